@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.20)
+project(tenure VERSION 0.1.0 LANGUAGES C DESCRIPTION "The memory middle end for MLIR")
+
+option(TENURE_CHECKED "Keep assertions, and verify the IR after every pass" OFF)
+option(TENURE_SANITIZE "Build with ASan and UBSan" OFF)
+option(TENURE_WERROR "Make warnings errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+add_compile_definitions(_XOPEN_SOURCE=700 TENURE_CHECKED=$<BOOL:${TENURE_CHECKED}>)
+add_compile_options(-Wall -Wextra -Wshadow -Wmissing-prototypes
+  $<$<BOOL:${TENURE_WERROR}>:-Werror> $<$<BOOL:${TENURE_CHECKED}>:-UNDEBUG>)
+if(TENURE_SANITIZE)
+  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+file(GLOB dialect_files CONFIGURE_DEPENDS dialects/*.ops)
+add_custom_command(
+  OUTPUT dialect_files.c
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/dialects" -DOUTPUT=dialect_files.c
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed_dialects.cmake"
+  DEPENDS ${dialect_files} cmake/embed_dialects.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(tenure ${library_sources} dialect_files.c)
+target_include_directories(tenure PUBLIC include PRIVATE src)
+target_include_directories(tenure SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+target_compile_definitions(tenure PRIVATE TENURE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tenure PRIVATE Threads::Threads)
+
+file(GLOB tool_sources CONFIGURE_DEPENDS tools/common/*.c)
+add_executable(tenure-opt tools/tenure-opt.c ${tool_sources})
+target_include_directories(tenure-opt PRIVATE tools)
+target_link_libraries(tenure-opt PRIVATE tenure)

@@ -1,0 +1,105 @@
+/* tenure.h: the memory middle end for MLIR, as a library.
+ *
+ * A context owns its modules and pipelines, and is used by one thread at a time; separate contexts
+ * share nothing. No function prints, exits or aborts on input: problems go to the diagnostic
+ * handler, just before the call that found them returns. */
+#ifndef TENURE_H
+#define TENURE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tn_context tn_context;
+typedef struct tn_module tn_module;
+typedef struct tn_pipeline tn_pipeline;
+
+typedef enum {
+    TN_OK,
+    TN_INVALID,       /* the input or a request is wrong, and the handler has been told why */
+    TN_OUT_OF_MEMORY, /* a module that a pipeline was changing can then only be destroyed */
+    TN_IO_ERROR,      /* a stream or a writer failed */
+} tn_status;
+
+const char *tn_version(void);
+
+/* Contexts */
+
+/* `resize` acts as realloc, and as free when `size` is 0. */
+typedef struct {
+    void *(*resize)(void *user, void *old, size_t size);
+    void *user;
+} tn_allocator;
+
+/* With no allocator, the C library's is used. Returns NULL if memory runs out. */
+tn_context *tn_context_create(const tn_allocator *allocator);
+
+/* Destroys its modules and pipelines too. */
+void tn_context_destroy(tn_context *context);
+
+/* All are off in a new context. */
+typedef enum {
+    TN_ALLOW_UNREGISTERED_DIALECTS, /* take ops, types and attributes that MLIR does not know */
+    TN_VERIFY_EACH,                 /* verify the module after every pass */
+} tn_setting;
+
+void tn_context_set(tn_context *context, tn_setting setting, bool on);
+
+typedef enum { TN_ERROR, TN_WARNING, TN_NOTE, TN_REMARK } tn_severity;
+
+/* Its pointers hold only while the handler runs. */
+typedef struct {
+    tn_severity severity;
+    const char *message;
+    const char *file;      /* NULL if it has no place, and then the rest is zero */
+    uint32_t line, column; /* from 1; the column counts bytes */
+    const char *line_text; /* not terminated, and perhaps very long */
+    size_t line_size;
+} tn_diagnostic;
+
+/* The handler must not call the library with the same context. */
+typedef void (*tn_diagnostic_handler)(void *user, const tn_diagnostic *diagnostic);
+void tn_context_set_handler(tn_context *context, tn_diagnostic_handler handler, void *user);
+
+/* Modules */
+
+/* Each parses and verifies MLIR text, of less than 4 GiB, which messages will call `name`. The
+ * context keeps a copy of the text until it is destroyed. On failure `*module` is NULL. */
+tn_status tn_module_parse(tn_context *context, const char *name, const char *text, size_t size,
+                          tn_module **module);
+tn_status tn_module_read(tn_context *context, const char *name, FILE *stream, tn_module **module);
+
+void tn_module_destroy(tn_module *module);
+
+enum {
+    TN_PRINT_GENERIC = 1,   /* every op in generic form */
+    TN_PRINT_LOCATIONS = 2, /* a loc(...) after every op and argument */
+};
+
+/* Takes the text piece by piece, and returns false to stop with TN_IO_ERROR. */
+typedef bool (*tn_writer)(void *user, const char *bytes, size_t size);
+tn_status tn_module_print(const tn_module *module, unsigned flags, tn_writer writer, void *user);
+
+/* Passes */
+
+/* The name of a pass, as in its flag, and a line about it. NULL past the last. */
+const char *tn_pass_name(size_t index);
+const char *tn_pass_summary(size_t index);
+
+tn_status tn_pipeline_create(tn_context *context, tn_pipeline **pipeline);
+void tn_pipeline_destroy(tn_pipeline *pipeline);
+
+/* Appends a pass. `options` is NULL, or as in mlir-opt: "name=value other". */
+tn_status tn_pipeline_add(tn_pipeline *pipeline, const char *pass, const char *options);
+tn_status tn_pipeline_run(const tn_pipeline *pipeline, tn_module *module);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,132 @@
+/* arena.c: chunked bump allocation. Chunks grow with the arena, so a small one wastes little. */
+#include "base/arena.h"
+
+struct Chunk {
+    Chunk *older, *newer; /* `newer` links only large chunks, which may move */
+    size_t size;
+    char bytes[];
+};
+
+enum { SMALLEST_CHUNK = 1024, LARGEST_CHUNK = 1024 * 1024 };
+
+_Noreturn void tn_heap_exhausted(Heap *heap)
+{
+    longjmp(*heap->unwind, 1);
+}
+
+static void *resize(Heap *heap, void *old, size_t size)
+{
+    void *memory = heap->resize(heap->user, old, size);
+    if (!memory)
+        tn_heap_exhausted(heap);
+    return memory;
+}
+
+void *tn_heap_alloc(Heap *heap, size_t size)
+{
+    return memset(resize(heap, NULL, size), 0, size);
+}
+
+void tn_heap_free(Heap *heap, void *memory)
+{
+    if (memory)
+        heap->resize(heap->user, memory, 0);
+}
+
+static Chunk *resize_chunk(Heap *heap, Chunk *old, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        tn_heap_exhausted(heap);
+    Chunk *chunk = resize(heap, old, sizeof(Chunk) + size);
+    chunk->size = size;
+    return chunk;
+}
+
+static void relink_large(Arena *arena, Chunk *chunk)
+{
+    if (chunk->older)
+        chunk->older->newer = chunk;
+    *(chunk->newer ? &chunk->newer->older : &arena->large) = chunk;
+}
+
+static void *alloc_large(Arena *arena, size_t size)
+{
+    Chunk *chunk = resize_chunk(arena->heap, NULL, size);
+    chunk->older = arena->large;
+    chunk->newer = NULL;
+    relink_large(arena, chunk);
+    arena->large_count++;
+    return chunk->bytes;
+}
+
+static Chunk *take_chunk(Arena *arena, size_t least)
+{
+    while (arena->spare) {
+        Chunk *chunk = arena->spare;
+        arena->spare = chunk->older;
+        if (chunk->size >= least)
+            return chunk;
+        arena->total -= chunk->size;
+        tn_heap_free(arena->heap, chunk);
+    }
+    size_t size = SMALLEST_CHUNK + arena->total / 8;
+    size = size > LARGEST_CHUNK ? LARGEST_CHUNK : size;
+    Chunk *chunk = resize_chunk(arena->heap, NULL, size < least ? least : size);
+    arena->total += chunk->size;
+    return chunk;
+}
+
+void *tn_arena_alloc_slow(Arena *arena, size_t size)
+{
+    if (size >= ARENA_LARGE)
+        return alloc_large(arena, size);
+    size = (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
+    Chunk *chunk = take_chunk(arena, size);
+    chunk->older = arena->chunks;
+    arena->chunks = chunk;
+    arena->next = chunk->bytes + size;
+    arena->end = chunk->bytes + chunk->size;
+    return chunk->bytes;
+}
+
+void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
+{
+    if (old_size >= ARENA_LARGE) {
+        Chunk *chunk = (Chunk *)((char *)old - offsetof(Chunk, bytes));
+        chunk = resize_chunk(arena->heap, chunk, new_size);
+        relink_large(arena, chunk);
+        return chunk->bytes;
+    }
+    void *memory = arena_alloc_raw(arena, new_size);
+    return old_size ? memcpy(memory, old, old_size) : memory;
+}
+
+void tn_arena_release(Arena *arena, ArenaMark mark)
+{
+    for (; arena->large_count > mark.large_count; arena->large_count--) {
+        Chunk *chunk = arena->large;
+        arena->large = chunk->older;
+        if (arena->large)
+            arena->large->newer = NULL;
+        tn_heap_free(arena->heap, chunk);
+    }
+    while (arena->chunks != mark.chunk) {
+        Chunk *chunk = arena->chunks;
+        arena->chunks = chunk->older;
+        chunk->older = arena->spare;
+        arena->spare = chunk;
+    }
+    arena->next = mark.next;
+    arena->end = mark.chunk ? mark.chunk->bytes + mark.chunk->size : NULL;
+}
+
+void tn_arena_free(Arena *arena)
+{
+    arena_reset(arena);
+    while (arena->spare) {
+        Chunk *chunk = arena->spare;
+        arena->spare = chunk->older;
+        tn_heap_free(arena->heap, chunk);
+    }
+    arena->total = 0;
+}

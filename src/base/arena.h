@@ -1,0 +1,86 @@
+/* arena.h: all of the library's memory. An arena hands out zeroed bytes and frees them together.
+ * No allocation returns NULL: running out of memory unwinds to the heap's recovery point. */
+#ifndef TENURE_BASE_ARENA_H
+#define TENURE_BASE_ARENA_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* One thread's source of memory. `resize` acts as realloc, and as free when `size` is 0. */
+typedef struct {
+    void *(*resize)(void *user, void *old, size_t size);
+    void *user;
+    jmp_buf *unwind;
+} Heap;
+
+typedef struct Chunk Chunk;
+
+typedef struct {
+    Heap *heap;
+    char *next, *end;
+    Chunk *chunks; /* newest first */
+    Chunk *spare;  /* released chunks, kept for reuse */
+    Chunk *large;  /* allocations with a chunk to themselves, newest first */
+    size_t total;  /* bytes in `chunks` and `spare` */
+    size_t large_count;
+} Arena;
+
+typedef struct {
+    Chunk *chunk;
+    char *next;
+    size_t large_count;
+} ArenaMark;
+
+_Noreturn void tn_heap_exhausted(Heap *heap);
+void *tn_heap_alloc(Heap *heap, size_t size);
+void tn_heap_free(Heap *heap, void *memory);
+
+enum { ARENA_ALIGN = 8, ARENA_LARGE = 32 * 1024 };
+
+void *tn_arena_alloc_slow(Arena *arena, size_t size);
+
+/* For memory that the caller fills at once. */
+static inline void *arena_alloc_raw(Arena *arena, size_t size)
+{
+    size_t rounded = (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
+    if (size >= ARENA_LARGE || rounded >= (uintptr_t)arena->end - (uintptr_t)arena->next)
+        return tn_arena_alloc_slow(arena, size);
+    char *memory = arena->next;
+    arena->next += rounded;
+    return memory;
+}
+
+static inline void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_alloc_raw(arena, size), 0, size);
+}
+
+static inline void *arena_copy(Arena *arena, const void *from, size_t size)
+{
+    return size ? memcpy(arena_alloc_raw(arena, size), from, size) : NULL;
+}
+
+#define ARENA_NEW(arena, T) ((T *)arena_alloc(arena, sizeof(T)))
+#define ARENA_ARRAY(arena, T, count) ((T *)arena_alloc(arena, sizeof(T) * (size_t)(count)))
+
+/* Enlarges an allocation, which may move. The added bytes are not zeroed. */
+void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size);
+
+static inline ArenaMark arena_mark(const Arena *arena)
+{
+    return (ArenaMark){arena->chunks, arena->next, arena->large_count};
+}
+
+/* Takes back everything allocated since the mark, so nothing older may have grown since. */
+void tn_arena_release(Arena *arena, ArenaMark mark);
+void tn_arena_free(Arena *arena);
+
+static inline void arena_reset(Arena *arena)
+{
+    tn_arena_release(arena, (ArenaMark){0});
+}
+
+#endif

@@ -1,0 +1,45 @@
+/* diagnostic.c: collects messages, and turns offsets into lines and columns. */
+#include "base/diagnostic.h"
+
+static void index_lines(Arena *arena, LineIndex *index, const Source *source)
+{
+    *index = (LineIndex){.source = source};
+    const char *start = source->text.at, *end = start + source->text.size;
+    for (const char *line = start; line;) {
+        VEC_PUSH(arena, index->starts, (uint32_t)(line - start));
+        line = memchr(line, '\n', (size_t)(end - line));
+        line = line ? line + 1 : NULL;
+    }
+}
+
+Place tn_source_place(Arena *arena, LineIndex *index, const Source *source, uint32_t offset)
+{
+    if (index->source != source)
+        index_lines(arena, index, source);
+    uint32_t low = 0, high = index->starts.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(index->starts.at[middle] <= offset ? &low : &high) = middle;
+    }
+    size_t start = index->starts.at[low];
+    size_t end = high < index->starts.count ? index->starts.at[high] - 1 : source->text.size;
+    if (end > start && source->text.at[end - 1] == '\r')
+        end--;
+    return (Place){low + 1, (uint32_t)(offset - start) + 1, {source->text.at + start, end - start}};
+}
+
+void tn_vreport(Diagnostics *diagnostics, Severity severity, const Source *source, uint32_t offset,
+                const char *format, va_list arguments)
+{
+    const char *text = tn_text_vformat(&diagnostics->arena, format, arguments).at;
+    VEC_PUSH(&diagnostics->arena, diagnostics->messages, (Message){severity, source, offset, text});
+}
+
+void tn_report(Diagnostics *diagnostics, Severity severity, const Source *source, uint32_t offset,
+               const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tn_vreport(diagnostics, severity, source, offset, format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,47 @@
+/* diagnostic.h: source files and located messages. Messages are collected, never printed, so that
+ * threads can be put in order and the host's handler runs outside any recovery point. */
+#ifndef TENURE_BASE_DIAGNOSTIC_H
+#define TENURE_BASE_DIAGNOSTIC_H
+
+#include "base/text.h"
+#include "base/vec.h"
+
+/* A file's bytes, followed by a NUL. Places in it are 32-bit offsets. */
+typedef struct {
+    const char *name;
+    Text text;
+} Source;
+
+/* The start of each line, found when a place is first wanted. */
+typedef struct {
+    const Source *source;
+    Indices starts;
+} LineIndex;
+
+typedef struct {
+    uint32_t line, column; /* from 1; the column counts bytes */
+    Text line_text;
+} Place;
+
+Place tn_source_place(Arena *arena, LineIndex *index, const Source *source, uint32_t offset);
+
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITY_REMARK } Severity;
+
+typedef struct {
+    Severity severity;
+    const Source *source; /* NULL if the message is about no file */
+    uint32_t offset;
+    const char *text;
+} Message;
+
+typedef struct {
+    Arena arena;
+    VEC(Message) messages;
+} Diagnostics;
+
+void tn_vreport(Diagnostics *diagnostics, Severity severity, const Source *source, uint32_t offset,
+                const char *format, va_list arguments) PRINTF_LIKE(5, 0);
+void tn_report(Diagnostics *diagnostics, Severity severity, const Source *source, uint32_t offset,
+               const char *format, ...) PRINTF_LIKE(5, 6);
+
+#endif

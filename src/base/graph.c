@@ -1,0 +1,226 @@
+/* graph.c: graph algorithms. Dominators use Semi-NCA (Georgiadis, 2005), and components use
+ * Kosaraju's two searches. */
+#include "base/graph.h"
+
+static Lists group_arcs(Arena *arena, uint32_t node_count, Arcs arcs, bool forward)
+{
+    Lists lists = {node_count, ARENA_ARRAY(arena, uint32_t, (size_t)node_count + 2),
+                   arena_alloc_raw(arena, arcs.count * sizeof(uint32_t))};
+    VEC_EACH(Arc, arc, arcs)
+        lists.starts[(forward ? arc->from : arc->to) + 2]++;
+    for (uint32_t node = 0; node < node_count; node++)
+        lists.starts[node + 2] += lists.starts[node + 1];
+    /* Filling a list moves its cursor to its end, which is where the next list starts. */
+    VEC_EACH(Arc, arc, arcs)
+        lists.items[lists.starts[(forward ? arc->from : arc->to) + 1]++] =
+            forward ? arc->to : arc->from;
+    return lists;
+}
+
+Lists tn_lists_forward(Arena *arena, uint32_t node_count, Arcs arcs)
+{
+    return group_arcs(arena, node_count, arcs, true);
+}
+
+Lists tn_lists_backward(Arena *arena, uint32_t node_count, Arcs arcs)
+{
+    return group_arcs(arena, node_count, arcs, false);
+}
+
+Graph tn_graph(Arena *arena, uint32_t node_count, Arcs arcs)
+{
+    return (Graph){tn_lists_forward(arena, node_count, arcs),
+                   tn_lists_backward(arena, node_count, arcs)};
+}
+
+static uint32_t *filled(Arena *arena, uint32_t count, uint32_t value)
+{
+    uint32_t *array = arena_alloc_raw(arena, count * sizeof *array);
+    for (uint32_t i = 0; i < count; i++)
+        array[i] = value;
+    return array;
+}
+
+/* A depth-first search, which may be continued from further starts. */
+typedef struct {
+    const Lists *arcs;
+    uint32_t *number, *parent, *cursor; /* by node */
+    uint32_t *preorder, *postorder;
+    uint32_t entered, left;
+} Search;
+
+static Search new_search(Arena *arena, const Lists *arcs)
+{
+    uint32_t count = arcs->node_count;
+    return (Search){.arcs = arcs,
+                    .number = filled(arena, count, NO_NODE),
+                    .parent = filled(arena, count, NO_NODE),
+                    .cursor = filled(arena, count, 0),
+                    .preorder = filled(arena, count, 0),
+                    .postorder = filled(arena, count, 0)};
+}
+
+static void enter_node(Search *search, uint32_t node, uint32_t parent)
+{
+    search->number[node] = search->entered;
+    search->preorder[search->entered++] = node;
+    search->parent[node] = parent;
+}
+
+/* Takes the last arc first, so that reverse postorder follows the order of the arcs. */
+static void search_from(Search *search, uint32_t node)
+{
+    if (search->number[node] != NO_NODE)
+        return;
+    enter_node(search, node, NO_NODE);
+    while (node != NO_NODE) {
+        IndexList next = list_of(search->arcs, node);
+        if (search->cursor[node] == next.count) {
+            search->postorder[search->left++] = node;
+            node = search->parent[node];
+            continue;
+        }
+        uint32_t target = next.at[next.count - ++search->cursor[node]];
+        if (search->number[target] == NO_NODE) {
+            enter_node(search, target, node);
+            node = target;
+        }
+    }
+}
+
+/* The forest of Semi-NCA, over preorder numbers. */
+typedef struct {
+    uint32_t *ancestor, *least_semi, *path;
+} Forest;
+
+/* The least semidominator on the path from `node` through the nodes numbered above `limit`. */
+static uint32_t evaluate(Forest *forest, uint32_t node, uint32_t limit)
+{
+    uint32_t length = 0;
+    for (uint32_t at = node; forest->ancestor[at] > limit; at = forest->ancestor[at])
+        forest->path[length++] = at;
+    while (length) {
+        uint32_t at = forest->path[--length], above = forest->ancestor[at];
+        if (forest->least_semi[above] < forest->least_semi[at])
+            forest->least_semi[at] = forest->least_semi[above];
+        forest->ancestor[at] = forest->ancestor[above];
+    }
+    return forest->least_semi[node];
+}
+
+static uint32_t *semidominators(Arena *arena, const Graph *graph, const Search *search)
+{
+    uint32_t count = search->entered, *semi = filled(arena, count, 0);
+    Forest forest = {filled(arena, count, 0), filled(arena, count, 0), filled(arena, count, 0)};
+    for (uint32_t i = count; i-- > 1;) {
+        uint32_t node = search->preorder[i];
+        semi[i] = forest.ancestor[i] = search->number[search->parent[node]];
+        IndexList before = list_of(&graph->predecessors, node);
+        for (uint32_t k = 0; k < before.count; k++) {
+            uint32_t from = search->number[before.at[k]];
+            if (from == NO_NODE)
+                continue;
+            uint32_t candidate = from <= i ? from : evaluate(&forest, from, i);
+            semi[i] = candidate < semi[i] ? candidate : semi[i];
+        }
+        forest.least_semi[i] = semi[i];
+    }
+    return semi;
+}
+
+/* A node's dominator comes before it in `order`, so two sweeps size and place the subtrees. */
+static void number_tree(Dominators *tree, uint32_t *size)
+{
+    for (uint32_t i = tree->reached_count; i-- > 1;)
+        size[tree->parent[tree->order[i]]] += size[tree->order[i]];
+    tree->leave[0] = 1;
+    for (uint32_t i = 1; i < tree->reached_count; i++) {
+        uint32_t node = tree->order[i], *next_free = &tree->leave[tree->parent[node]];
+        tree->enter[node] = *next_free;
+        tree->leave[node] = *next_free + 1;
+        *next_free += size[node];
+    }
+}
+
+Dominators tn_dominators(Arena *arena, const Graph *graph)
+{
+    uint32_t count = graph->successors.node_count;
+    Dominators tree = {.order = filled(arena, count, 0),
+                       .rank = filled(arena, count, NO_NODE),
+                       .parent = filled(arena, count, NO_NODE),
+                       .enter = filled(arena, count, 0),
+                       .leave = filled(arena, count, 0)};
+    ArenaMark mark = arena_mark(arena);
+    Search search = new_search(arena, &graph->successors);
+    search_from(&search, 0);
+    tree.reached_count = search.entered;
+    for (uint32_t i = 0; i < search.left; i++) {
+        tree.order[i] = search.postorder[search.left - 1 - i];
+        tree.rank[tree.order[i]] = i;
+    }
+    const uint32_t *semi = semidominators(arena, graph, &search);
+    for (uint32_t i = 1; i < search.entered; i++) {
+        uint32_t node = search.preorder[i], above = search.parent[node];
+        while (search.number[above] > semi[i])
+            above = tree.parent[above];
+        tree.parent[node] = above;
+    }
+    number_tree(&tree, filled(arena, count, 1));
+    tn_arena_release(arena, mark);
+    return tree;
+}
+
+/* The time is that of the result, which is quadratic only for deep nests of loops with exits. */
+Lists tn_dominance_frontiers(Arena *arena, const Graph *graph, const Dominators *tree)
+{
+    uint32_t count = graph->successors.node_count, *last_join = filled(arena, count, NO_NODE);
+    Arcs frontier = {0};
+    for (uint32_t i = 0; i < tree->reached_count; i++) {
+        uint32_t join = tree->order[i];
+        IndexList before = list_of(&graph->predecessors, join);
+        for (uint32_t k = 0; k < before.count; k++) {
+            uint32_t node = before.at[k];
+            if (!is_reached(tree, node))
+                continue;
+            for (; node != tree->parent[join] && last_join[node] != join;
+                 node = tree->parent[node]) {
+                last_join[node] = join;
+                VEC_PUSH(arena, frontier, (Arc){node, join});
+            }
+        }
+    }
+    return tn_lists_forward(arena, count, frontier);
+}
+
+Lists tn_components(Arena *arena, const Graph *graph)
+{
+    uint32_t count = graph->successors.node_count;
+    Search backward = new_search(arena, &graph->predecessors);
+    for (uint32_t node = count; node-- > 0;)
+        search_from(&backward, node);
+
+    Search forward = new_search(arena, &graph->successors);
+    Lists components = {0, filled(arena, count + 1, 0), forward.postorder};
+    for (uint32_t i = count; i-- > 0;) {
+        search_from(&forward, backward.postorder[i]);
+        if (forward.left > components.starts[components.node_count])
+            components.starts[++components.node_count] = forward.left;
+    }
+    return components;
+}
+
+uint32_t tn_set_find(uint32_t *parents, uint32_t member)
+{
+    while (parents[member] != member) {
+        parents[member] = parents[parents[member]];
+        member = parents[member];
+    }
+    return member;
+}
+
+void tn_set_unite(uint32_t *parents, uint32_t a, uint32_t b)
+{
+    a = tn_set_find(parents, a);
+    b = tn_set_find(parents, b);
+    parents[a > b ? a : b] = a > b ? b : a;
+}

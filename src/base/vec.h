@@ -1,0 +1,43 @@
+/* vec.h: growable arrays in an arena. A zeroed vector is empty. */
+#ifndef TENURE_BASE_VEC_H
+#define TENURE_BASE_VEC_H
+
+#include "base/arena.h"
+
+#define VEC(T)                    \
+    struct {                      \
+        T *at;                    \
+        uint32_t count, capacity; \
+    }
+
+typedef VEC(uint32_t) Indices;
+
+static inline void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size)
+{
+    if (*capacity > UINT32_MAX / 4)
+        tn_heap_exhausted(arena->heap);
+    uint32_t larger = *capacity ? *capacity * 2 : 4;
+    items = tn_arena_grow(arena, items, *capacity * item_size, larger * item_size);
+    *capacity = larger;
+    return items;
+}
+
+/* The item, which may be a compound literal, must not itself push to the same vector. */
+#define VEC_PUSH(arena, vec, ...)                                                    \
+    do {                                                                             \
+        if ((vec).count == (vec).capacity)                                           \
+            (vec).at = vec_grow(arena, (vec).at, &(vec).capacity, sizeof *(vec).at); \
+        (vec).at[(vec).count] = (__VA_ARGS__);                                       \
+        (vec).count++;                                                               \
+    } while (0)
+
+#define VEC_POP(vec) ((vec).at[--(vec).count])
+#define VEC_LAST(vec) ((vec).at[(vec).count - 1])
+
+/* Visits each item by pointer. The vector must not grow meanwhile. */
+#define VEC_EACH(T, item, vec) \
+    for (T *item = (vec).at; item && item != (vec).at + (vec).count; item++)
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#endif

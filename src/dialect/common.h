@@ -1,0 +1,31 @@
+/* common.h: what every file of hooks needs, and short ways to read the parts that a call names. */
+#ifndef TENURE_DIALECT_COMMON_H
+#define TENURE_DIALECT_COMMON_H
+
+#include "ir/verify.h"
+#include "text/parser.h"
+#include "text/printer.h"
+
+static inline Ref call_part(const Call *call, uint32_t arg)
+{
+    return call->args.at[arg];
+}
+
+static inline Span call_span(const Unit *u, OpId op, const Call *call, uint32_t arg)
+{
+    return tn_op_group(u, op, call->args.at[arg]);
+}
+
+static inline const Attr *call_attr(const Unit *u, OpId op, const Call *call, uint32_t arg)
+{
+    return op_attr(u, op, call->args.at[arg].index);
+}
+
+/* The type of a group's first value, or NULL if it has none. */
+static inline const Type *call_type(const Unit *u, OpId op, const Call *call, uint32_t arg)
+{
+    ValueId value = tn_op_group_value(u, op, call->args.at[arg]);
+    return EXISTS(value) ? value_type(u, value) : NULL;
+}
+
+#endif

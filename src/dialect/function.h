@@ -1,0 +1,27 @@
+/* function.h: the signature syntax that the functions of all dialects share. */
+#ifndef TENURE_DIALECT_FUNCTION_H
+#define TENURE_DIALECT_FUNCTION_H
+
+#include "dialect/common.h"
+
+typedef struct {
+    Arguments arguments; /* empty unless they are named */
+    Types inputs, results;
+    const Attr *input_attrs, *result_attrs; /* arrays of dictionaries, or NULL if all are empty */
+    bool variadic;                          /* the inputs end with `...` */
+} Signature;
+
+/* `(%a: t {...}, ...) -> (t {...}, ...)`, with or without the names. */
+bool tn_parse_signature(Parser *p, Signature *signature);
+
+/* The inputs are named after the arguments of `entry`, a block of `body`, if there is one. */
+void tn_print_signature(Printer *p, const Unit *body, BlockId entry, const Signature *signature);
+
+/* Whether the attribute lists survive printing: each is absent, or has a dictionary that is not
+ * empty. */
+bool tn_signature_fits(const Signature *signature);
+
+/* Checks the attribute lists, and that the op's first region starts with the inputs. */
+bool tn_verify_signature(Verifier *v, const Unit *u, OpId op, const Signature *signature);
+
+#endif

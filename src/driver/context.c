@@ -1,0 +1,140 @@
+/* context.c: contexts, the recovery point at the library's edge, and the delivery of messages. */
+#include <stdlib.h>
+
+#include "dialect/builtins.h"
+#include "driver/driver.h"
+
+const char *tn_version(void)
+{
+    return TENURE_VERSION;
+}
+
+static void *system_resize(void *user, void *old, size_t size)
+{
+    (void)user;
+    if (size)
+        return realloc(old, size);
+    free(old);
+    return NULL;
+}
+
+static tn_status attempt(tn_context *context, tn_status (*work)(tn_context *, void *), void *data)
+{
+    jmp_buf unwind;
+    context->ctx.heap.unwind = &unwind;
+    if (setjmp(unwind)) {
+        tn_scratch_close_all(&context->ctx);
+        context->spoiled |= context->store.registry.reading > 0;
+        return TN_OUT_OF_MEMORY;
+    }
+    return work(context, data);
+}
+
+static tn_status deliver(tn_context *context, void *data)
+{
+    (void)data;
+    Diagnostics *diagnostics = &context->ctx.diagnostics;
+    LineIndex lines = {0};
+    VEC_EACH(Message, message, diagnostics->messages) {
+        tn_diagnostic diagnostic = {.severity = (tn_severity)message->severity,
+                                    .message = message->text};
+        if (message->source) {
+            Place place =
+                tn_source_place(&diagnostics->arena, &lines, message->source, message->offset);
+            diagnostic.file = message->source->name;
+            diagnostic.line = place.line;
+            diagnostic.column = place.column;
+            diagnostic.line_text = place.line_text.at;
+            diagnostic.line_size = place.line_text.size;
+        }
+        context->handler(context->handler_user, &diagnostic);
+    }
+    return TN_OK;
+}
+
+tn_status tn_guarded(tn_context *context, tn_status (*work)(tn_context *, void *), void *data)
+{
+    tn_status status = context->spoiled ? TN_OUT_OF_MEMORY : attempt(context, work, data);
+    if (context->handler && attempt(context, deliver, NULL) != TN_OK)
+        status = TN_OUT_OF_MEMORY;
+    Diagnostics *diagnostics = &context->ctx.diagnostics;
+    arena_reset(&diagnostics->arena);
+    *diagnostics = (Diagnostics){.arena = diagnostics->arena};
+    return status;
+}
+
+tn_status tn_refuse(tn_context *context, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tn_vreport(&context->ctx.diagnostics, SEVERITY_ERROR, NULL, 0, format, arguments);
+    va_end(arguments);
+    return TN_INVALID;
+}
+
+void *tn_owned_new(tn_context *context, size_t size, void (*clear)(Owned *owned))
+{
+    Owned *owned = tn_heap_alloc(&context->ctx.heap, size);
+    *owned = (Owned){context, context->owned, &context->owned, clear};
+    if (owned->next)
+        owned->next->link = &owned->next;
+    context->owned = owned;
+    return owned;
+}
+
+void tn_owned_destroy(Owned *owned)
+{
+    *owned->link = owned->next;
+    if (owned->next)
+        owned->next->link = owned->link;
+    owned->clear(owned);
+    tn_heap_free(&owned->context->ctx.heap, owned);
+}
+
+static tn_status start(tn_context *context, void *data)
+{
+    (void)data;
+    return tn_context_start(&context->ctx) ? TN_OK : TN_INVALID;
+}
+
+tn_context *tn_context_create(const tn_allocator *allocator)
+{
+    Heap heap = {allocator ? allocator->resize : system_resize, allocator ? allocator->user : NULL,
+                 NULL};
+    tn_context *context = heap.resize(heap.user, NULL, sizeof *context);
+    if (!context)
+        return NULL;
+    *context = (tn_context){0};
+    tn_context_init(&context->ctx, &context->store, heap);
+    tn_store_init(&context->store, &context->ctx, tn_builtins());
+    if (tn_guarded(context, start, NULL) == TN_OK)
+        return context;
+    tn_context_destroy(context);
+    return NULL;
+}
+
+void tn_context_destroy(tn_context *context)
+{
+    if (!context)
+        return;
+    while (context->owned)
+        tn_owned_destroy(context->owned);
+    tn_store_free(&context->store);
+    tn_context_free(&context->ctx);
+    Heap heap = context->ctx.heap;
+    tn_heap_free(&heap, context);
+}
+
+void tn_context_set(tn_context *context, tn_setting setting, bool on)
+{
+    if (setting == TN_ALLOW_UNREGISTERED_DIALECTS)
+        context->ctx.allow_unregistered = on;
+    else if (setting == TN_VERIFY_EACH)
+        context->verify_each = on;
+}
+
+void tn_context_set_handler(tn_context *context, tn_diagnostic_handler handler, void *user)
+{
+    context->handler = handler;
+    context->handler_user = user;
+}

@@ -1,0 +1,21 @@
+/* passes.c: every pass, in the order that --help lists them. */
+#include "driver/passes.h"
+
+#include "tenure.h"
+
+static const Pass *const PASSES[] = {NULL};
+
+const Pass *tn_pass_at(size_t index)
+{
+    return index < COUNT_OF(PASSES) ? PASSES[index] : NULL;
+}
+
+const char *tn_pass_name(size_t index)
+{
+    return tn_pass_at(index) ? tn_pass_at(index)->name : NULL;
+}
+
+const char *tn_pass_summary(size_t index)
+{
+    return tn_pass_at(index) ? tn_pass_at(index)->summary : NULL;
+}

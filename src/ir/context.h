@@ -1,0 +1,57 @@
+/* context.h: the state behind every call into the library.
+ *
+ * A Store holds what threads share: interned attributes, the sources they point into, and the op
+ * definitions. A Context is one thread's way in. It has its own recovery point, diagnostics and
+ * scratch memory, so a thread that works on its own units touches nothing shared but the interner,
+ * which has a lock. */
+#ifndef TENURE_IR_CONTEXT_H
+#define TENURE_IR_CONTEXT_H
+
+#include <pthread.h>
+
+#include "opdef/registry.h"
+
+typedef struct Attr Attr;
+
+typedef struct {
+    pthread_mutex_t lock; /* guards the rest, but for the registry */
+    Heap heap;            /* unwinds to the lock's holder, which unlocks before it goes on */
+    Arena arena;
+    const Attr **slots;
+    uint32_t count, capacity;
+    Registry registry;
+} Store;
+
+typedef struct Scratch Scratch;
+
+typedef struct Context {
+    Heap heap;
+    Store *store;
+    Diagnostics diagnostics;
+    Scratch *open_scratch, *idle_scratch;
+    const Attr *index_type, *bool_type, *i32_type, *i64_type;
+    bool allow_unregistered;
+} Context;
+
+/* Neither allocates. `owner` is the context of the thread that reads definitions. */
+void tn_context_init(Context *ctx, Store *store, Heap heap);
+void tn_store_init(Store *store, Context *owner, Builtins builtins);
+
+/* Makes the common types and reads the builtin dialect. */
+bool tn_context_start(Context *ctx);
+
+void tn_context_free(Context *ctx);
+void tn_store_free(Store *store);
+
+/* Scratch arenas open and close like brackets. The context keeps them, so none is lost when
+ * memory runs out, and their chunks serve the next user. */
+Arena *tn_scratch_open(Context *ctx);
+void tn_scratch_close(Context *ctx, Arena *scratch); /* with any opened after it */
+void tn_scratch_close_all(Context *ctx);
+
+static inline Registry *context_registry(const Context *ctx)
+{
+    return &ctx->store->registry;
+}
+
+#endif

@@ -1,0 +1,84 @@
+/* edit.h: the only code that changes IR. Use lists are current after every call. */
+#ifndef TENURE_IR_EDIT_H
+#define TENURE_IR_EDIT_H
+
+#include "ir/ir.h"
+
+/* A module starts zeroed, with its arena's heap set. */
+Unit *tn_unit_new(Context *ctx, Module *module, Unit *parent);
+void tn_module_clear(Module *module);
+
+/* Hands a unit to the thread that owns `ctx`. */
+void tn_unit_bind(Unit *u, Context *ctx);
+
+RegionId tn_region_new(Unit *u);
+BlockId tn_block_new(Unit *u);
+
+/* Puts a block in a region, after another or, if that is none, at the end. */
+void tn_block_insert(Unit *u, BlockId block, RegionId region, BlockId after);
+BlockId tn_region_add_block(Unit *u, RegionId region);
+ValueId tn_block_add_argument(Unit *u, BlockId block, const Type *type);
+void tn_block_renumber(const Unit *u, BlockId block);
+
+/* A value with no owner, to be replaced: the parser's stand-in for one that is defined later. */
+ValueId tn_value_placeholder(Unit *u, const Type *type);
+
+typedef struct {
+    const OpDef *def;
+    uint32_t offset;
+    ValueIds operands;
+    Types results;
+    const Attr **attrs; /* one for each in the definition, or NULL */
+    OpExtra extra;      /* its arrays are copied, and its regions adopted */
+} OpSpec;
+
+/* The new op is in no block yet. */
+OpId tn_op_new(Unit *u, const OpSpec *spec);
+
+/* A place between ops: before one, or at the block's end if that is none. */
+typedef struct {
+    BlockId block;
+    OpId before;
+} Cursor;
+
+static inline Cursor cursor_before(const Unit *u, OpId op)
+{
+    return (Cursor){op_at(u, op)->block, op};
+}
+
+static inline Cursor cursor_after(const Unit *u, OpId op)
+{
+    return (Cursor){op_at(u, op)->block, op_at(u, op)->next};
+}
+
+static inline Cursor cursor_at_start(const Unit *u, BlockId block)
+{
+    return (Cursor){block, block_at(u, block)->first};
+}
+
+static inline Cursor cursor_at_end(BlockId block)
+{
+    return (Cursor){block, {0}};
+}
+
+void tn_op_insert(Unit *u, OpId op, Cursor at);
+
+/* Erases the op and all inside it. Nothing else may use its results. */
+void tn_op_erase(Unit *u, OpId op);
+
+void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value);
+void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value);
+void tn_op_set_successor(Unit *u, OpId op, uint32_t index, BlockId block);
+void tn_value_replace_uses(Unit *u, ValueId from, ValueId to);
+
+/* Each of these rebuilds the op's list, so add all that one op needs in one call. */
+void tn_op_add_results(Unit *u, OpId op, Types types);
+void tn_op_add_operands(Unit *u, OpId op, Ref group, ValueIds values);
+
+/* Gives each successor a new list of operands. The op must declare them. */
+void tn_op_set_successor_operands(Unit *u, OpId op, const ValueIds *lists);
+
+/* The attribute that holds the sizes of groups. */
+const Attr *tn_sizes_attr(Context *ctx, const int64_t *sizes, uint32_t count);
+
+#endif

@@ -1,0 +1,28 @@
+/* hook.c: evaluates type rules, for the parser to infer types and the verifier to check them. */
+#include "ir/hook.h"
+
+static const Attr *word_value(Context *ctx, Ref word)
+{
+    if (word.name.size && (is_digit(*word.name.at) || *word.name.at == '-'))
+        return tn_integer_attr(ctx, ctx->i64_type, (int32_t)word.index);
+    const Type *type = tn_type_named(ctx, word.name);
+    return type ? type : tn_string_attr(ctx, word.name);
+}
+
+const Type *tn_rule_type(Context *ctx, const Call *rule, uint32_t index, PartReader read,
+                         void *state)
+{
+    const Attr *args[MAX_RULE_ARGUMENTS];
+    if (rule->hook)
+        memset(args, 0, sizeof args);
+    args[0] = NULL;
+    for (uint32_t i = 0; i < rule->args.count && i < MAX_RULE_ARGUMENTS; i++) {
+        const Ref *arg = &rule->args.at[i];
+        args[i] = arg->kind == REF_WORD ? word_value(ctx, *arg) : read(state, *arg, index);
+        if (!args[i] && arg->kind != REF_ATTR)
+            return NULL;
+    }
+    if (rule->hook)
+        return rule->hook->type ? rule->hook->type(ctx, args) : NULL;
+    return !args[0] || attr_is_type(args[0]) ? args[0] : args[0]->type;
+}

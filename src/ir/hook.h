@@ -1,0 +1,51 @@
+/* hook.h: C code that a definition names, for what the definition language cannot say.
+ * A hook fills in only the members for its purpose. `call` holds the parts named as its arguments.
+ */
+#ifndef TENURE_IR_HOOK_H
+#define TENURE_IR_HOOK_H
+
+#include "ir/ir.h"
+
+typedef struct Parser Parser;
+typedef struct Draft Draft;
+typedef struct Printer Printer;
+typedef struct Verifier Verifier;
+
+struct Hook {
+    const char *name;
+
+    /* In a format. An op for which `fits` is false is printed in generic form, so `print` never
+     * fails. `print` sees only verified ops, and may be NULL if `parse` reads nothing. */
+    bool (*parse)(Parser *p, Draft *d, const Call *call);
+    void (*print)(Printer *p, const Unit *u, OpId op, const Call *call);
+    bool (*fits)(const Unit *u, OpId op, const Call *call);
+
+    /* In a check, or in a format. It runs once the op and all inside it are otherwise verified. */
+    bool (*verify)(Verifier *v, const Unit *u, OpId op, const Call *call);
+
+    /* In a type rule. An argument is a value's type, an attribute (maybe NULL), the type that a
+     * word names, or an i64 for a number. Arguments are not verified yet: return NULL if they are
+     * wrong. */
+    const Type *(*type)(Context *ctx, const Attr *const *args);
+
+    /* For a dialect's types, from just after `!dialect.name`. NULL, with no error reported and
+     * nothing read, leaves the type as text. `print_type` writes all of a TYPE_DIALECT. */
+    const Type *(*parse_type)(Parser *p, Text name);
+    void (*print_type)(Printer *p, const Type *type);
+};
+
+enum { MAX_RULE_ARGUMENTS = 8 };
+
+/* Gives the type of a group's value at `index`, or of its only value; or an attribute. */
+typedef const Attr *(*PartReader)(void *state, Ref part, uint32_t index);
+
+static inline bool rule_exists(const Call *rule)
+{
+    return rule->hook || rule->args.count;
+}
+
+/* The type that a rule gives to the value at `index` in its group, or NULL if there is none. */
+const Type *tn_rule_type(Context *ctx, const Call *rule, uint32_t index, PartReader read,
+                         void *state);
+
+#endif

@@ -1,0 +1,123 @@
+/* ir.c: the questions about ops that take more than a line to answer. */
+#include "ir/ir.h"
+
+#include "ir/edit.h"
+
+const Attr *tn_op_attr_named(const Unit *u, OpId op, const char *name)
+{
+    Text wanted = text_of(name);
+    int index = tn_def_find(op_def(u, op), REF_ATTR, wanted);
+    if (index >= 0)
+        return op_attr(u, op, (uint32_t)index);
+    const Attr *property = tn_dict_get(op_extra(u, op)->properties, wanted);
+    return property ? property : tn_dict_get(op_extra(u, op)->discardable, wanted);
+}
+
+OpRef tn_op_enclosing(const Unit *u, OpId op)
+{
+    if (u == u->module->top)
+        return (OpRef){0};
+    OpId parent = op_parent(u, op);
+    return EXISTS(parent) ? (OpRef){u, parent} : (OpRef){u->parent, u->owner};
+}
+
+const RegionDef *tn_op_region_def(const OpDef *def, uint32_t region)
+{
+    if (!def->regions.count)
+        return NULL;
+    return region < def->regions.count ? &def->regions.at[region] : &VEC_LAST(def->regions);
+}
+
+static Span sized_group(const Attr *sizes, uint32_t index)
+{
+    Span span = {0, (uint32_t)sizes->ints[index]};
+    for (uint32_t i = 0; i < index; i++)
+        span.first += (uint32_t)sizes->ints[i];
+    return span;
+}
+
+/* The groups that can vary share equally what the others leave. */
+static Span shared_group(GroupDefs groups, uint32_t total, uint32_t index)
+{
+    uint32_t variable = 0, variable_before = 0;
+    for (uint32_t i = 0; i < groups.count; i++) {
+        variable += groups.at[i].arity != ARITY_ONE;
+        variable_before += groups.at[i].arity != ARITY_ONE && i < index;
+    }
+    uint32_t share = total - (groups.count - variable);
+    if (variable > 1)
+        share /= variable;
+    return (Span){index - variable_before + variable_before * share,
+                  groups.at[index].arity == ARITY_ONE ? 1 : share};
+}
+
+Span tn_op_group(const Unit *u, OpId op, Ref group)
+{
+    const Op *node = op_at(u, op);
+    const OpDef *def = node->def;
+    bool is_operand = group.kind == REF_OPERAND;
+    if (!is_operand && group.kind != REF_RESULT)
+        return (Span){0};
+    if (is_operand ? def->fixed_operands : def->fixed_results)
+        return (Span){group.index, 1};
+    const Ref *sizes = is_operand ? &def->operand_segments : &def->result_segments;
+    if (ref_exists(*sizes))
+        return sized_group(node->attrs[sizes->index], group.index);
+    return is_operand ? shared_group(def->operands, node->operand_count, group.index)
+                      : shared_group(def->results, node->result_count, group.index);
+}
+
+ValueId tn_op_group_value(const Unit *u, OpId op, Ref group)
+{
+    Span span = tn_op_group(u, op, group);
+    return span.count ? op_value(u, op, group, span.first) : (ValueId){0};
+}
+
+bool tn_op_successor_operands(const Unit *u, OpId op, Span *spans)
+{
+    const OpDef *def = op_def(u, op);
+    uint32_t count = op_successor_count(u, op);
+    memset(spans, 0, count * sizeof *spans);
+    VEC_EACH(const SuccessorDef, successor, def->successors) {
+        if (!ref_exists(successor->operands) ||
+            (successor->arity == ARITY_MANY &&
+             !ref_exists(def->operands.at[successor->operands.index].split)))
+            return false;
+    }
+    for (uint32_t i = 0; i < def->successors.count && i < count; i++) {
+        const SuccessorDef *successor = &def->successors.at[i];
+        spans[i] = tn_op_group(u, op, successor->operands);
+        if (successor->arity != ARITY_MANY)
+            continue;
+        const Attr *sizes = op_attr(u, op, def->operands.at[successor->operands.index].split.index);
+        for (uint32_t k = 0, first = spans[i].first; k < sizes->int_count && i + k < count; k++) {
+            spans[i + k] = (Span){first, (uint32_t)sizes->ints[k]};
+            first += spans[i + k].count;
+        }
+    }
+    return def->successors.count > 0;
+}
+
+bool tn_op_precedes(const Unit *u, OpId a, OpId b)
+{
+    BlockId block = op_at(u, a)->block;
+    if (!block_at(u, block)->ordered)
+        tn_block_renumber(u, block);
+    return op_at(u, a)->order < op_at(u, b)->order;
+}
+
+void tn_op_report(const Unit *u, OpId op, Severity severity, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tn_vreport(&u->ctx->diagnostics, severity, u->module->source, op_at(u, op)->offset, format,
+               arguments);
+    va_end(arguments);
+}
+
+const Attr *tn_value_constant(const Unit *u, ValueId value)
+{
+    OpId op = value_defining_op(u, value);
+    bool is_constant = EXISTS(op) && op_has_trait(u, op, TRAIT_CONSTANT);
+    return is_constant && op_def(u, op)->attrs.count ? op_attr(u, op, 0) : NULL;
+}

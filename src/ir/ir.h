@@ -1,0 +1,370 @@
+/* ir.h: ops, values, blocks and regions, and how to read them. edit.h changes them.
+ *
+ * The regions of an isolated op form a unit, with its own arena and its own dense ids. The op
+ * itself belongs to the unit around it. Ids start at 1 and are never reused, and nodes never move,
+ * so an analysis is an array indexed by id, and one thread can own one unit. */
+#ifndef TENURE_IR_IR_H
+#define TENURE_IR_IR_H
+
+#include "ir/types.h"
+
+/* clang-format off */
+typedef struct { uint32_t index; } OpId;
+typedef struct { uint32_t index; } ValueId;
+typedef struct { uint32_t index; } BlockId;
+typedef struct { uint32_t index; } RegionId;
+/* clang-format on */
+
+/* These serve every kind of id. Zero means none. */
+#define EXISTS(id) ((id).index != 0)
+#define SAME(a, b) ((a).index == (b).index)
+
+typedef VEC(OpId) OpIds;
+typedef VEC(ValueId) ValueIds;
+typedef VEC(BlockId) BlockIds;
+typedef VEC(RegionId) RegionIds;
+
+enum { MAX_IDS = 1 << 28 };
+
+typedef struct Unit Unit;
+typedef struct Module Module;
+
+/* An operand, and a link in its value's list of uses. */
+typedef struct Use {
+    ValueId value;
+    OpId user;
+    struct Use *next, **link; /* `link` is the pointer that leads here */
+} Use;
+
+typedef struct {
+    const Type *type;
+    Use *first_use;
+    const char *name;    /* without the `%`, and ended by any other character; or NULL */
+    uint32_t owner;      /* the index of an op, or of a block for an argument */
+    unsigned place : 28; /* among the results or arguments */
+    bool is_argument : 1;
+    bool packed : 1;  /* shares its name with its neighbours, as in %name:2 */
+    bool settled : 1; /* the source had this name here, so it clashes with no other */
+} Value;
+
+/* What most ops do without. */
+typedef struct {
+    RegionId *regions;
+    BlockId *successors;
+    uint32_t region_count, successor_count;
+    Unit *body;              /* holds the regions, if the op is isolated */
+    const Attr *discardable; /* a dictionary, or NULL */
+    const Attr *properties;  /* those that its definition does not list, or NULL */
+    const Attr *location;    /* an explicit loc(...), or NULL */
+} OpExtra;
+
+typedef struct {
+    const OpDef *def;
+    Use *operands;
+    union {
+        ValueId few[2];
+        ValueId *many;
+    } results;
+    const Attr **attrs; /* one for each in the definition, or NULL if all are absent */
+    OpExtra *extra;
+    BlockId block; /* none once erased */
+    OpId previous, next;
+    uint32_t order;  /* grows along the block, if the block is ordered */
+    uint32_t offset; /* in the source; a new op has that of its cause */
+    uint32_t operand_count, result_count;
+} Op;
+
+typedef struct {
+    RegionId region;
+    BlockId previous, next;
+    OpId first, last;
+    bool ordered, settled;
+    const char *name; /* as for a value */
+    ValueIds arguments;
+    const Attr **locations; /* of the first `location_count` arguments */
+    uint32_t location_count;
+} Block;
+
+typedef struct {
+    OpId op; /* none if it belongs to the unit's owner */
+    uint32_t place;
+    BlockId first, last;
+} Region;
+
+/* Nodes in small pages, which never move. */
+typedef struct {
+    VEC(char *) pages;
+    uint32_t limit; /* one past the last id */
+} Table;
+enum { TABLE_PAGE = 8 };
+
+struct Unit {
+    Context *ctx; /* of the thread that works on it */
+    Module *module;
+    Unit *parent;
+    OpId owner; /* in the parent; none in the unit that holds only the root, and once erased */
+    bool edited;
+    Arena arena;
+    Table ops, values, blocks, regions;
+};
+
+/* `#name = attribute` or `!name = type`. */
+typedef struct {
+    Text name; /* with its sigil */
+    const Attr *value;
+} AliasDef;
+
+struct Module {
+    Arena arena;
+    const Source *source;
+    VEC(Unit *) units; /* each after its parent */
+    Unit *top;
+    OpId root;         /* in `top` */
+    bool root_implied; /* the source had no `module` around its ops */
+    VEC(AliasDef) aliases;
+    bool uses_location_aliases; /* in an attribute, and not only in trailing locations */
+    VEC(Text) metadata;         /* each {-# ... #-} */
+};
+
+/* A run of an op's operands or results. */
+typedef struct {
+    uint32_t first, count;
+} Span;
+
+#define TABLE_AT(T, table, id) \
+    ((T *)(table).pages.at[(id).index / TABLE_PAGE] + (id).index % TABLE_PAGE)
+
+static inline Op *op_at(const Unit *u, OpId op)
+{
+    return TABLE_AT(Op, u->ops, op);
+}
+
+static inline Value *value_at(const Unit *u, ValueId value)
+{
+    return TABLE_AT(Value, u->values, value);
+}
+
+static inline Block *block_at(const Unit *u, BlockId block)
+{
+    return TABLE_AT(Block, u->blocks, block);
+}
+
+static inline Region *region_at(const Unit *u, RegionId region)
+{
+    return TABLE_AT(Region, u->regions, region);
+}
+
+#define FOR_EACH_OP(op, u, block) \
+    for (OpId op = block_at(u, block)->first; EXISTS(op); (op) = op_at(u, op)->next)
+
+#define FOR_EACH_BLOCK(block, u, region)                             \
+    for (BlockId block = region_at(u, region)->first; EXISTS(block); \
+         (block) = block_at(u, block)->next)
+
+#define FOR_EACH_USE(use, u, value) \
+    for (const Use *use = value_at(u, value)->first_use; use; (use) = (use)->next)
+
+/* Every op that is in a block, by id and so in no useful order. Ops may be added or erased. */
+#define FOR_EACH_OP_IN_UNIT(op, u) \
+    for (OpId op = unit_next_op(u, (OpId){0}); EXISTS(op); (op) = unit_next_op(u, op))
+
+static inline OpId unit_next_op(const Unit *u, OpId op)
+{
+    while (++op.index < u->ops.limit)
+        if (EXISTS(op_at(u, op)->block))
+            return op;
+    return (OpId){0};
+}
+
+/* Ops */
+
+static inline const OpDef *op_def(const Unit *u, OpId op)
+{
+    return op_at(u, op)->def;
+}
+
+static inline bool op_has_trait(const Unit *u, OpId op, uint32_t trait)
+{
+    return op_def(u, op)->traits & trait;
+}
+
+static inline uint32_t op_operand_count(const Unit *u, OpId op)
+{
+    return op_at(u, op)->operand_count;
+}
+
+static inline ValueId op_operand(const Unit *u, OpId op, uint32_t index)
+{
+    return op_at(u, op)->operands[index].value;
+}
+
+static inline uint32_t op_result_count(const Unit *u, OpId op)
+{
+    return op_at(u, op)->result_count;
+}
+
+static inline ValueId op_result(const Unit *u, OpId op, uint32_t index)
+{
+    const Op *node = op_at(u, op);
+    return node->result_count <= COUNT_OF(node->results.few) ? node->results.few[index]
+                                                             : node->results.many[index];
+}
+
+static inline const OpExtra *op_extra(const Unit *u, OpId op)
+{
+    static const OpExtra NOTHING = {0};
+    const OpExtra *extra = op_at(u, op)->extra;
+    return extra ? extra : &NOTHING;
+}
+
+static inline uint32_t op_region_count(const Unit *u, OpId op)
+{
+    return op_extra(u, op)->region_count;
+}
+
+/* The id belongs to op_body(u, op). */
+static inline RegionId op_region(const Unit *u, OpId op, uint32_t index)
+{
+    return op_at(u, op)->extra->regions[index];
+}
+
+/* The unit that holds the op's regions: its own if it is isolated, or else `u`. */
+static inline const Unit *op_body(const Unit *u, OpId op)
+{
+    const Unit *body = op_extra(u, op)->body;
+    return body ? body : u;
+}
+
+/* The first block of a region, in op_body(u, op), or none. */
+static inline BlockId op_entry_block(const Unit *u, OpId op, uint32_t region)
+{
+    return region_at(op_body(u, op), op_region(u, op, region))->first;
+}
+
+static inline uint32_t op_successor_count(const Unit *u, OpId op)
+{
+    return op_extra(u, op)->successor_count;
+}
+
+static inline BlockId op_successor(const Unit *u, OpId op, uint32_t index)
+{
+    return op_at(u, op)->extra->successors[index];
+}
+
+/* The attribute that the definition lists at `index`, or NULL. */
+static inline const Attr *op_attr(const Unit *u, OpId op, uint32_t index)
+{
+    const Attr **attrs = op_at(u, op)->attrs;
+    return attrs ? attrs[index] : NULL;
+}
+
+/* An attribute of any op by name, whether inherent or discardable, or NULL. */
+const Attr *tn_op_attr_named(const Unit *u, OpId op, const char *name);
+
+/* The op around this one in the same unit, or none. */
+static inline OpId op_parent(const Unit *u, OpId op)
+{
+    return region_at(u, block_at(u, op_at(u, op)->block)->region)->op;
+}
+
+/* An op with the unit that its id belongs to. */
+typedef struct {
+    const Unit *unit;
+    OpId op;
+} OpRef;
+
+/* The op around this one, in this unit or the next one out. None around the root. */
+OpRef tn_op_enclosing(const Unit *u, OpId op);
+
+/* The definition of an op's region, or NULL if the op has no definition. */
+const RegionDef *tn_op_region_def(const OpDef *def, uint32_t region);
+
+/* Where a group of operands or results lies. Empty for any other reference. The op's counts must
+ * have been verified. */
+Span tn_op_group(const Unit *u, OpId op, Ref group);
+
+/* A group's value at `index` in the span above. */
+static inline ValueId op_value(const Unit *u, OpId op, Ref group, uint32_t index)
+{
+    return group.kind == REF_OPERAND ? op_operand(u, op, index) : op_result(u, op, index);
+}
+
+/* The first value of a group, or none. */
+ValueId tn_op_group_value(const Unit *u, OpId op, Ref group);
+
+/* Fills in what each successor receives. False, with empty spans, if the op does not say. */
+bool tn_op_successor_operands(const Unit *u, OpId op, Span *spans);
+
+/* Both ops are in one block. Amortized O(1): a block is renumbered when its gaps run out. */
+bool tn_op_precedes(const Unit *u, OpId a, OpId b);
+
+/* Reports at the op's place in the source. */
+void tn_op_report(const Unit *u, OpId op, Severity severity, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* Values */
+
+static inline const Type *value_type(const Unit *u, ValueId value)
+{
+    return value_at(u, value)->type;
+}
+
+static inline const Type *op_operand_type(const Unit *u, OpId op, uint32_t index)
+{
+    return value_type(u, op_operand(u, op, index));
+}
+
+static inline const Type *op_result_type(const Unit *u, OpId op, uint32_t index)
+{
+    return value_type(u, op_result(u, op, index));
+}
+
+/* None for a block argument. */
+static inline OpId value_defining_op(const Unit *u, ValueId value)
+{
+    const Value *node = value_at(u, value);
+    return (OpId){node->is_argument ? 0 : node->owner};
+}
+
+static inline BlockId value_block(const Unit *u, ValueId value)
+{
+    const Value *node = value_at(u, value);
+    return node->is_argument ? (BlockId){node->owner} : op_at(u, (OpId){node->owner})->block;
+}
+
+static inline bool value_is_used(const Unit *u, ValueId value)
+{
+    return value_at(u, value)->first_use;
+}
+
+/* The attribute of the constant op that defines the value, or NULL. */
+const Attr *tn_value_constant(const Unit *u, ValueId value);
+
+static inline uint32_t use_operand_index(const Unit *u, const Use *use)
+{
+    return (uint32_t)(use - op_at(u, use->user)->operands);
+}
+
+/* Blocks and regions */
+
+static inline uint32_t block_argument_count(const Unit *u, BlockId block)
+{
+    return block_at(u, block)->arguments.count;
+}
+
+static inline ValueId block_argument(const Unit *u, BlockId block, uint32_t index)
+{
+    return block_at(u, block)->arguments.at[index];
+}
+
+static inline bool region_has_many_blocks(const Unit *u, RegionId region)
+{
+    return !SAME(region_at(u, region)->first, region_at(u, region)->last);
+}
+
+static inline bool span_holds(Span span, uint32_t index)
+{
+    return index >= span.first && index - span.first < span.count;
+}
+
+#endif

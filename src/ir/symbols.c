@@ -1,0 +1,93 @@
+/* symbols.c: nested symbol tables. */
+#include "ir/symbols.h"
+
+const Attr *tn_symbol_name(const Unit *u, OpId op)
+{
+    const Attr *name = tn_op_attr_named(u, op, "sym_name");
+    return attr_is(name, ATTR_STRING) ? name : NULL;
+}
+
+bool tn_symbol_is_private(const Unit *u, OpId op)
+{
+    const Attr *visibility = tn_op_attr_named(u, op, "sym_visibility");
+    return attr_is(visibility, ATTR_STRING) && text_is(visibility->text, "private");
+}
+
+static bool may_be_table(OpRef at)
+{
+    return op_has_trait(at.unit, at.op, TRAIT_SYMBOL_TABLE) ||
+           (!op_has_trait(at.unit, at.op, TRAIT_DEFINED) && op_region_count(at.unit, at.op) == 1);
+}
+
+/* The walk is as long as the nest is deep, which MAX_NESTING bounds. */
+static OpRef nearest_possible_table(const Unit *u, OpId op)
+{
+    OpRef at = tn_op_enclosing(u, op);
+    while (EXISTS(at.op) && !may_be_table(at))
+        at = tn_op_enclosing(at.unit, at.op);
+    return at;
+}
+
+OpRef tn_symbol_scope(const Unit *u, OpId op)
+{
+    OpRef at = nearest_possible_table(u, op);
+    while (EXISTS(at.op) && !op_has_trait(at.unit, at.op, TRAIT_SYMBOL_TABLE))
+        at = nearest_possible_table(at.unit, at.op);
+    return at;
+}
+
+bool tn_symbol_scope_is_unsure(const Unit *u, OpId user)
+{
+    OpRef at = nearest_possible_table(u, user);
+    return EXISTS(at.op) && !op_has_trait(at.unit, at.op, TRAIT_SYMBOL_TABLE);
+}
+
+static IndexMap index_table(Arena *arena, OpRef table)
+{
+    IndexMap names = {0};
+    const Unit *body = op_body(table.unit, table.op);
+    FOR_EACH_BLOCK(block, body, op_region(table.unit, table.op, 0)) {
+        FOR_EACH_OP(op, body, block) {
+            const Attr *name = tn_symbol_name(body, op);
+            uint32_t *slot = name ? tn_index_map_slot(arena, &names, pointer_key(name)) : NULL;
+            if (slot && !*slot)
+                *slot = op.index;
+        }
+    }
+    return names;
+}
+
+OpRef tn_symbol_in(Symbols *symbols, OpRef table, const Attr *name)
+{
+    if (!EXISTS(table.op) || op_region_count(table.unit, table.op) != 1)
+        return (OpRef){0};
+    uint32_t *place = tn_index_map_slot(symbols->arena, &symbols->by_table,
+                                        pointer_key(op_at(table.unit, table.op)));
+    if (!*place) {
+        VEC_PUSH(symbols->arena, symbols->tables, index_table(symbols->arena, table));
+        *place = symbols->tables.count;
+    }
+    OpId found = {tn_index_map_get(&symbols->tables.at[*place - 1], pointer_key(name))};
+    return (OpRef){op_body(table.unit, table.op), found};
+}
+
+static OpRef follow(Symbols *symbols, OpRef at, const Attr *reference)
+{
+    for (uint32_t i = 0; i < reference->item_count; i++)
+        at = tn_symbol_in(symbols, at, reference->items[i]);
+    return at;
+}
+
+/* An undefined op that holds the symbol is taken to be its table. */
+OpRef tn_symbol_resolve(Symbols *symbols, const Unit *u, OpId user, const Attr *reference)
+{
+    if (!attr_is(reference, ATTR_SYMBOL))
+        return (OpRef){0};
+    for (OpRef table = nearest_possible_table(u, user); EXISTS(table.op);
+         table = nearest_possible_table(table.unit, table.op)) {
+        OpRef found = follow(symbols, table, reference);
+        if (EXISTS(found.op) || op_has_trait(table.unit, table.op, TRAIT_SYMBOL_TABLE))
+            return found;
+    }
+    return (OpRef){0};
+}

@@ -1,0 +1,32 @@
+/* symbols.h: finds the op that a symbol names. Each table is indexed when it is first asked, so a
+ * cache holds only while no symbol is added, renamed or erased. */
+#ifndef TENURE_IR_SYMBOLS_H
+#define TENURE_IR_SYMBOLS_H
+
+#include "ir/ir.h"
+
+typedef struct {
+    Arena *arena;
+    IndexMap by_table;    /* from a table op's node to its place in `tables`, plus one */
+    VEC(IndexMap) tables; /* from an interned name to the index of an op */
+} Symbols;
+
+/* The string that names the op, or NULL. */
+const Attr *tn_symbol_name(const Unit *u, OpId op);
+
+/* Whether only ops in the same symbol table can refer to it. */
+bool tn_symbol_is_private(const Unit *u, OpId op);
+
+/* The symbol table that references on the op are looked up in: the nearest one around it. */
+OpRef tn_symbol_scope(const Unit *u, OpId op);
+
+/* The first op in `table` with this name, or none. */
+OpRef tn_symbol_in(Symbols *symbols, OpRef table, const Attr *name);
+
+/* Follows @a::@b from the table around `user`. None if a step fails. */
+OpRef tn_symbol_resolve(Symbols *symbols, const Unit *u, OpId user, const Attr *reference);
+
+/* Whether an undefined op around `user` may be a table, so that a failed lookup proves nothing. */
+bool tn_symbol_scope_is_unsure(const Unit *u, OpId user);
+
+#endif

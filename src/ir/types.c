@@ -1,0 +1,255 @@
+/* types.c: builtin types in their one normal form, their classes, and memref layouts. */
+#include "ir/types.h"
+
+static const struct {
+    const char *name;
+    int width;
+} FLOATS[] = {
+    {"f32", 32},       {"f64", 64},       {"f16", 16},          {"bf16", 16},  {"tf32", 19},
+    {"f80", 80},       {"f128", 128},     {"f8E5M2", 8},        {"f8E4M3", 8}, {"f8E4M3FN", 8},
+    {"f8E5M2FNUZ", 8}, {"f8E4M3FNUZ", 8}, {"f8E4M3B11FNUZ", 8}, {"f8E3M4", 8}, {"f8E8M0FNU", 8},
+    {"f6E2M3FN", 6},   {"f6E3M2FN", 6},   {"f4E2M1FN", 4},
+};
+
+const Type *tn_integer_type(Context *ctx, uint32_t width)
+{
+    return tn_intern(ctx, &(Attr){.kind = TYPE_INTEGER, .number = width, .text = text_of("i")});
+}
+
+const Type *tn_function_type(Context *ctx, Types inputs, Types results)
+{
+    Arena *scratch = tn_scratch_open(ctx);
+    uint32_t count = inputs.count + results.count;
+    const Type **items = ARENA_ARRAY(scratch, const Type *, count);
+    for (uint32_t i = 0; i < count; i++)
+        items[i] = i < inputs.count ? inputs.at[i] : results.at[i - inputs.count];
+    Attr key = {.kind = TYPE_FUNCTION, .number = inputs.count, .items = items, .item_count = count};
+    const Type *type = tn_intern(ctx, &key);
+    tn_scratch_close(ctx, scratch);
+    return type;
+}
+
+const Type *tn_shaped_type(Context *ctx, AttrKind kind, const Type *element, const int64_t *sizes,
+                           uint32_t rank)
+{
+    Arena *scratch = tn_scratch_open(ctx);
+    uint32_t count = kind == TYPE_VECTOR ? 2 * rank : rank;
+    int64_t *ints = ARENA_ARRAY(scratch, int64_t, count);
+    for (uint32_t i = 0; i < rank; i++)
+        ints[i] = sizes[i];
+    Attr key = {.kind = kind, .type = element, .number = rank, .ints = ints, .int_count = count};
+    const Type *type = tn_intern(ctx, &key);
+    tn_scratch_close(ctx, scratch);
+    return type;
+}
+
+static const Attr *unless_default_space(const Attr *space)
+{
+    return attr_is(space, ATTR_INTEGER) && !space->number && !space->text.size ? NULL : space;
+}
+
+const Type *tn_memref_type(Context *ctx, const Type *element, const int64_t *sizes, uint32_t rank,
+                           const Attr *layout, const Attr *space)
+{
+    bool is_plain = tn_map_is_identity(layout) && !map_symbol_count(layout);
+    const Attr *items[] = {is_plain ? NULL : layout, unless_default_space(space)};
+    return tn_intern(ctx, &(Attr){.kind = TYPE_MEMREF,
+                                  .type = element,
+                                  .number = rank,
+                                  .ints = sizes,
+                                  .int_count = rank,
+                                  .items = items,
+                                  .item_count = 2});
+}
+
+const Type *tn_unranked_memref_type(Context *ctx, const Type *element, const Attr *space)
+{
+    const Attr *items[] = {NULL, unless_default_space(space)};
+    Attr key = {.kind = TYPE_UNRANKED_MEMREF, .type = element, .items = items, .item_count = 2};
+    return tn_intern(ctx, &key);
+}
+
+static const Type *integer_type_named(Context *ctx, Text name)
+{
+    Text prefix = {name.at, *name.at == 's' || *name.at == 'u' ? 2 : 1};
+    if (name.size <= prefix.size || name.at[prefix.size - 1] != 'i')
+        return NULL;
+    int64_t width = 0;
+    for (size_t i = prefix.size; i < name.size; i++) {
+        if (!is_digit(name.at[i]))
+            return NULL;
+        if (width <= MAX_INTEGER_WIDTH)
+            width = width * 10 + (name.at[i] - '0');
+    }
+    return tn_intern(ctx, &(Attr){.kind = TYPE_INTEGER, .number = width, .text = prefix});
+}
+
+const Type *tn_type_named(Context *ctx, Text name)
+{
+    if (text_is(name, "index"))
+        return ctx->index_type;
+    if (text_is(name, "i1"))
+        return ctx->bool_type;
+    if (text_is(name, "none"))
+        return tn_intern(ctx, &(Attr){.kind = TYPE_NONE});
+    if (name.size < 2)
+        return NULL;
+    if (*name.at == '!')
+        return tn_intern(ctx, &(Attr){.kind = TYPE_OPAQUE, .text = name});
+    for (size_t i = 0; i < COUNT_OF(FLOATS); i++)
+        if (*name.at == *FLOATS[i].name && text_is(name, FLOATS[i].name))
+            return tn_intern(ctx,
+                             &(Attr){.kind = TYPE_FLOAT, .number = FLOATS[i].width, .text = name});
+    return integer_type_named(ctx, name);
+}
+
+const Type *tn_with_element(Context *ctx, const Type *type, const Type *element)
+{
+    if (!type_is_shaped(type))
+        return element;
+    Attr key = *type;
+    key.type = element;
+    return tn_intern(ctx, &key);
+}
+
+uint32_t tn_dynamic_size_count(const Type *type)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < type_rank(type); i++)
+        count += type->ints[i] == DYNAMIC;
+    return count;
+}
+
+int64_t tn_dynamic_add(int64_t a, int64_t b)
+{
+    int64_t sum = 0;
+    return a == DYNAMIC || b == DYNAMIC || __builtin_add_overflow(a, b, &sum) ? DYNAMIC : sum;
+}
+
+int64_t tn_dynamic_multiply(int64_t a, int64_t b)
+{
+    int64_t product = 0;
+    if (a == DYNAMIC || b == DYNAMIC || __builtin_mul_overflow(a, b, &product))
+        return DYNAMIC;
+    return product;
+}
+
+int64_t tn_element_count(const Type *ranked)
+{
+    int64_t count = 1;
+    for (uint32_t i = 0; i < type_rank(ranked); i++)
+        count = tn_dynamic_multiply(count, ranked->ints[i]);
+    return count;
+}
+
+static bool uses_dims(const Attr *expr)
+{
+    return expr->flags & ATTR_HAS_DIMS;
+}
+
+/* Adds `factor` times the expression to the offset and strides. False if it is not linear. */
+static bool add_terms(const Attr *expr, int64_t factor, int64_t *offset, int64_t *strides)
+{
+    int64_t negated = tn_dynamic_multiply(factor, -1);
+    switch (expr->kind) {
+    case AFFINE_DIM:
+        strides[expr->number] = tn_dynamic_add(strides[expr->number], factor);
+        return true;
+    case AFFINE_CONSTANT:
+        *offset = tn_dynamic_add(*offset, tn_dynamic_multiply(factor, expr->number));
+        return true;
+    case AFFINE_NEGATE:
+        return add_terms(expr->items[0], negated, offset, strides);
+    case AFFINE_ADD:
+    case AFFINE_SUBTRACT:
+        return add_terms(expr->items[0], factor, offset, strides) &&
+               add_terms(expr->items[1], expr->kind == AFFINE_ADD ? factor : negated, offset,
+                         strides);
+    case AFFINE_MULTIPLY: {
+        bool left_scales = !uses_dims(expr->items[0]);
+        int64_t scale = 0;
+        return (left_scales || !uses_dims(expr->items[1])) &&
+               add_terms(expr->items[!left_scales], factor, &scale, strides) &&
+               add_terms(expr->items[left_scales], scale, offset, strides);
+    }
+    default:
+        *offset = DYNAMIC;
+        return !uses_dims(expr);
+    }
+}
+
+bool tn_memref_strides(const Type *memref, int64_t *offset, int64_t *strides)
+{
+    const Attr *layout = memref_layout(memref);
+    uint32_t rank = type_rank(memref);
+    *offset = attr_is(layout, ATTR_STRIDED) ? layout->number : 0;
+    if (!layout || tn_map_is_identity(layout)) {
+        int64_t stride = 1;
+        for (uint32_t i = rank; i-- > 0; stride = tn_dynamic_multiply(stride, memref->ints[i]))
+            strides[i] = stride;
+        return true;
+    }
+    for (uint32_t i = 0; i < rank; i++)
+        strides[i] = layout->kind == ATTR_STRIDED ? layout->ints[i] : 0;
+    return layout->kind == ATTR_STRIDED || (layout->kind == ATTR_MAP && layout->item_count == 1 &&
+                                            add_terms(layout->items[0], 1, offset, strides));
+}
+
+int64_t tn_wrap_integer(const Type *type, int64_t value)
+{
+    if (type->kind != TYPE_INTEGER || type->number >= 64)
+        return value;
+    uint64_t range = (uint64_t)1 << type->number, bits = (uint64_t)value & (range - 1);
+    bool has_sign = !type_is_unsigned(type) && type->number > (type_is_signless(type) ? 1 : 0);
+    return (int64_t)(has_sign && bits >= range / 2 ? bits - range : bits);
+}
+
+static uint32_t integer_sort(const Type *type)
+{
+    if (!type_is_signless(type))
+        return SORT_WITH_SIGN;
+    switch (type->number) {
+    case 1:
+        return SORT_I1;
+    case 8:
+        return SORT_I8;
+    case 16:
+        return SORT_I16;
+    case 32:
+        return SORT_I32;
+    case 64:
+        return SORT_I64;
+    default:
+        return SORT_OTHER_SIGNLESS;
+    }
+}
+
+static uint32_t sort_of(const Type *type)
+{
+    static const uint32_t SORTS[] = {
+        [TYPE_INDEX] = SORT_INDEX,
+        [TYPE_FLOAT] = SORT_FLOAT,
+        [TYPE_NONE] = SORT_NONE,
+        [TYPE_COMPLEX] = SORT_COMPLEX,
+        [TYPE_TUPLE] = SORT_TUPLE,
+        [TYPE_FUNCTION] = SORT_FUNCTION,
+        [TYPE_VECTOR] = SORT_VECTOR,
+        [TYPE_TENSOR] = SORT_TENSOR,
+        [TYPE_UNRANKED_TENSOR] = SORT_UNRANKED_TENSOR,
+        [TYPE_MEMREF] = SORT_MEMREF,
+        [TYPE_UNRANKED_MEMREF] = SORT_UNRANKED_MEMREF,
+        [TYPE_WRAPPER] = SORT_DIALECT,
+        [TYPE_DIALECT] = SORT_DIALECT,
+        [TYPE_OPAQUE] = SORT_DIALECT,
+    };
+    return type->kind == TYPE_INTEGER ? integer_sort(type) : SORTS[type->kind];
+}
+
+bool tn_type_in_class(const Type *type, const TypeClass *allowed)
+{
+    if (!allowed->spelling.size)
+        return true;
+    uint32_t sort = sort_of(type);
+    return allowed->sorts & sort || (allowed->containers & sort && type->type &&
+                                     allowed->element_sorts & sort_of(type->type));
+}

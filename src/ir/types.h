@@ -1,0 +1,133 @@
+/* types.h: makes builtin types, and answers questions about them. attr.h gives their fields. */
+#ifndef TENURE_IR_TYPES_H
+#define TENURE_IR_TYPES_H
+
+#include "ir/attr.h"
+
+const Type *tn_integer_type(Context *ctx, uint32_t width);
+const Type *tn_function_type(Context *ctx, Types inputs, Types results);
+
+/* A vector or tensor of fixed sizes. */
+const Type *tn_shaped_type(Context *ctx, AttrKind kind, const Type *element, const int64_t *sizes,
+                           uint32_t rank);
+
+/* An identity layout and the integer memory space 0 are dropped. */
+const Type *tn_memref_type(Context *ctx, const Type *element, const int64_t *sizes, uint32_t rank,
+                           const Attr *layout, const Attr *space);
+const Type *tn_unranked_memref_type(Context *ctx, const Type *element, const Attr *space);
+
+/* The scalar type with this name (i32, ui8, index, bf16, none), an opaque type if it starts with
+ * `!`, or else NULL. An integer's width is not checked against MAX_INTEGER_WIDTH. */
+const Type *tn_type_named(Context *ctx, Text name);
+
+/* A shaped type with other elements; for any other type, just `element`. */
+const Type *tn_with_element(Context *ctx, const Type *type, const Type *element);
+
+static inline bool type_is_memref(const Type *type)
+{
+    return type->kind == TYPE_MEMREF || type->kind == TYPE_UNRANKED_MEMREF;
+}
+
+static inline bool type_is_tensor(const Type *type)
+{
+    return type->kind == TYPE_TENSOR || type->kind == TYPE_UNRANKED_TENSOR;
+}
+
+static inline bool type_is_shaped(const Type *type)
+{
+    return type->kind >= TYPE_VECTOR && type->kind <= TYPE_UNRANKED_MEMREF;
+}
+
+static inline bool type_is_ranked(const Type *type)
+{
+    return type->kind == TYPE_VECTOR || type->kind == TYPE_TENSOR || type->kind == TYPE_MEMREF;
+}
+
+/* A memref, or a wrapper that stands for one, such as the future result of a task. */
+static inline bool type_is_buffer(const Type *type)
+{
+    return type_is_memref(type) || (type->kind == TYPE_WRAPPER && type_is_memref(type->type));
+}
+
+static inline bool type_is_signless(const Type *type)
+{
+    return type->kind == TYPE_INTEGER && type->text.size == 1;
+}
+
+static inline bool type_is_unsigned(const Type *type)
+{
+    return type->kind == TYPE_INTEGER && *type->text.at == 'u';
+}
+
+/* 0 for a type that is not ranked. */
+static inline uint32_t type_rank(const Type *type)
+{
+    return type_is_ranked(type) ? (uint32_t)type->number : 0;
+}
+
+/* The element of a shaped type, or the type itself. */
+static inline const Type *type_element(const Type *type)
+{
+    return type_is_shaped(type) ? type->type : type;
+}
+
+static inline bool vector_is_scalable(const Type *vector, uint32_t dim)
+{
+    return vector->ints[vector->number + dim];
+}
+
+static inline const Attr *memref_layout(const Type *memref)
+{
+    return memref->items[0];
+}
+
+static inline const Attr *memref_space(const Type *memref)
+{
+    return memref->items[1];
+}
+
+static inline uint32_t function_input_count(const Type *function)
+{
+    return (uint32_t)function->number;
+}
+
+static inline uint32_t function_result_count(const Type *function)
+{
+    return function->item_count - function_input_count(function);
+}
+
+static inline const Type *function_input(const Type *function, uint32_t index)
+{
+    return function->items[index];
+}
+
+static inline const Type *function_result(const Type *function, uint32_t index)
+{
+    return function->items[function_input_count(function) + index];
+}
+
+/* False only if MLIR is sure to see two types: unread text that differs proves nothing. */
+static inline bool types_match(const Type *a, const Type *b)
+{
+    return a == b || ((a->flags | b->flags) & ATTR_LOOSE &&
+                      (a->kind == b->kind || (a->kind >= TYPE_WRAPPER && b->kind >= TYPE_WRAPPER)));
+}
+
+uint32_t tn_dynamic_size_count(const Type *type);
+
+/* DYNAMIC if a size is, or if the product overflows. */
+int64_t tn_element_count(const Type *ranked);
+
+/* Fills in a ranked memref's offset and `rank` strides. False if its layout is not strided. */
+bool tn_memref_strides(const Type *memref, int64_t *offset, int64_t *strides);
+
+/* The value as its type holds it: extended from the type's width, by sign unless unsigned or i1. */
+int64_t tn_wrap_integer(const Type *type, int64_t value);
+
+bool tn_type_in_class(const Type *type, const TypeClass *allowed);
+
+/* Arithmetic in which DYNAMIC, or an overflow, gives DYNAMIC. */
+int64_t tn_dynamic_add(int64_t a, int64_t b);
+int64_t tn_dynamic_multiply(int64_t a, int64_t b);
+
+#endif

@@ -1,0 +1,286 @@
+/* opdef.h: what a definition file says about an op. docs/dialects.md describes the language.
+ * Everything here is immutable once its file has been read. */
+#ifndef TENURE_OPDEF_OPDEF_H
+#define TENURE_OPDEF_OPDEF_H
+
+#include "base/text.h"
+#include "base/vec.h"
+
+typedef struct Hook Hook; /* C code that a definition names; see ir/hook.h */
+
+/* A part of the op, named in its definition. */
+typedef enum {
+    REF_NONE,
+    REF_OPERAND,
+    REF_RESULT,
+    REF_ATTR,
+    REF_REGION,
+    REF_SUCCESSOR,
+    REF_WORD, /* no part: a quoted word, a number or a scalar type, in `name` */
+} RefKind;
+
+typedef struct {
+    RefKind kind;
+    uint32_t index;
+    Text name;
+} Ref;
+
+/* `hook(arguments)`, in a format, a type rule or a check. */
+typedef struct {
+    const Hook *hook;
+    VEC(Ref) args;
+} Call;
+
+/* Each type is of exactly one sort. */
+enum {
+    SORT_I1 = 1 << 0,
+    SORT_I8 = 1 << 1,
+    SORT_I16 = 1 << 2,
+    SORT_I32 = 1 << 3,
+    SORT_I64 = 1 << 4,
+    SORT_OTHER_SIGNLESS = 1 << 5,
+    SORT_WITH_SIGN = 1 << 6,
+    SORT_INDEX = 1 << 7,
+    SORT_FLOAT = 1 << 8,
+    SORT_COMPLEX = 1 << 9,
+    SORT_VECTOR = 1 << 10,
+    SORT_TENSOR = 1 << 11,
+    SORT_UNRANKED_TENSOR = 1 << 12,
+    SORT_MEMREF = 1 << 13,
+    SORT_UNRANKED_MEMREF = 1 << 14,
+    SORT_FUNCTION = 1 << 15,
+    SORT_TUPLE = 1 << 16,
+    SORT_NONE = 1 << 17,
+    SORT_DIALECT = 1 << 18,
+};
+
+typedef struct {
+    uint32_t sorts;      /* allowed outright */
+    uint32_t containers; /* allowed if their elements are of `element_sorts` */
+    uint32_t element_sorts;
+    Text spelling; /* for messages; empty if any type will do */
+} TypeClass;
+
+typedef enum { ARITY_ONE, ARITY_OPTIONAL, ARITY_MANY } Arity;
+
+/* A named run of operands or results. */
+typedef struct {
+    Text name;
+    Arity arity;
+    TypeClass allowed;
+    Call rule; /* the type, if it has arguments or a hook; with no hook, that of its argument */
+    Ref split; /* an i32 array that divides the group into lists, one for each successor */
+} GroupDef;
+
+typedef VEC(GroupDef) GroupDefs;
+
+typedef struct {
+    Text name;
+    int64_t value;
+} EnumCase;
+
+/* Keywords that stand for an integer attribute, or for the `$` in a dialect attribute's text. */
+typedef struct {
+    uint32_t width; /* of the integer, or 0 */
+    Text before, after;
+    Text separator; /* between flags; empty if only one case is allowed */
+    VEC(EnumCase) cases;
+} EnumDef;
+
+typedef enum {
+    FORM_ANY,
+    FORM_UNIT,
+    FORM_INTEGER, /* of `width` bits, or an index if that is 0 */
+    FORM_STRING,
+    FORM_SYMBOL_NAME, /* a string written as @name */
+    FORM_SYMBOL,
+    FORM_TYPE,
+    FORM_ARRAY,
+    FORM_DICT,
+    FORM_MAP,
+    FORM_SET,
+    FORM_INTEGERS, /* array<iN: ...>, written as [...] */
+    FORM_ENUM,
+    FORM_BODY, /* a dialect attribute written without its `prefix` */
+} AttrForm;
+
+typedef struct {
+    Text name;
+    AttrForm form;
+    uint32_t width;
+    const EnumDef *enumeration;
+    Text prefix;
+    Text fallback; /* what MLIR fills in when the attribute is absent */
+    bool optional;
+    bool spelled; /* the format has a place for it outside the attribute dictionary */
+} AttrDef;
+
+enum {
+    REGION_SINGLE = 1 << 0,        /* at most one block */
+    REGION_OPTIONAL = 1 << 1,      /* may have no block */
+    REGION_GRAPH = 1 << 2,         /* values may be used before they are defined */
+    REGION_NO_TERMINATOR = 1 << 3, /* its blocks just end */
+    REGION_PARALLEL = 1 << 4,      /* may run many times at once */
+    REGION_LATER = 1 << 5,         /* runs until the op's token is awaited */
+    REGION_STRAIGHT = 1 << 6,      /* cannot be lowered once it holds control flow */
+};
+
+/* Where control goes next: bit 0 is the op's exit, and bit 1 + i is region definition i. */
+typedef uint32_t FlowTargets;
+enum { FLOW_TO_EXIT = 1, MAX_REGION_DEFS = 30 };
+
+typedef struct {
+    Text name;
+    Arity arity;
+    uint32_t flags;
+    Text terminator; /* the op that the custom form may leave out */
+    FlowTargets next;
+} RegionDef;
+
+typedef struct {
+    Text name;
+    Arity arity;
+    Ref operands; /* what the block's arguments receive */
+} SuccessorDef;
+
+typedef enum {
+    FORMAT_LITERAL,
+    FORMAT_PART,            /* `ref` */
+    FORMAT_TYPE,            /* the types of `ref`; with REF_NONE, see `all` */
+    FORMAT_FUNCTIONAL_TYPE, /* two FORMAT_TYPE children */
+    FORMAT_ATTR_DICT,
+    FORMAT_KEYWORD_ATTR_DICT,
+    FORMAT_CALL,
+    FORMAT_OPTIONAL,  /* `items` if `ref` is present, or else `otherwise` */
+    FORMAT_ANY_ORDER, /* FORMAT_OPTIONAL children, each led by a keyword */
+} FormatKind;
+
+typedef struct FormatItem FormatItem;
+typedef VEC(FormatItem) Format;
+
+struct FormatItem {
+    FormatKind kind;
+    RefKind all; /* FORMAT_TYPE: every operand, or every result */
+    Ref ref;
+    Text literal;
+    Call call;
+    Format items, otherwise;
+};
+
+/* A kind of memory, with the names of the ops that manage it. Stacks have none. */
+typedef struct {
+    Text name;
+    Text allocate, free, copy;
+} Resource;
+
+typedef enum { EFFECT_ALLOCATE, EFFECT_FREE, EFFECT_READ, EFFECT_WRITE } EffectKind;
+
+typedef struct {
+    EffectKind kind;
+    Ref target;               /* REF_NONE: anywhere in the resource */
+    const Resource *resource; /* NULL: all addressable memory */
+    Ref condition;            /* an attribute that must be present */
+    bool whole;               /* covers every element of the target */
+} Effect;
+
+typedef enum {
+    ALIAS_VIEW,    /* `result` refers to the memory of `source` */
+    ALIAS_CHOICE,  /* `result` is `source` if `condition` holds, or else `other` */
+    ALIAS_ADDRESS, /* `result` is the address of `source`, as a number */
+    ALIAS_CAPTURE, /* the op may keep `source` for ever */
+} AliasKind;
+
+typedef struct {
+    AliasKind kind;
+    Ref result, source, other, condition;
+    bool shifts; /* the view reports another address than its source */
+} Alias;
+
+/* A load or store of one value. */
+typedef struct {
+    Ref value, address, indices;
+} Access;
+
+/* How an op takes part in work that outlasts it. */
+typedef struct {
+    Ref token;         /* a result: the op's effects last until it is awaited */
+    VEC(Ref) after;    /* tokens that the op waits for, or that its own token includes */
+    Ref member, group; /* the op adds a token to a group */
+    Ref signals;       /* the last buffer here is a tag; the op's effects last until its wait */
+    Ref awaits;        /* the first buffer here is a tag that the op waits for */
+} Timing;
+
+enum {
+    TRAIT_DEFINED = 1 << 0, /* has a definition; of any other op only the name is known */
+    TRAIT_TERMINATOR = 1 << 1,
+    TRAIT_ISOLATED = 1 << 2,
+    TRAIT_SYMBOL = 1 << 3,
+    TRAIT_SYMBOL_TABLE = 1 << 4,
+    TRAIT_EFFECTS_KNOWN = 1 << 5, /* has no effects but those listed */
+    TRAIT_RECURSIVE = 1 << 6,     /* and those of its regions */
+    TRAIT_SPECULATABLE = 1 << 7,
+    TRAIT_COMMUTATIVE = 1 << 8,
+    TRAIT_CONSTANT = 1 << 9,
+    TRAIT_COMPARES = 1 << 10, /* learns from its operands only how they compare */
+    TRAIT_EQUAL_GROUPS = 1 << 11,
+    TRAIT_OPERAND_SEGMENTS = 1 << 12,
+    TRAIT_AFFINE_SCOPE = 1 << 13,
+    TRAIT_STACK_SCOPE = 1 << 14,
+    TRAIT_ELEMENTWISE = 1 << 15,
+    TRAIT_RESIZES = 1 << 16,   /* keeps its operand's contents, and may keep its place */
+    TRAIT_FREES_SET = 1 << 17, /* frees under conditions, but for what it retains */
+};
+
+typedef struct {
+    Text key, value;
+} Datum;
+
+typedef struct {
+    Text name; /* with the dialect's prefix */
+    uint32_t traits;
+
+    GroupDefs operands, results;
+    VEC(AttrDef) attrs;
+    VEC(RegionDef) regions;
+    VEC(SuccessorDef) successors;
+    Ref operand_segments, result_segments; /* attributes that hold the sizes of the groups */
+    bool fixed_operands, fixed_results;    /* every group has exactly one value */
+    VEC(Text) parents;
+    VEC(Call) checks;
+    VEC(Datum) data; /* for the op's hooks */
+
+    bool has_format;
+    Format format;
+    VEC(const Call *) format_calls; /* every hook in the format, nested or not */
+    Text default_dialect;           /* the prefix that ops in its regions may leave out */
+
+    VEC(Effect) effects;
+    VEC(Alias) aliases;
+    Access load, store;
+    Timing timing;
+
+    FlowTargets entry;     /* 0 if nothing is known of how the regions run */
+    Ref entry_operands;    /* what the first regions, or the results, receive */
+    Ref entry_condition;   /* an i1 that picks the first region over the second */
+    Ref yields, returns;   /* a terminator's operands that leave its region, or its function */
+    Ref signature;         /* a function's type attribute */
+    Ref callee, arguments; /* a call's symbol or function value, and what it passes */
+} OpDef;
+
+/* The index of the part with this name, or -1. */
+int tn_def_find(const OpDef *def, RefKind kind, Text name);
+
+/* The value of a `data` statement, or empty text. */
+Text tn_def_data(const OpDef *def, const char *key);
+
+static inline Text def_dialect(const OpDef *def)
+{
+    return text_before(def->name, '.');
+}
+
+static inline bool ref_exists(Ref ref)
+{
+    return ref.kind != REF_NONE;
+}
+
+#endif

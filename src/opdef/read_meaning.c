@@ -1,0 +1,312 @@
+/* read_meaning.c: the statements that say what an op does: effects, views, flow and timing. */
+#include "opdef/reader.h"
+
+static const struct {
+    const char *word;
+    uint32_t traits;
+} TRAITS[] = {
+    {"terminator", TRAIT_TERMINATOR},
+    {"isolated", TRAIT_ISOLATED},
+    {"symbol", TRAIT_SYMBOL},
+    {"symbol-table", TRAIT_SYMBOL_TABLE},
+    {"pure", TRAIT_EFFECTS_KNOWN | TRAIT_SPECULATABLE},
+    {"effect-free", TRAIT_EFFECTS_KNOWN},
+    {"recursive", TRAIT_EFFECTS_KNOWN | TRAIT_RECURSIVE},
+    {"speculatable", TRAIT_SPECULATABLE},
+    {"commutative", TRAIT_COMMUTATIVE},
+    {"constant", TRAIT_CONSTANT},
+    {"comparison", TRAIT_COMPARES},
+    {"equal-groups", TRAIT_EQUAL_GROUPS},
+    {"segmented", TRAIT_OPERAND_SEGMENTS},
+    {"affine-scope", TRAIT_AFFINE_SCOPE},
+    {"stack-scope", TRAIT_STACK_SCOPE},
+    {"elementwise", TRAIT_ELEMENTWISE},
+    {"resize", TRAIT_RESIZES},
+    {"free-set", TRAIT_FREES_SET},
+};
+
+/* is ::= trait+ */
+static void read_traits(Reader *r)
+{
+    do {
+        size_t i = 0;
+        while (i < COUNT_OF(TRAITS) && !tn_read_accept(r, TRAITS[i].word))
+            i++;
+        if (i == COUNT_OF(TRAITS))
+            tn_read_expected(r, "a trait, such as 'pure' or 'terminator'");
+        else
+            r->op->traits |= TRAITS[i].traits;
+    } while (r->token.kind != TOKEN_END);
+}
+
+static void add_effect(Reader *r, Effect effect)
+{
+    r->op->traits |= TRAIT_EFFECTS_KNOWN;
+    VEC_PUSH(r->arena, r->op->effects, effect);
+}
+
+/* effect ::= (part | 'anything') 'whole'? ('on' resource)? ('if' attr)? */
+static void read_effect(Reader *r, EffectKind kind)
+{
+    Effect effect = {.kind = kind};
+    if (!tn_read_accept(r, "anything"))
+        effect.target = tn_read_ref(r, A_VALUE | AN_ATTR);
+    effect.whole = tn_read_accept(r, "whole");
+    if (tn_read_accept(r, "on")) {
+        Text name = tn_read_token(r, TOKEN_WORD, "a resource");
+        if (!(effect.resource = tn_registry_resource(r->registry, name)))
+            tn_read_error(r, name.at, "no resource is named '%.*s'", TEXT_ARG(name));
+    } else if (kind == EFFECT_ALLOCATE || kind == EFFECT_FREE) {
+        tn_read_expected(r, "'on' and a resource, such as 'heap' or 'stack'");
+    }
+    if (tn_read_accept(r, "if"))
+        effect.condition = tn_read_ref(r, AN_ATTR);
+    add_effect(r, effect);
+}
+
+static void read_reads(Reader *r)
+{
+    read_effect(r, EFFECT_READ);
+}
+
+static void read_writes(Reader *r)
+{
+    read_effect(r, EFFECT_WRITE);
+}
+
+static void read_allocates(Reader *r)
+{
+    read_effect(r, EFFECT_ALLOCATE);
+}
+
+static void read_frees(Reader *r)
+{
+    read_effect(r, EFFECT_FREE);
+}
+
+/* access ::= value preposition operand ('[' operand ']')? */
+static Access read_access(Reader *r, unsigned value_kind, const char *preposition, EffectKind kind)
+{
+    Access access = {.value = tn_read_ref(r, value_kind)};
+    tn_read_expect(r, preposition);
+    access.address = tn_read_ref(r, AN_OPERAND);
+    if (tn_read_accept(r, "[")) {
+        access.indices = tn_read_ref(r, AN_OPERAND);
+        tn_read_expect(r, "]");
+    }
+    add_effect(r, (Effect){.kind = kind, .target = access.address});
+    return access;
+}
+
+static void read_loads(Reader *r)
+{
+    r->op->load = read_access(r, A_RESULT, "from", EFFECT_READ);
+}
+
+static void read_stores(Reader *r)
+{
+    r->op->store = read_access(r, AN_OPERAND, "to", EFFECT_WRITE);
+    VEC_PUSH(r->arena, r->op->aliases, (Alias){ALIAS_CAPTURE, .source = r->op->store.value});
+}
+
+/* result 'of' operand */
+static Alias read_alias(Reader *r, AliasKind kind)
+{
+    Alias alias = {.kind = kind, .result = tn_read_ref(r, A_RESULT)};
+    tn_read_expect(r, "of");
+    alias.source = tn_read_ref(r, AN_OPERAND);
+    return alias;
+}
+
+static void read_view(Reader *r)
+{
+    Alias view = read_alias(r, ALIAS_VIEW);
+    view.shifts = tn_read_accept(r, "shifted");
+    VEC_PUSH(r->arena, r->op->aliases, view);
+}
+
+static void read_address(Reader *r)
+{
+    VEC_PUSH(r->arena, r->op->aliases, read_alias(r, ALIAS_ADDRESS));
+}
+
+/* choice ::= result 'of' operand operand 'by' operand */
+static void read_choice(Reader *r)
+{
+    Alias choice = read_alias(r, ALIAS_CHOICE);
+    choice.other = tn_read_ref(r, AN_OPERAND);
+    tn_read_expect(r, "by");
+    choice.condition = tn_read_ref(r, AN_OPERAND);
+    VEC_PUSH(r->arena, r->op->aliases, choice);
+}
+
+static void read_captures(Reader *r)
+{
+    VEC_PUSH(r->arena, r->op->aliases,
+             (Alias){ALIAS_CAPTURE, .source = tn_read_ref(r, AN_OPERAND)});
+}
+
+static Ref read_parenthesized_operand(Reader *r)
+{
+    tn_read_expect(r, "(");
+    Ref operand = tn_read_ref(r, AN_OPERAND);
+    tn_read_expect(r, ")");
+    return operand;
+}
+
+/* flow ::= ('entry' ('(' operand ')')? | region) '->' (region | 'exit')+ ('by' operand)? */
+static void read_flow(Reader *r)
+{
+    FlowTargets *targets = &r->op->entry;
+    if (!tn_read_accept(r, "entry")) {
+        Ref region = tn_read_ref(r, A_REGION);
+        if (ref_exists(region))
+            targets = &r->op->regions.at[region.index].next;
+    } else if (tn_read_is(r, "(")) {
+        r->op->entry_operands = read_parenthesized_operand(r);
+    }
+    tn_read_expect(r, "->");
+    do
+        *targets |= tn_read_accept(r, "exit") ? FLOW_TO_EXIT : 2U << tn_read_ref(r, A_REGION).index;
+    while (r->token.kind != TOKEN_END && !tn_read_is(r, "by"));
+    if (targets == &r->op->entry && tn_read_accept(r, "by"))
+        r->op->entry_condition = tn_read_ref(r, AN_OPERAND);
+}
+
+static void read_yields(Reader *r)
+{
+    r->op->traits |= TRAIT_TERMINATOR;
+    r->op->yields = tn_read_ref(r, AN_OPERAND);
+}
+
+static void read_returns(Reader *r)
+{
+    r->op->traits |= TRAIT_TERMINATOR;
+    r->op->returns = tn_read_ref(r, AN_OPERAND);
+}
+
+static void read_function(Reader *r)
+{
+    r->op->signature = tn_read_ref(r, AN_ATTR);
+}
+
+/* calls ::= (attr | operand) '(' operand ')' */
+static void read_calls(Reader *r)
+{
+    r->op->callee = tn_read_ref(r, AN_ATTR | AN_OPERAND);
+    r->op->arguments = read_parenthesized_operand(r);
+}
+
+static void read_token(Reader *r)
+{
+    r->op->timing.token = tn_read_ref(r, A_RESULT);
+}
+
+static void read_after(Reader *r)
+{
+    VEC_PUSH(r->arena, r->op->timing.after, tn_read_ref(r, AN_OPERAND));
+}
+
+/* joins ::= operand 'to' operand */
+static void read_joins(Reader *r)
+{
+    r->op->timing.member = tn_read_ref(r, AN_OPERAND);
+    tn_read_expect(r, "to");
+    r->op->timing.group = tn_read_ref(r, AN_OPERAND);
+}
+
+static void read_signals(Reader *r)
+{
+    r->op->timing.signals = tn_read_ref(r, AN_OPERAND);
+}
+
+static void read_awaits(Reader *r)
+{
+    r->op->timing.awaits = tn_read_ref(r, AN_OPERAND);
+}
+
+/* split ::= operand 'by' attr */
+static void read_split(Reader *r)
+{
+    Ref group = tn_read_ref(r, AN_OPERAND);
+    tn_read_expect(r, "by");
+    const char *at = r->token.text.at;
+    Ref sizes = tn_read_ref(r, AN_ATTR);
+    if (r->failed)
+        return;
+    AttrDef *attr = &r->op->attrs.at[sizes.index];
+    if (attr->form != FORM_INTEGERS || attr->optional)
+        tn_read_error(r, at, "'%.*s' must be a required array of integers", TEXT_ARG(sizes.name));
+    attr->spelled = true;
+    r->op->operands.at[group.index].split = sizes;
+}
+
+static void read_parent(Reader *r)
+{
+    do
+        VEC_PUSH(r->arena, r->op->parents, tn_read_token(r, TOKEN_WORD, "the name of an op"));
+    while (r->token.kind != TOKEN_END);
+}
+
+static void read_check(Reader *r)
+{
+    do
+        VEC_PUSH(r->arena, r->op->checks, tn_read_call(r));
+    while (r->token.kind != TOKEN_END);
+}
+
+static void read_data(Reader *r)
+{
+    Datum datum = {.key = tn_read_token(r, TOKEN_WORD, "a key")};
+    datum.value = tn_text_copy(r->arena, tn_read_token(r, TOKEN_STRING, "a value, in quotes"));
+    VEC_PUSH(r->arena, r->op->data, datum);
+}
+
+static void read_default_dialect(Reader *r)
+{
+    r->op->default_dialect = tn_read_token(r, TOKEN_WORD, "the name of a dialect");
+}
+
+static const struct {
+    const char *word;
+    void (*read)(Reader *r);
+} STATEMENTS[] = {
+    {"is", read_traits},
+    {"format", tn_read_format},
+    {"check", read_check},
+    {"reads", read_reads},
+    {"writes", read_writes},
+    {"allocates", read_allocates},
+    {"frees", read_frees},
+    {"loads", read_loads},
+    {"stores", read_stores},
+    {"view", read_view},
+    {"address", read_address},
+    {"choice", read_choice},
+    {"captures", read_captures},
+    {"flow", read_flow},
+    {"yields", read_yields},
+    {"returns", read_returns},
+    {"function", read_function},
+    {"calls", read_calls},
+    {"token", read_token},
+    {"after", read_after},
+    {"joins", read_joins},
+    {"signals", read_signals},
+    {"awaits", read_awaits},
+    {"split", read_split},
+    {"parent", read_parent},
+    {"data", read_data},
+    {"default-dialect", read_default_dialect},
+};
+
+bool tn_read_meaning(Reader *r)
+{
+    for (size_t i = 0; i < COUNT_OF(STATEMENTS); i++) {
+        if (tn_read_accept(r, STATEMENTS[i].word)) {
+            STATEMENTS[i].read(r);
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,142 @@
+/* read_token.c: splits a definition file into statements and tokens. */
+#include "opdef/reader.h"
+
+bool tn_read_error(Reader *r, const char *at, const char *format, ...)
+{
+    if (!r->failed) {
+        va_list arguments;
+        va_start(arguments, format);
+        tn_vreport(r->registry->diagnostics, SEVERITY_ERROR, r->source,
+                   (uint32_t)(at - r->source->text.at), format, arguments);
+        va_end(arguments);
+    }
+    r->failed = true;
+    r->token = (Token){TOKEN_END, {at, 0}};
+    return false;
+}
+
+bool tn_read_expected(Reader *r, const char *what)
+{
+    return tn_read_error(r, r->token.text.at, "expected %s", what);
+}
+
+static const char *skip_blanks(const char *at)
+{
+    while (*at == ' ' || *at == '\t' || *at == '\r' || *at == '\n' ||
+           (at[0] == '/' && at[1] == '/'))
+        at += *at == '/' ? strcspn(at, "\n") : 1;
+    return at;
+}
+
+static size_t column_of(const Reader *r, const char *at)
+{
+    const char *start = at;
+    while (start > r->source->text.at && start[-1] != '\n')
+        start--;
+    return (size_t)(at - start);
+}
+
+static void read_string(Reader *r, const char *quote)
+{
+    const char *end = quote + 1 + strcspn(quote + 1, *quote == '"' ? "\"\n" : "'\n");
+    if (*end != *quote) {
+        tn_read_error(r, quote, "this string does not end on its line");
+        return;
+    }
+    r->token = (Token){TOKEN_STRING, text_between(quote + 1, end)};
+    r->next = end + 1;
+}
+
+static void read_token_at(Reader *r, const char *start)
+{
+    const char *end = start + 1;
+    TokenKind kind = TOKEN_MARK;
+    if (*start == '"' || *start == '\'') {
+        read_string(r, start);
+        return;
+    }
+    if (is_digit(*start) || (*start == '-' && is_digit(*end))) {
+        kind = TOKEN_NUMBER;
+        while (is_digit(*end))
+            end++;
+    } else if (is_letter(*start)) {
+        kind = TOKEN_WORD;
+        while (is_name_char(*end) && !(end[0] == '-' && end[1] == '>'))
+            end++;
+    } else if (*start == '-' && *end == '>') {
+        end++;
+    }
+    r->token = (Token){kind, text_between(start, end)};
+    r->next = end;
+}
+
+void tn_read_advance(Reader *r)
+{
+    if (r->failed)
+        return;
+    const char *start = skip_blanks(r->next);
+    bool on_new_line = memchr(r->next, '\n', (size_t)(start - r->next));
+    if (!*start || (on_new_line && column_of(r, start) <= r->indent))
+        r->token = (Token){TOKEN_END, {r->next, 0}};
+    else
+        read_token_at(r, start);
+}
+
+void tn_read_statement_at(Reader *r, const char *start)
+{
+    if (r->failed)
+        return;
+    r->indent = column_of(r, start);
+    read_token_at(r, start);
+}
+
+bool tn_read_next_statement(Reader *r)
+{
+    const char *start = skip_blanks(r->next);
+    if (r->failed || !*start)
+        return false;
+    tn_read_statement_at(r, start);
+    return !r->failed;
+}
+
+bool tn_read_is(const Reader *r, const char *text)
+{
+    return r->token.kind != TOKEN_STRING && r->token.text.size && *r->token.text.at == *text &&
+           text_is(r->token.text, text);
+}
+
+bool tn_read_accept(Reader *r, const char *text)
+{
+    if (!tn_read_is(r, text))
+        return false;
+    tn_read_advance(r);
+    return true;
+}
+
+bool tn_read_expect(Reader *r, const char *text)
+{
+    return tn_read_accept(r, text) || tn_read_error(r, r->token.text.at, "expected '%s'", text);
+}
+
+Text tn_read_token(Reader *r, TokenKind kind, const char *what)
+{
+    Text text = r->token.text;
+    if (r->token.kind != kind)
+        tn_read_expected(r, what);
+    tn_read_advance(r);
+    return text;
+}
+
+int64_t tn_read_number(Reader *r)
+{
+    Text text = tn_read_token(r, TOKEN_NUMBER, "a number");
+    if (text.size > 18)
+        tn_read_error(r, text.at, "this number is too large");
+    if (r->failed)
+        return 0;
+    bool negative = *text.at == '-';
+    int64_t value = 0;
+    for (size_t i = negative; i < text.size; i++)
+        value = value * 10 + (text.at[i] - '0');
+    return negative ? -value : value;
+}

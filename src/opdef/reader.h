@@ -1,0 +1,70 @@
+/* reader.h: what the parts of the definition reader share. A statement is one line, with any lines
+ * after it that are indented further. After the first error every token is TOKEN_END. */
+#ifndef TENURE_OPDEF_READER_H
+#define TENURE_OPDEF_READER_H
+
+#include "opdef/registry.h"
+
+typedef enum { TOKEN_END, TOKEN_WORD, TOKEN_NUMBER, TOKEN_STRING, TOKEN_MARK } TokenKind;
+
+typedef struct {
+    TokenKind kind;
+    Text text; /* of a string, without its quotes */
+} Token;
+
+typedef VEC(const char *) Statements; /* where each starts */
+
+typedef struct {
+    Registry *registry;
+    Arena *arena;
+    const Source *source;
+    const char *next;
+    size_t indent; /* of the current statement */
+    Token token;
+    bool failed;
+    Dialect *dialect;
+    TextMap enums, classes, templates;
+    OpDef *op;
+} Reader;
+
+/* read_token.c */
+bool tn_read_error(Reader *r, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+bool tn_read_expected(Reader *r, const char *what);
+void tn_read_statement_at(Reader *r, const char *start);
+bool tn_read_next_statement(Reader *r);
+void tn_read_advance(Reader *r);
+bool tn_read_is(const Reader *r, const char *text);
+bool tn_read_accept(Reader *r, const char *text);
+bool tn_read_expect(Reader *r, const char *text);
+Text tn_read_token(Reader *r, TokenKind kind, const char *what);
+int64_t tn_read_number(Reader *r);
+
+/* read_parts.c: each returns false if the statement is not one of its own. */
+bool tn_read_part(Reader *r);
+bool tn_read_type_rule(Reader *r);
+TypeClass tn_read_type_class(Reader *r);
+uint32_t tn_read_integer_width(Text word);
+
+/* The name of a part, whose kind must have its bit in `kinds`. */
+Ref tn_read_ref(Reader *r, unsigned kinds);
+const Hook *tn_read_hook(Reader *r);
+Call tn_read_call(Reader *r);
+bool tn_read_is_call(const Reader *r);
+
+enum {
+    AN_OPERAND = 1 << REF_OPERAND,
+    A_RESULT = 1 << REF_RESULT,
+    AN_ATTR = 1 << REF_ATTR,
+    A_REGION = 1 << REF_REGION,
+    A_SUCCESSOR = 1 << REF_SUCCESSOR,
+    A_VALUE = AN_OPERAND | A_RESULT,
+    A_PART = A_VALUE | AN_ATTR | A_REGION | A_SUCCESSOR,
+};
+
+/* read_format.c */
+void tn_read_format(Reader *r);
+
+/* read_meaning.c: returns false if the statement is not one of its own. */
+bool tn_read_meaning(Reader *r);
+
+#endif

@@ -1,0 +1,77 @@
+/* registry.c: finds definitions by name, reading built-in files on demand. */
+#include "opdef/registry.h"
+
+const Dialect *tn_registry_dialect(Registry *registry, Text name)
+{
+    const Dialect *dialect = tn_text_map_get(&registry->dialects, name);
+    for (size_t i = 0; !dialect && i < registry->builtins.file_count; i++) {
+        const DialectFile *file = &registry->builtins.files[i];
+        if (text_is(name, file->dialect) && tn_registry_read(registry, &file->source))
+            dialect = tn_text_map_get(&registry->dialects, name);
+    }
+    return dialect;
+}
+
+const OpDef *tn_registry_op(Registry *registry, Text name)
+{
+    const OpDef *def = tn_text_map_get(&registry->ops, name);
+    if (!def && tn_registry_dialect(registry, text_before(name, '.')))
+        def = tn_text_map_get(&registry->ops, name);
+    return def && def->traits & TRAIT_DEFINED ? def : NULL;
+}
+
+const OpDef *tn_registry_any_op(Registry *registry, Text name)
+{
+    const OpDef *known = tn_text_map_get(&registry->ops, name);
+    if (known || (known = tn_registry_op(registry, name)))
+        return known;
+    OpDef *def = ARENA_NEW(&registry->arena, OpDef);
+    def->name = tn_text_copy(&registry->arena, name);
+    *tn_text_map_slot(&registry->arena, &registry->ops, def->name) = def;
+    return def;
+}
+
+const OpDef *tn_registry_role(Registry *registry, const char *role)
+{
+    const Text *name = tn_text_map_get(&registry->roles, text_of(role));
+    return name ? tn_registry_op(registry, *name) : NULL;
+}
+
+const Resource *tn_registry_resource(Registry *registry, Text name)
+{
+    return tn_text_map_get(&registry->resources, name);
+}
+
+bool tn_registry_is_registered(Registry *registry, Text dialect)
+{
+    return tn_text_map_get(&registry->foreign, dialect) || tn_registry_dialect(registry, dialect);
+}
+
+#define FIND_NAMED(parts, wanted)                     \
+    for (uint32_t i = 0; i < (parts).count; i++) {    \
+        if (text_equal((parts).at[i].name, (wanted))) \
+            return (int)i;                            \
+    }
+
+int tn_def_find(const OpDef *def, RefKind kind, Text name)
+{
+    if (kind == REF_OPERAND)
+        FIND_NAMED(def->operands, name)
+    if (kind == REF_RESULT)
+        FIND_NAMED(def->results, name)
+    if (kind == REF_ATTR)
+        FIND_NAMED(def->attrs, name)
+    if (kind == REF_REGION)
+        FIND_NAMED(def->regions, name)
+    if (kind == REF_SUCCESSOR)
+        FIND_NAMED(def->successors, name)
+    return -1;
+}
+
+Text tn_def_data(const OpDef *def, const char *key)
+{
+    VEC_EACH(const Datum, datum, def->data)
+        if (text_is(datum->key, key))
+            return datum->value;
+    return (Text){"", 0};
+}

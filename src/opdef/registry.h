@@ -1,0 +1,55 @@
+/* registry.h: the dialects that a context knows. A built-in dialect's file is read when its name
+ * is first met, so start-up pays for none that the input does not use. Lookups may load, so they
+ * belong to one thread; a pass finds what it needs before it hands units to others. */
+#ifndef TENURE_OPDEF_REGISTRY_H
+#define TENURE_OPDEF_REGISTRY_H
+
+#include "base/diagnostic.h"
+#include "base/map.h"
+#include "opdef/opdef.h"
+
+typedef struct {
+    const char *dialect;
+    Source source;
+} DialectFile;
+
+/* What is compiled into the library. The first file is the builtin dialect. */
+typedef struct {
+    const DialectFile *files;
+    size_t file_count;
+    const Hook *(*find_hook)(Text name);
+} Builtins;
+
+typedef struct {
+    Text name;
+    bool partial;          /* it has ops that no definition describes */
+    const Hook *type_hook; /* reads and writes its types */
+    VEC(Text) wrappers;    /* its types of the form !dialect.name<type> */
+} Dialect;
+
+typedef struct {
+    Arena arena;
+    Diagnostics *diagnostics;
+    Builtins builtins;
+    TextMap dialects, ops, resources, roles;
+    TextMap foreign; /* dialects that MLIR registers and that have no file here */
+    VEC(const OpDef *) defined;
+    uint32_t reading; /* files begun and not finished; above zero after memory ran out in one */
+} Registry;
+
+/* Reads a definition file, which must outlive the registry. Reports errors and returns false. */
+bool tn_registry_read(Registry *registry, const Source *source);
+
+/* These return NULL for a name that nothing defines. */
+const Dialect *tn_registry_dialect(Registry *registry, Text name);
+const OpDef *tn_registry_op(Registry *registry, Text name);
+const OpDef *tn_registry_role(Registry *registry, const char *role);
+const Resource *tn_registry_resource(Registry *registry, Text name);
+
+/* The op's definition, or one that holds only its name. */
+const OpDef *tn_registry_any_op(Registry *registry, Text name);
+
+/* Whether mlir-opt takes ops of this dialect without --allow-unregistered-dialect. */
+bool tn_registry_is_registered(Registry *registry, Text dialect);
+
+#endif

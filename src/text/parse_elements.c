@@ -1,0 +1,173 @@
+/* parse_elements.c: dense, sparse and resource constants. They can be most of a file, so they are
+ * checked in one sweep and kept as slices of the source, never as numbers. */
+#include "text/parser.h"
+
+/* What a sweep has learnt of a nested list. */
+typedef struct {
+    Ints shape;
+    bool has_shape; /* a first innermost list has fixed the rank */
+    bool has_float, has_decimal;
+    Text string; /* the last one, with its quotes */
+} Sweep;
+
+static bool sweep_number(Parser *p, Sweep *sweep)
+{
+    accept_char(p, '-');
+    const char *at = p->at;
+    if (!is_digit(*at))
+        return tn_parse_expected(p, "an element");
+    bool is_hex = at[0] == '0' && at[1] == 'x', is_float = false;
+    for (at += is_hex ? 2 : 0; is_hex ? is_hex_digit(*at) : is_digit(*at);)
+        at++;
+    if (!is_hex && *at == '.') {
+        is_float = true;
+        at += 1 + strspn(at + 1, "0123456789");
+        if ((*at == 'e' || *at == 'E') && is_digit(at[1 + (at[1] == '-' || at[1] == '+')]))
+            at += 2 + strspn(at + 2, "0123456789");
+    }
+    sweep->has_float |= is_float;
+    sweep->has_decimal |= !is_hex && !is_float;
+    advance_to(p, at);
+    return true;
+}
+
+static bool sweep_scalar(Parser *p, Sweep *sweep)
+{
+    if (!peek_char(p, '"'))
+        return accept_token(p, "true") || accept_token(p, "false") || sweep_number(p, sweep);
+    const char *end = tn_string_end(p, p->at);
+    if (end) {
+        sweep->string = text_between(p->at, end);
+        advance_to(p, end);
+    }
+    return end;
+}
+
+static bool sweep_element(Parser *p, Sweep *sweep)
+{
+    if (!accept_char(p, '('))
+        return sweep_scalar(p, sweep);
+    return sweep_scalar(p, sweep) && expect_char(p, ',') && sweep_scalar(p, sweep) &&
+           expect_char(p, ')');
+}
+
+static bool ragged(Parser *p, const char *at)
+{
+    return tn_parse_error(p, at, "the lists of this constant differ in length or depth");
+}
+
+/* literal ::= element | '[' (literal (',' literal)*)? ']' */
+static bool sweep_literal(Parser *p, Sweep *sweep, uint32_t depth)
+{
+    const char *start = p->at;
+    if (!accept_char(p, '[')) {
+        sweep->has_shape = true;
+        return depth == sweep->shape.count ? sweep_element(p, sweep) : ragged(p, start);
+    }
+    if (depth == sweep->shape.count && sweep->has_shape)
+        return ragged(p, start);
+    if (depth == sweep->shape.count)
+        VEC_PUSH(p->arena, sweep->shape, DYNAMIC);
+    int64_t length = 0;
+    if (tn_parse_nest(p) && !peek_char(p, ']')) {
+        do
+            length++;
+        while (sweep_literal(p, sweep, depth + 1) && accept_char(p, ','));
+    }
+    parse_unnest(p);
+    sweep->has_shape = true;
+    int64_t *known = &sweep->shape.at[depth];
+    *known = *known == DYNAMIC ? length : *known;
+    return expect_char(p, ']') && (*known == length || ragged(p, start));
+}
+
+/* The text with one space after each comma and no other blanks; or, with no `out`, just its size.
+ */
+static size_t tidy(Parser *p, Text text, char *out, bool *differs)
+{
+    size_t size = 0;
+    for (const char *at = text.at, *end = at + text.size; at < end;) {
+        const char *stop = *at == '"' ? tn_string_end(p, at) : at + 1;
+        while (*at != '"' && stop < end && is_name_char(stop[-1]) && is_name_char(*stop))
+            stop++;
+        bool is_comma = *at == ',';
+        if (out)
+            memcpy(out + size, at, (size_t)(stop - at));
+        size += (size_t)(stop - at);
+        if (out && is_comma)
+            out[size] = ' ';
+        size += is_comma;
+        at = stop < end ? tn_skip_blanks(stop, p->end) : end;
+        *differs |= at != stop + is_comma || (is_comma && *stop != ' ');
+    }
+    return size;
+}
+
+/* However the file was laid out, a constant is printed one way. */
+static Text tidy_text(Parser *p, Text text, const Sweep *sweep)
+{
+    bool differs = false;
+    if (sweep->string.size + strlen("dense<>") == text.size)
+        return text;
+    size_t size = tidy(p, text, NULL, &differs);
+    if (!differs)
+        return text;
+    char *out = tn_store_grow(p->ctx, NULL, 0, size);
+    return (Text){out, tidy(p, text, out, &differs)};
+}
+
+static const char *dense_mismatch(const Sweep *sweep, const Type *type)
+{
+    const Type *element = type->type->kind == TYPE_COMPLEX ? type->type->type : type->type;
+    if (sweep->has_float && element->kind <= TYPE_INDEX)
+        return "has floats where its type has integers";
+    if (sweep->has_decimal && element->kind == TYPE_FLOAT)
+        return "has integers where its type has floats";
+    if (!sweep->has_shape && tn_element_count(type) != 0)
+        return "is empty, but its type is not";
+    if (sweep->shape.count &&
+        (sweep->shape.count != type_rank(type) ||
+         memcmp(sweep->shape.at, type->ints, type_rank(type) * sizeof(int64_t)) != 0))
+        return "does not have the shape of its type";
+    return NULL;
+}
+
+static bool sweep_body(Parser *p, Text keyword, Sweep *sweep)
+{
+    Text handle;
+    if (text_is(keyword, "dense_resource"))
+        return tn_parse_word_or_string(p, &handle);
+    if (peek_char(p, '>'))
+        return true;
+    if (text_is(keyword, "sparse") && !(sweep_literal(p, &(Sweep){0}, 0) && expect_char(p, ',')))
+        return false;
+    return sweep_literal(p, sweep, 0);
+}
+
+/* elements ::= ('dense' '<' literal? '>' | 'sparse' '<' (literal ',' literal)? '>'
+ *               | 'dense_resource' '<' name '>') ':' type */
+const Attr *tn_parse_elements(Parser *p, const Type *type)
+{
+    Text keyword;
+    Sweep sweep = {0};
+    if (!tn_parse_word(p, &keyword) || !expect_char(p, '<') || !sweep_body(p, keyword, &sweep) ||
+        !expect_char(p, '>'))
+        return NULL;
+    Text text = text_between(keyword.at, p->token_end);
+    if (!type && !(type = tn_parse_colon_type(p)))
+        return NULL;
+
+    const char *problem = NULL;
+    if (type->kind < TYPE_WRAPPER && !type_is_shaped(type))
+        problem = "needs a shaped type";
+    else if (type->kind < TYPE_WRAPPER && text_is(keyword, "dense"))
+        problem = type_is_ranked(type) && !tn_dynamic_size_count(type)
+                      ? dense_mismatch(&sweep, type)
+                      : "needs a type of fixed shape";
+    if (problem) {
+        tn_parse_error(p, keyword.at, "this constant %s", problem);
+        return NULL;
+    }
+    return tn_parse_intern(
+        p, &(Attr){.kind = ATTR_ELEMENTS, .type = type, .text = tidy_text(p, text, &sweep)});
+}

@@ -1,0 +1,171 @@
+/* parse_format.c: reads an op's custom syntax by following the format in its definition. */
+#include "text/parse_internal.h"
+
+static bool is_spacing(const FormatItem *item)
+{
+    return item->kind == FORMAT_LITERAL && (!item->literal.size || *item->literal.at == ' ');
+}
+
+static Arity arity_of(const OpDef *def, Ref part)
+{
+    switch (part.kind) {
+    case REF_OPERAND:
+        return def->operands.at[part.index].arity;
+    case REF_RESULT:
+        return def->results.at[part.index].arity;
+    case REF_ATTR:
+        return def->attrs.at[part.index].optional ? ARITY_OPTIONAL : ARITY_ONE;
+    case REF_REGION:
+        return def->regions.at[part.index].arity;
+    case REF_SUCCESSOR:
+        return def->successors.at[part.index].arity;
+    default:
+        return ARITY_MANY;
+    }
+}
+
+static bool peek_part(const Parser *p, const Draft *d, Ref part)
+{
+    if (part.kind == REF_ATTR)
+        return tn_peek_form(p, &d->def->attrs.at[part.index]);
+    return peek_char(p, (char)(part.kind == REF_OPERAND  ? '%'
+                               : part.kind == REF_REGION ? '{'
+                                                         : '^'));
+}
+
+static bool parse_one_part(Parser *p, Draft *d, Ref part, uint32_t repeat)
+{
+    switch (part.kind) {
+    case REF_OPERAND:
+        return tn_parse_operand(p, &d->operands[part.index], NULL);
+    case REF_ATTR:
+        return (d->attrs[part.index] = tn_parse_form(p, &d->def->attrs.at[part.index]));
+    case REF_REGION:
+        return tn_parse_region(p, d, part.index + repeat, (Arguments){0});
+    default:
+        return tn_parse_successor(p, d);
+    }
+}
+
+static bool parse_part(Parser *p, Draft *d, Ref part)
+{
+    Arity arity = arity_of(d->def, part);
+    bool may_be_alias = part.kind == REF_ATTR && peek_char(p, '#');
+    if (arity != ARITY_ONE && !peek_part(p, d, part) && !may_be_alias)
+        return true;
+    for (uint32_t repeat = 0; parse_one_part(p, d, part, repeat); repeat++)
+        if (arity != ARITY_MANY || !accept_char(p, ','))
+            return true;
+    return false;
+}
+
+static Types *types_of(Draft *d, const FormatItem *item)
+{
+    if (ref_exists(item->ref))
+        return draft_types(d, item->ref);
+    return item->all == REF_OPERAND ? &d->all_operand_types : &d->all_result_types;
+}
+
+static bool parse_group_types(Parser *p, Draft *d, const FormatItem *item)
+{
+    Arity arity = arity_of(d->def, item->ref);
+    if (arity != ARITY_ONE && !tn_peek_type(p))
+        return true;
+    if (arity == ARITY_MANY)
+        return tn_parse_types(p, types_of(d, item));
+    const Type *type = tn_parse_type(p);
+    if (type)
+        VEC_PUSH(p->arena, *types_of(d, item), type);
+    return type;
+}
+
+static bool parse_functional_type(Parser *p, Draft *d, const FormatItem *item)
+{
+    Types *inputs = types_of(d, &item->items.at[0]), *results = types_of(d, &item->items.at[1]);
+    if (peek_char(p, '('))
+        return tn_parse_type_tuple(p, inputs) && tn_expect(p, "->") &&
+               tn_parse_result_types(p, results);
+    const Type *alias = tn_parse_function_type(p);
+    for (uint32_t i = 0; alias && i < alias->item_count; i++)
+        VEC_PUSH(p->arena, *(i < function_input_count(alias) ? inputs : results), alias->items[i]);
+    return alias;
+}
+
+/* A group is there if its first item is. A hook in that place is judged by its first argument. */
+static bool peek_group(const Parser *p, const Draft *d, const FormatItem *group)
+{
+    VEC_EACH(const FormatItem, first, group->items) {
+        if (is_spacing(first))
+            continue;
+        if (first->kind == FORMAT_LITERAL)
+            return peek_token(p, first->literal.at);
+        if (first->kind == FORMAT_TYPE || first->kind == FORMAT_FUNCTIONAL_TYPE)
+            return tn_peek_type(p);
+        return ref_exists(first->ref) && first->ref.kind != REF_WORD && peek_part(p, d, first->ref);
+    }
+    return false;
+}
+
+static bool is_unit_attr(const Draft *d, Ref part)
+{
+    return part.kind == REF_ATTR && d->def->attrs.at[part.index].form == FORM_UNIT;
+}
+
+static bool parse_group(Parser *p, Draft *d, const FormatItem *group)
+{
+    if (is_unit_attr(d, group->ref))
+        d->attrs[group->ref.index] = tn_unit_attr(p->ctx);
+    return tn_parse_format(p, d, group->items);
+}
+
+static bool parse_any_order(Parser *p, Draft *d, Format clauses)
+{
+    bool *seen = ARENA_ARRAY(p->arena, bool, clauses.count);
+    for (uint32_t i = 0; i < clauses.count;) {
+        if (!peek_group(p, d, &clauses.at[i])) {
+            i++;
+            continue;
+        }
+        if (seen[i])
+            return tn_parse_error(p, p->at, "this clause is given twice");
+        if (!parse_group(p, d, &clauses.at[i]))
+            return false;
+        seen[i] = true;
+        i = 0;
+    }
+    return true;
+}
+
+static bool parse_item(Parser *p, Draft *d, const FormatItem *item)
+{
+    switch (item->kind) {
+    case FORMAT_LITERAL:
+        return is_spacing(item) || accept_token(p, item->literal.at) ||
+               tn_expect(p, item->literal.at);
+    case FORMAT_PART:
+        return is_unit_attr(d, item->ref) || parse_part(p, d, item->ref);
+    case FORMAT_TYPE:
+        return parse_group_types(p, d, item);
+    case FORMAT_FUNCTIONAL_TYPE:
+        return parse_functional_type(p, d, item);
+    case FORMAT_ATTR_DICT:
+        return !peek_char(p, '{') || tn_parse_attr_dict(p, d);
+    case FORMAT_KEYWORD_ATTR_DICT:
+        return tn_parse_keyword_attr_dict(p, d);
+    case FORMAT_CALL:
+        return !item->call.hook->parse || item->call.hook->parse(p, d, &item->call);
+    case FORMAT_OPTIONAL:
+        return peek_group(p, d, item) ? parse_group(p, d, item)
+                                      : tn_parse_format(p, d, item->otherwise);
+    default:
+        return parse_any_order(p, d, item->items);
+    }
+}
+
+bool tn_parse_format(Parser *p, Draft *d, Format format)
+{
+    for (uint32_t i = 0; i < format.count; i++)
+        if (!parse_item(p, d, &format.at[i]) || p->failed)
+            return tn_parse_error(p, d->at, "'%.*s' op is malformed", TEXT_ARG(d->def->name));
+    return true;
+}

@@ -1,0 +1,39 @@
+/* parse_internal.h: what the parser's files share and hooks do not need. */
+#ifndef TENURE_TEXT_PARSE_INTERNAL_H
+#define TENURE_TEXT_PARSE_INTERNAL_H
+
+#include "text/parser.h"
+
+/* parse_names.c. A scope is a region: its names go when it closes. */
+NameScopes *tn_names_new(Arena *arena);
+uint32_t tn_names_open(Parser *p);
+bool tn_names_close(Parser *p, uint32_t scope);
+
+/* Names `count` consecutive values, from `first`. */
+bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool packed);
+
+/* The block with this label in the current region, made if it is new. */
+BlockId tn_block_named(Parser *p, Text name);
+
+/* Reports any value that was used and never defined. */
+bool tn_names_finish(Parser *p);
+
+/* draft.c */
+Draft tn_draft_start(Parser *p, const OpDef *def, const char *at);
+
+/* Infers the types that the custom form left out, and lays the groups end to end. */
+bool tn_draft_flatten(Parser *p, Draft *d, OpSpec *spec);
+
+/* Makes the op from `spec`'s operands and results, and the rest of the draft. */
+OpId tn_draft_finish(Parser *p, Draft *d, OpSpec *spec);
+
+/* parse_format.c */
+bool tn_parse_format(Parser *p, Draft *d, Format format);
+
+/* parse_op.c */
+bool tn_parse_op(Parser *p, BlockId block);
+
+/* parse_region.c: a region exactly as written. */
+bool tn_parse_plain_region(Parser *p, Draft *d, uint32_t place, Arguments arguments);
+
+#endif

@@ -1,0 +1,238 @@
+/* parse_names.c: the names of values and blocks, in scopes that follow regions.
+ * A value that is used before its definition gets a placeholder, which the definition replaces. */
+#include "text/parse_internal.h"
+#include "text/printer.h"
+
+/* Entries form a stack, and each bucket chains them newest first, so a scope closes by popping. */
+typedef struct {
+    Text name; /* with its sigil, which keeps values and blocks apart */
+    const Unit *unit;
+    uint32_t hash, older;
+    uint32_t id;    /* of a block, or of the first value */
+    uint32_t count; /* of values; for a block, the id of its region */
+} Entry;
+
+typedef struct Pending {
+    ValueRef ref;
+    const Unit *unit;
+    ValueId placeholder; /* none once defined */
+    struct Pending *same_name;
+} Pending;
+
+struct NameScopes {
+    VEC(Entry) entries; /* the first is unused */
+    uint32_t *buckets, mask;
+    TextMap pending_by_name;
+    VEC(Pending *) pending;
+    uint32_t pending_count;
+};
+
+NameScopes *tn_names_new(Arena *arena)
+{
+    NameScopes *names = ARENA_NEW(arena, NameScopes);
+    names->mask = 255;
+    names->buckets = ARENA_ARRAY(arena, uint32_t, names->mask + 1);
+    VEC_PUSH(arena, names->entries, (Entry){0});
+    return names;
+}
+
+static Text with_sigil(Text name)
+{
+    return (Text){name.at - 1, name.size + 1};
+}
+
+static Entry *find(const Parser *p, Text name, uint32_t hash)
+{
+    const NameScopes *names = p->names;
+    for (uint32_t at = names->buckets[hash & names->mask]; at; at = names->entries.at[at].older) {
+        Entry *entry = &names->entries.at[at];
+        if (entry->hash == hash && text_equal(entry->name, name))
+            return entry->unit == p->unit ? entry : NULL;
+    }
+    return NULL;
+}
+
+static void link_entry(NameScopes *names, uint32_t index)
+{
+    Entry *entry = &names->entries.at[index];
+    entry->older = names->buckets[entry->hash & names->mask];
+    names->buckets[entry->hash & names->mask] = index;
+}
+
+static void add(Parser *p, Entry entry)
+{
+    NameScopes *names = p->names;
+    if (names->entries.count > names->mask / 2) {
+        names->mask = names->mask * 4 + 3;
+        names->buckets = ARENA_ARRAY(p->tables, uint32_t, (size_t)names->mask + 1);
+        for (uint32_t i = 1; i < names->entries.count; i++)
+            link_entry(names, i);
+    }
+    VEC_PUSH(p->tables, names->entries, entry);
+    link_entry(names, names->entries.count - 1);
+}
+
+uint32_t tn_names_open(Parser *p)
+{
+    return p->names->entries.count;
+}
+
+bool tn_names_close(Parser *p, uint32_t scope)
+{
+    NameScopes *names = p->names;
+    Text undefined = {0};
+    while (names->entries.count > scope) {
+        const Entry *entry = &VEC_POP(names->entries);
+        names->buckets[entry->hash & names->mask] = entry->older;
+        if (*entry->name.at == '^' && !EXISTS(block_at(p->unit, (BlockId){entry->id})->region))
+            undefined = entry->name;
+    }
+    if (undefined.size)
+        tn_parse_error(p, undefined.at, "the block '%.*s' is not defined in this region",
+                       TEXT_ARG(undefined));
+    return !p->failed;
+}
+
+BlockId tn_block_named(Parser *p, Text name)
+{
+    Text key = with_sigil(name);
+    uint32_t hash = (uint32_t)tn_text_hash(key);
+    const Entry *entry = find(p, key, hash);
+    if (entry && entry->count == p->region.index)
+        return (BlockId){entry->id};
+    BlockId block = tn_block_new(p->unit);
+    add(p, (Entry){key, p->unit, hash, 0, block.index, p->region.index});
+    return block;
+}
+
+bool tn_parse_value(Parser *p, ValueRef *ref)
+{
+    int64_t number = 0;
+    *ref = (ValueRef){0};
+    if (!peek_char(p, '%'))
+        return tn_parse_expected(p, "a value, such as %name");
+    if (!tn_parse_name(p, '%', &ref->name))
+        return false;
+    if (peek_char(p, '#') && is_digit(p->at[1])) {
+        p->at++;
+        if (tn_parse_integer(p, &number) && number >= MAX_IDS)
+            tn_parse_error(p, ref->name.at - 1, "no op has so many results");
+    }
+    ref->number = (uint32_t)number;
+    return !p->failed;
+}
+
+bool tn_parse_values(Parser *p, ValueRefs *refs)
+{
+    if (!peek_char(p, '%'))
+        return !p->failed;
+    do {
+        ValueRef ref;
+        if (!tn_parse_value(p, &ref))
+            return false;
+        VEC_PUSH(p->arena, *refs, ref);
+    } while (accept_char(p, ','));
+    return true;
+}
+
+bool tn_parse_enclosed_values(Parser *p, const char *brackets, ValueRefs *refs)
+{
+    return expect_char(p, brackets[0]) && tn_parse_values(p, refs) && expect_char(p, brackets[1]);
+}
+
+static bool check_type(Parser *p, ValueRef ref, const Type *used, const Type *defined)
+{
+    return types_match(used, defined) ||
+           tn_parse_error(p, ref.name.at - 1, "'%%%.*s' is used as %s, but has type %s",
+                          TEXT_ARG(ref.name), tn_spell(p->ctx, p->arena, used),
+                          tn_spell(p->ctx, p->arena, defined));
+}
+
+static bool no_such_result(Parser *p, ValueRef ref, uint32_t count)
+{
+    return tn_parse_error(p, ref.name.at - 1, "'%%%.*s' has no result #%u: it names %u",
+                          TEXT_ARG(ref.name), ref.number, count);
+}
+
+static bool undefined_value(Parser *p, ValueRef ref)
+{
+    return tn_parse_error(p, ref.name.at - 1, "'%%%.*s' is not defined, or not visible here",
+                          TEXT_ARG(ref.name));
+}
+
+static ValueId use_before_definition(Parser *p, ValueRef ref, const Type *type)
+{
+    NameScopes *names = p->names;
+    const void **slot = tn_text_map_slot(p->tables, &names->pending_by_name, ref.name);
+    Pending *pending = ARENA_NEW(p->tables, Pending);
+    *pending = (Pending){ref, p->unit, tn_value_placeholder(p->unit, type), (Pending *)*slot};
+    *slot = pending;
+    VEC_PUSH(p->tables, names->pending, pending);
+    names->pending_count++;
+    return pending->placeholder;
+}
+
+ValueId tn_resolve_value(Parser *p, ValueRef ref, const Type *type)
+{
+    if (p->failed)
+        return (ValueId){0};
+    Text key = with_sigil(ref.name);
+    const Entry *entry = find(p, key, (uint32_t)tn_text_hash(key));
+    if (!entry)
+        return type || undefined_value(p, ref) ? use_before_definition(p, ref, type) : (ValueId){0};
+    ValueId value = {entry->id + ref.number};
+    bool ok = (ref.number < entry->count || no_such_result(p, ref, entry->count)) &&
+              (!type || check_type(p, ref, type, value_type(p->unit, value)));
+    return ok ? value : (ValueId){0};
+}
+
+/* A use that waits in another unit can never see this definition, so it is left to be reported. */
+static bool settle_pending(Parser *p, Text name, ValueId first, uint32_t count)
+{
+    NameScopes *names = p->names;
+    Pending *waiting = (Pending *)tn_text_map_get(&names->pending_by_name, name);
+    if (!waiting)
+        return true;
+    for (; waiting && waiting->unit == p->unit; waiting = waiting->same_name) {
+        ValueRef ref = waiting->ref;
+        ValueId value = {first.index + ref.number};
+        if ((ref.number >= count && !no_such_result(p, ref, count)) ||
+            !check_type(p, ref, value_type(p->unit, waiting->placeholder),
+                        value_type(p->unit, value)))
+            return false;
+        tn_value_replace_uses(p->unit, waiting->placeholder, value);
+        waiting->placeholder = (ValueId){0};
+        names->pending_count--;
+    }
+    *tn_text_map_slot(p->tables, &names->pending_by_name, name) = waiting;
+    return true;
+}
+
+bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool packed)
+{
+    Text key = with_sigil(name);
+    uint32_t hash = (uint32_t)tn_text_hash(key);
+    const Entry *earlier = find(p, key, hash);
+    if (earlier) {
+        tn_parse_error(p, key.at, "'%.*s' is already defined", TEXT_ARG(key));
+        tn_report(&p->ctx->diagnostics, SEVERITY_NOTE, p->module->source,
+                  parse_offset(p, earlier->name.at), "previously defined here");
+        return false;
+    }
+    add(p, (Entry){key, p->unit, hash, 0, first.index, count});
+    for (uint32_t i = 0; i < count; i++) {
+        Value *value = value_at(p->unit, (ValueId){first.index + i});
+        value->name = name.at;
+        value->packed = packed;
+        value->settled = true;
+    }
+    return !p->names->pending_count || settle_pending(p, name, first, count);
+}
+
+bool tn_names_finish(Parser *p)
+{
+    VEC_EACH(Pending *, pending, p->names->pending)
+        if (EXISTS((*pending)->placeholder))
+            return undefined_value(p, (*pending)->ref);
+    return true;
+}

@@ -1,0 +1,30 @@
+/* print_internal.h: what the printer's files share and hooks do not need. */
+#ifndef TENURE_TEXT_PRINT_INTERNAL_H
+#define TENURE_TEXT_PRINT_INTERNAL_H
+
+#include "text/printer.h"
+
+/* print_attr.c: prints the node's alias or remembered text, if it has one. */
+bool tn_print_known(Printer *p, const Attr *node);
+void tn_print_remember(Printer *p, const Attr *node, Text spelling);
+
+/* print_text.c: a dialect's type or attribute, with its aliases expanded if there are to be none.
+ */
+void tn_print_opaque(Printer *p, Text text);
+
+/* print_affine.c */
+void tn_print_map_or_set(Printer *p, const Attr *attr);
+
+/* print_names.c: bracket the ops of a unit. */
+void tn_names_enter(Printer *p, const Unit *u);
+void tn_names_leave(Printer *p);
+void tn_print_result_names(Printer *p, const Unit *u, OpId op);
+
+/* print_format.c */
+bool tn_format_fits(const Unit *u, OpId op);
+void tn_print_format(Printer *p, const Unit *u, OpId op);
+
+/* print_op.c: an op's line or lines, without the indent before or the newline after. */
+void tn_print_op(Printer *p, const Unit *u, OpId op);
+
+#endif

@@ -1,0 +1,89 @@
+/* print_text.c: the output buffer, and numbers, strings and lines. */
+#include "text/print_internal.h"
+
+static void send(Printer *p, Text text)
+{
+    p->stopped = p->stopped || (text.size && !p->sink.write(p->sink.user, text.at, text.size));
+    p->flushed += text.size;
+}
+
+void tn_print_flush(Printer *p)
+{
+    send(p, text_between(p->start, p->at));
+    p->at = p->start;
+}
+
+void tn_print_overflow(Printer *p, Text text)
+{
+    if (!p->sink.write) {
+        memcpy(p->at, text.at, (size_t)(p->end - p->at));
+        p->at = p->end;
+        p->stopped = true;
+        return;
+    }
+    tn_print_flush(p);
+    if (text.size > (size_t)(p->end - p->start))
+        send(p, text);
+    else
+        print_text(p, text);
+}
+
+void tn_print_integer(Printer *p, int64_t value)
+{
+    char digits[24], *end = digits + sizeof digits, *at = end;
+    uint64_t magnitude = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do
+        *--at = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
+    if (value < 0)
+        *--at = '-';
+    print_text(p, text_between(at, end));
+}
+
+void tn_print_string(Printer *p, Text text)
+{
+    static const char HEX[] = "0123456789ABCDEF";
+    print_char(p, '"');
+    size_t plain = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t c = (uint8_t)text.at[i];
+        if (c >= ' ' && c <= '~' && c != '"' && c != '\\')
+            continue;
+        print_text(p, (Text){text.at + plain, i - plain});
+        plain = i + 1;
+        if (c == '\\')
+            print(p, "\\\\");
+        else
+            print_text(p, (Text){(char[]){'\\', HEX[c / 16], HEX[c % 16]}, 3});
+    }
+    if (plain < text.size)
+        print_text(p, (Text){text.at + plain, text.size - plain});
+    print_char(p, '"');
+}
+
+void tn_print_word_or_string(Printer *p, Text text)
+{
+    bool is_word = text.size && is_letter(*text.at);
+    for (size_t i = 1; is_word && i < text.size; i++)
+        is_word = is_word_char(text.at[i]);
+    if (is_word)
+        print_text(p, text);
+    else
+        tn_print_string(p, text);
+}
+
+void tn_print_newline(Printer *p)
+{
+    static const char BLANKS[] = "\n                                ";
+    size_t most = sizeof BLANKS - 2, left = p->indent, now = left < most ? left : most;
+    print_text(p, (Text){BLANKS, now + 1});
+    for (left -= now; left; left -= now) {
+        now = left < most ? left : most;
+        print_text(p, (Text){BLANKS + 1, now});
+    }
+}
+
+void tn_print_opaque(Printer *p, Text text)
+{
+    print_text(p, text);
+}

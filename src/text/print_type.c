@@ -1,0 +1,112 @@
+/* print_type.c: types. */
+#include "text/print_internal.h"
+
+enum { LONGEST_REMEMBERED_TYPE = 200 };
+
+void tn_print_types(Printer *p, const Type *const *types, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        print_separator(p, i);
+        tn_print_type(p, types[i]);
+    }
+}
+
+void tn_print_result_types(Printer *p, const Type *const *types, uint32_t count)
+{
+    bool bare = count == 1 && types[0]->kind != TYPE_FUNCTION;
+    print(p, bare ? "" : "(");
+    tn_print_types(p, types, count);
+    print(p, bare ? "" : ")");
+}
+
+static void print_sizes(Printer *p, const Type *type)
+{
+    if (!type_is_ranked(type))
+        print(p, "*x");
+    for (uint32_t i = 0; i < type_rank(type); i++) {
+        bool scales = type->kind == TYPE_VECTOR && vector_is_scalable(type, i);
+        print(p, scales ? "[" : "");
+        if (type->ints[i] == DYNAMIC)
+            print_char(p, '?');
+        else
+            tn_print_integer(p, type->ints[i]);
+        print(p, scales ? "]x" : "x");
+    }
+}
+
+static void print_shaped(Printer *p, const Type *type)
+{
+    print(p, type_is_memref(type) ? "memref<" : type_is_tensor(type) ? "tensor<" : "vector<");
+    print_sizes(p, type);
+    tn_print_type(p, type->type);
+    for (uint32_t i = 0; i < type->item_count; i++) {
+        const Attr *item = type->items[i];
+        if (!item)
+            continue;
+        print(p, ", ");
+        if (item->kind == ATTR_INTEGER && item->type == p->ctx->i64_type)
+            tn_print_attr_without_type(p, item);
+        else
+            tn_print_attr(p, item);
+    }
+    print_char(p, '>');
+}
+
+static void print_function(Printer *p, const Type *type)
+{
+    uint32_t inputs = function_input_count(type), results = function_result_count(type);
+    print_char(p, '(');
+    tn_print_types(p, type->items, inputs);
+    print(p, ") -> ");
+    tn_print_result_types(p, results ? type->items + inputs : NULL, results);
+}
+
+static void print_compound(Printer *p, const Type *type)
+{
+    switch (type->kind) {
+    case TYPE_FUNCTION:
+        print_function(p, type);
+        return;
+    case TYPE_OPAQUE:
+        tn_print_opaque(p, type->text);
+        return;
+    case TYPE_DIALECT:
+        tn_registry_dialect(context_registry(p->ctx), text_before(type->text, '.'))
+            ->type_hook->print_type(p, type);
+        return;
+    case TYPE_TUPLE:
+        print(p, "tuple<");
+        tn_print_types(p, type->items, type->item_count);
+        break;
+    case TYPE_COMPLEX:
+    case TYPE_WRAPPER:
+        print(p, type->kind == TYPE_COMPLEX ? "complex" : "!");
+        print_text(p, type->text);
+        print_char(p, '<');
+        tn_print_type(p, type->type);
+        break;
+    default:
+        print_shaped(p, type);
+        return;
+    }
+    print_char(p, '>');
+}
+
+void tn_print_type(Printer *p, const Type *type)
+{
+    if (type->kind <= TYPE_NONE) {
+        print_text(p, type->kind == TYPE_INDEX  ? text_of("index")
+                      : type->kind == TYPE_NONE ? text_of("none")
+                                                : type->text);
+        if (type->kind == TYPE_INTEGER)
+            tn_print_integer(p, type->number);
+        return;
+    }
+    if (p->stopped || tn_print_known(p, type))
+        return;
+    const char *start = p->at;
+    uint64_t flushed = p->flushed;
+    print_compound(p, type);
+    if (p->tables && p->flushed == flushed && p->at - start <= LONGEST_REMEMBERED_TYPE)
+        tn_print_remember(p, type, tn_text_copy(p->tables, text_between(start, p->at)));
+}
