@@ -4,6 +4,7 @@ project(tenure VERSION 0.1.0 LANGUAGES C DESCRIPTION "The memory middle end for 
 option(TENURE_CHECKED "Keep assertions, and verify the IR after every pass" OFF)
 option(TENURE_SANITIZE "Build with ASan and UBSan" OFF)
 option(TENURE_WERROR "Make warnings errors" OFF)
+option(TENURE_TESTS "Build the test programs, which need cmocka" ${TENURE_CHECKED})
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -43,3 +44,7 @@ file(GLOB tool_sources CONFIGURE_DEPENDS tools/common/*.c)
 add_executable(tenure-opt tools/tenure-opt.c ${tool_sources})
 target_include_directories(tenure-opt PRIVATE tools)
 target_link_libraries(tenure-opt PRIVATE tenure)
+
+if(TENURE_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+"""lit's settings. `--param build=FOLDER` names the build to test; the default is `build`."""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).resolve().parent
+build = Path(lit_config.params.get("build", tests.parent / "build")).resolve()
+llvm = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
+
+config.name = "tenure"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs", "support"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "lit")
+
+config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm, os.environ["PATH"]])
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# A sanitizer's usual exit status is 1, which would pass for a refusal of the input.
+config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
+config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
+
+config.substitutions.append(("%root", shlex.quote(str(tests.parent))))
+config.substitutions.append(("%python", shlex.quote(sys.executable)))
+for name in ("roundtrip", "expect-errors", "run-checked"):
+    script = tests / "support" / f"{name.replace('-', '_')}.py"
+    config.substitutions.append((f"%{name}", shlex.join([sys.executable, str(script)])))

@@ -1,0 +1,68 @@
+"""Compiles a program through MLIR 22 and runs its `@main` on the instrumented heap (heap.c)."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness import PEER, pipe
+
+LOWER_TO_LOOPS = [
+    "--convert-bufferization-to-memref",
+    "--expand-realloc",
+    "--convert-linalg-to-loops",
+    "--scf-forall-to-for",
+    "--convert-vector-to-scf",
+    "--expand-strided-metadata",
+    "--lower-affine",
+]
+LOWER_ASYNC = [
+    "--async-func-to-async-runtime",
+    "--async-to-async-runtime",
+    "--async-runtime-ref-counting",
+    "--convert-async-to-llvm",
+]
+LOWER_TO_LLVM = [
+    "--convert-scf-to-cf",
+    "--convert-vector-to-llvm",
+    "--finalize-memref-to-llvm=use-generic-functions",
+    "--convert-math-to-llvm",
+    "--convert-math-to-libm",
+    "--convert-to-llvm",
+    "--reconcile-unrealized-casts",
+]
+
+
+@dataclass(frozen=True)
+class Run:
+    result: int
+    allocs: int
+    leaks: int
+    peak: int
+
+
+def compile_library(what: str, text: str, library: str) -> None:
+    concurrent = "async." in text
+    passes = LOWER_TO_LOOPS + (LOWER_ASYNC if concurrent else []) + LOWER_TO_LLVM
+    text = pipe(f"lowering {what}", [*PEER, *passes], text)
+    text = pipe(f"translating {what}", ["mlir-translate-22", "--mlir-to-llvmir"], text)
+    runtimes = ["-lmlir_c_runner_utils"] if "@memrefCopy" in text else []
+    if concurrent:
+        text = pipe("splitting coroutines", ["opt-22", "-S", "-passes=default<O0>"], text)
+        runtimes.append("-lmlir_async_runtime")
+    if runtimes:
+        folder = pipe("finding MLIR's runtimes", ["llvm-config-22", "--libdir"]).strip()
+        runtimes += [f"-L{folder}", f"-rpath={folder}"]
+    code = f"{library}.o"
+    llc = ["llc-22", "-O0", "-filetype=obj", "-relocation-model=pic", "-o", code]
+    pipe(f"compiling {what}", llc, text)
+    pipe(f"linking {what}", ["ld", "-shared", "-Bsymbolic", code, "-o", library, *runtimes])
+
+
+def run(what: str, text: str, modes: Sequence[str]) -> list[Run]:
+    """One run for each of the heap's modes."""
+    with tempfile.TemporaryDirectory() as folder:
+        library = f"{folder}/program.so"
+        compile_library(what, text, library)
+        outputs = [pipe(f"running {what} ({m})", ["checked-heap", library, m]) for m in modes]
+    return [Run(**json.loads(output.splitlines()[-1])) for output in outputs]

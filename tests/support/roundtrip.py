@@ -1,0 +1,41 @@
+"""usage: roundtrip.py FILE [flags]
+
+Checks that tenure-opt reads and writes each chunk of FILE exactly: whichever form goes in and
+comes out, MLIR reads the same IR from it. Both tools get the flags.
+"""
+
+import difflib
+import sys
+
+from harness import GENERIC, PEER, CheckError, check_each_chunk, pipe
+
+
+def require_same(stage: str, wanted: str, got: str) -> None:
+    if got != wanted:
+        lines = difflib.unified_diff(
+            wanted.splitlines(), got.splitlines(), "wanted", "got", n=1, lineterm=""
+        )
+        raise CheckError("\n".join([f"{stage}: the text differs", *lines]))
+
+
+def check(source: str, flags: list[str]) -> None:
+    tool = ["tenure-opt", *flags]
+    peer = [*PEER, GENERIC, *(flag for flag in flags if flag not in PEER)]
+    generic = pipe("MLIR refuses the input", peer, source)
+    # Reading its own output, MLIR may still normalise it: a default attribute, a resource's name.
+    settled = pipe("MLIR refuses its own output", peer, generic)
+
+    for stage, command, text in (
+        ("custom to custom", tool, source),
+        ("generic to custom", tool, generic),
+        ("custom to generic", [*tool, GENERIC], source),
+    ):
+        output = pipe(stage, command, text)
+        read_back = pipe(f"{stage}, read back", peer, output)
+        if read_back != settled:
+            require_same(stage, generic, read_back)
+        require_same(f"{stage}, again", output, pipe(f"{stage}, again", command, output))
+
+
+if __name__ == "__main__":
+    sys.exit(check_each_chunk(check))

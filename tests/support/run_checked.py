@@ -1,0 +1,56 @@
+"""usage: run_checked.py FILE [flags]
+
+Runs each chunk's `@main() -> i64` before and after tenure-opt, whose flags default to
+--buffer-deallocation-pipeline. The output must return the same checksum with no use after free,
+double free or invalid free. Where frees are inserted it may leak nothing; otherwise it may lose
+none of the input's frees.
+
+A line `// AT-MOST: KEY=N ...` sets bounds. A KEY is an op's name, counted in the output, or a
+figure of the run: allocs, leaks, or peak (in bytes).
+"""
+
+import re
+import sys
+from collections import Counter
+from dataclasses import asdict
+
+import native
+from harness import GENERIC, PEER, CheckError, check_each_chunk, pipe
+
+DEALLOCATION = "--buffer-deallocation-pipeline"
+
+
+def stated_bounds(text: str) -> dict[str, int]:
+    bounds = {}
+    for word in " ".join(re.findall(r"^// AT-MOST:(.*)", text, re.MULTILINE)).split():
+        found = re.fullmatch(r"(allocs|leaks|peak|\w+\.[\w.]+)=(\d+)", word)
+        if not found:
+            raise CheckError(f"'{word}' is not a bound")
+        bounds[found[1]] = int(found[2])
+    return bounds
+
+
+def count_ops(text: str) -> Counter[str]:
+    generic = pipe("verifying the output", [*PEER, GENERIC], text)
+    return Counter(re.findall(r'"([\w.]+)"\(', generic))
+
+
+def check(text: str, flags: list[str]) -> None:
+    flags = flags or [DEALLOCATION]
+    inserts_frees = any(DEALLOCATION.lstrip("-") in flag for flag in flags)
+    output = pipe("transforming", ["tenure-opt", *flags], text)
+    stated = stated_bounds(text)
+    ops = count_ops(output) if stated else Counter()
+    (before,) = native.run("the input", text, ["guard"])
+    for after in native.run("the output", output, ["guard", "reuse"]):
+        if after.result != before.result:
+            raise CheckError(f"the checksum is {after.result}, not {before.result}")
+        unfreed = before.leaks + max(after.allocs - before.allocs, 0)
+        figures = ops + Counter(asdict(after))
+        for key, most in ({"leaks": 0 if inserts_frees else unfreed} | stated).items():
+            if figures[key] > most:
+                raise CheckError(f"{key} is {figures[key]}, above the bound of {most}")
+
+
+if __name__ == "__main__":
+    sys.exit(check_each_chunk(check))
