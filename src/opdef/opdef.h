@@ -112,7 +112,8 @@ typedef struct {
     Text prefix;
     Text fallback; /* what MLIR fills in when the attribute is absent */
     bool optional;
-    bool spelled; /* the format has a place for it outside the attribute dictionary */
+    bool spelled;     /* the format has a place for it outside the attribute dictionary */
+    bool discardable; /* MLIR keeps it in the generic form's dictionary, not as a property */
 } AttrDef;
 
 enum {

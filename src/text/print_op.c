@@ -177,7 +177,7 @@ static void print_properties(Printer *p, const Unit *u, OpId op)
     Arena *scratch = tn_scratch_open(p->ctx);
     Entries entries = {0};
     for (uint32_t i = 0; i < def->attrs.count; i++)
-        if (op_attr(u, op, i) || def->attrs.at[i].fallback.size)
+        if (!def->attrs.at[i].discardable && (op_attr(u, op, i) || def->attrs.at[i].fallback.size))
             VEC_PUSH(scratch, entries,
                      (Entry){def->attrs.at[i].name, op_attr(u, op, i), def->attrs.at[i].fallback});
     print_entries(p, scratch, entries, others, " <");
@@ -243,6 +243,11 @@ void tn_print_region(Printer *p, const Unit *u, OpId op, uint32_t place, unsigne
     print_char(p, '}');
 }
 
+static bool is_discardable(const Unit *u, OpId op, uint32_t index)
+{
+    return op_def(u, op)->attrs.at[index].discardable;
+}
+
 static void print_generic(Printer *p, const Unit *u, OpId op)
 {
     const OpExtra *extra = op_extra(u, op);
@@ -262,10 +267,7 @@ static void print_generic(Printer *p, const Unit *u, OpId op)
         tn_print_region(p, u, op, i, PRINT_ENTRY_ARGUMENTS | PRINT_TERMINATOR);
     }
     print(p, extra->region_count ? ")" : "");
-    if (extra->discardable) {
-        print_char(p, ' ');
-        tn_print_entries(p, extra->discardable->items, extra->discardable->item_count);
-    }
+    tn_print_attr_dict(p, u, op, " ", is_discardable);
     print(p, " : (");
     tn_print_span_types(p, u, op, REF_OPERAND, operands);
     print(p, ") -> ");
