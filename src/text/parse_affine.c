@@ -153,13 +153,12 @@ static const Attr *parse_constraint(Parser *p, Leaves *leaves)
     return binary(p, kind, left, parse_sum(p, leaves));
 }
 
-/* '<' '(' words ')' ('[' words ']')? ('->' '(' sums ')' | ':' '(' constraints ')') '>' */
+/* '(' words ')' ('[' words ']')? ('->' '(' sums ')' | ':' '(' constraints ')') */
 static const Attr *parse_map_or_set(Parser *p, AttrKind kind)
 {
     Leaves leaves = {0};
     Attrs items = {0};
-    if (!expect_char(p, '<') || !expect_char(p, '(') ||
-        !parse_declarations(p, &leaves, AFFINE_DIM, ')') ||
+    if (!expect_char(p, '(') || !parse_declarations(p, &leaves, AFFINE_DIM, ')') ||
         (accept_char(p, '[') && !parse_declarations(p, &leaves, AFFINE_SYMBOL, ']')) ||
         !tn_expect(p, kind == ATTR_MAP ? "->" : ":") || !expect_char(p, '('))
         return NULL;
@@ -169,7 +168,7 @@ static const Attr *parse_map_or_set(Parser *p, AttrKind kind)
                      (kind == ATTR_MAP ? parse_sum : parse_constraint)(p, &leaves));
         while (accept_char(p, ','));
     }
-    if (!expect_char(p, ')') || !expect_char(p, '>'))
+    if (!expect_char(p, ')'))
         return NULL;
     return tn_parse_intern(p, &(Attr){.kind = kind,
                                       .ints = leaves.counts,
@@ -178,12 +177,23 @@ static const Attr *parse_map_or_set(Parser *p, AttrKind kind)
                                       .item_count = items.count});
 }
 
-const Attr *tn_parse_affine_map(Parser *p)
+const Attr *tn_parse_bare_map(Parser *p)
 {
     return parse_map_or_set(p, ATTR_MAP);
 }
 
+static const Attr *parse_bracketed(Parser *p, AttrKind kind)
+{
+    const Attr *attr = expect_char(p, '<') ? parse_map_or_set(p, kind) : NULL;
+    return attr && expect_char(p, '>') ? attr : NULL;
+}
+
+const Attr *tn_parse_affine_map(Parser *p)
+{
+    return parse_bracketed(p, ATTR_MAP);
+}
+
 const Attr *tn_parse_affine_set(Parser *p)
 {
-    return parse_map_or_set(p, ATTR_SET);
+    return parse_bracketed(p, ATTR_SET);
 }

@@ -62,6 +62,7 @@ ValueId tn_resolve_value(Parser *p, ValueRef ref, const Type *type);
 
 const Attr *tn_parse_affine_map(Parser *p); /* from the `<` after affine_map */
 const Attr *tn_parse_affine_set(Parser *p);
+const Attr *tn_parse_bare_map(Parser *p); /* (i, j) -> (j, i) */
 
 /* An expression over values, as in `%i + symbol(%n)`. A value that is not yet in either list is
  * added, and its position there is its number in the expression. */

@@ -64,9 +64,8 @@ static void print_inputs(Printer *p, bool are_symbols, uint32_t count)
     print_char(p, are_symbols ? ']' : ')');
 }
 
-void tn_print_map_or_set(Printer *p, const Attr *attr)
+void tn_print_bare_map(Printer *p, const Attr *attr)
 {
-    print(p, attr->kind == ATTR_MAP ? "affine_map<" : "affine_set<");
     print_inputs(p, false, map_dim_count(attr));
     if (map_symbol_count(attr))
         print_inputs(p, true, map_symbol_count(attr));
@@ -75,5 +74,12 @@ void tn_print_map_or_set(Printer *p, const Attr *attr)
         print_separator(p, i);
         tn_print_affine_expr(p, attr->items[i], (AffineLeaves){0});
     }
-    print(p, ")>");
+    print_char(p, ')');
+}
+
+void tn_print_map_or_set(Printer *p, const Attr *attr)
+{
+    print(p, attr->kind == ATTR_MAP ? "affine_map<" : "affine_set<");
+    tn_print_bare_map(p, attr);
+    print_char(p, '>');
 }

@@ -103,6 +103,7 @@ typedef struct {
     const Use *dims, *symbols;
 } AffineLeaves;
 void tn_print_affine_expr(Printer *p, const Attr *expr, AffineLeaves leaves);
+void tn_print_bare_map(Printer *p, const Attr *attr); /* (d0, d1) -> (d1, d0); or a set */
 
 /* An inherent attribute in its short form, and whether it is absent or just the default. */
 void tn_print_form(Printer *p, const AttrDef *def, const Attr *attr);
