@@ -228,6 +228,7 @@ static void print_bit_flags(Printer *p, const EnumDef *def, int64_t bits)
             print_text(p, first ? (Text){0} : def->separator);
             print_text(p, flag->name);
             first = false;
+            bits &= ~flag->value; /* a case may stand for several that follow it */
         }
     }
 }
