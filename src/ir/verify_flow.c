@@ -158,7 +158,9 @@ static bool verify_call(Verifier *v, const Unit *u, OpId op)
             return false;
         if (!EXISTS(callee.op) || !op_has_trait(callee.unit, callee.op, TRAIT_DEFINED))
             return true;
-        if (!ref_exists(op_def(callee.unit, callee.op)->signature))
+        /* An alias for a function has no signature or body of its own. */
+        const OpDef *target = op_def(callee.unit, callee.op);
+        if (!ref_exists(target->signature) && !tn_def_data(target, "callable").size)
             return tn_verify_error(v, u, op, "calls %s, which is not a function", spell(v, symbol));
         type = signature_of(callee);
     } else if (EXISTS(pointer)) {
