@@ -1,0 +1,187 @@
+/* llvm_calls.c: the llvm dialect's calls. One with no symbol calls its first operand. */
+#include "dialect/function.h"
+#include "dialect/llvm_types.h"
+
+/* The first two arguments of the hooks that need to know what is called. */
+enum { CALLEE, OPERANDS, RESULTS, INPUT_ATTRS, RESULT_ATTRS };
+
+static Span argument_span(const Unit *u, OpId op, const Call *call)
+{
+    Span span = call_span(u, op, call, OPERANDS);
+    return call_attr(u, op, call, CALLEE) ? span : (Span){span.first + 1, span.count - 1};
+}
+
+/* llvm_callee(callee, operands): `@f(%a)` or `%f(%a)`. */
+static bool parse_callee(Parser *p, Draft *d, const Call *call)
+{
+    DraftGroup *operands = draft_operands(d, call, OPERANDS);
+    if (peek_char(p, '%'))
+        tn_parse_operand(p, operands, NULL);
+    else
+        *draft_attr(d, call, CALLEE) = tn_parse_attr(p);
+    return tn_parse_enclosed_values(p, "()", &operands->refs);
+}
+
+static void print_callee(Printer *p, const Unit *u, OpId op, const Call *call)
+{
+    if (call_attr(u, op, call, CALLEE))
+        tn_print_attr(p, call_attr(u, op, call, CALLEE));
+    else
+        tn_print_value(p, u, tn_op_group_value(u, op, call_part(call, OPERANDS)));
+    print_char(p, '(');
+    tn_print_operands(p, u, op, argument_span(u, op, call));
+    print_char(p, ')');
+}
+
+static bool verify_callee(Verifier *v, const Unit *u, OpId op, const Call *call)
+{
+    const Type *first = call_type(u, op, call, OPERANDS);
+    return call_attr(u, op, call, CALLEE) || llvm_kind(first) == LLVM_POINTER ||
+           attr_is(first, TYPE_OPAQUE) ||
+           tn_verify_error(v, u, op, "needs a symbol or a pointer to call");
+}
+
+/* llvm_call_type(callee, operands, results, input-attrs, result-attrs): a signature, after the
+ * pointer's type and a comma if the call is indirect. */
+static bool parse_call_type(Parser *p, Draft *d, const Call *call)
+{
+    Types *types = &draft_operands(d, call, OPERANDS)->types;
+    if (!*draft_attr(d, call, CALLEE)) {
+        VEC_PUSH(p->arena, *types, tn_parse_type(p));
+        expect_char(p, ',');
+    }
+    const char *at = p->at;
+    Signature signature;
+    if (!tn_parse_signature(p, &signature))
+        return false;
+    if (signature.arguments.count || signature.variadic)
+        return tn_parse_error(p, at, "expected the types of the call's arguments");
+    VEC_EACH(const Type *, input, signature.inputs)
+        VEC_PUSH(p->arena, *types, *input);
+    *draft_results(d, call, RESULTS) = signature.results;
+    *draft_attr(d, call, INPUT_ATTRS) = signature.input_attrs;
+    *draft_attr(d, call, RESULT_ATTRS) = signature.result_attrs;
+    return true;
+}
+
+static void print_call_type(Printer *p, const Unit *u, OpId op, const Call *call)
+{
+    if (!call_attr(u, op, call, CALLEE)) {
+        tn_print_type(p, call_type(u, op, call, OPERANDS));
+        print(p, ", ");
+    }
+    Arena *scratch = tn_scratch_open(p->ctx);
+    Signature signature = {
+        .inputs = tn_span_types(scratch, u, op, REF_OPERAND, argument_span(u, op, call)),
+        .results = tn_group_types(scratch, u, op, call_part(call, RESULTS)),
+        .input_attrs = call_attr(u, op, call, INPUT_ATTRS),
+        .result_attrs = call_attr(u, op, call, RESULT_ATTRS)};
+    tn_print_signature(p, u, (BlockId){0}, &signature);
+    print(p, signature.results.count ? "" : " -> ()");
+    tn_scratch_close(p->ctx, scratch);
+}
+
+static bool is_list_of(const Attr *list, AttrKind kind, uint32_t count)
+{
+    for (uint32_t i = 0; i < list->item_count; i++)
+        if (list->items[i]->kind != kind || list->items[i]->type)
+            return false;
+    return list->item_count == count;
+}
+
+static bool call_type_fits(const Unit *u, OpId op, const Call *call)
+{
+    const Attr *inputs = call_attr(u, op, call, INPUT_ATTRS);
+    const Attr *results = call_attr(u, op, call, RESULT_ATTRS);
+    return (!inputs || is_list_of(inputs, ATTR_DICT, argument_span(u, op, call).count)) &&
+           (!results || is_list_of(results, ATTR_DICT, op_result_count(u, op))) &&
+           tn_signature_fits(&(Signature){.input_attrs = inputs, .result_attrs = results});
+}
+
+/* llvm_suits_callee(callee, operands, results) */
+static bool verify_suits_callee(Verifier *v, const Unit *u, OpId op, const Call *call)
+{
+    OpRef callee = tn_symbol_resolve(&v->symbols, u, op, call_attr(u, op, call, CALLEE));
+    Ref signature = EXISTS(callee.op) ? op_def(callee.unit, callee.op)->signature : (Ref){0};
+    const Type *type =
+        ref_exists(signature) ? op_attr(callee.unit, callee.op, signature.index) : NULL;
+    if (llvm_kind(type) != LLVM_FUNCTION)
+        return true;
+    Types given = tn_group_types(v->scratch, u, op, call_part(call, OPERANDS));
+    Types wanted = llvm_function_inputs(type);
+    if (llvm_has_flag(type, LLVM_VARIADIC) && given.count > wanted.count)
+        given.count = wanted.count;
+    return tn_verify_passed(v, u, op, given, wanted, "its callee") &&
+           tn_verify_passed(v, u, op, llvm_function_results(type),
+                            tn_group_types(v->scratch, u, op, call_part(call, RESULTS)),
+                            "the list of results");
+}
+
+/* llvm_bundles(operands, sizes, tags): `["tag"(%a, %b : t, u), "other"()]`, or nothing. */
+enum { BUNDLED, SIZES, TAGS };
+
+static bool parse_bundle(Parser *p, DraftGroup *group, Attrs *tags)
+{
+    Text tag;
+    if (!tn_parse_string(p, &tag) || !expect_char(p, '('))
+        return false;
+    VEC_PUSH(p->arena, *tags, tn_string_attr(p->ctx, tag));
+    if (accept_char(p, ')'))
+        return true;
+    const char *at = p->at;
+    return tn_parse_values(p, &group->refs) && expect_char(p, ':') &&
+           tn_parse_types(p, &group->types) && expect_char(p, ')') &&
+           (group->refs.count == group->types.count ||
+            tn_parse_error(p, at, "each of a bundle's operands needs one type"));
+}
+
+static bool parse_bundles(Parser *p, Draft *d, const Call *call)
+{
+    DraftGroup *group = draft_operands(d, call, BUNDLED);
+    Ints sizes = {0};
+    Attrs tags = {0};
+    if (accept_char(p, '[') && !accept_char(p, ']')) {
+        do {
+            uint32_t before = group->refs.count;
+            if (!parse_bundle(p, group, &tags))
+                return false;
+            VEC_PUSH(p->arena, sizes, group->refs.count - before);
+        } while (accept_char(p, ','));
+        expect_char(p, ']');
+        *draft_attr(d, call, TAGS) = tn_array_attr(p->ctx, tags.at, tags.count);
+    }
+    *draft_attr(d, call, SIZES) = tn_sizes_attr(p->ctx, sizes.at, sizes.count);
+    return !p->failed;
+}
+
+static void print_bundles(Printer *p, const Unit *u, OpId op, const Call *call)
+{
+    const Attr *sizes = call_attr(u, op, call, SIZES), *tags = call_attr(u, op, call, TAGS);
+    Span span = {call_span(u, op, call, BUNDLED).first, 0};
+    for (uint32_t i = 0; i < sizes->int_count; i++) {
+        span = (Span){span.first + span.count, (uint32_t)sizes->ints[i]};
+        print(p, i ? ", " : "[");
+        tn_print_string(p, tags->items[i]->text);
+        print_char(p, '(');
+        tn_print_operands(p, u, op, span);
+        print(p, span.count ? " : " : "");
+        tn_print_span_types(p, u, op, REF_OPERAND, span);
+        print_char(p, ')');
+    }
+    print(p, sizes->int_count ? "]" : "");
+}
+
+static bool bundles_fit(const Unit *u, OpId op, const Call *call)
+{
+    const Attr *tags = call_attr(u, op, call, TAGS);
+    uint32_t count = call_attr(u, op, call, SIZES)->int_count;
+    return tags ? count && is_list_of(tags, ATTR_STRING, count) : !count;
+}
+
+const Hook tn_llvm_calls_hooks[] = {
+    {"llvm_callee", parse_callee, print_callee, .verify = verify_callee},
+    {"llvm_call_type", parse_call_type, print_call_type, .fits = call_type_fits},
+    {"llvm_suits_callee", .verify = verify_suits_callee},
+    {"llvm_bundles", parse_bundles, print_bundles, .fits = bundles_fit},
+    {0},
+};
