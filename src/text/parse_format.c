@@ -111,11 +111,23 @@ static bool is_unit_attr(const Draft *d, Ref part)
     return part.kind == REF_ATTR && d->def->attrs.at[part.index].form == FORM_UNIT;
 }
 
+/* Once its group has begun, an enum that decides the group is no longer optional. */
+static bool is_required_enum(const Draft *d, const FormatItem *group, const FormatItem *item)
+{
+    return item->kind == FORMAT_PART && item->ref.kind == REF_ATTR && group->ref.kind == REF_ATTR &&
+           item->ref.index == group->ref.index &&
+           d->def->attrs.at[item->ref.index].form == FORM_ENUM;
+}
+
 static bool parse_group(Parser *p, Draft *d, const FormatItem *group)
 {
     if (is_unit_attr(d, group->ref))
         d->attrs[group->ref.index] = tn_unit_attr(p->ctx);
-    return tn_parse_format(p, d, group->items);
+    VEC_EACH(FormatItem, item, group->items)
+        if (!(is_required_enum(d, group, item) ? parse_one_part(p, d, item->ref, 0)
+                                               : tn_parse_format(p, d, (Format){item, 1, 1})))
+            return false;
+    return true;
 }
 
 static bool parse_any_order(Parser *p, Draft *d, Format clauses)

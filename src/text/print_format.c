@@ -4,6 +4,27 @@
 
 static void print_items(Printer *p, const Unit *u, OpId op, Format format);
 
+/* Whether the parser would spell these flags the same way: known ones, in their declared order. */
+static bool flags_are_tidy(const EnumDef *def, Text flags)
+{
+    VEC_EACH(const EnumCase, flag, def->cases) {
+        if (!text_starts_with(flags, flag->name))
+            continue;
+        Text rest = text_between(flags.at + flag->name.size, flags.at + flags.size);
+        if (!rest.size)
+            return true;
+        if (text_starts_with(rest, def->separator))
+            flags = text_between(rest.at + def->separator.size, rest.at + rest.size);
+    }
+    return false;
+}
+
+static bool has_keywords(const EnumDef *def, const Attr *value)
+{
+    Text word = tn_enum_word(def, value);
+    return word.size && (!def->separator.size || flags_are_tidy(def, word));
+}
+
 /* A dialect attribute that is spelled in an unusual way has no keyword to print. */
 static bool attrs_fit(const Unit *u, OpId op)
 {
@@ -14,7 +35,7 @@ static bool attrs_fit(const Unit *u, OpId op)
         if (!value || !attr->spelled)
             continue;
         if (attr->form == FORM_ENUM && !attr->enumeration->width &&
-            !tn_enum_word(attr->enumeration, value).size)
+            !has_keywords(attr->enumeration, value))
             return false;
         if ((attr->form == FORM_STRING || attr->form == FORM_SYMBOL_NAME) && value->type)
             return false;
