@@ -105,6 +105,14 @@ static bool verify_cases(Verifier *v, const Unit *u, OpId op, const Call *call)
            tn_verify_error(v, u, op, "needs one case value for each of its %u cases", count);
 }
 
+/* weighs_successors(weights): an empty list is as good as none. */
+static bool verify_weights(Verifier *v, const Unit *u, OpId op, const Call *call)
+{
+    const Attr *weights = call_attr(u, op, call, 0);
+    return !weights || !weights->int_count || weights->int_count == op_successor_count(u, op) ||
+           tn_verify_error(v, u, op, "needs one weight for each successor");
+}
+
 /* new_line(): breaks the line, and indents by one step more. */
 static void print_new_line(Printer *p, const Unit *u, OpId op, const Call *call)
 {
@@ -116,6 +124,7 @@ static void print_new_line(Printer *p, const Unit *u, OpId op, const Call *call)
 const Hook tn_cf_hooks[] = {
     {"jump", .parse = parse_jump, .print = print_jump},
     {"cases", parse_cases, print_cases, cases_fit, .verify = verify_cases},
+    {"weighs_successors", .verify = verify_weights},
     {"new_line", .print = print_new_line},
     {0},
 };

@@ -73,6 +73,24 @@ static bool verify_no_arguments(Verifier *v, const Unit *u, OpId op, const Call 
     return true;
 }
 
+bool tn_verify_prefixed(Verifier *v, const Unit *u, OpId op, const Attr *dict)
+{
+    for (uint32_t i = 0; dict && i < dict->item_count; i += 2) {
+        Text name = dict->items[i]->text;
+        if (text_before(name, '.').size == name.size)
+            return tn_verify_error(v, u, op, "needs a dialect's prefix on the attribute '%.*s'",
+                                   TEXT_ARG(name));
+    }
+    return true;
+}
+
+/* prefixed_attrs(): for those that the definition does not list. */
+static bool verify_prefixed_attrs(Verifier *v, const Unit *u, OpId op, const Call *call)
+{
+    (void)call;
+    return tn_verify_prefixed(v, u, op, op_extra(u, op)->discardable);
+}
+
 /* arrow_types(results): nothing, or `-> (types)`. One type may go without its parentheses. */
 static bool parse_arrow_types(Parser *p, Draft *d, const Call *call)
 {
@@ -96,6 +114,7 @@ const Hook tn_common_hooks[] = {
     {"same_element", .verify = verify_same_element},
     {"compatible_shapes", .verify = verify_compatible_shapes},
     {"no_arguments", .verify = verify_no_arguments},
+    {"prefixed_attrs", .verify = verify_prefixed_attrs},
     {"arrow_types", .parse = parse_arrow_types, .print = print_arrow_types},
     {0},
 };

@@ -28,4 +28,7 @@ static inline const Type *call_type(const Unit *u, OpId op, const Call *call, ui
     return EXISTS(value) ? value_type(u, value) : NULL;
 }
 
+/* Checks that each name in a dictionary, which may be NULL, has a dialect's prefix. */
+bool tn_verify_prefixed(Verifier *v, const Unit *u, OpId op, const Attr *dict);
+
 #endif

@@ -111,12 +111,23 @@ static bool is_attr_list(const Attr *dicts, uint32_t count)
     return !dicts || dicts->item_count == count;
 }
 
+static bool verify_attr_names(Verifier *v, const Unit *u, OpId op, const Attr *dicts)
+{
+    for (uint32_t i = 0; dicts && i < dicts->item_count; i++)
+        if (!tn_verify_prefixed(v, u, op, dicts->items[i]))
+            return false;
+    return true;
+}
+
 bool tn_verify_signature(Verifier *v, const Unit *u, OpId op, const Signature *signature)
 {
     if (!is_attr_list(signature->input_attrs, signature->inputs.count) ||
         !is_attr_list(signature->result_attrs, signature->results.count))
         return tn_verify_error(v, u, op,
                                "needs one dictionary for each argument or result, or none");
+    if (!verify_attr_names(v, u, op, signature->input_attrs) ||
+        !verify_attr_names(v, u, op, signature->result_attrs))
+        return false;
     BlockId entry = op_region_count(u, op) ? op_entry_block(u, op, 0) : (BlockId){0};
     if (!EXISTS(entry))
         return true;
@@ -210,8 +221,10 @@ static bool verify_names_function(Verifier *v, const Unit *u, OpId op, const Cal
         return true;
     Ref signature = op_def(found.unit, found.op)->signature;
     const Type *type = call_type(u, op, call, 1);
-    return (ref_exists(signature) &&
-            types_match(op_attr(found.unit, found.op, signature.index), type)) ||
+    /* A function further down has not been verified yet, and may lack its type. */
+    const Attr *known =
+        ref_exists(signature) ? op_attr(found.unit, found.op, signature.index) : NULL;
+    return (known && types_match(known, type)) ||
            tn_verify_error(v, u, op, "needs %s to be a function of type %s",
                            spell(v, call_attr(u, op, call, 0)), spell(v, type));
 }
