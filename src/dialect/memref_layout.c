@@ -11,6 +11,13 @@ static Strides strides_of(Verifier *v, const Type *type)
     Strides layout = {.strides = ARENA_ARRAY(v->scratch, int64_t, type_rank(type))};
     layout.known =
         type->kind == TYPE_MEMREF && tn_memref_strides(type, &layout.offset, layout.strides);
+    /* MLIR takes the strides outside an empty dimension to be unknown. */
+    for (uint32_t i = type_rank(type), empty = 0;
+         layout.known && !memref_layout(type) && i-- > 0;) {
+        if (empty)
+            layout.strides[i] = DYNAMIC;
+        empty |= type->ints[i] == 0;
+    }
     return layout;
 }
 
@@ -33,8 +40,7 @@ static bool verify_symbols(Verifier *v, const Unit *u, OpId op, const Call *call
     } else if (layout) {
         return true;
     }
-    /* MLIR drops the symbols of a map that simplifies to the identity. */
-    return count == wanted || (!count && attr_is(layout, ATTR_MAP) && layout->flags & ATTR_LOOSE) ||
+    return count == wanted ||
            tn_verify_error(v, u, op, "has %u symbols, but its layout takes %u", count, wanted);
 }
 
@@ -58,7 +64,7 @@ static bool verify_plain_row(Verifier *v, const Unit *u, OpId op, const Call *ca
                            spell(v, type));
 }
 
-/* memref_compatible_layouts(a, b): equal wherever both are known, and wherever it matters. */
+/* memref_compatible_layouts(a, b): equal wherever both are known. */
 static bool verify_compatible_layouts(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
     const Type *a = call_type(u, op, call, 0), *b = call_type(u, op, call, 1);
@@ -68,7 +74,7 @@ static bool verify_compatible_layouts(Verifier *v, const Unit *u, OpId op, const
         return true;
     bool agree = may_be_equal(from.offset, to.offset);
     for (uint32_t i = 0; agree && i < type_rank(a); i++)
-        agree = may_be_equal(from.strides[i], to.strides[i]) || a->ints[i] == 1 || b->ints[i] == 1;
+        agree = may_be_equal(from.strides[i], to.strides[i]);
     return agree || tn_verify_error(v, u, op, "needs compatible layouts, but has %s and %s",
                                     spell(v, a), spell(v, b));
 }
