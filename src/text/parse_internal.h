@@ -19,13 +19,9 @@ BlockId tn_block_named(Parser *p, Text name);
 bool tn_names_finish(Parser *p);
 
 /* draft.c */
-Draft tn_draft_start(Parser *p, const OpDef *def, const char *at);
 
 /* Infers the types that the custom form left out, and lays the groups end to end. */
 bool tn_draft_flatten(Parser *p, Draft *d, OpSpec *spec);
-
-/* Makes the op from `spec`'s operands and results, and the rest of the draft. */
-OpId tn_draft_finish(Parser *p, Draft *d, OpSpec *spec);
 
 /* parse_format.c */
 bool tn_parse_format(Parser *p, Draft *d, Format format);

@@ -95,6 +95,17 @@ static const Attr *float_attr(Parser *p, const Literal *literal, const Type *typ
                                       .int_count = is_short ? 3 : 0});
 }
 
+const Attr *tn_decimal_attr(Context *ctx, const Type *type, Text digits)
+{
+    int64_t parts[3] = {0};
+    bool is_short = normalize_decimal(&(Literal){.is_float = true, .digits = digits}, parts);
+    return tn_intern(ctx, &(Attr){.kind = ATTR_FLOAT,
+                                  .type = type,
+                                  .text = digits,
+                                  .ints = parts,
+                                  .int_count = is_short ? 3 : 0});
+}
+
 /* False if it needs more than 64 bits. */
 static bool read_magnitude(const Literal *literal, uint64_t *magnitude)
 {

@@ -38,6 +38,9 @@ bool tn_parse_integers(Parser *p, Ints *ints); /* [1, 2]: appends */
 const Attr *tn_parse_location(Parser *p);      /* loc(...) */
 const Attr *tn_parse_optional_location(Parser *p);
 
+/* The float that `digits`, a decimal with a point and no sign, would be read as. */
+const Attr *tn_decimal_attr(Context *ctx, const Type *type, Text digits);
+
 /* An inherent attribute in the short form that its definition gives it: parse_form.c */
 bool tn_peek_form(const Parser *p, const AttrDef *def);
 const Attr *tn_parse_form(Parser *p, const AttrDef *def);
@@ -89,6 +92,11 @@ struct Draft {
     Unit *body;
     Types all_operand_types, all_result_types; /* if given, these stand for the groups' own */
 };
+
+Draft tn_draft_start(Parser *p, const OpDef *def, const char *at);
+
+/* Makes the op from `spec`'s operands and results, and the rest of the draft. */
+OpId tn_draft_finish(Parser *p, Draft *d, OpSpec *spec);
 
 /* The parts that a call's arguments name. */
 static inline DraftGroup *draft_operands(Draft *d, const Call *call, uint32_t arg)

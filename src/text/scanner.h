@@ -26,7 +26,8 @@ struct Parser {
     Arena *tables;   /* for what lasts the whole parse */
     NameScopes *names;
     TextMap aliases;
-    TextMap known_types; /* by their spelling */
+    TextMap known_types;  /* by their spelling */
+    TextMap known_traits; /* the same for the dictionaries that describe loop nests */
     VEC(Text) later_aliases;
     Text default_dialect;
 };
