@@ -1,7 +1,7 @@
 """usage: expect_errors.py FILE [flags]
 
-Checks that tenure-opt refuses each chunk of FILE, and that for each `// expected-error @+N {{text}}`
-it gives an error that holds the text, N lines below. Without `@+N`, the line is the comment's own.
+Checks that tenure-opt refuses each chunk of FILE. For each `// expected-error @+N {{text}}`, it
+must give an error that holds the text, N lines below; without `@+N`, on the comment's own line.
 """
 
 import re

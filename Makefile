@@ -1,0 +1,74 @@
+# Shortcuts over CMake. Each target first installs the Debian packages that it lacks.
+#
+#   make           optimised binaries, in build/bin
+#   make demo      frees the buffers of a transformer block, and shows what changed
+#   make test      all tests, on a build with assertions
+#   make sanitize  the same tests under ASan and UBSan
+#   make lint      clang-format, clang-tidy, ruff and mypy
+#   make format    rewrites the sources in the project's layout
+#   make clean     removes every build
+#
+# ONLY=REGEX runs just the tests whose paths match. SEEDS=FIRST-LAST picks the random programs.
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+WERROR ?= OFF
+ONLY ?= .
+SEEDS ?=
+
+C_FILES = $(shell find include src tools tests -name '*.[ch]')
+export PATH := $(PATH):$(CURDIR)/build-ruff/bin
+MAKEFLAGS += --no-print-directory
+
+# Takes the folder, the build type, and whether it is checked and sanitized. Every setting is
+# given each time, since the folder may have been configured by hand.
+configure = cmake -S . -B $(1) -DCMAKE_BUILD_TYPE=$(2) -DTENURE_CHECKED=$(3) \
+	-DTENURE_TESTS=$(3) -DTENURE_SANITIZE=$(4) -DTENURE_WERROR=$(WERROR) \
+	-DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF --no-warn-unused-cli >/dev/null
+
+define build
+@echo "Building $(1)/bin"
+@$(configure)
+@cmake --build $(1) --parallel $(JOBS)
+endef
+
+define test
+@scripts/install-packages build test
+$(call build,$(1),Debug,ON,$(2))
+@"$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS) --filter '$(ONLY)' \
+	--param build=$(1) --param seeds=$(SEEDS) tests
+endef
+
+.PHONY: all demo test sanitize lint format clean
+.NOTPARALLEL:
+
+all:
+	@scripts/install-packages build
+	$(call build,build,Release,OFF,OFF)
+
+demo: all
+	@scripts/show-changes examples/transformer-block.mlir \
+		build/bin/tenure-opt --buffer-deallocation-pipeline
+
+test:
+	$(call test,build-check,OFF)
+
+sanitize:
+	$(call test,build-sanitize,ON)
+
+lint:
+	@scripts/install-packages build lint
+	@$(call configure,build-check,Debug,ON,OFF)
+	@clang-format --dry-run --Werror $(C_FILES)
+	ruff format --check --quiet
+	ruff check --quiet
+	mypy
+	@echo clang-tidy
+	@scripts/tidy build-check $(JOBS) $(filter %.c,$(C_FILES))
+
+format:
+	@scripts/install-packages build lint
+	@clang-format -i $(C_FILES)
+	@ruff format --quiet
+
+clean:
+	rm -rf build build-check build-sanitize build-ruff .mypy_cache .ruff_cache
