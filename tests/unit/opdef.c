@@ -1,0 +1,139 @@
+// RUN: test-opdef
+#include "fixture.h"
+
+#include "dialect/builtins.h"
+
+#define HEADER "tenure-ops 1\ndialect toy\n"
+#define OP(statements) HEADER "op a {\n" statements "\n}\n"
+
+static const char TOY[] = HEADER "template binary {\n"
+                                 "  operand lhs rhs = result\n"
+                                 "  result result: integer\n"
+                                 "}\n"
+                                 "op add mul {\n"
+                                 "  use binary\n"
+                                 "  is pure commutative\n"
+                                 "  format lhs \",\" rhs attr-dict \":\" type(result)\n"
+                                 "}\n"
+                                 "op move {\n"
+                                 "  operand from* to*: memref\n"
+                                 "  reads from\n"
+                                 "  writes to whole\n"
+                                 "}\n";
+
+static bool read_definitions(Fixture *f, Context *ctx, Text text)
+{
+    Source *source = ARENA_NEW(&f->arena, Source);
+    *source = (Source){"toy.ops", tn_text_copy(&f->arena, text)};
+    return tn_registry_read(context_registry(ctx), source);
+}
+
+static tn_status parse(Fixture *f, const char *text)
+{
+    tn_module *module = NULL;
+    return tn_module_parse(f->context, "test", text, strlen(text), &module);
+}
+
+static void every_built_in_file_reads(void **state)
+{
+    Fixture *f = *state;
+    for (size_t i = 0; i < tn_dialect_file_count; i++) {
+        const char *name = tn_dialect_files[i].dialect;
+        assert_non_null(tn_registry_dialect(context_registry(f->ctx), text_of(name)));
+        VEC_EACH(Message, message, f->ctx->diagnostics.messages)
+            fail_msg("%s: %s", name, message->text);
+    }
+}
+
+static void a_definition_gives_structure_and_meaning(void **state)
+{
+    Fixture *f = *state;
+    assert_true(read_definitions(f, f->ctx, text_of(TOY)));
+    const OpDef *mul = tn_registry_op(context_registry(f->ctx), text_of("toy.mul"));
+    assert_int_equal(tn_def_find(mul, REF_OPERAND, text_of("rhs")), 1);
+    assert_true(mul->traits & TRAIT_COMMUTATIVE);
+
+    const OpDef *move = tn_registry_op(context_registry(f->ctx), text_of("toy.move"));
+    assert_true(ref_exists(move->operand_segments));
+    assert_int_equal(move->effects.count, 2);
+    assert_int_equal(move->effects.at[1].kind, EFFECT_WRITE);
+    assert_int_equal(move->effects.at[1].target.index, 1);
+    assert_true(move->effects.at[1].whole);
+}
+
+static void a_definition_gives_syntax_and_type_rules(void **state)
+{
+    Fixture *f = *state;
+    assert_true(read_definitions(f, f->ctx, text_of(TOY)));
+    assert_int_equal(parse(f, "%a = toy.add %a, %a : i32"), TN_OK);
+    assert_int_equal(parse(f, "%a = toy.add %a, %a : f32"), TN_INVALID);
+    assert_int_equal(parse(f, "%a = toy.sub %a, %a : i32"), TN_INVALID);
+}
+
+static const struct {
+    const char *text;
+    uint32_t line;
+    const char *message;
+} MISTAKES[] = {
+    {"", 1, "starts with 'tenure-ops 1'"},
+    {"tenure-ops 2\n", 1, "only version 1"},
+    {"tenure-ops 1\ndialect builtin\n", 2, "'builtin' is already defined"},
+    {HEADER "opp a {\n}\n", 3, "unknown statement 'opp'"},
+    {HEADER "op a {\n  is pure\n", 3, "never closed"},
+    {HEADER "op a {\n}\nop a {\n}\n", 5, "'toy.a' is already defined"},
+    {HEADER "enum e \"#toy.e\": x y\n", 3, "put a '$'"},
+    {HEADER "enum e i32: x = 1234567890123456789\n", 3, "too large"},
+    {OP("  use nothing"), 4, "no template is named 'nothing'"},
+    {OP("  is shiny"), 4, "expected a trait"},
+    {OP("  operand x: number"), 4, "expected a class of types"},
+    {OP("  attr x: colour"), 4, "expected a kind of attribute"},
+    {OP("  operand x\n  result x"), 5, "already has a part named 'x'"},
+    {OP("  reads x"), 4, "no part named 'x'"},
+    {OP("  result x\n  captures x"), 5, "wrong kind of part"},
+    {OP("  result x\n  allocates x"), 5, "expected 'on' and a resource"},
+    {OP("  result x\n  allocates x on moon"), 5, "no resource is named 'moon'"},
+    {OP("  region x*\n  region y"), 5, "only an op's last region may repeat"},
+    {OP("  operand x*\n  attr n\n  split x by n"), 6, "required array of integers"},
+    {OP("  check nothing()"), 4, "no hook is named 'nothing'"},
+    {OP("  format \"open"), 4, "does not end on its line"},
+    {OP("  operand x?\n  format (x)?"), 5, "mark with '^'"},
+    {OP("  format attr-dict\n  format attr-dict"), 5, "already has a format"},
+};
+
+static void a_mistake_gives_one_error_on_its_line(void **state)
+{
+    Fixture *f = *state;
+    for (size_t i = 0; i < COUNT_OF(MISTAKES); i++) {
+        tn_context *context = tn_context_create(NULL);
+        assert_false(read_definitions(f, &context->ctx, text_of(MISTAKES[i].text)));
+        assert_int_equal(context->ctx.diagnostics.messages.count, 1);
+        const Message *error = &context->ctx.diagnostics.messages.at[0];
+        assert_holds(error->text, MISTAKES[i].message);
+        Place place = tn_source_place(&f->arena, &(LineIndex){0}, error->source, error->offset);
+        assert_int_equal(place.line, MISTAKES[i].line);
+        tn_context_destroy(context);
+    }
+}
+
+static void a_file_cut_short_is_read_or_gives_one_error(void **state)
+{
+    Fixture *f = *state;
+    for (size_t size = 0; size < sizeof TOY; size++) {
+        tn_context *context = tn_context_create(NULL);
+        bool ok = read_definitions(f, &context->ctx, (Text){TOY, size});
+        assert_int_equal(context->ctx.diagnostics.messages.count, !ok);
+        tn_context_destroy(context);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(every_built_in_file_reads),
+        TEST(a_definition_gives_structure_and_meaning),
+        TEST(a_definition_gives_syntax_and_type_rules),
+        TEST(a_mistake_gives_one_error_on_its_line),
+        TEST(a_file_cut_short_is_read_or_gives_one_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
