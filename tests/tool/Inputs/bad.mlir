@@ -1,0 +1,3 @@
+func.func @same(%x: i32) -> i32 {
+  return %y : i32
+}
