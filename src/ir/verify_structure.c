@@ -42,7 +42,7 @@ static bool has_form(const Attr *attr, const AttrDef *def)
         return attr->kind == ATTR_DENSE_ARRAY && has_width(attr->type, def->width);
     case FORM_ENUM:
         /* A dialect attribute has other spellings than the usual one, which are left to MLIR. */
-        if (!def->enumeration->width)
+        if (!def->enumeration->width || (def->native && attr->kind == ATTR_OPAQUE))
             return attr->kind == ATTR_OPAQUE;
         return attr->kind == ATTR_INTEGER && has_width(attr->type, def->enumeration->width) &&
                (def->enumeration->separator.size || tn_enum_word(def->enumeration, attr).size);

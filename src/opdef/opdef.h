@@ -114,6 +114,7 @@ typedef struct {
     bool optional;
     bool spelled;     /* the format has a place for it outside the attribute dictionary */
     bool discardable; /* MLIR keeps it in the generic form's dictionary, not as a property */
+    bool native;      /* only ever a property: in a dictionary, its name is another attribute's */
 } AttrDef;
 
 enum {

@@ -268,7 +268,7 @@ static AttrDef read_attr_form(Reader *r)
     return attr;
 }
 
-/* attrs ::= (name '?'?)+ (':' form 'discardable'?)? ('=' string)? */
+/* attrs ::= (name '?'?)+ (':' form ('discardable' | 'native')?)? ('=' string)? */
 static void read_attrs(Reader *r)
 {
     uint32_t first = r->op->attrs.count;
@@ -279,6 +279,7 @@ static void read_attrs(Reader *r)
     } while (r->token.kind == TOKEN_WORD);
     AttrDef shared = tn_read_accept(r, ":") ? read_attr_form(r) : (AttrDef){0};
     shared.discardable = tn_read_accept(r, "discardable");
+    shared.native = !shared.discardable && tn_read_accept(r, "native");
     if (tn_read_accept(r, "="))
         shared.fallback = tn_read_token(r, TOKEN_STRING, "the default value, in quotes");
     for (uint32_t i = first; i < r->op->attrs.count; i++) {

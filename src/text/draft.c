@@ -26,9 +26,9 @@ bool tn_parse_operand(Parser *p, DraftGroup *group, const Type *type)
     return true;
 }
 
-bool tn_draft_set_attr(Parser *p, Draft *d, const Attr *name, const Attr *value)
+/* With a negative index, the attribute is discardable. */
+static bool set_attr(Parser *p, Draft *d, int index, const Attr *name, const Attr *value)
 {
-    int index = tn_def_find(d->def, REF_ATTR, name->text);
     if (index >= 0 && d->attrs[index])
         return tn_parse_error(p, d->at, "the attribute '%.*s' is given twice",
                               TEXT_ARG(name->text));
@@ -41,12 +41,23 @@ bool tn_draft_set_attr(Parser *p, Draft *d, const Attr *name, const Attr *value)
     return true;
 }
 
+bool tn_draft_set_attr(Parser *p, Draft *d, const Attr *name, const Attr *value)
+{
+    return set_attr(p, d, tn_def_find(d->def, REF_ATTR, name->text), name, value);
+}
+
+static void set_entry(Parser *p, Draft *d, const Attr *name, const Attr *value)
+{
+    int index = tn_def_find(d->def, REF_ATTR, name->text);
+    set_attr(p, d, index >= 0 && d->def->attrs.at[index].native ? -1 : index, name, value);
+}
+
 bool tn_parse_attr_dict(Parser *p, Draft *d)
 {
     Attrs entries = {0};
     if (peek_char(p, '{') && tn_parse_entries(p, &entries))
         for (uint32_t i = 0; i < entries.count; i += 2)
-            tn_draft_set_attr(p, d, entries.at[i], entries.at[i + 1]);
+            set_entry(p, d, entries.at[i], entries.at[i + 1]);
     return !p->failed;
 }
 

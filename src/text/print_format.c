@@ -34,7 +34,7 @@ static bool attrs_fit(const Unit *u, OpId op)
         const Attr *value = op_attr(u, op, i);
         if (!value || !attr->spelled)
             continue;
-        if (attr->form == FORM_ENUM && !attr->enumeration->width &&
+        if (attr->form == FORM_ENUM && value->kind == ATTR_OPAQUE &&
             !has_keywords(attr->enumeration, value))
             return false;
         if ((attr->form == FORM_STRING || attr->form == FORM_SYMBOL_NAME) && value->type)
