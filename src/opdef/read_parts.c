@@ -93,7 +93,7 @@ static TypeClass read_class_name(Reader *r)
 TypeClass tn_read_type_class(Reader *r)
 {
     TypeClass all = {0};
-    const char *start = r->token.text.at, *end = start;
+    const char *start = r->token.text.at, *end = NULL;
     do {
         end = r->token.text.at + r->token.text.size;
         TypeClass one = read_class_name(r);

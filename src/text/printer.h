@@ -111,8 +111,8 @@ bool tn_attr_is_default(Context *ctx, const AttrDef *def, const Attr *attr);
 
 /* Values and blocks: print_names.c. `u` is the op's unit, or its body. */
 
-void tn_print_value(Printer *p, const Unit *u, ValueId value);
-void tn_print_block_name(Printer *p, const Unit *u, BlockId block);
+void tn_print_value(Printer *p, const Unit *u, ValueId id);
+void tn_print_block_name(Printer *p, const Unit *u, BlockId id);
 
 /* Ops: print_op.c */
 
