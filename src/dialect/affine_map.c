@@ -70,31 +70,47 @@ void tn_print_value_exprs(Printer *p, const Unit *u, OpId op, const Attr *map, u
     }
 }
 
-/* `seen` counts the dimensions and the symbols that have appeared so far. */
-static bool inputs_appear_in_order(const Attr *node, int64_t seen[2])
+typedef struct {
+    const Unit *unit;
+    OpId op;
+    uint32_t first[2]; /* the operand for the first dimension, and for the first symbol */
+    uint32_t seen[2];  /* how many of each have appeared */
+} Reading;
+
+/* The parser numbers inputs as it meets them. MLIR's also stops at the `#` of a name that it has
+ * met before, so one of a pack of results, such as %r#1, can appear only once. */
+static bool reads_back(Reading *reading, const Attr *node)
 {
-    if (node->kind == AFFINE_DIM || node->kind == AFFINE_SYMBOL) {
-        int64_t *count = &seen[node->kind == AFFINE_SYMBOL];
-        *count += node->number == *count;
-        return node->number < *count;
+    if (node->kind != AFFINE_DIM && node->kind != AFFINE_SYMBOL) {
+        for (uint32_t i = 0; i < node->item_count; i++)
+            if (!reads_back(reading, node->items[i]))
+                return false;
+        return true;
     }
-    for (uint32_t i = 0; i < node->item_count; i++)
-        if (!inputs_appear_in_order(node->items[i], seen))
-            return false;
-    return true;
+    bool is_symbol = node->kind == AFFINE_SYMBOL;
+    if (node->number >= reading->seen[is_symbol])
+        return node->number == reading->seen[is_symbol]++;
+    uint32_t place = reading->first[is_symbol] + (uint32_t)node->number;
+    return !value_at(reading->unit, op_operand(reading->unit, reading->op, place))->packed;
 }
 
-/* The parser numbers values as it meets them, and gives a value that it meets again one number. */
+static bool share_name(const Unit *u, ValueId a, ValueId b)
+{
+    const Value *one = value_at(u, a), *other = value_at(u, b);
+    return one == other || (one->packed && other->packed && one->owner == other->owner);
+}
+
 bool tn_value_map_fits(const Unit *u, OpId op, const Attr *map, uint32_t first)
 {
-    int64_t seen[2] = {0};
+    Reading reading = {u, op, .first = {first, first + map_dim_count(map)}};
     uint32_t count = map_input_count(map);
-    if (count > MAX_VALUE_MAP_INPUTS || !inputs_appear_in_order(map, seen) ||
-        seen[0] + seen[1] != count)
+    if (count > MAX_VALUE_MAP_INPUTS || !reads_back(&reading, map) ||
+        reading.seen[0] + reading.seen[1] != count)
         return false;
+    /* Two inputs with one name would be read as one. */
     for (uint32_t i = first; i < first + count; i++)
         for (uint32_t k = first; k < i; k++)
-            if (SAME(op_operand(u, op, i), op_operand(u, op, k)))
+            if (share_name(u, op_operand(u, op, i), op_operand(u, op, k)))
                 return false;
     return true;
 }
