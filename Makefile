@@ -31,10 +31,11 @@ define build
 @cmake --build $(1) --parallel $(JOBS)
 endef
 
+# Takes the folder, whether it is sanitized, and a command to run before lit.
 define test
 @scripts/install-packages build test
 $(call build,$(1),Debug,ON,$(2))
-@"$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS) --filter '$(ONLY)' \
+@$(3) "$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS) --filter '$(ONLY)' \
 	--param build=$(1) --param seeds=$(SEEDS) tests
 endef
 
@@ -52,8 +53,9 @@ demo: all
 test:
 	$(call test,build-check,OFF)
 
+# ASan's larger frames need more than the usual stack to reach the limit on nesting.
 sanitize:
-	$(call test,build-sanitize,ON)
+	$(call test,build-sanitize,ON,ulimit -s 65536;)
 
 lint:
 	@scripts/install-packages build lint
