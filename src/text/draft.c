@@ -26,6 +26,16 @@ bool tn_parse_operand(Parser *p, DraftGroup *group, const Type *type)
     return true;
 }
 
+/* MLIR still reads the older names of the segment sizes. */
+static int find_attr(const OpDef *def, Text name)
+{
+    if (ref_exists(def->operand_segments) && text_is(name, "operand_segment_sizes"))
+        return (int)def->operand_segments.index;
+    if (ref_exists(def->result_segments) && text_is(name, "result_segment_sizes"))
+        return (int)def->result_segments.index;
+    return tn_def_find(def, REF_ATTR, name);
+}
+
 /* With a negative index, the attribute is discardable. */
 static bool set_attr(Parser *p, Draft *d, int index, const Attr *name, const Attr *value)
 {
@@ -43,12 +53,12 @@ static bool set_attr(Parser *p, Draft *d, int index, const Attr *name, const Att
 
 bool tn_draft_set_attr(Parser *p, Draft *d, const Attr *name, const Attr *value)
 {
-    return set_attr(p, d, tn_def_find(d->def, REF_ATTR, name->text), name, value);
+    return set_attr(p, d, find_attr(d->def, name->text), name, value);
 }
 
 static void set_entry(Parser *p, Draft *d, const Attr *name, const Attr *value)
 {
-    int index = tn_def_find(d->def, REF_ATTR, name->text);
+    int index = find_attr(d->def, name->text);
     set_attr(p, d, index >= 0 && d->def->attrs.at[index].native ? -1 : index, name, value);
 }
 
@@ -256,6 +266,10 @@ bool tn_draft_flatten(Parser *p, Draft *d, OpSpec *spec)
 
 OpId tn_draft_finish(Parser *p, Draft *d, OpSpec *spec)
 {
+    /* The generic form may leave out sizes that are all 0. */
+    Ref sizes = d->def->operand_segments;
+    if (ref_exists(sizes) && !d->attrs[sizes.index] && !spec->operands.count)
+        record_sizes(p, d, REF_OPERAND);
     spec->def = d->def;
     spec->offset = parse_offset(p, d->at);
     spec->attrs = d->attrs;

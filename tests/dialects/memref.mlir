@@ -19,6 +19,8 @@ func.func @lifetimes(%n: index) {
   %2 = memref.alloca(%n)[%n] : memref<?xf32, affine_map<(i)[s] -> (i + s)>, 3>
   %3 = memref.realloc %0 : memref<?xf32> to memref<8xf32>
   %4 = memref.realloc %3(%n) {alignment = 8} : memref<8xf32> to memref<?xf32>
+  %no_sizes = "memref.alloc"() : () -> memref<f32>
+  %old_name = "memref.alloc"(%n) {operand_segment_sizes = array<i32: 1, 0>} : (index) -> memref<?xf32>
   memref.dealloc %4 : memref<?xf32>
   memref.alloca_scope {
   }
