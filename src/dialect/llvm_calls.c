@@ -105,7 +105,7 @@ static bool verify_suits_callee(Verifier *v, const Unit *u, OpId op, const Call 
     Ref signature = EXISTS(callee.op) ? op_def(callee.unit, callee.op)->signature : (Ref){0};
     const Type *type =
         ref_exists(signature) ? op_attr(callee.unit, callee.op, signature.index) : NULL;
-    if (llvm_kind(type) != LLVM_FUNCTION)
+    if (!type || llvm_kind(type) != LLVM_FUNCTION)
         return true;
     Types given = tn_group_types(v->scratch, u, op, call_part(call, OPERANDS));
     Types wanted = llvm_function_inputs(type);

@@ -177,7 +177,7 @@ static bool verify_returned(Verifier *v, const Unit *u, OpId op, const Call *cal
     Ref signature = EXISTS(parent.op) ? op_def(parent.unit, parent.op)->signature : (Ref){0};
     const Type *type =
         ref_exists(signature) ? op_attr(parent.unit, parent.op, signature.index) : NULL;
-    return llvm_kind(type) != LLVM_FUNCTION ||
+    return !type || llvm_kind(type) != LLVM_FUNCTION ||
            tn_verify_passed(v, u, op, tn_group_types(v->scratch, u, op, call_part(call, 0)),
                             llvm_function_results(type), "its function's list of results");
 }
