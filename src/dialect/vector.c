@@ -80,15 +80,29 @@ static bool verify_contraction(Verifier *v, const Unit *u, OpId op, const Call *
            tn_verify_loop_sizes(v, u, op, maps, type_rank);
 }
 
-/* vector_position(vector, part, position): the part is what lies at that position. */
+/* Whether `part` has the shape that is left after `depth` indices. MLIR lets a vector of one
+ * element stand for a scalar, and the reverse. */
+static bool is_extracted(const Type *vector, uint32_t depth, const Type *part)
+{
+    uint32_t rank = type_rank(vector) - depth;
+    if (rank + type_rank(part) == 1)
+        return (rank ? vector->ints[depth] : part->ints[0]) == 1;
+    bool agrees = rank == type_rank(part);
+    for (uint32_t i = 0; agrees && i < rank; i++)
+        agrees = part->ints[i] == vector->ints[depth + i];
+    return agrees;
+}
+
+/* vector_position(vector, part, position): the part is what lies at that position. Of a part that
+ * is inserted, MLIR checks only the rank. */
 static bool verify_position(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
     const Type *vector = call_type(u, op, call, 0), *part = call_type(u, op, call, 1);
     const Attr *position = call_attr(u, op, call, 2);
     uint32_t depth = position->int_count;
-    bool agrees = depth + type_rank(part) == type_rank(vector);
-    for (uint32_t i = 0; agrees && i < type_rank(part); i++)
-        agrees = part->ints[i] == vector->ints[depth + i];
+    bool agrees = call_part(call, 1).kind == REF_OPERAND
+                      ? depth + type_rank(part) == type_rank(vector)
+                      : depth <= type_rank(vector) && is_extracted(vector, depth, part);
     if (!agrees)
         return tn_verify_error(v, u, op, "does not reach %s with %u indices into %s",
                                spell(v, part), depth, spell(v, vector));

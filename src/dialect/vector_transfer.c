@@ -16,10 +16,6 @@ static int64_t transfer_rank(const Type *base, const Type *vector)
 static const Attr *usual_permutation(Context *ctx, const Type *base, const Type *vector)
 {
     int64_t rank = type_rank(base), count = transfer_rank(base, vector);
-    if (rank == 0 && type_rank(vector) == 1 && vector->ints[0] == 1) {
-        const Attr *zero = tn_affine_leaf(ctx, AFFINE_CONSTANT, 0);
-        return tn_affine_map(ctx, 0, 0, &zero, 1);
-    }
     if (count < 0 || count > rank)
         return NULL;
     Arena *scratch = tn_scratch_open(ctx);
