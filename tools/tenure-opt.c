@@ -45,6 +45,7 @@ static void show_help(void)
            "A flag takes one dash or two.\n\nOptions:\n"
            "  %-40s%s\n",
            "-o FILE", "Write to FILE, which is replaced only on success");
+    printf("  %-40s%s\n", "--unknown-ops=borrow", "Promise that no undeclared op keeps a buffer");
     for (size_t i = 0; i < SWITCH_COUNT; i++)
         printf("  --%-38s%s\n", SWITCHES[i].name, SWITCHES[i].summary);
     printf("\nPasses, with options as in --pass='name=value other=value':\n");
@@ -64,8 +65,18 @@ static bool set_switch(Job *job, size_t which, const char *value)
            show_error(PROGRAM, "--%s takes true or false, not '%s'", SWITCHES[which].name, value);
 }
 
+static bool set_unknown_ops(const Job *job, const char *value)
+{
+    bool borrow = value && strcmp(value, "borrow") == 0;
+    tn_context_set(job->context, TN_UNKNOWN_OPS_BORROW, borrow);
+    return borrow || (value && strcmp(value, "capture") == 0) ||
+           show_error(PROGRAM, "write --unknown-ops=capture or --unknown-ops=borrow");
+}
+
 static bool take_flag(Job *job, const char *name, const char *value)
 {
+    if (strcmp(name, "unknown-ops") == 0)
+        return set_unknown_ops(job, value);
     for (size_t i = 0; i < SWITCH_COUNT; i++)
         if (strcmp(name, SWITCHES[i].name) == 0 || (i == HELP && strcmp(name, "h") == 0))
             return set_switch(job, i, value);

@@ -129,6 +129,8 @@ void tn_context_set(tn_context *context, tn_setting setting, bool on)
 {
     if (setting == TN_ALLOW_UNREGISTERED_DIALECTS)
         context->ctx.allow_unregistered = on;
+    else if (setting == TN_UNKNOWN_OPS_BORROW)
+        context->ctx.unknown_ops_borrow = on;
     else if (setting == TN_VERIFY_EACH)
         context->verify_each = on;
 }

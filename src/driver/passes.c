@@ -1,9 +1,16 @@
 /* passes.c: every pass, in the order that --help lists them. */
 #include "driver/passes.h"
 
+#include "pass/dealloc/passes.h"
 #include "tenure.h"
 
-static const Pass *const PASSES[] = {NULL};
+static const Pass *const PASSES[] = {
+    &tn_deallocation_pipeline,
+    &tn_ownership_based_deallocation,
+    &tn_deallocation_simplification,
+    &tn_lower_deallocations,
+    &tn_expand_realloc,
+};
 
 const Pass *tn_pass_at(size_t index)
 {

@@ -246,6 +246,14 @@ void tn_value_replace_uses(Unit *u, ValueId from, ValueId to)
         tn_op_set_operand(u, use->user, use_operand_index(u, use), to);
 }
 
+void tn_value_take_over(Unit *u, ValueId from, ValueId to)
+{
+    Value *old = value_at(u, from), *heir = value_at(u, to);
+    heir->name = old->name;
+    heir->settled = old->settled && !old->packed;
+    tn_value_replace_uses(u, from, to);
+}
+
 const Attr *tn_sizes_attr(Context *ctx, const int64_t *sizes, uint32_t count)
 {
     return tn_integers_attr(ctx, ctx->i32_type, sizes, count);

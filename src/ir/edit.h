@@ -71,6 +71,9 @@ void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value);
 void tn_op_set_successor(Unit *u, OpId op, uint32_t index, BlockId block);
 void tn_value_replace_uses(Unit *u, ValueId from, ValueId to);
 
+/* The same, for a new value that takes the place, and so the name, of one that is about to go. */
+void tn_value_take_over(Unit *u, ValueId from, ValueId to);
+
 /* Each of these rebuilds the op's list, so add all that one op needs in one call. */
 void tn_op_add_results(Unit *u, OpId op, Types types);
 void tn_op_add_operands(Unit *u, OpId op, Ref group, ValueIds values);

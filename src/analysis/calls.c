@@ -1,0 +1,172 @@
+/* calls.c: builds the call graph in one sweep over the module's ops. */
+#include "analysis/calls.h"
+
+typedef struct {
+    CallGraph *calls;
+    Arcs arcs;
+    IndexMap seen;          /* pairs of a scope and an attribute whose symbols have been noted */
+    IndexMap scopes, attrs; /* number them for that key */
+    uint32_t numbered;
+} Sweep;
+
+static void add_function(CallGraph *calls, const void *key, Function function)
+{
+    VEC_PUSH(calls->arena, calls->functions, function);
+    *tn_index_map_slot(calls->arena, &calls->by_node, pointer_key(key)) = calls->functions.count;
+}
+
+static uint32_t function_for(const CallGraph *calls, const void *key)
+{
+    return tn_index_map_get(&calls->by_node, pointer_key(key)) - 1;
+}
+
+static uint32_t function_of(const CallGraph *calls, OpRef ref)
+{
+    return EXISTS(ref.op) ? function_for(calls, op_at(ref.unit, ref.op)) : NO_NODE;
+}
+
+static void find_functions(CallGraph *calls, const Module *module)
+{
+    VEC_EACH(Unit *const, unit, module->units) {
+        Unit *body = *unit, *u = body->parent;
+        if (!EXISTS(body->owner) || !ref_exists(op_def(u, body->owner)->signature))
+            continue;
+        OpId op = body->owner;
+        const Type *type = op_attr(u, op, op_def(u, op)->signature.index);
+        add_function(
+            calls, op_at(u, op),
+            (Function){u, op, EXISTS(op_entry_block(u, op, 0)) ? body : NULL, type, false});
+    }
+}
+
+static const Attr *callee_symbol(const Unit *u, OpId op)
+{
+    Ref callee = op_def(u, op)->callee;
+    return callee.kind == REF_ATTR ? op_attr(u, op, callee.index) : NULL;
+}
+
+uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op)
+{
+    ValueId pointer = tn_op_group_value(u, op, op_def(u, op)->callee);
+    if (EXISTS(pointer))
+        return function_for(calls, value_type(u, pointer));
+    return function_of(calls, tn_symbol_resolve(&calls->symbols, u, op, callee_symbol(u, op)));
+}
+
+static void take_address(CallGraph *calls, OpRef user, const Attr *symbol)
+{
+    uint32_t index =
+        function_of(calls, tn_symbol_resolve(&calls->symbols, user.unit, user.op, symbol));
+    if (index != NO_NODE)
+        calls->functions.at[index].address_taken = true;
+}
+
+/* Whatever follows an `@` in a dialect's unread text may be a symbol. */
+static void take_addresses_in_text(CallGraph *calls, OpRef user, Text text)
+{
+    for (const char *at = text.at; (at = strchr(at, '@'));) {
+        at++;
+        Text name = *at == '"' ? (Text){at + 1, strcspn(at + 1, "\"")} : (Text){at, 0};
+        while (*at != '"' && is_word_char(at[name.size]))
+            name.size++;
+        take_address(calls, user, tn_symbol_attr(user.unit->ctx, name));
+    }
+}
+
+static uint32_t number_of(Sweep *sweep, IndexMap *numbers, const void *node)
+{
+    uint32_t *slot = tn_index_map_slot(sweep->calls->arena, numbers, pointer_key(node));
+    return *slot ? *slot : (*slot = ++sweep->numbered);
+}
+
+/* Aliases let an attribute be a small graph that unfolds to a huge tree, so each is visited once.
+ */
+static void take_addresses(Sweep *sweep, OpRef user, const Attr *attr)
+{
+    if (!attr || !(attr->flags & ATTR_HAS_SYMBOLS))
+        return;
+    if (attr->kind == ATTR_SYMBOL) {
+        take_address(sweep->calls, user, attr);
+        return;
+    }
+    uint64_t key = pair_key(number_of(sweep, &sweep->scopes, op_at(user.unit, user.op)),
+                            number_of(sweep, &sweep->attrs, attr));
+    if ((*tn_index_map_slot(sweep->calls->arena, &sweep->seen, key))++)
+        return;
+    if (attr->kind == ATTR_OPAQUE || attr->kind == TYPE_OPAQUE)
+        take_addresses_in_text(sweep->calls, user, attr->text);
+    for (uint32_t i = 0; i < attr->item_count; i++)
+        take_addresses(sweep, user, attr->items[i]);
+}
+
+static void note_call(Sweep *sweep, uint32_t caller, const Unit *u, OpId op)
+{
+    CallGraph *calls = sweep->calls;
+    ValueId pointer = tn_op_group_value(u, op, op_def(u, op)->callee);
+    if (EXISTS(pointer) && function_for(calls, value_type(u, pointer)) == NO_NODE)
+        add_function(calls, value_type(u, pointer), (Function){.type = value_type(u, pointer)});
+    uint32_t callee = tn_callee(calls, u, op);
+    if (callee != NO_NODE)
+        VEC_PUSH(calls->arena, sweep->arcs, (Arc){caller, callee});
+}
+
+static void sweep_unit(Sweep *sweep, const Unit *u)
+{
+    uint32_t caller = function_of(sweep->calls, (OpRef){u->parent, u->owner});
+    FOR_EACH_OP_IN_UNIT(op, u) {
+        const Op *node = op_at(u, op);
+        const Ref *callee = &node->def->callee;
+        bool is_call = ref_exists(*callee) && caller != NO_NODE;
+        if (is_call)
+            note_call(sweep, caller, u, op);
+        for (uint32_t i = 0; node->attrs && i < node->def->attrs.count; i++)
+            if (!(is_call && callee->kind == REF_ATTR && callee->index == i))
+                take_addresses(sweep, (OpRef){u, op}, node->attrs[i]);
+        if (node->extra) {
+            take_addresses(sweep, (OpRef){u, op}, node->extra->discardable);
+            take_addresses(sweep, (OpRef){u, op}, node->extra->properties);
+        }
+    }
+}
+
+/* A module's own attributes are looked up inside it, and an alias may be named by any unread text.
+ */
+static void sweep_module_attrs(Sweep *sweep, const Unit *u)
+{
+    OpId inside = unit_next_op(u, (OpId){0});
+    if (!EXISTS(inside) || !op_has_trait(u->parent, u->owner, TRAIT_SYMBOL_TABLE))
+        return;
+    take_addresses(sweep, (OpRef){u, inside}, op_extra(u->parent, u->owner)->discardable);
+    VEC_EACH(const AliasDef, alias, u->module->aliases)
+        take_addresses(sweep, (OpRef){u, inside}, alias->value);
+}
+
+void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module)
+{
+    *calls = (CallGraph){.arena = arena, .symbols.arena = arena};
+    Sweep sweep = {.calls = calls};
+    find_functions(calls, module);
+    VEC_EACH(Unit *const, unit, module->units) {
+        if (EXISTS((*unit)->owner)) {
+            sweep_unit(&sweep, *unit);
+            sweep_module_attrs(&sweep, *unit);
+        }
+    }
+    for (uint32_t i = 0; i < calls->functions.count; i++) {
+        const Function *function = &calls->functions.at[i];
+        uint32_t stand_in = function->address_taken ? function_for(calls, function->type) : NO_NODE;
+        if (stand_in != NO_NODE)
+            VEC_PUSH(arena, sweep.arcs, (Arc){stand_in, i});
+    }
+    calls->graph = tn_graph(arena, calls->functions.count, sweep.arcs);
+    calls->components = tn_components(arena, &calls->graph);
+}
+
+bool tn_component_is_recursive(const CallGraph *calls, IndexList component)
+{
+    IndexList callees = list_of(&calls->graph.successors, component.at[0]);
+    for (uint32_t i = 0; i < callees.count; i++)
+        if (callees.at[i] == component.at[0])
+            return true;
+    return component.count > 1;
+}

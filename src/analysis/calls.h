@@ -1,0 +1,34 @@
+/* calls.h: the functions of a module, and which may call which.
+ * A call through a value goes to a stand-in for its type, which calls each function of that type
+ * whose address is taken. */
+#ifndef TENURE_ANALYSIS_CALLS_H
+#define TENURE_ANALYSIS_CALLS_H
+
+#include "base/graph.h"
+#include "ir/symbols.h"
+
+typedef struct {
+    Unit *unit; /* that holds the op; NULL for a stand-in */
+    OpId op;
+    Unit *body;         /* NULL if it is only declared */
+    const Type *type;   /* its signature */
+    bool address_taken; /* something other than a function's call refers to it */
+} Function;
+
+typedef struct {
+    Arena *arena;
+    Symbols symbols;
+    VEC(Function) functions;
+    IndexMap by_node; /* from a function's op, or a stand-in's type, to its index plus one */
+    Graph graph;      /* from callers to callees */
+    Lists components; /* of mutual recursion, callees first */
+} CallGraph;
+
+void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module);
+
+/* The index of the function that the op calls, or NO_NODE if it is unknown or the op is no call. */
+uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op);
+
+bool tn_component_is_recursive(const CallGraph *calls, IndexList component);
+
+#endif

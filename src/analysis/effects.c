@@ -1,0 +1,61 @@
+/* effects.c: reads effects and aliases off op definitions. */
+#include "analysis/effects.h"
+
+bool tn_op_is_declared(const OpDef *def)
+{
+    return def->traits & TRAIT_EFFECTS_KNOWN || ref_exists(def->callee) || def->aliases.count ||
+           def->timing.after.count || ref_exists(def->yields) || ref_exists(def->returns);
+}
+
+/* A condition holds if its attribute is present, and is not zero or false. */
+static bool applies(const Unit *u, OpId op, const Effect *effect)
+{
+    if (!ref_exists(effect->condition))
+        return true;
+    const Attr *attr = op_attr(u, op, effect->condition.index);
+    return attr && (attr->kind != ATTR_INTEGER || attr->number);
+}
+
+const Effect *tn_effect_on(const Unit *u, OpId op, EffectKind kind, Port port)
+{
+    VEC_EACH(const Effect, effect, op_def(u, op)->effects) {
+        if (effect->kind == kind && group_holds(u, op, effect->target, port) &&
+            applies(u, op, effect))
+            return effect;
+    }
+    return NULL;
+}
+
+const Effect *tn_def_effect(const OpDef *def, EffectKind kind)
+{
+    VEC_EACH(const Effect, effect, def->effects) {
+        if (effect->kind == kind &&
+            (effect->target.kind == REF_OPERAND || effect->target.kind == REF_RESULT))
+            return effect;
+    }
+    return NULL;
+}
+
+const Alias *tn_alias_of_result(const Unit *u, OpId op, uint32_t result)
+{
+    VEC_EACH(const Alias, alias, op_def(u, op)->aliases)
+        if (group_holds(u, op, alias->result, result_port(result)))
+            return alias;
+    return NULL;
+}
+
+ValueId tn_alias_source(const Unit *u, OpId op, const Alias *alias, uint32_t result)
+{
+    Span sources = tn_op_group(u, op, alias->source);
+    uint32_t place = sources.count == 1 ? 0 : result - tn_op_group(u, op, alias->result).first;
+    return place < sources.count ? op_operand(u, op, sources.first + place) : (ValueId){0};
+}
+
+bool tn_op_captures(const Unit *u, OpId op, uint32_t operand)
+{
+    VEC_EACH(const Alias, alias, op_def(u, op)->aliases)
+        if (alias->kind == ALIAS_CAPTURE &&
+            group_holds(u, op, alias->source, operand_port(operand)))
+            return true;
+    return false;
+}

@@ -1,0 +1,46 @@
+/* effects.h: what an op's definition says about one of its operands or results. */
+#ifndef TENURE_ANALYSIS_EFFECTS_H
+#define TENURE_ANALYSIS_EFFECTS_H
+
+#include "ir/ir.h"
+
+/* An operand or a result, by its place on the op. */
+typedef struct {
+    RefKind kind;
+    uint32_t index;
+} Port;
+
+static inline Port operand_port(uint32_t index)
+{
+    return (Port){REF_OPERAND, index};
+}
+
+static inline Port result_port(uint32_t index)
+{
+    return (Port){REF_RESULT, index};
+}
+
+static inline bool group_holds(const Unit *u, OpId op, Ref group, Port port)
+{
+    return group.kind == port.kind && span_holds(tn_op_group(u, op, group), port.index);
+}
+
+/* Whether anything is known of what the op does to the buffers that it is given. */
+bool tn_op_is_declared(const OpDef *def);
+
+/* The op's effect of this kind on the port, or NULL. */
+const Effect *tn_effect_on(const Unit *u, OpId op, EffectKind kind, Port port);
+
+/* The first effect of this kind on any operand or result, or NULL. */
+const Effect *tn_def_effect(const OpDef *def, EffectKind kind);
+
+/* How a result refers to an operand, or NULL. */
+const Alias *tn_alias_of_result(const Unit *u, OpId op, uint32_t result);
+
+/* The operand that the alias gives for that result, or none. Repeated groups pair up in order. */
+ValueId tn_alias_source(const Unit *u, OpId op, const Alias *alias, uint32_t result);
+
+/* Whether the definition says that the op may keep the operand. */
+bool tn_op_captures(const Unit *u, OpId op, uint32_t operand);
+
+#endif

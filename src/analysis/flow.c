@@ -1,0 +1,335 @@
+/* flow.c: flattens a function's regions and branches into one graph, in O(ops), with no recursion.
+ */
+#include "analysis/flow.h"
+
+/* A region whose blocks are still to be read. */
+typedef struct {
+    Scope scope;
+    uint32_t junction; /* where control goes when it ends, or NO_NODE */
+    bool carries;      /* whether values go along */
+} PendingRegion;
+
+typedef struct {
+    Arena *arena;
+    const Unit *unit;
+    Flow *flow;
+    Arcs arcs;
+    VEC(PendingRegion) pending;
+} Builder;
+
+static uint32_t add_node(Builder *b, NodeKind kind, OpId op, Scope scope)
+{
+    VEC_PUSH(b->arena, b->flow->nodes,
+             (Node){.kind = kind, .op = op, .scope = scope, .meet = NO_NODE});
+    return b->flow->nodes.count - 1;
+}
+
+static Node *node(const Builder *b, uint32_t index)
+{
+    return &b->flow->nodes.at[index];
+}
+
+static void add_arc(Builder *b, uint32_t from, uint32_t to)
+{
+    VEC_PUSH(b->arena, b->arcs, (Arc){from, to});
+}
+
+static void set_passed(Builder *b, uint32_t from, OpId sender, Span passed)
+{
+    node(b, from)->sender = sender;
+    node(b, from)->passed = passed;
+}
+
+/* The block's last `count` arguments become the node's parameters. */
+static void set_block_params(Builder *b, uint32_t target, uint32_t meet, uint32_t count)
+{
+    ValueIds arguments = block_at(b->unit, node(b, target)->block)->arguments;
+    node(b, target)->meet = meet;
+    if (count)
+        node(b, target)->params = (ValueIds){
+            arena_copy(b->arena, arguments.at + arguments.count - count, count * sizeof(ValueId)),
+            count, count};
+}
+
+/* Makes a node for each block, and returns that of the entry. */
+static uint32_t open_region(Builder *b, PendingRegion region, bool seals)
+{
+    uint32_t entry = b->flow->nodes.count;
+    region.scope.sealed = seals ? entry : region.scope.sealed;
+    FOR_EACH_BLOCK(block, b->unit, region.scope.region) {
+        uint32_t head = add_node(b, NODE_BLOCK, (OpId){0}, region.scope);
+        node(b, head)->block = block;
+        b->flow->block_nodes[block.index] = head;
+        if (head != entry)
+            set_block_params(b, head, head, block_argument_count(b->unit, block));
+    }
+    VEC_PUSH(b->arena, b->pending, region);
+    return entry;
+}
+
+/* Whether each way through the op is one that its definition describes. */
+static bool follows_its_flow(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    for (uint32_t i = 0; def->entry && i < op_region_count(u, op); i++) {
+        const RegionDef *region = tn_op_region_def(def, i);
+        if (region->flags & (REGION_PARALLEL | REGION_LATER | REGION_NO_TERMINATOR))
+            return false;
+        if (!EXISTS(op_entry_block(u, op, i)) &&
+            (!region->terminator.size || region->next != FLOW_TO_EXIT || op_result_count(u, op) ||
+             ref_exists(def->entry_operands)))
+            return false;
+        FOR_EACH_BLOCK(block, u, op_region(u, op, i)) {
+            OpId last = block_at(u, block)->last;
+            if (!op_has_trait(u, last, TRAIT_DEFINED) && !op_successor_count(u, last))
+                return false;
+        }
+    }
+    return def->entry;
+}
+
+/* The targets of each junction of an op. Edges that share a target share a junction. */
+typedef struct {
+    FlowTargets targets[MAX_REGION_DEFS + 1];
+    uint32_t widths[MAX_REGION_DEFS + 1]; /* how many values each carries */
+    uint32_t count, first;
+} Junctions;
+
+static void add_targets(Junctions *all, FlowTargets targets)
+{
+    for (uint32_t i = all->count; i-- > 0;) {
+        if (all->targets[i] & targets) {
+            targets |= all->targets[i];
+            all->targets[i] = all->targets[--all->count];
+        }
+    }
+    if (targets)
+        all->targets[all->count++] = targets;
+}
+
+static uint32_t junction_for(const Junctions *all, FlowTargets targets)
+{
+    for (uint32_t i = 0; i < all->count; i++)
+        if (all->targets[i] & targets)
+            return all->first + i;
+    return NO_NODE;
+}
+
+static void set_width(Junctions *all, FlowTargets targets, uint32_t width)
+{
+    if (targets)
+        all->widths[junction_for(all, targets) - all->first] = width;
+}
+
+static Junctions declared_junctions(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    Junctions all = {0};
+    add_targets(&all, def->entry);
+    VEC_EACH(const RegionDef, region, def->regions)
+        add_targets(&all, region->next);
+    set_width(&all, def->entry, tn_op_group(u, op, def->entry_operands).count);
+    for (uint32_t i = 0; i < op_region_count(u, op); i++) {
+        FOR_EACH_BLOCK(block, u, op_region(u, op, i)) {
+            OpId last = block_at(u, block)->last;
+            if (ref_exists(op_def(u, last)->yields))
+                set_width(&all, tn_op_region_def(def, i)->next,
+                          tn_op_group(u, last, op_def(u, last)->yields).count);
+        }
+    }
+    return all;
+}
+
+static void link_region(Builder *b, uint32_t after, uint32_t place, const Junctions *all,
+                        bool carries)
+{
+    const Unit *u = b->unit;
+    OpId op = node(b, after)->op;
+    const OpDef *def = op_def(u, op);
+    const RegionDef *region = tn_op_region_def(def, place);
+    uint32_t from = carries ? junction_for(all, 2U << (region - def->regions.at)) : all->first;
+    uint32_t to = carries ? junction_for(all, region->next) : all->first;
+
+    Scope scope = node(b, after)->scope;
+    scope.region = op_region(u, op, place);
+    scope.depth++;
+    scope.after = after;
+    if (!carries || region->flags & REGION_STRAIGHT)
+        scope.pinned = after;
+
+    uint32_t entry = NO_NODE;
+    if (EXISTS(op_entry_block(u, op, place))) {
+        entry = open_region(b, (PendingRegion){scope, to, carries}, !(def->traits & TRAIT_DEFINED));
+        if (carries && from != NO_NODE)
+            set_block_params(b, entry, from, all->widths[from - all->first]);
+    } else if (carries) {
+        entry = add_node(b, NODE_EMPTY_REGION, op, scope);
+        add_arc(b, entry, to);
+    }
+    if (entry != NO_NODE)
+        node(b, entry)->place = place;
+    if (entry != NO_NODE && from != NO_NODE)
+        add_arc(b, from, entry);
+}
+
+/* Ends `before` at an op with regions, and returns the node that follows the op. */
+static uint32_t add_region_op(Builder *b, uint32_t before, OpId op)
+{
+    const Unit *u = b->unit;
+    const OpDef *def = op_def(u, op);
+    bool carries = follows_its_flow(u, op);
+    Junctions all = carries ? declared_junctions(u, op) : (Junctions){{UINT32_MAX}, .count = 1};
+    Scope scope = node(b, before)->scope;
+    all.first = b->flow->nodes.count;
+    for (uint32_t i = 0; i < all.count; i++)
+        add_node(b, NODE_JUNCTION, op, scope);
+    uint32_t after = b->flow->after_nodes[op.index] = add_node(b, NODE_AFTER, op, scope);
+    node(b, after)->block = node(b, before)->block;
+    node(b, after)->first_junction = all.first;
+    node(b, after)->junction_count = all.count;
+
+    node(b, before)->closed = true;
+    add_arc(b, before, carries ? junction_for(&all, def->entry) : all.first);
+    if (carries)
+        set_passed(b, before, op, tn_op_group(u, op, def->entry_operands));
+    for (uint32_t i = 0; i < op_region_count(u, op); i++)
+        link_region(b, after, i, &all, carries);
+    uint32_t exit = junction_for(&all, FLOW_TO_EXIT);
+    if (exit == NO_NODE)
+        return after;
+    add_arc(b, exit, after);
+    node(b, after)->meet = carries ? exit : NO_NODE;
+    for (uint32_t i = 0; carries && i < op_result_count(u, op); i++)
+        VEC_PUSH(b->arena, node(b, after)->params, op_result(u, op, i));
+    return after;
+}
+
+static void add_branches(Builder *b, uint32_t from, OpId branch)
+{
+    const Unit *u = b->unit;
+    uint32_t count = op_successor_count(u, branch);
+    Span *spans = ARENA_ARRAY(b->arena, Span, count);
+    bool declared = tn_op_successor_operands(u, branch, spans);
+    bool is_direct =
+        declared && count == 1 && SAME(node(b, from)->last, branch) && !op_region_count(u, branch);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t edge = from;
+        if (!is_direct) {
+            edge = add_node(b, NODE_EDGE, branch, node(b, from)->scope);
+            node(b, edge)->place = i;
+            add_arc(b, from, edge);
+        }
+        if (declared)
+            set_passed(b, edge, branch, spans[i]);
+        add_arc(b, edge, b->flow->block_nodes[op_successor(u, branch, i).index]);
+    }
+}
+
+static void add_block(Builder *b, BlockId block, const PendingRegion *region)
+{
+    const Unit *u = b->unit;
+    uint32_t current = b->flow->block_nodes[block.index];
+    FOR_EACH_OP(op, u, block) {
+        Node *run = node(b, current);
+        run->first = EXISTS(run->first) ? run->first : op;
+        run->last = op;
+        if (op_region_count(u, op) && op_body(u, op) == u)
+            current = add_region_op(b, current, op);
+    }
+    OpId last = block_at(u, block)->last;
+    const OpDef *def = EXISTS(last) ? op_def(u, last) : NULL;
+    node(b, current)->closed =
+        def && (def->traits & TRAIT_TERMINATOR || !(def->traits & TRAIT_DEFINED));
+    if (def && op_successor_count(u, last)) {
+        add_branches(b, current, last);
+    } else if (region->junction != NO_NODE && !region->carries) {
+        add_arc(b, current, region->junction);
+    } else if (region->junction != NO_NODE && def && ref_exists(def->yields)) {
+        set_passed(b, current, last, tn_op_group(u, last, def->yields));
+        add_arc(b, current, region->junction);
+    }
+}
+
+static void add_moment(Builder *b, uint32_t index, OpId op, OpId before)
+{
+    b->flow->op_times[op.index] = EXISTS(op) ? b->flow->moments.count : 0;
+    VEC_PUSH(b->arena, b->flow->moments, (Moment){index, op, before});
+}
+
+static void number_moments(Builder *b)
+{
+    Flow *flow = b->flow;
+    add_moment(b, NO_NODE, (OpId){0}, (OpId){0});
+    for (uint32_t i = 0; i < flow->tree.reached_count; i++) {
+        uint32_t index = flow->tree.order[i];
+        Node *run = node(b, index);
+        run->start = flow->moments.count;
+        add_moment(b, index, (OpId){0}, run->first);
+        for (OpId op = run->first; EXISTS(op);) {
+            OpId next = op_at(b->unit, op)->next;
+            add_moment(b, index, op, next);
+            op = SAME(op, run->last) ? (OpId){0} : next;
+        }
+        if (run->kind == NODE_EDGE) {
+            add_moment(b, index, (OpId){0}, (OpId){0});
+            run->closed = true;
+        }
+        run->end = flow->moments.count - 1;
+    }
+}
+
+Flow *tn_flow_build(Arena *arena, const Unit *u, RegionId body)
+{
+    Flow *flow = ARENA_NEW(arena, Flow);
+    flow->unit = u;
+    flow->op_times = ARENA_ARRAY(arena, uint32_t, u->ops.limit);
+    flow->after_nodes = ARENA_ARRAY(arena, uint32_t, u->ops.limit);
+    flow->block_nodes = ARENA_ARRAY(arena, uint32_t, u->blocks.limit);
+    Builder b = {.arena = arena, .unit = u, .flow = flow};
+    open_region(&b, (PendingRegion){{body, 0, NO_NODE, NO_NODE, 0}, NO_NODE, false}, true);
+    while (b.pending.count) {
+        PendingRegion region = VEC_POP(b.pending);
+        FOR_EACH_BLOCK(block, u, region.scope.region)
+            add_block(&b, block, &region);
+    }
+    flow->graph = tn_graph(arena, flow->nodes.count, b.arcs);
+    for (uint32_t index = 0; index < flow->nodes.count; index++) {
+        IndexList before = node_predecessors(flow, index);
+        for (uint32_t i = 0; i < before.count; i++)
+            node(&b, before.at[i])->slot = i;
+    }
+    flow->tree = tn_dominators(arena, &flow->graph);
+    number_moments(&b);
+    return flow;
+}
+
+uint32_t tn_flow_end_of(const Flow *flow, OpId op)
+{
+    uint32_t after = flow->after_nodes[op.index];
+    return after ? node_at(flow, after)->start : flow->op_times[op.index];
+}
+
+uint32_t tn_flow_time_of(const Flow *flow, ValueId value)
+{
+    OpId op = value_defining_op(flow->unit, value);
+    if (EXISTS(op))
+        return tn_flow_end_of(flow, op);
+    return node_at(flow, flow->block_nodes[value_block(flow->unit, value).index])->start;
+}
+
+bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used)
+{
+    uint32_t home = node_of_time(flow, defined), here = node_of_time(flow, used);
+    if (defined > used || !dominates(&flow->tree, home, here))
+        return false;
+    const Scope *scope = &node_at(flow, here)->scope;
+    while (scope->depth > node_at(flow, home)->scope.depth)
+        scope = &node_at(flow, scope->after)->scope;
+    return SAME(scope->region, node_at(flow, home)->scope.region);
+}
+
+bool tn_flow_has_room(const Flow *flow, uint32_t time)
+{
+    const Node *run = node_at(flow, node_of_time(flow, time));
+    return run->kind != NODE_JUNCTION && !(run->closed && time == run->end);
+}

@@ -1,0 +1,118 @@
+/* flow.h: one graph for all the control flow of a function, branches and regions alike.
+ *
+ * A node is a run of ops that ends at a branch or at an op with regions. Two kinds of node hold no
+ * ops, and keep the graph simple: every edge is its source's only one, or its target's.
+ *   - An edge node stands on each edge out of a branch that has several.
+ *   - A junction joins the region edges that share their operands, and so cannot be told apart:
+ *
+ *         before --> junction --> after the loop        inits, yields, block arguments and
+ *                     ^     |                           results are one list, and grow together
+ *                     +-- body
+ *
+ * An op that does not declare its flow gets the same shape, with a junction that carries nothing:
+ * its regions may run any number of times. The graph describes the IR as it was when it was built.
+ */
+#ifndef TENURE_ANALYSIS_FLOW_H
+#define TENURE_ANALYSIS_FLOW_H
+
+#include "base/graph.h"
+#include "ir/edit.h"
+
+typedef enum {
+    NODE_BLOCK,        /* starts a block */
+    NODE_AFTER,        /* starts after `op`, which has regions */
+    NODE_EDGE,         /* from the branch `op` to its successor at `place` */
+    NODE_EMPTY_REGION, /* the region of `op` at `place`, such as a missing else */
+    NODE_JUNCTION,     /* of `op` */
+} NodeKind;
+
+/* Where a node lies among the regions. */
+typedef struct {
+    RegionId region;
+    uint32_t depth;
+    uint32_t after;  /* the node after the op that holds the region, or NO_NODE */
+    uint32_t pinned; /* the same for the nearest op that only borrows what is defined outside it */
+    uint32_t sealed; /* the entry of the nearest region that may not see values from outside */
+} Scope;
+
+typedef struct {
+    NodeKind kind;
+    OpId op;
+    uint32_t place;
+    BlockId block;
+    OpId first, last;
+    bool closed; /* nothing can be put after `last` in this node */
+    Scope scope;
+
+    ValueIds params; /* defined at its start, from what the predecessors of `meet` pass */
+    uint32_t meet;   /* itself or its junction; NO_NODE if nothing is known to feed it */
+    OpId sender;     /* the op whose operands it passes along its only edge, or none */
+    Span passed;
+    uint32_t slot; /* its place among the predecessors of its only successor */
+
+    uint32_t first_junction, junction_count; /* NODE_AFTER: those of its op */
+    uint32_t start, end;                     /* its first and last times */
+} Node;
+
+/* Times number the reachable places of the function from 1, in reverse postorder: the start of each
+ * node, then just after each of its ops. So whatever dominates a place comes before it. */
+typedef struct {
+    uint32_t node;
+    OpId op;     /* none at a node's start, and at the end of an edge node */
+    OpId before; /* the op that followed when the graph was built */
+} Moment;
+
+typedef struct {
+    const Unit *unit;
+    VEC(Node) nodes; /* the first is the entry */
+    Graph graph;
+    Dominators tree;
+    VEC(Moment) moments;
+    uint32_t *op_times;    /* by op; 0 if it cannot run */
+    uint32_t *after_nodes; /* by op with regions: its NODE_AFTER */
+    uint32_t *block_nodes; /* by block */
+} Flow;
+
+/* The region must have a block. */
+Flow *tn_flow_build(Arena *arena, const Unit *u, RegionId body);
+
+static inline const Node *node_at(const Flow *flow, uint32_t node)
+{
+    return &flow->nodes.at[node];
+}
+
+static inline uint32_t node_of_time(const Flow *flow, uint32_t time)
+{
+    return flow->moments.at[time].node;
+}
+
+static inline IndexList node_successors(const Flow *flow, uint32_t node)
+{
+    return list_of(&flow->graph.successors, node);
+}
+
+static inline IndexList node_predecessors(const Flow *flow, uint32_t node)
+{
+    return list_of(&flow->graph.predecessors, node);
+}
+
+static inline ValueId node_passed(const Flow *flow, uint32_t node, uint32_t index)
+{
+    const Node *from = node_at(flow, node);
+    return op_operand(flow->unit, from->sender, from->passed.first + index);
+}
+
+/* When the op is over, regions and all. 0 if that never happens. */
+uint32_t tn_flow_end_of(const Flow *flow, OpId op);
+
+/* When the value is defined. 0 if that never happens. */
+uint32_t tn_flow_time_of(const Flow *flow, ValueId value);
+
+/* Whether a value defined at one time can be used at another. Running before is not enough: a value
+ * in a region is hidden from what follows the region. O(depth). */
+bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used);
+
+/* Whether new ops can be put at this time. */
+bool tn_flow_has_room(const Flow *flow, uint32_t time);
+
+#endif

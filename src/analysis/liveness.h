@@ -1,0 +1,24 @@
+/* liveness.h: where one thing is live, found by walking back from its uses to its definition.
+ * The cost is the size of its live range in nodes, so there is no table of blocks by values. */
+#ifndef TENURE_ANALYSIS_LIVENESS_H
+#define TENURE_ANALYSIS_LIVENESS_H
+
+#include "analysis/flow.h"
+
+typedef struct {
+    Arena *arena;
+    const Flow *flow;
+    struct NodeMark *marks;
+    uint32_t round;
+
+    /* The last range found. */
+    Indices live_in; /* the nodes at whose start it is live already */
+    Indices ends;    /* the times at which it dies, one on each path */
+} Liveness;
+
+Liveness tn_liveness(Arena *arena, const Flow *flow);
+
+/* The definition must dominate each use. A use at a node's start keeps it alive up to there. */
+void tn_live_range(Liveness *live, uint32_t defined, IndexList uses);
+
+#endif

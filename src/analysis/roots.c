@@ -1,0 +1,144 @@
+/* roots.c: finds roots and views in one walk, in time order, so a view's source comes first. */
+#include "analysis/roots.h"
+
+#include "analysis/effects.h"
+
+typedef struct {
+    Arena *arena;
+    const Unit *unit;
+    Roots *roots;
+} Finder;
+
+bool tn_op_runs_later(const OpDef *def)
+{
+    return def->regions.count && def->regions.at[0].flags & REGION_LATER;
+}
+
+static void assign(Finder *f, ValueId value, uint32_t root)
+{
+    f->roots->of_value[value.index] = root;
+    VEC_PUSH(f->arena, f->roots->values, value);
+    OpId op = value_defining_op(f->unit, value);
+    const Attr *alignment =
+        EXISTS(op) && op_at(f->unit, op)->attrs ? tn_op_attr_named(f->unit, op, "alignment") : NULL;
+    int64_t *largest = &f->roots->all.at[root].alignment;
+    if (attr_is(alignment, ATTR_INTEGER) && alignment->number > *largest)
+        *largest = alignment->number;
+}
+
+static void add_root(Finder *f, Root root)
+{
+    VEC_PUSH(f->arena, f->roots->all, root);
+    assign(f, root.value, f->roots->all.count - 1);
+}
+
+static uint32_t future_place(const Unit *u, OpId op, uint32_t result)
+{
+    return result - tn_op_group(u, op, op_def(u, op)->timing.token).count;
+}
+
+/* Flags are computed where the condition is defined, so that must be earlier, and have room. */
+static bool is_plain_choice(const Finder *f, OpId op, const Alias *alias)
+{
+    const Flow *flow = f->roots->flow;
+    ValueId condition = tn_op_group_value(f->unit, op, alias->condition);
+    uint32_t time = tn_flow_time_of(flow, condition);
+    return root_of(f->roots, tn_op_group_value(f->unit, op, alias->other)) &&
+           value_type(f->unit, condition) == f->unit->ctx->bool_type && time &&
+           time < flow->op_times[op.index] && tn_flow_has_room(flow, time);
+}
+
+static void add_result(Finder *f, OpId op, uint32_t place, uint32_t time)
+{
+    const Unit *u = f->unit;
+    const OpDef *def = op_def(u, op);
+    Root root = {ROOT_OUTSIDE, op_result(u, op, place), time, place,
+                 .alias = tn_alias_of_result(u, op, place)};
+    uint32_t source = root.alias ? root_of(f->roots, tn_alias_source(u, op, root.alias, place)) : 0;
+    if (source && root.alias->kind == ALIAS_VIEW) {
+        f->roots->has_shifts |= root.alias->shifts;
+        assign(f, root.value, source);
+        return;
+    }
+    const Effect *allocation = tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(place));
+    if (!type_is_memref(value_type(u, root.value))) {
+        root.kind = tn_op_runs_later(def) ? ROOT_FUTURE : ROOT_OUTSIDE;
+        root.place = future_place(u, op, place);
+    } else if (allocation) {
+        root.kind = ROOT_ALLOCATION;
+        root.resource = allocation->resource;
+    } else if (source && root.alias->kind == ALIAS_CHOICE && is_plain_choice(f, op, root.alias)) {
+        root.kind = ROOT_CHOICE;
+    } else if (ref_exists(def->callee)) {
+        root.kind = ROOT_RESULT;
+    }
+    add_root(f, root);
+}
+
+static void add_results(Finder *f, OpId op, uint32_t time)
+{
+    for (uint32_t i = 0; i < op_result_count(f->unit, op); i++)
+        if (type_is_buffer(op_result_type(f->unit, op, i)) &&
+            !root_of(f->roots, op_result(f->unit, op, i)))
+            add_result(f, op, i, time);
+}
+
+static void add_node_start(Finder *f, uint32_t index)
+{
+    const Node *node = node_at(f->roots->flow, index);
+    for (uint32_t i = 0; i < node->params.count; i++)
+        if (type_is_memref(value_type(f->unit, node->params.at[i])))
+            add_root(f, (Root){ROOT_MERGE, node->params.at[i], node->start, .place = i});
+    if (node->kind == NODE_AFTER)
+        add_results(f, node->op, node->start);
+    for (uint32_t i = 0; node->kind == NODE_BLOCK && i < block_argument_count(f->unit, node->block);
+         i++) {
+        ValueId argument = block_argument(f->unit, node->block, i);
+        if (type_is_buffer(value_type(f->unit, argument)) && !root_of(f->roots, argument))
+            add_root(
+                f, (Root){index ? ROOT_OUTSIDE : ROOT_ARGUMENT, argument, node->start, .place = i});
+    }
+}
+
+static void add_feed(Finder *f, ValueId from, uint32_t to)
+{
+    if (root_of(f->roots, from))
+        VEC_PUSH(f->arena, f->roots->feeds, (Arc){root_of(f->roots, from), to});
+}
+
+static void add_feeds(Finder *f, uint32_t index)
+{
+    const Flow *flow = f->roots->flow;
+    const Root *root = root_at(f->roots, index);
+    if (root->kind == ROOT_CHOICE) {
+        OpId op = root_op(f->roots, index);
+        add_feed(f, tn_op_group_value(f->unit, op, root->alias->source), index);
+        add_feed(f, tn_op_group_value(f->unit, op, root->alias->other), index);
+    } else if (root->kind == ROOT_MERGE) {
+        IndexList before = node_predecessors(flow, node_at(flow, root_node(f->roots, index))->meet);
+        for (uint32_t i = 0; i < before.count; i++)
+            if (is_reached(&flow->tree, before.at[i]) &&
+                root->place < node_at(flow, before.at[i])->passed.count)
+                add_feed(f, node_passed(flow, before.at[i], root->place), index);
+    }
+}
+
+Roots *tn_roots_find(Arena *arena, const Flow *flow)
+{
+    const Unit *u = flow->unit;
+    Roots *roots = ARENA_NEW(arena, Roots);
+    *roots = (Roots){.flow = flow, .value_limit = u->values.limit};
+    roots->of_value = ARENA_ARRAY(arena, uint32_t, u->values.limit);
+    VEC_PUSH(arena, roots->all, (Root){0});
+    Finder f = {arena, u, roots};
+    for (uint32_t time = 1; time < flow->moments.count; time++) {
+        const Moment *moment = &flow->moments.at[time];
+        if (time == node_at(flow, moment->node)->start)
+            add_node_start(&f, moment->node);
+        else if (EXISTS(moment->op) && !flow->after_nodes[moment->op.index])
+            add_results(&f, moment->op, time);
+    }
+    for (uint32_t root = 1; root < roots->all.count; root++)
+        add_feeds(&f, root);
+    return roots;
+}

@@ -1,0 +1,64 @@
+/* roots.h: sorts a function's buffer values into roots and views.
+ * A view refers to the same buffer as one other value, always, so it has that value's root. Every
+ * other buffer value is a root. Roots are numbered from 1 in the order of their times. */
+#ifndef TENURE_ANALYSIS_ROOTS_H
+#define TENURE_ANALYSIS_ROOTS_H
+
+#include "analysis/flow.h"
+
+typedef enum {
+    ROOT_OUTSIDE,    /* a global, a loaded buffer, or whatever an undeclared op returns */
+    ROOT_ARGUMENT,   /* of the function, at `place` */
+    ROOT_ALLOCATION, /* on `resource` */
+    ROOT_RESULT,     /* of a call, at `place` */
+    ROOT_FUTURE,     /* what a task yields, at `place` among the values that it yields */
+    ROOT_MERGE,      /* the parameter of its node at `place` */
+    ROOT_CHOICE,     /* one of two others, by `alias` */
+} RootKind;
+
+typedef struct {
+    RootKind kind;
+    ValueId value;
+    uint32_t time, place;
+    const Resource *resource;
+    const Alias *alias;
+    int64_t alignment; /* the largest that it, or a view of it, declares; or 0 */
+} Root;
+
+typedef struct {
+    const Flow *flow;
+    VEC(Root) all;
+    ValueIds values;    /* the roots and their views, in the order of their times */
+    uint32_t *of_value; /* 0 for a value that is no buffer, or is never defined */
+    uint32_t value_limit;
+    Arcs feeds;      /* from a root to each merge or choice that may receive it */
+    bool has_shifts; /* some view reports another address than its root */
+} Roots;
+
+Roots *tn_roots_find(Arena *arena, const Flow *flow);
+
+static inline const Root *root_at(const Roots *roots, uint32_t root)
+{
+    return &roots->all.at[root];
+}
+
+static inline uint32_t root_of(const Roots *roots, ValueId value)
+{
+    return value.index < roots->value_limit ? roots->of_value[value.index] : 0;
+}
+
+static inline uint32_t root_node(const Roots *roots, uint32_t root)
+{
+    return node_of_time(roots->flow, root_at(roots, root)->time);
+}
+
+/* The op that defines it, or none. */
+static inline OpId root_op(const Roots *roots, uint32_t root)
+{
+    return value_defining_op(roots->flow->unit, root_at(roots, root)->value);
+}
+
+/* Whether the op has a region that runs after the op itself is over. */
+bool tn_op_runs_later(const OpDef *def);
+
+#endif

@@ -1,0 +1,125 @@
+/* build.c: makes ops by role. A role fixes the order of its op's operand groups, and that a
+ * constant's value or a comparison's predicate is its first attribute. */
+#include "pass/build.h"
+
+#include <assert.h>
+
+const OpDef *tn_role(const Builder *b, const char *role)
+{
+    const OpDef *def = tn_registry_role(context_registry(b->unit->ctx), role);
+    assert(def);
+    return def;
+}
+
+static OpId place_op(Builder *b, OpSpec *spec)
+{
+    Unit *u = b->unit;
+    spec->offset = op_at(u, b->cause)->offset;
+    spec->extra.location = op_extra(u, b->cause)->location;
+    OpId op = tn_op_new(u, spec);
+    tn_op_insert(u, op, b->at);
+    return op;
+}
+
+OpId tn_build(Builder *b, const OpDef *def, const ValueIds *groups, uint32_t group_count,
+              Types results, const Attr **attrs)
+{
+    Unit *u = b->unit;
+    Arena *scratch = tn_scratch_open(u->ctx);
+    OpSpec spec = {.def = def, .results = results, .attrs = attrs};
+    int64_t *sizes = ARENA_ARRAY(scratch, int64_t, def->operands.count);
+    for (uint32_t i = 0; i < group_count; i++) {
+        sizes[i] = groups[i].count;
+        VEC_EACH(const ValueId, value, groups[i])
+            VEC_PUSH(scratch, spec.operands, *value);
+    }
+    spec.extra.regions = ARENA_ARRAY(scratch, RegionId, def->regions.count);
+    while (spec.extra.region_count < def->regions.count)
+        spec.extra.regions[spec.extra.region_count++] = tn_region_new(u);
+    OpId op = place_op(b, &spec);
+    if (ref_exists(def->operand_segments))
+        tn_op_set_attr(u, op, def->operand_segments.index,
+                       tn_sizes_attr(u->ctx, sizes, def->operands.count));
+    tn_scratch_close(u->ctx, scratch);
+    return op;
+}
+
+ValueId tn_named(const Builder *b, ValueId value, const char *name)
+{
+    value_at(b->unit, value)->name = name;
+    return value;
+}
+
+/* An op whose groups each hold one operand, with one result and perhaps a first attribute. */
+static ValueId build_simple(Builder *b, const char *role, ValueIds operands, const Type *result,
+                            const Attr *attr)
+{
+    OpSpec spec = {.def = tn_role(b, role), .operands = operands, .results = one_type(&result)};
+    OpId op = place_op(b, &spec);
+    if (attr)
+        tn_op_set_attr(b->unit, op, 0, attr);
+    return op_result(b->unit, op, 0);
+}
+
+ValueId tn_build_constant(Builder *b, const Type *type, int64_t value)
+{
+    Context *ctx = b->unit->ctx;
+    ValueId made =
+        build_simple(b, "constant", (ValueIds){0}, type, tn_integer_attr(ctx, type, value));
+    return tn_named(b, made, type != ctx->bool_type ? "c" : value ? "true" : "false");
+}
+
+ValueId tn_build_binary(Builder *b, const char *role, ValueId left, ValueId right)
+{
+    return build_simple(b, role, (ValueIds){(ValueId[]){left, right}, 2, 2},
+                        value_type(b->unit, left), NULL);
+}
+
+ValueId tn_build_compare(Builder *b, const char *predicate, ValueId left, ValueId right)
+{
+    Context *ctx = b->unit->ctx;
+    const Attr *attr =
+        tn_enum_attr(ctx, tn_role(b, "compare")->attrs.at[0].enumeration, text_of(predicate));
+    return build_simple(b, "compare", (ValueIds){(ValueId[]){left, right}, 2, 2}, ctx->bool_type,
+                        attr);
+}
+
+ValueId tn_build_select(Builder *b, ValueId condition, ValueId if_true, ValueId if_false)
+{
+    ValueIds operands = {(ValueId[]){condition, if_true, if_false}, 3, 3};
+    return build_simple(b, "select", operands, value_type(b->unit, if_true), NULL);
+}
+
+ValueId tn_build_unary(Builder *b, const char *role, ValueId operand, const Type *result)
+{
+    return build_simple(b, role, one_value(&operand), result, NULL);
+}
+
+OpId tn_build_conditional(Builder *b, ValueId condition, Types results)
+{
+    ValueIds group = one_value(&condition);
+    return tn_build(b, tn_role(b, "conditional"), &group, 1, results, NULL);
+}
+
+Builder tn_build_region(const Builder *b, OpId op, uint32_t place)
+{
+    Unit *u = b->unit;
+    Text name = tn_op_region_def(op_def(u, op), place)->terminator;
+    Builder inside = {u, cursor_at_end(tn_region_add_block(u, op_region(u, op, place))), b->cause};
+    inside.at.before =
+        place_op(&inside, &(OpSpec){.def = tn_registry_op(context_registry(u->ctx), name)});
+    return inside;
+}
+
+void tn_build_yield(const Builder *inside, ValueIds values)
+{
+    OpId terminator = inside->at.before;
+    tn_op_add_operands(inside->unit, terminator, op_def(inside->unit, terminator)->yields, values);
+}
+
+void tn_build_branch(Builder *b, BlockId target, ValueIds operands)
+{
+    OpSpec spec = {.def = tn_role(b, "branch"), .operands = operands};
+    spec.extra = (OpExtra){.successors = &target, .successor_count = 1};
+    place_op(b, &spec);
+}

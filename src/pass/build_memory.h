@@ -1,0 +1,31 @@
+/* build_memory.h: makes the ops that allocate, copy and free buffers, as their resource names them.
+ */
+#ifndef TENURE_PASS_BUILD_MEMORY_H
+#define TENURE_PASS_BUILD_MEMORY_H
+
+#include "pass/build.h"
+
+/* `sizes` has one value for each dynamic size. An alignment of 0 asks for none. */
+ValueId tn_build_allocation(Builder *b, const Resource *resource, const Type *type, ValueIds sizes,
+                            int64_t alignment);
+void tn_build_free(Builder *b, const Resource *resource, ValueId buffer);
+void tn_build_copy(Builder *b, const Resource *resource, ValueId from, ValueId to);
+
+/* An index that is a known number, or else (with DYNAMIC) a value. */
+typedef struct {
+    int64_t number;
+    ValueId value;
+} Extent;
+
+ValueId tn_build_extent(Builder *b, Extent extent);
+Extent tn_build_size(Builder *b, ValueId buffer, uint32_t dim);
+
+/* The memory of `buffer` seen as `type`, with one size and one stride for each of its dimensions.
+ */
+ValueId tn_build_reinterpret(Builder *b, ValueId buffer, const Type *type, Extent offset,
+                             const Extent *sizes, const Extent *strides);
+
+/* A new buffer with the type and contents of `buffer`, whatever its layout. */
+ValueId tn_build_duplicate(Builder *b, const Resource *resource, ValueId buffer, int64_t alignment);
+
+#endif

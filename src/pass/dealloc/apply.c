@@ -1,0 +1,171 @@
+/* apply.c: carries out a plan: emits the flags that it needs, then its copies and frees. */
+#include "pass/build_memory.h"
+#include "pass/dealloc/ownership.h"
+#include "pass/ssa/emit.h"
+
+static uint32_t claims_per_return(const Ownership *o)
+{
+    return o->body->returns.count ? o->claims.count / o->body->returns.count : 0;
+}
+
+static Truth truth_on_every_return(const Ownership *o, uint32_t index)
+{
+    bool can_hold = false, can_fail = false;
+    for (uint32_t at = index; at < o->claims.count; at += claims_per_return(o)) {
+        TermId term = term_simplified(&o->terms, o->claims.at[at]);
+        can_hold |= !SAME(term, TERM_FALSE);
+        can_fail |= !SAME(term, TERM_TRUE);
+    }
+    return !can_hold ? NEVER : can_fail ? SOMETIMES : ALWAYS;
+}
+
+static void fix_convention(const Ownership *o)
+{
+    Convention *convention = o->body->convention;
+    for (uint32_t place = 0, index = 0; place < convention->result_count; place++) {
+        VEC_EACH(Claim, claim, convention->results[place].claims)
+            claim->truth = truth_on_every_return(o, index++);
+    }
+    tn_convention_fix(o->body->conventions,
+                      (uint32_t)(convention - o->body->conventions->by_function));
+}
+
+/* Keeps only the terms of claims that have a flag. */
+static void keep_flagged_claims(Ownership *o)
+{
+    const Convention *convention = o->body->convention;
+    uint32_t kept = 0;
+    for (uint32_t at = 0; at < o->claims.count;) {
+        for (uint32_t place = 0; place < convention->result_count; place++) {
+            VEC_EACH(const Claim, claim, convention->results[place].claims) {
+                if (claim->truth == SOMETIMES)
+                    o->claims.at[kept++] = o->claims.at[at];
+                at++;
+            }
+        }
+    }
+    o->claims.count = kept;
+}
+
+static TermIds wanted_terms(const Ownership *o)
+{
+    Arena *arena = o->body->arena;
+    TermIds wanted = {0};
+    VEC_EACH(const PlannedFree, planned, o->frees)
+        if (!term_is_constant(planned->condition))
+            VEC_PUSH(arena, wanted, planned->condition);
+    VEC_EACH(const PlannedCopy, copy, o->copies)
+        VEC_PUSH(arena, wanted, copy->owned);
+    VEC_EACH(const TermId, claim, o->claims)
+        VEC_PUSH(arena, wanted, *claim);
+    return wanted;
+}
+
+static uint32_t node_of_op(const Ownership *o, OpId op)
+{
+    return node_of_time(o->body->flow, o->body->flow->op_times[op.index]);
+}
+
+/*     return %m      ->      %r = scf.if %owned { yield %m } else { yield (a copy of %m) }
+ *                            return %r */
+static void emit_copy(const Ownership *o, Emitter *e, const PlannedCopy *copy)
+{
+    Unit *u = e->unit;
+    TermId owned = term_simplified(&o->terms, copy->owned);
+    ValueId value = op_operand(u, copy->op, copy->operand);
+    const Type *type = value_type(u, value);
+    Builder b = {u, cursor_before(u, copy->op), copy->op};
+    if (SAME(owned, TERM_FALSE)) {
+        value = tn_build_duplicate(&b, copy->resource, value, copy->alignment);
+    } else if (!SAME(owned, TERM_TRUE)) {
+        OpId choice = tn_build_conditional(&b, tn_emitted(e, copy->owned, node_of_op(o, copy->op)),
+                                           one_type(&type));
+        Builder keeping = tn_build_region(&b, choice, 0), copying = tn_build_region(&b, choice, 1);
+        ValueId duplicate = tn_build_duplicate(&copying, copy->resource, value, copy->alignment);
+        tn_build_yield(&keeping, one_value(&value));
+        tn_build_yield(&copying, one_value(&duplicate));
+        value = tn_named(&b, op_result(u, choice, 0), "result");
+    }
+    tn_op_set_operand(u, copy->op, copy->operand, value);
+}
+
+static void build_free(Builder *b, const Root *root, const Resource *resource)
+{
+    ValueId buffer = root->value;
+    if (root->kind == ROOT_FUTURE)
+        buffer = tn_named(b, tn_build_unary(b, "await", buffer, value_type(b->unit, buffer)->type),
+                          "awaited");
+    tn_build_free(b, resource, buffer);
+}
+
+/* A free that is planned for a return goes just before it, after the copies. */
+static Builder builder_for(const Ownership *o, Emitter *e, const PlannedFree *planned)
+{
+    OpId last = o->body->flow->moments.at[planned->time].op;
+    if (tn_flow_has_room(o->body->flow, planned->time))
+        return tn_emit_at(e, planned->time, root_op(o->body->roots, planned->root));
+    return (Builder){e->unit, cursor_before(e->unit, last), last};
+}
+
+/* Frees in a row that have one time and one condition share a conditional. */
+static void emit_frees(const Ownership *o, Emitter *e)
+{
+    const PlannedFree *previous = NULL;
+    Builder b = {0};
+    VEC_EACH(const PlannedFree, planned, o->frees) {
+        TermId condition = term_simplified(&o->terms, planned->condition);
+        if (SAME(condition, TERM_FALSE))
+            continue;
+        bool joins_previous = previous && previous->time == planned->time &&
+                              !SAME(condition, TERM_TRUE) &&
+                              SAME(condition, term_simplified(&o->terms, previous->condition));
+        if (!joins_previous)
+            b = builder_for(o, e, planned);
+        if (!joins_previous && !SAME(condition, TERM_TRUE)) {
+            ValueId flag =
+                tn_emitted(e, planned->condition, node_of_time(o->body->flow, planned->time));
+            b = tn_build_region(&b, tn_build_conditional(&b, flag, (Types){0}), 0);
+        }
+        build_free(&b, root_at(o->body->roots, planned->root), planned->resource);
+        previous = planned;
+    }
+}
+
+/* The returns were planned in time order. One that cannot run needs operands all the same. */
+static void emit_claims(const Ownership *o, Emitter *e)
+{
+    Unit *u = e->unit;
+    const Flow *flow = o->body->flow;
+    uint32_t count = o->body->convention->flag_count;
+    ValueIds flags = {ARENA_ARRAY(o->body->arena, ValueId, count), count, count};
+    for (uint32_t k = 0; count && k < o->body->returns.count; k++) {
+        OpId op = o->body->returns.at[k];
+        for (uint32_t i = 0; i < count; i++)
+            flags.at[i] = tn_emitted(e, o->claims.at[k * count + i], 0);
+        tn_op_add_operands(u, op, op_def(u, op)->returns, flags);
+    }
+    FOR_EACH_BLOCK(block, u, node_at(flow, 0)->scope.region) {
+        OpId op = block_at(u, block)->last;
+        if (!count || !ref_exists(op_def(u, op)->returns) || flow->op_times[op.index])
+            continue;
+        for (uint32_t i = 0; i < count; i++)
+            flags.at[i] = tn_emitted(e, TERM_FALSE, 0);
+        tn_op_add_operands(u, op, op_def(u, op)->returns, flags);
+    }
+}
+
+void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
+{
+    tn_variables_resolve(&o->variables);
+    tn_terms_simplify(&o->terms, wanted_terms(o));
+    if (!convention_is_fixed)
+        fix_convention(o);
+    keep_flagged_claims(o);
+
+    Emitter e = tn_emit_terms(o->body->unit, &o->terms, wanted_terms(o), "owned");
+    VEC_EACH(const PlannedCopy, copy, o->copies)
+        emit_copy(o, &e, copy);
+    emit_frees(o, &e);
+    emit_claims(o, &e);
+    tn_emit_finish(&e);
+}

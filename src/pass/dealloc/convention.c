@@ -1,0 +1,200 @@
+/* convention.c: keeps the conventions of a module's functions, and writes them into signatures. */
+#include "pass/dealloc/convention.h"
+
+#include "ir/edit.h"
+#include "ir/verify.h"
+
+static const Convention UNSEEN = {.keeps_abi = true, .is_unseen = true};
+static const ResultSummary NEW_ON_HEAP = {.allocators = HEAP_ALLOCATOR};
+
+static bool has_one_list_of_results(const OpDef *def)
+{
+    return def->results.count == 1 && def->results.at[0].arity == ARITY_MANY;
+}
+
+/* An op that may leave the function, but does not say what it returns, cannot be given flags. */
+static bool has_unknown_exit(const Function *function)
+{
+    const Unit *body = function->body;
+    FOR_EACH_BLOCK(block, body, op_region(function->unit, function->op, 0)) {
+        OpId last = block_at(body, block)->last;
+        if (EXISTS(last) && !op_successor_count(body, last) &&
+            !ref_exists(op_def(body, last)->returns) &&
+            (op_operand_count(body, last) || !op_has_trait(body, last, TRAIT_DEFINED)))
+            return true;
+    }
+    return false;
+}
+
+static bool can_change_signature(const Function *function)
+{
+    return function->body && !function->address_taken && function->type->kind == TYPE_FUNCTION &&
+           tn_symbol_is_private(function->unit, function->op) && !has_unknown_exit(function) &&
+           !tn_op_attr_named(function->unit, function->op, "llvm.emit_c_interface");
+}
+
+static void start_convention(Arena *arena, Convention *convention, const Function *function,
+                             bool infer)
+{
+    convention->keeps_abi = !infer || !can_change_signature(function);
+    convention->is_unseen = !function->body;
+    if (function->type->kind != TYPE_FUNCTION)
+        return;
+    convention->argument_count = function_input_count(function->type);
+    convention->result_count = function_result_count(function->type);
+    convention->arguments = ARENA_ARRAY(arena, ArgumentSummary, convention->argument_count);
+    convention->results = ARENA_ARRAY(arena, ResultSummary, convention->result_count);
+    for (uint32_t i = 0; convention->is_unseen && i < convention->result_count; i++)
+        convention->results[i] = NEW_ON_HEAP;
+}
+
+static void keep_abi_for_fixed_calls(Conventions *all, const Unit *u)
+{
+    FOR_EACH_OP_IN_UNIT(op, u) {
+        const OpDef *def = op_def(u, op);
+        uint32_t callee = ref_exists(def->callee) && !has_one_list_of_results(def)
+                              ? tn_callee(&all->calls, u, op)
+                              : NO_NODE;
+        if (callee != NO_NODE)
+            all->by_function[callee].keeps_abi = true;
+    }
+}
+
+void tn_conventions_start(Conventions *all, Context *ctx, Arena *arena, const Module *module,
+                          bool infer)
+{
+    *all = (Conventions){.arena = arena};
+    VEC_PUSH(arena, all->resources, tn_registry_resource(context_registry(ctx), text_of("heap")));
+    tn_call_graph_build(&all->calls, arena, module);
+    all->by_function = ARENA_ARRAY(arena, Convention, all->calls.functions.count);
+    for (uint32_t i = 0; i < all->calls.functions.count; i++)
+        start_convention(arena, &all->by_function[i], &all->calls.functions.at[i], infer);
+    for (uint32_t i = 0; i < all->calls.functions.count; i++) {
+        const Function *function = &all->calls.functions.at[i];
+        if (function->body && list_of(&all->calls.graph.successors, i).count)
+            keep_abi_for_fixed_calls(all, function->body);
+    }
+}
+
+Allocators tn_allocator_of(Conventions *all, const Resource *resource)
+{
+    uint32_t place = 0;
+    while (place < all->resources.count && all->resources.at[place] != resource)
+        place++;
+    if (!resource->free.size || place == MAX_ALLOCATORS)
+        return 0;
+    if (place == all->resources.count)
+        VEC_PUSH(all->arena, all->resources, resource);
+    return 1U << place;
+}
+
+const Resource *tn_first_allocator(const Conventions *all, Allocators set)
+{
+    return all->resources.at[set ? __builtin_ctz(set) : 0];
+}
+
+const Convention *tn_callee_convention(Conventions *all, const Unit *u, OpId call)
+{
+    uint32_t callee = tn_callee(&all->calls, u, call);
+    return callee == NO_NODE ? &UNSEEN : &all->by_function[callee];
+}
+
+ArgumentSummary tn_argument_summary(const Convention *convention, uint32_t place)
+{
+    return place < convention->argument_count ? convention->arguments[place] : (ArgumentSummary){0};
+}
+
+const ResultSummary *tn_result_summary(const Convention *convention, uint32_t place)
+{
+    return place < convention->result_count ? &convention->results[place] : &NEW_ON_HEAP;
+}
+
+static bool raise_flag(bool *flag, bool value)
+{
+    bool is_news = value && !*flag;
+    *flag |= value;
+    return is_news;
+}
+
+bool tn_summarize_stand_in(Conventions *all, uint32_t function)
+{
+    Convention *any = &all->by_function[function];
+    IndexList targets = list_of(&all->calls.graph.successors, function);
+    bool changed = false;
+    for (uint32_t k = 0; k < targets.count; k++) {
+        const Convention *target = &all->by_function[targets.at[k]];
+        changed |= raise_flag(&any->has_shifts, target->has_shifts);
+        for (uint32_t i = 0; i < any->argument_count; i++) {
+            changed |= raise_flag(&any->arguments[i].captured, target->arguments[i].captured);
+            changed |= raise_flag(&any->arguments[i].released, target->arguments[i].released);
+        }
+        /* No flag can say which allocator a result has, so any but the heap is left to the program.
+         */
+        for (uint32_t i = 0; i < any->result_count; i++)
+            changed |= raise_flag(&any->results[i].programs,
+                                  target->results[i].programs ||
+                                      target->results[i].allocators > HEAP_ALLOCATOR);
+    }
+    return changed;
+}
+
+/* A list of attributes for the results, if there is one, must stay as long as they are. */
+static void pad_result_attrs(Arena *arena, Unit *u, OpId op, uint32_t added)
+{
+    int index = tn_def_find(op_def(u, op), REF_ATTR, text_of("res_attrs"));
+    const Attr *list = index >= 0 ? op_attr(u, op, (uint32_t)index) : NULL;
+    if (!attr_is(list, ATTR_ARRAY))
+        return;
+    Attrs items = {0};
+    for (uint32_t i = 0; i < list->item_count + added; i++)
+        VEC_PUSH(arena, items,
+                 i < list->item_count ? list->items[i] : tn_dict_attr(u->ctx, NULL, 0));
+    tn_op_set_attr(u, op, (uint32_t)index, tn_array_attr(u->ctx, items.at, items.count));
+}
+
+void tn_convention_fix(Conventions *all, uint32_t function)
+{
+    Convention *convention = &all->by_function[function];
+    const Function *code = &all->calls.functions.at[function];
+    for (uint32_t i = 0; i < convention->result_count; i++) {
+        VEC_EACH(Claim, claim, convention->results[i].claims)
+            if (claim->truth == SOMETIMES)
+                claim->flag = convention->result_count + convention->flag_count++;
+    }
+    if (!convention->flag_count)
+        return;
+    Unit *u = code->unit;
+    Types results = tn_function_results(code->type);
+    for (uint32_t i = 0; i < convention->flag_count; i++)
+        VEC_PUSH(all->arena, results, u->ctx->bool_type);
+    tn_op_set_attr(u, code->op, op_def(u, code->op)->signature.index,
+                   tn_function_type(u->ctx, tn_function_inputs(code->type), results));
+    pad_result_attrs(all->arena, u, code->op, convention->flag_count);
+}
+
+static void add_flags(Arena *scratch, Unit *u, OpId call, const Convention *callee)
+{
+    static const char *const NAMES[] = {"owned", "is_argument", "is_result", "allocator"};
+    Types flags = {0};
+    for (uint32_t i = 0; i < callee->flag_count; i++)
+        VEC_PUSH(scratch, flags, u->ctx->bool_type);
+    tn_op_add_results(u, call, flags);
+    pad_result_attrs(scratch, u, call, flags.count);
+    for (uint32_t i = 0; i < callee->result_count; i++) {
+        VEC_EACH(const Claim, claim, callee->results[i].claims)
+            if (claim->truth == SOMETIMES)
+                value_at(u, op_result(u, call, claim->flag))->name = NAMES[claim->kind];
+    }
+}
+
+void tn_add_call_flags(Conventions *all, Unit *u)
+{
+    Arena *scratch = tn_scratch_open(u->ctx);
+    FOR_EACH_OP_IN_UNIT(op, u) {
+        const Convention *callee =
+            ref_exists(op_def(u, op)->callee) ? tn_callee_convention(all, u, op) : NULL;
+        if (callee && callee->flag_count)
+            add_flags(scratch, u, op, callee);
+    }
+    tn_scratch_close(u->ctx, scratch);
+}

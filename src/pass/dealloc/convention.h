@@ -1,0 +1,89 @@
+/* convention.h: what a caller must know of a function: what it does with the buffers that it is
+ * given, and where those that it returns come from.
+ *
+ * A function that keeps MLIR's ABI returns only buffers that its caller owns. Any other makes
+ * claims about each result, and returns an i1 after its own results for each that is not always
+ * true. */
+#ifndef TENURE_PASS_DEALLOC_CONVENTION_H
+#define TENURE_PASS_DEALLOC_CONVENTION_H
+
+#include "analysis/calls.h"
+
+/* A set of resources, by their places in Conventions.resources. The heap is the first. */
+typedef uint32_t Allocators;
+enum { HEAP_ALLOCATOR = 1, MAX_ALLOCATORS = 32 };
+
+static inline bool has_several(Allocators set)
+{
+    return set & (set - 1);
+}
+
+typedef enum {
+    CLAIM_OWNED,     /* the caller is to free it */
+    CLAIM_ARGUMENT,  /* it is the buffer of the argument `other` */
+    CLAIM_RESULT,    /* it is the buffer of the earlier result `other` */
+    CLAIM_ALLOCATOR, /* it comes from the resource `other` */
+} ClaimKind;
+
+typedef enum { NEVER, SOMETIMES, ALWAYS } Truth;
+
+typedef struct {
+    ClaimKind kind;
+    uint32_t other;
+    Truth truth;
+    uint32_t flag; /* if SOMETIMES: the place of the result that tells */
+} Claim;
+
+typedef struct {
+    Allocators allocators; /* that a new buffer may come from */
+    bool outside;          /* may be memory that no caller frees */
+    bool programs;         /* may be a buffer that the program frees by hand */
+    int64_t alignment;
+    VEC(Claim) claims; /* what is not listed is never true */
+} ResultSummary;
+
+typedef struct {
+    bool captured; /* may be kept for ever */
+    bool released; /* may be freed */
+} ArgumentSummary;
+
+typedef struct {
+    bool keeps_abi;
+    bool is_unseen;  /* its code is elsewhere, so two of its results may be one buffer */
+    bool has_shifts; /* a result may report another address than its allocation */
+    uint32_t argument_count, result_count, flag_count;
+    ArgumentSummary *arguments;
+    ResultSummary *results;
+} Convention;
+
+typedef struct {
+    Arena *arena;
+    CallGraph calls;
+    Convention *by_function;
+    VEC(const Resource *) resources;
+} Conventions;
+
+/* Starts each function from the least that it could do. With `infer` off, all keep the ABI. */
+void tn_conventions_start(Conventions *all, Context *ctx, Arena *arena, const Module *module,
+                          bool infer);
+
+/* Empty for a resource that has no free, or is one too many. */
+Allocators tn_allocator_of(Conventions *all, const Resource *resource);
+const Resource *tn_first_allocator(const Conventions *all, Allocators set);
+
+/* Looks the callee up through cached symbol tables. An unknown one keeps the ABI. */
+const Convention *tn_callee_convention(Conventions *all, const Unit *u, OpId call);
+
+ArgumentSummary tn_argument_summary(const Convention *convention, uint32_t place);
+const ResultSummary *tn_result_summary(const Convention *convention, uint32_t place);
+
+/* Lets a stand-in for calls through values do whatever its targets may. True if that is news. */
+bool tn_summarize_stand_in(Conventions *all, uint32_t function);
+
+/* Gives each claim that is SOMETIMES true a flag, and adds those to the function's signature. */
+void tn_convention_fix(Conventions *all, uint32_t function);
+
+/* Adds a result to each call in the unit for each flag that its callee returns. */
+void tn_add_call_flags(Conventions *all, Unit *u);
+
+#endif

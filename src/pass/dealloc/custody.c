@@ -1,0 +1,216 @@
+/* custody.c: decides which buffers the pass manages, and which it leaves alone.
+ * A buffer is left alone, from its allocation on, if it may be captured or may reach a free that
+ * has to stay. A free has to stay if it may reach a buffer that is not managed. The two feed each
+ * other, and each root's flags only grow, so one worklist settles them in linear time. */
+#include "pass/dealloc/body.h"
+
+void tn_body_capture(Body *body, uint32_t root, OpId captor, Keeper keeper)
+{
+    Custody *custody = &body->custody[root];
+    if (!(custody->flags & CUSTODY_CAPTURED))
+        *custody = (Custody){custody->flags | CUSTODY_CAPTURED, custody->source, 0, captor, keeper};
+}
+
+static void add_feed(Body *body, uint32_t from, uint32_t to)
+{
+    if (from)
+        VEC_PUSH(body->arena, body->feeds, (Arc){from, to});
+}
+
+/* Two results that may be one buffer share their fate, so they feed each other. */
+static void add_twin(Body *body, uint32_t root, OpId call, uint32_t place)
+{
+    uint32_t twin = root_of(body->roots, op_result(body->unit, call, place));
+    add_feed(body, twin, root);
+    if (twin)
+        add_feed(body, root, twin);
+}
+
+static void start_call_result(Body *body, uint32_t root)
+{
+    const Unit *u = body->unit;
+    OpId call = root_op(body->roots, root);
+    uint32_t place = root_at(body->roots, root)->place;
+    const Convention *callee = body_callee(body, call);
+    const ResultSummary *result = tn_result_summary(callee, place);
+    Custody *custody = &body->custody[root];
+    body->has_shifts |= callee->has_shifts;
+    custody->source = callee->keeps_abi && result->programs ? 0 : result->allocators;
+    custody->flags |= (result->outside ? CUSTODY_FOREIGN : 0) |
+                      (result->programs ? CUSTODY_FOREIGN | CUSTODY_PROGRAMS : 0);
+    for (uint32_t earlier = place; callee->is_unseen && earlier-- > 0;) {
+        if (root_of(body->roots, op_result(u, call, earlier))) {
+            add_twin(body, root, call, earlier);
+            break;
+        }
+    }
+    uint32_t first = tn_op_group(u, call, op_def(u, call)->arguments).first;
+    VEC_EACH(const Claim, claim, result->claims) {
+        if (claim->truth != NEVER && claim->kind == CLAIM_ARGUMENT)
+            add_feed(body, root_of(body->roots, op_operand(u, call, first + claim->other)), root);
+        else if (claim->truth != NEVER && claim->kind == CLAIM_RESULT)
+            add_twin(body, root, call, claim->other);
+    }
+}
+
+static void start_root(Body *body, uint32_t index)
+{
+    const Root *root = root_at(body->roots, index);
+    Custody *custody = &body->custody[index];
+    if (root->kind == ROOT_ALLOCATION)
+        custody->source = tn_allocator_of(body->conventions, root->resource);
+    if (root->kind == ROOT_RESULT)
+        start_call_result(body, index);
+    else if (root->kind == ROOT_OUTSIDE || root->kind == ROOT_ARGUMENT ||
+             (root->kind == ROOT_ALLOCATION && !custody->source))
+        custody->flags |= CUSTODY_FOREIGN;
+    if (custody->source && is_manual(body->unit, root_op(body->roots, index)))
+        custody->flags |= CUSTODY_RELEASED;
+}
+
+/* A future owns its buffer only if that is always made in the task, for it alone, and on the heap.
+ * Tasks mark disjoint roots, or stop where they meet, so all the searches together are linear. */
+static bool is_made_for(Body *body, uint32_t future, uint32_t *claimed_by)
+{
+    uint32_t start = body->flow->op_times[root_op(body->roots, future).index];
+    Indices work = {0};
+    VEC_PUSH(body->arena, work, future);
+    while (work.count) {
+        IndexList feeders = list_of(&body->graph.predecessors, VEC_POP(work));
+        for (uint32_t i = 0; i < feeders.count; i++) {
+            uint32_t root = feeders.at[i];
+            if (claimed_by[root] == future)
+                continue;
+            if (claimed_by[root] || root_at(body->roots, root)->time <= start ||
+                body->custody[root].source > HEAP_ALLOCATOR)
+                return false;
+            claimed_by[root] = future;
+            VEC_PUSH(body->arena, work, root);
+        }
+    }
+    return list_of(&body->graph.predecessors, future).count;
+}
+
+static void start_futures(Body *body)
+{
+    uint32_t *claimed_by =
+        body->tasks.by_op ? ARENA_ARRAY(body->arena, uint32_t, body->roots->all.count) : NULL;
+    for (uint32_t root = 1; claimed_by && root < body->roots->all.count; root++)
+        if (root_at(body->roots, root)->kind == ROOT_FUTURE && !is_made_for(body, root, claimed_by))
+            body->custody[root].flags |= CUSTODY_FOREIGN;
+}
+
+static void draw_conclusions(Body *body, uint32_t root)
+{
+    Custody *custody = &body->custody[root];
+    uint32_t flags = custody->flags;
+    if ((flags & CUSTODY_FOREIGN && flags & CUSTODY_FREED) ||
+        (flags & CUSTODY_PROGRAMS && flags & CUSTODY_RETURNED))
+        custody->flags |= CUSTODY_RELEASED;
+    if (flags & CUSTODY_FOREIGN && root_at(body->roots, root)->kind == ROOT_FUTURE)
+        tn_body_capture(body, root, root_op(body->roots, root), KEPT_BY_OP);
+    if (custody->source && custody->flags & CUSTODY_LEFT)
+        custody->flags |=
+            CUSTODY_FOREIGN | (custody->flags & CUSTODY_RELEASED ? CUSTODY_PROGRAMS : 0);
+    if (custody->flags != flags)
+        draw_conclusions(body, root);
+}
+
+static void spread(Body *body, Indices *work, uint32_t from, IndexList neighbours, uint32_t kinds)
+{
+    const Custody *source = &body->custody[from];
+    for (uint32_t i = 0; i < neighbours.count; i++) {
+        uint32_t to = neighbours.at[i], news = source->flags & kinds & ~body->custody[to].flags;
+        if (news & CUSTODY_CAPTURED)
+            tn_body_capture(body, to, source->captor, source->keeper);
+        body->custody[to].flags |= news;
+        if (news)
+            VEC_PUSH(body->arena, *work, to);
+    }
+}
+
+static void settle_flags(Body *body)
+{
+    Indices work = {0};
+    for (uint32_t root = body->roots->all.count; root-- > 1;)
+        if (body->custody[root].flags)
+            VEC_PUSH(body->arena, work, root);
+    while (work.count) {
+        uint32_t root = VEC_POP(work);
+        draw_conclusions(body, root);
+        spread(body, &work, root, list_of(&body->graph.predecessors, root), CUSTODY_LEFT);
+        spread(body, &work, root, list_of(&body->graph.successors, root),
+               CUSTODY_FOREIGN | CUSTODY_PROGRAMS);
+    }
+}
+
+static void settle_allocators(Body *body)
+{
+    Indices work = {0};
+    for (uint32_t root = body->roots->all.count; root-- > 1;) {
+        Custody *custody = &body->custody[root];
+        custody->allocators = custody->flags & CUSTODY_LEFT ? 0 : custody->source;
+        if (custody->allocators && list_of(&body->graph.successors, root).count)
+            VEC_PUSH(body->arena, work, root);
+    }
+    while (work.count) {
+        uint32_t root = VEC_POP(work);
+        IndexList fed = list_of(&body->graph.successors, root);
+        for (uint32_t i = 0; i < fed.count; i++) {
+            Allocators *set = &body->custody[fed.at[i]].allocators;
+            if (body->custody[root].allocators & ~*set)
+                VEC_PUSH(body->arena, work, fed.at[i]);
+            *set |= body->custody[root].allocators;
+        }
+    }
+}
+
+Body *tn_body_study(Arena *arena, Conventions *conventions, uint32_t function)
+{
+    const Function *code = &conventions->calls.functions.at[function];
+    Body *body = ARENA_NEW(arena, Body);
+    *body = (Body){arena, conventions, &conventions->by_function[function], code->body,
+                   .flow = tn_flow_build(arena, code->body, op_region(code->unit, code->op, 0))};
+    body->roots = tn_roots_find(arena, body->flow);
+    body->tasks = tn_tasks_find(arena, body->flow);
+    body->has_shifts = body->roots->has_shifts;
+    uint32_t count = body->roots->all.count;
+    body->custody = ARENA_ARRAY(arena, Custody, count);
+    VEC_EACH(const Arc, feed, body->roots->feeds)
+        add_feed(body, feed->from, feed->to);
+    for (uint32_t root = 1; root < count; root++)
+        start_root(body, root);
+    tn_body_find_uses(body);
+    body->graph = tn_graph(arena, count, body->feeds);
+    start_futures(body);
+    settle_flags(body);
+    settle_allocators(body);
+    return body;
+}
+
+/* One warning for each op that keeps buffers which the program does not free either. */
+void tn_body_warn(Body *body)
+{
+    static const char *const REASONS[] = {
+        [KEPT_BY_OP] = "may keep it; free it by hand, or mark its allocation with "
+                       "'bufferization.manual_deallocation'",
+        [KEPT_BY_UNDECLARED_OP] = "has no declared effects and may keep it; pass "
+                                  "--unknown-ops=borrow if no such op keeps a buffer",
+        [KEPT_BY_CALLEE] = "calls a function that may keep it; free it by hand, or mark its "
+                           "allocation with 'bufferization.manual_deallocation'",
+        [KEPT_BY_TASK] =
+            "may still be using it; await the task on every path, where the buffer is in scope",
+    };
+    IndexMap warned = {0};
+    for (uint32_t root = 1; root < body->roots->all.count; root++) {
+        const Custody *custody = &body->custody[root];
+        if (!custody->source || (custody->flags & CUSTODY_LEFT) != CUSTODY_CAPTURED ||
+            (*tn_index_map_slot(body->arena, &warned, custody->captor.index))++)
+            continue;
+        tn_op_report(body->unit, custody->captor, SEVERITY_WARNING,
+                     "a buffer is never freed, because '%.*s' %s",
+                     TEXT_ARG(op_def(body->unit, custody->captor)->name), REASONS[custody->keeper]);
+        tn_op_report(body->unit, root_op(body->roots, root), SEVERITY_NOTE,
+                     "the buffer comes from here");
+    }
+}

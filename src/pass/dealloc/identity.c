@@ -1,0 +1,303 @@
+/* identity.c: answers a question about a root by asking it of what the root was made from.
+ *
+ *     %m = scf.if %c { yield %a } else { yield %b }       same(%m, %a) = merge(true, false) = %c
+ *
+ * So most sharing is settled by conditions that the program has, or by an i1 carried beside the
+ * buffer. Only when that would take many flags are addresses compared instead. */
+#include "pass/dealloc/identity.h"
+
+/* Each step may cost a flag, where a comparison costs three ops in all. */
+enum { MOST_STEPS_BEFORE_COMPARING = 96 };
+
+typedef enum { FACT_SAME, FACT_ALLOCATOR, FACT_ADDRESS } FactKind;
+
+/* `other` is an older root, a resource's place, or nothing. */
+typedef struct {
+    FactKind kind;
+    uint32_t root, other;
+} Fact;
+
+typedef struct Question {
+    Fact fact;
+    TermId term; /* a placeholder or a merge, still to be filled in */
+} Question;
+
+Identities tn_identities(const Body *body, Terms *terms)
+{
+    const Roots *roots = body->roots;
+    uint32_t count = roots->all.count;
+    Identities ids = {body, terms, ARENA_ARRAY(body->arena, uint32_t, count),
+                      .ties = ARENA_ARRAY(body->arena, uint32_t, count)};
+    IndexMap first_with_inputs = {0};
+    for (uint32_t root = 0; root < count; root++) {
+        ids.classes[root] = ids.ties[root] = root;
+        const Node *node = root_at(roots, root)->kind == ROOT_MERGE
+                               ? node_at(body->flow, root_node(roots, root))
+                               : NULL;
+        if (node && node_successors(body->flow, node->meet).count > 1 &&
+            node->meet != root_node(roots, root)) {
+            uint32_t *first = tn_index_map_slot(body->arena, &first_with_inputs,
+                                                pair_key(node->meet, root_at(roots, root)->place));
+            ids.ties[root] = *first = *first ? *first : root;
+        }
+    }
+    VEC_EACH(const Arc, feed, body->feeds)
+        if (body->custody[feed->from].allocators)
+            tn_set_unite(ids.classes, feed->from, feed->to);
+    for (uint32_t root = 0; root < count; root++)
+        ids.classes[root] = tn_set_find(ids.classes, root);
+    return ids;
+}
+
+static const Root *root_in(const Identities *ids, uint32_t root)
+{
+    return root_at(ids->body->roots, root);
+}
+
+static const Type *type_of(const Identities *ids, Fact fact)
+{
+    const Context *ctx = ids->body->unit->ctx;
+    return fact.kind == FACT_ADDRESS ? ctx->index_type : ctx->bool_type;
+}
+
+static bool are_siblings(const Identities *ids, Fact fact)
+{
+    return fact.kind == FACT_SAME &&
+           root_in(ids, fact.root)->time == root_in(ids, fact.other)->time &&
+           root_in(ids, fact.root)->kind == root_in(ids, fact.other)->kind;
+}
+
+static uint64_t key_of(Fact fact, bool for_tie)
+{
+    return pair_key(fact.root | (uint32_t)fact.kind << 29 | (uint32_t)for_tie << 31, fact.other);
+}
+
+static TermId remember(Identities *ids, uint64_t key, TermId term)
+{
+    *tn_index_map_slot(ids->body->arena, &ids->known, key) = term.index;
+    VEC_PUSH(ids->body->arena, ids->trail, key);
+    return term;
+}
+
+static TermId leave_open(Identities *ids, Fact fact, TermId term)
+{
+    VEC_PUSH(ids->body->arena, ids->open, (Question){fact, term});
+    return term;
+}
+
+/* Roots that take the same inputs share one merge, as the lists of a loop must. */
+static TermId merge_for(Identities *ids, Fact fact)
+{
+    uint32_t node = root_node(ids->body->roots, fact.root);
+    Fact tied = {fact.kind, ids->ties[fact.root],
+                 are_siblings(ids, fact) ? ids->ties[fact.other] : fact.other};
+    TermId merge = {tn_index_map_get(&ids->known, key_of(tied, true))};
+    if (!EXISTS(merge)) {
+        merge = tn_term_merge(ids->terms, node_at(ids->body->flow, node)->meet, type_of(ids, fact),
+                              TERM_ANY);
+        remember(ids, key_of(tied, true), leave_open(ids, fact, merge));
+    }
+    return tn_term_param(ids->terms, merge, node);
+}
+
+static bool is_derived(const Root *root)
+{
+    return root->kind == ROOT_MERGE || root->kind == ROOT_CHOICE || root->kind == ROOT_RESULT;
+}
+
+/* The answer, if it needs no look at the root's inputs. */
+static TermId answer_at_once(Identities *ids, Fact fact)
+{
+    const Root *root = root_in(ids, fact.root);
+    Allocators allocators = ids->body->custody[fact.root].allocators;
+    if (fact.kind == FACT_ADDRESS)
+        return is_derived(root) && ids->body->has_shifts ? TERM_ANY
+                                                         : tn_term_address(ids->terms, root->value);
+    if (fact.kind == FACT_ALLOCATOR) {
+        if (root->kind == ROOT_ALLOCATION)
+            allocators = ids->body->custody[fact.root].source;
+        if (has_several(allocators) && is_derived(root))
+            return TERM_ANY;
+        return allocators & 1U << fact.other ? TERM_TRUE : TERM_FALSE;
+    }
+    if (fact.root == fact.other)
+        return TERM_TRUE;
+    bool may_share = ids->classes[fact.root] == ids->classes[fact.other] ||
+                     root_in(ids, fact.other)->kind == ROOT_ARGUMENT;
+    return fact.other && may_share && is_derived(root) ? TERM_ANY : TERM_FALSE;
+}
+
+static TermId ask(Identities *ids, Fact fact)
+{
+    if (fact.kind == FACT_SAME && fact.root < fact.other)
+        fact = (Fact){FACT_SAME, fact.other, fact.root};
+    TermId term = answer_at_once(ids, fact);
+    if (EXISTS(term) || (term.index = tn_index_map_get(&ids->known, key_of(fact, false))))
+        return term;
+    if (root_in(ids, fact.root)->kind == ROOT_MERGE)
+        return remember(ids, key_of(fact, false), merge_for(ids, fact));
+    term = tn_term_placeholder(ids->terms, type_of(ids, fact));
+    return remember(ids, key_of(fact, false), leave_open(ids, fact, term));
+}
+
+static TermId ask_of(Identities *ids, Fact fact, ValueId value)
+{
+    fact.root = root_of(ids->body->roots, value);
+    return ask(ids, fact);
+}
+
+static void answer_merge(Identities *ids, Question question)
+{
+    const Flow *flow = ids->body->flow;
+    IndexList before = node_predecessors(flow, term_at(ids->terms, question.term)->node);
+    uint32_t place = root_in(ids, question.fact.root)->place;
+    for (uint32_t i = 0; i < before.count; i++) {
+        if (!is_reached(&flow->tree, before.at[i]))
+            continue;
+        Fact fact = question.fact;
+        TermId input = fact.kind == FACT_ADDRESS ? TERM_ANY : TERM_FALSE;
+        if (place < node_at(flow, before.at[i])->passed.count) {
+            if (are_siblings(ids, fact))
+                fact.other =
+                    root_of(ids->body->roots,
+                            node_passed(flow, before.at[i], root_in(ids, fact.other)->place));
+            input = ask_of(ids, fact, node_passed(flow, before.at[i], place));
+        }
+        term_at(ids->terms, question.term)->inputs[i] = input;
+    }
+}
+
+static TermId answer_choice(Identities *ids, Fact fact)
+{
+    const Unit *u = ids->body->unit;
+    const Alias *alias = root_in(ids, fact.root)->alias;
+    OpId op = root_op(ids->body->roots, fact.root);
+    TermId condition = tn_term_value(ids->terms, tn_op_group_value(u, op, alias->condition));
+    TermId if_true = ask_of(ids, fact, tn_op_group_value(u, op, alias->source));
+    return tn_term_choice(ids->terms, condition, if_true,
+                          ask_of(ids, fact, tn_op_group_value(u, op, alias->other)));
+}
+
+static TermId claim_holds(Identities *ids, OpId call, const Claim *claim)
+{
+    if (claim->truth == SOMETIMES)
+        return tn_term_value(ids->terms, op_result(ids->body->unit, call, claim->flag));
+    return claim->truth == ALWAYS ? TERM_TRUE : TERM_FALSE;
+}
+
+static TermId find_claim(Identities *ids, OpId call, const ResultSummary *result, ClaimKind kind,
+                         uint32_t other)
+{
+    VEC_EACH(const Claim, claim, result->claims)
+        if (claim->kind == kind && claim->other == other)
+            return claim_holds(ids, call, claim);
+    return TERM_FALSE;
+}
+
+static TermId compare_addresses(Identities *ids, uint32_t a, uint32_t b)
+{
+    if (memref_space(value_type(ids->body->unit, root_in(ids, a)->value)) !=
+            memref_space(value_type(ids->body->unit, root_in(ids, b)->value)) &&
+        !ids->body->has_shifts)
+        return TERM_FALSE;
+    TermId first = ask(ids, (Fact){FACT_ADDRESS, a, 0});
+    return tn_term_equal(ids->terms, first, ask(ids, (Fact){FACT_ADDRESS, b, 0}));
+}
+
+/* The answer for a result that is none of the call's arguments. */
+static TermId answer_new_result(Identities *ids, Fact fact, OpId call, const Convention *callee)
+{
+    const Root *root = root_in(ids, fact.root);
+    const ResultSummary *result = tn_result_summary(callee, root->place);
+    if (fact.kind == FACT_ADDRESS)
+        return tn_term_address(ids->terms, root->value);
+    if (fact.kind == FACT_ALLOCATOR && has_several(result->allocators))
+        return find_claim(ids, call, result, CLAIM_ALLOCATOR, fact.other);
+    if (fact.kind == FACT_ALLOCATOR)
+        return result->allocators & 1U << fact.other ? TERM_TRUE : TERM_FALSE;
+    if (!are_siblings(ids, fact))
+        return TERM_FALSE;
+    return callee->is_unseen
+               ? compare_addresses(ids, fact.root, fact.other)
+               : find_claim(ids, call, result, CLAIM_RESULT, root_in(ids, fact.other)->place);
+}
+
+static TermId answer_result(Identities *ids, Fact fact)
+{
+    const Unit *u = ids->body->unit;
+    OpId call = root_op(ids->body->roots, fact.root);
+    const Convention *callee = body_callee(ids->body, call);
+    uint32_t first = tn_op_group(u, call, op_def(u, call)->arguments).first;
+    TermId answer = answer_new_result(ids, fact, call, callee);
+    VEC_EACH(const Claim, claim,
+             tn_result_summary(callee, root_in(ids, fact.root)->place)->claims) {
+        bool is_twin = claim->kind == CLAIM_RESULT && fact.kind == FACT_ADDRESS;
+        if (claim->truth == NEVER || (claim->kind != CLAIM_ARGUMENT && !is_twin))
+            continue;
+        TermId then = ask_of(ids, fact,
+                             is_twin ? op_result(u, call, claim->other)
+                                     : op_operand(u, call, first + claim->other));
+        answer = tn_term_choice(ids->terms, claim_holds(ids, call, claim), then, answer);
+    }
+    return answer;
+}
+
+/* False if it gives up, having forgotten all that it had begun. */
+static bool answer_all(Identities *ids, uint32_t most_steps)
+{
+    for (uint32_t steps = 0; ids->open.count; steps++) {
+        if (steps == most_steps) {
+            VEC_EACH(uint64_t, key, ids->trail)
+                *tn_index_map_slot(ids->body->arena, &ids->known, *key) = 0;
+            ids->open.count = ids->trail.count = 0;
+            return false;
+        }
+        Question question = VEC_POP(ids->open);
+        RootKind kind = root_in(ids, question.fact.root)->kind;
+        if (kind == ROOT_MERGE)
+            answer_merge(ids, question);
+        else
+            term_fill(ids->terms, question.term,
+                      (kind == ROOT_CHOICE ? answer_choice : answer_result)(ids, question.fact));
+    }
+    ids->trail.count = 0;
+    return true;
+}
+
+TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b)
+{
+    Fact fact = {FACT_SAME, a > b ? a : b, a > b ? b : a};
+    TermId term = ask(ids, fact);
+    /* An argument may be a shifted view already, so its address proves nothing. */
+    bool may_compare = root_in(ids, fact.other)->kind != ROOT_ARGUMENT;
+    if (answer_all(ids, may_compare ? MOST_STEPS_BEFORE_COMPARING : UINT32_MAX))
+        return term;
+    term = remember(ids, key_of(fact, false), compare_addresses(ids, a, b));
+    answer_all(ids, UINT32_MAX);
+    return term;
+}
+
+TermId tn_from_allocator(Identities *ids, uint32_t root, uint32_t resource)
+{
+    TermId term = ask(ids, (Fact){FACT_ALLOCATOR, root, resource});
+    answer_all(ids, UINT32_MAX);
+    return term;
+}
+
+/* Of the results of code elsewhere that are one buffer, the first owns it. Each pair is compared.
+ */
+TermId tn_owned_by_caller(Identities *ids, uint32_t root)
+{
+    OpId call = root_op(ids->body->roots, root);
+    const Convention *callee = body_callee(ids->body, call);
+    if (!ids->body->custody[root].source)
+        return TERM_FALSE;
+    if (!callee->keeps_abi)
+        return find_claim(ids, call, tn_result_summary(callee, root_in(ids, root)->place),
+                          CLAIM_OWNED, 0);
+    TermId owned = TERM_TRUE;
+    for (uint32_t earlier = root - 1;
+         callee->is_unseen && are_siblings(ids, (Fact){FACT_SAME, root, earlier}); earlier--)
+        owned = tn_term_choice(ids->terms, tn_same_buffer(ids, root, earlier), TERM_FALSE, owned);
+    return owned;
+}

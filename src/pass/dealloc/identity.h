@@ -1,0 +1,33 @@
+/* identity.h: which buffer a root holds, as terms that are right on every path.
+ * None of these facts changes while its roots are live, so each is worked out once, from the inputs
+ * of merges, the conditions of choices and the flags of calls. They are exact for buffers that the
+ * function must free, and for its arguments; of other memory they may say anything. */
+#ifndef TENURE_PASS_DEALLOC_IDENTITY_H
+#define TENURE_PASS_DEALLOC_IDENTITY_H
+
+#include "pass/dealloc/body.h"
+#include "pass/ssa/terms.h"
+
+typedef struct {
+    const Body *body;
+    Terms *terms;
+    uint32_t *classes; /* by root: roots that may share a managed buffer have the same number */
+    uint32_t *ties;    /* by merge: the first root that takes the same inputs, such as a loop's
+                          argument    for the loop's result */
+    IndexMap known;
+    VEC(struct Question) open;
+    VEC(uint64_t) trail; /* what the current question has added to `known` */
+} Identities;
+
+Identities tn_identities(const Body *body, Terms *terms);
+
+/* Whether two roots that are live together hold one buffer. */
+TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b);
+
+/* Whether the root's buffer comes from the resource at this place. */
+TermId tn_from_allocator(Identities *ids, uint32_t root, uint32_t resource);
+
+/* Whether the root of a call's result is owned when the call returns. */
+TermId tn_owned_by_caller(Identities *ids, uint32_t root);
+
+#endif

@@ -1,0 +1,153 @@
+/* ownership.c: keeps the ownership state, and answers questions about it. */
+#include "pass/dealloc/ownership.h"
+
+#include <assert.h>
+
+#include "analysis/liveness.h"
+
+bool tn_can_inherit(const Ownership *o, uint32_t root)
+{
+    RootKind kind = root_at(o->body->roots, root)->kind;
+    return is_managed(o, root) && list_of(&o->body->graph.predecessors, root).count &&
+           (kind == ROOT_MERGE || kind == ROOT_CHOICE || kind == ROOT_RESULT);
+}
+
+static void find_range(const Ownership *o, Liveness *live, uint32_t root)
+{
+    tn_live_range(live, root_at(o->body->roots, root)->time, list_of(&o->uses, root));
+}
+
+static void find_lifetimes(Ownership *o)
+{
+    const Body *body = o->body;
+    Arena *scratch = tn_scratch_open(body->unit->ctx);
+    Liveness live = tn_liveness(scratch, body->flow);
+    Arcs deaths = {0}, heirs = {0};
+    for (uint32_t root = 1; root < body->roots->all.count; root++) {
+        if (!is_managed(o, root))
+            continue;
+        find_range(o, &live, root);
+        VEC_EACH(uint32_t, time, live.ends)
+            VEC_PUSH(scratch, deaths, (Arc){*time, root});
+        for (uint32_t i = 0, count = tn_can_inherit(o, root) ? live.live_in.count : 0; i < count;
+             i++)
+            VEC_PUSH(scratch, heirs, (Arc){live.live_in.at[i], root});
+    }
+    o->deaths = tn_lists_forward(body->arena, body->flow->moments.count, deaths);
+    o->live_heirs = tn_lists_forward(body->arena, body->flow->nodes.count, heirs);
+    tn_scratch_close(body->unit->ctx, scratch);
+}
+
+Ownership *tn_ownership_start(Body *body)
+{
+    uint32_t count = body->roots->all.count;
+    Ownership *o = ARENA_NEW(body->arena, Ownership);
+    o->body = body;
+    o->terms = tn_terms(body->arena, body->flow);
+    o->variables.terms = &o->terms;
+    o->identities = tn_identities(body, &o->terms);
+    o->variable_of = ARENA_ARRAY(body->arena, uint32_t, count);
+    o->fixed = ARENA_ARRAY(body->arena, TermId, count);
+    o->uses = tn_lists_forward(body->arena, count, body->uses);
+    find_lifetimes(o);
+    return o;
+}
+
+TermId tn_ownership_read(Ownership *o, uint32_t node, uint32_t root)
+{
+    if (o->variable_of[root])
+        return tn_variable_read(&o->variables, node, o->variable_of[root] - 1);
+    return EXISTS(o->fixed[root]) ? o->fixed[root] : TERM_FALSE;
+}
+
+void tn_ownership_reset(Ownership *o, uint32_t node, uint32_t root, TermId owned)
+{
+    if (!tn_can_inherit(o, root)) {
+        assert(node == root_node(o->body->roots, root));
+        o->fixed[root] = owned;
+        return;
+    }
+    if (!o->variable_of[root])
+        o->variable_of[root] =
+            1 + tn_variable_declare(&o->variables, root_node(o->body->roots, root),
+                                    o->body->unit->ctx->bool_type);
+    tn_variable_write(&o->variables, node, o->variable_of[root] - 1, owned);
+}
+
+void tn_ownership_join(Ownership *o, uint32_t node, uint32_t root, TermId owned)
+{
+    if (!SAME(owned, TERM_FALSE))
+        tn_ownership_reset(o, node, root,
+                           term_or(&o->terms, owned, tn_ownership_read(o, node, root)));
+}
+
+void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId condition)
+{
+    const Body *body = o->body;
+    Allocators all = body->custody[root].allocators;
+    for (Allocators rest = SAME(condition, TERM_FALSE) ? 0 : all; rest; rest &= rest - 1) {
+        TermId from_here = has_several(all) ? tn_from_allocator(&o->identities, root,
+                                                                (uint32_t)__builtin_ctz(rest))
+                                            : TERM_TRUE;
+        VEC_PUSH(body->arena, o->frees,
+                 (PlannedFree){time, root, tn_first_allocator(body->conventions, rest),
+                               term_and(&o->terms, condition, from_here)});
+    }
+}
+
+void tn_ownership_drop_free(Ownership *o, uint32_t time, uint32_t root)
+{
+    uint32_t kept = 0;
+    VEC_EACH(PlannedFree, planned, o->frees)
+        if (planned->time != time || planned->root != root)
+            o->frees.at[kept++] = *planned;
+    o->frees.count = kept;
+}
+
+void tn_ownership_require(Ownership *o, PlannedCopy copy)
+{
+    if (!SAME(copy.owned, TERM_TRUE))
+        VEC_PUSH(o->body->arena, o->copies, copy);
+}
+
+/* The managed roots that are live at the start of `node`, or that `sender` passes. */
+static Indices list_live(const Ownership *o, uint32_t node, uint32_t sender)
+{
+    const Body *body = o->body;
+    bool *is_passed = ARENA_ARRAY(body->arena, bool, body->roots->all.count);
+    for (uint32_t i = 0; sender != NO_NODE && i < node_at(body->flow, sender)->passed.count; i++)
+        is_passed[root_of(body->roots, node_passed(body->flow, sender, i))] = true;
+    Liveness live = tn_liveness(body->arena, body->flow);
+    Indices found = {0};
+    for (uint32_t root = 1; root < body->roots->all.count; root++) {
+        if (!is_managed(o, root))
+            continue;
+        find_range(o, &live, root);
+        bool is_live = is_passed[root];
+        VEC_EACH(uint32_t, live_node, live.live_in)
+            is_live |= *live_node == node;
+        if (is_live)
+            VEC_PUSH(body->arena, found, root);
+    }
+    return found;
+}
+
+Indices tn_ownership_live(const Ownership *o, uint32_t node)
+{
+    return list_live(o, node, NO_NODE);
+}
+
+Indices tn_ownership_retained(const Ownership *o, uint32_t node)
+{
+    IndexList next = node_successors(o->body->flow, node);
+    return list_live(o, next.count == 1 ? next.at[0] : NO_NODE, node);
+}
+
+PlannedFrees tn_ownership_frees(const Ownership *o, uint32_t node)
+{
+    PlannedFrees found = {0};
+    VEC_EACH(const PlannedFree, planned, o->frees)
+        if (node_of_time(o->body->flow, planned->time) == node)
+            VEC_PUSH(o->body->arena, found, *planned);
+    return found;
+}

@@ -1,0 +1,94 @@
+/* ownership.h: the state of one function's deallocation: who owns what, and what is to be freed or
+ * copied where. Nothing here changes the IR.
+ *
+ * At every time, each managed buffer that is live has exactly one owner: of the live roots that
+ * hold it, one of the oldest. A root's ownership is a term: false, true, or a flag. Places are
+ * times of the flow graph, and a block is one or more of its nodes. The calls for one node come in
+ * time order. */
+#ifndef TENURE_PASS_DEALLOC_OWNERSHIP_H
+#define TENURE_PASS_DEALLOC_OWNERSHIP_H
+
+#include "pass/dealloc/identity.h"
+#include "pass/ssa/variables.h"
+
+typedef struct {
+    uint32_t time, root;
+    const Resource *resource;
+    TermId condition;
+} PlannedFree;
+typedef VEC(PlannedFree) PlannedFrees;
+
+/* An operand that must be owned, and is replaced by a copy where it is not. */
+typedef struct {
+    OpId op;
+    uint32_t operand;
+    TermId owned;
+    const Resource *resource;
+    int64_t alignment;
+} PlannedCopy;
+
+typedef struct {
+    Body *body;
+    Terms terms;
+    Variables variables;
+    Identities identities;
+    uint32_t *variable_of; /* by root that can inherit: its variable, plus one */
+    TermId *fixed;         /* by any other root: its ownership */
+
+    Lists deaths;     /* by time: the managed roots that die then */
+    Lists live_heirs; /* by node: the roots that can inherit and are live at its start */
+    Lists uses;       /* by root: its times */
+
+    PlannedFrees frees;
+    VEC(PlannedCopy) copies;
+    TermIds claims; /* for each return in turn, one for each claim of the convention */
+} Ownership;
+
+/* Finds when each root dies. No root has an ownership yet. */
+Ownership *tn_ownership_start(Body *body);
+
+/* Whether the root may hold a buffer that the function must free. */
+static inline bool is_managed(const Ownership *o, uint32_t root)
+{
+    return o->body->custody[root].allocators && root_at(o->body->roots, root)->kind != ROOT_OUTSIDE;
+}
+
+/* Whether it may hold a buffer that an older root owns, and so take it over. */
+bool tn_can_inherit(const Ownership *o, uint32_t root);
+
+/* A root's ownership in a node: read it, set it, or add a case in which it is the owner. Only a
+ * root that can inherit may change it after its definition. Where paths disagree, a merge resolves
+ * it. */
+TermId tn_ownership_read(Ownership *o, uint32_t node, uint32_t root);
+void tn_ownership_reset(Ownership *o, uint32_t node, uint32_t root, TermId owned);
+void tn_ownership_join(Ownership *o, uint32_t node, uint32_t root, TermId owned);
+
+/* Plans to free the root's buffer, with its own allocator, if the condition holds; or takes that
+ * back. */
+void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId condition);
+void tn_ownership_drop_free(Ownership *o, uint32_t time, uint32_t root);
+
+/* Makes an operand a buffer of `resource` that nothing else owns, by copying unless it is `owned`.
+ */
+void tn_ownership_require(Ownership *o, PlannedCopy copy);
+
+/* The lists below are in the order of the roots, and each costs a sweep of the function. */
+
+/* The managed roots that are live at the node's start. */
+Indices tn_ownership_live(const Ownership *o, uint32_t node);
+
+/* The managed roots that outlast the node's only edge: those passed along it, and those live
+ * beyond. */
+Indices tn_ownership_retained(const Ownership *o, uint32_t node);
+
+/* What the node frees, with the conditions. */
+PlannedFrees tn_ownership_frees(const Ownership *o, uint32_t node);
+
+/* plan.c: decides every free, copy and flag of the function. */
+void tn_ownership_plan(Ownership *o);
+
+/* apply.c: simplifies the plan, and then carries it out. Unless the function's convention is fixed
+ * already, claims that prove constant need no flag. */
+void tn_ownership_apply(Ownership *o, bool convention_is_fixed);
+
+#endif

@@ -1,0 +1,156 @@
+/* passes.c: deallocates a module, callees before their callers. docs/deallocation.md has the rules.
+ */
+#include "pass/dealloc/passes.h"
+
+#include "pass/dealloc/free_set.h"
+#include "pass/dealloc/ownership.h"
+#include "pass/dealloc/resize.h"
+
+static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
+
+static bool has_buffers(const Unit *body)
+{
+    for (ValueId value = {1}; body && value.index < body->values.limit; value.index++)
+        if (type_is_buffer(value_type(body, value)))
+            return true;
+    return false;
+}
+
+static Body *study_without_frees(Arena *arena, Conventions *all, uint32_t function)
+{
+    Body *body = tn_body_study(arena, all, function);
+    if (!tn_body_remove_frees(body))
+        return body;
+    arena_reset(arena);
+    return tn_body_study(arena, all, function);
+}
+
+static void deallocate_function(Conventions *all, uint32_t function, bool convention_is_fixed)
+{
+    Unit *u = all->calls.functions.at[function].body;
+    if (!has_buffers(u))
+        return;
+    Arena *arena = tn_scratch_open(u->ctx);
+    if (list_of(&all->calls.graph.successors, function).count)
+        tn_add_call_flags(all, u);
+    Body *body = study_without_frees(arena, all, function);
+    if (!convention_is_fixed)
+        tn_body_summarize(body);
+    tn_body_warn(body);
+    Ownership *ownership = tn_ownership_start(body);
+    tn_ownership_plan(ownership);
+    tn_ownership_apply(ownership, convention_is_fixed);
+    tn_scratch_close(u->ctx, arena);
+}
+
+static bool summarize(Conventions *all, uint32_t function)
+{
+    const Function *code = &all->calls.functions.at[function];
+    if (!code->unit)
+        return tn_summarize_stand_in(all, function);
+    if (!has_buffers(code->body))
+        return false;
+    Arena *arena = tn_scratch_open(code->body->ctx);
+    bool changed = tn_body_summarize(tn_body_study(arena, all, function));
+    tn_scratch_close(code->body->ctx, arena);
+    return changed;
+}
+
+/* A function is studied again only when one of its callees has news, of which each has little.
+ * `state` is 0 for a function outside the cycle, 1 for one at rest, and 2 for one in the queue. */
+static void settle_cycle(Conventions *all, IndexList cycle, uint8_t *state)
+{
+    Indices queue = {0};
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        VEC_PUSH(all->arena, queue, cycle.at[i]);
+        state[cycle.at[i]] = 2;
+    }
+    for (uint32_t next = 0; next < queue.count; next++) {
+        uint32_t function = queue.at[next];
+        state[function] = 1;
+        IndexList callers = summarize(all, function)
+                                ? list_of(&all->calls.graph.predecessors, function)
+                                : (IndexList){0};
+        for (uint32_t i = 0; i < callers.count; i++) {
+            if (state[callers.at[i]] == 1) {
+                VEC_PUSH(all->arena, queue, callers.at[i]);
+                state[callers.at[i]] = 2;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        state[cycle.at[i]] = 0;
+        tn_convention_fix(all, cycle.at[i]);
+    }
+}
+
+static bool for_each_unit(const PassRun *run, void (*rewrite)(Unit *u))
+{
+    VEC_EACH(Unit *, unit, run->module->units)
+        if (EXISTS((*unit)->owner))
+            rewrite(*unit);
+    return true;
+}
+
+static bool deallocate(const PassRun *run)
+{
+    for_each_unit(run, tn_lower_free_sets);
+    Conventions all;
+    tn_conventions_start(&all, run->ctx, run->scratch, run->module, run->options[0] == 0);
+    uint8_t *state = ARENA_ARRAY(run->scratch, uint8_t, all.calls.functions.count);
+    for (uint32_t i = 0; i < all.calls.components.node_count; i++) {
+        IndexList component = list_of(&all.calls.components, i);
+        bool is_recursive = tn_component_is_recursive(&all.calls, component);
+        if (is_recursive)
+            settle_cycle(&all, component, state);
+        else if (!all.calls.functions.at[component.at[0]].unit)
+            tn_summarize_stand_in(&all, component.at[0]);
+        for (uint32_t k = 0; k < component.count; k++)
+            deallocate_function(&all, component.at[k], is_recursive);
+    }
+    return true;
+}
+
+static bool simplify_deallocations(const PassRun *run)
+{
+    return for_each_unit(run, tn_simplify_free_sets);
+}
+
+static bool lower_deallocations(const PassRun *run)
+{
+    return for_each_unit(run, tn_lower_free_sets);
+}
+
+static bool expand_reallocs(const PassRun *run)
+{
+    VEC_EACH(Unit *, unit, run->module->units) {
+        FOR_EACH_OP_IN_UNIT(op, *unit)
+            if (op_has_trait(*unit, op, TRAIT_RESIZES))
+                tn_expand_resize(*unit, op, run->options[0] == 0);
+    }
+    return true;
+}
+
+const Pass tn_deallocation_pipeline = {"buffer-deallocation-pipeline",
+                                       "Free every buffer at its last use",
+                                       {{"private-function-dynamic-ownership", TRUE_BY_DEFAULT}},
+                                       deallocate};
+
+const Pass tn_ownership_based_deallocation = {
+    "ownership-based-buffer-deallocation",
+    "The same: it gives the final form at once",
+    {{"private-function-dynamic-ownership", TRUE_BY_DEFAULT}},
+    deallocate};
+
+const Pass tn_deallocation_simplification = {"buffer-deallocation-simplification",
+                                             "Drop what is known from bufferization.dealloc",
+                                             .run = simplify_deallocations};
+
+const Pass tn_lower_deallocations = {"bufferization-lower-deallocations",
+                                     "Turn bufferization.dealloc into plain frees",
+                                     .run = lower_deallocations};
+
+const Pass tn_expand_realloc = {"expand-realloc",
+                                "Turn memref.realloc into an allocation and a copy",
+                                {{"emit-deallocs", TRUE_BY_DEFAULT}},
+                                expand_reallocs};

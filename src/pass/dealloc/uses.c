@@ -1,0 +1,311 @@
+/* uses.c: finds the times until which each root's buffer must last, and the ops that may keep a
+ * buffer beyond any time that can be named. */
+#include "analysis/effects.h"
+#include "pass/dealloc/body.h"
+
+/* Values that stand for a buffer without being views of it are followed only so far, for each
+ * buffer that they come from. Past that the buffer counts as captured. */
+enum { MOST_DERIVED_VALUES = 256 };
+
+static void use_at(Body *body, uint32_t root, uint32_t time)
+{
+    VEC_PUSH(body->arena, body->uses, (Arc){root, time});
+}
+
+static void use_until_awaited(Body *body, uint32_t root, OpId task)
+{
+    const Completion *completion = task_completion(&body->tasks, task);
+    if (!completion)
+        return;
+    if (!tn_task_ends_within(&body->tasks, completion, root_at(body->roots, root)->time)) {
+        tn_body_capture(body, root, task, KEPT_BY_TASK);
+        return;
+    }
+    VEC_EACH(const OpId, wait, completion->waits)
+        if (tn_flow_end_of(body->flow, *wait))
+            use_at(body, root, tn_flow_end_of(body->flow, *wait));
+}
+
+/* An undeclared op that hands out a dialect's type may be handing out a task or a closure. */
+static bool may_defer_its_regions(const Unit *u, OpId op)
+{
+    bool returns_handle = false;
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        returns_handle |= op_result_type(u, op, i)->kind >= TYPE_WRAPPER;
+    return returns_handle && !tn_op_is_declared(op_def(u, op)) && !u->ctx->unknown_ops_borrow;
+}
+
+/* A use inside an op that only borrows lasts to that op's end. The walk is as long as such ops
+ * nest. */
+static void use_in_scope(Body *body, uint32_t root, uint32_t time)
+{
+    const Flow *flow = body->flow;
+    uint32_t depth = node_at(flow, root_node(body->roots, root))->scope.depth;
+    uint32_t pinned = node_at(flow, node_of_time(flow, time))->scope.pinned;
+    use_at(body, root, time);
+    for (; pinned != NO_NODE && node_at(flow, pinned)->scope.depth >= depth;
+         pinned = node_at(flow, pinned)->scope.pinned) {
+        const Node *after = node_at(flow, pinned);
+        if (after->start)
+            use_at(body, root, after->start);
+        use_until_awaited(body, root, after->op);
+        if (may_defer_its_regions(body->unit, after->op))
+            tn_body_capture(body, root, after->op, KEPT_BY_UNDECLARED_OP);
+    }
+}
+
+static void use_by_op(Body *body, uint32_t root, OpId op)
+{
+    const Flow *flow = body->flow;
+    uint32_t time = tn_flow_end_of(flow, op) ? tn_flow_end_of(flow, op) : flow->op_times[op.index];
+    if (!time)
+        return;
+    use_in_scope(body, root, time);
+    use_until_awaited(body, root, op);
+    IndexList edges = op_successor_count(body->unit, op)
+                          ? node_successors(flow, node_of_time(flow, time))
+                          : (IndexList){0};
+    for (uint32_t i = 0; i < edges.count; i++)
+        if (node_at(flow, edges.at[i])->kind == NODE_EDGE)
+            use_at(body, root, node_at(flow, edges.at[i])->start);
+}
+
+static bool is_trusted(const Unit *u, OpId op)
+{
+    return tn_op_is_declared(op_def(u, op)) || u->ctx->unknown_ops_borrow;
+}
+
+static void capture_by(Body *body, uint32_t root, OpId op)
+{
+    tn_body_capture(body, root, op,
+                    is_trusted(body->unit, op) ? KEPT_BY_OP : KEPT_BY_UNDECLARED_OP);
+}
+
+/* The last op of a block may pass its operands on, even if nothing says that it is a terminator. */
+static bool may_end_block(const Unit *u, OpId op)
+{
+    return op_has_trait(u, op, TRAIT_TERMINATOR) ||
+           (!op_has_trait(u, op, TRAIT_DEFINED) && !EXISTS(op_at(u, op)->next));
+}
+
+static bool may_pass_on(const Unit *u, const Use *use)
+{
+    const OpDef *def = op_def(u, use->user);
+    return !is_trusted(u, use->user) || may_end_block(u, use->user) || ref_exists(def->callee) ||
+           def->entry || tn_op_captures(u, use->user, use_operand_index(u, use)) ||
+           tn_def_effect(def, EFFECT_FREE) ||
+           (def->aliases.count && def->aliases.at[0].kind == ALIAS_ADDRESS);
+}
+
+static bool may_refer_to_operands(const Unit *u, OpId op, uint32_t result)
+{
+    const Type *type = op_result_type(u, op, result);
+    bool is_handle = type->kind >= TYPE_WRAPPER && !tn_op_is_declared(op_def(u, op));
+    return (type_is_tensor(type) || type_is_buffer(type) || is_handle) &&
+           !tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(result));
+}
+
+/* A tensor that wraps a buffer, or a result that may be a view of it, keeps it alive while it is
+ * used. */
+static void follow_derived(Body *body, uint32_t root, ValueId first)
+{
+    const Unit *u = body->unit;
+    ValueId derived[MOST_DERIVED_VALUES] = {first};
+    for (uint32_t next = 0, count = 1; next < count; next++) {
+        FOR_EACH_USE(use, u, derived[next]) {
+            if (may_pass_on(u, use) ||
+                count + op_result_count(u, use->user) > MOST_DERIVED_VALUES) {
+                capture_by(body, root, use->user);
+                return;
+            }
+            use_by_op(body, root, use->user);
+            for (uint32_t i = 0; i < op_result_count(u, use->user); i++)
+                if (may_refer_to_operands(u, use->user, i) &&
+                    !SAME(derived[count - 1], op_result(u, use->user, i)))
+                    derived[count++] = op_result(u, use->user, i);
+        }
+    }
+}
+
+/* An address that is only compared is no capture, but it means nothing once its buffer is freed. */
+static void follow_address(Body *body, uint32_t root, OpId op, ValueId address)
+{
+    FOR_EACH_USE(use, body->unit, address) {
+        if (op_has_trait(body->unit, use->user, TRAIT_COMPARES))
+            use_by_op(body, root, use->user);
+        else
+            tn_body_capture(body, root, op, KEPT_BY_OP);
+    }
+}
+
+static void follow_result(Body *body, uint32_t root, OpId op, uint32_t operand, uint32_t place)
+{
+    const Unit *u = body->unit;
+    ValueId source = op_operand(u, op, operand), result = op_result(u, op, place);
+    const Alias *alias = tn_alias_of_result(u, op, place);
+    const Root *own = root_at(body->roots, root_of(body->roots, result));
+    bool is_outside = SAME(own->value, result) && own->kind == ROOT_OUTSIDE;
+    if (alias && alias->kind == ALIAS_ADDRESS)
+        follow_address(body, root, op, result);
+    else if (alias && !root_of(body->roots, result) && alias->kind == ALIAS_VIEW)
+        follow_derived(body, root, result);
+    else if (is_outside ? value_type(u, result) != value_type(u, source)->type ||
+                              !tn_op_is_declared(op_def(u, op))
+                        : !tn_op_is_declared(op_def(u, op)) && may_refer_to_operands(u, op, place))
+        follow_derived(body, root, result);
+}
+
+/* Where no flow is declared, a region's buffer arguments may be any of the op's operands. */
+static void feed_region_arguments(Body *body, uint32_t root, OpId op)
+{
+    const Unit *u = body->unit;
+    for (uint32_t i = 0; i < op_region_count(u, op); i++) {
+        BlockId entry = op_entry_block(u, op, i);
+        for (uint32_t k = 0; EXISTS(entry) && k < block_argument_count(u, entry); k++) {
+            uint32_t inner = root_of(body->roots, block_argument(u, entry, k));
+            if (inner && root_at(body->roots, inner)->kind == ROOT_OUTSIDE)
+                VEC_PUSH(body->arena, body->feeds, (Arc){root, inner});
+        }
+    }
+}
+
+static void note_argument(Body *body, uint32_t root, OpId call, uint32_t operand)
+{
+    uint32_t place =
+        operand - tn_op_group(body->unit, call, op_def(body->unit, call)->arguments).first;
+    ArgumentSummary summary = tn_argument_summary(body_callee(body, call), place);
+    if (summary.captured || !type_is_memref(op_operand_type(body->unit, call, operand)))
+        tn_body_capture(body, root, call, KEPT_BY_CALLEE);
+    if (summary.released)
+        body->custody[root].flags |= CUSTODY_RELEASED;
+}
+
+/* A free can be taken out only if nothing depends on it, and a resize only by expanding it. */
+static void note_free(Body *body, uint32_t root, OpId op)
+{
+    const Unit *u = body->unit;
+    bool resizes = op_has_trait(u, op, TRAIT_RESIZES);
+    bool is_plain =
+        op_operand_count(u, op) == 1 && !op_result_count(u, op) && !op_region_count(u, op);
+    bool is_removable = (is_plain || resizes) && !is_manual(u, op);
+    body->custody[root].flags |= is_removable ? CUSTODY_FREED : CUSTODY_RELEASED;
+    if (is_removable)
+        VEC_PUSH(body->arena, body->frees, (InputFree){op, root});
+    if (resizes)
+        VEC_PUSH(body->arena, body->feeds, (Arc){root, root_of(body->roots, op_result(u, op, 0))});
+}
+
+/* The future that a task's terminator gives this operand to, or 0. */
+static uint32_t future_for(const Body *body, OpId yield, uint32_t operand)
+{
+    const Unit *u = body->unit;
+    OpId task = op_parent(u, yield);
+    if (!EXISTS(task) || !tn_op_runs_later(op_def(u, task)) ||
+        !ref_exists(op_def(u, yield)->yields))
+        return 0;
+    uint32_t place = tn_op_group(u, task, op_def(u, task)->timing.token).count + operand;
+    uint32_t future =
+        place < op_result_count(u, task) ? root_of(body->roots, op_result(u, task, place)) : 0;
+    return root_at(body->roots, future)->kind == ROOT_FUTURE ? future : 0;
+}
+
+/* False if the terminator's operand goes nowhere that is known. */
+static bool note_leaving(Body *body, uint32_t root, OpId op, uint32_t operand)
+{
+    const Unit *u = body->unit;
+    uint32_t future = future_for(body, op, operand);
+    bool is_returned = group_holds(u, op, op_def(u, op)->returns, operand_port(operand)) &&
+                       !EXISTS(op_parent(u, op));
+    if (future)
+        VEC_PUSH(body->arena, body->feeds, (Arc){root, future});
+    if (is_returned && body->convention->keeps_abi)
+        body->custody[root].flags |= CUSTODY_RETURNED;
+    return (future || is_returned) && type_is_memref(op_operand_type(u, op, operand));
+}
+
+static bool is_passed(const Body *body, OpId op, uint32_t operand)
+{
+    const Flow *flow = body->flow;
+    uint32_t index = node_of_time(flow, flow->op_times[op.index]);
+    if (SAME(node_at(flow, index)->sender, op))
+        return span_holds(node_at(flow, index)->passed, operand);
+    if (!op_successor_count(body->unit, op) ||
+        !EXISTS(node_at(flow, node_successors(flow, index).at[0])->sender))
+        return false;
+    VEC_EACH(const SuccessorDef, successor, op_def(body->unit, op)->successors)
+        if (group_holds(body->unit, op, successor->operands, operand_port(operand)))
+            return true;
+    return false;
+}
+
+static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand)
+{
+    const Unit *u = body->unit;
+    const OpDef *def = op_def(u, op);
+    /* Only a graph region can use a value that is not defined yet, and there no order can be
+     * trusted. */
+    bool is_early =
+        tn_flow_time_of(body->flow, op_operand(u, op, operand)) >= body->flow->op_times[op.index];
+    if (!is_early && is_passed(body, op, operand))
+        return;
+    if (is_early || !is_trusted(u, op) || tn_op_captures(u, op, operand) || op_body(u, op) != u ||
+        group_holds(u, op, def->entry_operands, operand_port(operand)) ||
+        (may_end_block(u, op) && !note_leaving(body, root, op, operand))) {
+        capture_by(body, root, op);
+        return;
+    }
+    if (def->effects.count && tn_effect_on(u, op, EFFECT_FREE, operand_port(operand))) {
+        note_free(body, root, op);
+        return;
+    }
+    use_by_op(body, root, op);
+    if (ref_exists(def->callee)) {
+        note_argument(body, root, op, operand);
+        return;
+    }
+    feed_region_arguments(body, root, op);
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        follow_result(body, root, op, operand, i);
+}
+
+static void note_op(Body *body, OpId op)
+{
+    const Unit *u = body->unit;
+    for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
+        uint32_t root = root_of(body->roots, op_operand(u, op, i));
+        if (root)
+            note_operand(body, root, op, i);
+    }
+    if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)))
+        VEC_PUSH(body->arena, body->returns, op);
+    /* A task may still be setting up the buffer that it returns. */
+    for (uint32_t i = 0; task_completion(&body->tasks, op) && i < op_result_count(u, op); i++) {
+        uint32_t root = root_of(body->roots, op_result(u, op, i));
+        if (root_at(body->roots, root)->kind == ROOT_ALLOCATION &&
+            SAME(root_op(body->roots, root), op))
+            use_until_awaited(body, root, op);
+    }
+}
+
+static void note_passed(Body *body, uint32_t index)
+{
+    const Node *node = node_at(body->flow, index);
+    for (uint32_t i = 0; i < node->passed.count; i++) {
+        ValueId value = node_passed(body->flow, index, i);
+        uint32_t root = root_of(body->roots, value);
+        if (root && type_is_memref(value_type(body->unit, value)))
+            use_in_scope(body, root, node->end);
+        else if (root)
+            tn_body_capture(body, root, node->sender, KEPT_BY_OP);
+    }
+}
+
+void tn_body_find_uses(Body *body)
+{
+    const Flow *flow = body->flow;
+    for (uint32_t time = 1; time < flow->moments.count; time++)
+        if (EXISTS(flow->moments.at[time].op))
+            note_op(body, flow->moments.at[time].op);
+    for (uint32_t i = 0; i < flow->tree.reached_count; i++)
+        note_passed(body, flow->tree.order[i]);
+}

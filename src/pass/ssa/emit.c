@@ -1,0 +1,284 @@
+/* emit.c: the one place where planned terms and merges become ops, arguments and operands. */
+#include "pass/ssa/emit.h"
+
+#include <assert.h>
+
+/* The op to blame for something that happens at this time. */
+static OpId cause_at(const Emitter *e, uint32_t time)
+{
+    const Flow *flow = e->terms->flow;
+    const Moment *moment = &flow->moments.at[time];
+    const Node *node = node_at(flow, moment->node);
+    if (EXISTS(moment->op) || EXISTS(node->op))
+        return EXISTS(moment->op) ? moment->op : node->op;
+    return EXISTS(node->first) ? node->first : node_at(flow, node->scope.after)->op;
+}
+
+/*     cf.cond_br %c, ^a(%x), ^b      ->      cf.cond_br %c, ^edge(%x), ^b
+ *                                          ^edge(%y):  cf.br ^a(%y)
+ * The operands stay on the branch until tn_emit_finish, which moves them if the branch declares
+ * them. */
+static Cursor split_edge(Emitter *e, uint32_t index)
+{
+    Unit *u = e->unit;
+    const Node *edge = node_at(e->terms->flow, index);
+    const Node *target = node_at(e->terms->flow, node_successors(e->terms->flow, index).at[0]);
+    BlockId block = tn_block_new(u), from = op_at(u, edge->op)->block;
+    block_at(u, block)->name = "edge";
+    tn_block_insert(u, block, edge->scope.region, from);
+    ValueIds operands = {0};
+    for (uint32_t i = 0; i < target->params.count; i++)
+        VEC_PUSH(e->terms->arena, operands,
+                 EXISTS(edge->sender)
+                     ? node_passed(e->terms->flow, index, i)
+                     : tn_block_add_argument(u, block, value_type(u, target->params.at[i])));
+    tn_build_branch(&(Builder){u, cursor_at_end(block), edge->op}, target->block, operands);
+    tn_op_set_successor(u, edge->op, edge->place, block);
+    e->split[index] = true;
+    return cursor_at_start(u, block);
+}
+
+static Cursor open_node(Emitter *e, uint32_t index)
+{
+    const Flow *flow = e->terms->flow;
+    const Node *node = node_at(flow, index);
+    if (node->kind == NODE_EMPTY_REGION)
+        return tn_build_region(&(Builder){.unit = e->unit, .cause = node->op}, node->op,
+                               node->place)
+            .at;
+    /* A block with no other way in is as good as the edge. */
+    uint32_t target = node_successors(flow, index).at[0];
+    if (node_predecessors(flow, target).count == 1 && EXISTS(node->sender))
+        return (Cursor){node_at(flow, target)->block, node_at(flow, target)->first};
+    return split_edge(e, index);
+}
+
+static Cursor opening_of(Emitter *e, uint32_t index)
+{
+    if (!EXISTS(e->openings[index].block))
+        e->openings[index] = open_node(e, index);
+    return e->openings[index];
+}
+
+Builder tn_emit_at(Emitter *e, uint32_t time, OpId cause)
+{
+    const Moment *moment = &e->terms->flow->moments.at[time];
+    const Node *node = node_at(e->terms->flow, moment->node);
+    Cursor at =
+        EXISTS(node->block) ? (Cursor){node->block, moment->before} : opening_of(e, moment->node);
+    return (Builder){e->unit, at, EXISTS(cause) ? cause : cause_at(e, time)};
+}
+
+/* Constants go at the top of the function, or of a region that may be isolated. */
+static ValueId constant_for(Emitter *e, const Type *type, bool truth, uint32_t node)
+{
+    const Flow *flow = e->terms->flow;
+    uint32_t sealed = node_at(flow, node)->scope.sealed;
+    sealed = is_reached(&flow->tree, sealed) ? sealed : 0;
+    uint32_t which = type == e->unit->ctx->bool_type ? 1 + truth : 3;
+    uint32_t *slot = tn_index_map_slot(e->terms->arena, &e->constants, pair_key(sealed, which));
+    if (!*slot) {
+        Builder b = {e->unit, cursor_at_start(e->unit, node_at(flow, sealed)->block),
+                     cause_at(e, node_at(flow, sealed)->start)};
+        *slot = tn_build_constant(&b, type, truth).index;
+    }
+    return (ValueId){*slot};
+}
+
+static ValueId value_of(Emitter *e, TermId term, const Type *type, uint32_t node)
+{
+    if (term_at(e->terms, term)->kind == TERM_CONSTANT)
+        return constant_for(e, type, SAME(term, TERM_TRUE), node);
+    assert(EXISTS(e->values[term.index]));
+    return e->values[term.index];
+}
+
+ValueId tn_emitted(Emitter *e, TermId term, uint32_t node)
+{
+    return value_of(e, term_simplified(e->terms, term), term_at(e->terms, term)->type, node);
+}
+
+static const char *name_for(const Emitter *e, const Term *term)
+{
+    return term->type == e->unit->ctx->index_type ? "address" : e->name;
+}
+
+static void add_params(Emitter *e, uint32_t target, IndexList merges)
+{
+    Unit *u = e->unit;
+    const Node *node = node_at(e->terms->flow, target);
+    Types types = {0};
+    for (uint32_t i = 0; i < merges.count; i++)
+        VEC_PUSH(e->terms->arena, types, term_at(e->terms, (TermId){merges.at[i]})->type);
+    if (node->kind == NODE_AFTER)
+        tn_op_add_results(u, node->op, types);
+    for (uint32_t i = 0; i < types.count; i++) {
+        ValueId value = node->kind == NODE_AFTER
+                            ? op_result(u, node->op, op_result_count(u, node->op) - types.count + i)
+                            : tn_block_add_argument(u, node->block, types.at[i]);
+        value_at(u, value)->name = name_for(e, term_at(e->terms, (TermId){merges.at[i]}));
+        *tn_index_map_slot(e->terms->arena, &e->params, pair_key(merges.at[i], target)) =
+            value.index;
+    }
+}
+
+static void add_all_params(Emitter *e, const Lists *merges)
+{
+    const Flow *flow = e->terms->flow;
+    for (uint32_t meet = 0; meet < flow->nodes.count; meet++) {
+        IndexList here = list_of(merges, meet), targets = {&meet, 1};
+        if (node_at(flow, meet)->kind == NODE_JUNCTION)
+            targets = node_successors(flow, meet);
+        for (uint32_t i = 0; here.count && i < targets.count; i++)
+            add_params(e, targets.at[i], here);
+    }
+}
+
+static ValueId emit_choice(Emitter *e, Builder *b, const Term *term)
+{
+    uint32_t node = node_of_time(e->terms->flow, term->time);
+    const TermId *parts = term->operands;
+    ValueId test = e->values[parts[0].index];
+    if (SAME(parts[1], TERM_FALSE) && SAME(parts[2], TERM_TRUE))
+        return tn_build_binary(b, "xor", test, value_of(e, TERM_TRUE, term->type, node));
+    if (SAME(parts[2], TERM_FALSE))
+        return tn_build_binary(b, "and", test, e->values[parts[1].index]);
+    if (SAME(parts[1], TERM_TRUE))
+        return tn_build_binary(b, "or", test, e->values[parts[2].index]);
+    ValueId if_true = value_of(e, parts[1], term->type, node);
+    return tn_build_select(b, test, if_true, value_of(e, parts[2], term->type, node));
+}
+
+static ValueId emit_term(Emitter *e, TermId id)
+{
+    const Term *term = term_at(e->terms, id);
+    if (term->kind == TERM_VALUE)
+        return term->value;
+    if (term->kind == TERM_PARAM)
+        return (ValueId){
+            tn_index_map_get(&e->params, pair_key(term->operands[0].index, term->node))};
+    Builder b = tn_emit_at(e, term->time, (OpId){0});
+    if (term->kind == TERM_EQUAL)
+        return tn_named(&b,
+                        tn_build_compare(&b, "eq", e->values[term->operands[0].index],
+                                         e->values[term->operands[1].index]),
+                        "same");
+    ValueId value = term->kind == TERM_ADDRESS
+                        ? tn_build_unary(&b, "address", term->value, term->type)
+                        : emit_choice(e, &b, term);
+    return tn_named(&b, value, name_for(e, term));
+}
+
+static bool *mark_needed(const Terms *terms, TermIds wanted)
+{
+    bool *needed = ARENA_ARRAY(terms->arena, bool, terms->all.count);
+    TermIds work = {0};
+    VEC_EACH(TermId, term, wanted)
+        VEC_PUSH(terms->arena, work, term_simplified(terms, *term));
+    while (work.count) {
+        TermId term = VEC_POP(work);
+        if (term.index <= TERM_TRUE.index || needed[term.index])
+            continue;
+        needed[term.index] = true;
+        TermIds parts = tn_term_parts(terms, term);
+        VEC_EACH(TermId, part, parts)
+            VEC_PUSH(terms->arena, work, *part);
+    }
+    return needed;
+}
+
+static void note_inputs(Emitter *e, const Term *merge)
+{
+    IndexList before = node_predecessors(e->terms->flow, merge->node);
+    for (uint32_t i = 0; i < before.count; i++)
+        VEC_PUSH(e->terms->arena, e->passed[before.at[i]],
+                 value_of(e, merge->inputs[i], merge->type, before.at[i]));
+}
+
+Emitter tn_emit_terms(Unit *u, const Terms *terms, TermIds wanted, const char *name)
+{
+    Arena *arena = terms->arena;
+    uint32_t node_count = terms->flow->nodes.count;
+    Emitter e = {u,
+                 terms,
+                 name,
+                 ARENA_ARRAY(arena, ValueId, terms->all.count),
+                 .openings = ARENA_ARRAY(arena, Cursor, node_count),
+                 .split = ARENA_ARRAY(arena, bool, node_count)};
+    const bool *needed = mark_needed(terms, wanted);
+    Arcs merges = {0};
+    for (TermId id = {0}; id.index < terms->all.count; id.index++)
+        if (needed[id.index] && term_at(terms, id)->kind == TERM_MERGE)
+            VEC_PUSH(arena, merges, (Arc){term_at(terms, id)->node, id.index});
+    if (merges.count) {
+        Lists by_node = tn_lists_forward(arena, node_count, merges);
+        add_all_params(&e, &by_node);
+        e.passed = ARENA_ARRAY(arena, ValueIds, node_count);
+    }
+    /* A simplified term is made after its operands, so this order has each ready in time. */
+    for (TermId id = {0}; id.index < terms->all.count; id.index++)
+        if (needed[id.index] && term_at(terms, id)->kind != TERM_MERGE)
+            e.values[id.index] = emit_term(&e, id);
+    VEC_EACH(Arc, merge, merges)
+        note_inputs(&e, term_at(terms, (TermId){merge->to}));
+    return e;
+}
+
+static ValueIds extra_passed(const Emitter *e, uint32_t node)
+{
+    return e->passed ? e->passed[node] : (ValueIds){0};
+}
+
+/* A branch is rewritten once for all its edges, or a wide switch would take quadratic time. */
+static void finish_branch(Emitter *e, OpId branch, IndexList edges)
+{
+    const Flow *flow = e->terms->flow;
+    bool changes = false;
+    for (uint32_t i = 0; i < edges.count; i++)
+        changes |= e->split[edges.at[i]] ? node_at(flow, edges.at[i])->passed.count
+                                         : extra_passed(e, edges.at[i]).count;
+    if (!changes)
+        return;
+    ValueIds *lists = ARENA_ARRAY(e->terms->arena, ValueIds, edges.count);
+    for (uint32_t i = 0; i < edges.count; i++) {
+        ValueIds extra = extra_passed(e, edges.at[i]);
+        uint32_t old = node_at(flow, edges.at[i])->passed.count;
+        for (uint32_t k = 0; !e->split[edges.at[i]] && k < old + extra.count; k++)
+            VEC_PUSH(e->terms->arena, lists[i],
+                     k < old ? node_passed(flow, edges.at[i], k) : extra.at[k - old]);
+    }
+    tn_op_set_successor_operands(e->unit, branch, lists);
+}
+
+/* Passes the extra values of a node that has a new terminator of its own, or a yield, or a region
+ * op. */
+static void finish_sender(Emitter *e, uint32_t index, ValueIds extra)
+{
+    Unit *u = e->unit;
+    const Node *node = node_at(e->terms->flow, index);
+    if (node->kind == NODE_EDGE && EXISTS(node->sender) && !e->split[index])
+        return;
+    OpId sender = EXISTS(node->block) ? node->sender : opening_of(e, index).before;
+    const OpDef *def = op_def(u, sender);
+    Ref group = def->successors.count ? def->successors.at[0].operands
+                : def->entry          ? def->entry_operands
+                                      : def->yields;
+    if (node->kind != NODE_EDGE && def->successors.count)
+        finish_branch(e, sender, (IndexList){&index, 1});
+    else
+        tn_op_add_operands(u, sender, group, extra);
+}
+
+void tn_emit_finish(Emitter *e)
+{
+    const Flow *flow = e->terms->flow;
+    for (uint32_t index = 0; index < flow->nodes.count; index++)
+        if (extra_passed(e, index).count)
+            finish_sender(e, index, e->passed[index]);
+    for (uint32_t index = 0; index < flow->nodes.count; index++) {
+        const Node *node = node_at(flow, index);
+        if (node->kind == NODE_EDGE && !node->place && EXISTS(node->sender))
+            finish_branch(e, node->sender,
+                          node_successors(flow, node_predecessors(flow, index).at[0]));
+    }
+}

@@ -1,0 +1,35 @@
+/* emit.h: puts simplified terms into the IR, and finds the place in the IR for a time.
+ * Each term is computed once, as early as it can be, where it dominates every possible use. A merge
+ * becomes a block argument, or one more item in each list that its junction ties together. */
+#ifndef TENURE_PASS_SSA_EMIT_H
+#define TENURE_PASS_SSA_EMIT_H
+
+#include "pass/build.h"
+#include "pass/ssa/terms.h"
+
+typedef struct {
+    Unit *unit;
+    const Terms *terms;
+    const char *name;   /* for new flags */
+    ValueId *values;    /* by term */
+    IndexMap constants; /* from a sealed scope and a constant to its value */
+    IndexMap params;    /* from a merge and a node to the parameter */
+    Cursor *openings;   /* by node that had no block, once it has one */
+    ValueIds *passed;   /* by node: what it is to pass on top of what it does */
+    bool *split;        /* by node: an edge that has become a block */
+} Emitter;
+
+/* Emits the wanted terms, which have been simplified, and all that they need. */
+Emitter tn_emit_terms(Unit *u, const Terms *terms, TermIds wanted, const char *name);
+
+/* The value of a wanted term, for use in `node`. */
+ValueId tn_emitted(Emitter *e, TermId term, uint32_t node);
+
+/* Puts ops at a time that has room, after any that were put there before. Splits an edge, or fills
+ * an empty region, if it must. */
+Builder tn_emit_at(Emitter *e, uint32_t time, OpId cause);
+
+/* Gives the merges their inputs. Call it last. */
+void tn_emit_finish(Emitter *e);
+
+#endif

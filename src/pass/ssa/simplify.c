@@ -1,0 +1,125 @@
+/* simplify.c: reduces the wanted terms, each after those that it is made from. Terms on a cycle
+ * start from the hope that every merge is needless, and are swept until that settles, as in
+ * SCC-based value numbering (Cooper and Simpson, 1995). So a flag that a loop never changes needs
+ * no loop argument. */
+#include "pass/ssa/fold.h"
+
+/* A cycle that has not settled by then keeps all its merges, which bounds the time. */
+enum { MOST_HOPEFUL_SWEEPS = 12 };
+
+typedef struct {
+    Folder folder;
+    Terms *terms;
+    uint32_t count; /* of the terms that were there at the start */
+} Simplifier;
+
+static TermId *simplified_inputs(const Simplifier *s, TermId merge)
+{
+    TermIds parts = tn_term_parts(s->terms, merge);
+    TermId *inputs = ARENA_ARRAY(s->terms->arena, TermId, parts.count);
+    for (uint32_t i = 0; i < parts.count; i++)
+        inputs[i] = term_simplified(s->terms, parts.at[i]);
+    return inputs;
+}
+
+static TermId evaluate(Simplifier *s, TermId id)
+{
+    Term term = *term_at(s->terms, id);
+    for (size_t i = 0; i < COUNT_OF(term.operands); i++)
+        term.operands[i] = term_simplified(s->terms, term.operands[i]);
+    switch (term.kind) {
+    case TERM_CONSTANT:
+        return id;
+    case TERM_COPY:
+        return term.operands[0];
+    case TERM_CHOICE:
+        return tn_fold_choice(&s->folder, term.operands[0], term.operands[1], term.operands[2]);
+    case TERM_PARAM:
+        return tn_fold_param(&s->folder, term.operands[0], term.node);
+    case TERM_MERGE:
+        return tn_fold_merge(&s->folder, term.node, term.type, simplified_inputs(s, id));
+    default:
+        return tn_fold_leaf(&s->folder, term);
+    }
+}
+
+/* A merge that turns out to be needed stays so. It gets its inputs when the cycle has settled. */
+static TermId evaluate_on_cycle(Simplifier *s, TermId id, bool hopeful)
+{
+    Term term = *term_at(s->terms, id);
+    if (term.kind != TERM_MERGE)
+        return evaluate(s, id);
+    TermId before = term_simplified(s->terms, id);
+    if (term_at(s->terms, before)->kind == TERM_MERGE)
+        return before;
+    bool agree = false;
+    TermId common =
+        hopeful ? tn_fold_common_input(&s->folder, term.node, simplified_inputs(s, id), &agree)
+                : TERM_ANY;
+    return agree ? common
+                 : tn_term_add(s->terms, (Term){TERM_MERGE, .type = term.type, .node = term.node});
+}
+
+static void settle_cycle(Simplifier *s, IndexList cycle, const TermId *ids)
+{
+    TermId *simplified = s->terms->simplified;
+    bool changed = true;
+    for (int sweep = 0; changed; sweep++) {
+        changed = false;
+        for (uint32_t i = 0; i < cycle.count; i++) {
+            TermId id = ids[cycle.at[i]],
+                   now = evaluate_on_cycle(s, id, sweep < MOST_HOPEFUL_SWEEPS);
+            changed |= !SAME(now, simplified[id.index]);
+            simplified[id.index] = now;
+        }
+    }
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        TermId id = ids[cycle.at[i]];
+        Term *result = term_at(s->terms, simplified[id.index]);
+        if (term_at(s->terms, id)->kind == TERM_MERGE && result->kind == TERM_MERGE)
+            result->inputs = simplified_inputs(s, id);
+    }
+}
+
+/* Numbers the terms that the wanted ones need, and lists what each is made from. */
+static Graph find_needed(const Simplifier *s, Arena *arena, TermIds wanted, TermIds *needed)
+{
+    uint32_t *numbers = ARENA_ARRAY(arena, uint32_t, s->count);
+    Arcs arcs = {0};
+    for (uint32_t next = 0; next <= needed->count; next++) {
+        TermIds parts = next ? tn_term_parts(s->terms, needed->at[next - 1]) : wanted;
+        VEC_EACH(TermId, part, parts) {
+            if (part->index <= TERM_TRUE.index)
+                continue;
+            if (!numbers[part->index]) {
+                VEC_PUSH(arena, *needed, *part);
+                numbers[part->index] = needed->count;
+            }
+            if (next)
+                VEC_PUSH(arena, arcs, (Arc){next - 1, numbers[part->index] - 1});
+        }
+    }
+    return tn_graph(arena, needed->count, arcs);
+}
+
+void tn_terms_simplify(Terms *terms, TermIds wanted)
+{
+    Context *ctx = terms->flow->unit->ctx;
+    Arena *scratch = tn_scratch_open(ctx);
+    Simplifier s = {.folder.terms = terms, .terms = terms, .count = terms->all.count};
+    terms->simplified = ARENA_ARRAY(terms->arena, TermId, s.count);
+    terms->simplified[TERM_FALSE.index] = TERM_FALSE;
+    terms->simplified[TERM_TRUE.index] = TERM_TRUE;
+    TermIds needed = {0};
+    Graph graph = find_needed(&s, scratch, wanted, &needed);
+    Lists components = tn_components(scratch, &graph);
+    for (uint32_t i = 0; needed.count && i < components.node_count; i++) {
+        IndexList component = list_of(&components, i);
+        TermId first = needed.at[component.at[0]];
+        if (component.count == 1)
+            terms->simplified[first.index] = evaluate(&s, first);
+        else
+            settle_cycle(&s, component, needed.at);
+    }
+    tn_scratch_close(ctx, scratch);
+}
