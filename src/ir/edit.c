@@ -225,6 +225,14 @@ void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value)
     node->attrs[index] = value;
 }
 
+void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict)
+{
+    Op *node = op_at(u, op);
+    if (!node->extra)
+        node->extra = ARENA_NEW(&u->arena, OpExtra);
+    node->extra->discardable = dict;
+}
+
 void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value)
 {
     Use *use = &op_at(u, op)->operands[index];

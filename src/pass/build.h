@@ -30,7 +30,7 @@ ValueId tn_build_binary(Builder *b, const char *role, ValueId left, ValueId righ
 ValueId tn_build_compare(Builder *b, const char *predicate, ValueId left, ValueId right);
 ValueId tn_build_select(Builder *b, ValueId condition, ValueId if_true, ValueId if_false);
 
-/* One operand and one result: "address", "cast", "clone" or "await". */
+/* One operand and one result: "address", "cast", "space-cast", "clone" or "await". */
 ValueId tn_build_unary(Builder *b, const char *role, ValueId operand, const Type *result);
 
 /* A conditional with no blocks yet. */

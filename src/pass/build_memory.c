@@ -40,6 +40,18 @@ static ValueId finish_parts(Parts *parts, const Type *result)
     return result ? op_result(u, op, 0) : (ValueId){0};
 }
 
+ValueId tn_build_in_space(Builder *b, ValueId buffer, const Attr *space)
+{
+    Context *ctx = b->unit->ctx;
+    const Type *type = value_type(b->unit, buffer);
+    if (memref_space(type) == space)
+        return buffer;
+    type = type_is_ranked(type) ? tn_memref_type(ctx, type->type, type->ints, type_rank(type),
+                                                 memref_layout(type), space)
+                                : tn_unranked_memref_type(ctx, type->type, space);
+    return tn_build_unary(b, "space-cast", buffer, type);
+}
+
 ValueId tn_build_allocation(Builder *b, const Resource *resource, const Type *type, ValueIds sizes,
                             int64_t alignment)
 {
@@ -214,7 +226,7 @@ static ValueId allocate_like(Builder *b, Arena *scratch, const Resource *resourc
     return tn_build_unary(b, "cast", tn_named(b, room, "room"), type);
 }
 
-ValueId tn_build_duplicate(Builder *b, const Resource *resource, ValueId buffer, int64_t alignment)
+static ValueId duplicate(Builder *b, const Resource *resource, ValueId buffer, int64_t alignment)
 {
     Arena *scratch = tn_scratch_open(b->unit->ctx);
     const Type *type = value_type(b->unit, buffer);
@@ -238,4 +250,11 @@ ValueId tn_build_duplicate(Builder *b, const Resource *resource, ValueId buffer,
     }
     tn_scratch_close(b->unit->ctx, scratch);
     return tn_named(b, copy, "copy");
+}
+
+ValueId tn_build_duplicate(Builder *b, Allocator allocator, ValueId buffer, int64_t alignment)
+{
+    ValueId source = tn_build_in_space(b, buffer, allocator.space);
+    return tn_build_in_space(b, duplicate(b, allocator.resource, source, alignment),
+                             memref_space(value_type(b->unit, buffer)));
 }

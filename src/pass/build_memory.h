@@ -5,6 +5,15 @@
 
 #include "pass/build.h"
 
+/* Where a buffer comes from. It must go back there, whatever view of it is at hand. */
+typedef struct {
+    const Resource *resource;
+    const Attr *space;
+} Allocator;
+
+/* The buffer as a memref of this memory space. */
+ValueId tn_build_in_space(Builder *b, ValueId buffer, const Attr *space);
+
 /* `sizes` has one value for each dynamic size. An alignment of 0 asks for none. */
 ValueId tn_build_allocation(Builder *b, const Resource *resource, const Type *type, ValueIds sizes,
                             int64_t alignment);
@@ -26,6 +35,6 @@ ValueId tn_build_reinterpret(Builder *b, ValueId buffer, const Type *type, Exten
                              const Extent *sizes, const Extent *strides);
 
 /* A new buffer with the type and contents of `buffer`, whatever its layout. */
-ValueId tn_build_duplicate(Builder *b, const Resource *resource, ValueId buffer, int64_t alignment);
+ValueId tn_build_duplicate(Builder *b, Allocator allocator, ValueId buffer, int64_t alignment);
 
 #endif

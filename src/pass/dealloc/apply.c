@@ -76,12 +76,12 @@ static void emit_copy(const Ownership *o, Emitter *e, const PlannedCopy *copy)
     const Type *type = value_type(u, value);
     Builder b = {u, cursor_before(u, copy->op), copy->op};
     if (SAME(owned, TERM_FALSE)) {
-        value = tn_build_duplicate(&b, copy->resource, value, copy->alignment);
+        value = tn_build_duplicate(&b, copy->allocator, value, copy->alignment);
     } else if (!SAME(owned, TERM_TRUE)) {
         OpId choice = tn_build_conditional(&b, tn_emitted(e, copy->owned, node_of_op(o, copy->op)),
                                            one_type(&type));
         Builder keeping = tn_build_region(&b, choice, 0), copying = tn_build_region(&b, choice, 1);
-        ValueId duplicate = tn_build_duplicate(&copying, copy->resource, value, copy->alignment);
+        ValueId duplicate = tn_build_duplicate(&copying, copy->allocator, value, copy->alignment);
         tn_build_yield(&keeping, one_value(&value));
         tn_build_yield(&copying, one_value(&duplicate));
         value = tn_named(&b, op_result(u, choice, 0), "result");
@@ -89,13 +89,13 @@ static void emit_copy(const Ownership *o, Emitter *e, const PlannedCopy *copy)
     tn_op_set_operand(u, copy->op, copy->operand, value);
 }
 
-static void build_free(Builder *b, const Root *root, const Resource *resource)
+static void build_free(Builder *b, const Root *root, Allocator allocator)
 {
     ValueId buffer = root->value;
     if (root->kind == ROOT_FUTURE)
         buffer = tn_named(b, tn_build_unary(b, "await", buffer, value_type(b->unit, buffer)->type),
                           "awaited");
-    tn_build_free(b, resource, buffer);
+    tn_build_free(b, allocator.resource, tn_build_in_space(b, buffer, allocator.space));
 }
 
 /* A free that is planned for a return goes just before it, after the copies. */
@@ -126,7 +126,7 @@ static void emit_frees(const Ownership *o, Emitter *e)
                 tn_emitted(e, planned->condition, node_of_time(o->body->flow, planned->time));
             b = tn_build_region(&b, tn_build_conditional(&b, flag, (Types){0}), 0);
         }
-        build_free(&b, root_at(o->body->roots, planned->root), planned->resource);
+        build_free(&b, root_at(o->body->roots, planned->root), planned->allocator);
         previous = planned;
     }
 }

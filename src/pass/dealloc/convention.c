@@ -3,9 +3,10 @@
 
 #include "ir/edit.h"
 #include "ir/verify.h"
+#include "pass/dealloc/wrapper.h"
 
 static const Convention UNSEEN = {.keeps_abi = true, .is_unseen = true};
-static const ResultSummary NEW_ON_HEAP = {.allocators = HEAP_ALLOCATOR};
+static const ResultSummary UNSEEN_RESULT = {0};
 
 static bool has_one_list_of_results(const OpDef *def)
 {
@@ -26,35 +27,48 @@ static bool has_unknown_exit(const Function *function)
     return false;
 }
 
-static bool can_change_signature(const Function *function)
+static bool returns_buffers(const Type *type)
 {
-    return function->body && !function->address_taken && function->type->kind == TYPE_FUNCTION &&
-           tn_symbol_is_private(function->unit, function->op) && !has_unknown_exit(function) &&
-           !tn_op_attr_named(function->unit, function->op, "llvm.emit_c_interface");
+    for (uint32_t i = 0; i < function_result_count(type); i++)
+        if (type_is_memref(function_result(type, i)))
+            return true;
+    return false;
 }
 
-static void start_convention(Arena *arena, Convention *convention, const Function *function,
-                             bool infer)
+static void start_convention(Arena *arena, Convention *convention, const Function *function)
 {
-    convention->keeps_abi = !infer || !can_change_signature(function);
-    convention->is_unseen = !function->body;
+    *convention = (Convention){.keeps_abi = true, .is_unseen = !function->body};
     if (function->type->kind != TYPE_FUNCTION)
         return;
     convention->argument_count = function_input_count(function->type);
     convention->result_count = function_result_count(function->type);
     convention->arguments = ARENA_ARRAY(arena, ArgumentSummary, convention->argument_count);
     convention->results = ARENA_ARRAY(arena, ResultSummary, convention->result_count);
-    for (uint32_t i = 0; convention->is_unseen && i < convention->result_count; i++)
-        convention->results[i] = NEW_ON_HEAP;
 }
 
+static void decide_on_inference(Conventions *all, uint32_t index)
+{
+    const Function *function = &all->calls.functions.at[index];
+    Convention *convention = &all->by_function[index];
+    if (!function->body || function->address_taken || function->type->kind != TYPE_FUNCTION ||
+        !returns_buffers(function->type) || has_unknown_exit(function))
+        return;
+    convention->is_exposed =
+        !tn_symbol_is_private(function->unit, function->op) ||
+        tn_op_attr_named(function->unit, function->op, "llvm.emit_c_interface");
+    bool is_called = list_of(&all->calls.graph.predecessors, index).count;
+    convention->keeps_abi = convention->is_exposed && !(is_called && tn_can_wrap(function));
+}
+
+/* A call that cannot take flags, or that reaches into another symbol table, relies on the ABI. */
 static void keep_abi_for_fixed_calls(Conventions *all, const Unit *u)
 {
     FOR_EACH_OP_IN_UNIT(op, u) {
         const OpDef *def = op_def(u, op);
-        uint32_t callee = ref_exists(def->callee) && !has_one_list_of_results(def)
-                              ? tn_callee(&all->calls, u, op)
-                              : NO_NODE;
+        const Attr *symbol =
+            def->callee.kind == REF_ATTR ? op_attr(u, op, def->callee.index) : NULL;
+        bool is_fixed = symbol && (!has_one_list_of_results(def) || symbol->item_count > 1);
+        uint32_t callee = is_fixed ? tn_callee(&all->calls, u, op) : NO_NODE;
         if (callee != NO_NODE)
             all->by_function[callee].keeps_abi = true;
     }
@@ -63,34 +77,48 @@ static void keep_abi_for_fixed_calls(Conventions *all, const Unit *u)
 void tn_conventions_start(Conventions *all, Context *ctx, Arena *arena, const Module *module,
                           bool infer)
 {
-    *all = (Conventions){.arena = arena};
-    VEC_PUSH(arena, all->resources, tn_registry_resource(context_registry(ctx), text_of("heap")));
+    *all = (Conventions){.arena = arena,
+                         .heap = tn_registry_resource(context_registry(ctx), text_of("heap"))};
     tn_call_graph_build(&all->calls, arena, module);
-    all->by_function = ARENA_ARRAY(arena, Convention, all->calls.functions.count);
-    for (uint32_t i = 0; i < all->calls.functions.count; i++)
-        start_convention(arena, &all->by_function[i], &all->calls.functions.at[i], infer);
-    for (uint32_t i = 0; i < all->calls.functions.count; i++) {
+    uint32_t count = all->calls.functions.count;
+    all->by_function = arena_alloc_raw(arena, 2 * (size_t)count * sizeof(Convention));
+    for (uint32_t i = 0; i < count; i++) {
+        start_convention(arena, &all->by_function[i], &all->calls.functions.at[i]);
+        if (infer)
+            decide_on_inference(all, i);
+    }
+    for (uint32_t i = 0; infer && i < count; i++) {
         const Function *function = &all->calls.functions.at[i];
         if (function->body && list_of(&all->calls.graph.successors, i).count)
             keep_abi_for_fixed_calls(all, function->body);
     }
 }
 
-Allocators tn_allocator_of(Conventions *all, const Resource *resource)
+uint32_t tn_conventions_add(Conventions *all, Function function)
 {
-    uint32_t place = 0;
-    while (place < all->resources.count && all->resources.at[place] != resource)
-        place++;
-    if (!resource->free.size || place == MAX_ALLOCATORS)
-        return 0;
-    if (place == all->resources.count)
-        VEC_PUSH(all->arena, all->resources, resource);
-    return 1U << place;
+    uint32_t index = all->calls.functions.count;
+    VEC_PUSH(all->arena, all->calls.functions, function);
+    start_convention(all->arena, &all->by_function[index], &function);
+    return index;
 }
 
-const Resource *tn_first_allocator(const Conventions *all, Allocators set)
+Allocators tn_allocator_of(Conventions *all, const Resource *resource, const Type *type)
 {
-    return all->resources.at[set ? __builtin_ctz(set) : 0];
+    Allocator wanted = {resource, memref_space(type)};
+    for (uint32_t i = 0; i < all->allocators.count; i++)
+        if (all->allocators.at[i].resource == resource &&
+            all->allocators.at[i].space == wanted.space)
+            return allocator_bit(i);
+    if (!resource->free.size || all->allocators.count == MAX_ALLOCATORS)
+        return 0;
+    VEC_PUSH(all->arena, all->allocators, wanted);
+    return allocator_bit(all->allocators.count - 1);
+}
+
+Allocator tn_allocator_in(const Conventions *all, Allocators set, const Type *type)
+{
+    return set ? all->allocators.at[first_allocator(set)]
+               : (Allocator){all->heap, memref_space(type)};
 }
 
 const Convention *tn_callee_convention(Conventions *all, const Unit *u, OpId call)
@@ -106,7 +134,7 @@ ArgumentSummary tn_argument_summary(const Convention *convention, uint32_t place
 
 const ResultSummary *tn_result_summary(const Convention *convention, uint32_t place)
 {
-    return place < convention->result_count ? &convention->results[place] : &NEW_ON_HEAP;
+    return place < convention->result_count ? &convention->results[place] : &UNSEEN_RESULT;
 }
 
 static bool raise_flag(bool *flag, bool value)
@@ -130,10 +158,13 @@ bool tn_summarize_stand_in(Conventions *all, uint32_t function)
         }
         /* No flag can say which allocator a result has, so any but the heap is left to the program.
          */
-        for (uint32_t i = 0; i < any->result_count; i++)
-            changed |= raise_flag(&any->results[i].programs,
-                                  target->results[i].programs ||
-                                      target->results[i].allocators > HEAP_ALLOCATOR);
+        for (uint32_t i = 0; i < any->result_count; i++) {
+            const ResultSummary *result = &target->results[i];
+            const Type *type = function_result(all->calls.functions.at[function].type, i);
+            bool is_odd =
+                result->allocators && result->allocators != tn_allocator_of(all, all->heap, type);
+            changed |= raise_flag(&any->results[i].programs, result->programs || is_odd);
+        }
     }
     return changed;
 }
@@ -152,6 +183,21 @@ static void pad_result_attrs(Arena *arena, Unit *u, OpId op, uint32_t added)
     tn_op_set_attr(u, op, (uint32_t)index, tn_array_attr(u->ctx, items.at, items.count));
 }
 
+void tn_convention_settle_claims(Convention *convention)
+{
+    bool has_twins = false;
+    for (uint32_t i = 0; i < convention->result_count; i++) {
+        VEC_EACH(Claim, claim, convention->results[i].claims)
+            has_twins |= claim->kind == CLAIM_RESULT;
+    }
+    for (uint32_t i = 0; !has_twins && i < convention->result_count; i++) {
+        ResultSummary *result = &convention->results[i];
+        if (result->claims.count == 1 && result->claims.at[0].kind == CLAIM_OWNED &&
+            !result->outside)
+            result->claims.at[0].truth = ALWAYS;
+    }
+}
+
 void tn_convention_fix(Conventions *all, uint32_t function)
 {
     Convention *convention = &all->by_function[function];
@@ -163,6 +209,7 @@ void tn_convention_fix(Conventions *all, uint32_t function)
     }
     if (!convention->flag_count)
         return;
+    all->has_flags = true;
     Unit *u = code->unit;
     Types results = tn_function_results(code->type);
     for (uint32_t i = 0; i < convention->flag_count; i++)

@@ -8,10 +8,21 @@
 #define TENURE_PASS_DEALLOC_CONVENTION_H
 
 #include "analysis/calls.h"
+#include "pass/build_memory.h"
 
-/* A set of resources, by their places in Conventions.resources. The heap is the first. */
-typedef uint32_t Allocators;
-enum { HEAP_ALLOCATOR = 1, MAX_ALLOCATORS = 32 };
+/* A set of allocators, by their places in Conventions.allocators. */
+typedef uint64_t Allocators;
+enum { MAX_ALLOCATORS = 64 };
+
+static inline Allocators allocator_bit(uint32_t place)
+{
+    return (Allocators)1 << place;
+}
+
+static inline uint32_t first_allocator(Allocators set)
+{
+    return (uint32_t)__builtin_ctzll(set);
+}
 
 static inline bool has_several(Allocators set)
 {
@@ -22,7 +33,7 @@ typedef enum {
     CLAIM_OWNED,     /* the caller is to free it */
     CLAIM_ARGUMENT,  /* it is the buffer of the argument `other` */
     CLAIM_RESULT,    /* it is the buffer of the earlier result `other` */
-    CLAIM_ALLOCATOR, /* it comes from the resource `other` */
+    CLAIM_ALLOCATOR, /* it comes from the allocator `other` */
 } ClaimKind;
 
 typedef enum { NEVER, SOMETIMES, ALWAYS } Truth;
@@ -49,6 +60,8 @@ typedef struct {
 
 typedef struct {
     bool keeps_abi;
+    bool is_exposed; /* code elsewhere may call it by name; see wrapper.h */
+    bool is_wrapped;
     bool is_unseen;  /* its code is elsewhere, so two of its results may be one buffer */
     bool has_shifts; /* a result may report another address than its allocation */
     uint32_t argument_count, result_count, flag_count;
@@ -60,16 +73,24 @@ typedef struct {
     Arena *arena;
     CallGraph calls;
     Convention *by_function;
-    VEC(const Resource *) resources;
+    bool has_flags; /* some function returns one */
+    const Resource *heap;
+    VEC(Allocator) allocators;
 } Conventions;
 
 /* Starts each function from the least that it could do. With `infer` off, all keep the ABI. */
 void tn_conventions_start(Conventions *all, Context *ctx, Arena *arena, const Module *module,
                           bool infer);
 
-/* Empty for a resource that has no free, or is one too many. */
-Allocators tn_allocator_of(Conventions *all, const Resource *resource);
-const Resource *tn_first_allocator(const Conventions *all, Allocators set);
+/* Adds a new function that keeps the ABI, and that the call graph does not know. At most one for
+ * each that was there. */
+uint32_t tn_conventions_add(Conventions *all, Function function);
+
+/* For a buffer of this type. Empty for a resource that has no free, and past MAX_ALLOCATORS. */
+Allocators tn_allocator_of(Conventions *all, const Resource *resource, const Type *type);
+
+/* The first in the set; or, if it is empty, the heap for this type. */
+Allocator tn_allocator_in(const Conventions *all, Allocators set, const Type *type);
 
 /* Looks the callee up through cached symbol tables. An unknown one keeps the ABI. */
 const Convention *tn_callee_convention(Conventions *all, const Unit *u, OpId call);
@@ -79,6 +100,9 @@ const ResultSummary *tn_result_summary(const Convention *convention, uint32_t pl
 
 /* Lets a stand-in for calls through values do whatever its targets may. True if that is news. */
 bool tn_summarize_stand_in(Conventions *all, uint32_t function);
+
+/* Settles the claims that the summary alone proves: a result that is always new is always owned. */
+void tn_convention_settle_claims(Convention *convention);
 
 /* Gives each claim that is SOMETIMES true a flag, and adds those to the function's signature. */
 void tn_convention_fix(Conventions *all, uint32_t function);

@@ -35,7 +35,13 @@ static void start_call_result(Body *body, uint32_t root)
     const ResultSummary *result = tn_result_summary(callee, place);
     Custody *custody = &body->custody[root];
     body->has_shifts |= callee->has_shifts;
-    custody->source = callee->keeps_abi && result->programs ? 0 : result->allocators;
+    if (callee->keeps_abi && result->programs)
+        custody->source = 0;
+    else if (callee->is_unseen)
+        custody->source = tn_allocator_of(body->conventions, body->conventions->heap,
+                                          op_result_type(u, call, place));
+    else
+        custody->source = result->allocators;
     custody->flags |= (result->outside ? CUSTODY_FOREIGN : 0) |
                       (result->programs ? CUSTODY_FOREIGN | CUSTODY_PROGRAMS : 0);
     for (uint32_t earlier = place; callee->is_unseen && earlier-- > 0;) {
@@ -58,7 +64,8 @@ static void start_root(Body *body, uint32_t index)
     const Root *root = root_at(body->roots, index);
     Custody *custody = &body->custody[index];
     if (root->kind == ROOT_ALLOCATION)
-        custody->source = tn_allocator_of(body->conventions, root->resource);
+        custody->source =
+            tn_allocator_of(body->conventions, root->resource, value_type(body->unit, root->value));
     if (root->kind == ROOT_RESULT)
         start_call_result(body, index);
     else if (root->kind == ROOT_OUTSIDE || root->kind == ROOT_ARGUMENT ||
@@ -68,11 +75,13 @@ static void start_root(Body *body, uint32_t index)
         custody->flags |= CUSTODY_RELEASED;
 }
 
-/* A future owns its buffer only if that is always made in the task, for it alone, and on the heap.
- * Tasks mark disjoint roots, or stop where they meet, so all the searches together are linear. */
+/* A future owns its buffer only if that is always made in the task, for it alone, and by one
+ * allocator. Tasks mark disjoint roots, or stop where they meet, so all the searches together are
+ * linear. */
 static bool is_made_for(Body *body, uint32_t future, uint32_t *claimed_by)
 {
     uint32_t start = body->flow->op_times[root_op(body->roots, future).index];
+    Allocators sources = 0;
     Indices work = {0};
     VEC_PUSH(body->arena, work, future);
     while (work.count) {
@@ -81,8 +90,9 @@ static bool is_made_for(Body *body, uint32_t future, uint32_t *claimed_by)
             uint32_t root = feeders.at[i];
             if (claimed_by[root] == future)
                 continue;
+            sources |= body->custody[root].source;
             if (claimed_by[root] || root_at(body->roots, root)->time <= start ||
-                body->custody[root].source > HEAP_ALLOCATOR)
+                has_several(sources))
                 return false;
             claimed_by[root] = future;
             VEC_PUSH(body->arena, work, root);

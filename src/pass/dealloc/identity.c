@@ -11,7 +11,7 @@ enum { MOST_STEPS_BEFORE_COMPARING = 96 };
 
 typedef enum { FACT_SAME, FACT_ALLOCATOR, FACT_ADDRESS } FactKind;
 
-/* `other` is an older root, a resource's place, or nothing. */
+/* `other` is an older root, an allocator's place, or nothing. */
 typedef struct {
     FactKind kind;
     uint32_t root, other;
@@ -118,7 +118,7 @@ static TermId answer_at_once(Identities *ids, Fact fact)
             allocators = ids->body->custody[fact.root].source;
         if (has_several(allocators) && is_derived(root))
             return TERM_ANY;
-        return allocators & 1U << fact.other ? TERM_TRUE : TERM_FALSE;
+        return allocators & allocator_bit(fact.other) ? TERM_TRUE : TERM_FALSE;
     }
     if (fact.root == fact.other)
         return TERM_TRUE;
@@ -196,9 +196,11 @@ static TermId find_claim(Identities *ids, OpId call, const ResultSummary *result
 
 static TermId compare_addresses(Identities *ids, uint32_t a, uint32_t b)
 {
-    if (memref_space(value_type(ids->body->unit, root_in(ids, a)->value)) !=
-            memref_space(value_type(ids->body->unit, root_in(ids, b)->value)) &&
-        !ids->body->has_shifts)
+    const Type *left = value_type(ids->body->unit, root_in(ids, a)->value),
+               *right = value_type(ids->body->unit, root_in(ids, b)->value);
+    /* Two memory spaces may use one number for different places. */
+    if (type_is_memref(left) && type_is_memref(right) &&
+        memref_space(left) != memref_space(right) && !ids->body->has_shifts)
         return TERM_FALSE;
     TermId first = ask(ids, (Fact){FACT_ADDRESS, a, 0});
     return tn_term_equal(ids->terms, first, ask(ids, (Fact){FACT_ADDRESS, b, 0}));
@@ -214,7 +216,8 @@ static TermId answer_new_result(Identities *ids, Fact fact, OpId call, const Con
     if (fact.kind == FACT_ALLOCATOR && has_several(result->allocators))
         return find_claim(ids, call, result, CLAIM_ALLOCATOR, fact.other);
     if (fact.kind == FACT_ALLOCATOR)
-        return result->allocators & 1U << fact.other ? TERM_TRUE : TERM_FALSE;
+        return ids->body->custody[fact.root].source & allocator_bit(fact.other) ? TERM_TRUE
+                                                                                : TERM_FALSE;
     if (!are_siblings(ids, fact))
         return TERM_FALSE;
     return callee->is_unseen
@@ -277,9 +280,9 @@ TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b)
     return term;
 }
 
-TermId tn_from_allocator(Identities *ids, uint32_t root, uint32_t resource)
+TermId tn_from_allocator(Identities *ids, uint32_t root, uint32_t allocator)
 {
-    TermId term = ask(ids, (Fact){FACT_ALLOCATOR, root, resource});
+    TermId term = ask(ids, (Fact){FACT_ALLOCATOR, root, allocator});
     answer_all(ids, UINT32_MAX);
     return term;
 }

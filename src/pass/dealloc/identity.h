@@ -24,8 +24,8 @@ Identities tn_identities(const Body *body, Terms *terms);
 /* Whether two roots that are live together hold one buffer. */
 TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b);
 
-/* Whether the root's buffer comes from the resource at this place. */
-TermId tn_from_allocator(Identities *ids, uint32_t root, uint32_t resource);
+/* Whether the root's buffer comes from the allocator at this place. */
+TermId tn_from_allocator(Identities *ids, uint32_t root, uint32_t allocator);
 
 /* Whether the root of a call's result is owned when the call returns. */
 TermId tn_owned_by_caller(Identities *ids, uint32_t root);

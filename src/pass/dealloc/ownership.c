@@ -86,11 +86,11 @@ void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId co
     const Body *body = o->body;
     Allocators all = body->custody[root].allocators;
     for (Allocators rest = SAME(condition, TERM_FALSE) ? 0 : all; rest; rest &= rest - 1) {
-        TermId from_here = has_several(all) ? tn_from_allocator(&o->identities, root,
-                                                                (uint32_t)__builtin_ctz(rest))
-                                            : TERM_TRUE;
+        TermId from_here = has_several(all)
+                               ? tn_from_allocator(&o->identities, root, first_allocator(rest))
+                               : TERM_TRUE;
         VEC_PUSH(body->arena, o->frees,
-                 (PlannedFree){time, root, tn_first_allocator(body->conventions, rest),
+                 (PlannedFree){time, root, body->conventions->allocators.at[first_allocator(rest)],
                                term_and(&o->terms, condition, from_here)});
     }
 }

@@ -13,7 +13,7 @@
 
 typedef struct {
     uint32_t time, root;
-    const Resource *resource;
+    Allocator allocator;
     TermId condition;
 } PlannedFree;
 typedef VEC(PlannedFree) PlannedFrees;
@@ -23,7 +23,7 @@ typedef struct {
     OpId op;
     uint32_t operand;
     TermId owned;
-    const Resource *resource;
+    Allocator allocator;
     int64_t alignment;
 } PlannedCopy;
 
@@ -68,7 +68,8 @@ void tn_ownership_join(Ownership *o, uint32_t node, uint32_t root, TermId owned)
 void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId condition);
 void tn_ownership_drop_free(Ownership *o, uint32_t time, uint32_t root);
 
-/* Makes an operand a buffer of `resource` that nothing else owns, by copying unless it is `owned`.
+/* Makes an operand a buffer from `allocator` that nothing else owns, by copying unless it is
+ * `owned`.
  */
 void tn_ownership_require(Ownership *o, PlannedCopy copy);
 

@@ -5,6 +5,7 @@
 #include "pass/dealloc/free_set.h"
 #include "pass/dealloc/ownership.h"
 #include "pass/dealloc/resize.h"
+#include "pass/dealloc/wrapper.h"
 
 static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
 
@@ -31,7 +32,7 @@ static void deallocate_function(Conventions *all, uint32_t function, bool conven
     if (!has_buffers(u))
         return;
     Arena *arena = tn_scratch_open(u->ctx);
-    if (list_of(&all->calls.graph.successors, function).count)
+    if (all->has_flags)
         tn_add_call_flags(all, u);
     Body *body = study_without_frees(arena, all, function);
     if (!convention_is_fixed)
@@ -80,8 +81,19 @@ static void settle_cycle(Conventions *all, IndexList cycle, uint8_t *state)
     }
     for (uint32_t i = 0; i < cycle.count; i++) {
         state[cycle.at[i]] = 0;
+        tn_convention_settle_claims(&all->by_function[cycle.at[i]]);
         tn_convention_fix(all, cycle.at[i]);
     }
+}
+
+static void wrap_exposed_functions(Conventions *all)
+{
+    uint32_t count = all->calls.functions.count;
+    for (uint32_t function = 0; function < count; function++)
+        if (tn_needs_wrapper(all, function))
+            deallocate_function(all, tn_add_wrapper(all, function), false);
+    if (all->calls.functions.count > count)
+        tn_call_inner_functions(all);
 }
 
 static bool for_each_unit(const PassRun *run, void (*rewrite)(Unit *u))
@@ -108,6 +120,7 @@ static bool deallocate(const PassRun *run)
         for (uint32_t k = 0; k < component.count; k++)
             deallocate_function(&all, component.at[k], is_recursive);
     }
+    wrap_exposed_functions(&all);
     return true;
 }
 

@@ -135,16 +135,17 @@ static void return_owned(Planner *p, OpId op, uint32_t operand, const ResultSumm
     if (result->programs && p->body->custody[root].flags & CUSTODY_PROGRAMS)
         return;
     if (p->body->custody[root].allocators & ~result->allocators) {
-        TermId fits =
-            tn_from_allocator(&o->identities, root, (uint32_t)__builtin_ctz(result->allocators));
+        TermId fits = result->allocators ? tn_from_allocator(&o->identities, root,
+                                                             first_allocator(result->allocators))
+                                         : TERM_FALSE;
         tn_ownership_add_free(o, node_at(p->body->flow, p->node)->end, root,
                               tn_term_choice(&o->terms, fits, TERM_FALSE, owned));
         owned = term_and(&o->terms, owned, fits);
     }
-    tn_ownership_require(o,
-                         (PlannedCopy){op, operand, owned,
-                                       tn_first_allocator(p->body->conventions, result->allocators),
-                                       result->alignment});
+    tn_ownership_require(o, (PlannedCopy){op, operand, owned,
+                                          tn_allocator_in(p->body->conventions, result->allocators,
+                                                          value_type(p->body->unit, value)),
+                                          result->alignment});
 }
 
 static TermId prove_claim(Planner *p, OpId op, uint32_t first, uint32_t place, const Claim *claim)

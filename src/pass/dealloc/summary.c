@@ -108,12 +108,13 @@ static bool add_claims(const Body *body, uint32_t place, const ResultSet *reache
         if (twins & bit_for(earlier) && body->convention->results[earlier].allocators)
             changed |= add_claim(body, result, CLAIM_RESULT, earlier);
     for (uint32_t i = 0; has_several(result->allocators) && i < MAX_ALLOCATORS; i++)
-        if (result->allocators & 1U << i)
+        if (result->allocators & allocator_bit(i))
             changed |= add_claim(body, result, CLAIM_ALLOCATOR, i);
     return changed;
 }
 
-static bool summarize_result(const Body *body, uint32_t place, const ResultSet *reaches)
+static bool summarize_result(const Body *body, uint32_t place, const Type *type,
+                             const ResultSet *reaches)
 {
     ResultSummary *result = &body->convention->results[place], before = *result;
     ResultSet twins = 0;
@@ -131,7 +132,7 @@ static bool summarize_result(const Body *body, uint32_t place, const ResultSet *
         /* Whatever else it may be is copied, into the one allocator that callers will assume. */
         result->outside = false;
         if (has_several(result->allocators) || !result->allocators)
-            result->allocators = HEAP_ALLOCATOR;
+            result->allocators = tn_allocator_of(body->conventions, body->conventions->heap, type);
     }
     return changed || result->allocators != before.allocators ||
            result->outside != before.outside || result->programs != before.programs ||
@@ -166,6 +167,6 @@ bool tn_body_summarize(Body *body)
     const ResultSet *reaches = find_reaches(body);
     for (uint32_t place = 0; place < convention->result_count; place++)
         if (type_is_memref(function_result(type, place)))
-            changed |= summarize_result(body, place, reaches);
+            changed |= summarize_result(body, place, function_result(type, place), reaches);
     return changed;
 }
