@@ -22,6 +22,12 @@ if(TENURE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# The code is many small functions in many files, which gains much from inlining across them.
+include(CheckIPOSupported)
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+endif()
+
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 

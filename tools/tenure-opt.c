@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/memory.h"
 #include "common/messages.h"
 #include "common/output.h"
 #include "tenure.h"
@@ -164,7 +165,10 @@ static bool run(Job *job, char **words)
 int main(int argc, char **argv)
 {
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
-    Job job = {.context = tn_context_create(NULL), .on[VERIFY_EACH] = TENURE_CHECKED};
+    Slabs slabs = {0};
+    tn_allocator allocator = {slabs_resize, &slabs};
+    Job job = {.context = tn_context_create(TENURE_CHECKED ? NULL : &allocator),
+               .on[VERIFY_EACH] = TENURE_CHECKED};
     bool ok = job.context ? run(&job, argv + (argc > 0)) : succeeded(TN_OUT_OF_MEMORY);
     /* Exiting returns the memory sooner than freeing it would. A checked build looks for leaks. */
     if (TENURE_CHECKED)

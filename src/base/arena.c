@@ -7,7 +7,7 @@ struct Chunk {
     char bytes[];
 };
 
-enum { SMALLEST_CHUNK = 1024, LARGEST_CHUNK = 1024 * 1024 };
+enum { SMALLEST_CHUNK = 1536, LARGEST_CHUNK = 1024 * 1024 };
 
 _Noreturn void tn_heap_exhausted(Heap *heap)
 {
@@ -99,6 +99,15 @@ void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
     }
     void *memory = arena_alloc_raw(arena, new_size);
     return old_size ? memcpy(memory, old, old_size) : memory;
+}
+
+void *tn_arena_double(Arena *arena, void *items, uint32_t *capacity, size_t item_size)
+{
+    if (*capacity > UINT32_MAX / 4)
+        tn_heap_exhausted(arena->heap);
+    items = tn_arena_grow(arena, items, *capacity * item_size, *capacity * item_size * 2);
+    *capacity *= 2;
+    return items;
 }
 
 void tn_arena_release(Arena *arena, ArenaMark mark)

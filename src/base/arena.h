@@ -9,6 +9,10 @@
 #include <stdint.h>
 #include <string.h>
 
+/* For the few tiny functions that run for every token. Compilers stop inlining too soon for them.
+ */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 /* One thread's source of memory. `resize` acts as realloc, and as free when `size` is 0. */
 typedef struct {
     void *(*resize)(void *user, void *old, size_t size);
@@ -43,7 +47,7 @@ enum { ARENA_ALIGN = 8, ARENA_LARGE = 32 * 1024 };
 void *tn_arena_alloc_slow(Arena *arena, size_t size);
 
 /* For memory that the caller fills at once. */
-static inline void *arena_alloc_raw(Arena *arena, size_t size)
+static ALWAYS_INLINE void *arena_alloc_raw(Arena *arena, size_t size)
 {
     size_t rounded = (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
     if (size >= ARENA_LARGE || rounded >= (uintptr_t)arena->end - (uintptr_t)arena->next)
@@ -53,7 +57,7 @@ static inline void *arena_alloc_raw(Arena *arena, size_t size)
     return memory;
 }
 
-static inline void *arena_alloc(Arena *arena, size_t size)
+static ALWAYS_INLINE void *arena_alloc(Arena *arena, size_t size)
 {
     return memset(arena_alloc_raw(arena, size), 0, size);
 }
@@ -68,6 +72,9 @@ static inline void *arena_copy(Arena *arena, const void *from, size_t size)
 
 /* Enlarges an allocation, which may move. The added bytes are not zeroed. */
 void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size);
+
+/* The same for an array, to twice its capacity. */
+void *tn_arena_double(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
 
 static inline ArenaMark arena_mark(const Arena *arena)
 {

@@ -16,7 +16,7 @@ typedef struct {
 /* The arguments for "%.*s". Messages stay short however long the text is. */
 #define TEXT_ARG(text) (int)((text).size > 100 ? 100 : (text).size), ((text).at ? (text).at : "")
 
-static inline Text text_of(const char *string)
+static ALWAYS_INLINE Text text_of(const char *string)
 {
     return (Text){string, strlen(string)};
 }

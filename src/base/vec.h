@@ -12,13 +12,14 @@
 
 typedef VEC(uint32_t) Indices;
 
-static inline void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size)
+enum { FIRST_CAPACITY = 4 };
+
+static ALWAYS_INLINE void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size)
 {
-    if (*capacity > UINT32_MAX / 4)
-        tn_heap_exhausted(arena->heap);
-    uint32_t larger = *capacity ? *capacity * 2 : 4;
-    items = tn_arena_grow(arena, items, *capacity * item_size, larger * item_size);
-    *capacity = larger;
+    if (*capacity)
+        return tn_arena_double(arena, items, capacity, item_size);
+    items = arena_alloc_raw(arena, FIRST_CAPACITY * item_size);
+    *capacity = FIRST_CAPACITY;
     return items;
 }
 

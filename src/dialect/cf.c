@@ -89,6 +89,10 @@ static void print_cases(Printer *p, const Unit *u, OpId op, const Call *call)
 /* MLIR reads a case as a signed 64-bit number, and a hex blob has no cases to show. */
 static bool cases_fit(const Unit *u, OpId op, const Call *call)
 {
+    /* Nor can it read %name#1 among the default's operands, which lie before those of the cases. */
+    for (uint32_t i = 1; i < call_span(u, op, call, OPERANDS).first; i++)
+        if (value_at(u, op_operand(u, op, i))->packed)
+            return false;
     const Attr *values = call_attr(u, op, call, VALUES);
     return !values || (text_starts_with(values->text, text_of("dense<")) &&
                        values->type->kind == TYPE_VECTOR && *case_list(values).at != '"');

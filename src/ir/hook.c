@@ -12,10 +12,7 @@ static const Attr *word_value(Context *ctx, Ref word)
 const Type *tn_rule_type(Context *ctx, const Call *rule, uint32_t index, PartReader read,
                          void *state)
 {
-    const Attr *args[MAX_RULE_ARGUMENTS];
-    if (rule->hook)
-        memset(args, 0, sizeof args);
-    args[0] = NULL;
+    const Attr *args[MAX_RULE_ARGUMENTS] = {0};
     for (uint32_t i = 0; i < rule->args.count && i < MAX_RULE_ARGUMENTS; i++) {
         const Ref *arg = &rule->args.at[i];
         args[i] = arg->kind == REF_WORD ? word_value(ctx, *arg) : read(state, *arg, index);

@@ -37,34 +37,30 @@ static Span sized_group(const Attr *sizes, uint32_t index)
 }
 
 /* The groups that can vary share equally what the others leave. */
-static Span shared_group(GroupDefs groups, uint32_t total, uint32_t index)
+static Span shared_group(const GroupDefs *groups, uint32_t variable, uint32_t total, uint32_t index)
 {
-    uint32_t variable = 0, variable_before = 0;
-    for (uint32_t i = 0; i < groups.count; i++) {
-        variable += groups.at[i].arity != ARITY_ONE;
-        variable_before += groups.at[i].arity != ARITY_ONE && i < index;
-    }
-    uint32_t share = total - (groups.count - variable);
+    const GroupDef *group = &groups->at[index];
+    uint32_t share = total - (groups->count - variable);
     if (variable > 1)
         share /= variable;
-    return (Span){index - variable_before + variable_before * share,
-                  groups.at[index].arity == ARITY_ONE ? 1 : share};
+    return (Span){index + group->variable_before * (share - 1),
+                  group->arity == ARITY_ONE ? 1 : share};
 }
 
 Span tn_op_group(const Unit *u, OpId op, Ref group)
 {
     const Op *node = op_at(u, op);
     const OpDef *def = node->def;
-    bool is_operand = group.kind == REF_OPERAND;
-    if (!is_operand && group.kind != REF_RESULT)
-        return (Span){0};
-    if (is_operand ? def->fixed_operands : def->fixed_results)
-        return (Span){group.index, 1};
-    const Ref *sizes = is_operand ? &def->operand_segments : &def->result_segments;
-    if (ref_exists(*sizes))
-        return sized_group(node->attrs[sizes->index], group.index);
-    return is_operand ? shared_group(def->operands, node->operand_count, group.index)
-                      : shared_group(def->results, node->result_count, group.index);
+    if (group.kind == REF_OPERAND && ref_exists(def->operand_segments))
+        return sized_group(node->attrs[def->operand_segments.index], group.index);
+    if (group.kind == REF_OPERAND)
+        return shared_group(&def->operands, def->variable_operands, node->operand_count,
+                            group.index);
+    if (group.kind == REF_RESULT && ref_exists(def->result_segments))
+        return sized_group(node->attrs[def->result_segments.index], group.index);
+    if (group.kind == REF_RESULT)
+        return shared_group(&def->results, def->variable_results, node->result_count, group.index);
+    return (Span){0};
 }
 
 ValueId tn_op_group_value(const Unit *u, OpId op, Ref group)

@@ -134,22 +134,22 @@ typedef struct {
 #define TABLE_AT(T, table, id) \
     ((T *)(table).pages.at[(id).index / TABLE_PAGE] + (id).index % TABLE_PAGE)
 
-static inline Op *op_at(const Unit *u, OpId op)
+static ALWAYS_INLINE Op *op_at(const Unit *u, OpId op)
 {
     return TABLE_AT(Op, u->ops, op);
 }
 
-static inline Value *value_at(const Unit *u, ValueId value)
+static ALWAYS_INLINE Value *value_at(const Unit *u, ValueId value)
 {
     return TABLE_AT(Value, u->values, value);
 }
 
-static inline Block *block_at(const Unit *u, BlockId block)
+static ALWAYS_INLINE Block *block_at(const Unit *u, BlockId block)
 {
     return TABLE_AT(Block, u->blocks, block);
 }
 
-static inline Region *region_at(const Unit *u, RegionId region)
+static ALWAYS_INLINE Region *region_at(const Unit *u, RegionId region)
 {
     return TABLE_AT(Region, u->regions, region);
 }
@@ -178,7 +178,7 @@ static inline OpId unit_next_op(const Unit *u, OpId op)
 
 /* Ops */
 
-static inline const OpDef *op_def(const Unit *u, OpId op)
+static ALWAYS_INLINE const OpDef *op_def(const Unit *u, OpId op)
 {
     return op_at(u, op)->def;
 }
@@ -193,7 +193,7 @@ static inline uint32_t op_operand_count(const Unit *u, OpId op)
     return op_at(u, op)->operand_count;
 }
 
-static inline ValueId op_operand(const Unit *u, OpId op, uint32_t index)
+static ALWAYS_INLINE ValueId op_operand(const Unit *u, OpId op, uint32_t index)
 {
     return op_at(u, op)->operands[index].value;
 }
@@ -210,7 +210,7 @@ static inline ValueId op_result(const Unit *u, OpId op, uint32_t index)
                                                              : node->results.many[index];
 }
 
-static inline const OpExtra *op_extra(const Unit *u, OpId op)
+static ALWAYS_INLINE const OpExtra *op_extra(const Unit *u, OpId op)
 {
     static const OpExtra NOTHING = {0};
     const OpExtra *extra = op_at(u, op)->extra;
@@ -304,7 +304,7 @@ void tn_op_report(const Unit *u, OpId op, Severity severity, const char *format,
 
 /* Values */
 
-static inline const Type *value_type(const Unit *u, ValueId value)
+static ALWAYS_INLINE const Type *value_type(const Unit *u, ValueId value)
 {
     return value_at(u, value)->type;
 }

@@ -78,13 +78,13 @@ static bool sizes_add_up(const Attr *sizes, uint32_t total)
     return sum == total;
 }
 
-static bool verify_count(Verifier *v, const Unit *u, OpId op, RefKind kind)
+static ALWAYS_INLINE bool verify_count(Verifier *v, const Unit *u, OpId op, RefKind kind)
 {
     const OpDef *def = op_def(u, op);
     bool is_operand = kind == REF_OPERAND;
     const GroupDefs *groups = is_operand ? &def->operands : &def->results;
     const Ref *segments = is_operand ? &def->operand_segments : &def->result_segments;
-    uint32_t total = is_operand ? op_operand_count(u, op) : op_result_count(u, op), single = 0;
+    uint32_t total = is_operand ? op_operand_count(u, op) : op_result_count(u, op);
     const char *noun = is_operand ? "operands" : "results";
     if (ref_exists(*segments)) {
         const Attr *sizes = op_attr(u, op, segments->index);
@@ -94,9 +94,8 @@ static bool verify_count(Verifier *v, const Unit *u, OpId op, RefKind kind)
         return fits || tn_verify_error(v, u, op, "has %u %s, which do not fit its '%.*s'", total,
                                        noun, TEXT_ARG(segments->name));
     }
-    VEC_EACH(const GroupDef, group, *groups)
-        single += group->arity == ARITY_ONE;
-    uint32_t variable = groups->count - single;
+    uint32_t variable = is_operand ? def->variable_operands : def->variable_results;
+    uint32_t single = groups->count - variable;
     if (total < single || (!variable && total > single))
         return tn_verify_error(v, u, op, "expects %s%u %s, but has %u", variable ? "at least " : "",
                                single, noun, total);
@@ -138,6 +137,8 @@ static bool verify_rule_count(Verifier *v, const Unit *u, OpId op, const GroupDe
 static bool verify_group(Verifier *v, const Unit *u, OpId op, Ref ref, const GroupDef *group)
 {
     Span span = tn_op_group(u, op, ref);
+    if (!span.count && !group->rule.args.count && !ref_exists(group->split))
+        return true;
     if (group->arity == ARITY_OPTIONAL && span.count > 1)
         return tn_verify_error(v, u, op, "takes at most one '%.*s'", TEXT_ARG(group->name));
     if (ref_exists(group->split) && !sizes_add_up(op_attr(u, op, group->split.index), span.count))
@@ -151,7 +152,7 @@ static bool verify_group(Verifier *v, const Unit *u, OpId op, Ref ref, const Gro
             return tn_verify_error(v, u, op, "'%.*s' must be %.*s, but is %s",
                                    TEXT_ARG(group->name), TEXT_ARG(group->allowed.spelling),
                                    spell(v, type));
-        if (!rule_exists(&group->rule))
+        if (!rule_exists(&group->rule) || (group->is_index && type == v->ctx->index_type))
             continue;
         const Type *wanted = tn_rule_type(v->ctx, &group->rule, i, read_part, &(OpRef){u, op});
         if (wanted && !types_match(type, wanted))

@@ -68,8 +68,10 @@ typedef struct {
     Text name;
     Arity arity;
     TypeClass allowed;
-    Call rule; /* the type, if it has arguments or a hook; with no hook, that of its argument */
-    Ref split; /* an i32 array that divides the group into lists, one for each successor */
+    bool is_index; /* the commonest rule, which then needs no evaluation */
+    Call rule;     /* the type, if it has arguments or a hook; with no hook, that of its argument */
+    Ref split;     /* an i32 array that divides the group into lists, one for each successor */
+    uint32_t variable_before; /* how many earlier groups are optional or repeated */
 } GroupDef;
 
 typedef VEC(GroupDef) GroupDefs;
@@ -157,6 +159,9 @@ typedef enum {
     FORMAT_ANY_ORDER, /* FORMAT_OPTIONAL children, each led by a keyword */
 } FormatKind;
 
+/* What decides the spaces around a literal. */
+enum { LITERAL_BLANK = 1, LITERAL_OPENS = 2, LITERAL_CLOSES = 4, LITERAL_WORD = 8 };
+
 typedef struct FormatItem FormatItem;
 typedef VEC(FormatItem) Format;
 
@@ -165,6 +170,7 @@ struct FormatItem {
     RefKind all; /* FORMAT_TYPE: every operand, or every result */
     Ref ref;
     Text literal;
+    uint32_t spacing; /* of a literal */
     Call call;
     Format items, otherwise;
 };
@@ -245,8 +251,8 @@ typedef struct {
     VEC(AttrDef) attrs;
     VEC(RegionDef) regions;
     VEC(SuccessorDef) successors;
-    Ref operand_segments, result_segments; /* attributes that hold the sizes of the groups */
-    bool fixed_operands, fixed_results;    /* every group has exactly one value */
+    Ref operand_segments, result_segments;        /* attributes that hold the sizes of the groups */
+    uint32_t variable_operands, variable_results; /* how many groups are optional or repeated */
     VEC(Text) parents;
     VEC(Call) checks;
     VEC(Datum) data; /* for the op's hooks */

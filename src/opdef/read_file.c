@@ -58,8 +58,10 @@ static Statements read_body(Reader *r)
 static uint32_t count_variable(GroupDefs groups)
 {
     uint32_t count = 0;
-    VEC_EACH(GroupDef, group, groups)
+    VEC_EACH(GroupDef, group, groups) {
+        group->variable_before = count;
         count += group->arity != ARITY_ONE;
+    }
     return count;
 }
 
@@ -75,8 +77,8 @@ static void settle_groups(Reader *r)
     OpDef *op = r->op;
     uint32_t operands = count_variable(op->operands), results = count_variable(op->results);
     bool equal = op->traits & TRAIT_EQUAL_GROUPS;
-    op->fixed_operands = operands == 0;
-    op->fixed_results = results == 0;
+    op->variable_operands = operands;
+    op->variable_results = results;
     if ((operands > 1 && !equal) || op->traits & TRAIT_OPERAND_SEGMENTS)
         op->operand_segments = add_segment_sizes(r, "operandSegmentSizes");
     if (results > 1 && !equal)

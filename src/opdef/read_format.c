@@ -79,11 +79,25 @@ static FormatItem read_directive(Reader *r, int depth)
     return item;
 }
 
+static FormatItem read_literal(Reader *r)
+{
+    Text text = tn_text_copy(r->arena, tn_read_token(r, TOKEN_STRING, "a literal"));
+    FormatItem item = {.kind = FORMAT_LITERAL, .literal = text};
+    if (!text.size || *text.at == ' ')
+        item.spacing = LITERAL_BLANK;
+    else if (is_letter(*text.at))
+        item.spacing = LITERAL_WORD;
+    else if (text.size == 1 && strchr("<({[", *text.at))
+        item.spacing = LITERAL_OPENS;
+    else if (text.size == 1 && strchr(">)}],", *text.at))
+        item.spacing = LITERAL_CLOSES;
+    return item;
+}
+
 static FormatItem read_item(Reader *r, int depth)
 {
     if (r->token.kind == TOKEN_STRING)
-        return (FormatItem){.kind = FORMAT_LITERAL,
-                            .literal = tn_text_copy(r->arena, tn_read_token(r, TOKEN_STRING, ""))};
+        return read_literal(r);
     if (tn_read_accept(r, "attr-dict"))
         return (FormatItem){.kind = FORMAT_ATTR_DICT};
     if (tn_read_accept(r, "attr-dict-with-keyword"))

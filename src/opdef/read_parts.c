@@ -241,8 +241,12 @@ bool tn_read_type_rule(Reader *r)
         rule = tn_read_call(r);
     else
         VEC_PUSH(r->arena, rule.args, read_argument(r));
-    for (uint32_t i = 0; i < count; i++)
-        (is_operand ? r->op->operands : r->op->results).at[first.index + i].rule = rule;
+    for (uint32_t i = 0; i < count; i++) {
+        GroupDef *group = &(is_operand ? r->op->operands : r->op->results).at[first.index + i];
+        group->rule = rule;
+        group->is_index = !rule.hook && rule.args.count && rule.args.at[0].kind == REF_WORD &&
+                          text_is(rule.args.at[0].name, "index");
+    }
     return true;
 }
 

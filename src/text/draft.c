@@ -165,7 +165,9 @@ static void infer_group(Inference *inference, Ref group)
     Types types = {0};
     for (uint32_t i = 0, count = value_count(inference, group); i < count && types.count == i;
          i++) {
-        const Type *type = tn_rule_type(p->ctx, rule, i, read_part, inference);
+        const Type *type = group_def(inference->draft, group)->is_index
+                               ? p->ctx->index_type
+                               : tn_rule_type(p->ctx, rule, i, read_part, inference);
         if (type)
             VEC_PUSH(p->arena, types, type);
     }

@@ -3,7 +3,7 @@
 
 static bool is_spacing(const FormatItem *item)
 {
-    return item->kind == FORMAT_LITERAL && (!item->literal.size || *item->literal.at == ' ');
+    return item->spacing & LITERAL_BLANK;
 }
 
 static Arity arity_of(const OpDef *def, Ref part)
@@ -148,10 +148,12 @@ static bool parse_any_order(Parser *p, Draft *d, Format clauses)
     return true;
 }
 
-static bool parse_item(Parser *p, Draft *d, const FormatItem *item)
+static ALWAYS_INLINE bool parse_item(Parser *p, Draft *d, const FormatItem *item)
 {
     switch (item->kind) {
     case FORMAT_LITERAL:
+        if (item->literal.size == 1 && !(item->spacing & (LITERAL_WORD | LITERAL_BLANK)))
+            return expect_char(p, *item->literal.at);
         return is_spacing(item) || accept_token(p, item->literal.at) ||
                tn_expect(p, item->literal.at);
     case FORMAT_PART:

@@ -1,7 +1,7 @@
 /* parse_type.c: types. */
 #include "text/parser.h"
 
-enum { LONGEST_REMEMBERED_TYPE = 200 };
+enum { LONGEST_REMEMBERED_TYPE = 200, MOST_CLOSERS_TRIED = 3 };
 
 static bool is_scalar_name(Text word)
 {
@@ -302,34 +302,40 @@ static const Type *parse_new_type(Parser *p)
     return type;
 }
 
-/* A guess at the extent of a short type that starts with a word: empty if there is none. */
-static Text guess_spelling(const Parser *p)
+/* Takes a type that has been read before: a word, or text up to one of the next few `>`. Only whole
+ * types are remembered, and nothing continues a type after its `>`, so a match is never a prefix.
+ */
+static const Type *accept_known_type(Parser *p)
 {
-    const char *at = p->at + peek_char(p, '!');
-    while (is_word_char(*at))
-        at++;
-    if (*at != '<')
-        return text_between(p->at, peek_char(p, '!') && *at == '-' ? p->at : at);
-    for (int open = 0; *at && at - p->at < LONGEST_REMEMBERED_TYPE; at++) {
-        if (*at == '<')
-            open++;
-        else if (*at == '>' && at[-1] != '-' && --open == 0)
-            return text_between(p->at, at + 1);
+    const char *end = p->at + peek_char(p, '!');
+    while (is_word_char(*end))
+        end++;
+    size_t left = (size_t)(p->end - p->at);
+    const char *limit = p->at + (left < LONGEST_REMEMBERED_TYPE ? left : LONGEST_REMEMBERED_TYPE);
+    bool has_body = *end == '<';
+    if (!has_body && (end == p->at || (peek_char(p, '!') && *end == '-')))
+        return NULL;
+    for (int tries = has_body ? MOST_CLOSERS_TRIED : 1; tries > 0 && end < limit; tries--) {
+        if (has_body && !(end = memchr(end, '>', (size_t)(limit - end))))
+            return NULL;
+        end += has_body;
+        const Type *type = tn_text_map_get(&p->known_types, text_between(p->at, end));
+        if (type) {
+            advance_to(p, end);
+            return type;
+        }
     }
-    return (Text){0};
+    return NULL;
 }
 
 /* A file spells few types many times, so each spelling is parsed once. */
 const Type *tn_parse_type(Parser *p)
 {
-    Text spelling = guess_spelling(p);
-    const Type *type = spelling.size ? tn_text_map_get(&p->known_types, spelling) : NULL;
-    if (type) {
-        advance_to(p, spelling.at + spelling.size);
+    const char *start = p->at;
+    const Type *type = accept_known_type(p);
+    if (type || !(type = parse_new_type(p)))
         return type;
-    }
-    type = parse_new_type(p);
-    if (type && spelling.size && p->token_end == spelling.at + spelling.size)
-        *tn_text_map_slot(p->tables, &p->known_types, spelling) = type;
+    if (*start != '(' && p->token_end - start <= LONGEST_REMEMBERED_TYPE && !p->failed)
+        *tn_text_map_slot(p->tables, &p->known_types, text_between(start, p->token_end)) = type;
     return type;
 }

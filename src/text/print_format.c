@@ -54,22 +54,17 @@ bool tn_format_fits(const Unit *u, OpId op)
     return true;
 }
 
-static void print_literal(Printer *p, Text text)
+static void print_literal(Printer *p, const FormatItem *item)
 {
-    if (!text.size || *text.at == ' ') {
-        print_text(p, text);
-        p->wants_space = false;
-        p->after_punctuation = true;
-        return;
-    }
-    char c = (char)(text.size == 1 ? *text.at : 'x');
-    bool opens = c == '<' || c == '(' || c == '{' || c == '[';
-    bool closes = c == '>' || c == ')' || c == '}' || c == ']' || c == ',';
-    if (p->wants_space && !closes && (!opens || p->after_punctuation))
+    uint32_t hugs = LITERAL_BLANK | LITERAL_CLOSES | (p->after_punctuation ? 0 : LITERAL_OPENS);
+    if (p->wants_space && !(item->spacing & hugs))
         print_char(p, ' ');
-    print_text(p, text);
-    p->wants_space = !opens;
-    p->after_punctuation = !is_letter(*text.at);
+    if (item->literal.size == 1)
+        print_char(p, *item->literal.at);
+    else
+        print_text(p, item->literal);
+    p->wants_space = !(item->spacing & (LITERAL_BLANK | LITERAL_OPENS));
+    p->after_punctuation = !(item->spacing & LITERAL_WORD);
 }
 
 static uint32_t repeated_count(Arity arity, uint32_t index, uint32_t total)
@@ -186,9 +181,6 @@ static void print_spaced(Printer *p, const Unit *u, OpId op, const FormatItem *i
 static void print_item(Printer *p, const Unit *u, OpId op, const FormatItem *item)
 {
     switch (item->kind) {
-    case FORMAT_LITERAL:
-        print_literal(p, item->literal);
-        break;
     case FORMAT_ATTR_DICT:
     case FORMAT_KEYWORD_ATTR_DICT:
         tn_print_attr_dict(p, u, op, item->kind == FORMAT_ATTR_DICT ? " " : " attributes ", NULL);
@@ -207,8 +199,12 @@ static void print_item(Printer *p, const Unit *u, OpId op, const FormatItem *ite
 
 static void print_items(Printer *p, const Unit *u, OpId op, Format format)
 {
-    for (uint32_t i = 0; i < format.count; i++)
-        print_item(p, u, op, &format.at[i]);
+    VEC_EACH(const FormatItem, item, format) {
+        if (item->kind == FORMAT_LITERAL)
+            print_literal(p, item);
+        else
+            print_item(p, u, op, item);
+    }
 }
 
 void tn_print_format(Printer *p, const Unit *u, OpId op)

@@ -100,6 +100,11 @@ static void print_value_name(Printer *p, const Unit *u, ValueId id)
             *chosen = choose(names, name);
         name = *chosen ? *chosen : name;
     }
+    /* A name from the source has its sigil before it. */
+    if (value->settled && name == value->name) {
+        print_text(p, (Text){name - 1, name_at(name).size + 1});
+        return;
+    }
     print_char(p, '%');
     print_text(p, name_at(name));
 }

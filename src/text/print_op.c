@@ -149,7 +149,7 @@ static void print_entries(Printer *p, Arena *scratch, Entries entries, const Att
 void tn_print_attr_dict(Printer *p, const Unit *u, OpId op, const char *prefix, AttrFilter keep)
 {
     const Op *node = op_at(u, op);
-    if (!node->attrs && !node->extra)
+    if (!node->attrs && !op_extra(u, op)->discardable)
         return;
     Arena *scratch = tn_scratch_open(p->ctx);
     Entries entries = {0};

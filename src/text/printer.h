@@ -48,7 +48,7 @@ struct Printer {
 void tn_print_overflow(Printer *p, Text text);
 void tn_print_flush(Printer *p);
 
-static inline void print_text(Printer *p, Text text)
+static ALWAYS_INLINE void print_text(Printer *p, Text text)
 {
     if (text.size > (size_t)(p->end - p->at)) {
         tn_print_overflow(p, text);
@@ -58,18 +58,21 @@ static inline void print_text(Printer *p, Text text)
     }
 }
 
-static inline void print(Printer *p, const char *string)
+static ALWAYS_INLINE void print(Printer *p, const char *string)
 {
     print_text(p, text_of(string));
 }
 
-static inline void print_char(Printer *p, char c)
+static ALWAYS_INLINE void print_char(Printer *p, char c)
 {
-    print_text(p, (Text){&c, 1});
+    if (p->at == p->end)
+        tn_print_overflow(p, (Text){&c, 1});
+    else
+        *p->at++ = c;
 }
 
 /* A comma before every item of a list but the first. */
-static inline void print_separator(Printer *p, uint32_t index)
+static ALWAYS_INLINE void print_separator(Printer *p, uint32_t index)
 {
     if (index)
         print(p, ", ");

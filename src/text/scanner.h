@@ -38,19 +38,19 @@ bool tn_parse_expected(Parser *p, const char *what);
 const char *tn_skip_blanks(const char *at, const char *end);
 
 /* Ends the current token at `end`, and moves to the next. */
-static inline void advance_to(Parser *p, const char *end)
+static ALWAYS_INLINE void advance_to(Parser *p, const char *end)
 {
     p->token_end = end;
     end += *end == ' ';
     p->at = (uint8_t)*end > ' ' && *end != '/' ? end : tn_skip_blanks(end, p->end);
 }
 
-static inline bool peek_char(const Parser *p, char c)
+static ALWAYS_INLINE bool peek_char(const Parser *p, char c)
 {
     return *p->at == c;
 }
 
-static inline bool accept_char(Parser *p, char c)
+static ALWAYS_INLINE bool accept_char(Parser *p, char c)
 {
     if (*p->at != c)
         return false;

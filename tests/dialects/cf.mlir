@@ -28,3 +28,13 @@ func.func @switches(%flag: i32, %bit: i1, %byte: i8, %wide: i64) {
 ^exit:
   return
 }
+
+// -----
+
+// MLIR cannot read a result number in the custom form of a default's operands.
+func.func @packed_default(%flag: i32, %a: i32) {
+  %pair:2 = arith.mulsi_extended %a, %a : i32
+  "cf.switch"(%flag, %pair#1)[^done] <{case_operand_segments = array<i32>, operandSegmentSizes = array<i32: 1, 1, 0>}> : (i32, i32) -> ()
+^done(%x: i32):
+  return
+}

@@ -1,0 +1,65 @@
+/* memory.c: on large input a quarter of the time goes to page faults. The library asks for small
+ * blocks that it seldom frees, so those are cut from slabs, which the kernel can back with huge
+ * pages. */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): asks for madvise */
+#include "common/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* Clearing a huge page costs more than a small job takes, so the first blocks come from malloc. */
+enum { SLAB_SIZE = 2 << 20, LARGEST_PIECE = 16 << 10, BYTES_BEFORE_SLABS = 1 << 20 };
+
+typedef struct {
+    _Alignas(max_align_t) size_t piece_size; /* 0 for a block from malloc */
+} Header;
+
+static Header *cut_piece(Slabs *slabs, size_t size)
+{
+    size_t span = (size + 2 * sizeof(Header) - 1) / sizeof(Header) * sizeof(Header);
+    if (span > slabs->left) {
+        char *slab = aligned_alloc(SLAB_SIZE, SLAB_SIZE);
+        if (!slab)
+            return NULL;
+#ifdef MADV_HUGEPAGE
+        madvise(slab, SLAB_SIZE, MADV_HUGEPAGE);
+#endif
+        slabs->next = slab;
+        slabs->left = SLAB_SIZE;
+    }
+    Header *header = (Header *)slabs->next;
+    slabs->next += span;
+    slabs->left -= span;
+    header->piece_size = size;
+    return header;
+}
+
+static Header *resize_block(Header *old, size_t size)
+{
+    Header *header = realloc(old, sizeof(Header) + size);
+    if (header)
+        header->piece_size = 0;
+    return header;
+}
+
+void *slabs_resize(void *slabs, void *old, size_t size)
+{
+    Slabs *self = slabs;
+    Header *before = old ? (Header *)old - 1 : NULL, *after = NULL;
+    size_t piece_size = before ? before->piece_size : 0;
+    if (!size) {
+        if (!piece_size)
+            free(before);
+        return NULL;
+    }
+    if (before && !piece_size)
+        after = resize_block(before, size);
+    else if (size <= LARGEST_PIECE && (self->taken += size) > BYTES_BEFORE_SLABS)
+        after = cut_piece(self, size);
+    else
+        after = resize_block(NULL, size);
+    if (after && piece_size)
+        memcpy(after + 1, old, piece_size < size ? piece_size : size);
+    return after ? after + 1 : NULL;
+}
