@@ -8,13 +8,13 @@ target_link_options(checked-heap PRIVATE -fno-sanitize=all LINKER:--no-as-needed
 target_link_libraries(checked-heap PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
 
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-add_library(test-fixture unit/fixture.c)
+add_library(test-fixture unit/fixture.c unit/sample.c)
 target_include_directories(test-fixture PUBLIC "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(test-fixture PUBLIC tenure "${CMOCKA_LIBRARY}")
 
 # unit/NAME.c becomes test-NAME, which lit runs from the file's first line.
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
-list(FILTER unit_sources EXCLUDE REGEX "/fixture\\.c$")
+list(FILTER unit_sources EXCLUDE REGEX "/(fixture|sample)\\.c$")
 foreach(source IN LISTS unit_sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(test-${name} "${source}")
