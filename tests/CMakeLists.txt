@@ -20,3 +20,6 @@ foreach(source IN LISTS unit_sources)
   add_executable(test-${name} "${source}")
   target_link_libraries(test-${name} PRIVATE test-fixture)
 endforeach()
+
+# Its test compiles it again. This gives it the project's warnings, and a command for clang-tidy.
+add_library(abi-caller OBJECT abi/Inputs/caller.c)

@@ -28,6 +28,6 @@ config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 config.substitutions.append(("%root", shlex.quote(str(tests.parent))))
 config.substitutions.append(("%python", shlex.quote(sys.executable)))
 config.substitutions.append(("%seeds", lit_config.params.get("seeds") or "1-12"))
-for name in ("roundtrip", "expect-errors", "run-checked", "run-random"):
+for name in ("roundtrip", "expect-errors", "compile-library", "run-checked", "run-random"):
     script = tests / "support" / f"{name.replace('-', '_')}.py"
     config.substitutions.append((f"%{name}", shlex.join([sys.executable, str(script)])))

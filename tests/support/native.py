@@ -41,7 +41,8 @@ class Run:
     peak: int
 
 
-def compile_library(what: str, text: str, library: str) -> None:
+def compile_library(what: str, text: str, library: str, needed: Sequence[str] = ()) -> None:
+    """`needed` lists the libraries that define what the program only declares."""
     concurrent = "async." in text
     passes = LOWER_TO_LOOPS + (LOWER_ASYNC if concurrent else []) + LOWER_TO_LLVM
     text = pipe(f"lowering {what}", [*PEER, *passes], text)
@@ -56,7 +57,8 @@ def compile_library(what: str, text: str, library: str) -> None:
     code = f"{library}.o"
     llc = ["llc-22", "-O0", "-filetype=obj", "-relocation-model=pic", "-o", code]
     pipe(f"compiling {what}", llc, text)
-    pipe(f"linking {what}", ["ld", "-shared", "-Bsymbolic", code, "-o", library, *runtimes])
+    link = ["ld", "-shared", "-Bsymbolic", code, "-o", library, *needed, *runtimes]
+    pipe(f"linking {what}", link)
 
 
 def run(what: str, text: str, modes: Sequence[str]) -> list[Run]:
