@@ -3,6 +3,7 @@ project(tenure VERSION 0.1.0 LANGUAGES C DESCRIPTION "The memory middle end for 
 
 option(TENURE_CHECKED "Keep assertions, and verify the IR after every pass" OFF)
 option(TENURE_SANITIZE "Build with ASan and UBSan" OFF)
+option(TENURE_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 option(TENURE_WERROR "Make warnings errors" OFF)
 option(TENURE_TESTS "Build the test programs, which need cmocka" ${TENURE_CHECKED})
 
@@ -20,6 +21,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wmissing-prototypes
 if(TENURE_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(TENURE_FUZZ)
+  add_compile_options(-O1 -fsanitize=fuzzer-no-link)
+  add_compile_definitions(TENURE_FUZZ)
 endif()
 
 # The code is many small functions in many files, which gains much from inlining across them.
@@ -53,4 +58,7 @@ target_link_libraries(tenure-opt PRIVATE tenure)
 
 if(TENURE_TESTS)
   add_subdirectory(tests)
+endif()
+if(TENURE_TESTS OR TENURE_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

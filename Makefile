@@ -4,6 +4,7 @@
 #   make demo      frees the buffers of a transformer block, and shows what changed
 #   make test      all tests, on a build with assertions
 #   make sanitize  the same tests under ASan and UBSan
+#   make fuzz      the libFuzzer targets, side by side, for FUZZ_SECONDS
 #   make lint      clang-format, clang-tidy, ruff and mypy
 #   make format    rewrites the sources in the project's layout
 #   make clean     removes every build
@@ -14,6 +15,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 WERROR ?= OFF
 ONLY ?= .
 SEEDS ?=
+FUZZ_SECONDS ?= 1200
 
 C_FILES = $(shell find include src tools tests -name '*.[ch]')
 export PATH := $(PATH):$(CURDIR)/build-ruff/bin
@@ -39,7 +41,7 @@ $(call build,$(1),Debug,ON,$(2))
 	--param build=$(1) --param seeds=$(SEEDS) tests
 endef
 
-.PHONY: all demo test sanitize lint format clean
+.PHONY: all demo test sanitize fuzz lint format clean
 .NOTPARALLEL:
 
 all:
@@ -57,6 +59,14 @@ test:
 sanitize:
 	$(call test,build-sanitize,ON,ulimit -s 65536;)
 
+fuzz:
+	@scripts/install-packages build fuzz
+	@echo "Building build-fuzz/bin"
+	@$(call configure,build-fuzz,Debug,ON,ON) -DCMAKE_C_COMPILER=clang-14 -DTENURE_FUZZ=ON \
+		-DTENURE_TESTS=OFF
+	@cmake --build build-fuzz --parallel $(JOBS)
+	@scripts/fuzz build-fuzz $(FUZZ_SECONDS)
+
 lint:
 	@scripts/install-packages build lint
 	@$(call configure,build-check,Debug,ON,OFF)
@@ -73,4 +83,4 @@ format:
 	@ruff format --quiet
 
 clean:
-	rm -rf build build-check build-sanitize build-ruff .mypy_cache .ruff_cache
+	rm -rf build build-check build-sanitize build-fuzz build-ruff .mypy_cache .ruff_cache

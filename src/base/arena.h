@@ -42,7 +42,12 @@ _Noreturn void tn_heap_exhausted(Heap *heap);
 void *tn_heap_alloc(Heap *heap, size_t size);
 void tn_heap_free(Heap *heap, void *memory);
 
+#ifdef TENURE_FUZZ
+/* Every allocation gets a chunk to itself, so that ASan knows its bounds and sees it move. */
+enum { ARENA_ALIGN = 8, ARENA_LARGE = 1 };
+#else
 enum { ARENA_ALIGN = 8, ARENA_LARGE = 32 * 1024 };
+#endif
 
 void *tn_arena_alloc_slow(Arena *arena, size_t size);
 

@@ -1,0 +1,53 @@
+/* passes.c: no pass refuses valid IR, or turns it into IR that is invalid or cannot be read. */
+#include "target.h"
+
+static const char DEALLOCATION[] = "buffer-deallocation-pipeline";
+
+/* Takes one choice among `count` out of a number. */
+static size_t choose(size_t *choices, size_t count)
+{
+    size_t choice = *choices % count;
+    *choices /= count;
+    return choice;
+}
+
+static size_t count_passes(void)
+{
+    size_t count = 1;
+    while (tn_pass_name(count))
+        count++;
+    return count;
+}
+
+static void run_pass(Run *run, tn_module *module, const char *pass, const char *options)
+{
+    tn_pipeline *pipeline = NULL;
+    bool ok = tn_pipeline_create(run->context, &pipeline) == TN_OK &&
+              tn_pipeline_add(pipeline, pass, options) == TN_OK &&
+              tn_pipeline_run(pipeline, module) == TN_OK;
+    require(run, ok && !run->errors, pass, NULL);
+}
+
+/* Any one pass, and then deallocation, which so also meets its own output. */
+static void run_passes(Run *run, tn_module *module, size_t choices)
+{
+    tn_context_set(run->context, TN_VERIFY_EACH, true);
+    tn_context_set(run->context, TN_UNKNOWN_OPS_BORROW, choose(&choices, 2));
+    const char *options = choose(&choices, 2) ? "private-function-dynamic-ownership=false" : NULL;
+    run_pass(run, module, tn_pass_name(choose(&choices, count_passes())), NULL);
+    run_pass(run, module, DEALLOCATION, options);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Run run;
+    run_open(&run);
+    tn_module *module = parse_input(&run, data, size);
+    if (module) {
+        /* The size makes the choices, so that an input is plain MLIR. */
+        run_passes(&run, module, size);
+        require_fixed_point(&run, module, 0);
+    }
+    run_close(&run);
+    return 0;
+}
