@@ -2,7 +2,8 @@
  *
  * A context owns its modules and pipelines, and is used by one thread at a time; separate contexts
  * share nothing. No function prints, exits or aborts on input: problems go to the diagnostic
- * handler, just before the call that found them returns. */
+ * handler, just before the call that found them returns. Input that nests as deeply as is allowed
+ * needs a stack of 8 MB. */
 #ifndef TENURE_H
 #define TENURE_H
 
@@ -78,8 +79,9 @@ tn_status tn_module_read(tn_context *context, const char *name, FILE *stream, tn
 void tn_module_destroy(tn_module *module);
 
 enum {
-    TN_PRINT_GENERIC = 1,   /* every op in generic form */
-    TN_PRINT_LOCATIONS = 2, /* a loc(...) after every op and argument */
+    TN_PRINT_GENERIC = 1,     /* every op in generic form */
+    TN_PRINT_LOCATIONS = 2,   /* a loc(...) after every op and argument */
+    TN_PRINT_LOCAL_SCOPE = 4, /* what each alias stands for, in place of the alias */
 };
 
 /* Takes the text piece by piece, and returns false to stop with TN_IO_ERROR. */

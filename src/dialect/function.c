@@ -16,7 +16,7 @@ static const Attr *attr_list(Parser *p, Attrs dicts)
 static void parse_unnamed(Parser *p, Types *types, Attrs *dicts)
 {
     VEC_PUSH(p->arena, *types, tn_parse_type(p));
-    VEC_PUSH(p->arena, *dicts, peek_char(p, '{') ? tn_parse_dict(p) : NULL);
+    VEC_PUSH(p->arena, *dicts, peek_brace(p) ? tn_parse_dict(p) : NULL);
     tn_parse_optional_location(p);
 }
 
@@ -156,7 +156,7 @@ static bool parse_function(Parser *p, Draft *d, const Call *call)
     *draft_attr(d, call, TYPE) = tn_function_type(p->ctx, signature.inputs, signature.results);
     *draft_attr(d, call, INPUT_ATTRS) = signature.input_attrs;
     *draft_attr(d, call, RESULT_ATTRS) = signature.result_attrs;
-    if (!tn_parse_keyword_attr_dict(p, d) || !peek_char(p, '{') || peek_token(p, "{-#"))
+    if (!tn_parse_keyword_attr_dict(p, d) || !peek_brace(p))
         return !p->failed;
     const char *brace = p->at;
     uint32_t place = call_part(call, BODY).index;

@@ -111,13 +111,16 @@ static tn_status print_module(tn_context *context, void *data)
         return tn_refuse(context, "the module cannot be printed, since a pass failed on it");
     bool ok = tn_print_module(&context->ctx, &printing->module->module, printing->options,
                               printing->sink);
+    if (context->ctx.diagnostics.messages.count)
+        return TN_INVALID;
     return ok ? TN_OK : TN_IO_ERROR;
 }
 
 tn_status tn_module_print(const tn_module *module, unsigned flags, tn_writer writer, void *user)
 {
     PrintOptions options = {.generic = flags & TN_PRINT_GENERIC,
-                            .locations = flags & TN_PRINT_LOCATIONS};
+                            .locations = flags & TN_PRINT_LOCATIONS,
+                            .local_scope = flags & TN_PRINT_LOCAL_SCOPE};
     return tn_guarded(module->owned.context, print_module,
                       &(Printing){module, options, {writer, user}});
 }

@@ -31,7 +31,8 @@ static void summarize(Attr *node)
     node->hash = (uint32_t)hash;
 
     bool opaque = node->kind == ATTR_OPAQUE || node->kind == TYPE_OPAQUE;
-    if (opaque || node->kind == ATTR_ELEMENTS || node->kind == ATTR_MAP || node->kind == ATTR_SET)
+    if (opaque || node->kind == ATTR_ELEMENTS || node->kind == ATTR_MAP || node->kind == ATTR_SET ||
+        (node->kind == ATTR_FLOAT && !node->int_count))
         node->flags |= ATTR_LOOSE;
     if (node->kind == ATTR_SYMBOL ||
         (opaque && text_before(node->text, '@').size < node->text.size))

@@ -1,6 +1,8 @@
 /* types.c: builtin types in their one normal form, their classes, and memref layouts. */
 #include "ir/types.h"
 
+enum { MOST_COMPARISON_STEPS = 256 };
+
 static const struct {
     const char *name;
     int width;
@@ -110,6 +112,45 @@ const Type *tn_with_element(Context *ctx, const Type *type, const Type *element)
     Attr key = *type;
     key.type = element;
     return tn_intern(ctx, &key);
+}
+
+static bool is_dialect_type(const Attr *node)
+{
+    return node->kind >= TYPE_WRAPPER && node->kind <= TYPE_OPAQUE;
+}
+
+/* Aliases can make a small file unfold to huge trees, so the search gives up when `steps` run out.
+ */
+static bool may_be_equal(const Attr *a, const Attr *b, int *steps)
+{
+    if (a == b || --*steps < 0)
+        return true;
+    if (!a || !b)
+        return attr_is(a, ATTR_MAP) || attr_is(b, ATTR_MAP); /* it may simplify to the identity */
+    if (!((a->flags | b->flags) & ATTR_LOOSE))
+        return false;
+    if (is_dialect_type(a) && is_dialect_type(b) &&
+        (a->kind != TYPE_WRAPPER || b->kind != TYPE_WRAPPER))
+        return true;
+    if (a->kind != b->kind)
+        return false;
+    if (a->kind == ATTR_OPAQUE || a->kind == ATTR_ELEMENTS || a->kind == ATTR_MAP ||
+        a->kind == ATTR_SET || a->kind == ATTR_FLOAT)
+        return true;
+    bool equal = a->number == b->number && a->int_count == b->int_count &&
+                 a->item_count == b->item_count && text_equal(a->text, b->text) &&
+                 may_be_equal(a->type, b->type, steps);
+    for (uint32_t i = 0; equal && i < a->int_count; i++)
+        equal = a->ints[i] == b->ints[i];
+    for (uint32_t i = 0; equal && i < a->item_count; i++)
+        equal = may_be_equal(a->items[i], b->items[i], steps);
+    return equal;
+}
+
+bool tn_may_be_equal(const Attr *a, const Attr *b)
+{
+    int steps = MOST_COMPARISON_STEPS;
+    return may_be_equal(a, b, &steps);
 }
 
 uint32_t tn_dynamic_size_count(const Type *type)

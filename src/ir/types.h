@@ -106,11 +106,12 @@ static inline const Type *function_result(const Type *function, uint32_t index)
     return function->items[function_input_count(function) + index];
 }
 
+bool tn_may_be_equal(const Attr *a, const Attr *b);
+
 /* False only if MLIR is sure to see two types: unread text that differs proves nothing. */
 static inline bool types_match(const Type *a, const Type *b)
 {
-    return a == b || ((a->flags | b->flags) & ATTR_LOOSE &&
-                      (a->kind == b->kind || (a->kind >= TYPE_WRAPPER && b->kind >= TYPE_WRAPPER)));
+    return a == b || tn_may_be_equal(a, b);
 }
 
 uint32_t tn_dynamic_size_count(const Type *type);

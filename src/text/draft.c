@@ -65,7 +65,7 @@ static void set_entry(Parser *p, Draft *d, const Attr *name, const Attr *value)
 bool tn_parse_attr_dict(Parser *p, Draft *d)
 {
     Attrs entries = {0};
-    if (peek_char(p, '{') && tn_parse_entries(p, &entries))
+    if (peek_brace(p) && tn_parse_entries(p, &entries))
         for (uint32_t i = 0; i < entries.count; i += 2)
             set_entry(p, d, entries.at[i], entries.at[i + 1]);
     return !p->failed;
@@ -75,7 +75,7 @@ bool tn_parse_keyword_attr_dict(Parser *p, Draft *d)
 {
     if (!accept_token(p, "attributes"))
         return !p->failed;
-    return peek_char(p, '{') ? tn_parse_attr_dict(p, d) : expect_char(p, '{');
+    return peek_brace(p) ? tn_parse_attr_dict(p, d) : expect_char(p, '{');
 }
 
 bool tn_parse_successor(Parser *p, Draft *d)

@@ -200,8 +200,8 @@ bool tn_peek_attr(const Parser *p)
     for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
         if (peek_token(p, KEYWORDS[i].word))
             return true;
-    return (*p->at && strchr("\"@[{#", *p->at)) || peek_number(p) || peek_elements(p) ||
-           tn_peek_type(p);
+    return (*p->at && strchr("\"@[#", *p->at)) || peek_brace(p) || peek_number(p) ||
+           peek_elements(p) || tn_peek_type(p);
 }
 
 static const Attr *parse_hash_attr(Parser *p, const Type *type)

@@ -116,6 +116,19 @@ static Text tidy_text(Parser *p, Text text, const Sweep *sweep)
     return (Text){out, tidy(p, text, out, &differs)};
 }
 
+/* A string of hex digits holds the bytes of one element, or of all. */
+static bool is_wrong_blob(const Sweep *sweep, const Type *type)
+{
+    const Type *element = type->type;
+    bool has_whole_bytes =
+        (element->kind == TYPE_INTEGER || element->kind == TYPE_FLOAT) && element->number % 8 == 0;
+    if (!has_whole_bytes || !sweep->string.size || sweep->shape.count)
+        return false;
+    int64_t digits = (int64_t)(sweep->string.size - strlen("''0x")), each = element->number / 4;
+    return !text_starts_with(sweep->string, text_of("\"0x")) ||
+           (digits != each && digits != tn_dynamic_multiply(each, tn_element_count(type)));
+}
+
 static const char *dense_mismatch(const Sweep *sweep, const Type *type)
 {
     const Type *element = type->type->kind == TYPE_COMPLEX ? type->type->type : type->type;
@@ -123,6 +136,8 @@ static const char *dense_mismatch(const Sweep *sweep, const Type *type)
         return "has floats where its type has integers";
     if (sweep->has_decimal && element->kind == TYPE_FLOAT)
         return "has integers where its type has floats";
+    if (is_wrong_blob(sweep, type))
+        return "does not have the hex digits that its type needs";
     if (!sweep->has_shape && tn_element_count(type) != 0)
         return "is empty, but its type is not";
     if (sweep->shape.count &&

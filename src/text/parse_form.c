@@ -105,7 +105,7 @@ bool tn_peek_form(const Parser *p, const AttrDef *def)
     case FORM_INTEGERS:
         return peek_char(p, '[');
     case FORM_DICT:
-        return peek_char(p, '{');
+        return peek_brace(p);
     case FORM_ENUM:
         return peek_case(p, def->enumeration, &end);
     case FORM_BODY:

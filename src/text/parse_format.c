@@ -28,9 +28,9 @@ static bool peek_part(const Parser *p, const Draft *d, Ref part)
 {
     if (part.kind == REF_ATTR)
         return tn_peek_form(p, &d->def->attrs.at[part.index]);
-    return peek_char(p, (char)(part.kind == REF_OPERAND  ? '%'
-                               : part.kind == REF_REGION ? '{'
-                                                         : '^'));
+    if (part.kind == REF_REGION)
+        return peek_brace(p);
+    return peek_char(p, part.kind == REF_OPERAND ? '%' : '^');
 }
 
 static bool parse_one_part(Parser *p, Draft *d, Ref part, uint32_t repeat)
@@ -163,7 +163,7 @@ static ALWAYS_INLINE bool parse_item(Parser *p, Draft *d, const FormatItem *item
     case FORMAT_FUNCTIONAL_TYPE:
         return parse_functional_type(p, d, item);
     case FORMAT_ATTR_DICT:
-        return !peek_char(p, '{') || tn_parse_attr_dict(p, d);
+        return !peek_brace(p) || tn_parse_attr_dict(p, d);
     case FORMAT_KEYWORD_ATTR_DICT:
         return tn_parse_keyword_attr_dict(p, d);
     case FORMAT_CALL:

@@ -87,6 +87,9 @@ static const Attr *float_attr(Parser *p, const Literal *literal, const Type *typ
     int64_t parts[3] = {0};
     if (literal->is_hex ? literal->negative : !literal->is_float)
         tn_parse_error(p, literal->start, "a float needs a decimal point, or unsigned hex digits");
+    if (literal->is_hex && (int64_t)(literal->digits.size - 2 -
+                                     strspn(literal->digits.at + 2, "0")) > (type->number + 3) / 4)
+        tn_parse_error(p, literal->start, "these hex digits are too many for their type");
     bool is_short = literal->is_float && normalize_decimal(literal, parts);
     return tn_parse_intern(p, &(Attr){.kind = ATTR_FLOAT,
                                       .type = type,
@@ -140,8 +143,10 @@ static const Attr *integer_attr(Parser *p, const Literal *literal, const Type *t
         return tn_integer_attr(p->ctx, type,
                                (int64_t)(literal->negative ? 0 - magnitude : magnitude));
     /* A decimal digit needs more than three bits, so this refuses only what cannot fit. */
-    bool may_fit = type->number > 64 && !(literal->negative && type_is_unsigned(type)) &&
-                   (literal->is_hex || (int64_t)literal->digits.size <= type->number / 3 + 1);
+    bool may_fit =
+        type->number > 64 && !(literal->negative && type_is_unsigned(type)) &&
+        (literal->is_hex ||
+         (int64_t)(literal->digits.size - strspn(literal->digits.at, "0")) <= type->number / 3 + 1);
     if (!may_fit)
         tn_parse_error(p, literal->start, "this integer is out of range for its type");
     return tn_parse_intern(

@@ -194,6 +194,10 @@ static bool parse_custom(Parser *p, Draft *d, OpSpec *spec)
 /* op ::= result-names? (generic | custom) location? */
 bool tn_parse_op(Parser *p, BlockId block)
 {
+    /* Half of the ids are kept for the passes. */
+    if ((p->unit->ops.limit | p->unit->values.limit | p->unit->blocks.limit) >= MAX_IDS / 2)
+        return tn_parse_error(
+            p, p->at, "a function or module is limited to %d ops, values or blocks", MAX_IDS / 2);
     ArenaMark mark = arena_mark(p->arena);
     ResultNames names = {0};
     Draft d;

@@ -7,7 +7,7 @@ bool tn_parse_argument(Parser *p, Arguments *arguments, unsigned flags)
     tn_parse_name(p, '%', &argument.ref.name);
     if (flags & ARGUMENT_TYPE)
         argument.type = tn_parse_colon_type(p);
-    if (flags & ARGUMENT_ATTRS && peek_char(p, '{'))
+    if (flags & ARGUMENT_ATTRS && peek_brace(p))
         argument.attrs = tn_parse_dict(p);
     argument.location = tn_parse_optional_location(p);
     VEC_PUSH(p->arena, *arguments, argument);

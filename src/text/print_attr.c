@@ -38,7 +38,10 @@ static void print_integer_items(Printer *p, const Attr *array)
 {
     for (uint32_t i = 0; i < array->int_count; i++) {
         print_separator(p, i);
-        print_typed_integer(p, array->type, array->ints[i]);
+        if (array->type->number == 1)
+            print(p, array->ints[i] ? "true" : "false");
+        else
+            print_typed_integer(p, array->type, array->ints[i]);
     }
 }
 

@@ -70,7 +70,11 @@ bool tn_print_module(Context *ctx, const Module *module, PrintOptions options, S
                  .default_dialect = text_of("builtin")};
     p.start = p.at = arena_alloc_raw(p.tables, BUFFER_SIZE);
     p.end = p.start + BUFFER_SIZE;
-    print_aliases(&p);
+    VEC_EACH(const AliasDef, alias, module->aliases)
+        if (options.local_scope)
+            *tn_text_map_slot(p.tables, &p.aliases, alias->name) = alias;
+    if (!options.local_scope)
+        print_aliases(&p);
     print_ops(&p);
     VEC_EACH(const Text, metadata, module->metadata) {
         print_char(&p, '\n');

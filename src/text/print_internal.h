@@ -8,9 +8,13 @@
 bool tn_print_known(Printer *p, const Attr *node);
 void tn_print_remember(Printer *p, const Attr *node, Text spelling);
 
-/* print_text.c: a dialect's type or attribute, with its aliases expanded if there are to be none.
+/* print_opaque.c: a dialect's type or attribute, with its aliases expanded if there are to be none.
  */
 void tn_print_opaque(Printer *p, Text text);
+void tn_print_location_alias(Printer *p, Text name);
+
+/* print_location.c: without the loc() around it. */
+void tn_print_bare_location(Printer *p, const Attr *location);
 
 /* print_affine.c */
 void tn_print_map_or_set(Printer *p, const Attr *attr);

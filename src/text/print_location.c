@@ -11,18 +11,16 @@ static void print_file_location(Printer *p, const Attr *location)
     }
 }
 
-static void print_inner(Printer *p, const Attr *location);
-
 static void print_children(Printer *p, const Attr *location, uint32_t first, const char *between)
 {
     for (uint32_t i = first; i < location->item_count && !p->stopped; i++) {
         print(p, i > first ? between : "");
         if (!tn_print_known(p, location->items[i]))
-            print_inner(p, location->items[i]);
+            tn_print_bare_location(p, location->items[i]);
     }
 }
 
-static void print_inner(Printer *p, const Attr *location)
+void tn_print_bare_location(Printer *p, const Attr *location)
 {
     switch (location->kind) {
     case LOC_UNKNOWN:
@@ -50,6 +48,9 @@ static void print_inner(Printer *p, const Attr *location)
         print_children(p, location, 1, ", ");
         print_char(p, ']');
         break;
+    case LOC_ALIAS:
+        tn_print_location_alias(p, location->text);
+        break;
     default:
         tn_print_opaque(p, location->text);
     }
@@ -59,6 +60,6 @@ void tn_print_location(Printer *p, const Attr *location)
 {
     print(p, "loc(");
     if (!tn_print_known(p, location))
-        print_inner(p, location);
+        tn_print_bare_location(p, location);
     print_char(p, ')');
 }

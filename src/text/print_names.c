@@ -33,6 +33,19 @@ static void index_names(UnitNames *names)
             take(names, block_at(u, block)->name);
 }
 
+/* A new name must not be one that a unit inside this one has, either. */
+static void take_inner_names(UnitNames *names, const Unit *u)
+{
+    FOR_EACH_OP_IN_UNIT(op, u) {
+        const Unit *inner = op_extra(u, op)->body;
+        for (ValueId value = {1}; inner && value.index < inner->values.limit; value.index++)
+            if (value_at(inner, value)->settled)
+                take(names, value_at(inner, value)->name);
+        if (inner)
+            take_inner_names(names, inner);
+    }
+}
+
 /* MLIR's parser lets no name hide one from an enclosing unit. */
 static bool is_taken(UnitNames *names, Text name)
 {
@@ -59,6 +72,8 @@ static Text with_suffix(Arena *arena, Text stem, uint32_t suffix)
 static const char *choose(UnitNames *names, const char *wanted)
 {
     Text stem = wanted && !is_digit(*wanted) ? name_at(wanted) : text_of(""), name = stem;
+    if (!names->counters.count)
+        take_inner_names(names, names->unit);
     const void **slot = tn_text_map_slot(names->arena, &names->counters, stem);
     bool try_bare = !*slot && stem.size;
     if (!*slot)
@@ -75,9 +90,11 @@ static uint32_t pack_start(const Unit *u, const Value *value)
     OpId op = {value->owner};
     if (value_at(u, op_result(u, op, 0))->name == value->name)
         return 0;
-    uint32_t start = value->place;
-    while (value_at(u, op_result(u, op, start - 1))->name == value->name)
-        start--;
+    uint32_t outside = 0, start = value->place;
+    while (start - outside > 1) {
+        uint32_t middle = outside + (start - outside) / 2;
+        *(value_at(u, op_result(u, op, middle))->name == value->name ? &start : &outside) = middle;
+    }
     return start;
 }
 

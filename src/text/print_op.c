@@ -232,7 +232,8 @@ void tn_print_region(Printer *p, const Unit *u, OpId op, uint32_t place, unsigne
             print_label(p, body, block);
         p->indent += INDENT;
         FOR_EACH_OP(inner, body, block) {
-            if (!(flags & PRINT_TERMINATOR) && is_implicit(body, inner, def))
+            bool shows_location = p->options.locations && op_extra(body, inner)->location;
+            if (!(flags & PRINT_TERMINATOR) && !shows_location && is_implicit(body, inner, def))
                 break;
             tn_print_newline(p);
             tn_print_op(p, body, inner);

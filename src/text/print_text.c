@@ -82,8 +82,3 @@ void tn_print_newline(Printer *p)
         print_text(p, (Text){BLANKS + 1, now});
     }
 }
-
-void tn_print_opaque(Printer *p, Text text)
-{
-    print_text(p, text);
-}

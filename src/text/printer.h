@@ -37,6 +37,9 @@ struct Printer {
     IndexMap known;      /* from a node to its place in `spellings`, plus one */
     VEC(Text) spellings; /* an alias, or a short type's whole text */
     LineIndex lines;
+    TextMap aliases;           /* those to expand, by name */
+    const AliasDef *expanding; /* the innermost, which can name only earlier ones */
+    uint32_t expansion_depth;
     UnitNames *names; /* of the innermost unit */
     uint32_t indent;
     Text default_dialect;

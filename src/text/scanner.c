@@ -32,11 +32,9 @@ const char *tn_skip_blanks(const char *at, const char *end)
             at++;
         if (at[0] != '/' || at[1] != '/')
             return at;
-        const char *line_end = memchr(at, '\n', (size_t)(end - at));
-        line_end = line_end ? line_end : end;
-        /* As in MLIR, a lone carriage return ends a comment too. */
-        const char *carriage_return = memchr(at, '\r', (size_t)(line_end - at));
-        at = carriage_return ? carriage_return : line_end;
+        /* As in MLIR, a lone carriage return ends a comment too, and a NUL does not. */
+        while (!*(at += strcspn(at, "\r\n")) && at != end)
+            at++;
     }
 }
 
@@ -210,5 +208,8 @@ const Attr *tn_parse_intern(Parser *p, const Attr *key)
     if (p->failed)
         return NULL;
     const Attr *node = tn_intern(p->ctx, key);
+    if (node->depth > MAX_NESTING && node->kind >= AFFINE_DIM)
+        tn_parse_error(p, p->at, "an affine expression is limited to %d operators in a row",
+                       MAX_NESTING);
     return node->depth <= MAX_NESTING || too_deep(p) ? node : NULL;
 }

@@ -50,6 +50,12 @@ static ALWAYS_INLINE bool peek_char(const Parser *p, char c)
     return *p->at == c;
 }
 
+/* A `{` that does not start the file's metadata. */
+static inline bool peek_brace(const Parser *p)
+{
+    return p->at[0] == '{' && !(p->at[1] == '-' && p->at[2] == '#');
+}
+
 static ALWAYS_INLINE bool accept_char(Parser *p, char c)
 {
     if (*p->at != c)

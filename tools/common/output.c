@@ -50,6 +50,11 @@ bool output_open(Output *output, const char *path)
         return true;
     struct stat old;
     bool exists = stat(path, &old) == 0;
+    /* A name such as /dev/stdout may lead to a file that others are appending to. */
+    struct stat standard;
+    if (exists && fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == old.st_dev &&
+        standard.st_ino == old.st_ino)
+        return true;
     /* A device, a pipe or a link to nothing yet holds nothing to lose, and must stay what it is. */
     if (exists ? !S_ISREG(old.st_mode) : lstat(path, &old) == 0) {
         output->descriptor = open(path, O_WRONLY | O_CREAT, 0666);
