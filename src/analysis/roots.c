@@ -109,17 +109,21 @@ static void add_feed(Finder *f, ValueId from, uint32_t to)
 static void add_feeds(Finder *f, uint32_t index)
 {
     const Flow *flow = f->roots->flow;
-    const Root *root = root_at(f->roots, index);
+    Root *root = &f->roots->all.at[index];
     if (root->kind == ROOT_CHOICE) {
         OpId op = root_op(f->roots, index);
         add_feed(f, tn_op_group_value(f->unit, op, root->alias->source), index);
         add_feed(f, tn_op_group_value(f->unit, op, root->alias->other), index);
     } else if (root->kind == ROOT_MERGE) {
         IndexList before = node_predecessors(flow, node_at(flow, root_node(f->roots, index))->meet);
-        for (uint32_t i = 0; i < before.count; i++)
-            if (is_reached(&flow->tree, before.at[i]) &&
-                root->place < node_at(flow, before.at[i])->passed.count)
+        for (uint32_t i = 0; i < before.count; i++) {
+            if (!is_reached(&flow->tree, before.at[i]))
+                continue;
+            if (root->place < node_at(flow, before.at[i])->passed.count)
                 add_feed(f, node_passed(flow, before.at[i], root->place), index);
+            else
+                root->has_unknown_input = true;
+        }
     }
 }
 

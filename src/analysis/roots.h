@@ -22,7 +22,8 @@ typedef struct {
     uint32_t time, place;
     const Resource *resource;
     const Alias *alias;
-    int64_t alignment; /* the largest that it, or a view of it, declares; or 0 */
+    int64_t alignment;      /* the largest that it, or a view of it, declares; or 0 */
+    bool has_unknown_input; /* a merge that some branch reaches without declaring what it passes */
 } Root;
 
 typedef struct {
@@ -56,6 +57,12 @@ static inline uint32_t root_node(const Roots *roots, uint32_t root)
 static inline OpId root_op(const Roots *roots, uint32_t root)
 {
     return value_defining_op(roots->flow->unit, root_at(roots, root)->value);
+}
+
+/* Whether it may hold a buffer that comes from nowhere that the function can see. */
+static inline bool root_is_open(const Root *root)
+{
+    return root->kind == ROOT_OUTSIDE || root->has_unknown_input;
 }
 
 /* Whether the op has a region that runs after the op itself is over. */

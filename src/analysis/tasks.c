@@ -170,7 +170,16 @@ static bool same_index(const Unit *u, ValueId a, ValueId b)
            (tn_value_constant(u, a) && tn_value_constant(u, a) == tn_value_constant(u, b));
 }
 
-/* A tag is one element of a buffer, and the operands after the buffer pick it. */
+/* A tag is one element of a buffer. This many operands after the buffer pick it. */
+static uint32_t tag_index_count(const Unit *u, OpId task, uint32_t place)
+{
+    const Type *tags = op_operand_type(u, task, place);
+    const Attr *map = tn_op_attr_named(u, task, "tag_map");
+    if (type_is_ranked(tags) && tn_element_count(tags) == 1)
+        return 0;
+    return attr_is(map, ATTR_MAP) ? map_dim_count(map) + map_symbol_count(map) : type_rank(tags);
+}
+
 static bool awaits_same_tag(const Unit *u, OpId task, uint32_t place, const Use *use)
 {
     OpId wait = use->user;
@@ -180,10 +189,8 @@ static bool awaits_same_tag(const Unit *u, OpId task, uint32_t place, const Use 
         return false;
     if (type_is_ranked(tags) && tn_element_count(tags) == 1)
         return true;
-    const Attr *map = tn_op_attr_named(u, task, "tag_map");
-    uint32_t count =
-        attr_is(map, ATTR_MAP) ? map_dim_count(map) + map_symbol_count(map) : type_rank(tags);
-    bool same = map == tn_op_attr_named(u, wait, "tag_map") &&
+    uint32_t count = tag_index_count(u, task, place);
+    bool same = tn_op_attr_named(u, task, "tag_map") == tn_op_attr_named(u, wait, "tag_map") &&
                 place + count < op_operand_count(u, task) &&
                 other + count < op_operand_count(u, wait);
     for (uint32_t i = 1; same && i <= count; i++)
@@ -201,7 +208,13 @@ static Completion complete_by_tag(Finder *f, OpId task, uint32_t start)
     FOR_EACH_USE(use, u, op_operand(u, task, place))
         if (f->flow->op_times[use->user.index] && awaits_same_tag(u, task, place, use))
             VEC_PUSH(f->arena, times, f->flow->op_times[use->user.index]);
-    return walk(f, start, times, start);
+    Completion found = walk(f, start, times, start);
+    /* If a loop defines the tag anew on the way, the same operands name another tag. */
+    for (uint32_t i = 0; found.awaited && i <= tag_index_count(u, task, place); i++) {
+        ValueId part = op_operand(u, task, place + i);
+        found.awaited = tn_value_constant(u, part) || tn_flow_time_of(f->flow, part) < found.from;
+    }
+    return found;
 }
 
 static void start_finding(Finder *f)

@@ -66,9 +66,24 @@ ValueId tn_build_allocation(Builder *b, const Resource *resource, const Type *ty
     return finish_parts(&parts, type);
 }
 
+/* Any view names the allocation, so one of rank 0 serves an op that takes only ranked buffers. */
+static ValueId with_a_rank(Builder *b, ValueId buffer)
+{
+    const Type *type = value_type(b->unit, buffer);
+    if (type_is_ranked(type))
+        return buffer;
+    type = tn_memref_type(b->unit->ctx, type->type, NULL, 0, NULL, memref_space(type));
+    return tn_build_reinterpret(b, buffer, type, (Extent){0}, NULL, NULL);
+}
+
 void tn_build_free(Builder *b, const Resource *resource, ValueId buffer)
 {
     Parts parts = start_named(b, resource->free);
+    const GroupDef *freed =
+        &parts.def->operands.at[tn_def_effect(parts.def, EFFECT_FREE)->target.index];
+    if (freed->allowed.spelling.size &&
+        !((freed->allowed.sorts | freed->allowed.containers) & SORT_UNRANKED_MEMREF))
+        buffer = with_a_rank(b, buffer);
     put_affected(&parts, EFFECT_FREE, buffer);
     finish_parts(&parts, NULL);
 }

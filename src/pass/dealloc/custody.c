@@ -68,17 +68,22 @@ static void start_root(Body *body, uint32_t index)
             tn_allocator_of(body->conventions, root->resource, value_type(body->unit, root->value));
     if (root->kind == ROOT_RESULT)
         start_call_result(body, index);
-    else if (root->kind == ROOT_OUTSIDE || root->kind == ROOT_ARGUMENT ||
+    else if (root_is_open(root) || root->kind == ROOT_ARGUMENT ||
              (root->kind == ROOT_ALLOCATION && !custody->source))
         custody->flags |= CUSTODY_FOREIGN;
     if (custody->source && is_manual(body->unit, root_op(body->roots, index)))
         custody->flags |= CUSTODY_RELEASED;
 }
 
+typedef struct {
+    uint32_t future;    /* the one whose search has reached the root */
+    Allocators sources; /* of a future: what its own search found */
+} Making;
+
 /* A future owns its buffer only if that is always made in the task, for it alone, and by one
  * allocator. Tasks mark disjoint roots, or stop where they meet, so all the searches together are
  * linear. */
-static bool is_made_for(Body *body, uint32_t future, uint32_t *claimed_by)
+static bool is_made_for(Body *body, uint32_t future, Making *making)
 {
     uint32_t start = body->flow->op_times[root_op(body->roots, future).index];
     Allocators sources = 0;
@@ -88,25 +93,27 @@ static bool is_made_for(Body *body, uint32_t future, uint32_t *claimed_by)
         IndexList feeders = list_of(&body->graph.predecessors, VEC_POP(work));
         for (uint32_t i = 0; i < feeders.count; i++) {
             uint32_t root = feeders.at[i];
-            if (claimed_by[root] == future)
+            if (making[root].future == future)
                 continue;
-            sources |= body->custody[root].source;
-            if (claimed_by[root] || root_at(body->roots, root)->time <= start ||
+            sources |= body->custody[root].source | making[root].sources;
+            if (making[root].future || root_at(body->roots, root)->time <= start ||
                 has_several(sources))
                 return false;
-            claimed_by[root] = future;
-            VEC_PUSH(body->arena, work, root);
+            making[root].future = future;
+            if (root_at(body->roots, root)->kind != ROOT_FUTURE)
+                VEC_PUSH(body->arena, work, root);
         }
     }
+    making[future].sources = sources;
     return list_of(&body->graph.predecessors, future).count;
 }
 
 static void start_futures(Body *body)
 {
-    uint32_t *claimed_by =
-        body->tasks.by_op ? ARENA_ARRAY(body->arena, uint32_t, body->roots->all.count) : NULL;
-    for (uint32_t root = 1; claimed_by && root < body->roots->all.count; root++)
-        if (root_at(body->roots, root)->kind == ROOT_FUTURE && !is_made_for(body, root, claimed_by))
+    Making *making =
+        body->tasks.by_op ? ARENA_ARRAY(body->arena, Making, body->roots->all.count) : NULL;
+    for (uint32_t root = 1; making && root < body->roots->all.count; root++)
+        if (root_at(body->roots, root)->kind == ROOT_FUTURE && !is_made_for(body, root, making))
             body->custody[root].flags |= CUSTODY_FOREIGN;
 }
 

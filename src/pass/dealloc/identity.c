@@ -22,15 +22,23 @@ typedef struct Question {
     TermId term; /* a placeholder or a merge, still to be filled in */
 } Question;
 
+/* A future has no address until it is awaited, and an undeclared branch cannot carry one. */
+static bool has_address(const Body *body, const Root *root)
+{
+    return type_is_memref(value_type(body->unit, root->value)) &&
+           !(root->has_unknown_input && body->has_shifts);
+}
+
 Identities tn_identities(const Body *body, Terms *terms)
 {
     const Roots *roots = body->roots;
     uint32_t count = roots->all.count;
     Identities ids = {body, terms, ARENA_ARRAY(body->arena, uint32_t, count),
-                      .ties = ARENA_ARRAY(body->arena, uint32_t, count)};
+                      .ties = ARENA_ARRAY(body->arena, uint32_t, count), .has_addresses = true};
     IndexMap first_with_inputs = {0};
     for (uint32_t root = 0; root < count; root++) {
         ids.classes[root] = ids.ties[root] = root;
+        ids.has_addresses &= !root || has_address(body, root_at(roots, root));
         const Node *node = root_at(roots, root)->kind == ROOT_MERGE
                                ? node_at(body->flow, root_node(roots, root))
                                : NULL;
@@ -272,7 +280,7 @@ TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b)
     Fact fact = {FACT_SAME, a > b ? a : b, a > b ? b : a};
     TermId term = ask(ids, fact);
     /* An argument may be a shifted view already, so its address proves nothing. */
-    bool may_compare = root_in(ids, fact.other)->kind != ROOT_ARGUMENT;
+    bool may_compare = ids->has_addresses && root_in(ids, fact.other)->kind != ROOT_ARGUMENT;
     if (answer_all(ids, may_compare ? MOST_STEPS_BEFORE_COMPARING : UINT32_MAX))
         return term;
     term = remember(ids, key_of(fact, false), compare_addresses(ids, a, b));

@@ -11,9 +11,9 @@
 typedef struct {
     const Body *body;
     Terms *terms;
-    uint32_t *classes; /* by root: roots that may share a managed buffer have the same number */
-    uint32_t *ties;    /* by merge: the first root that takes the same inputs, such as a loop's
-                          argument    for the loop's result */
+    uint32_t *classes;  /* by root: roots that may share a managed buffer have the same number */
+    uint32_t *ties;     /* by merge: the first root with the same inputs, as in a loop's lists */
+    bool has_addresses; /* every root's address can be had, so comparing them is an option */
     IndexMap known;
     VEC(struct Question) open;
     VEC(uint64_t) trail; /* what the current question has added to `known` */

@@ -72,8 +72,7 @@ static ResultSummary contribution(const Body *body, uint32_t index)
     ResultSummary own = {.allocators = is_left ? 0 : custody->source,
                          .programs = custody->flags & CUSTODY_PROGRAMS,
                          .alignment = root->alignment};
-    own.outside =
-        custody->source ? is_left : root->kind == ROOT_OUTSIDE || root->kind == ROOT_ALLOCATION;
+    own.outside = custody->source ? is_left : root_is_open(root) || root->kind == ROOT_ALLOCATION;
     if (root->kind == ROOT_OUTSIDE)
         widen(&own,
               &(ResultSummary){.alignment = symbol_alignment(body, root_op(body->roots, index))});
@@ -118,20 +117,25 @@ static bool summarize_result(const Body *body, uint32_t place, const Type *type,
 {
     ResultSummary *result = &body->convention->results[place], before = *result;
     ResultSet twins = 0;
+    bool may_be_argument = false;
     for (uint32_t root = 1; root < body->roots->all.count; root++) {
         if (!(reaches[root] & bit_for(place)))
             continue;
         ResultSummary own = contribution(body, root);
         widen(result, &own);
         twins |= own.allocators ? reaches[root] : 0;
+        may_be_argument |= root_at(body->roots, root)->kind == ROOT_ARGUMENT;
     }
     bool changed = false;
     if (!body->convention->keeps_abi) {
         changed = add_claims(body, place, reaches, twins);
     } else {
-        /* Whatever else it may be is copied, into the one allocator that callers will assume. */
+        /* Whatever else it may be is copied, into the one allocator that callers will assume. Only
+         * the heap can hold a copy of unknown rank. */
+        bool may_be_copied = result->outside || may_be_argument || twins & ~bit_for(place);
         result->outside = false;
-        if (has_several(result->allocators) || !result->allocators)
+        if (has_several(result->allocators) || !result->allocators ||
+            (may_be_copied && !type_is_ranked(type)))
             result->allocators = tn_allocator_of(body->conventions, body->conventions->heap, type);
     }
     return changed || result->allocators != before.allocators ||

@@ -12,18 +12,42 @@ static void use_at(Body *body, uint32_t root, uint32_t time)
     VEC_PUSH(body->arena, body->uses, (Arc){root, time});
 }
 
+/* The node after the nearest op that holds `node` and only borrows the root, or NULL. */
+static const Node *borrower_around(const Body *body, uint32_t root, const Node *node)
+{
+    const Flow *flow = body->flow;
+    const Node *after = node->scope.pinned == NO_NODE ? NULL : node_at(flow, node->scope.pinned);
+    uint32_t depth = node_at(flow, root_node(body->roots, root))->scope.depth;
+    return after && after->scope.depth >= depth ? after : NULL;
+}
+
+/* A use inside an op that only borrows lasts to that op's end. The walk is as long as such ops
+ * nest. */
+static void use_past_borrowers(Body *body, uint32_t root, uint32_t time)
+{
+    use_at(body, root, time);
+    const Node *node = node_at(body->flow, node_of_time(body->flow, time));
+    while ((node = borrower_around(body, root, node)))
+        if (node->start)
+            use_at(body, root, node->start);
+}
+
+/* False if no waits are known to end the task while the root is in scope. */
+static bool use_at_waits(Body *body, uint32_t root, const Completion *completion)
+{
+    if (!tn_task_ends_within(&body->tasks, completion, root_at(body->roots, root)->time))
+        return false;
+    VEC_EACH(const OpId, wait, completion->waits)
+        if (tn_flow_end_of(body->flow, *wait))
+            use_past_borrowers(body, root, tn_flow_end_of(body->flow, *wait));
+    return true;
+}
+
 static void use_until_awaited(Body *body, uint32_t root, OpId task)
 {
     const Completion *completion = task_completion(&body->tasks, task);
-    if (!completion)
-        return;
-    if (!tn_task_ends_within(&body->tasks, completion, root_at(body->roots, root)->time)) {
+    if (completion && !use_at_waits(body, root, completion))
         tn_body_capture(body, root, task, KEPT_BY_TASK);
-        return;
-    }
-    VEC_EACH(const OpId, wait, completion->waits)
-        if (tn_flow_end_of(body->flow, *wait))
-            use_at(body, root, tn_flow_end_of(body->flow, *wait));
 }
 
 /* An undeclared op that hands out a dialect's type may be handing out a task or a closure. */
@@ -35,22 +59,15 @@ static bool may_defer_its_regions(const Unit *u, OpId op)
     return returns_handle && !tn_op_is_declared(op_def(u, op)) && !u->ctx->unknown_ops_borrow;
 }
 
-/* A use inside an op that only borrows lasts to that op's end. The walk is as long as such ops
- * nest. */
+/* An op around the use may go on running its regions after it is over. */
 static void use_in_scope(Body *body, uint32_t root, uint32_t time)
 {
-    const Flow *flow = body->flow;
-    uint32_t depth = node_at(flow, root_node(body->roots, root))->scope.depth;
-    uint32_t pinned = node_at(flow, node_of_time(flow, time))->scope.pinned;
-    use_at(body, root, time);
-    for (; pinned != NO_NODE && node_at(flow, pinned)->scope.depth >= depth;
-         pinned = node_at(flow, pinned)->scope.pinned) {
-        const Node *after = node_at(flow, pinned);
-        if (after->start)
-            use_at(body, root, after->start);
-        use_until_awaited(body, root, after->op);
-        if (may_defer_its_regions(body->unit, after->op))
-            tn_body_capture(body, root, after->op, KEPT_BY_UNDECLARED_OP);
+    use_past_borrowers(body, root, time);
+    const Node *node = node_at(body->flow, node_of_time(body->flow, time));
+    while ((node = borrower_around(body, root, node))) {
+        use_until_awaited(body, root, node->op);
+        if (may_defer_its_regions(body->unit, node->op))
+            tn_body_capture(body, root, node->op, KEPT_BY_UNDECLARED_OP);
     }
 }
 
@@ -138,21 +155,30 @@ static void follow_address(Body *body, uint32_t root, OpId op, ValueId address)
     }
 }
 
-static void follow_result(Body *body, uint32_t root, OpId op, uint32_t operand, uint32_t place)
+/* Whether the result may stand for the operand's buffer, though it does not share its root. */
+static bool is_derived_from(const Body *body, OpId op, uint32_t operand, uint32_t place)
 {
     const Unit *u = body->unit;
-    ValueId source = op_operand(u, op, operand), result = op_result(u, op, place);
+    ValueId result = op_result(u, op, place);
     const Alias *alias = tn_alias_of_result(u, op, place);
-    const Root *own = root_at(body->roots, root_of(body->roots, result));
-    bool is_outside = SAME(own->value, result) && own->kind == ROOT_OUTSIDE;
+    uint32_t root = root_of(body->roots, result);
+    if (alias && alias->kind == ALIAS_VIEW && !root)
+        return true;
+    bool is_declared = tn_op_is_declared(op_def(u, op));
+    const Root *own = root_at(body->roots, root);
+    if (!SAME(own->value, result) || own->kind != ROOT_OUTSIDE)
+        return !is_declared && may_refer_to_operands(u, op, place);
+    /* A buffer that is loaded from the operand is one of its elements, and no view of it. */
+    return !is_declared || value_type(u, result) != op_operand_type(u, op, operand)->type;
+}
+
+static void follow_result(Body *body, uint32_t root, OpId op, uint32_t operand, uint32_t place)
+{
+    const Alias *alias = tn_alias_of_result(body->unit, op, place);
     if (alias && alias->kind == ALIAS_ADDRESS)
-        follow_address(body, root, op, result);
-    else if (alias && !root_of(body->roots, result) && alias->kind == ALIAS_VIEW)
-        follow_derived(body, root, result);
-    else if (is_outside ? value_type(u, result) != value_type(u, source)->type ||
-                              !tn_op_is_declared(op_def(u, op))
-                        : !tn_op_is_declared(op_def(u, op)) && may_refer_to_operands(u, op, place))
-        follow_derived(body, root, result);
+        follow_address(body, root, op, op_result(body->unit, op, place));
+    else if (is_derived_from(body, op, operand, place))
+        follow_derived(body, root, op_result(body->unit, op, place));
 }
 
 /* Where no flow is declared, a region's buffer arguments may be any of the op's operands. */
@@ -268,6 +294,21 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand)
         follow_result(body, root, op, operand, i);
 }
 
+/* A task may still be setting up the buffer that it returns. Freeing a future's buffer awaits it,
+ * which is always safe, but should not hold up the program before its own wait does. */
+static void note_task_results(Body *body, OpId task)
+{
+    for (uint32_t i = 0; i < op_result_count(body->unit, task); i++) {
+        uint32_t root = root_of(body->roots, op_result(body->unit, task, i));
+        if (!root || !SAME(root_op(body->roots, root), task))
+            continue;
+        if (root_at(body->roots, root)->kind == ROOT_ALLOCATION)
+            use_until_awaited(body, root, task);
+        else if (root_at(body->roots, root)->kind == ROOT_FUTURE)
+            use_at_waits(body, root, task_completion(&body->tasks, task));
+    }
+}
+
 static void note_op(Body *body, OpId op)
 {
     const Unit *u = body->unit;
@@ -278,13 +319,8 @@ static void note_op(Body *body, OpId op)
     }
     if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)))
         VEC_PUSH(body->arena, body->returns, op);
-    /* A task may still be setting up the buffer that it returns. */
-    for (uint32_t i = 0; task_completion(&body->tasks, op) && i < op_result_count(u, op); i++) {
-        uint32_t root = root_of(body->roots, op_result(u, op, i));
-        if (root_at(body->roots, root)->kind == ROOT_ALLOCATION &&
-            SAME(root_op(body->roots, root), op))
-            use_until_awaited(body, root, op);
-    }
+    if (task_completion(&body->tasks, op))
+        note_task_results(body, op);
 }
 
 static void note_passed(Body *body, uint32_t index)
@@ -300,12 +336,57 @@ static void note_passed(Body *body, uint32_t index)
     }
 }
 
+/* A branch whose definition gives neither its effects nor what it passes may take several of its
+ * edges, as a coroutine does when it suspends and later resumes. */
+static bool may_take_several_edges(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    return def->successors.count > 1 && !ref_exists(def->successors.at[0].operands) &&
+           !tn_op_is_declared(def);
+}
+
+/* No edge of such a branch can free anything, so what may be live across one is kept: any root
+ * that is used outside its own block. */
+static void capture_across(Body *body, OpId branch)
+{
+    VEC_EACH(const Arc, use, body->uses) {
+        const Node *home = node_at(body->flow, root_node(body->roots, use->from));
+        if (!SAME(node_at(body->flow, node_of_time(body->flow, use->to))->block, home->block))
+            tn_body_capture(body, use->from, branch, KEPT_BY_OP);
+    }
+}
+
+/* A buffer that another root may take over is freed under a condition, and a straight region cannot
+ * hold one. If it lasts to that region's end, it stays the owner. */
+static void outlast_heirs(Body *body, uint32_t root)
+{
+    const Flow *flow = body->flow;
+    const Node *node = node_at(flow, root_node(body->roots, root));
+    if (node->scope.after == NO_NODE || !node->closed)
+        return;
+    const OpDef *def = op_def(body->unit, node_at(flow, node->scope.after)->op);
+    uint32_t place = region_at(body->unit, node->scope.region)->place;
+    if (def->entry && tn_op_region_def(def, place)->flags & REGION_STRAIGHT &&
+        root_at(body->roots, root)->time < node->end)
+        use_at(body, root, node->end - 1);
+}
+
 void tn_body_find_uses(Body *body)
 {
     const Flow *flow = body->flow;
-    for (uint32_t time = 1; time < flow->moments.count; time++)
-        if (EXISTS(flow->moments.at[time].op))
-            note_op(body, flow->moments.at[time].op);
+    OpId fork = {0};
+    for (uint32_t time = 1; time < flow->moments.count; time++) {
+        OpId op = flow->moments.at[time].op;
+        if (!EXISTS(op))
+            continue;
+        note_op(body, op);
+        if (!EXISTS(fork) && may_take_several_edges(body->unit, op))
+            fork = op;
+    }
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)
         note_passed(body, flow->tree.order[i]);
+    VEC_EACH(const Arc, feed, body->feeds)
+        outlast_heirs(body, feed->from);
+    if (EXISTS(fork))
+        capture_across(body, fork);
 }

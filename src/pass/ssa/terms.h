@@ -93,7 +93,7 @@ static inline bool term_is_constant(TermId term)
 }
 
 /* The terms that one is made from: its operands, some of which are none, or its inputs. */
-TermIds tn_term_parts(const Terms *terms, TermId term);
+TermIds tn_term_parts(const Terms *terms, TermId id);
 
 /* Finds the simplest form of each wanted term, and of all that those need. */
 void tn_terms_simplify(Terms *terms, TermIds wanted);
