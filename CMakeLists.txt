@@ -51,8 +51,8 @@ target_include_directories(tenure SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_compile_definitions(tenure PRIVATE TENURE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tenure PRIVATE Threads::Threads)
 
-file(GLOB tool_sources CONFIGURE_DEPENDS tools/common/*.c)
-add_executable(tenure-opt tools/tenure-opt.c ${tool_sources})
+file(GLOB tool_sources CONFIGURE_DEPENDS tools/common/*.c tools/opt/*.c)
+add_executable(tenure-opt ${tool_sources})
 target_include_directories(tenure-opt PRIVATE tools)
 target_link_libraries(tenure-opt PRIVATE tenure)
 

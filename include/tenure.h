@@ -29,6 +29,13 @@ typedef enum {
 
 const char *tn_version(void);
 
+/* The name of a dialect that has built-in definitions. NULL past the last. */
+const char *tn_dialect_name(size_t index);
+
+/* Of the names in a list such as tn_pass_name, the one that `typed` is likely a slip for, or NULL.
+ */
+const char *tn_nearest_name(const char *typed, const char *(*name_at)(size_t index));
+
 /* Contexts */
 
 /* `resize` acts as realloc, and as free when `size` is 0. */
@@ -99,7 +106,21 @@ void tn_pipeline_destroy(tn_pipeline *pipeline);
 
 /* Appends a pass. `options` is NULL, or as in mlir-opt: "name=value other". */
 tn_status tn_pipeline_add(tn_pipeline *pipeline, const char *pass, const char *options);
-tn_status tn_pipeline_run(const tn_pipeline *pipeline, tn_module *module);
+
+/* Appends the passes of a text such as "builtin.module(func.func(pass{name=value}),other)". */
+tn_status tn_pipeline_parse(tn_pipeline *pipeline, const char *text);
+
+/* How many passes it has, and the name of each. */
+size_t tn_pipeline_size(const tn_pipeline *pipeline);
+const char *tn_pipeline_pass(const tn_pipeline *pipeline, size_t pass);
+
+/* Runs all its passes in order, or just one. */
+tn_status tn_pipeline_run(tn_pipeline *pipeline, tn_module *module);
+tn_status tn_pipeline_run_pass(tn_pipeline *pipeline, size_t pass, tn_module *module);
+
+/* The name of something that a pass counts, with its sum over all runs. NULL past the last. */
+const char *tn_pipeline_statistic(const tn_pipeline *pipeline, size_t pass, size_t index,
+                                  uint64_t *count);
 
 #ifdef __cplusplus
 }

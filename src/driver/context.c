@@ -9,6 +9,11 @@ const char *tn_version(void)
     return TENURE_VERSION;
 }
 
+const char *tn_dialect_name(size_t index)
+{
+    return index < tn_dialect_file_count ? tn_dialect_files[index].dialect : NULL;
+}
+
 static void *system_resize(void *user, void *old, size_t size)
 {
     (void)user;

@@ -1,19 +1,5 @@
-/* pipeline.c: lists of passes with their options, and running them. */
-#include "driver/driver.h"
-#include "driver/passes.h"
-#include "ir/verify.h"
-#include "text/printer.h"
-
-typedef struct {
-    const Pass *pass;
-    uint32_t options[MAX_PASS_OPTIONS];
-} Step;
-
-struct tn_pipeline {
-    Owned owned;
-    Arena arena;
-    VEC(Step) steps;
-};
+/* pipeline.c: lists of passes with their options. */
+#include "driver/pipeline.h"
 
 static void clear_pipeline(Owned *owned)
 {
@@ -68,68 +54,72 @@ static tn_status set_option(tn_context *context, Step *step, Text word)
                      TEXT_ARG(name));
 }
 
+static tn_status refuse_pass(tn_pipeline *pipeline, Text name)
+{
+    tn_context *context = pipeline->owned.context;
+    const char *nearest = tn_nearest_name(tn_text_copy(&pipeline->arena, name).at, tn_pass_name);
+    if (nearest)
+        return tn_refuse(context, "there is no pass named '%.*s'; did you mean '%s'?",
+                         TEXT_ARG(name), nearest);
+    return tn_refuse(context,
+                     "there is no pass named '%.*s'; if it is one of MLIR's, pipe the output "
+                     "through mlir-opt for it",
+                     TEXT_ARG(name));
+}
+
+tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors)
+{
+    Step step = {0};
+    for (size_t i = 0; (step.pass = tn_pass_at(i)) && !text_is(pass, step.pass->name);)
+        i++;
+    if (!step.pass)
+        return refuse_pass(pipeline, pass);
+    for (const char *at = tn_text_copy(&pipeline->arena, options).at;
+         *(at += strspn(at, " \t\n"));) {
+        Text word = {at, strcspn(at, " \t\n")};
+        if (set_option(pipeline->owned.context, &step, word) != TN_OK)
+            return TN_INVALID;
+        at += word.size;
+    }
+    VEC_EACH(Text, anchor, anchors)
+        VEC_PUSH(&pipeline->arena, step.anchors, tn_text_copy(&pipeline->arena, *anchor));
+    VEC_PUSH(&pipeline->arena, pipeline->steps, step);
+    return TN_OK;
+}
+
 typedef struct {
     tn_pipeline *pipeline;
-    const char *pass, *options;
+    Text pass, options;
 } Addition;
 
 static tn_status add(tn_context *context, void *data)
 {
+    (void)context;
     const Addition *addition = data;
-    Step step = {0};
-    for (size_t i = 0; (step.pass = tn_pass_at(i)) && strcmp(step.pass->name, addition->pass) != 0;)
-        i++;
-    if (!step.pass)
-        return tn_refuse(context, "there is no pass named '%s'", addition->pass);
-    for (const char *at = addition->options ? addition->options : ""; *(at += strspn(at, " "));) {
-        Text word = {at, strcspn(at, " ")};
-        if (set_option(context, &step, word) != TN_OK)
-            return TN_INVALID;
-        at += word.size;
-    }
-    VEC_PUSH(&addition->pipeline->arena, addition->pipeline->steps, step);
-    return TN_OK;
+    return tn_pipeline_append(addition->pipeline, addition->pass, addition->options, (Anchors){0});
 }
 
 tn_status tn_pipeline_add(tn_pipeline *pipeline, const char *pass, const char *options)
 {
-    return tn_guarded(pipeline->owned.context, add, &(Addition){pipeline, pass, options});
+    return tn_guarded(pipeline->owned.context, add,
+                      &(Addition){pipeline, text_of(pass), text_of(options ? options : "")});
 }
 
-static bool run_step(tn_context *context, const Step *step, Module *module)
+size_t tn_pipeline_size(const tn_pipeline *pipeline)
 {
-    Context *ctx = &context->ctx;
-    PassRun run = {ctx, module, tn_scratch_open(ctx), step->options};
-    bool ok = step->pass->run(&run);
-    tn_scratch_close(ctx, run.scratch);
-    if (!ok || !context->verify_each || tn_verify(ctx, module, tn_spell))
-        return ok;
-    tn_refuse(context, "the pass '%s' left invalid IR, which is a bug in Tenure", step->pass->name);
-    return false;
+    return pipeline->steps.count;
 }
 
-typedef struct {
-    const tn_pipeline *pipeline;
-    tn_module *module;
-} Running;
-
-static tn_status run_steps(tn_context *context, void *data)
+const char *tn_pipeline_pass(const tn_pipeline *pipeline, size_t pass)
 {
-    const Running *running = data;
-    tn_module *module = running->module;
-    if (module->owned.context != context)
-        return tn_refuse(context, "the module and the pipeline belong to different contexts");
-    if (module->spoiled)
-        return tn_refuse(context, "the module cannot be used, since a pass failed on it");
-    module->spoiled = true;
-    VEC_EACH(const Step, step, running->pipeline->steps)
-        if (!run_step(context, step, &module->module))
-            return TN_INVALID;
-    module->spoiled = false;
-    return TN_OK;
+    return pass < pipeline->steps.count ? pipeline->steps.at[pass].pass->name : NULL;
 }
 
-tn_status tn_pipeline_run(const tn_pipeline *pipeline, tn_module *module)
+const char *tn_pipeline_statistic(const tn_pipeline *pipeline, size_t pass, size_t index,
+                                  uint64_t *count)
 {
-    return tn_guarded(pipeline->owned.context, run_steps, &(Running){pipeline, module});
+    if (pass >= pipeline->steps.count || index >= MAX_PASS_STATISTICS)
+        return NULL;
+    *count = pipeline->steps.at[pass].counts[index];
+    return pipeline->steps.at[pass].pass->statistics[index];
 }

@@ -10,13 +10,15 @@ typedef struct {
     const char *const *choices; /* ended by NULL */
 } PassOption;
 
-enum { MAX_PASS_OPTIONS = 8 };
+enum { MAX_PASS_OPTIONS = 8, MAX_PASS_STATISTICS = 8 };
 
 typedef struct {
     Context *ctx;
     Module *module;
     Arena *scratch; /* emptied when the pass returns */
     const uint32_t *options;
+    uint64_t *counts;  /* to add to, one for each statistic */
+    VEC(Unit *) units; /* that it may change, each after the one around it */
 } PassRun;
 
 typedef struct {
@@ -25,6 +27,8 @@ typedef struct {
 
     /* Needs verified IR and leaves it so. False after reporting an error. */
     bool (*run)(const PassRun *run);
+
+    const char *statistics[MAX_PASS_STATISTICS];
 } Pass;
 
 #endif

@@ -2,8 +2,34 @@
 #include "common/messages.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { SHOWN_BEFORE_CARET = 120, SHOWN_BYTES = 200, LONGEST_MESSAGE = 1000 };
+
+static const struct {
+    const char *name, *colour;
+} SEVERITIES[] = {
+    [TN_ERROR] = {"error", "1;31"},
+    [TN_WARNING] = {"warning", "1;35"},
+    [TN_NOTE] = {"note", "1;36"},
+    [TN_REMARK] = {"remark", "1;34"},
+};
+
+const char *severity_name(tn_severity severity)
+{
+    return SEVERITIES[severity].name;
+}
+
+/* Only a terminal gets colour, and not if its user has asked for none. */
+static void set_colour(const char *code)
+{
+    const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
+    if (!(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
+        isatty(STDERR_FILENO))
+        fprintf(stderr, "\033[%sm", code);
+}
 
 static bool continues_a_character(char c)
 {
@@ -43,12 +69,14 @@ static void show_excerpt(const tn_diagnostic *diagnostic)
 
 void show_diagnostic(void *program, const tn_diagnostic *diagnostic)
 {
-    static const char *const SEVERITIES[] = {"error", "warning", "note", "remark"};
+
     if (diagnostic->file)
         fprintf(stderr, "%s:%u:%u: ", diagnostic->file, diagnostic->line, diagnostic->column);
     else
         fprintf(stderr, "%s: ", (const char *)program);
-    fprintf(stderr, "%s: ", SEVERITIES[diagnostic->severity]);
+    set_colour(SEVERITIES[diagnostic->severity].colour);
+    fprintf(stderr, "%s: ", severity_name(diagnostic->severity));
+    set_colour("0");
     size_t size = 0;
     while (size < LONGEST_MESSAGE && diagnostic->message[size])
         size++;

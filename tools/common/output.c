@@ -43,9 +43,17 @@ static bool open_temporary(Output *output, mode_t mode)
     return check(output, fchmod(output->descriptor, mode) == 0);
 }
 
-bool output_open(Output *output, const char *path)
+Output output_to(const char *path)
 {
-    *output = (Output){.descriptor = STDOUT_FILENO};
+    return (Output){.path = path, .descriptor = STDOUT_FILENO};
+}
+
+static bool open_once(Output *output)
+{
+    const char *path = output->path;
+    output->path = NULL;
+    if (!path)
+        return !output->error;
     if (strcmp(path, "-") == 0)
         return true;
     struct stat old;
@@ -70,6 +78,8 @@ bool output_open(Output *output, const char *path)
 bool output_write(void *output, const char *bytes, size_t size)
 {
     Output *self = output;
+    if (!open_once(self))
+        return false;
     while (size) {
         ssize_t written = write(self->descriptor, bytes, size);
         if (written < 0 && errno == EINTR)
@@ -84,6 +94,8 @@ bool output_write(void *output, const char *bytes, size_t size)
 
 bool output_close(Output *output, bool keep)
 {
+    if (keep)
+        open_once(output);
     if (output->descriptor >= 0 && output->descriptor != STDOUT_FILENO)
         check(output, close(output->descriptor) == 0);
     if (output->temporary &&

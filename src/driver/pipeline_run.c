@@ -1,0 +1,92 @@
+/* pipeline_run.c: runs passes, each on the units that its anchors select. */
+#include "driver/pipeline.h"
+#include "ir/verify.h"
+#include "text/printer.h"
+
+static bool fits_anchor(const Unit *u, OpId op, Text anchor)
+{
+    return text_is(anchor, "any") || text_equal(anchor, op_def(u, op)->name);
+}
+
+/* How many of the anchors lead down to the unit, given how many lead to the one around it. */
+static uint32_t anchors_matched(const Unit *u, Anchors anchors, uint32_t outer)
+{
+    if (outer >= anchors.count)
+        return outer;
+    bool fits = !EXISTS(op_parent(u->parent, u->owner)) &&
+                fits_anchor(u->parent, u->owner, anchors.at[outer]);
+    return fits ? outer + 1 : UINT32_MAX;
+}
+
+/* Each unit comes after its parent, so one sweep decides them all. */
+static void select_units(PassRun *run, Anchors anchors)
+{
+    IndexMap matched = {0};
+    VEC_EACH(Unit *, unit, run->module->units) {
+        Unit *u = *unit;
+        if (!EXISTS(u->owner))
+            continue;
+        uint32_t count =
+            anchors_matched(u, anchors, tn_index_map_get(&matched, pointer_key(u->parent)));
+        if (anchors.count)
+            *tn_index_map_slot(run->scratch, &matched, pointer_key(u)) = count;
+        if (count == anchors.count)
+            VEC_PUSH(run->scratch, run->units, u);
+    }
+}
+
+static bool run_step(tn_context *context, Step *step, Module *module)
+{
+    Context *ctx = &context->ctx;
+    if (step->anchors.count && !fits_anchor(module->top, module->root, step->anchors.at[0])) {
+        tn_refuse(context,
+                  "the pipeline is for '%.*s', but the input is a module; write "
+                  "'builtin.module(...)' around it",
+                  TEXT_ARG(step->anchors.at[0]));
+        return false;
+    }
+    PassRun run = {ctx, module, tn_scratch_open(ctx), step->options, .counts = step->counts};
+    select_units(&run, step->anchors);
+    bool ok = step->pass->run(&run);
+    tn_scratch_close(ctx, run.scratch);
+    if (!ok || !context->verify_each || tn_verify(ctx, module, tn_spell))
+        return ok;
+    tn_refuse(context, "the pass '%s' left invalid IR, which is a bug in Tenure", step->pass->name);
+    return false;
+}
+
+typedef struct {
+    tn_pipeline *pipeline;
+    size_t first, end;
+    tn_module *module;
+} Running;
+
+static tn_status run_steps(tn_context *context, void *data)
+{
+    const Running *running = data;
+    tn_module *module = running->module;
+    if (module->owned.context != context)
+        return tn_refuse(context, "the module and the pipeline belong to different contexts");
+    if (module->spoiled)
+        return tn_refuse(context, "the module cannot be used, since a pass failed on it");
+    if (running->first > running->end || running->end > running->pipeline->steps.count)
+        return tn_refuse(context, "the pipeline has no pass #%zu", running->first);
+    module->spoiled = true;
+    for (size_t i = running->first; i < running->end; i++)
+        if (!run_step(context, &running->pipeline->steps.at[i], &module->module))
+            return TN_INVALID;
+    module->spoiled = false;
+    return TN_OK;
+}
+
+tn_status tn_pipeline_run(tn_pipeline *pipeline, tn_module *module)
+{
+    return tn_guarded(pipeline->owned.context, run_steps,
+                      &(Running){pipeline, 0, pipeline->steps.count, module});
+}
+
+tn_status tn_pipeline_run_pass(tn_pipeline *pipeline, size_t pass, tn_module *module)
+{
+    return tn_guarded(pipeline->owned.context, run_steps,
+                      &(Running){pipeline, pass, pass + 1, module});
+}
