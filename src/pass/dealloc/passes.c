@@ -1,11 +1,12 @@
-/* passes.c: deallocates a module, callees before their callers. docs/deallocation.md has the rules.
- */
+/* passes.c: deallocates a module, callees first. docs/deallocation.md has the rules. */
 #include "pass/dealloc/passes.h"
 
 #include "pass/dealloc/free_set.h"
 #include "pass/dealloc/ownership.h"
 #include "pass/dealloc/resize.h"
 #include "pass/dealloc/wrapper.h"
+
+enum { COUNT_FREES, COUNT_CONDITIONAL, COUNT_COPIES };
 
 static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
 
@@ -24,24 +25,6 @@ static Body *study_without_frees(Arena *arena, Conventions *all, uint32_t functi
         return body;
     arena_reset(arena);
     return tn_body_study(arena, all, function);
-}
-
-static void deallocate_function(Conventions *all, uint32_t function, bool convention_is_fixed)
-{
-    Unit *u = all->calls.functions.at[function].body;
-    if (!has_buffers(u))
-        return;
-    Arena *arena = tn_scratch_open(u->ctx);
-    if (all->has_flags)
-        tn_add_call_flags(all, u);
-    Body *body = study_without_frees(arena, all, function);
-    if (!convention_is_fixed)
-        tn_body_summarize(body);
-    tn_body_warn(body);
-    Ownership *ownership = tn_ownership_start(body);
-    tn_ownership_plan(ownership);
-    tn_ownership_apply(ownership, convention_is_fixed);
-    tn_scratch_close(u->ctx, arena);
 }
 
 static bool summarize(Conventions *all, uint32_t function)
@@ -86,22 +69,69 @@ static void settle_cycle(Conventions *all, IndexList cycle, uint8_t *state)
     }
 }
 
-static void wrap_exposed_functions(Conventions *all)
+static void count_changes(const PassRun *run, const Ownership *o)
+{
+    VEC_EACH(const PlannedFree, planned, o->frees) {
+        TermId condition = term_simplified(&o->terms, planned->condition);
+        run->counts[COUNT_FREES] += !SAME(condition, TERM_FALSE);
+        run->counts[COUNT_CONDITIONAL] += !term_is_constant(condition);
+    }
+    VEC_EACH(const PlannedCopy, copy, o->copies)
+        run->counts[COUNT_COPIES] += !SAME(term_simplified(&o->terms, copy->owned), TERM_TRUE);
+}
+
+static void deallocate_function(const PassRun *run, Conventions *all, uint32_t function,
+                                bool convention_is_fixed)
+{
+    Unit *u = all->calls.functions.at[function].body;
+    if (!has_buffers(u))
+        return;
+    Arena *arena = tn_scratch_open(u->ctx);
+    if (all->has_flags)
+        tn_add_call_flags(all, u);
+    Body *body = study_without_frees(arena, all, function);
+    if (!convention_is_fixed)
+        tn_body_summarize(body);
+    tn_body_warn(body);
+    Ownership *ownership = tn_ownership_start(body);
+    tn_ownership_plan(ownership);
+    tn_ownership_apply(ownership, convention_is_fixed);
+    count_changes(run, ownership);
+    tn_scratch_close(u->ctx, arena);
+}
+
+static void wrap_exposed_functions(const PassRun *run, Conventions *all)
 {
     uint32_t count = all->calls.functions.count;
     for (uint32_t function = 0; function < count; function++)
         if (tn_needs_wrapper(all, function))
-            deallocate_function(all, tn_add_wrapper(all, function), false);
+            deallocate_function(run, all, tn_add_wrapper(all, function), false);
     if (all->calls.functions.count > count)
         tn_call_inner_functions(all);
 }
 
 static bool for_each_unit(const PassRun *run, void (*rewrite)(Unit *u))
 {
-    VEC_EACH(Unit *, unit, run->module->units)
-        if (EXISTS((*unit)->owner))
-            rewrite(*unit);
+    VEC_EACH(Unit *, unit, run->units)
+        rewrite(*unit);
     return true;
+}
+
+/* A signature can change only where the pass may change all of its callers too. Returns, by
+ * function, whether the pass may change its body. */
+static const bool *keep_to_selection(const PassRun *run, Conventions *all)
+{
+    IndexMap selected = {0};
+    VEC_EACH(Unit *const, unit, run->units)
+        *tn_index_map_slot(run->scratch, &selected, pointer_key(*unit)) = true;
+    bool *may_change = ARENA_ARRAY(run->scratch, bool, all->calls.functions.count);
+    for (uint32_t i = 0; i < all->calls.functions.count; i++) {
+        const Function *function = &all->calls.functions.at[i];
+        may_change[i] = function->body && tn_index_map_get(&selected, pointer_key(function->body));
+        if (function->body && !tn_index_map_get(&selected, pointer_key(function->unit)))
+            all->by_function[i].keeps_abi = true;
+    }
+    return may_change;
 }
 
 static bool deallocate(const PassRun *run)
@@ -109,18 +139,20 @@ static bool deallocate(const PassRun *run)
     for_each_unit(run, tn_lower_free_sets);
     Conventions all;
     tn_conventions_start(&all, run->ctx, run->scratch, run->module, run->options[0] == 0);
+    const bool *may_change = keep_to_selection(run, &all);
     uint8_t *state = ARENA_ARRAY(run->scratch, uint8_t, all.calls.functions.count);
     for (uint32_t i = 0; i < all.calls.components.node_count; i++) {
         IndexList component = list_of(&all.calls.components, i);
         bool is_recursive = tn_component_is_recursive(&all.calls, component);
         if (is_recursive)
             settle_cycle(&all, component, state);
-        else if (!all.calls.functions.at[component.at[0]].unit)
-            tn_summarize_stand_in(&all, component.at[0]);
+        else if (!may_change[component.at[0]])
+            summarize(&all, component.at[0]);
         for (uint32_t k = 0; k < component.count; k++)
-            deallocate_function(&all, component.at[k], is_recursive);
+            if (may_change[component.at[k]])
+                deallocate_function(run, &all, component.at[k], is_recursive);
     }
-    wrap_exposed_functions(&all);
+    wrap_exposed_functions(run, &all);
     return true;
 }
 
@@ -136,7 +168,7 @@ static bool lower_deallocations(const PassRun *run)
 
 static bool expand_reallocs(const PassRun *run)
 {
-    VEC_EACH(Unit *, unit, run->module->units) {
+    VEC_EACH(Unit *, unit, run->units) {
         FOR_EACH_OP_IN_UNIT(op, *unit)
             if (op_has_trait(*unit, op, TRAIT_RESIZES))
                 tn_expand_resize(*unit, op, run->options[0] == 0);
@@ -144,26 +176,37 @@ static bool expand_reallocs(const PassRun *run)
     return true;
 }
 
-const Pass tn_deallocation_pipeline = {"buffer-deallocation-pipeline",
-                                       "Free every buffer at its last use",
-                                       {{"private-function-dynamic-ownership", TRUE_BY_DEFAULT}},
-                                       deallocate};
+const Pass tn_deallocation_pipeline = {
+    .name = "buffer-deallocation-pipeline",
+    .summary = "Free every buffer at its last use",
+    .options = {{"private-function-dynamic-ownership", TRUE_BY_DEFAULT}},
+    .run = deallocate,
+    .statistics = {"frees placed", "of them conditional", "copies"},
+};
 
 const Pass tn_ownership_based_deallocation = {
-    "ownership-based-buffer-deallocation",
-    "The same: it gives the final form at once",
-    {{"private-function-dynamic-ownership", TRUE_BY_DEFAULT}},
-    deallocate};
+    .name = "ownership-based-buffer-deallocation",
+    .summary = "The same: it gives the final form at once",
+    .options = {{"private-function-dynamic-ownership", TRUE_BY_DEFAULT}},
+    .run = deallocate,
+    .statistics = {"frees placed", "of them conditional", "copies"},
+};
 
-const Pass tn_deallocation_simplification = {"buffer-deallocation-simplification",
-                                             "Drop what is known from bufferization.dealloc",
-                                             .run = simplify_deallocations};
+const Pass tn_deallocation_simplification = {
+    .name = "buffer-deallocation-simplification",
+    .summary = "Drop what is known from bufferization.dealloc",
+    .run = simplify_deallocations,
+};
 
-const Pass tn_lower_deallocations = {"bufferization-lower-deallocations",
-                                     "Turn bufferization.dealloc into plain frees",
-                                     .run = lower_deallocations};
+const Pass tn_lower_deallocations = {
+    .name = "bufferization-lower-deallocations",
+    .summary = "Turn bufferization.dealloc into plain frees",
+    .run = lower_deallocations,
+};
 
-const Pass tn_expand_realloc = {"expand-realloc",
-                                "Turn memref.realloc into an allocation and a copy",
-                                {{"emit-deallocs", TRUE_BY_DEFAULT}},
-                                expand_reallocs};
+const Pass tn_expand_realloc = {
+    .name = "expand-realloc",
+    .summary = "Turn memref.realloc into an allocation and a copy",
+    .options = {{"emit-deallocs", TRUE_BY_DEFAULT}},
+    .run = expand_reallocs,
+};

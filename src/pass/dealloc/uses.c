@@ -50,13 +50,19 @@ static void use_until_awaited(Body *body, uint32_t root, OpId task)
         tn_body_capture(body, root, task, KEPT_BY_TASK);
 }
 
-/* An undeclared op that hands out a dialect's type may be handing out a task or a closure. */
-static bool may_defer_its_regions(const Unit *u, OpId op)
+/* Code that cannot be seen, and that hands out a dialect's type, may be handing out a task, a
+ * closure or a pointer. */
+static bool may_return_handle(const Unit *u, OpId op)
 {
     bool returns_handle = false;
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
         returns_handle |= op_result_type(u, op, i)->kind >= TYPE_WRAPPER;
-    return returns_handle && !tn_op_is_declared(op_def(u, op)) && !u->ctx->unknown_ops_borrow;
+    return returns_handle && !u->ctx->unknown_ops_borrow;
+}
+
+static bool may_defer_its_regions(const Unit *u, OpId op)
+{
+    return !tn_op_is_declared(op_def(u, op)) && may_return_handle(u, op);
 }
 
 /* An op around the use may go on running its regions after it is over. */
@@ -199,7 +205,10 @@ static void note_argument(Body *body, uint32_t root, OpId call, uint32_t operand
 {
     uint32_t place =
         operand - tn_op_group(body->unit, call, op_def(body->unit, call)->arguments).first;
-    ArgumentSummary summary = tn_argument_summary(body_callee(body, call), place);
+    const Convention *callee = body_callee(body, call);
+    ArgumentSummary summary = tn_argument_summary(callee, place);
+    summary.captured |= callee->is_unseen && !task_completion(&body->tasks, call) &&
+                        may_return_handle(body->unit, call);
     if (summary.captured || !type_is_memref(op_operand_type(body->unit, call, operand)))
         tn_body_capture(body, root, call, KEPT_BY_CALLEE);
     if (summary.released)
