@@ -3,14 +3,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Run run;
-    run_open(&run);
-    tn_module *module = parse_input(&run, data, size);
+    Run *run = shared_run();
+    tn_module *module = parse_input(run, data, size);
     if (module) {
         /* The size picks the form that has locations, so that a crash needs only its input. */
-        require_fixed_point(&run, module, size % 2 ? TN_PRINT_LOCATIONS : 0);
-        require_fixed_point(&run, module, TN_PRINT_GENERIC | (size % 2 ? 0 : TN_PRINT_LOCATIONS));
+        require_fixed_point(run, module, size % 2 ? TN_PRINT_LOCATIONS : 0);
+        require_fixed_point(run, module, TN_PRINT_GENERIC | (size % 2 ? 0 : TN_PRINT_LOCATIONS));
     }
-    run_close(&run);
+    tn_module_destroy(module);
     return 0;
 }

@@ -40,14 +40,13 @@ static void run_passes(Run *run, tn_module *module, size_t choices)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Run run;
-    run_open(&run);
-    tn_module *module = parse_input(&run, data, size);
+    Run *run = shared_run();
+    tn_module *module = parse_input(run, data, size);
     if (module) {
         /* The size makes the choices, so that an input is plain MLIR. */
-        run_passes(&run, module, size);
-        require_fixed_point(&run, module, 0);
+        run_passes(run, module, size);
+        require_fixed_point(run, module, 0);
     }
-    run_close(&run);
+    tn_module_destroy(module);
     return 0;
 }

@@ -32,6 +32,19 @@ void run_close(Run *run)
     tn_context_destroy(run->context);
 }
 
+Run *shared_run(void)
+{
+    /* A context keeps each text that it has read, so it cannot serve for ever. */
+    enum { INPUTS_PER_CONTEXT = 1000 };
+    static Run run;
+    static size_t inputs;
+    if (inputs++ % INPUTS_PER_CONTEXT == 0) {
+        run_close(&run);
+        run_open(&run);
+    }
+    return &run;
+}
+
 void require(const Run *run, bool holds, const char *what, const char *text)
 {
     if (holds)

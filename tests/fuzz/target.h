@@ -16,6 +16,9 @@ typedef struct {
 void run_open(Run *run);
 void run_close(Run *run);
 
+/* A run that many inputs share, since reading the dialects takes far longer than one input. */
+Run *shared_run(void);
+
 /* `text` is shown with the failure, and may be NULL. */
 void require(const Run *run, bool holds, const char *what, const char *text);
 
