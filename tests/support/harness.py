@@ -38,6 +38,15 @@ def chunks(text: str) -> Iterator[tuple[int, str]]:
         line += chunk.count("\n")
 
 
+def seeds_in(span: str) -> range:
+    """The seeds that `FIRST-LAST`, or a single number, stands for."""
+    first, _, last = span.partition("-")
+    seeds = range(int(first), int(last or first) + 1)
+    if not seeds:
+        sys.exit(f"'{span}' holds no seed")
+    return seeds
+
+
 def check_each_chunk(check: Callable[[str, list[str]], None]) -> int:
     """Is the `main` of a driver that takes `FILE [flags]`."""
     path, *flags = sys.argv[1:]

@@ -5,19 +5,15 @@ Puts each seed's random program (programs.py) through the checks of run_checked.
 
 import sys
 
-from harness import CheckError
+from harness import CheckError, seeds_in
 from programs import program
 from run_checked import check
 
 
 def main() -> int:
     family, span, *flags = sys.argv[1:]
-    first, _, last = span.partition("-")
-    seeds = range(int(first), int(last or first) + 1)
-    if not seeds:
-        sys.exit(f"'{span}' holds no seed")
     status = 0
-    for seed in seeds:
+    for seed in seeds_in(span):
         try:
             check(program(family, seed), flags)
         except CheckError as error:
