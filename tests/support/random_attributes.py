@@ -132,7 +132,7 @@ class Attributes:
     def affine_space(self, rank: int) -> tuple[str, list[str]]:
         """The text that declares some dimensions and symbols, and their names."""
         dimensions = self.rng.sample(["i", "d0", "d1", "s0"], rank)
-        symbols = self.rng.choice([[], ["n"]])
+        symbols = ["n"] if self.chance(0.5) else []
         return f"({', '.join(dimensions)}){'[n]' if symbols else ''}", dimensions + symbols
 
     def affine_map(self, rank: int) -> str:
@@ -159,7 +159,7 @@ class Attributes:
         least = 0 if scalar[0] == "u" else -(2 ** (width - 1))
         most = 2 ** (width - (scalar[0] == "s" or scalar == "index")) - 1
         value = self.rng.choice([least, most, 0, self.rng.randint(least, most)])
-        return self.rng.choice([str, hex])(value)
+        return hex(value) if self.chance(0.5) else str(value)
 
     def typed_number(self) -> str:
         scalar = self.scalar_type()
