@@ -134,6 +134,50 @@ static bool parse_reduction(Parser *p, int64_t *kind)
     return tn_parse_error(p, start, "'%.*s' is not a kind of reduction", TEXT_ARG(name));
 }
 
+static bool divide(AttrKind kind, int64_t left, int64_t right, int64_t *value)
+{
+    if (right <= 0)
+        return false;
+    int64_t rest = left % right;
+    if (kind == AFFINE_MOD)
+        *value = rest < 0 ? rest + right : rest;
+    else
+        *value = left / right + (kind == AFFINE_FLOORDIV ? -(rest < 0) : rest > 0);
+    return true;
+}
+
+/* False if the expression names a value, overflows, or has a divisor that is not positive. */
+static bool evaluate(const Attr *expr, int64_t *value)
+{
+    int64_t sides[2] = {0};
+    for (uint32_t i = 0; i < expr->item_count; i++)
+        if (!evaluate(expr->items[i], &sides[i]))
+            return false;
+    switch (expr->kind) {
+    case AFFINE_CONSTANT:
+        *value = expr->number;
+        return true;
+    case AFFINE_NEGATE:
+        return !__builtin_sub_overflow(0, sides[0], value);
+    case AFFINE_ADD:
+        return !__builtin_add_overflow(sides[0], sides[1], value);
+    case AFFINE_SUBTRACT:
+        return !__builtin_sub_overflow(sides[0], sides[1], value);
+    case AFFINE_MULTIPLY:
+        return !__builtin_mul_overflow(sides[0], sides[1], value);
+    default:
+        return expr->item_count && divide(expr->kind, sides[0], sides[1], value);
+    }
+}
+
+static bool parse_step(Parser *p, int64_t *step)
+{
+    const char *start = p->at;
+    ValueMap map = {0};
+    const Attr *expr = tn_parse_value_expr(p, &map.dims, &map.symbols);
+    return expr && (evaluate(expr, step) || tn_parse_error(p, start, "a step must be a constant"));
+}
+
 /* `keyword(item, ...)` as an array of integers; or `ones` ones, if the keyword is not next. */
 static const Attr *parse_clause(Parser *p, const char *keyword, bool (*parse)(Parser *, int64_t *),
                                 uint32_t ones)
@@ -153,7 +197,7 @@ static const Attr *parse_clause(Parser *p, const char *keyword, bool (*parse)(Pa
     return tn_array_attr(p->ctx, items.at, items.count);
 }
 
-/* parallel ::= counters '=' '(' groups ')' 'to' '(' groups ')' ('step' '(' integers ')')?
+/* parallel ::= counters '=' '(' groups ')' 'to' '(' groups ')' ('step' '(' expressions ')')?
  *              ('reduce' '(' strings ')')? ('->' types)? region */
 static bool parse_parallel(Parser *p, Draft *d, const Call *call)
 {
@@ -161,7 +205,7 @@ static bool parse_parallel(Parser *p, Draft *d, const Call *call)
     if (!tn_parse_counters(p, &counters) || !expect_char(p, '=') ||
         !parse_bounds(p, d, call, LOWER) || !tn_expect(p, "to") || !parse_bounds(p, d, call, UPPER))
         return false;
-    *draft_attr(d, call, STEPS) = parse_clause(p, "step", tn_parse_integer, counters.count);
+    *draft_attr(d, call, STEPS) = parse_clause(p, "step", parse_step, counters.count);
     *draft_attr(d, call, REDUCTIONS) = parse_clause(p, "reduce", parse_reduction, 0);
     return (!accept_token(p, "->") || tn_parse_result_types(p, draft_results(d, call, RESULTS))) &&
            tn_parse_region(p, d, call_part(call, BODY).index, counters);

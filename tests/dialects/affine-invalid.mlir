@@ -163,3 +163,21 @@ func.func @f(%k: i32) {
   }
   return
 }
+
+// -----
+
+func.func @f(%n: index) {
+  // expected-error @+1 {{a step must be a constant}}
+  affine.parallel (%i) = (0) to (4) step (%n + 1) {
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index) {
+  // expected-error @+1 {{a step must be a constant}}
+  affine.parallel (%i) = (0) to (4) step (4 floordiv 0) {
+  }
+  return
+}

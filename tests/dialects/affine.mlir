@@ -98,3 +98,12 @@ func.func @parallel(%i: index, %n: index, %x: f32, %k: i32) {
   }
   return
 }
+
+func.func @computed_steps() {
+  affine.parallel (%i, %j) = (0, 0) to (8, 8) step (1+2, 2 * (5 - 1)) {
+  }
+  affine.parallel (%i, %j, %k) = (0, 0, 0) to (8, 8, 8)
+      step (-(-7 floordiv 2), 9 ceildiv 2, -7 mod 5) {
+  }
+  return
+}
