@@ -26,11 +26,6 @@ static bool keyword_fits(const Unit *u, OpId op, const Call *call)
     return call_attr(u, op, call, 0);
 }
 
-static bool peek_region(const Parser *p)
-{
-    return peek_char(p, '{') && !peek_token(p, "{-#");
-}
-
 /* llvm_global_type(type, value, initializer): `: type {...}`. A string needs neither part. */
 static const Type *string_type(Context *ctx, const Attr *value)
 {
@@ -46,7 +41,7 @@ static bool parse_global_type(Parser *p, Draft *d, const Call *call)
         return (*type = string_type(p->ctx, *draft_attr(d, call, 1))) ||
                tn_parse_error(p, d->at, "only a global that holds a string may omit its type");
     return (*type = tn_parse_type(p)) &&
-           (!peek_region(p) || tn_parse_region(p, d, call_part(call, 2).index, (Arguments){0}));
+           (!peek_brace(p) || tn_parse_region(p, d, call_part(call, 2).index, (Arguments){0}));
 }
 
 static void print_global_type(Printer *p, const Unit *u, OpId op, const Call *call)
@@ -121,7 +116,7 @@ static bool parse_function(Parser *p, Draft *d, const Call *call)
         expect_char(p, ')');
     }
     return tn_parse_keyword_attr_dict(p, d) &&
-           (!peek_region(p) ||
+           (!peek_brace(p) ||
             tn_parse_region(p, d, call_part(call, BODY).index, signature.arguments));
 }
 

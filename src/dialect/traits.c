@@ -71,7 +71,7 @@ static Text guess_spelling(const Parser *p)
 {
     if (peek_char(p, '#'))
         return (Text){p->at, 1 + name_at(p->at + 1).size};
-    const char *end = peek_char(p, '{') ? memchr(p->at, '}', (size_t)(p->end - p->at)) : NULL;
+    const char *end = peek_brace(p) ? memchr(p->at, '}', (size_t)(p->end - p->at)) : NULL;
     return end ? text_between(p->at, end + 1) : (Text){0};
 }
 
