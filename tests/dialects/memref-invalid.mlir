@@ -279,3 +279,10 @@ func.func @f(%m: memref<4xf32>) {
   %0 = memref.expand_shape %m [[1, 0]] output_shape [2, 2] : memref<4xf32> into memref<2x2xf32>
   return
 }
+
+// -----
+
+func.func @f(%x: f32) {
+  // expected-error @+1 {{memref.generic_atomic_rmw}}
+  memref.atomic_yield %x : f32
+}
