@@ -16,11 +16,20 @@ static bool applies(const Unit *u, OpId op, const Effect *effect)
     return attr && (attr->kind != ATTR_INTEGER || attr->number);
 }
 
+/* An operand that has no argument in the op's first region counts as used. */
+static bool body_uses(const Unit *u, OpId op, uint32_t operand)
+{
+    BlockId entry = op_region_count(u, op) ? op_entry_block(u, op, 0) : (BlockId){0};
+    const Unit *body = op_body(u, op);
+    return !EXISTS(entry) || operand >= block_argument_count(body, entry) ||
+           value_is_used(body, block_argument(body, entry, operand));
+}
+
 const Effect *tn_effect_on(const Unit *u, OpId op, EffectKind kind, Port port)
 {
     VEC_EACH(const Effect, effect, op_def(u, op)->effects) {
         if (effect->kind == kind && group_holds(u, op, effect->target, port) &&
-            applies(u, op, effect))
+            applies(u, op, effect) && (!effect->if_used || body_uses(u, op, port.index)))
             return effect;
     }
     return NULL;

@@ -169,7 +169,7 @@ struct FormatItem {
     FormatKind kind;
     RefKind all; /* FORMAT_TYPE: every operand, or every result */
     Ref ref;
-    Text literal;
+    Text literal;     /* or, in FORMAT_TYPE, a type's name that may be left out */
     uint32_t spacing; /* of a literal */
     Call call;
     Format items, otherwise;
@@ -188,6 +188,7 @@ typedef struct {
     Ref target;               /* REF_NONE: anywhere in the resource */
     const Resource *resource; /* NULL: all addressable memory */
     Ref condition;            /* an attribute that must be present */
+    bool if_used;             /* only where the first region uses the operand's argument */
     bool whole;               /* covers every element of the target */
 } Effect;
 

@@ -61,6 +61,8 @@ static FormatItem read_directive(Reader *r, int depth)
     FormatItem item = {.kind = FORMAT_CALL};
     if (tn_read_accept(r, "type") && tn_read_expect(r, "(")) {
         item = read_typed(r);
+        if (tn_read_accept(r, ","))
+            item.literal = tn_read_token(r, TOKEN_STRING, "a type's name");
     } else if (tn_read_accept(r, "functional-type") && tn_read_expect(r, "(")) {
         item = read_functional_type(r);
     } else if (tn_read_accept(r, "any-order") && tn_read_expect(r, "(")) {

@@ -45,7 +45,7 @@ static void add_effect(Reader *r, Effect effect)
     VEC_PUSH(r->arena, r->op->effects, effect);
 }
 
-/* effect ::= (part | 'anything') 'whole'? ('on' resource)? ('if' attr)? */
+/* effect ::= (part | 'anything') 'whole'? ('on' resource)? ('if' attr)? 'if-used'? */
 static void read_effect(Reader *r, EffectKind kind)
 {
     Effect effect = {.kind = kind};
@@ -61,6 +61,7 @@ static void read_effect(Reader *r, EffectKind kind)
     }
     if (tn_read_accept(r, "if"))
         effect.condition = tn_read_ref(r, AN_ATTR);
+    effect.if_used = effect.target.kind == REF_OPERAND && tn_read_accept(r, "if-used");
     add_effect(r, effect);
 }
 

@@ -73,7 +73,9 @@ static bool parse_group_types(Parser *p, Draft *d, const FormatItem *item)
         return true;
     if (arity == ARITY_MANY)
         return tn_parse_types(p, types_of(d, item));
-    const Type *type = tn_parse_type(p);
+    const Type *type = item->literal.size && peek_char(p, '<')
+                           ? tn_parse_type_body(p, item->literal)
+                           : tn_parse_type(p);
     if (type)
         VEC_PUSH(p->arena, *types_of(d, item), type);
     return type;
@@ -119,14 +121,28 @@ static bool is_required_enum(const Draft *d, const FormatItem *group, const Form
            d->def->attrs.at[item->ref.index].form == FORM_ENUM;
 }
 
+/* In `"keyword" "<" enum ">"` the brackets may be a dialect attribute's own, and then the whole
+ * attribute or its alias can take their place. */
+static bool peek_whole_enum(const Parser *p, const Draft *d, const FormatItem *group,
+                            const FormatItem *item)
+{
+    return peek_char(p, '#') && item->kind == FORMAT_LITERAL && text_is(item->literal, "<") &&
+           item + 3 == group->items.at + group->items.count &&
+           is_required_enum(d, group, item + 1) &&
+           !d->def->attrs.at[group->ref.index].enumeration->width;
+}
+
 static bool parse_group(Parser *p, Draft *d, const FormatItem *group)
 {
     if (is_unit_attr(d, group->ref))
         d->attrs[group->ref.index] = tn_unit_attr(p->ctx);
-    VEC_EACH(FormatItem, item, group->items)
+    VEC_EACH(FormatItem, item, group->items) {
+        if (peek_whole_enum(p, d, group, item))
+            return parse_one_part(p, d, group->ref, 0);
         if (!(is_required_enum(d, group, item) ? parse_one_part(p, d, item->ref, 0)
                                                : tn_parse_format(p, d, (Format){item, 1, 1})))
             return false;
+    }
     return true;
 }
 

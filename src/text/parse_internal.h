@@ -23,6 +23,9 @@ bool tn_names_finish(Parser *p);
 /* Infers the types that the custom form left out, and lays the groups end to end. */
 bool tn_draft_flatten(Parser *p, Draft *d, OpSpec *spec);
 
+/* parse_type.c: the `<...>` of the dialect type with this name, which the text leaves out. */
+const Type *tn_parse_type_body(Parser *p, Text name);
+
 /* parse_format.c */
 bool tn_parse_format(Parser *p, Draft *d, Format format);
 

@@ -1,5 +1,5 @@
 /* parse_type.c: types. */
-#include "text/parser.h"
+#include "text/parse_internal.h"
 
 enum { LONGEST_REMEMBERED_TYPE = 200, MOST_CLOSERS_TRIED = 3 };
 
@@ -231,23 +231,43 @@ static const Type *parse_named_type(Parser *p)
     return p->failed ? NULL : type;
 }
 
-/* A type that its dialect's definition describes, or NULL with nothing read. */
-static const Type *parse_dialect_type(Parser *p, Text name)
+/* What follows the type's name, or NULL with nothing read if the dialect does not describe it. */
+static const Type *parse_described(Parser *p, const Dialect *dialect, Text name)
 {
-    const Dialect *dialect = tn_registry_dialect(context_registry(p->ctx), text_before(name, '.'));
-    if (!dialect || dialect->name.size == name.size)
-        return NULL;
-    const char *start = p->at, *end = name.at + name.size;
-    advance_to(p, end);
+    Text own_name = text_between(name.at + dialect->name.size + 1, name.at + name.size);
     VEC_EACH(const Text, wrapper, dialect->wrappers) {
-        if (text_equal(*wrapper, text_between(name.at + dialect->name.size + 1, end))) {
+        if (text_equal(*wrapper, own_name)) {
             const Type *inner = expect_char(p, '<') ? tn_parse_type(p) : NULL;
             expect_char(p, '>');
             return tn_parse_intern(p, &(Attr){.kind = TYPE_WRAPPER, .text = name, .type = inner});
         }
     }
     const Hook *hook = dialect->type_hook;
-    const Type *type = hook && hook->parse_type ? hook->parse_type(p, name) : NULL;
+    return hook && hook->parse_type ? hook->parse_type(p, name) : NULL;
+}
+
+static const Dialect *dialect_of_type(Parser *p, Text name)
+{
+    const Dialect *dialect = tn_registry_dialect(context_registry(p->ctx), text_before(name, '.'));
+    return dialect && dialect->name.size < name.size ? dialect : NULL;
+}
+
+const Type *tn_parse_type_body(Parser *p, Text name)
+{
+    const Dialect *dialect = dialect_of_type(p, name);
+    const Type *type = dialect ? parse_described(p, dialect, name) : NULL;
+    return type || p->failed ? type : tn_parse_type(p);
+}
+
+/* A type that its dialect's definition describes, or NULL with nothing read. */
+static const Type *parse_dialect_type(Parser *p, Text name)
+{
+    const Dialect *dialect = dialect_of_type(p, name);
+    if (!dialect)
+        return NULL;
+    const char *start = p->at;
+    advance_to(p, name.at + name.size);
+    const Type *type = parse_described(p, dialect, name);
     if (!type && !p->failed)
         p->at = start;
     return type;

@@ -122,3 +122,13 @@ func.func @select(%c: i1, %mask: vector<2xi1>, %v: vector<2xf32>, %m: memref<?xf
   %2 = arith.select %mask, %v, %v : vector<2xi1>, vector<2xf32>
   return
 }
+
+#fast = #arith.fastmath<fast>
+#wraps = #arith.overflow<nsw, nuw>
+
+func.func @whole_flags(%x: f32, %n: i32) {
+  %0 = arith.addf %x, %x fastmath #fast : f32
+  %1 = arith.negf %x fastmath #arith.fastmath<nnan> {tag} : f32
+  %2 = arith.muli %n, %n overflow #wraps : i32
+  return
+}

@@ -63,3 +63,10 @@ func.func @runtime(%x: f32, %n: index) {
   %threads = async.runtime.num_worker_threads : index
   return
 }
+
+// MLIR prints these without the type's name.
+func.func @short_types(%x: f32, %value: !async.value<f32>) {
+  async.runtime.store %x, %value : <f32>
+  %y = async.runtime.load %value : <f32>
+  return
+}

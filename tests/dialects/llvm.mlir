@@ -150,3 +150,9 @@ llvm.mlir.global_ctors ctors = [@start], priorities = [1 : i32], data = [#llvm.z
 llvm.mlir.global_dtors dtors = [], priorities = [], data = []
 llvm.linker_options ["-lm"]
 llvm.module_flags [#llvm.mlir.module_flag<error, "wchar_size", 4 : i32>]
+
+llvm.func @short_pointer(%to: !llvm.ptr<1>) {
+  llvm.indirectbr %to : <1>, [^done]
+^done:
+  llvm.return
+}
