@@ -23,3 +23,7 @@ endforeach()
 
 # Its test compiles it again. This gives it the project's warnings, and a command for clang-tidy.
 add_library(abi-caller OBJECT abi/Inputs/caller.c)
+
+add_executable(dump-definitions records/dump.c)
+target_include_directories(dump-definitions PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(dump-definitions PRIVATE tenure)
