@@ -25,10 +25,11 @@ bool tn_parse_expected(Parser *p, const char *what)
     return tn_parse_error(p, on_new_line ? p->token_end : p->at, "expected %s", what);
 }
 
+/* MLIR takes a NUL for a blank. */
 const char *tn_skip_blanks(const char *at, const char *end)
 {
     for (;;) {
-        while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
+        while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r' || (!*at && at != end))
             at++;
         if (at[0] != '/' || at[1] != '/')
             return at;

@@ -128,6 +128,13 @@ static bool may_refer_to_operands(const Unit *u, OpId op, uint32_t result)
            !tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(result));
 }
 
+static bool is_among(const ValueId *values, uint32_t count, ValueId wanted)
+{
+    while (count && !SAME(values[count - 1], wanted))
+        count--;
+    return count;
+}
+
 /* A tensor that wraps a buffer, or a result that may be a view of it, keeps it alive while it is
  * used. */
 static void follow_derived(Body *body, uint32_t root, ValueId first)
@@ -144,7 +151,7 @@ static void follow_derived(Body *body, uint32_t root, ValueId first)
             use_by_op(body, root, use->user);
             for (uint32_t i = 0; i < op_result_count(u, use->user); i++)
                 if (may_refer_to_operands(u, use->user, i) &&
-                    !SAME(derived[count - 1], op_result(u, use->user, i)))
+                    !is_among(derived, count, op_result(u, use->user, i)))
                     derived[count++] = op_result(u, use->user, i);
         }
     }
