@@ -1,4 +1,7 @@
 /* cf.c: the syntax of branches, for the cf dialect and others like it. */
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "dialect/common.h"
 
 /* jump(successor, operands): ^block, or ^block(%a : t). */
@@ -63,6 +66,15 @@ static Text case_list(const Attr *values)
     return *start == '[' ? text_between(start + 1, end - 1) : text_between(start, end);
 }
 
+/* The last number, or a splat's only one, stays in the list. */
+static Text take_case(Text *list)
+{
+    Text number = text_before(*list, ',');
+    if (number.size < list->size)
+        *list = text_between(number.at + number.size + 2, list->at + list->size);
+    return number;
+}
+
 static void print_cases(Printer *p, const Unit *u, OpId op, const Call *call)
 {
     const Attr *values = call_attr(u, op, call, VALUES), *sizes = call_attr(u, op, call, SIZES);
@@ -70,9 +82,7 @@ static void print_cases(Printer *p, const Unit *u, OpId op, const Call *call)
     Span operands = {call_span(u, op, call, OPERANDS).first, 0};
     p->indent += 2;
     for (uint32_t i = 0; i < sizes->int_count; i++) {
-        Text number = text_before(rest, ',');
-        if (number.size < rest.size) /* the last number, or a splat's only one, stays */
-            rest = text_between(number.at + number.size + 2, rest.at + rest.size);
+        Text number = take_case(&rest);
         print(p, i || call->args.count <= NO_FIRST_COMMA ? "," : "");
         tn_print_newline(p);
         if (text_is(number, "true") || text_is(number, "false"))
@@ -86,7 +96,29 @@ static void print_cases(Printer *p, const Unit *u, OpId op, const Call *call)
     tn_print_newline(p);
 }
 
-/* MLIR reads a case as a signed 64-bit number, and a hex blob has no cases to show. */
+/* Whether a case would be read back with this spelling. MLIR reads a signed 64-bit number. */
+static bool is_plain_case(Text number, const Type *flag)
+{
+    if (type_is_signless(flag) && flag->number == 1)
+        return text_is(number, "true") || text_is(number, "false") || text_is(number, "0") ||
+               text_is(number, "1");
+    int64_t value = strtoimax(number.at, NULL, 10);
+    char plain[sizeof "-9223372036854775808"];
+    snprintf(plain, sizeof plain, "%" PRId64, tn_wrap_integer(flag, value));
+    return text_is(number, plain) && (value >= 0 || !type_is_unsigned(flag));
+}
+
+static bool are_plain_cases(const Attr *values, const Type *flag)
+{
+    if (!text_starts_with(values->text, text_of("dense<")) || values->type->kind != TYPE_VECTOR)
+        return false;
+    Text rest = case_list(values);
+    for (int64_t i = 0; i < values->type->ints[0]; i++)
+        if (!is_plain_case(take_case(&rest), flag))
+            return false;
+    return true;
+}
+
 static bool cases_fit(const Unit *u, OpId op, const Call *call)
 {
     /* Nor can it read %name#1 among the default's operands, which lie before those of the cases. */
@@ -94,8 +126,8 @@ static bool cases_fit(const Unit *u, OpId op, const Call *call)
         if (value_at(u, op_operand(u, op, i))->packed)
             return false;
     const Attr *values = call_attr(u, op, call, VALUES);
-    return !values || (text_starts_with(values->text, text_of("dense<")) &&
-                       values->type->kind == TYPE_VECTOR && *case_list(values).at != '"');
+    const Type *flag = call_type(u, op, call, FLAG);
+    return flag->kind == TYPE_INTEGER && (!values || are_plain_cases(values, flag));
 }
 
 static bool verify_cases(Verifier *v, const Unit *u, OpId op, const Call *call)

@@ -23,3 +23,20 @@ const Type *tn_rule_type(Context *ctx, const Call *rule, uint32_t index, PartRea
         return rule->hook->type ? rule->hook->type(ctx, args) : NULL;
     return !args[0] || attr_is_type(args[0]) ? args[0] : args[0]->type;
 }
+
+static const Attr *read_part(void *state, Ref part, uint32_t index)
+{
+    const OpRef *self = state;
+    if (part.kind == REF_ATTR)
+        return op_attr(self->unit, self->op, part.index);
+    Span span = tn_op_group(self->unit, self->op, part);
+    index = span.count == 1 ? 0 : index;
+    if (index >= span.count)
+        return NULL;
+    return value_type(self->unit, op_value(self->unit, self->op, part, span.first + index));
+}
+
+const Type *tn_op_rule_type(Context *ctx, const Unit *u, OpId op, const Call *rule, uint32_t index)
+{
+    return tn_rule_type(ctx, rule, index, read_part, &(OpRef){u, op});
+}

@@ -48,4 +48,7 @@ static inline bool rule_exists(const Call *rule)
 const Type *tn_rule_type(Context *ctx, const Call *rule, uint32_t index, PartReader read,
                          void *state);
 
+/* The same, from the parts of an op. */
+const Type *tn_op_rule_type(Context *ctx, const Unit *u, OpId op, const Call *rule, uint32_t index);
+
 #endif

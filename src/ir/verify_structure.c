@@ -104,18 +104,6 @@ static ALWAYS_INLINE bool verify_count(Verifier *v, const Unit *u, OpId op, RefK
     return true;
 }
 
-static const Attr *read_part(void *state, Ref part, uint32_t index)
-{
-    const OpRef *self = state;
-    if (part.kind == REF_ATTR)
-        return op_attr(self->unit, self->op, part.index);
-    Span span = tn_op_group(self->unit, self->op, part);
-    index = span.count == 1 ? 0 : index;
-    if (index >= span.count)
-        return NULL;
-    return value_type(self->unit, op_value(self->unit, self->op, part, span.first + index));
-}
-
 /* A repeated group that takes its types from another has as many values. */
 static bool verify_rule_count(Verifier *v, const Unit *u, OpId op, const GroupDef *group, Span span)
 {
@@ -154,7 +142,7 @@ static bool verify_group(Verifier *v, const Unit *u, OpId op, Ref ref, const Gro
                                    spell(v, type));
         if (!rule_exists(&group->rule) || (group->is_index && type == v->ctx->index_type))
             continue;
-        const Type *wanted = tn_rule_type(v->ctx, &group->rule, i, read_part, &(OpRef){u, op});
+        const Type *wanted = tn_op_rule_type(v->ctx, u, op, &group->rule, i);
         if (wanted && !types_match(type, wanted))
             return tn_verify_error(v, u, op, "'%.*s' must have type %s, but has %s",
                                    TEXT_ARG(group->name), spell(v, wanted), spell(v, type));

@@ -43,10 +43,26 @@ static bool attrs_fit(const Unit *u, OpId op)
     return true;
 }
 
+/* A rule may give no type, as from a type that is unread text. The parser could then infer none. */
+static bool rules_give_types(const Unit *u, OpId op, RefKind kind, GroupDefs groups)
+{
+    for (uint32_t i = 0; i < groups.count; i++) {
+        const Call *rule = &groups.at[i].rule;
+        uint32_t count = rule->hook ? tn_op_group(u, op, (Ref){.kind = kind, .index = i}).count : 0;
+        for (uint32_t k = 0; k < count; k++)
+            if (!tn_op_rule_type(u->ctx, u, op, rule, k))
+                return false;
+    }
+    return true;
+}
+
 bool tn_format_fits(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
     if (!def->has_format || op_extra(u, op)->properties || !attrs_fit(u, op))
+        return false;
+    if (!rules_give_types(u, op, REF_OPERAND, def->operands) ||
+        !rules_give_types(u, op, REF_RESULT, def->results))
         return false;
     VEC_EACH(const Call *const, call, def->format_calls)
         if ((*call)->hook->fits && !(*call)->hook->fits(u, op, *call))

@@ -1,0 +1,34 @@
+// RUN: tenure-opt %s --allow-unregistered-dialect | tenure-opt --allow-unregistered-dialect \
+// RUN:   | FileCheck %s
+
+// CHECK-LABEL: @type_that_no_rule_gives
+// CHECK: "gpu.subgroup_mma_constant_matrix"(%x) : (f32) -> !my.matrix
+func.func @type_that_no_rule_gives(%x: f32) {
+  %r = "gpu.subgroup_mma_constant_matrix"(%x) : (f32) -> !my.matrix
+  return
+}
+
+// CHECK-LABEL: @cases_that_are_not_plain
+// CHECK: case_values = dense<[1, 0x02]>
+// CHECK: case_values = dense<[255]>
+// CHECK: -128: ^end
+func.func @cases_that_are_not_plain(%x: i8) {
+  "cf.switch"(%x)[^wraps, ^end, ^end] <{case_operand_segments = array<i32: 0, 0>,
+    case_values = dense<[1, 0x02]> : vector<2xi8>, operandSegmentSizes = array<i32: 1, 0, 0>}> : (i8) -> ()
+^wraps:
+  "cf.switch"(%x)[^plain, ^end] <{case_operand_segments = array<i32: 0>,
+    case_values = dense<[255]> : vector<1xi8>, operandSegmentSizes = array<i32: 1, 0, 0>}> : (i8) -> ()
+^plain:
+  "cf.switch"(%x)[^end, ^end] <{case_operand_segments = array<i32: 0>,
+    case_values = dense<[-128]> : vector<1xi8>, operandSegmentSizes = array<i32: 1, 0, 0>}> : (i8) -> ()
+^end:
+  return
+}
+
+// CHECK-LABEL: @cases_of_one_bit
+// CHECK: 1: ^end
+func.func @cases_of_one_bit(%x: i1) {
+  cf.switch %x : i1, [default: ^end, 1: ^end]
+^end:
+  return
+}
