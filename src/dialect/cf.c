@@ -37,6 +37,19 @@ static const Attr *case_values(Parser *p, const Type *element, Attrs numbers)
         p->ctx, &(Attr){.kind = ATTR_ELEMENTS, .type = type, .text = text_between(text, out.at)});
 }
 
+static bool peek_case(const Parser *p)
+{
+    return peek_number(p) || peek_token(p, "true") || peek_token(p, "false");
+}
+
+/* MLIR extends `true` by its sign. */
+static const Attr *parse_case(Parser *p, const Type *flag)
+{
+    bool is_true = accept_token(p, "true");
+    return is_true || accept_token(p, "false") ? tn_integer_attr(p->ctx, flag, -is_true)
+                                               : tn_parse_number(p, flag);
+}
+
 static bool parse_cases(Parser *p, Draft *d, const Call *call)
 {
     const Type *flag = draft_operands(d, call, FLAG)->types.at[0];
@@ -45,10 +58,10 @@ static bool parse_cases(Parser *p, Draft *d, const Call *call)
         return tn_parse_error(p, d->at, "a switch needs an integer to switch on");
     Attrs numbers = {0};
     Ints sizes = {0};
-    for (bool bare = call->args.count > NO_FIRST_COMMA && peek_number(p);
-         bare || accept_char(p, ','); bare = false) {
+    for (bool bare = call->args.count > NO_FIRST_COMMA && peek_case(p); bare || accept_char(p, ',');
+         bare = false) {
         uint32_t before = operands->refs.count;
-        VEC_PUSH(p->arena, numbers, tn_parse_number(p, flag));
+        VEC_PUSH(p->arena, numbers, parse_case(p, flag));
         if (!expect_char(p, ':') || !tn_parse_successor_and_operands(p, d, operands))
             return false;
         VEC_PUSH(p->arena, sizes, operands->refs.count - before);

@@ -38,3 +38,11 @@ func.func @packed_default(%flag: i32, %a: i32) {
 ^done(%x: i32):
   return
 }
+
+func.func @boolean_cases(%bit: i1, %flag: i32) {
+  cf.switch %bit : i1, [default: ^next, true: ^done]
+^next:
+  cf.switch %flag : i32, [default: ^done, false: ^done, true: ^next]
+^done:
+  return
+}
