@@ -99,11 +99,14 @@ static bool verify_takes_only(Verifier *v, const Unit *u, OpId op, const Call *c
                             tn_argument_types(v->scratch, op_body(u, op), entry), "its region");
 }
 
-/* ends_with(region, "name"): for a terminator that is never implicit. */
+/* ends_with(region, "name"): for a terminator that is never implicit. The region may be empty. */
 static bool verify_ends_with(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
     const Unit *body = op_body(u, op);
-    OpId last = block_at(body, op_entry_block(u, op, call_part(call, 0).index))->last;
+    BlockId entry = op_entry_block(u, op, call_part(call, 0).index);
+    if (!EXISTS(entry))
+        return true;
+    OpId last = block_at(body, entry)->last;
     return (EXISTS(last) && text_equal(op_def(body, last)->name, call_part(call, 1).name)) ||
            tn_verify_error(v, u, op, "needs its region '%.*s' to end with '%.*s'",
                            TEXT_ARG(call_part(call, 0).name), TEXT_ARG(call_part(call, 1).name));

@@ -164,3 +164,10 @@ llvm.func @f(%p: !llvm.ptr) {
   %0 = llvm.landingpad (%p : !llvm.ptr) : i32
   llvm.return
 }
+
+// -----
+
+// expected-error @+1 {{to end with 'llvm.return'}}
+llvm.mlir.global @g() : i32 {
+  llvm.unreachable
+}

@@ -156,3 +156,6 @@ llvm.func @short_pointer(%to: !llvm.ptr<1>) {
 ^done:
   llvm.return
 }
+
+llvm.mlir.global external @empty_initializer() : i32 {
+}
