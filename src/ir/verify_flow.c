@@ -28,7 +28,7 @@ Types tn_argument_types(Arena *arena, const Unit *u, BlockId block)
     return types;
 }
 
-/* These two lend the type's own items. With no spare capacity, a push copies them first. */
+/* These two lend the type's own items. Nothing may be pushed: a large list is resized in place. */
 static Types borrow_items(const Type *type, uint32_t first, uint32_t count)
 {
     return count ? (Types){(const Type **)type->items + first, count, count} : (Types){0};

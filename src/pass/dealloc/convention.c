@@ -211,9 +211,10 @@ void tn_convention_fix(Conventions *all, uint32_t function)
         return;
     all->has_flags = true;
     Unit *u = code->unit;
-    Types results = tn_function_results(code->type);
-    for (uint32_t i = 0; i < convention->flag_count; i++)
-        VEC_PUSH(all->arena, results, u->ctx->bool_type);
+    /* The declared results are a view of the function's type, and a view cannot grow. */
+    Types declared = tn_function_results(code->type), results = {0};
+    for (uint32_t i = 0; i < declared.count + convention->flag_count; i++)
+        VEC_PUSH(all->arena, results, i < declared.count ? declared.at[i] : u->ctx->bool_type);
     tn_op_set_attr(u, code->op, op_def(u, code->op)->signature.index,
                    tn_function_type(u->ctx, tn_function_inputs(code->type), results));
     pad_result_attrs(all->arena, u, code->op, convention->flag_count);
