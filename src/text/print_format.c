@@ -56,13 +56,51 @@ static bool rules_give_types(const Unit *u, OpId op, RefKind kind, GroupDefs gro
     return true;
 }
 
+static bool is_result(Ref part, uint32_t group)
+{
+    return part.kind == REF_RESULT && part.index == group;
+}
+
+static bool mentions_result(Format format, uint32_t group)
+{
+    VEC_EACH(const FormatItem, item, format) {
+        if (item->all == REF_RESULT || is_result(item->ref, group) ||
+            mentions_result(item->items, group) || mentions_result(item->otherwise, group))
+            return true;
+        VEC_EACH(const Ref, argument, item->call.args)
+            if (is_result(*argument, group))
+                return true;
+    }
+    return false;
+}
+
+/* The verifier lets unread text differ from what a rule gives, but a result whose type is left out
+ * would come back with the rule's. A scalar type holds no such text. */
+static bool result_types_survive(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    for (uint32_t i = 0; i < def->results.count; i++) {
+        const Call *rule = &def->results.at[i].rule;
+        if (!rule_exists(rule))
+            continue;
+        Span span = tn_op_group(u, op, (Ref){.kind = REF_RESULT, .index = i});
+        for (uint32_t k = 0; k < span.count; k++) {
+            const Type *type = op_result_type(u, op, span.first + k);
+            if (type->kind > TYPE_NONE && type != tn_op_rule_type(u->ctx, u, op, rule, k) &&
+                !mentions_result(def->format, i))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool tn_format_fits(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
     if (!def->has_format || op_extra(u, op)->properties || !attrs_fit(u, op))
         return false;
     if (!rules_give_types(u, op, REF_OPERAND, def->operands) ||
-        !rules_give_types(u, op, REF_RESULT, def->results))
+        !rules_give_types(u, op, REF_RESULT, def->results) || !result_types_survive(u, op))
         return false;
     VEC_EACH(const Call *const, call, def->format_calls)
         if ((*call)->hook->fits && !(*call)->hook->fits(u, op, *call))

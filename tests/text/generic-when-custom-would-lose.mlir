@@ -32,3 +32,12 @@ func.func @cases_of_one_bit(%x: i1) {
 ^end:
   return
 }
+
+// CHECK-LABEL: @result_spelled_unlike_its_rule
+// CHECK: "async.coro.id"() : () -> !my.id
+// CHECK: = async.coro.id{{$}}
+func.func @result_spelled_unlike_its_rule() {
+  %other = "async.coro.id"() : () -> !my.id
+  %usual = "async.coro.id"() : () -> !async.coro.id
+  return
+}
