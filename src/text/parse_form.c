@@ -80,8 +80,11 @@ static const Attr *parse_body(Parser *p, Text prefix)
     Text body;
     if (!tn_parse_balanced(p, &body))
         return NULL;
-    return tn_opaque_attr(
-        p->ctx, tn_text_format(p->arena, "%.*s%.*s", TEXT_ARG(prefix), (int)body.size, body.at));
+    /* A string in the body may hold a NUL, at which formatting would stop. */
+    char *text = arena_alloc(p->arena, prefix.size + body.size + 1);
+    memcpy(text, prefix.at, prefix.size);
+    memcpy(text + prefix.size, body.at, body.size);
+    return tn_opaque_attr(p->ctx, (Text){text, prefix.size + body.size});
 }
 
 bool tn_peek_form(const Parser *p, const AttrDef *def)

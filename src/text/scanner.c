@@ -173,9 +173,11 @@ bool tn_parse_balanced(Parser *p, Text *text)
         return tn_parse_expected(p, "'<'");
     do {
         at += strcspn(at, "<[({>])}\"#");
-        const char *opener = *at ? strchr(OPENERS, *at) : NULL;
+        const char *opener = strchr(OPENERS, *at);
         if (at == p->end)
             return tn_parse_error(p, p->at, "this '%c' is never closed", *p->at);
+        if (!*at)
+            return tn_parse_error(p, at, "a NUL byte may stand only in a string here");
         if (*at == '"') {
             if (!(at = tn_string_end(p, at)))
                 return false;
@@ -185,7 +187,7 @@ bool tn_parse_balanced(Parser *p, Text *text)
             VEC_PUSH(p->arena, awaited, CLOSERS[opener - OPENERS]);
         else if (*at == '#')
             note_alias(p, at);
-        else if (*at && !(*at == '>' && at[-1] == '-') && VEC_POP(awaited) != *at)
+        else if (!(*at == '>' && at[-1] == '-') && VEC_POP(awaited) != *at)
             return tn_parse_error(p, at, "this '%c' closes no bracket", *at);
         at++;
     } while (awaited.count);
