@@ -13,7 +13,7 @@ from pathlib import Path
 from harness import GENERIC, attempt, chunks
 
 ROOT = Path(__file__).resolve().parents[2]
-TOOL = ["tenure-opt", "--allow-unregistered-dialect"]
+TOOL = ["tenure-opt", "--allow-unregistered-dialect", "--split-input-file"]
 HEADER = ("tenure-ops", "dialect")
 
 
@@ -47,6 +47,16 @@ def definition_inputs() -> Iterator[str]:
             yield with_what_it_names(statement, statements[:index])
 
 
+def printed(inputs: set[str], flags: list[str]) -> set[str]:
+    """The output for each valid input, from one process, since a sanitized one starts slowly."""
+    done = attempt([*TOOL, *flags], "\n// -----\n".join(sorted(inputs)))
+    outputs = {chunk.lstrip() for _, chunk in chunks(done.stdout)}
+    # Many of the tests are invalid on purpose, which gives the status 1.
+    if done.returncode not in (0, 1) or not outputs:
+        sys.exit(f"tenure-opt fails on the seeds:\n{done.stderr}")
+    return outputs
+
+
 def write(folder: Path, texts: Iterable[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for text in texts:
@@ -56,11 +66,7 @@ def write(folder: Path, texts: Iterable[str]) -> None:
 
 def main(folder: Path) -> None:
     inputs = set(test_inputs())
-    valid = set()
-    for text in inputs:
-        done = attempt([*TOOL, GENERIC], text)
-        if done.returncode == 0:
-            valid |= {text, done.stdout}
+    valid = printed(inputs, []) | printed(inputs, [GENERIC])
     write(folder / "parser", inputs | valid)
     write(folder / "passes", (text for text in valid if "memref<" in text))
     write(folder / "definitions", definition_inputs())
