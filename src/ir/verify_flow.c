@@ -133,7 +133,10 @@ static const Type *signature_of(OpRef function)
 static bool verify_return(Verifier *v, const Unit *u, OpId op)
 {
     OpRef function = tn_op_enclosing(u, op);
-    const Type *type = EXISTS(function.op) ? signature_of(function) : NULL;
+    /* A return that may stand anywhere, as LLVM's does half way through a lowering, is not held to
+     * a builtin signature. */
+    const Type *type =
+        EXISTS(function.op) && op_def(u, op)->parents.count ? signature_of(function) : NULL;
     return !type ||
            tn_verify_passed(v, u, op, tn_group_types(v->scratch, u, op, op_def(u, op)->returns),
                             tn_function_results(type), "its function's list of results");

@@ -3,7 +3,10 @@
 
 bool tn_parse_error(Parser *p, const char *at, const char *format, ...)
 {
-    if (!p->failed) {
+    if (!p->failed && *at == '\033') {
+        tn_report(&p->ctx->diagnostics, SEVERITY_ERROR, p->module->source, parse_offset(p, at),
+                  "this is a terminal's colour code; save the IR without colours");
+    } else if (!p->failed) {
         va_list arguments;
         va_start(arguments, format);
         tn_vreport(&p->ctx->diagnostics, SEVERITY_ERROR, p->module->source, parse_offset(p, at),

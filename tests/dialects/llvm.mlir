@@ -159,3 +159,10 @@ llvm.func @short_pointer(%to: !llvm.ptr<1>) {
 
 llvm.mlir.global external @empty_initializer() : i32 {
 }
+
+// -----
+
+// Half way through a lowering, the return has been converted and the signature has not.
+func.func @half_lowered(%x: i64) -> index {
+  llvm.return %x : i64
+}

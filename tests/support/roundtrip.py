@@ -25,6 +25,16 @@ def check(source: str, flags: list[str]) -> None:
     # Reading its own output, MLIR may still normalise it: a default attribute, a resource's name.
     settled = pipe("MLIR refuses its own output", peer, generic)
 
+    # MLIR's own custom form may lose something, or not parse at all; it is held to what MLIR reads.
+    theirs = pipe("MLIR's custom form", [word for word in peer if word != GENERIC], source)
+    try:
+        wanted = pipe("MLIR's custom form, read back", peer, theirs)
+    except CheckError:
+        pass
+    else:
+        ours = pipe("from MLIR's custom form", tool, theirs)
+        require_same("from MLIR's custom form", wanted, pipe("read back", peer, ours))
+
     for stage, command, text in (
         ("custom to custom", tool, source),
         ("generic to custom", tool, generic),

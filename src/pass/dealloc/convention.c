@@ -13,6 +13,12 @@ static bool has_one_list_of_results(const OpDef *def)
     return def->results.count == 1 && def->results.at[0].arity == ARITY_MANY;
 }
 
+/* Only a return that names its parent is verified against the signature. */
+static bool is_checked_return(const OpDef *def)
+{
+    return ref_exists(def->returns) && def->parents.count;
+}
+
 /* An op that may leave the function, but does not say what it returns, cannot be given flags. */
 static bool has_unknown_exit(const Function *function)
 {
@@ -20,8 +26,9 @@ static bool has_unknown_exit(const Function *function)
     FOR_EACH_BLOCK(block, body, op_region(function->unit, function->op, 0)) {
         OpId last = block_at(body, block)->last;
         if (EXISTS(last) && !op_successor_count(body, last) &&
-            !ref_exists(op_def(body, last)->returns) &&
-            (op_operand_count(body, last) || !op_has_trait(body, last, TRAIT_DEFINED)))
+            !is_checked_return(op_def(body, last)) &&
+            (op_operand_count(body, last) || !op_has_trait(body, last, TRAIT_DEFINED) ||
+             ref_exists(op_def(body, last)->returns)))
             return true;
     }
     return false;
