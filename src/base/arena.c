@@ -8,6 +8,7 @@ struct Chunk {
 };
 
 enum { SMALLEST_CHUNK = 1536, LARGEST_CHUNK = 1024 * 1024 };
+enum { CACHE_LINE = 64, MOST_PREFETCHED = 64 * 1024 };
 
 _Noreturn void tn_heap_exhausted(Heap *heap)
 {
@@ -127,6 +128,21 @@ void tn_arena_release(Arena *arena, ArenaMark mark)
     }
     arena->next = mark.next;
     arena->end = mark.chunk ? mark.chunk->bytes + mark.chunk->size : NULL;
+}
+
+void tn_prefetch(const char *bytes, size_t size)
+{
+    for (size_t i = 0; size <= MOST_PREFETCHED && i < size; i += CACHE_LINE)
+        __builtin_prefetch(bytes + i);
+}
+
+void tn_arena_prefetch(const Arena *arena)
+{
+    for (const Chunk *chunk = arena->chunks; chunk && arena->total <= MOST_PREFETCHED;
+         chunk = chunk->older) {
+        __builtin_prefetch(chunk->older);
+        tn_prefetch(chunk->bytes, chunk->size);
+    }
 }
 
 void tn_arena_free(Arena *arena)

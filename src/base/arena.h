@@ -90,6 +90,11 @@ static inline ArenaMark arena_mark(const Arena *arena)
 void tn_arena_release(Arena *arena, ArenaMark mark);
 void tn_arena_free(Arena *arena);
 
+/* These ask for a small arena or a short run of bytes at once, before a walk that would otherwise
+ * miss the cache line by line. */
+void tn_arena_prefetch(const Arena *arena);
+void tn_prefetch(const char *bytes, size_t size);
+
 static inline void arena_reset(Arena *arena)
 {
     tn_arena_release(arena, (ArenaMark){0});

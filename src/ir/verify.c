@@ -167,6 +167,7 @@ static bool verify_regions(Walk *w, OpRef owner)
 static bool verify_unit(Verifier *v, OpRef owner)
 {
     const Unit *body = op_body(owner.unit, owner.op);
+    tn_arena_prefetch(&body->arena);
     ArenaMark mark = arena_mark(v->scratch);
     Walk w = {v, body, ARENA_ARRAY(v->scratch, OpenRegion, body->regions.limit),
               ARENA_ARRAY(v->scratch, uint32_t, body->blocks.limit), true};

@@ -9,11 +9,14 @@
 /* Writes a type or attribute for a message. It comes from the printer, a layer above this one. */
 typedef const char *(*Speller)(Context *ctx, Arena *arena, const Attr *attr);
 
+enum { REMEMBERED_OPS = 256 };
+
 struct Verifier {
     Context *ctx;
     Arena *scratch; /* emptied as the verifier leaves each unit */
     Symbols symbols;
     Speller speller;
+    OpRef sound[REMEMBERED_OPS]; /* recent ops whose structure was right, by a hash */
 };
 
 bool tn_verify(Context *ctx, const Module *module, Speller speller);

@@ -284,6 +284,16 @@ static Text short_name(Text name, Text dialect)
     return text_before(rest, '.').size == rest.size ? rest : name;
 }
 
+/* The names of its values are in the source, up to where the next op starts. */
+static void prefetch_body(const Printer *p, const Unit *u, OpId op)
+{
+    const Op *node = op_at(u, op);
+    uint32_t end = EXISTS(node->next) ? op_at(u, node->next)->offset : 0;
+    if (end > node->offset)
+        tn_prefetch(p->module->source->text.at + node->offset, end - node->offset);
+    tn_arena_prefetch(&op_body(u, op)->arena);
+}
+
 void tn_print_op(Printer *p, const Unit *u, OpId op)
 {
     const Op *node = op_at(u, op);
@@ -293,8 +303,10 @@ void tn_print_op(Printer *p, const Unit *u, OpId op)
         tn_print_result_names(p, u, op);
         print(p, " = ");
     }
-    if (extra->body)
+    if (extra->body) {
+        prefetch_body(p, u, op);
         tn_names_enter(p, extra->body);
+    }
     if (!p->options.generic && tn_format_fits(u, op)) {
         print_text(p, short_name(node->def->name, outer_dialect));
         p->default_dialect = node->def->default_dialect;
