@@ -28,17 +28,55 @@ static bool body_uses(const Unit *u, OpId op, uint32_t operand)
 const Effect *tn_effect_on(const Unit *u, OpId op, EffectKind kind, Port port)
 {
     VEC_EACH(const Effect, effect, op_def(u, op)->effects) {
-        if (effect->kind == kind && group_holds(u, op, effect->target, port) &&
+        if (effect->kind == kind && !effect->family && group_holds(u, op, effect->target, port) &&
             applies(u, op, effect) && (!effect->if_used || body_uses(u, op, port.index)))
             return effect;
     }
     return NULL;
 }
 
+static void add_instances(Arena *arena, const Unit *u, OpId op, const Effect *effect,
+                          Instances *found)
+{
+    Ref target = effect->target;
+    Instance instance = {effect, .resource = effect->resource};
+    if (target.kind == REF_ATTR && !(instance.symbol = op_attr(u, op, target.index)))
+        return;
+    if (target.kind == REF_ATTR || target.kind == REF_NONE)
+        VEC_PUSH(arena, *found, instance);
+    Span span = tn_op_group(u, op, target);
+    for (uint32_t i = span.first; i < span.first + span.count; i++) {
+        instance.value = op_value(u, op, target, i);
+        if (!effect->if_used || body_uses(u, op, i))
+            VEC_PUSH(arena, *found, instance);
+    }
+}
+
+void tn_op_effects(Arena *arena, const Unit *u, OpId op, Instances *found)
+{
+    VEC_EACH(const Effect, effect, op_def(u, op)->effects)
+        if (applies(u, op, effect))
+            add_instances(arena, u, op, effect, found);
+}
+
+static bool lies_within(const Resource *inner, const Resource *outer)
+{
+    if (!outer)
+        return !inner || !inner->apart;
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner;
+}
+
+bool tn_resources_overlap(const Resource *a, const Resource *b)
+{
+    return lies_within(a, b) || lies_within(b, a);
+}
+
 const Effect *tn_def_effect(const OpDef *def, EffectKind kind)
 {
     VEC_EACH(const Effect, effect, def->effects) {
-        if (effect->kind == kind &&
+        if (effect->kind == kind && !effect->family &&
             (effect->target.kind == REF_OPERAND || effect->target.kind == REF_RESULT))
             return effect;
     }

@@ -25,10 +25,26 @@ static inline bool group_holds(const Unit *u, OpId op, Ref group, Port port)
     return group.kind == port.kind && span_holds(tn_op_group(u, op, group), port.index);
 }
 
+/* One effect of one op, on one thing. */
+typedef struct {
+    const Effect *effect;
+    const Resource *resource; /* as this op chooses it */
+    ValueId value;            /* an operand, a result, or a region's argument in op_body() */
+    const Attr *symbol;       /* or else a symbol; with neither, anywhere in the resource */
+} Instance;
+typedef VEC(Instance) Instances;
+
+/* Appends the effects that the op's definition gives it, and whose conditions hold. Those of its
+ * regions and its callee are not among them. */
+void tn_op_effects(Arena *arena, const Unit *u, OpId op, Instances *found);
+
+/* Whether one resource lies within the other. */
+bool tn_resources_overlap(const Resource *a, const Resource *b);
+
 /* Whether anything is known of what the op does to the buffers that it is given. */
 bool tn_op_is_declared(const OpDef *def);
 
-/* The op's effect of this kind on the port, or NULL. */
+/* The op's effect on memory, of this kind, on the port, or NULL. */
 const Effect *tn_effect_on(const Unit *u, OpId op, EffectKind kind, Port port);
 
 /* The first effect of this kind on any operand or result, or NULL. */

@@ -31,6 +31,7 @@ typedef struct Context {
     Scratch *open_scratch, *idle_scratch;
     const Attr *index_type, *bool_type, *i32_type, *i64_type;
     bool allow_unregistered;
+    bool remarks;            /* passes say what they left undone, and why */
     bool unknown_ops_borrow; /* the user promises that no undeclared op keeps a buffer */
 } Context;
 

@@ -197,9 +197,29 @@ void tn_op_insert(Unit *u, OpId op, Cursor at)
     u->edited = true;
 }
 
-void tn_op_erase(Unit *u, OpId op)
+static void unlink_op(Unit *u, OpId op)
 {
     Op *node = op_at(u, op);
+    Block *block = block_at(u, node->block);
+    *(EXISTS(node->previous) ? &op_at(u, node->previous)->next : &block->first) = node->next;
+    *(EXISTS(node->next) ? &op_at(u, node->next)->previous : &block->last) = node->previous;
+    node->block = (BlockId){0};
+    u->edited = true;
+}
+
+void tn_op_move(Unit *u, OpId op, Cursor to)
+{
+    if (SAME(to.before, op))
+        return;
+    unlink_op(u, op);
+    tn_op_insert(u, op, to);
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        value_at(u, op_result(u, op, i))->settled = false;
+    u->moved_regions |= op_region_count(u, op) > 0;
+}
+
+void tn_op_erase(Unit *u, OpId op)
+{
     const OpExtra *extra = op_extra(u, op);
     Unit *body = extra->body ? extra->body : u;
     for (uint32_t i = 0; i < extra->region_count; i++)
@@ -209,12 +229,7 @@ void tn_op_erase(Unit *u, OpId op)
     if (extra->body)
         extra->body->owner = (OpId){0};
     set_operands(u, op, (ValueIds){0});
-
-    Block *block = block_at(u, node->block);
-    *(EXISTS(node->previous) ? &op_at(u, node->previous)->next : &block->first) = node->next;
-    *(EXISTS(node->next) ? &op_at(u, node->next)->previous : &block->last) = node->previous;
-    node->block = (BlockId){0};
-    u->edited = true;
+    unlink_op(u, op);
 }
 
 void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value)

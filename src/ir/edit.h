@@ -63,6 +63,9 @@ static inline Cursor cursor_at_end(BlockId block)
 
 void tn_op_insert(Unit *u, OpId op, Cursor at);
 
+/* Moves an op within its unit. The names that it defines may clash there, and so may change. */
+void tn_op_move(Unit *u, OpId op, Cursor to);
+
 /* Erases the op and all inside it. Nothing else may use its results. */
 void tn_op_erase(Unit *u, OpId op);
 

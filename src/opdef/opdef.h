@@ -175,21 +175,33 @@ struct FormatItem {
     Format items, otherwise;
 };
 
-/* A kind of memory, with the names of the ops that manage it. Stacks have none. */
-typedef struct {
+/* A kind of memory, or other state, with the names of the ops that manage it. Stacks have none.
+ * Resources form trees. Those that are addressable all lie within the default one, which is NULL.
+ */
+typedef struct Resource {
     Text name;
+    const struct Resource *parent; /* NULL at the top of its tree */
+    bool apart;                    /* not addressable: no load or store can reach it */
     Text allocate, free, copy;
 } Resource;
+
+/* Effects that a user declares, which order among themselves and never against memory. */
+typedef struct {
+    Text name;
+} Family;
 
 typedef enum { EFFECT_ALLOCATE, EFFECT_FREE, EFFECT_READ, EFFECT_WRITE } EffectKind;
 
 typedef struct {
-    EffectKind kind;
+    EffectKind kind;          /* in a family: whether it only observes, as a read, or not */
+    const Family *family;     /* NULL for memory */
+    Text verb;                /* in a family: the user's word for it */
     Ref target;               /* REF_NONE: anywhere in the resource */
     const Resource *resource; /* NULL: all addressable memory */
     Ref condition;            /* an attribute that must be present */
     bool if_used;             /* only where the first region uses the operand's argument */
     bool whole;               /* covers every element of the target */
+    uint32_t stage;           /* an op's effects happen in the order of their stages */
 } Effect;
 
 typedef enum {

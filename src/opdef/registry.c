@@ -42,6 +42,11 @@ const Resource *tn_registry_resource(Registry *registry, Text name)
     return tn_text_map_get(&registry->resources, name);
 }
 
+const OpDef *tn_registry_function(const Registry *registry, Text name)
+{
+    return tn_text_map_get(&registry->functions, name);
+}
+
 bool tn_registry_is_registered(Registry *registry, Text dialect)
 {
     return tn_text_map_get(&registry->foreign, dialect) || tn_registry_dialect(registry, dialect);

@@ -31,7 +31,7 @@ typedef struct {
     Arena arena;
     Diagnostics *diagnostics;
     Builtins builtins;
-    TextMap dialects, ops, resources, roles;
+    TextMap dialects, ops, resources, roles, functions;
     TextMap foreign; /* dialects that MLIR registers and that have no file here */
     VEC(const OpDef *) defined;
     uint32_t reading; /* files begun and not finished; above zero after memory ran out in one */
@@ -45,6 +45,10 @@ const Dialect *tn_registry_dialect(Registry *registry, Text name);
 const OpDef *tn_registry_op(Registry *registry, Text name);
 const OpDef *tn_registry_role(Registry *registry, const char *role);
 const Resource *tn_registry_resource(Registry *registry, Text name);
+
+/* What a file declares of the external function with this symbol name, as if it were an op with one
+ * operand for each argument and one result for each result. */
+const OpDef *tn_registry_function(const Registry *registry, Text name);
 
 /* The op's definition, or one that holds only its name. */
 const OpDef *tn_registry_any_op(Registry *registry, Text name);

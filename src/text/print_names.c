@@ -179,14 +179,15 @@ static bool is_used_in_other_blocks(const Unit *u, ValueId value)
 }
 
 /* A pass may have added a use above the definition of a value in a later block. A nested region
- * between the two that has the same name would capture that use, so the outer value gives way. */
+ * between the two that has the same name would capture that use, so the outer value gives way.
+ * Once a region has moved, any name that is defined twice may clash. */
 static void rename_shadowed(UnitNames *names)
 {
     const Unit *u = names->unit;
     bool has_later_blocks = false;
     for (RegionId region = {1}; region.index < u->regions.limit; region.index++)
         has_later_blocks |= region_has_many_blocks(u, region);
-    if (!has_later_blocks || u->regions.limit <= 2)
+    if (!u->moved_regions && (!has_later_blocks || u->regions.limit <= 2))
         return;
     index_names(names);
     TextMap first_with_name = {0};
@@ -197,8 +198,8 @@ static void rename_shadowed(UnitNames *names)
             continue;
         const void **first = tn_text_map_slot(names->arena, &first_with_name, name_at(value->name));
         *first = *first ? *first : value->name;
-        if (*first == value->name || !EXISTS(block_at(u, block)->previous) ||
-            !is_used_in_other_blocks(u, id))
+        if (*first == value->name || !(u->moved_regions || (EXISTS(block_at(u, block)->previous) &&
+                                                            is_used_in_other_blocks(u, id))))
             continue;
         ValueId head =
             value->packed ? op_result(u, (OpId){value->owner}, pack_start(u, value)) : id;
