@@ -1,6 +1,9 @@
 /* pipeline.c: lists of passes with their options. */
 #include "driver/pipeline.h"
 
+#include <errno.h>
+#include <stdlib.h>
+
 static void clear_pipeline(Owned *owned)
 {
     tn_arena_free(&((tn_pipeline *)owned)->arena);
@@ -36,6 +39,29 @@ static Text usual_spelling(Text value)
     return value;
 }
 
+static tn_status read_choice(tn_context *context, const PassOption *option, Text value,
+                             int64_t *index)
+{
+    for (*index = 0; option->choices[*index]; ++*index)
+        if (text_is(usual_spelling(value), option->choices[*index]))
+            return TN_OK;
+    return tn_refuse(context, "'%.*s' is not a value of the option '%s'; try '%s' or '%s'",
+                     TEXT_ARG(value), option->name, option->choices[0], option->choices[1]);
+}
+
+/* A blank or a NUL follows the value. */
+static tn_status read_number(tn_context *context, const PassOption *option, Text value,
+                             int64_t *number)
+{
+    char *end = NULL;
+    errno = 0;
+    *number = strtoll(value.at, &end, 0);
+    if (value.size && !errno && end == value.at + value.size)
+        return TN_OK;
+    return tn_refuse(context, "the option '%s' needs a whole number, but has '%.*s'", option->name,
+                     TEXT_ARG(value));
+}
+
 static tn_status set_option(tn_context *context, Step *step, Text word)
 {
     Text name = text_before(word, '=');
@@ -44,11 +70,11 @@ static tn_status set_option(tn_context *context, Step *step, Text word)
         const PassOption *option = &step->pass->options[i];
         if (!text_is(name, option->name))
             continue;
-        for (step->options[i] = 0; option->choices[step->options[i]]; step->options[i]++)
-            if (text_is(usual_spelling(value), option->choices[step->options[i]]))
-                return TN_OK;
-        return tn_refuse(context, "'%.*s' is not a value of the option '%s'; try '%s' or '%s'",
-                         TEXT_ARG(value), option->name, option->choices[0], option->choices[1]);
+        step->option_texts[i] = value;
+        if (option->kind == OPTION_CHOICE)
+            return read_choice(context, option, value, &step->options[i]);
+        return option->kind == OPTION_TEXT ? TN_OK
+                                           : read_number(context, option, value, &step->options[i]);
     }
     return tn_refuse(context, "the pass '%s' has no option '%.*s'", step->pass->name,
                      TEXT_ARG(name));
@@ -74,6 +100,8 @@ tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anc
         i++;
     if (!step.pass)
         return refuse_pass(pipeline, pass);
+    for (size_t i = 0; i < MAX_PASS_OPTIONS; i++)
+        step.options[i] = step.pass->options[i].fallback;
     for (const char *at = tn_text_copy(&pipeline->arena, options).at;
          *(at += strspn(at, " \t\n"));) {
         Text word = {at, strcspn(at, " \t\n")};

@@ -11,7 +11,8 @@ typedef VEC(Text) Anchors;
 typedef struct {
     const Pass *pass;
     Anchors anchors; /* the pass sees only what is inside the last; with none, the whole module */
-    uint32_t options[MAX_PASS_OPTIONS];
+    int64_t options[MAX_PASS_OPTIONS];
+    Text option_texts[MAX_PASS_OPTIONS];
     uint64_t counts[MAX_PASS_STATISTICS];
 } Step;
 

@@ -45,7 +45,12 @@ static bool run_step(tn_context *context, Step *step, Module *module)
                   TEXT_ARG(step->anchors.at[0]));
         return false;
     }
-    PassRun run = {ctx, module, tn_scratch_open(ctx), step->options, .counts = step->counts};
+    PassRun run = {ctx,
+                   module,
+                   tn_scratch_open(ctx),
+                   step->options,
+                   step->option_texts,
+                   .counts = step->counts};
     select_units(&run, step->anchors);
     bool ok = step->pass->run(&run);
     tn_scratch_close(ctx, run.scratch);

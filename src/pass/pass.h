@@ -4,10 +4,17 @@
 
 #include "ir/edit.h"
 
-/* An option takes one of a few words. A pass sees the word's index; the first is the default. */
+typedef enum {
+    OPTION_CHOICE, /* one of a few words; the pass sees the word's index */
+    OPTION_NUMBER,
+    OPTION_TEXT, /* any word, which is empty by default */
+} OptionKind;
+
 typedef struct {
     const char *name;
     const char *const *choices; /* ended by NULL */
+    OptionKind kind;
+    int64_t fallback; /* the default number, or the index of the default choice */
 } PassOption;
 
 enum { MAX_PASS_OPTIONS = 8, MAX_PASS_STATISTICS = 8 };
@@ -15,10 +22,11 @@ enum { MAX_PASS_OPTIONS = 8, MAX_PASS_STATISTICS = 8 };
 typedef struct {
     Context *ctx;
     Module *module;
-    Arena *scratch; /* emptied when the pass returns */
-    const uint32_t *options;
-    uint64_t *counts;  /* to add to, one for each statistic */
-    VEC(Unit *) units; /* that it may change, each after the one around it */
+    Arena *scratch;           /* emptied when the pass returns */
+    const int64_t *options;   /* one for each of the pass's options */
+    const Text *option_texts; /* the same, as they were written */
+    uint64_t *counts;         /* to add to, one for each statistic */
+    VEC(Unit *) units;        /* that it may change, each after the one around it */
 } PassRun;
 
 typedef struct {

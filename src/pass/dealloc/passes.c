@@ -179,7 +179,7 @@ static bool expand_reallocs(const PassRun *run)
 const Pass tn_deallocation_pipeline = {
     .name = "buffer-deallocation-pipeline",
     .summary = "Free every buffer at its last use",
-    .options = {{"private-function-dynamic-ownership", TRUE_BY_DEFAULT}},
+    .options = {{"private-function-dynamic-ownership", .choices = TRUE_BY_DEFAULT}},
     .run = deallocate,
     .statistics = {"frees placed", "of them conditional", "copies"},
 };
@@ -187,7 +187,7 @@ const Pass tn_deallocation_pipeline = {
 const Pass tn_ownership_based_deallocation = {
     .name = "ownership-based-buffer-deallocation",
     .summary = "The same: it gives the final form at once",
-    .options = {{"private-function-dynamic-ownership", TRUE_BY_DEFAULT}},
+    .options = {{"private-function-dynamic-ownership", .choices = TRUE_BY_DEFAULT}},
     .run = deallocate,
     .statistics = {"frees placed", "of them conditional", "copies"},
 };
@@ -207,6 +207,6 @@ const Pass tn_lower_deallocations = {
 const Pass tn_expand_realloc = {
     .name = "expand-realloc",
     .summary = "Turn memref.realloc into an allocation and a copy",
-    .options = {{"emit-deallocs", TRUE_BY_DEFAULT}},
+    .options = {{"emit-deallocs", .choices = TRUE_BY_DEFAULT}},
     .run = expand_reallocs,
 };
