@@ -55,6 +55,7 @@ typedef enum {
     TN_ALLOW_UNREGISTERED_DIALECTS, /* take ops, types and attributes that MLIR does not know */
     TN_VERIFY_EACH,                 /* verify the module after every pass */
     TN_UNKNOWN_OPS_BORROW,          /* promise that no op without declared effects keeps a buffer */
+    TN_REMARKS,                     /* passes say what they left undone, and why */
 } tn_setting;
 
 void tn_context_set(tn_context *context, tn_setting setting, bool on);

@@ -138,6 +138,8 @@ void tn_context_set(tn_context *context, tn_setting setting, bool on)
         context->ctx.unknown_ops_borrow = on;
     else if (setting == TN_VERIFY_EACH)
         context->verify_each = on;
+    else if (setting == TN_REMARKS)
+        context->ctx.remarks = on;
 }
 
 void tn_context_set_handler(tn_context *context, tn_diagnostic_handler handler, void *user)

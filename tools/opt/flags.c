@@ -12,6 +12,7 @@ static const struct {
     [ALLOW_UNREGISTERED] = {"allow-unregistered-dialect",
                             "Accept dialects that MLIR does not know"},
     [VERIFY_EACH] = {"verify-each", "Verify the IR after every pass"},
+    [REMARKS] = {"remarks", "Say what each pass left undone, and why"},
     [PRINT_GENERIC] = {"mlir-print-op-generic", "Print every op in generic form"},
     [PRINT_LOCATIONS] = {"mlir-print-debuginfo", "Print source locations"},
     [PRINT_LOCAL_SCOPE] = {"mlir-print-local-scope", "Print no aliases"},

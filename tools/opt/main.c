@@ -149,6 +149,7 @@ static bool run(Job *job, char **words)
         return answer_question(flags);
     tn_context_set(job->context, TN_ALLOW_UNREGISTERED_DIALECTS, flags->on[ALLOW_UNREGISTERED]);
     tn_context_set(job->context, TN_VERIFY_EACH, flags->on[VERIFY_EACH]);
+    tn_context_set(job->context, TN_REMARKS, flags->on[REMARKS]);
     tn_context_set(job->context, TN_UNKNOWN_OPS_BORROW, flags->unknown_ops_borrow);
     if (!stages_start(&job->stages, flags, job->pipeline))
         return false;
