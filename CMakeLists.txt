@@ -51,10 +51,20 @@ target_include_directories(tenure SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_compile_definitions(tenure PRIVATE TENURE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tenure PRIVATE Threads::Threads)
 
-file(GLOB tool_sources CONFIGURE_DEPENDS tools/common/*.c tools/opt/*.c)
-add_executable(tenure-opt ${tool_sources})
-target_include_directories(tenure-opt PRIVATE tools)
-target_link_libraries(tenure-opt PRIVATE tenure)
+file(GLOB common_sources CONFIGURE_DEPENDS tools/common/*.c)
+add_library(tool-common OBJECT ${common_sources})
+target_include_directories(tool-common PUBLIC tools)
+target_link_libraries(tool-common PUBLIC tenure)
+
+file(GLOB opt_sources CONFIGURE_DEPENDS tools/opt/*.c)
+add_executable(tenure-opt ${opt_sources})
+target_link_libraries(tenure-opt PRIVATE tool-common)
+
+# The library already has the target name `tenure`.
+file(GLOB command_sources CONFIGURE_DEPENDS tools/tenure/*.c)
+add_executable(tenure-tool ${command_sources})
+set_target_properties(tenure-tool PROPERTIES OUTPUT_NAME tenure)
+target_link_libraries(tenure-tool PRIVATE tool-common)
 
 if(TENURE_TESTS)
   add_subdirectory(tests)

@@ -26,6 +26,7 @@ config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
 config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 
 config.substitutions.append(("%root", shlex.quote(str(tests.parent))))
+config.substitutions.append(("%tenure", shlex.quote(str(build / "bin" / "tenure"))))
 config.substitutions.append(("%python", shlex.quote(sys.executable)))
 config.substitutions.append(("%seeds", lit_config.params.get("seeds") or "1-12"))
 for name in ("roundtrip", "expect-errors", "compile-library", "run-checked", "run-random"):

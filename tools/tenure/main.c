@@ -1,0 +1,125 @@
+/* main.c: `tenure` runs one subcommand on one file. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/messages.h"
+#include "common/output.h"
+#include "tenure/arguments.h"
+
+static const Command *const COMMANDS[] = {
+    NULL,
+};
+
+static const char *command_name(size_t index)
+{
+    return COMMANDS[index] ? COMMANDS[index]->name : NULL;
+}
+
+static void show_help(void)
+{
+    printf("usage: " PROGRAM " COMMAND [options] [FILE]\n\nCommands:\n");
+    for (size_t i = 0; COMMANDS[i]; i++)
+        printf("  %-12s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    printf("\n'" PROGRAM " COMMAND --help' explains one, and '" PROGRAM
+           " --version' shows the version.\nTo run passes, use tenure-opt.\n");
+}
+
+static bool finish_answer(void)
+{
+    return fflush(stdout) == 0 || show_error(PROGRAM, "cannot write: %s", strerror(errno));
+}
+
+static bool deliver(const char *path, const char *text, size_t size)
+{
+    Output output = output_to(path);
+    return output_close(&output, output_write(&output, text, size)) ||
+           show_error(PROGRAM, "cannot write '%s': %s", path, strerror(output.error));
+}
+
+/* The output gathers in memory, so a command that fails halfway writes nothing. */
+static bool run_to_output(Job *job)
+{
+    char *text = NULL;
+    size_t size = 0;
+    if (!(job->output = open_memstream(&text, &size)))
+        return succeeded(TN_OUT_OF_MEMORY);
+    bool ok = job->command->run(job), whole = !ferror(job->output);
+    whole &= fclose(job->output) == 0;
+    const char *path = job_option(job, "o");
+    ok = ok && (whole || succeeded(TN_OUT_OF_MEMORY)) && deliver(path ? path : "-", text, size);
+    free(text);
+    return ok;
+}
+
+static bool run_on_input(Job *job)
+{
+    bool is_piped = !job->input_name || strcmp(job->input_name, "-") == 0;
+    if (!(job->input = is_piped ? stdin : fopen(job->input_name, "rb")))
+        return show_error(PROGRAM, "cannot open '%s': %s", job->input_name, strerror(errno));
+    if (is_piped)
+        job->input_name = "<stdin>";
+    bool ok = run_to_output(job);
+    if (!is_piped)
+        fclose(job->input);
+    return ok;
+}
+
+static bool run_job(Job *job, char **words)
+{
+    if (!job->arguments || !job->context)
+        return succeeded(TN_OUT_OF_MEMORY);
+    tn_context_set_handler(job->context, show_diagnostic, PROGRAM);
+    if (!read_arguments(job, words))
+        return false;
+    if (!job_option(job, "help"))
+        return run_on_input(job);
+    show_command_help(job->command);
+    return finish_answer();
+}
+
+static bool run_command(const Command *command, char **words, size_t count)
+{
+    Job job = {.command = command,
+               .arguments = calloc(count + 1, sizeof(Argument)),
+               .context = tn_context_create(NULL)};
+    bool ok = run_job(&job, words);
+    tn_context_destroy(job.context);
+    free(job.arguments);
+    return ok;
+}
+
+static bool is_flag(const char *word, const char *name)
+{
+    return word[0] == '-' && strcmp(word + (word[1] == '-' ? 2 : 1), name) == 0;
+}
+
+static bool refuse_command(const char *word)
+{
+    const char *nearest = tn_nearest_name(word, command_name);
+    if (nearest)
+        return show_error(PROGRAM, "unknown command '%s'; did you mean '%s'?", word, nearest);
+    return show_error(PROGRAM, "unknown command '%s'; see '" PROGRAM " --help'", word);
+}
+
+static bool run(char **words, size_t count)
+{
+    for (size_t i = 0; COMMANDS[i]; i++)
+        if (strcmp(*words, COMMANDS[i]->name) == 0)
+            return run_command(COMMANDS[i], words + 1, count - 1);
+    if (is_flag(*words, "help") || is_flag(*words, "h") || strcmp(*words, "help") == 0)
+        show_help();
+    else if (is_flag(*words, "version"))
+        printf(PROGRAM " %s\n", tn_version());
+    else
+        return refuse_command(*words);
+    return finish_answer();
+}
+
+int main(int argc, char **argv)
+{
+    setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
+    bool ok = argc > 1 ? run(argv + 1, (size_t)argc - 1)
+                       : show_error(PROGRAM, "no command is given; see '" PROGRAM " --help'");
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
