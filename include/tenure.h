@@ -76,6 +76,12 @@ typedef struct {
 typedef void (*tn_diagnostic_handler)(void *user, const tn_diagnostic *diagnostic);
 void tn_context_set_handler(tn_context *context, tn_diagnostic_handler handler, void *user);
 
+/* Each reads a definition file (see docs/dialects.md), which messages will call `name`. Modules
+ * that are parsed later follow it. A file that is refused defines nothing. */
+tn_status tn_definitions_parse(tn_context *context, const char *name, const char *text,
+                               size_t size);
+tn_status tn_definitions_read(tn_context *context, const char *name, FILE *stream);
+
 /* Modules */
 
 /* Each parses and verifies MLIR text, of less than 4 GiB, which messages will call `name`. The

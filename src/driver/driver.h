@@ -37,6 +37,15 @@ tn_status tn_guarded(tn_context *context, tn_status (*work)(tn_context *context,
 void *tn_owned_new(tn_context *context, size_t size, void (*clear)(Owned *owned));
 void tn_owned_destroy(Owned *owned);
 
+/* A file as the host gives it. */
+typedef struct {
+    const char *name;
+    Text text; /* to be copied, if there is no stream */
+    FILE *stream;
+} Input;
+
+tn_status tn_keep_source(tn_context *context, const Input *input, const Source **kept);
+
 /* Reports a wrong request, which has no place in a file. */
 tn_status tn_refuse(tn_context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -9,13 +9,21 @@ static void end_statement(Reader *r)
         tn_read_error(r, r->token.text.at, "unexpected '%.*s'", TEXT_ARG(r->token.text));
 }
 
-static void define(Reader *r, TextMap *names, Text name, const void *value)
+void tn_read_bind(Reader *r, TextMap *names, Text name, const void *value)
 {
+    if (r->failed)
+        return;
     const void **slot = tn_text_map_slot(r->arena, names, name);
-    if (*slot)
+    if (!r->is_built_in)
+        VEC_PUSH(r->arena, r->bindings, (Binding){names, name, *slot});
+    *slot = value;
+}
+
+void tn_read_define(Reader *r, TextMap *names, Text name, const void *value)
+{
+    if (tn_text_map_get(names, name))
         tn_read_error(r, name.at, "'%.*s' is already defined", TEXT_ARG(name));
-    else if (!r->failed)
-        *slot = value;
+    tn_read_bind(r, names, name, value);
 }
 
 /* use ::= template+ */
@@ -111,13 +119,11 @@ static void register_op(Reader *r, const OpDef *family, Text name)
     OpDef *op = arena_copy(r->arena, family, sizeof *family);
     op->name = tn_text_format(r->arena, "%.*s.%.*s", (int)r->dialect->name.size,
                               r->dialect->name.at, (int)name.size, name.at);
-    const void **slot = tn_text_map_slot(r->arena, &r->registry->ops, op->name);
-    if (*slot && ((const OpDef *)*slot)->traits & TRAIT_DEFINED) {
+    if (tn_registry_op(r->registry, op->name))
         tn_read_error(r, name.at, "'%.*s' is already defined", TEXT_ARG(op->name));
-        return;
-    }
-    *slot = op;
-    VEC_PUSH(r->arena, r->registry->defined, op);
+    tn_read_bind(r, &r->registry->ops, op->name, op);
+    if (r->is_built_in)
+        VEC_PUSH(r->arena, r->registry->defined, op);
 }
 
 /* op ::= name+ body */
@@ -145,7 +151,7 @@ static void read_template(Reader *r)
 {
     Text name = tn_read_token(r, TOKEN_WORD, "a name");
     Statements body = read_body(r);
-    define(r, &r->templates, name, arena_copy(r->arena, &body, sizeof body));
+    tn_read_define(r, &r->templates, name, arena_copy(r->arena, &body, sizeof body));
 }
 
 /* class ::= name ':' class */
@@ -154,7 +160,7 @@ static void read_class(Reader *r)
     Text name = tn_read_token(r, TOKEN_WORD, "a name");
     tn_read_expect(r, ":");
     TypeClass class = tn_read_type_class(r);
-    define(r, &r->classes, name, arena_copy(r->arena, &class, sizeof class));
+    tn_read_define(r, &r->classes, name, arena_copy(r->arena, &class, sizeof class));
 }
 
 static void read_enum_storage(Reader *r, EnumDef *def)
@@ -190,7 +196,7 @@ static void read_enum(Reader *r)
         VEC_PUSH(r->arena, def->cases, (EnumCase){word, value});
         value++;
     } while (r->token.kind != TOKEN_END);
-    define(r, &r->enums, name, def);
+    tn_read_define(r, &r->enums, name, def);
 }
 
 /* resource ::= name ('allocate' op)? ('free' op)? ('copy' op)? */
@@ -204,7 +210,7 @@ static void read_resource(Reader *r)
         resource->free = tn_read_token(r, TOKEN_WORD, "the name of an op");
     if (tn_read_accept(r, "copy"))
         resource->copy = tn_read_token(r, TOKEN_WORD, "the name of an op");
-    define(r, &r->registry->resources, resource->name, resource);
+    tn_read_define(r, &r->registry->resources, resource->name, resource);
 }
 
 /* role ::= name op */
@@ -212,13 +218,14 @@ static void read_role(Reader *r)
 {
     Text role = tn_read_token(r, TOKEN_WORD, "a role");
     Text op = tn_read_token(r, TOKEN_WORD, "the name of an op");
-    define(r, &r->registry->roles, role, arena_copy(r->arena, &op, sizeof op));
+    tn_read_define(r, &r->registry->roles, role, arena_copy(r->arena, &op, sizeof op));
 }
 
 static void read_foreign(Reader *r)
 {
     while (r->token.kind != TOKEN_END)
-        define(r, &r->registry->foreign, tn_read_token(r, TOKEN_WORD, "a dialect"), r->dialect);
+        tn_read_define(r, &r->registry->foreign, tn_read_token(r, TOKEN_WORD, "a dialect"),
+                       r->dialect);
 }
 
 static void read_top_statement(Reader *r)
@@ -233,6 +240,10 @@ static void read_top_statement(Reader *r)
         read_enum(r);
     else if (tn_read_accept(r, "resource"))
         read_resource(r);
+    else if (!r->is_built_in &&
+             (tn_read_is(r, "role") || tn_read_is(r, "foreign") || tn_read_is(r, "types")))
+        tn_read_error(r, r->token.text.at, "'%.*s' is only for the built-in dialects",
+                      TEXT_ARG(r->token.text));
     else if (tn_read_accept(r, "role"))
         read_role(r);
     else if (tn_read_accept(r, "foreign"))
@@ -246,12 +257,35 @@ static void read_top_statement(Reader *r)
     end_statement(r);
 }
 
+/* A file that adds to a dialect works on a copy. Of a dialect that MLIR has and Tenure lacks, no
+ * file is taken to list every op. */
+static void start_dialect(Reader *r)
+{
+    Text name = tn_read_token(r, TOKEN_WORD, "the name of the dialect");
+    if (!r->failed && text_before(name, '.').size < name.size)
+        tn_read_error(r, name.at, "a dialect's name has no '.'");
+    if (r->failed)
+        return;
+    const Dialect *earlier = r->is_built_in ? NULL : tn_registry_dialect(r->registry, name);
+    r->dialect = ARENA_NEW(r->arena, Dialect);
+    r->dialect->name = name;
+    r->dialect->partial =
+        tn_read_accept(r, "partial") || tn_text_map_get(&r->registry->foreign, name);
+    if (earlier) {
+        r->dialect->partial |= earlier->partial;
+        r->dialect->type_hook = earlier->type_hook;
+        VEC_EACH(const Text, wrapper, earlier->wrappers)
+            VEC_PUSH(r->arena, r->dialect->wrappers, *wrapper);
+    }
+    tn_read_bind(r, &r->registry->dialects, name, r->dialect);
+}
+
 /* header ::= 'tenure-ops' version 'dialect' name 'partial'? */
 static void read_header(Reader *r)
 {
+    const char *start = r->next;
     if (!tn_read_next_statement(r) || !tn_read_accept(r, "tenure-ops"))
-        tn_read_error(r, r->source->text.at, "a definition file starts with 'tenure-ops %d'",
-                      FORMAT_VERSION);
+        tn_read_error(r, start, "a definition file starts with 'tenure-ops %d'", FORMAT_VERSION);
     const char *at = r->token.text.at;
     if (tn_read_number(r) != FORMAT_VERSION)
         tn_read_error(r, at, "this release reads only version %d of the definition format",
@@ -259,23 +293,35 @@ static void read_header(Reader *r)
     end_statement(r);
     tn_read_next_statement(r);
     tn_read_expect(r, "dialect");
-    r->dialect->name = tn_read_token(r, TOKEN_WORD, "the name of the dialect");
-    r->dialect->partial = tn_read_accept(r, "partial");
-    define(r, &r->registry->dialects, r->dialect->name, r->dialect);
+    start_dialect(r);
     end_statement(r);
 }
 
-bool tn_registry_read(Registry *registry, const Source *source)
+static bool read_file(Registry *registry, const Source *source, bool is_built_in)
 {
     Reader r = {.registry = registry,
                 .arena = &registry->arena,
                 .source = source,
-                .next = source->text.at,
-                .dialect = ARENA_NEW(&registry->arena, Dialect)};
+                .is_built_in = is_built_in};
     registry->reading++;
-    read_header(&r);
+    if (tn_read_start(&r))
+        read_header(&r);
     while (tn_read_next_statement(&r))
         read_top_statement(&r);
+    while (r.failed && r.bindings.count) {
+        Binding binding = VEC_POP(r.bindings);
+        *tn_text_map_slot(r.arena, binding.names, binding.name) = binding.before;
+    }
     registry->reading--;
     return !r.failed;
+}
+
+bool tn_registry_load(Registry *registry, const Source *source)
+{
+    return read_file(registry, source, false);
+}
+
+bool tn_registry_read_built_in(Registry *registry, const Source *source)
+{
+    return read_file(registry, source, true);
 }

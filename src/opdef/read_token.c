@@ -20,6 +20,18 @@ bool tn_read_expected(Reader *r, const char *what)
     return tn_read_error(r, r->token.text.at, "expected %s", what);
 }
 
+bool tn_read_start(Reader *r)
+{
+    Text text = r->source->text;
+    const char *nul = memchr(text.at, '\0', text.size);
+    r->next = text.at + (text_starts_with(text, text_of("\xEF\xBB\xBF")) ? 3 : 0);
+    r->first = r->next;
+    if (nul && nul - text.at < 4 && nul + 2 < text.at + text.size && !nul[2])
+        return tn_read_error(r, text.at,
+                             "this file is UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'");
+    return !nul || tn_read_error(r, nul, "a definition file is text, but this is a NUL byte");
+}
+
 static const char *skip_blanks(const char *at)
 {
     while (*at == ' ' || *at == '\t' || *at == '\r' || *at == '\n' ||
@@ -28,12 +40,16 @@ static const char *skip_blanks(const char *at)
     return at;
 }
 
+/* A tab reaches the next multiple of 8. */
 static size_t column_of(const Reader *r, const char *at)
 {
     const char *start = at;
-    while (start > r->source->text.at && start[-1] != '\n')
+    while (start > r->first && start[-1] != '\n')
         start--;
-    return (size_t)(at - start);
+    size_t column = 0;
+    for (; start < at; start++)
+        column = *start == '\t' ? (column / 8 + 1) * 8 : column + 1;
+    return column;
 }
 
 static void read_string(Reader *r, const char *quote)

@@ -14,20 +14,34 @@ typedef struct {
 
 typedef VEC(const char *) Statements; /* where each starts */
 
+/* What a name meant before the file gave it a meaning. */
+typedef struct {
+    TextMap *names;
+    Text name;
+    const void *before;
+} Binding;
+
 typedef struct {
     Registry *registry;
     Arena *arena;
     const Source *source;
-    const char *next;
-    size_t indent; /* of the current statement */
+    const char *first, *next; /* `first` is past any byte order mark */
+    size_t indent;            /* of the current statement */
     Token token;
     bool failed;
+    bool is_built_in;
+    VEC(Binding) bindings; /* to take back if the file is refused */
     Dialect *dialect;
     TextMap enums, classes, templates;
     OpDef *op;
 } Reader;
 
+/* read_file.c: both give a name a meaning, and the second refuses one that has a meaning. */
+void tn_read_bind(Reader *r, TextMap *names, Text name, const void *value);
+void tn_read_define(Reader *r, TextMap *names, Text name, const void *value);
+
 /* read_token.c */
+bool tn_read_start(Reader *r);
 bool tn_read_error(Reader *r, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
 bool tn_read_expected(Reader *r, const char *what);
 void tn_read_statement_at(Reader *r, const char *start);

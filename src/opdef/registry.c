@@ -6,7 +6,7 @@ const Dialect *tn_registry_dialect(Registry *registry, Text name)
     const Dialect *dialect = tn_text_map_get(&registry->dialects, name);
     for (size_t i = 0; !dialect && i < registry->builtins.file_count; i++) {
         const DialectFile *file = &registry->builtins.files[i];
-        if (text_is(name, file->dialect) && tn_registry_read(registry, &file->source))
+        if (text_is(name, file->dialect) && tn_registry_read_built_in(registry, &file->source))
             dialect = tn_text_map_get(&registry->dialects, name);
     }
     return dialect;

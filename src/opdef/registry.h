@@ -32,13 +32,15 @@ typedef struct {
     Diagnostics *diagnostics;
     Builtins builtins;
     TextMap dialects, ops, resources, roles, functions;
-    TextMap foreign; /* dialects that MLIR registers and that have no file here */
-    VEC(const OpDef *) defined;
+    TextMap foreign;            /* dialects that MLIR registers and that have no file here */
+    VEC(const OpDef *) defined; /* by the built-in files */
     uint32_t reading; /* files begun and not finished; above zero after memory ran out in one */
 } Registry;
 
-/* Reads a definition file, which must outlive the registry. Reports errors and returns false. */
-bool tn_registry_read(Registry *registry, const Source *source);
+/* Each reads a definition file, which must outlive the registry. After an error it returns false,
+ * and the file has defined nothing. A user's file may add to a dialect, and is trusted less. */
+bool tn_registry_load(Registry *registry, const Source *source);
+bool tn_registry_read_built_in(Registry *registry, const Source *source);
 
 /* These return NULL for a name that nothing defines. */
 const Dialect *tn_registry_dialect(Registry *registry, Text name);

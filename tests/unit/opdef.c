@@ -25,7 +25,7 @@ static bool read_definitions(Fixture *f, Context *ctx, Text text)
 {
     Source *source = ARENA_NEW(&f->arena, Source);
     *source = (Source){"toy.ops", tn_text_copy(&f->arena, text)};
-    return tn_registry_read(context_registry(ctx), source);
+    return tn_registry_load(context_registry(ctx), source);
 }
 
 static tn_status parse(Fixture *f, const char *text)
@@ -77,7 +77,7 @@ static const struct {
 } MISTAKES[] = {
     {"", 1, "starts with 'tenure-ops 1'"},
     {"tenure-ops 2\n", 1, "only version 1"},
-    {"tenure-ops 1\ndialect builtin\n", 2, "'builtin' is already defined"},
+    {"tenure-ops 1\ndialect memref\nop load {\n}\n", 3, "'memref.load' is already defined"},
     {HEADER "opp a {\n}\n", 3, "unknown statement 'opp'"},
     {HEADER "op a {\n  is pure\n", 3, "never closed"},
     {HEADER "op a {\n}\nop a {\n}\n", 5, "'toy.a' is already defined"},
@@ -115,6 +115,18 @@ static void a_mistake_gives_one_error_on_its_line(void **state)
     }
 }
 
+static void a_refused_file_defines_nothing(void **state)
+{
+    Fixture *f = *state;
+    static const char WRONG[] = HEADER "resource pool\nop add {\n}\nop\n";
+    assert_int_equal(tn_definitions_parse(f->context, "a", WRONG, strlen(WRONG)), TN_INVALID);
+    assert_int_equal(parse(f, "\"toy.add\"() : () -> ()"), TN_INVALID);
+    assert_null(tn_registry_resource(context_registry(f->ctx), text_of("pool")));
+    assert_int_equal(tn_definitions_parse(f->context, "b", TOY, strlen(TOY)), TN_OK);
+    assert_int_equal(tn_definitions_parse(f->context, "a", WRONG, strlen(WRONG)), TN_INVALID);
+    assert_int_equal(parse(f, "%a = toy.add %a, %a : i32"), TN_OK);
+}
+
 static void a_file_cut_short_is_read_or_gives_one_error(void **state)
 {
     Fixture *f = *state;
@@ -133,6 +145,7 @@ int main(void)
         TEST(a_definition_gives_structure_and_meaning),
         TEST(a_definition_gives_syntax_and_type_rules),
         TEST(a_mistake_gives_one_error_on_its_line),
+        TEST(a_refused_file_defines_nothing),
         TEST(a_file_cut_short_is_read_or_gives_one_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

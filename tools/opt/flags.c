@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/definitions.h"
 #include "common/messages.h"
 
 static const struct {
@@ -28,6 +29,7 @@ static const struct {
 
 typedef struct {
     Flags *flags;
+    tn_context *context;
     tn_pipeline *pipeline;
 } Reading;
 
@@ -62,6 +64,11 @@ static bool take_pipeline(const Reading *reading, const char *value)
                  : show_error(PROGRAM, "--pass-pipeline needs a pipeline");
 }
 
+static bool take_definitions(const Reading *reading, const char *value)
+{
+    return load_definitions(PROGRAM, reading->context, value);
+}
+
 static bool take_unknown_ops(const Reading *reading, const char *value)
 {
     reading->flags->unknown_ops_borrow = is(value, "borrow");
@@ -91,6 +98,7 @@ static const struct {
     {"o", "-o FILE", "Write to FILE, which is replaced only on success", true, take_output},
     {"pass-pipeline", "--pass-pipeline=PIPELINE", "Run 'builtin.module(pass,func.func(pass{a=b}))'",
      true, take_pipeline},
+    {"load-dialect", "--load-dialect=FILE", LOAD_DIALECT_SUMMARY, true, take_definitions},
     {"unknown-ops", "--unknown-ops=borrow", "Promise that no undeclared op keeps a buffer", true,
      take_unknown_ops},
     {"split-input-file", "--split-input-file[=MARKER]",
@@ -157,7 +165,7 @@ static bool take_flag(const Reading *reading, const char *name, const char *valu
     return refuse_flag(name);
 }
 
-bool read_flags(Flags *flags, tn_pipeline *pipeline, char **words)
+bool read_flags(Flags *flags, tn_context *context, tn_pipeline *pipeline, char **words)
 {
     bool ok = true, flags_ended = false;
     for (; ok && *words; words++) {
@@ -170,7 +178,7 @@ bool read_flags(Flags *flags, tn_pipeline *pipeline, char **words)
         if (value)
             *value++ = '\0';
         flags_ended = !*name && !value;
-        ok = flags_ended || take_flag(&(Reading){flags, pipeline}, name, value, &words);
+        ok = flags_ended || take_flag(&(Reading){flags, context, pipeline}, name, value, &words);
     }
     return ok;
 }

@@ -34,8 +34,9 @@ typedef struct {
     bool on[SWITCH_COUNT];
 } Flags;
 
-/* Passes go to the pipeline, in order. The words are cut at their `=`. False after an error. */
-bool read_flags(Flags *flags, tn_pipeline *pipeline, char **words);
+/* Definitions go to the context and passes to the pipeline, in order. The words are cut at their
+ * `=`. False after an error. */
+bool read_flags(Flags *flags, tn_context *context, tn_pipeline *pipeline, char **words);
 
 void show_help(void);
 

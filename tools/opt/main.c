@@ -143,7 +143,7 @@ static bool run(Job *job, char **words)
     const Flags *flags = &job->flags;
     tn_context_set_handler(job->context, take_diagnostic, job);
     if (!succeeded(tn_pipeline_create(job->context, &job->pipeline)) ||
-        !read_flags(&job->flags, job->pipeline, words))
+        !read_flags(&job->flags, job->context, job->pipeline, words))
         return false;
     if (flags->on[HELP] || flags->on[VERSION] || flags->on[SHOW_DIALECTS])
         return answer_question(flags);

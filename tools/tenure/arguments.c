@@ -5,10 +5,12 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/definitions.h"
 #include "common/messages.h"
 
 static const Option MLIR_OPTIONS[] = {
     {"allow-unregistered-dialect", NULL, "Accept dialects that MLIR does not know", false},
+    {"load-dialect", "FILE", LOAD_DIALECT_SUMMARY, true},
     {0},
 };
 
