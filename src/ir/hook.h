@@ -28,11 +28,21 @@ struct Hook {
      * wrong. */
     const Type *(*type)(Context *ctx, const Attr *const *args);
 
+    /* A question about a verified op, and how often a loop runs, or DYNAMIC. */
+    bool (*holds)(const Unit *u, OpId op, const Call *call);
+    int64_t (*trips)(const Unit *u, OpId op, const Call *call);
+
     /* For a dialect's types, from just after `!dialect.name`. NULL, with no error reported and
      * nothing read, leaves the type as text. `print_type` writes all of a TYPE_DIALECT. */
     const Type *(*parse_type)(Parser *p, Text name);
     void (*print_type)(Printer *p, const Type *type);
 };
+
+/* False too if there is no call, or its hook answers no question. */
+static inline bool call_holds(const Unit *u, OpId op, const Call *call)
+{
+    return call->hook && call->hook->holds && call->hook->holds(u, op, call);
+}
 
 enum { MAX_RULE_ARGUMENTS = 8 };
 

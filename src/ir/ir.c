@@ -117,3 +117,13 @@ const Attr *tn_value_constant(const Unit *u, ValueId value)
     bool is_constant = EXISTS(op) && op_has_trait(u, op, TRAIT_CONSTANT);
     return is_constant && op_def(u, op)->attrs.count ? op_attr(u, op, 0) : NULL;
 }
+
+int64_t tn_value_number(const Unit *u, ValueId value)
+{
+    const Attr *attr = EXISTS(value) ? tn_value_constant(u, value) : NULL;
+    if (!attr_is(attr, ATTR_INTEGER) || attr->text.size)
+        return DYNAMIC;
+    const Type *type = value_type(u, value);
+    bool fits = type->kind == TYPE_INDEX || (type->kind == TYPE_INTEGER && type->number <= 64);
+    return fits ? tn_wrap_integer(type, attr->number) : DYNAMIC;
+}

@@ -341,6 +341,10 @@ static inline bool value_is_used(const Unit *u, ValueId value)
 /* The attribute of the constant op that defines the value, or NULL. */
 const Attr *tn_value_constant(const Unit *u, ValueId value);
 
+/* The integer that a constant op gives the value, as its type holds it. DYNAMIC for any other
+ * value, and for none. */
+int64_t tn_value_number(const Unit *u, ValueId value);
+
 static inline uint32_t use_operand_index(const Unit *u, const Use *use)
 {
     return (uint32_t)(use - op_at(u, use->user)->operands);

@@ -127,6 +127,8 @@ enum {
     REGION_PARALLEL = 1 << 4,      /* may run many times at once */
     REGION_LATER = 1 << 5,         /* runs until the op's token is awaited */
     REGION_STRAIGHT = 1 << 6,      /* cannot be lowered once it holds control flow */
+    REGION_FIXED =
+        1 << 7, /* the op gives its own sense to what is inside, which must stay as it is */
 };
 
 /* Where control goes next: bit 0 is the op's exit, and bit 1 + i is region definition i. */
@@ -200,6 +202,7 @@ typedef struct {
     const Resource *resource; /* NULL: all addressable memory */
     Ref condition;            /* an attribute that must be present */
     bool if_used;             /* only where the first region uses the operand's argument */
+    bool if_buffer;           /* not where the operand is a plain value */
     bool whole;               /* covers every element of the target */
     uint32_t stage;           /* an op's effects happen in the order of their stages */
 } Effect;
@@ -211,15 +214,31 @@ typedef enum {
     ALIAS_CAPTURE, /* the op may keep `source` for ever */
 } AliasKind;
 
+/* Where a view lies in its source. */
+typedef enum {
+    PLACED_ANYWHERE,
+    PLACED_BY_TYPE, /* from the same base, where its own layout says */
+    PLACED_SAME,    /* the same elements, at the same subscripts */
+    PLACED_SLICE,   /* `where`: offsets and steps, each as operands and then numbers */
+    PLACED_BYTES,   /* `where[0]` bytes from the source's start */
+} Placement;
+
 typedef struct {
     AliasKind kind;
     Ref result, source, other, condition;
-    bool shifts; /* the view reports another address than its source */
+    Placement placement;
+    Ref where[4];
+    bool distinct; /* the program promises that no two of these views overlap */
+    bool shifts;   /* the view reports another address than its source */
 } Alias;
 
-/* A load or store of one value. */
+/* A load or store of one value, or a fill of every element with it. */
 typedef struct {
     Ref value, address, indices;
+    Ref map;    /* an affine map from the indices to the subscripts */
+    bool wide;  /* the value covers several elements */
+    Ref spread; /* an attribute that says which */
+    Call test;  /* unless it holds, the op only reads or writes somewhere in the buffer */
 } Access;
 
 /* How an op takes part in work that outlasts it. */
@@ -250,6 +269,9 @@ enum {
     TRAIT_ELEMENTWISE = 1 << 15,
     TRAIT_RESIZES = 1 << 16,   /* keeps its operand's contents, and may keep its place */
     TRAIT_FREES_SET = 1 << 17, /* frees under conditions, but for what it retains */
+    TRAIT_LOOP = 1 << 24,      /* only repeats its regions, though it declares no flow */
+    TRAIT_ANCHORED = 1 << 25,  /* its results depend on where it stands */
+    TRAIT_STORAGE = 1 << 26,   /* a symbol that stands for memory of its own */
 };
 
 typedef struct {
@@ -277,7 +299,13 @@ typedef struct {
 
     VEC(Effect) effects;
     VEC(Alias) aliases;
-    Access load, store;
+    Access load, store, fill;
+    Call safe;            /* it is speculatable where this holds */
+    Call trips;           /* how many times a loop runs */
+    Ref applied, inputs;  /* its result is that of an affine map, on these operands */
+    Ref pointer, pointee; /* a result that refers to the storage that a symbol names */
+    Ref read_only;        /* an attribute that makes storage constant */
+    Call replaceable;     /* where this holds, the linker may choose another body */
     Timing timing;
 
     FlowTargets entry;     /* 0 if nothing is known of how the regions run */

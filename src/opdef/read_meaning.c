@@ -22,6 +22,8 @@ static const struct {
     {"stack-scope", TRAIT_STACK_SCOPE},
     {"elementwise", TRAIT_ELEMENTWISE},
     {"resize", TRAIT_RESIZES},
+    {"loop", TRAIT_LOOP},
+    {"anchored", TRAIT_ANCHORED},
     {"free-set", TRAIT_FREES_SET},
 };
 
@@ -45,7 +47,7 @@ static void add_effect(Reader *r, Effect effect)
     VEC_PUSH(r->arena, r->op->effects, effect);
 }
 
-/* effect ::= (part | 'anything') 'whole'? ('on' resource)? ('if' attr)? 'if-used'? */
+/* effect ::= (part | 'anything') 'whole'? ('on' resource)? ('if' attr)? 'if-used'? 'if-buffer'? */
 static void read_effect(Reader *r, EffectKind kind)
 {
     Effect effect = {.kind = kind};
@@ -62,6 +64,7 @@ static void read_effect(Reader *r, EffectKind kind)
     if (tn_read_accept(r, "if"))
         effect.condition = tn_read_ref(r, AN_ATTR);
     effect.if_used = effect.target.kind == REF_OPERAND && tn_read_accept(r, "if-used");
+    effect.if_buffer = tn_read_accept(r, "if-buffer");
     add_effect(r, effect);
 }
 
@@ -85,31 +88,6 @@ static void read_frees(Reader *r)
     read_effect(r, EFFECT_FREE);
 }
 
-/* access ::= value preposition operand ('[' operand ']')? */
-static Access read_access(Reader *r, unsigned value_kind, const char *preposition, EffectKind kind)
-{
-    Access access = {.value = tn_read_ref(r, value_kind)};
-    tn_read_expect(r, preposition);
-    access.address = tn_read_ref(r, AN_OPERAND);
-    if (tn_read_accept(r, "[")) {
-        access.indices = tn_read_ref(r, AN_OPERAND);
-        tn_read_expect(r, "]");
-    }
-    add_effect(r, (Effect){.kind = kind, .target = access.address});
-    return access;
-}
-
-static void read_loads(Reader *r)
-{
-    r->op->load = read_access(r, A_RESULT, "from", EFFECT_READ);
-}
-
-static void read_stores(Reader *r)
-{
-    r->op->store = read_access(r, AN_OPERAND, "to", EFFECT_WRITE);
-    VEC_PUSH(r->arena, r->op->aliases, (Alias){ALIAS_CAPTURE, .source = r->op->store.value});
-}
-
 /* result 'of' operand */
 static Alias read_alias(Reader *r, AliasKind kind)
 {
@@ -123,6 +101,7 @@ static void read_view(Reader *r)
 {
     Alias view = read_alias(r, ALIAS_VIEW);
     view.shifts = tn_read_accept(r, "shifted");
+    tn_read_placement(r, &view);
     VEC_PUSH(r->arena, r->op->aliases, view);
 }
 
@@ -172,6 +151,21 @@ static void read_flow(Reader *r)
     while (r->token.kind != TOKEN_END && !tn_read_is(r, "by"));
     if (targets == &r->op->entry && tn_read_accept(r, "by"))
         r->op->entry_condition = tn_read_ref(r, AN_OPERAND);
+}
+
+static void read_speculatable_if(Reader *r)
+{
+    r->op->safe = tn_read_call(r);
+}
+
+static void read_replaceable_if(Reader *r)
+{
+    r->op->replaceable = tn_read_call(r);
+}
+
+static void read_trips(Reader *r)
+{
+    r->op->trips = tn_read_call(r);
 }
 
 static void read_yields(Reader *r)
@@ -279,8 +273,15 @@ static const struct {
     {"writes", read_writes},
     {"allocates", read_allocates},
     {"frees", read_frees},
-    {"loads", read_loads},
-    {"stores", read_stores},
+    {"loads", tn_read_loads},
+    {"stores", tn_read_stores},
+    {"fills", tn_read_fills},
+    {"applies", tn_read_applies},
+    {"refers", tn_read_refers},
+    {"storage", tn_read_storage},
+    {"speculatable-if", read_speculatable_if},
+    {"replaceable-if", read_replaceable_if},
+    {"trips", read_trips},
     {"view", read_view},
     {"address", read_address},
     {"choice", read_choice},

@@ -42,10 +42,15 @@ static const Keyword FORMS[] = {
 };
 
 static const Keyword REGION_FLAGS[] = {
-    {"single", REGION_SINGLE},     {"optional", REGION_OPTIONAL},
-    {"graph", REGION_GRAPH},       {"no-terminator", REGION_NO_TERMINATOR},
-    {"parallel", REGION_PARALLEL}, {"later", REGION_LATER},
-    {"straight", REGION_STRAIGHT}, {NULL, 0},
+    {"single", REGION_SINGLE},
+    {"optional", REGION_OPTIONAL},
+    {"graph", REGION_GRAPH},
+    {"no-terminator", REGION_NO_TERMINATOR},
+    {"parallel", REGION_PARALLEL},
+    {"later", REGION_LATER},
+    {"straight", REGION_STRAIGHT},
+    {"fixed", REGION_FIXED},
+    {NULL, 0},
 };
 
 static const Keyword *accept_keyword(Reader *r, const Keyword *table)

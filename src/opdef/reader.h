@@ -75,6 +75,15 @@ enum {
     A_PART = A_VALUE | AN_ATTR | A_REGION | A_SUCCESSOR,
 };
 
+/* read_access.c */
+void tn_read_loads(Reader *r);
+void tn_read_stores(Reader *r);
+void tn_read_fills(Reader *r);
+void tn_read_applies(Reader *r);
+void tn_read_refers(Reader *r);
+void tn_read_storage(Reader *r);
+void tn_read_placement(Reader *r, Alias *view);
+
 /* read_format.c */
 void tn_read_format(Reader *r);
 

@@ -1,0 +1,16 @@
+/* loops.h: which ops repeat their regions, how often, and what is safe to run when it might not. */
+#ifndef TENURE_ANALYSIS_LOOPS_H
+#define TENURE_ANALYSIS_LOOPS_H
+
+#include "ir/ir.h"
+
+/* Whether its declared flow has a cycle, or it says that it is a loop. */
+bool tn_def_is_loop(const OpDef *def);
+
+/* How many times the body of a loop runs, or DYNAMIC. */
+int64_t tn_trip_count(const Unit *u, OpId op);
+
+/* Whether the op itself cannot trap, whatever its operands are. */
+bool tn_op_is_speculatable(const Unit *u, OpId op);
+
+#endif

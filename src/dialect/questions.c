@@ -1,0 +1,139 @@
+/* questions.c: hooks that passes ask about an op: whether it is safe, and how often it runs.
+ * Users' definitions name these too, so a missing or odd part just gives the cautious answer. */
+#include "dialect/common.h"
+
+static Ref part_or_none(const Call *call, uint32_t arg)
+{
+    return arg < call->args.count ? call_part(call, arg) : (Ref){0};
+}
+
+static const Attr *attr_or_null(const Unit *u, OpId op, const Call *call, uint32_t arg)
+{
+    return part_or_none(call, arg).kind == REF_ATTR ? call_attr(u, op, call, arg) : NULL;
+}
+
+static ValueId value_or_none(const Unit *u, OpId op, const Call *call, uint32_t arg)
+{
+    return tn_op_group_value(u, op, part_or_none(call, arg));
+}
+
+/* safe_divisor(rhs): a constant that is neither 0 nor -1, even where an index has 32 bits. */
+static bool is_safe_divisor(const Unit *u, OpId op, const Call *call)
+{
+    ValueId divisor = value_or_none(u, op, call, 0);
+    int64_t number = tn_value_number(u, divisor);
+    if (number == DYNAMIC)
+        return false;
+    const Type *type = value_type(u, divisor);
+    int64_t width = type->kind == TYPE_INTEGER ? type->number : 32;
+    uint64_t mask = width < 64 ? ((uint64_t)1 << width) - 1 : UINT64_MAX;
+    return ((uint64_t)number & mask) != 0 && ((uint64_t)number & mask) != mask;
+}
+
+/* is_dim_of(index, source) */
+static bool is_dim_of(const Unit *u, OpId op, const Call *call)
+{
+    int64_t dim = tn_value_number(u, value_or_none(u, op, call, 0));
+    ValueId source = value_or_none(u, op, call, 1);
+    return EXISTS(source) && dim >= 0 && dim < type_rank(value_type(u, source));
+}
+
+/* unmasked(mask, in_bounds): every lane of a transfer reaches memory. */
+static bool is_unmasked(const Unit *u, OpId op, const Call *call)
+{
+    const Attr *bounds = attr_or_null(u, op, call, 1);
+    bool all = attr_is(bounds, ATTR_ARRAY) && !EXISTS(value_or_none(u, op, call, 0));
+    for (uint32_t i = 0; all && i < bounds->item_count; i++)
+        all = attr_is(bounds->items[i], ATTR_INTEGER) && bounds->items[i]->number;
+    return all;
+}
+
+/* one_of(enum, "case"...) */
+static bool is_one_of(const Unit *u, OpId op, const Call *call)
+{
+    const Attr *attr = attr_or_null(u, op, call, 0);
+    const EnumDef *cases =
+        attr ? op_def(u, op)->attrs.at[call_part(call, 0).index].enumeration : NULL;
+    for (uint32_t i = 1; cases && i < call->args.count; i++)
+        if (text_equal(tn_enum_word(cases, attr), call_part(call, i).name))
+            return true;
+    return false;
+}
+
+/* DYNAMIC too if the counter could overflow on its way past the bound. */
+static int64_t steps_between(int64_t lower, int64_t upper, int64_t step, int64_t largest)
+{
+    if (lower == DYNAMIC || upper == DYNAMIC || lower < -largest || lower > largest)
+        return DYNAMIC;
+    if (upper <= lower)
+        return upper < -largest ? DYNAMIC : 0;
+    int64_t distance = tn_dynamic_add(upper, -lower);
+    if (step <= 0 || distance == DYNAMIC || upper > largest - step)
+        return DYNAMIC;
+    return (distance - 1) / step + 1;
+}
+
+static int64_t count_one(const Unit *u, ValueId lower, ValueId upper, ValueId step, bool is_signed)
+{
+    if (SAME(lower, upper))
+        return 0;
+    const Type *type = value_type(u, lower);
+    int64_t width = type->kind == TYPE_INTEGER && type->number < 64 ? type->number : 64;
+    int64_t from = tn_value_number(u, lower), to = tn_value_number(u, upper);
+    if (width < 2 || (!is_signed && (from < 0 || to < 0)))
+        return DYNAMIC;
+    return steps_between(from, to, tn_value_number(u, step), INT64_MAX >> (64 - width));
+}
+
+/* count(lower, upper, step[, unsigned]): repeated groups are the dimensions of a nest. */
+static int64_t count_trips(const Unit *u, OpId op, const Call *call)
+{
+    Span spans[3];
+    for (uint32_t i = 0; i < COUNT_OF(spans); i++) {
+        spans[i] = tn_op_group(u, op, part_or_none(call, i));
+        if (part_or_none(call, i).kind != REF_OPERAND || spans[i].count != spans[0].count)
+            return DYNAMIC;
+    }
+    int64_t total = spans[0].count ? 1 : DYNAMIC;
+    for (uint32_t i = 0; i < spans[0].count; i++) {
+        int64_t count = count_one(
+            u, op_operand(u, op, spans[0].first + i), op_operand(u, op, spans[1].first + i),
+            op_operand(u, op, spans[2].first + i), !attr_or_null(u, op, call, 3));
+        if (!count)
+            return 0;
+        total = tn_dynamic_multiply(total, count);
+    }
+    return total;
+}
+
+/* The one result of the map at `arg`, if it is a number, or an operand that is a constant. */
+static int64_t mapped_bound(const Unit *u, OpId op, const Call *call, uint32_t arg)
+{
+    const Attr *map = attr_or_null(u, op, call, arg);
+    if (!attr_is(map, ATTR_MAP) || map->item_count != 1)
+        return DYNAMIC;
+    const Attr *result = map->items[0];
+    if (result->kind == AFFINE_CONSTANT)
+        return result->number;
+    bool is_operand = (result->kind == AFFINE_DIM || result->kind == AFFINE_SYMBOL) &&
+                      map_dim_count(map) + map_symbol_count(map) == 1;
+    return is_operand ? tn_value_number(u, value_or_none(u, op, call, arg + 1)) : DYNAMIC;
+}
+
+/* mapped_count(lower map, its operands, upper map, its operands, step) */
+static int64_t count_mapped_trips(const Unit *u, OpId op, const Call *call)
+{
+    const Attr *step = attr_or_null(u, op, call, 4);
+    return steps_between(mapped_bound(u, op, call, 0), mapped_bound(u, op, call, 2),
+                         attr_is(step, ATTR_INTEGER) ? step->number : DYNAMIC, INT64_MAX);
+}
+
+const Hook tn_questions_hooks[] = {
+    {"safe_divisor", .holds = is_safe_divisor},
+    {"is_dim_of", .holds = is_dim_of},
+    {"unmasked", .holds = is_unmasked},
+    {"one_of", .holds = is_one_of},
+    {"count", .trips = count_trips},
+    {"mapped_count", .trips = count_mapped_trips},
+    {0},
+};
