@@ -1,12 +1,12 @@
 /* calls.c: builds the call graph in one sweep over the module's ops. */
 #include "analysis/calls.h"
 
+#include "analysis/references.h"
+
 typedef struct {
     CallGraph *calls;
     Arcs arcs;
-    IndexMap seen;          /* pairs of a scope and an attribute whose symbols have been noted */
-    IndexMap scopes, attrs; /* number them for that key */
-    uint32_t numbered;
+    References references;
 } Sweep;
 
 static void add_function(CallGraph *calls, const void *key, Function function)
@@ -61,42 +61,11 @@ static void take_address(CallGraph *calls, OpRef user, const Attr *symbol)
         calls->functions.at[index].address_taken = true;
 }
 
-/* Whatever follows an `@` in a dialect's unread text may be a symbol. */
-static void take_addresses_in_text(CallGraph *calls, OpRef user, Text text)
-{
-    for (const char *at = text.at; (at = strchr(at, '@'));) {
-        at++;
-        Text name = *at == '"' ? (Text){at + 1, strcspn(at + 1, "\"")} : (Text){at, 0};
-        while (*at != '"' && is_word_char(at[name.size]))
-            name.size++;
-        take_address(calls, user, tn_symbol_attr(user.unit->ctx, name));
-    }
-}
-
-static uint32_t number_of(Sweep *sweep, IndexMap *numbers, const void *node)
-{
-    uint32_t *slot = tn_index_map_slot(sweep->calls->arena, numbers, pointer_key(node));
-    return *slot ? *slot : (*slot = ++sweep->numbered);
-}
-
-/* Aliases let an attribute be a small graph that unfolds to a huge tree, so each is visited once.
- */
 static void take_addresses(Sweep *sweep, OpRef user, const Attr *attr)
 {
-    if (!attr || !(attr->flags & ATTR_HAS_SYMBOLS))
-        return;
-    if (attr->kind == ATTR_SYMBOL) {
-        take_address(sweep->calls, user, attr);
-        return;
-    }
-    uint64_t key = pair_key(number_of(sweep, &sweep->scopes, op_at(user.unit, user.op)),
-                            number_of(sweep, &sweep->attrs, attr));
-    if ((*tn_index_map_slot(sweep->calls->arena, &sweep->seen, key))++)
-        return;
-    if (attr->kind == ATTR_OPAQUE || attr->kind == TYPE_OPAQUE)
-        take_addresses_in_text(sweep->calls, user, attr->text);
-    for (uint32_t i = 0; i < attr->item_count; i++)
-        take_addresses(sweep, user, attr->items[i]);
+    tn_find_references(&sweep->references, op_at(user.unit, user.op), attr);
+    while (sweep->references.found.count)
+        take_address(sweep->calls, user, VEC_POP(sweep->references.found));
 }
 
 static void note_call(Sweep *sweep, uint32_t caller, const Unit *u, OpId op)
@@ -144,7 +113,7 @@ static void sweep_module_attrs(Sweep *sweep, const Unit *u)
 void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module)
 {
     *calls = (CallGraph){.arena = arena, .symbols.arena = arena};
-    Sweep sweep = {.calls = calls};
+    Sweep sweep = {calls, .references = {.ctx = module->top->ctx, .arena = arena}};
     find_functions(calls, module);
     VEC_EACH(Unit *const, unit, module->units) {
         if (EXISTS((*unit)->owner)) {

@@ -256,6 +256,12 @@ void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value)
     u->edited = true;
 }
 
+void tn_op_set_operands(Unit *u, OpId op, ValueIds values)
+{
+    set_operands(u, op, values);
+    u->edited = true;
+}
+
 void tn_op_set_successor(Unit *u, OpId op, uint32_t index, BlockId block)
 {
     op_at(u, op)->extra->successors[index] = block;

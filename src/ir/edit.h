@@ -72,6 +72,8 @@ void tn_op_erase(Unit *u, OpId op);
 void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value);
 void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict);
 void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value);
+/* Replaces the whole list. The caller keeps the sizes of groups true. */
+void tn_op_set_operands(Unit *u, OpId op, ValueIds values);
 void tn_op_set_successor(Unit *u, OpId op, uint32_t index, BlockId block);
 void tn_value_replace_uses(Unit *u, ValueId from, ValueId to);
 

@@ -119,7 +119,12 @@ void tn_build_yield(const Builder *inside, ValueIds values)
 
 void tn_build_branch(Builder *b, BlockId target, ValueIds operands)
 {
-    OpSpec spec = {.def = tn_role(b, "branch"), .operands = operands};
+    tn_build_jump(b, tn_role(b, "branch"), target, operands);
+}
+
+void tn_build_jump(Builder *b, const OpDef *def, BlockId target, ValueIds operands)
+{
+    OpSpec spec = {.def = def, .operands = operands};
     spec.extra = (OpExtra){.successors = &target, .successor_count = 1};
     place_op(b, &spec);
 }

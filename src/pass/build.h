@@ -45,6 +45,9 @@ void tn_build_yield(const Builder *inside, ValueIds values);
 
 void tn_build_branch(Builder *b, BlockId target, ValueIds operands);
 
+/* The same, with another dialect's op of that shape. */
+void tn_build_jump(Builder *b, const OpDef *def, BlockId target, ValueIds operands);
+
 static inline ValueIds one_value(ValueId *value)
 {
     return (ValueIds){value, 1, 1};

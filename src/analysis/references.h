@@ -1,0 +1,20 @@
+/* references.h: finds the symbols that an attribute or a type names, unread dialect text included.
+ */
+#ifndef TENURE_ANALYSIS_REFERENCES_H
+#define TENURE_ANALYSIS_REFERENCES_H
+
+#include "ir/ir.h"
+
+typedef struct {
+    Context *ctx;
+    Arena *arena;
+    Attrs found;      /* for the caller to use and empty */
+    IndexMap seen;    /* pairs of a scope and an attribute */
+    IndexMap numbers; /* of both, for that key */
+} References;
+
+/* Adds to `found`. `scope` is any pointer that stands for where the symbols will be looked up: what
+ * was searched for a scope before is passed over. The attribute may be NULL. */
+void tn_find_references(References *references, const void *scope, const Attr *attr);
+
+#endif
