@@ -1,6 +1,7 @@
 /* passes.c: every pass, in the order that --help lists them. */
 #include "driver/passes.h"
 
+#include "pass/canonicalize/passes.h"
 #include "pass/dealloc/passes.h"
 #include "tenure.h"
 
@@ -10,6 +11,8 @@ static const Pass *const PASSES[] = {
     &tn_deallocation_simplification,
     &tn_lower_deallocations,
     &tn_expand_realloc,
+    &tn_canonicalize,
+    &tn_symbol_dce,
 };
 
 const Pass *tn_pass_at(size_t index)

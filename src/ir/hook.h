@@ -11,6 +11,14 @@ typedef struct Draft Draft;
 typedef struct Printer Printer;
 typedef struct Verifier Verifier;
 
+/* What a result is known to be: another value, a constant, or neither. */
+typedef struct {
+    ValueId value;
+    const Attr *constant;
+} Folded;
+
+#define UNDECIDED UINT32_MAX
+
 struct Hook {
     const char *name;
 
@@ -36,6 +44,18 @@ struct Hook {
      * nothing read, leaves the type as text. `print_type` writes all of a TYPE_DIALECT. */
     const Type *(*parse_type)(Parser *p, Text name);
     void (*print_type)(Printer *p, const Type *type);
+
+    /* In `folds`. These change nothing, and answer nothing if the op is not of the shape that they
+     * expect. An op is idle if it does nothing at all. `size` gives a dimension of its result. */
+    Folded (*fold)(const Unit *u, OpId op, const Call *call, uint32_t result);
+    bool (*is_idle)(const Unit *u, OpId op, const Call *call);
+    ValueId (*size)(const Unit *u, OpId op, const Call *call, uint32_t dim);
+    Folded (*start)(const Unit *u, OpId op, const Call *call); /* of a loop's counter */
+
+    /* In `picks`: the place of a region or successor, or UNDECIDED. */
+    uint32_t (*pick)(const Unit *u, OpId op, const Call *call);
+
+    int variant; /* tells apart hooks that share their functions */
 };
 
 /* False too if there is no call, or its hook answers no question. */

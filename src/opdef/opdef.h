@@ -250,6 +250,15 @@ typedef struct {
     Ref awaits;        /* the first buffer here is a tag that the op waits for */
 } Timing;
 
+/* How an op gets simpler once more is known of its operands. */
+typedef struct {
+    VEC(Call) folds;
+    Call picks;       /* which region or successor comes next */
+    Text becomes;     /* the op that holds a folded constant, or makes a picked jump */
+    VEC(Ref) retyped; /* operands that may take another type for the same buffer */
+    bool is_label;    /* something outside may refer to its block */
+} Folding;
+
 enum {
     TRAIT_DEFINED = 1 << 0, /* has a definition; of any other op only the name is known */
     TRAIT_TERMINATOR = 1 << 1,
@@ -307,6 +316,7 @@ typedef struct {
     Ref read_only;        /* an attribute that makes storage constant */
     Call replaceable;     /* where this holds, the linker may choose another body */
     Timing timing;
+    Folding folding;
 
     FlowTargets entry;     /* 0 if nothing is known of how the regions run */
     Ref entry_operands;    /* what the first regions, or the results, receive */

@@ -310,5 +310,5 @@ bool tn_read_meaning(Reader *r)
             return true;
         }
     }
-    return false;
+    return tn_read_folding(r);
 }

@@ -84,6 +84,9 @@ void tn_read_refers(Reader *r);
 void tn_read_storage(Reader *r);
 void tn_read_placement(Reader *r, Alias *view);
 
+/* read_folding.c: returns false if the statement is not one of its own. */
+bool tn_read_folding(Reader *r);
+
 /* read_format.c */
 void tn_read_format(Reader *r);
 

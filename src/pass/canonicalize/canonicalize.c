@@ -1,0 +1,69 @@
+/* canonicalize.c: repeats rounds of simplification on each unit until one changes nothing. */
+#include "pass/canonicalize/passes.h"
+#include "pass/canonicalize/round.h"
+
+enum { MAX_ITERATIONS, MAX_REWRITES, REGION_SIMPLIFY, TEST_CONVERGENCE };
+enum { NORMAL, DISABLED };
+
+/* True if anything changed. */
+static bool run_round(const PassRun *run, Summaries *summaries, Unit *u)
+{
+    Round round = {u, tn_scratch_open(run->ctx), summaries,
+                   .edits_blocks = run->options[REGION_SIMPLIFY] != DISABLED,
+                   .budget = run->options[MAX_REWRITES]};
+    tn_find_limits(&round);
+    if (round.edits_blocks)
+        tn_unnest_branches(&round);
+    tn_simplify_ops(&round);
+    tn_resolve_merges(&round);
+    tn_remove_dead_code(&round);
+    if (round.edits_blocks)
+        tn_simplify_blocks(&round);
+    tn_scratch_close(run->ctx, round.arena);
+    return round.changed;
+}
+
+/* False if the rounds ran out first. */
+static bool settle(const PassRun *run, Summaries *summaries, Unit *u)
+{
+    int64_t most = run->options[MAX_ITERATIONS];
+    for (int64_t done = 0; most < 0 || done < most; done++) {
+        run->counts[0]++;
+        if (!run_round(run, summaries, u))
+            return true;
+    }
+    return false;
+}
+
+static bool canonicalize(const PassRun *run)
+{
+    Summaries *summaries = tn_summaries_build(run->scratch, run->module);
+    VEC_EACH(Unit *const, unit, run->units) {
+        Unit *u = *unit;
+        if (!EXISTS(u->owner) || settle(run, summaries, u) || !run->options[TEST_CONVERGENCE])
+            continue;
+        tn_op_report(u->parent, u->owner, SEVERITY_ERROR,
+                     "this was still changing after %lld rounds; raise max-iterations",
+                     (long long)run->options[MAX_ITERATIONS]);
+        return false;
+    }
+    return true;
+}
+
+static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
+static const char *const LEVELS[] = {"normal", "disabled", "aggressive", NULL};
+
+/* The last three steer MLIR's patterns, and have no effect here. */
+const Pass tn_canonicalize = {
+    .name = "canonicalize",
+    .summary = "Fold constants and branches, and remove dead code",
+    .options = {{"max-iterations", .kind = OPTION_NUMBER, .fallback = 10},
+                {"max-num-rewrites", .kind = OPTION_NUMBER, .fallback = -1},
+                {"region-simplify", .choices = LEVELS},
+                {"test-convergence", .choices = FALSE_BY_DEFAULT},
+                {"top-down", .choices = FALSE_BY_DEFAULT, .fallback = 1},
+                {"disable-patterns", .kind = OPTION_TEXT},
+                {"enable-patterns", .kind = OPTION_TEXT}},
+    .run = canonicalize,
+    .statistics = {"rounds"},
+};

@@ -1,0 +1,132 @@
+/* round.h: one round of --canonicalize on one unit, and the steps that make it up. Each step takes
+ * near-linear time and follows its own kind of change to the end. */
+#ifndef TENURE_PASS_CANONICALIZE_ROUND_H
+#define TENURE_PASS_CANONICALIZE_ROUND_H
+
+#include "analysis/summary.h"
+#include "ir/reshape.h"
+#include "pass/build.h"
+#include "pass/canonicalize/ties.h"
+
+typedef struct {
+    Unit *unit;
+    Arena *arena; /* emptied after the round */
+    Summaries *summaries;
+    bool edits_blocks; /* may erase and merge blocks, and their arguments */
+    int64_t budget;    /* of folds; negative for no limit */
+    bool changed;
+
+    /* limits.c. These cover the ids that the round began with. */
+    bool *holds_stack; /* by op: it ends the life of stack memory */
+    bool *is_pinned;   /* by value: affine's rules may depend on how it is defined */
+    uint32_t value_limit;
+
+    IndexMap origins; /* fold.c: from a retyped buffer to the buffer itself */
+
+    /* constants.c */
+    IndexMap constants;
+    OpId *last_constants; /* by region */
+} Round;
+
+/* The steps, in order. */
+void tn_find_limits(Round *round);
+void tn_unnest_branches(Round *round);
+void tn_simplify_ops(Round *round);
+void tn_resolve_merges(Round *round);
+void tn_remove_dead_code(Round *round);
+void tn_simplify_blocks(Round *round);
+
+/* limits.c: replaces a merge's uses, unless that could break affine's rules. */
+void tn_replace_merge(Round *round, ValueId merge, ValueId value);
+
+/* limits.c: whether the ops of a region may stand in place of the op. */
+bool tn_can_inline(const Round *round, OpId op, uint32_t region);
+
+/* constants.c: `home` is the region at whose start they are kept. */
+void tn_share_constant(Round *round, RegionId home, OpId op);
+ValueId tn_make_constant(Round *round, RegionId home, OpId cause, const Attr *attr);
+
+/* fold.c: simplifies one op, which it may erase. */
+void tn_fold_op(Round *round, RegionId home, OpId op);
+
+/* regions.c: the place of a region or successor, or UNDECIDED. */
+uint32_t tn_picked(const Unit *u, OpId op);
+
+/* regions.c: if control is known to pass once through one block of the op, puts that block's ops
+ * before the op and returns the block; tn_finish_inlining must follow. If no region runs, erases
+ * the op. */
+BlockId tn_start_inlining(Round *round, RegionId home, OpId op);
+void tn_finish_inlining(Round *round, OpId op, BlockId block);
+
+/* regions.c: replaces a conditional that only chooses between values. */
+void tn_reduce_to_selects(Round *round, OpId op);
+
+/* merges.c: replaces the op's results, or its regions' arguments, that plainly have one source. */
+void tn_resolve_op_merges(Round *round, OpId op, bool results);
+
+/* blocks.c: a region's blocks, as nodes of a graph. */
+typedef struct {
+    BlockIds blocks;
+    IndexMap nodes;
+    Dominators tree;
+} BlockGraph;
+
+BlockGraph tn_block_graph(Arena *arena, const Unit *u, RegionId region);
+void tn_remove_unreachable(Round *round, RegionId region);
+
+/* blocks.c: makes a plain jump of a branch that can go only one way. */
+void tn_fold_branch(Round *round, OpId op);
+
+static inline uint32_t node_of_block(const BlockGraph *graph, BlockId block)
+{
+    return tn_index_map_get(&graph->nodes, block.index);
+}
+
+static inline void replace_value(Round *round, ValueId from, ValueId to)
+{
+    if (SAME(from, to) || !value_is_used(round->unit, from))
+        return;
+    tn_value_replace_uses(round->unit, from, to);
+    round->changed = true;
+}
+
+static inline void erase_op(Round *round, OpId op)
+{
+    tn_op_erase(round->unit, op);
+    round->changed = true;
+}
+
+/* Counts one fold. False once there may be no more. */
+static inline bool spend(Round *round)
+{
+    if (round->budget <= 0)
+        return round->budget < 0;
+    round->budget--;
+    return true;
+}
+
+static inline bool has_no_effects(const OpDef *def)
+{
+    return def->traits & TRAIT_EFFECTS_KNOWN && !def->effects.count && !ref_exists(def->callee) &&
+           !def->timing.after.count;
+}
+
+/* The op that holds a region, which may be in the unit outside. */
+static inline OpRef region_owner(const Unit *u, RegionId region)
+{
+    OpId op = region_at(u, region)->op;
+    return EXISTS(op) ? (OpRef){u, op} : (OpRef){u->parent, u->owner};
+}
+
+static inline ValueIds operands_in(Arena *arena, const Unit *u, OpId op, Span span)
+{
+    ValueIds values = {0};
+    for (uint32_t i = 0; i < span.count; i++)
+        VEC_PUSH(arena, values, op_operand(u, op, span.first + i));
+    return values;
+}
+
+/* Every region that passes may change, each after the one around it. */
+RegionIds tn_open_regions(Arena *arena, const Unit *u);
+
+#endif
