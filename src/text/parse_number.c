@@ -101,7 +101,9 @@ static const Attr *float_attr(Parser *p, const Literal *literal, const Type *typ
 const Attr *tn_decimal_attr(Context *ctx, const Type *type, Text digits)
 {
     int64_t parts[3] = {0};
-    bool is_short = normalize_decimal(&(Literal){.is_float = true, .digits = digits}, parts);
+    Literal literal = {.negative = *digits.at == '-', .is_float = true};
+    literal.digits = text_between(digits.at + literal.negative, digits.at + digits.size);
+    bool is_short = normalize_decimal(&literal, parts);
     return tn_intern(ctx, &(Attr){.kind = ATTR_FLOAT,
                                   .type = type,
                                   .text = digits,
