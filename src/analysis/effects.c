@@ -47,6 +47,7 @@ static void add_instances(Arena *arena, const Unit *u, OpId op, const Effect *ef
     Span span = tn_op_group(u, op, target);
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         instance.value = op_value(u, op, target, i);
+        instance.place = i;
         if ((!effect->if_used || body_uses(u, op, i)) &&
             (!effect->if_buffer || type_is_buffer(value_type(u, instance.value))))
             VEC_PUSH(arena, *found, instance);

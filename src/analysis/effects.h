@@ -30,6 +30,7 @@ typedef struct {
     const Effect *effect;
     const Resource *resource; /* as this op chooses it */
     ValueId value;            /* an operand, a result, or a region's argument in op_body() */
+    uint32_t place;           /* of the value, among the operands or the results */
     const Attr *symbol;       /* or else a symbol; with neither, anywhere in the resource */
 } Instance;
 typedef VEC(Instance) Instances;

@@ -250,6 +250,24 @@ static void add_block(Builder *b, BlockId block, const PendingRegion *region)
     }
 }
 
+/* Taking the newest first visits the regions in preorder. */
+static void add_regions(Builder *b)
+{
+    Span *nests = b->flow->nests = ARENA_ARRAY(b->arena, Span, b->unit->regions.limit);
+    VEC(Scope) visited = {0};
+    while (b->pending.count) {
+        PendingRegion region = VEC_POP(b->pending);
+        nests[region.scope.region.index] = (Span){visited.count, 1};
+        VEC_PUSH(b->arena, visited, region.scope);
+        FOR_EACH_BLOCK(block, b->unit, region.scope.region)
+            add_block(b, block, &region);
+    }
+    while (visited.count > 1) {
+        Scope scope = VEC_POP(visited);
+        nests[node(b, scope.after)->scope.region.index].count += nests[scope.region.index].count;
+    }
+}
+
 static void add_moment(Builder *b, uint32_t index, OpId op, OpId before)
 {
     b->flow->op_times[op.index] = EXISTS(op) ? b->flow->moments.count : 0;
@@ -287,11 +305,7 @@ Flow *tn_flow_build(Arena *arena, const Unit *u, RegionId body)
     flow->block_nodes = ARENA_ARRAY(arena, uint32_t, u->blocks.limit);
     Builder b = {.arena = arena, .unit = u, .flow = flow};
     open_region(&b, (PendingRegion){{body, 0, NO_NODE, NO_NODE, 0}, NO_NODE, false}, true);
-    while (b.pending.count) {
-        PendingRegion region = VEC_POP(b.pending);
-        FOR_EACH_BLOCK(block, u, region.scope.region)
-            add_block(&b, block, &region);
-    }
+    add_regions(&b);
     flow->graph = tn_graph(arena, flow->nodes.count, b.arcs);
     for (uint32_t index = 0; index < flow->nodes.count; index++) {
         IndexList before = node_predecessors(flow, index);
@@ -322,10 +336,12 @@ bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used)
     uint32_t home = node_of_time(flow, defined), here = node_of_time(flow, used);
     if (defined > used || !dominates(&flow->tree, home, here))
         return false;
-    const Scope *scope = &node_at(flow, here)->scope;
-    while (scope->depth > node_at(flow, home)->scope.depth)
-        scope = &node_at(flow, scope->after)->scope;
-    return SAME(scope->region, node_at(flow, home)->scope.region);
+    const Scope *outer = &node_at(flow, home)->scope, *inner = &node_at(flow, here)->scope;
+    if (SAME(outer->region, inner->region))
+        return true;
+    if (node_at(flow, here)->kind == NODE_EMPTY_REGION)
+        inner = &node_at(flow, inner->after)->scope;
+    return span_holds(flow->nests[outer->region.index], flow->nests[inner->region.index].first);
 }
 
 bool tn_flow_has_room(const Flow *flow, uint32_t time)

@@ -71,6 +71,7 @@ typedef struct {
     uint32_t *op_times;    /* by op; 0 if it cannot run */
     uint32_t *after_nodes; /* by op with regions: its NODE_AFTER */
     uint32_t *block_nodes; /* by block */
+    Span *nests; /* by region with a block: it and those inside it, in a preorder of regions */
 } Flow;
 
 /* The region must have a block. */
@@ -109,7 +110,7 @@ uint32_t tn_flow_end_of(const Flow *flow, OpId op);
 uint32_t tn_flow_time_of(const Flow *flow, ValueId value);
 
 /* Whether a value defined at one time can be used at another. Running before is not enough: a value
- * in a region is hidden from what follows the region. O(depth). */
+ * in a region is hidden from what follows the region. */
 bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used);
 
 /* Whether new ops can be put at this time. */

@@ -224,3 +224,11 @@ void tn_set_unite(uint32_t *parents, uint32_t a, uint32_t b)
     b = tn_set_find(parents, b);
     parents[a > b ? a : b] = a > b ? b : a;
 }
+
+const uint32_t *tn_dominator_preorder(Arena *arena, const Dominators *tree)
+{
+    uint32_t *preorder = ARENA_ARRAY(arena, uint32_t, tree->reached_count);
+    for (uint32_t i = 0; i < tree->reached_count; i++)
+        preorder[tree->enter[tree->order[i]]] = tree->order[i];
+    return preorder;
+}

@@ -60,6 +60,9 @@ static inline bool dominates(const Dominators *tree, uint32_t above, uint32_t be
     return tree->enter[above] <= tree->enter[below] && tree->enter[below] < tree->leave[above];
 }
 
+/* The reached nodes, each followed by those that it dominates. */
+const uint32_t *tn_dominator_preorder(Arena *arena, const Dominators *tree);
+
 /* By node: the joins where its dominance ends. */
 Lists tn_dominance_frontiers(Arena *arena, const Graph *graph, const Dominators *tree);
 

@@ -3,6 +3,7 @@
 
 #include "pass/canonicalize/passes.h"
 #include "pass/dealloc/passes.h"
+#include "pass/optimise/passes.h"
 #include "tenure.h"
 
 static const Pass *const PASSES[] = {
@@ -12,6 +13,10 @@ static const Pass *const PASSES[] = {
     &tn_lower_deallocations,
     &tn_expand_realloc,
     &tn_canonicalize,
+    &tn_cse,
+    &tn_affine_scalrep,
+    &tn_code_motion,
+    &tn_affine_code_motion,
     &tn_symbol_dce,
 };
 

@@ -184,6 +184,11 @@ static ALWAYS_INLINE const OpDef *op_def(const Unit *u, OpId op)
     return op_at(u, op)->def;
 }
 
+static inline bool op_is_erased(const Unit *u, OpId op)
+{
+    return !EXISTS(op_at(u, op)->block);
+}
+
 static inline bool op_has_trait(const Unit *u, OpId op, uint32_t trait)
 {
     return op_def(u, op)->traits & trait;

@@ -202,6 +202,7 @@ typedef struct {
     const Resource *resource; /* NULL: all addressable memory */
     Ref condition;            /* an attribute that must be present */
     bool if_used;             /* only where the first region uses the operand's argument */
+    bool is_access;           /* it comes from `loads` or `stores` */
     bool if_buffer;           /* not where the operand is a plain value */
     bool whole;               /* covers every element of the target */
     uint32_t stage;           /* an op's effects happen in the order of their stages */

@@ -16,7 +16,8 @@ static Ref read_single(Reader *r, unsigned kinds)
 static void add_access_effect(Reader *r, EffectKind kind, Ref address, bool whole)
 {
     r->op->traits |= TRAIT_EFFECTS_KNOWN;
-    VEC_PUSH(r->arena, r->op->effects, (Effect){.kind = kind, .target = address, .whole = whole});
+    VEC_PUSH(r->arena, r->op->effects,
+             (Effect){.kind = kind, .target = address, .whole = whole, .is_access = !whole});
 }
 
 static void add_capture(Reader *r, Ref value)

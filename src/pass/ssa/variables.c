@@ -179,9 +179,7 @@ void tn_variables_resolve(Variables *vars)
     Renamer renamer = {&placer, tn_lists_forward(scratch, flow->nodes.count, placer.merge_places),
                        tn_lists_forward(scratch, flow->nodes.count, event_places),
                        .current = ARENA_ARRAY(scratch, TermId, vars->variables.count)};
-    uint32_t *preorder = ARENA_ARRAY(scratch, uint32_t, flow->tree.reached_count);
-    for (uint32_t i = 0; i < flow->tree.reached_count; i++)
-        preorder[flow->tree.enter[flow->tree.order[i]]] = flow->tree.order[i];
+    const uint32_t *preorder = tn_dominator_preorder(scratch, &flow->tree);
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)
         rename_node(&renamer, preorder[i]);
     tn_scratch_close(flow->unit->ctx, scratch);

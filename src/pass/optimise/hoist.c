@@ -1,0 +1,264 @@
+/* hoist.c: moves each invariant op, once, to just before the outermost loop that it can leave.
+ * The walk keeps a stack of the regions around the op. An op's level is its region's place there.
+ */
+#include "analysis/loops.h"
+#include "pass/optimise/optimise.h"
+
+/* Each floor is the lowest level that one kind of op, at the walk's place, may be moved to. */
+typedef struct {
+    OpId op; /* that holds the region; none at level 0 */
+    uint32_t region;
+    BlockId block;
+    OpId next;
+    uint32_t floor;        /* for a cheap op that cannot trap: through loops and conditions */
+    uint32_t direct_floor; /* for a costly one: through loops only */
+    uint32_t sure_floor;   /* for any other: from where this place is sure to be reached */
+    bool may_stop;         /* some op in these regions may end the program, or never end */
+} Frame;
+
+typedef struct {
+    const Subject *subject;
+    Unit *unit;
+    VEC(Frame) frames;
+    Indices loops;    /* the levels whose ops are loops */
+    uint32_t *levels; /* by block */
+    uint32_t moved;
+} Hoister;
+
+static uint32_t higher(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+static uint32_t level_of_operands(const Hoister *h, OpId op, BlockId ignored)
+{
+    uint32_t level = 0;
+    for (uint32_t i = 0; i < op_operand_count(h->unit, op); i++) {
+        BlockId block = value_block(h->unit, op_operand(h->unit, op, i));
+        level = higher(level, SAME(block, ignored) ? 0 : h->levels[block.index]);
+    }
+    return level;
+}
+
+static bool is_cheap(const Unit *u, OpId op)
+{
+    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
+        if (type_is_tensor(op_operand_type(u, op, i)))
+            return false;
+    return !op_region_count(u, op) && !type_is_tensor(op_result_type(u, op, 0));
+}
+
+/* A load of a known element of a global, or of an allocation that is never freed. */
+static bool is_safe_load(const Hoister *h, OpId op)
+{
+    Aliasing *aliasing = h->subject->aliasing;
+    Span touches = op_touches(h->subject, op);
+    const Footprint *place = touches.count == 1 ? tn_touch_place(aliasing, touches.first) : NULL;
+    if (!place || !place->type || !place->within_view ||
+        !SAME(place->view->value, place->view->base))
+        return false;
+    Range all = place->view->bounds;
+    OpId source = value_defining_op(h->unit, place->view->base);
+    if (!EXISTS(source) || all.size == ENDLESS ||
+        !tn_place_covers(&(Footprint){place->view, .range = all}, place))
+        return false;
+    return ref_exists(op_def(h->unit, source)->pointee) ||
+           (tn_def_effect(op_def(h->unit, source), EFFECT_ALLOCATE) &&
+            tn_touch_is_local(aliasing, touches.first, DEED_FREES | DEED_KEEPS));
+}
+
+/* The level that the op's operands allow, and that which its risk of trapping does. */
+typedef struct {
+    uint32_t needed, allowed;
+} Limits;
+
+static Limits limits_of(const Hoister *h, OpId op)
+{
+    const Unit *u = h->unit;
+    const Frame *frame = &VEC_LAST(h->frames);
+    uint32_t needed = higher(frame->floor, level_of_operands(h, op, (BlockId){0}));
+    bool reads = op_touches(h->subject, op).count;
+    bool is_safe = reads ? is_safe_load(h, op) : tn_op_is_speculatable(u, op);
+    for (uint32_t i = 0; i < op_region_count(u, op); i++) {
+        FOR_EACH_BLOCK(block, u, op_region(u, op, i)) {
+            FOR_EACH_OP(inner, u, block) {
+                needed = higher(needed, level_of_operands(h, inner, block));
+                is_safe &=
+                    op_has_trait(u, inner, TRAIT_TERMINATOR) || tn_op_is_speculatable(u, inner);
+            }
+        }
+    }
+    uint32_t risked = !reads && is_cheap(u, op) ? frame->floor : frame->direct_floor;
+    return (Limits){needed, is_safe && risked < frame->sure_floor ? risked : frame->sure_floor};
+}
+
+static OpId loop_at(const Hoister *h, uint32_t loop)
+{
+    return h->frames.at[h->loops.at[loop]].op;
+}
+
+static bool can_leave(const Hoister *h, OpId op, uint32_t level, uint32_t loop)
+{
+    return h->loops.at[loop] > level &&
+           tn_reads_are_unchanged(h->subject, op,
+                                  h->subject->flow->op_times[loop_at(h, loop).index] - 1);
+}
+
+/* An op that can leave a loop can leave those inside it, so a binary search finds the outermost. */
+static uint32_t outermost_loop(const Hoister *h, OpId op, uint32_t level)
+{
+    uint32_t low = 0, high = h->loops.count - 1;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (can_leave(h, op, level, middle))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return high;
+}
+
+static void try_hoisting(Hoister *h, OpId op)
+{
+    if (!h->loops.count || !tn_op_is_repeatable(h->subject, op) ||
+        tn_op_is_anchored(h->subject, op))
+        return;
+    Limits limits = limits_of(h, op);
+    if (limits.needed >= VEC_LAST(h->loops))
+        return;
+    if (!can_leave(h, op, limits.needed, h->loops.count - 1)) {
+        tn_remark_on_change(h->subject, op, "hoisted");
+    } else if (limits.allowed < VEC_LAST(h->loops)) {
+        uint32_t loop = outermost_loop(h, op, higher(limits.needed, limits.allowed));
+        tn_op_move(h->unit, op, cursor_before(h->unit, loop_at(h, loop)));
+        h->moved++;
+    } else if (h->unit->ctx->remarks) {
+        tn_op_report(
+            h->unit, op, SEVERITY_REMARK,
+            "'%.*s' is not hoisted, since it might not have run, and may trap or be costly",
+            TEXT_ARG(op_def(h->unit, op)->name));
+    }
+}
+
+/* An assertion is declared as a change to anything, and so is whatever else may end the program. */
+static bool may_end_program(const Hoister *h, OpId op)
+{
+    Span touches = op_touches(h->subject, op);
+    for (uint32_t i = 0; i < touches.count; i++) {
+        const Touch *touch = touch_at(h->subject->aliasing, touches.first + i);
+        if (touch->reach >= REACH_MEMORY && touch->deeds & DEED_CHANGES)
+            return true;
+    }
+    return false;
+}
+
+static bool may_stop(const Hoister *h, OpId op)
+{
+    const OpDef *def = op_def(h->unit, op);
+    const Summary *callee = tn_call_summary(h->subject->summaries, h->unit, op);
+    return may_end_program(h, op) || (callee && callee->may_not_return) ||
+           ref_exists(def->returns) || op_successor_count(h->unit, op) ||
+           (def->entry && tn_def_is_loop(def) && !def->trips.hook);
+}
+
+static void note_stop(Hoister *h)
+{
+    VEC_LAST(h->frames).may_stop = true;
+    VEC_LAST(h->frames).sure_floor = h->frames.count - 1;
+}
+
+/* Whether the op only decides if and how often this region runs. */
+static bool lets_ops_out(const Hoister *h, OpId op, uint32_t region)
+{
+    const Flow *flow = h->subject->flow;
+    const OpDef *def = op_def(h->unit, op);
+    bool carries = node_at(flow, flow->after_nodes[op.index])->meet != NO_NODE;
+    return (carries || def->traits & TRAIT_LOOP) && !(def->traits & TRAIT_AFFINE_SCOPE) &&
+           !tn_op_is_opaque(h->subject->summaries, h->unit, op) &&
+           !(tn_op_region_def(def, region)->flags & (REGION_FIXED | REGION_GRAPH));
+}
+
+static bool runs_first(const Hoister *h, OpId op, uint32_t region)
+{
+    const OpDef *def = op_def(h->unit, op);
+    return op_region_count(h->unit, op) == def->regions.count && !may_end_program(h, op) &&
+           (def->entry == 2U << region ||
+            (def->regions.count == 1 && tn_trip_count(h->unit, op) > 0));
+}
+
+static void open_region(Hoister *h, RegionId region)
+{
+    Frame *frame = &VEC_LAST(h->frames);
+    FOR_EACH_BLOCK(block, h->unit, region)
+        h->levels[block.index] = h->frames.count - 1;
+    frame->block = region_at(h->unit, region)->first;
+    frame->next = EXISTS(frame->block) ? block_at(h->unit, frame->block)->first : (OpId){0};
+}
+
+static void enter(Hoister *h, OpId op, uint32_t region)
+{
+    Frame outer = VEC_LAST(h->frames);
+    uint32_t level = h->frames.count;
+    bool is_open = lets_ops_out(h, op, region);
+    bool is_loop = is_open && tn_def_is_loop(op_def(h->unit, op));
+    VEC_PUSH(
+        h->subject->arena, h->frames,
+        (Frame){op, region, .floor = is_open ? outer.floor : level,
+                .direct_floor = is_loop ? outer.direct_floor : level,
+                .sure_floor = is_open && runs_first(h, op, region) ? outer.sure_floor : level});
+    if (is_loop)
+        VEC_PUSH(h->subject->arena, h->loops, level);
+    open_region(h, op_region(h->unit, op, region));
+}
+
+static void finish_op(Hoister *h, OpId op)
+{
+    try_hoisting(h, op);
+    if (may_stop(h, op))
+        note_stop(h);
+}
+
+static void leave(Hoister *h)
+{
+    Frame done = VEC_POP(h->frames);
+    if (h->loops.count && VEC_LAST(h->loops) == h->frames.count)
+        h->loops.count--;
+    if (!EXISTS(done.op))
+        return;
+    if (done.may_stop)
+        note_stop(h);
+    if (done.region + 1 < op_region_count(h->unit, done.op))
+        enter(h, done.op, done.region + 1);
+    else
+        finish_op(h, done.op);
+}
+
+static void step(Hoister *h)
+{
+    Frame *frame = &VEC_LAST(h->frames);
+    OpId op = frame->next;
+    if (EXISTS(op)) {
+        frame->next = op_at(h->unit, op)->next;
+        if (h->subject->flow->op_times[op.index] && h->subject->flow->after_nodes[op.index])
+            enter(h, op, 0);
+        else if (h->subject->flow->op_times[op.index])
+            finish_op(h, op);
+    } else if (EXISTS(frame->block) && EXISTS(block_at(h->unit, frame->block)->next)) {
+        frame->block = block_at(h->unit, frame->block)->next;
+        frame->next = block_at(h->unit, frame->block)->first;
+        frame->direct_floor = h->frames.count - 1;
+    } else {
+        leave(h);
+    }
+}
+
+uint32_t tn_hoist_invariants(const Subject *subject)
+{
+    Hoister h = {subject, subject->unit,
+                 .levels = ARENA_ARRAY(subject->arena, uint32_t, subject->unit->blocks.limit)};
+    VEC_PUSH(subject->arena, h.frames, (Frame){0});
+    open_region(&h, subject->region);
+    while (h.frames.count)
+        step(&h);
+    return h.moved;
+}

@@ -1,0 +1,51 @@
+/* optimise.h: the steps that the effect-driven passes are made of. Each works on one unit, needs
+ * verified IR, and leaves blocks and branches as they are. docs/optimisation.md has their rules. */
+#ifndef TENURE_PASS_OPTIMISE_OPTIMISE_H
+#define TENURE_PASS_OPTIMISE_OPTIMISE_H
+
+#include "analysis/summary.h"
+#include "pass/optimise/versions.h"
+
+/* Erases ops that nothing needs, and buffers that are only written or freed, with whatever that
+ * leaves unused. Dead cycles stay. Each of these returns how many ops it erased or moved. */
+uint32_t tn_remove_dead_ops(Summaries *summaries, Unit *u);
+
+/* One region of a unit, analysed. It serves one step, since each leaves it out of date. */
+typedef struct {
+    Arena *arena;
+    Unit *unit;
+    RegionId region;
+    Summaries *summaries;
+    const Flow *flow;
+    Aliasing *aliasing;
+    Versions *versions;
+} Subject;
+
+/* Replaces a load by the value that memory is known to hold, and erases a store of that value. */
+uint32_t tn_reuse_accesses(const Subject *subject);
+
+/* The same, and merges any ops that must give equal results. */
+uint32_t tn_reuse_values(const Subject *subject);
+
+uint32_t tn_remove_dead_writes(const Subject *subject);
+uint32_t tn_hoist_invariants(const Subject *subject);
+
+static inline Span op_touches(const Subject *subject, OpId op)
+{
+    return touches_at(subject->aliasing->origins, subject->flow->op_times[op.index]);
+}
+
+/* Whether running the op once more, or once less, changes nothing but its results. It may read, but
+ * any region of it is one block of ops that have no regions and touch nothing. */
+bool tn_op_is_repeatable(const Subject *subject, OpId op);
+
+/* Whether its results, or those of an op in it, depend on where it stands. */
+bool tn_op_is_anchored(const Subject *subject, OpId op);
+
+/* Whether all that it reads is as it was at a time that dominates it. */
+bool tn_reads_are_unchanged(const Subject *subject, OpId op, uint32_t time);
+
+/* With --remarks, says that the op stays because of what the last walk met. */
+void tn_remark_on_change(const Subject *subject, OpId op, const char *undone);
+
+#endif

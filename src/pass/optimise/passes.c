@@ -1,0 +1,83 @@
+/* passes.c: runs the steps of optimise.h on each unit, with a fresh analysis for each. */
+#include "pass/optimise/passes.h"
+
+#include "analysis/loops.h"
+#include "pass/optimise/optimise.h"
+
+typedef uint32_t (*Improvement)(const Subject *subject);
+
+static uint32_t improve(Summaries *summaries, Unit *u, Improvement improvement)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++) {
+        if (!EXISTS(op_entry_block(u->parent, u->owner, i)))
+            continue;
+        Subject subject = {tn_scratch_open(u->ctx), u, op_region(u->parent, u->owner, i),
+                           .summaries = summaries};
+        subject.flow = tn_flow_build(subject.arena, u, subject.region);
+        subject.aliasing = tn_aliasing(subject.arena, summaries, subject.flow);
+        subject.versions = tn_versions(subject.arena, subject.aliasing);
+        count += improvement(&subject);
+        tn_scratch_close(u->ctx, subject.arena);
+    }
+    return count;
+}
+
+enum { REUSED, DEAD_WRITES, DEAD_OPS };
+
+/* Dead loads go before writes are judged, and then what the dead writes left unused. */
+static bool simplify(const PassRun *run, Improvement reuse)
+{
+    Summaries *summaries = tn_summaries_build(run->scratch, run->module);
+    VEC_EACH(Unit *const, unit, run->units) {
+        run->counts[REUSED] += improve(summaries, *unit, reuse);
+        run->counts[DEAD_OPS] += tn_remove_dead_ops(summaries, *unit);
+        uint32_t writes = improve(summaries, *unit, tn_remove_dead_writes);
+        run->counts[DEAD_WRITES] += writes;
+        run->counts[DEAD_OPS] += writes ? tn_remove_dead_ops(summaries, *unit) : 0;
+    }
+    return true;
+}
+
+static bool run_cse(const PassRun *run)
+{
+    return simplify(run, tn_reuse_values);
+}
+
+static bool run_scalrep(const PassRun *run)
+{
+    return simplify(run, tn_reuse_accesses);
+}
+
+static bool has_loop(const Unit *u)
+{
+    FOR_EACH_OP_IN_UNIT(op, u)
+        if (op_region_count(u, op) && tn_def_is_loop(op_def(u, op)))
+            return true;
+    return false;
+}
+
+static bool run_code_motion(const PassRun *run)
+{
+    Summaries *summaries = tn_summaries_build(run->scratch, run->module);
+    VEC_EACH(Unit *const, unit, run->units)
+        if (has_loop(*unit))
+            run->counts[0] += improve(summaries, *unit, tn_hoist_invariants);
+    return true;
+}
+
+const Pass tn_cse = {"cse",
+                     "Merge equal ops, forward stores, and erase dead ops, writes and buffers",
+                     .run = run_cse, .statistics = {"reused", "dead-writes", "dead-ops"}};
+
+const Pass tn_affine_scalrep = {"affine-scalrep", "As --cse, but merge only loads and stores",
+                                .run = run_scalrep,
+                                .statistics = {"reused", "dead-writes", "dead-ops"}};
+
+const Pass tn_code_motion = {"loop-invariant-code-motion",
+                             "Move invariant ops, loads included, out of loops",
+                             .run = run_code_motion, .statistics = {"hoisted"}};
+
+const Pass tn_affine_code_motion = {"affine-loop-invariant-code-motion",
+                                    "The same as --loop-invariant-code-motion",
+                                    .run = run_code_motion, .statistics = {"hoisted"}};

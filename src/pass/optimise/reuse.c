@@ -1,0 +1,216 @@
+/* reuse.c: value numbering over the dominator tree. A table holds what is known so far: that an op
+ * has run, or that a place in memory held a value at some time. Such a fact serves a later op if no
+ * change lies between them.
+ *
+ *     memref.store %x, %a[%i]            memref.store %x, %a[%i]
+ *     memref.store %y, %fresh[%i]   ->   memref.store %y, %fresh[%i]
+ *     %z = memref.load %a[%i]            (%x for %z) */
+#include "pass/optimise/equal_ops.h"
+#include "pass/optimise/optimise.h"
+
+typedef struct {
+    uint32_t time;   /* when it was last known to hold */
+    uint32_t hidden; /* the fact before it with the same key */
+    OpId op;
+    const Footprint *place;
+    ValueId value;
+} Fact;
+
+typedef struct {
+    const Subject *subject;
+    Unit *unit;
+    bool merges_ops;
+    IndexMap latest; /* from a key to a fact */
+    VEC(Fact) facts; /* from 1 */
+    OpId *partners;
+    uint32_t time, erased;
+} Reuser;
+
+/* No use may be added across an op that may be isolated, so each such scope has its own keys. */
+static uint32_t *slot_for(Reuser *r, uint64_t hash)
+{
+    const Flow *flow = r->subject->flow;
+    uint32_t node = node_of_time(flow, r->time);
+    uint64_t key = hash_mix(hash, node_at(flow, node)->scope.sealed) | 1;
+    uint32_t *slot = tn_index_map_slot(r->subject->arena, &r->latest, key);
+    while (*slot && !dominates(&flow->tree, node_of_time(flow, r->facts.at[*slot].time), node))
+        *slot = r->facts.at[*slot].hidden;
+    return slot;
+}
+
+static void learn(Reuser *r, uint32_t *slot, Fact fact)
+{
+    fact.time = r->time;
+    fact.hidden = *slot;
+    *slot = r->facts.count;
+    VEC_PUSH(r->subject->arena, r->facts, fact);
+}
+
+static bool is_usable(const Reuser *r, ValueId value)
+{
+    const Flow *flow = r->subject->flow;
+    OpId op = value_defining_op(r->unit, value);
+    uint32_t defined = tn_flow_time_of(flow, value);
+    return !(EXISTS(op) && op_is_erased(r->unit, op)) && defined && defined < r->time &&
+           tn_flow_is_visible(flow, defined, r->time);
+}
+
+static void erase(Reuser *r, OpId op)
+{
+    tn_op_erase(r->unit, op);
+    r->erased++;
+}
+
+static void merge_op(Reuser *r, OpId op)
+{
+    Unit *u = r->unit;
+    bool is_anchored = tn_op_is_anchored(r->subject, op);
+    BlockId block = is_anchored ? op_at(u, op)->block : (BlockId){0};
+    uint32_t *slot = slot_for(r, hash_mix(tn_op_hash(u, op), block.index));
+    Fact old = r->facts.at[*slot];
+    bool repeats = EXISTS(old.op) && !SAME(old.op, op) && is_usable(r, op_result(u, old.op, 0)) &&
+                   (!is_anchored || SAME(op_at(u, old.op)->block, block)) &&
+                   tn_ops_are_equal(u, old.op, op, r->partners);
+    if (repeats && !tn_reads_are_unchanged(r->subject, op, old.time)) {
+        tn_remark_on_change(r->subject, op, "merged with an earlier one");
+        repeats = false;
+    }
+    if (!repeats || op_touches(r->subject, op).count)
+        learn(r, slot, (Fact){.op = repeats ? old.op : op});
+    for (uint32_t i = 0; repeats && i < op_result_count(u, op); i++)
+        tn_value_replace_uses(u, op_result(u, op, i), op_result(u, old.op, i));
+    if (repeats)
+        erase(r, op);
+}
+
+static uint64_t access_key(const Footprint *place)
+{
+    uint64_t hash = hash_mix(pair_key(place->view->base.index, place->range.start.sum),
+                             pointer_key(place->type));
+    hash = hash_mix(hash_mix(hash, pointer_key(place->shape)), pointer_key(place->spread));
+    return hash_mix(hash, (uint64_t)place->range.start.number);
+}
+
+static uint64_t fill_key(const View *view)
+{
+    return hash_mix(0, pointer_key(view));
+}
+
+/* The latest fact about the place: its own, or that of a fill of a view around it. */
+static Fact latest_fact(Reuser *r, const Footprint *place)
+{
+    Fact best = r->facts.at[*slot_for(r, access_key(place))];
+    if (!best.place || !tn_places_are_same(best.place, place))
+        best = (Fact){0};
+    const View *view = place->within_view ? place->view : NULL;
+    for (uint32_t i = 0; view && i < MAX_VIEWS_AROUND; i++, view = view->around) {
+        Fact fill = r->facts.at[*slot_for(r, fill_key(view))];
+        if (fill.place && fill.time > best.time && tn_place_covers(fill.place, place) &&
+            value_type(r->unit, fill.value) == place->type)
+            best = fill;
+    }
+    return best;
+}
+
+static void reuse_load(Reuser *r, OpId op, uint32_t touch, ValueId loaded)
+{
+    const Footprint *place = tn_touch_place(r->subject->aliasing, touch);
+    Fact known = latest_fact(r, place);
+    bool is_known = known.place && is_usable(r, known.value);
+    if (is_known && !tn_unchanged_since(r->subject->versions, touch, known.time)) {
+        tn_remark_on_change(r->subject, op, "replaced by an earlier value");
+        is_known = false;
+    }
+    learn(r, slot_for(r, access_key(place)),
+          (Fact){.place = place, .value = is_known ? known.value : loaded});
+    if (is_known) {
+        tn_value_replace_uses(r->unit, loaded, known.value);
+        erase(r, op);
+    }
+}
+
+static void reuse_store(Reuser *r, OpId op, uint32_t touch, ValueId stored)
+{
+    const Footprint *place = tn_touch_place(r->subject->aliasing, touch);
+    Fact known = latest_fact(r, place);
+    learn(r, slot_for(r, access_key(place)), (Fact){.place = place, .value = stored});
+    if (SAME(known.value, stored) && tn_unchanged_since(r->subject->versions, touch, known.time))
+        erase(r, op);
+}
+
+/* False unless the op is an access, and nothing more. */
+static bool reuse_access(Reuser *r, OpId op)
+{
+    Span touches = op_touches(r->subject, op);
+    OpAccess access = touches.count == 1 ? tn_access_of(r->unit, op) : (OpAccess){0};
+    if (!access.kind || touch_at(r->subject->aliasing, touches.first)->reach != REACH_VALUE ||
+        op_result_count(r->unit, op) != (access.kind == ACCESS_LOAD) ||
+        (access.kind != ACCESS_FILL && op_region_count(r->unit, op)) ||
+        op_has_trait(r->unit, op, TRAIT_TERMINATOR | TRAIT_ANCHORED))
+        return false;
+    if (access.kind == ACCESS_LOAD) {
+        reuse_load(r, op, touches.first, access.value);
+    } else if (access.kind == ACCESS_STORE) {
+        reuse_store(r, op, touches.first, access.value);
+    } else {
+        const Footprint *place = tn_touch_place(r->subject->aliasing, touches.first);
+        learn(r, slot_for(r, fill_key(tn_widest_same_view(place->view))),
+              (Fact){.place = place, .value = access.value});
+    }
+    return true;
+}
+
+/* Bodies are compared once they are simplified, so an op's body goes before the op. */
+static void merge_in_bodies(Reuser *r, OpId op)
+{
+    const Unit *u = r->unit;
+    for (uint32_t i = 0; i < op_region_count(u, op); i++) {
+        BlockId body = op_entry_block(u, op, i);
+        for (OpId next = EXISTS(body) ? block_at(u, body)->first : (OpId){0}; EXISTS(next);) {
+            OpId inner = next;
+            next = op_at(u, inner)->next;
+            r->time = r->subject->flow->op_times[inner.index];
+            if (tn_op_is_repeatable(r->subject, inner))
+                merge_op(r, inner);
+        }
+    }
+}
+
+static void visit_op(Reuser *r, OpId op, uint32_t time)
+{
+    r->time = time;
+    if (reuse_access(r, op) || !r->merges_ops || !tn_op_is_repeatable(r->subject, op))
+        return;
+    merge_in_bodies(r, op);
+    r->time = time;
+    merge_op(r, op);
+}
+
+static uint32_t reuse(const Subject *subject, bool merges_ops)
+{
+    const Flow *flow = subject->flow;
+    Unit *u = subject->unit;
+    Reuser r = {subject, u, merges_ops,
+                .partners = ARENA_ARRAY(subject->arena, OpId, u->ops.limit)};
+    VEC_PUSH(subject->arena, r.facts, (Fact){0});
+    const uint32_t *preorder = tn_dominator_preorder(subject->arena, &flow->tree);
+    for (uint32_t i = 0; i < flow->tree.reached_count; i++) {
+        const Node *node = node_at(flow, preorder[i]);
+        for (uint32_t time = node->start + 1; time <= node->end; time++) {
+            OpId op = flow->moments.at[time].op;
+            if (EXISTS(op) && !op_is_erased(u, op))
+                visit_op(&r, op, time);
+        }
+    }
+    return r.erased;
+}
+
+uint32_t tn_reuse_accesses(const Subject *subject)
+{
+    return reuse(subject, false);
+}
+
+uint32_t tn_reuse_values(const Subject *subject)
+{
+    return reuse(subject, true);
+}
