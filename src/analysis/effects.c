@@ -1,6 +1,8 @@
 /* effects.c: reads effects and aliases off op definitions. */
 #include "analysis/effects.h"
 
+#include "analysis/allocator.h"
+
 bool tn_op_is_declared(const OpDef *def)
 {
     return def->traits & TRAIT_EFFECTS_KNOWN || ref_exists(def->callee) || def->aliases.count ||
@@ -35,22 +37,58 @@ const Effect *tn_effect_on(const Unit *u, OpId op, EffectKind kind, Port port)
     return NULL;
 }
 
+static void add_on_value(Arena *arena, OpRef self, Instance instance, const Type *type,
+                         Instances *found)
+{
+    instance.resource = tn_resource_for(self.unit, self.op, instance.resource, type);
+    VEC_PUSH(arena, *found, instance);
+}
+
+static void add_on_arguments(Arena *arena, const Unit *u, OpId op, Instance instance,
+                             Instances *found)
+{
+    const Effect *effect = instance.effect;
+    const Unit *body = op_body(u, op);
+    uint32_t first = effect->target.index;
+    bool repeats = tn_def_arity(op_def(u, op), effect->target) == ARITY_MANY;
+    for (uint32_t region = first; region < (repeats ? op_region_count(u, op) : first + 1);
+         region++) {
+        BlockId entry = op_entry_block(u, op, region);
+        for (uint32_t i = 0; EXISTS(entry) && i < block_argument_count(body, entry); i++) {
+            instance.value = block_argument(body, entry, i);
+            if (!effect->argument || effect->argument == i + 1)
+                add_on_value(arena, (OpRef){u, op}, instance, value_type(body, instance.value),
+                             found);
+        }
+    }
+}
+
+static const Attr *parameters_of(const Unit *u, OpId op, Ref parameters)
+{
+    if (parameters.kind == REF_ATTR)
+        return op_attr(u, op, parameters.index);
+    return ref_exists(parameters) ? tn_string_attr(u->ctx, parameters.name) : NULL;
+}
+
 static void add_instances(Arena *arena, const Unit *u, OpId op, const Effect *effect,
                           Instances *found)
 {
     Ref target = effect->target;
-    Instance instance = {effect, .resource = effect->resource};
+    Instance instance = {effect, .resource = effect->resource,
+                         .parameters = parameters_of(u, op, effect->parameters)};
     if (target.kind == REF_ATTR && !(instance.symbol = op_attr(u, op, target.index)))
         return;
     if (target.kind == REF_ATTR || target.kind == REF_NONE)
-        VEC_PUSH(arena, *found, instance);
+        add_on_value(arena, (OpRef){u, op}, instance, NULL, found);
+    if (target.kind == REF_REGION)
+        add_on_arguments(arena, u, op, instance, found);
     Span span = tn_op_group(u, op, target);
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         instance.value = op_value(u, op, target, i);
         instance.place = i;
         if ((!effect->if_used || body_uses(u, op, i)) &&
             (!effect->if_buffer || type_is_buffer(value_type(u, instance.value))))
-            VEC_PUSH(arena, *found, instance);
+            add_on_value(arena, (OpRef){u, op}, instance, value_type(u, instance.value), found);
     }
 }
 
@@ -61,28 +99,9 @@ void tn_op_effects(Arena *arena, const Unit *u, OpId op, Instances *found)
             add_instances(arena, u, op, effect, found);
 }
 
-static bool lies_within(const Resource *inner, const Resource *outer)
-{
-    if (!outer)
-        return !inner || !inner->apart;
-    while (inner && inner != outer)
-        inner = inner->parent;
-    return inner;
-}
-
 bool tn_resources_overlap(const Resource *a, const Resource *b)
 {
-    return lies_within(a, b) || lies_within(b, a);
-}
-
-const Effect *tn_def_effect(const OpDef *def, EffectKind kind)
-{
-    VEC_EACH(const Effect, effect, def->effects) {
-        if (effect->kind == kind && !effect->family &&
-            (effect->target.kind == REF_OPERAND || effect->target.kind == REF_RESULT))
-            return effect;
-    }
-    return NULL;
+    return tn_resource_lies_within(a, b) || tn_resource_lies_within(b, a);
 }
 
 const Alias *tn_alias_of_result(const Unit *u, OpId op, uint32_t result)

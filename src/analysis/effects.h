@@ -32,6 +32,7 @@ typedef struct {
     ValueId value;            /* an operand, a result, or a region's argument in op_body() */
     uint32_t place;           /* of the value, among the operands or the results */
     const Attr *symbol;       /* or else a symbol; with neither, anywhere in the resource */
+    const Attr *parameters;   /* or NULL */
 } Instance;
 typedef VEC(Instance) Instances;
 
@@ -45,11 +46,9 @@ bool tn_resources_overlap(const Resource *a, const Resource *b);
 /* Whether anything is known of what the op does to the buffers that it is given. */
 bool tn_op_is_declared(const OpDef *def);
 
-/* The op's effect on memory, of this kind, on the port, or NULL. */
+/* The op's effect on memory, of this kind, on the port, or NULL. For its resource, ask
+ * tn_resource_for. */
 const Effect *tn_effect_on(const Unit *u, OpId op, EffectKind kind, Port port);
-
-/* The first effect of this kind on any operand or result, or NULL. */
-const Effect *tn_def_effect(const OpDef *def, EffectKind kind);
 
 /* How a result refers to an operand, or NULL. */
 const Alias *tn_alias_of_result(const Unit *u, OpId op, uint32_t result);

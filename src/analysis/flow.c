@@ -67,7 +67,7 @@ static uint32_t open_region(Builder *b, PendingRegion region, bool seals)
     return entry;
 }
 
-/* Whether each way through the op is one that its definition describes. */
+/* Whether each way through the op is one that its definition describes, and can carry more. */
 static bool follows_its_flow(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
@@ -81,11 +81,12 @@ static bool follows_its_flow(const Unit *u, OpId op)
             return false;
         FOR_EACH_BLOCK(block, u, op_region(u, op, i)) {
             OpId last = block_at(u, block)->last;
-            if (!op_has_trait(u, last, TRAIT_DEFINED) && !op_successor_count(u, last))
+            if ((!op_has_trait(u, last, TRAIT_DEFINED) || op_def(u, last)->is_rigid) &&
+                !op_successor_count(u, last))
                 return false;
         }
     }
-    return def->entry;
+    return def->entry && !def->is_rigid;
 }
 
 /* The targets of each junction of an op. Edges that share a target share a junction. */

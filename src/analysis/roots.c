@@ -1,6 +1,7 @@
 /* roots.c: finds roots and views in one walk, in time order, so a view's source comes first. */
 #include "analysis/roots.h"
 
+#include "analysis/allocator.h"
 #include "analysis/effects.h"
 
 typedef struct {
@@ -66,7 +67,7 @@ static void add_result(Finder *f, OpId op, uint32_t place, uint32_t time)
         root.place = future_place(u, op, place);
     } else if (allocation) {
         root.kind = ROOT_ALLOCATION;
-        root.resource = allocation->resource;
+        root.resource = tn_resource_for(u, op, allocation->resource, value_type(u, root.value));
     } else if (source && root.alias->kind == ALIAS_CHOICE && is_plain_choice(f, op, root.alias)) {
         root.kind = ROOT_CHOICE;
     } else if (ref_exists(def->callee)) {

@@ -54,9 +54,13 @@ static bool run_step(tn_context *context, Step *step, Module *module)
     select_units(&run, step->anchors);
     bool ok = step->pass->run(&run);
     tn_scratch_close(ctx, run.scratch);
-    if (!ok || !context->verify_each || tn_verify(ctx, module, tn_spell))
+    /* A user's definition may forbid what a pass has to build. */
+    bool is_in_doubt = context_registry(ctx)->has_users_files;
+    if (!ok || !(context->verify_each || is_in_doubt) || tn_verify(ctx, module, tn_spell))
         return ok;
-    tn_refuse(context, "the pass '%s' left invalid IR, which is a bug in Tenure", step->pass->name);
+    tn_refuse(context, "the pass '%s' left invalid IR, %s", step->pass->name,
+              is_in_doubt ? "perhaps because a loaded definition is too strict for what it built"
+                          : "which is a bug in Tenure");
     return false;
 }
 

@@ -74,6 +74,8 @@ bool tn_op_successor_operands(const Unit *u, OpId op, Span *spans)
     const OpDef *def = op_def(u, op);
     uint32_t count = op_successor_count(u, op);
     memset(spans, 0, count * sizeof *spans);
+    if (def->is_rigid)
+        return false;
     VEC_EACH(const SuccessorDef, successor, def->successors) {
         if (!ref_exists(successor->operands) ||
             (successor->arity == ARITY_MANY &&

@@ -13,6 +13,15 @@ bool tn_symbol_is_private(const Unit *u, OpId op)
     return attr_is(visibility, ATTR_STRING) && text_is(visibility->text, "private");
 }
 
+const OpDef *tn_external_def(const Unit *u, OpId op)
+{
+    const Registry *registry = context_registry(u->ctx);
+    if (!registry->functions.count || !ref_exists(op_def(u, op)->signature) ||
+        EXISTS(op_entry_block(u, op, 0)) || !tn_symbol_name(u, op))
+        return NULL;
+    return tn_registry_function(registry, tn_symbol_name(u, op)->text);
+}
+
 static bool may_be_table(OpRef at)
 {
     return op_has_trait(at.unit, at.op, TRAIT_SYMBOL_TABLE) ||

@@ -17,6 +17,10 @@ const Attr *tn_symbol_name(const Unit *u, OpId op);
 /* Whether only ops in the same symbol table can refer to it. */
 bool tn_symbol_is_private(const Unit *u, OpId op);
 
+/* What a definition file declares of this op, if it is a function with no body; or NULL. Its parts
+ * have been verified against a builtin function type, but against no other kind. */
+const OpDef *tn_external_def(const Unit *u, OpId op);
+
 /* The symbol table that references on the op are looked up in: the nearest one around it. */
 OpRef tn_symbol_scope(const Unit *u, OpId op);
 

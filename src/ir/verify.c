@@ -203,7 +203,8 @@ static bool verify_meaning(Verifier *v, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
     ArenaMark mark = arena_mark(v->scratch);
-    bool ok = tn_verify_flow(v, u, op);
+    bool ok = tn_verify_flow(v, u, op) &&
+              (!context_registry(v->ctx)->has_users_files || tn_verify_claims(v, u, op));
     VEC_EACH(const Call *const, call, def->format_calls)
         ok = ok && run_check(v, u, op, *call);
     VEC_EACH(const Call, call, def->checks)

@@ -49,5 +49,6 @@ bool tn_verify_symbol(Verifier *v, const Unit *u, OpId op, const Attr *reference
  */
 bool tn_verify_structure(Verifier *v, const Unit *u, OpId op);
 bool tn_verify_flow(Verifier *v, const Unit *u, OpId op);
+bool tn_verify_claims(Verifier *v, const Unit *u, OpId op);
 
 #endif

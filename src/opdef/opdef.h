@@ -185,11 +185,22 @@ typedef struct Resource {
     const struct Resource *parent; /* NULL at the top of its tree */
     bool apart;                    /* not addressable: no load or store can reach it */
     Text allocate, free, copy;
+
+    /* Either test moves an effect on the parent down to this resource. */
+    Text space;        /* the target's memory space: a number, a string or a dialect's attribute */
+    Text key, value;   /* an attribute of the op */
+    Text instance_key; /* each value of this attribute names a pool of its own, with the same ops */
 } Resource;
+
+static inline bool resource_is_chosen(const Resource *resource)
+{
+    return resource->space.size || resource->key.size;
+}
 
 /* Effects that a user declares, which order among themselves and never against memory. */
 typedef struct {
     Text name;
+    const Resource *resource; /* of the same name, and apart; all its effects lie within it */
 } Family;
 
 typedef enum { EFFECT_ALLOCATE, EFFECT_FREE, EFFECT_READ, EFFECT_WRITE } EffectKind;
@@ -199,7 +210,9 @@ typedef struct {
     const Family *family;     /* NULL for memory */
     Text verb;                /* in a family: the user's word for it */
     Ref target;               /* REF_NONE: anywhere in the resource */
-    const Resource *resource; /* NULL: all addressable memory */
+    uint32_t argument;        /* with a region as the target: which one, from 1; or 0 for all */
+    const Resource *resource; /* NULL: all addressable memory. An op may choose one within it */
+    Ref parameters;           /* an attribute or a word, which only tools read */
     Ref condition;            /* an attribute that must be present */
     bool if_used;             /* only where the first region uses the operand's argument */
     bool is_access;           /* it comes from `loads` or `stores` */
@@ -291,6 +304,8 @@ typedef struct {
 typedef struct {
     Text name; /* with the dialect's prefix */
     uint32_t traits;
+    bool is_users; /* comes from a loaded file, and so what it claims is verified on each op */
+    bool is_rigid; /* passes may not add to or take from the values that it passes on or returns */
 
     GroupDefs operands, results;
     VEC(AttrDef) attrs;
@@ -330,12 +345,34 @@ typedef struct {
 /* The index of the part with this name, or -1. */
 int tn_def_find(const OpDef *def, RefKind kind, Text name);
 
+/* The first effect on memory, of this kind, on any operand or result, or NULL. */
+const Effect *tn_def_effect(const OpDef *def, EffectKind kind);
+
+/* Whether `inner` is `outer`, or lies below it. */
+bool tn_resource_lies_within(const Resource *inner, const Resource *outer);
+
+/* The group that takes an allocation's dynamic sizes: its first of repeated indices. Or -1. */
+int tn_def_sizes_group(const OpDef *def);
+
+/* How many of the part there may be. A reference to no part stands for any number. */
+Arity tn_def_arity(const OpDef *def, Ref part);
+
 /* The value of a `data` statement, or empty text. */
 Text tn_def_data(const OpDef *def, const char *key);
 
 static inline Text def_dialect(const OpDef *def)
 {
     return text_before(def->name, '.');
+}
+
+static inline const GroupDef *def_group(const OpDef *def, Ref group)
+{
+    return &(group.kind == REF_OPERAND ? def->operands : def->results).at[group.index];
+}
+
+static inline bool ref_equal(Ref a, Ref b)
+{
+    return a.kind == b.kind && a.index == b.index;
 }
 
 static inline bool ref_exists(Ref ref)

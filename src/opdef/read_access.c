@@ -44,7 +44,7 @@ static Access read_access(Reader *r, unsigned value_kind, const char *prepositio
         tn_read_expect(r, ")");
     }
     if (tn_read_accept(r, "if"))
-        access.test = tn_read_call(r);
+        access.test = tn_read_call_in(r, IN_CONDITION);
     add_access_effect(r, kind, access.address, false);
     return access;
 }

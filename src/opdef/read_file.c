@@ -1,13 +1,7 @@
 /* read_file.c: a definition file's version line and top-level statements. */
 #include "opdef/reader.h"
 
-enum { FORMAT_VERSION = 1, MAX_STATEMENTS = 1000 };
-
-static void end_statement(Reader *r)
-{
-    if (r->token.kind != TOKEN_END)
-        tn_read_error(r, r->token.text.at, "unexpected '%.*s'", TEXT_ARG(r->token.text));
-}
+enum { FORMAT_VERSION = 1 };
 
 void tn_read_bind(Reader *r, TextMap *names, Text name, const void *value)
 {
@@ -24,134 +18,6 @@ void tn_read_define(Reader *r, TextMap *names, Text name, const void *value)
     if (tn_text_map_get(names, name))
         tn_read_error(r, name.at, "'%.*s' is already defined", TEXT_ARG(name));
     tn_read_bind(r, names, name, value);
-}
-
-/* use ::= template+ */
-static void read_use(Reader *r, Statements *body)
-{
-    do {
-        Text name = tn_read_token(r, TOKEN_WORD, "the name of a template");
-        const Statements *used = tn_text_map_get(&r->templates, name);
-        if (!used)
-            tn_read_error(r, name.at, "no template is named '%.*s'", TEXT_ARG(name));
-        else if (body->count + used->count > MAX_STATEMENTS)
-            tn_read_error(r, name.at, "an op may have at most %d statements", MAX_STATEMENTS);
-        for (uint32_t i = 0; !r->failed && used && i < used->count; i++)
-            VEC_PUSH(r->arena, *body, used->at[i]);
-    } while (r->token.kind != TOKEN_END);
-}
-
-/* body ::= '{' statement* '}'. Only finds the statements, with those of templates in place. */
-static Statements read_body(Reader *r)
-{
-    Statements body = {0};
-    const char *brace = r->token.text.at;
-    if (!tn_read_is(r, "{"))
-        tn_read_expected(r, "'{'");
-    while (tn_read_next_statement(r)) {
-        if (tn_read_accept(r, "}"))
-            return body;
-        if (tn_read_accept(r, "use")) {
-            read_use(r, &body);
-            continue;
-        }
-        VEC_PUSH(r->arena, body, r->token.text.at);
-        while (r->token.kind != TOKEN_END)
-            tn_read_advance(r);
-    }
-    tn_read_error(r, brace, "this '{' is never closed");
-    return body;
-}
-
-static uint32_t count_variable(GroupDefs groups)
-{
-    uint32_t count = 0;
-    VEC_EACH(GroupDef, group, groups) {
-        group->variable_before = count;
-        count += group->arity != ARITY_ONE;
-    }
-    return count;
-}
-
-static Ref add_segment_sizes(Reader *r, const char *name)
-{
-    AttrDef sizes = {.name = text_of(name), .form = FORM_INTEGERS, .width = 32, .spelled = true};
-    VEC_PUSH(r->arena, r->op->attrs, sizes);
-    return (Ref){REF_ATTR, r->op->attrs.count - 1, sizes.name};
-}
-
-static void settle_groups(Reader *r)
-{
-    OpDef *op = r->op;
-    uint32_t operands = count_variable(op->operands), results = count_variable(op->results);
-    bool equal = op->traits & TRAIT_EQUAL_GROUPS;
-    op->variable_operands = operands;
-    op->variable_results = results;
-    if ((operands > 1 && !equal) || op->traits & TRAIT_OPERAND_SEGMENTS)
-        op->operand_segments = add_segment_sizes(r, "operandSegmentSizes");
-    if (results > 1 && !equal)
-        op->result_segments = add_segment_sizes(r, "resultSegmentSizes");
-    if (op->successors.count)
-        op->traits |= TRAIT_TERMINATOR;
-}
-
-/* Parts come first, so that any other statement can name one that is declared after it. */
-static void read_op_statements(Reader *r, Statements body)
-{
-    VEC_EACH(const char *, start, body) {
-        tn_read_statement_at(r, *start);
-        if (tn_read_part(r))
-            end_statement(r);
-    }
-    VEC_EACH(const char *, start, body) {
-        tn_read_statement_at(r, *start);
-        if (tn_read_is(r, "attr") || tn_read_is(r, "region") || tn_read_is(r, "successor"))
-            continue;
-        if (!tn_read_type_rule(r) && !tn_read_meaning(r))
-            tn_read_error(r, *start, "unknown statement '%.*s'", TEXT_ARG(r->token.text));
-        end_statement(r);
-    }
-    settle_groups(r);
-}
-
-static void register_op(Reader *r, const OpDef *family, Text name)
-{
-    OpDef *op = arena_copy(r->arena, family, sizeof *family);
-    op->name = tn_text_format(r->arena, "%.*s.%.*s", (int)r->dialect->name.size,
-                              r->dialect->name.at, (int)name.size, name.at);
-    if (tn_registry_op(r->registry, op->name))
-        tn_read_error(r, name.at, "'%.*s' is already defined", TEXT_ARG(op->name));
-    tn_read_bind(r, &r->registry->ops, op->name, op);
-    if (r->is_built_in)
-        VEC_PUSH(r->arena, r->registry->defined, op);
-}
-
-/* op ::= name+ body */
-static void read_op(Reader *r)
-{
-    VEC(Text) names = {0};
-    do
-        VEC_PUSH(r->arena, names, tn_read_token(r, TOKEN_WORD, "the name of an op"));
-    while (r->token.kind == TOKEN_WORD);
-    Statements body = read_body(r);
-    end_statement(r);
-    const char *rest = r->next;
-
-    OpDef family = {.traits = TRAIT_DEFINED};
-    r->op = &family;
-    read_op_statements(r, body);
-    r->op = NULL;
-    for (uint32_t i = 0; i < names.count && !r->failed; i++)
-        register_op(r, &family, names.at[i]);
-    r->next = rest;
-    r->token = (Token){TOKEN_END, {rest, 0}};
-}
-
-static void read_template(Reader *r)
-{
-    Text name = tn_read_token(r, TOKEN_WORD, "a name");
-    Statements body = read_body(r);
-    tn_read_define(r, &r->templates, name, arena_copy(r->arena, &body, sizeof body));
 }
 
 /* class ::= name ':' class */
@@ -199,20 +65,6 @@ static void read_enum(Reader *r)
     tn_read_define(r, &r->enums, name, def);
 }
 
-/* resource ::= name ('allocate' op)? ('free' op)? ('copy' op)? */
-static void read_resource(Reader *r)
-{
-    Resource *resource = ARENA_NEW(r->arena, Resource);
-    resource->name = tn_read_token(r, TOKEN_WORD, "a name");
-    if (tn_read_accept(r, "allocate"))
-        resource->allocate = tn_read_token(r, TOKEN_WORD, "the name of an op");
-    if (tn_read_accept(r, "free"))
-        resource->free = tn_read_token(r, TOKEN_WORD, "the name of an op");
-    if (tn_read_accept(r, "copy"))
-        resource->copy = tn_read_token(r, TOKEN_WORD, "the name of an op");
-    tn_read_define(r, &r->registry->resources, resource->name, resource);
-}
-
 /* role ::= name op */
 static void read_role(Reader *r)
 {
@@ -230,16 +82,26 @@ static void read_foreign(Reader *r)
 
 static void read_top_statement(Reader *r)
 {
-    if (tn_read_accept(r, "op"))
-        read_op(r);
+    if (!r->dialect && (tn_read_is(r, "op") || tn_read_is(r, "wrapper")))
+        tn_read_error(r, r->token.text.at, "this needs 'dialect NAME' after the version line");
+    else if (tn_read_accept(r, "op"))
+        tn_read_op(r);
+    else if (tn_read_accept(r, "extend"))
+        tn_read_extension(r);
+    else if (tn_read_accept(r, "function"))
+        tn_read_external(r);
+    else if (tn_read_accept(r, "family"))
+        tn_read_family(r);
+    else if (tn_read_is(r, "dialect"))
+        tn_read_error(r, r->token.text.at, "a file has one dialect, named after its version line");
     else if (tn_read_accept(r, "template"))
-        read_template(r);
+        tn_read_template(r);
     else if (tn_read_accept(r, "class"))
         read_class(r);
     else if (tn_read_accept(r, "enum"))
         read_enum(r);
     else if (tn_read_accept(r, "resource"))
-        read_resource(r);
+        tn_read_resource(r);
     else if (!r->is_built_in &&
              (tn_read_is(r, "role") || tn_read_is(r, "foreign") || tn_read_is(r, "types")))
         tn_read_error(r, r->token.text.at, "'%.*s' is only for the built-in dialects",
@@ -254,7 +116,7 @@ static void read_top_statement(Reader *r)
         VEC_PUSH(r->arena, r->dialect->wrappers, tn_read_token(r, TOKEN_WORD, "a type's name"));
     else
         tn_read_error(r, r->token.text.at, "unknown statement '%.*s'", TEXT_ARG(r->token.text));
-    end_statement(r);
+    tn_read_end(r);
 }
 
 /* A file that adds to a dialect works on a copy. Of a dialect that MLIR has and Tenure lacks, no
@@ -280,7 +142,7 @@ static void start_dialect(Reader *r)
     tn_read_bind(r, &r->registry->dialects, name, r->dialect);
 }
 
-/* header ::= 'tenure-ops' version 'dialect' name 'partial'? */
+/* header ::= 'tenure-ops' version ('dialect' name 'partial'?)? */
 static void read_header(Reader *r)
 {
     const char *start = r->next;
@@ -290,11 +152,23 @@ static void read_header(Reader *r)
     if (tn_read_number(r) != FORMAT_VERSION)
         tn_read_error(r, at, "this release reads only version %d of the definition format",
                       FORMAT_VERSION);
-    end_statement(r);
-    tn_read_next_statement(r);
-    tn_read_expect(r, "dialect");
+    tn_read_end(r);
+    const char *rest = r->next;
+    if (!tn_read_next_statement(r) || !tn_read_accept(r, "dialect")) {
+        r->next = rest;
+        return;
+    }
     start_dialect(r);
-    end_statement(r);
+    tn_read_end(r);
+}
+
+static void take_back(Reader *r, uint32_t chosen_before)
+{
+    while (r->bindings.count) {
+        Binding binding = VEC_POP(r->bindings);
+        *tn_text_map_slot(r->arena, binding.names, binding.name) = binding.before;
+    }
+    r->registry->chosen.count = chosen_before;
 }
 
 static bool read_file(Registry *registry, const Source *source, bool is_built_in)
@@ -303,15 +177,16 @@ static bool read_file(Registry *registry, const Source *source, bool is_built_in
                 .arena = &registry->arena,
                 .source = source,
                 .is_built_in = is_built_in};
+    uint32_t chosen_before = registry->chosen.count;
     registry->reading++;
     if (tn_read_start(&r))
         read_header(&r);
     while (tn_read_next_statement(&r))
         read_top_statement(&r);
-    while (r.failed && r.bindings.count) {
-        Binding binding = VEC_POP(r.bindings);
-        *tn_text_map_slot(r.arena, binding.names, binding.name) = binding.before;
-    }
+    tn_check_mentions(&r);
+    if (r.failed)
+        take_back(&r, chosen_before);
+    registry->has_users_files |= !is_built_in && !r.failed;
     registry->reading--;
     return !r.failed;
 }

@@ -68,7 +68,7 @@ static FormatItem read_directive(Reader *r, int depth)
     } else if (tn_read_accept(r, "any-order") && tn_read_expect(r, "(")) {
         item = read_any_order(r, depth);
     } else {
-        item.call = tn_read_call(r);
+        item.call = tn_read_call_in(r, IN_FORMAT);
         VEC_EACH(Ref, arg, item.call.args)
             mark_spelled(r, *arg);
         if (item.call.args.count)

@@ -1,4 +1,4 @@
-/* read_meaning.c: the statements that say what an op does: effects, views, flow and timing. */
+/* read_meaning.c: the statements that say what an op does: traits, views, flow and timing. */
 #include "opdef/reader.h"
 
 static const struct {
@@ -39,53 +39,6 @@ static void read_traits(Reader *r)
         else
             r->op->traits |= TRAITS[i].traits;
     } while (r->token.kind != TOKEN_END);
-}
-
-static void add_effect(Reader *r, Effect effect)
-{
-    r->op->traits |= TRAIT_EFFECTS_KNOWN;
-    VEC_PUSH(r->arena, r->op->effects, effect);
-}
-
-/* effect ::= (part | 'anything') 'whole'? ('on' resource)? ('if' attr)? 'if-used'? 'if-buffer'? */
-static void read_effect(Reader *r, EffectKind kind)
-{
-    Effect effect = {.kind = kind};
-    if (!tn_read_accept(r, "anything"))
-        effect.target = tn_read_ref(r, A_VALUE | AN_ATTR);
-    effect.whole = tn_read_accept(r, "whole");
-    if (tn_read_accept(r, "on")) {
-        Text name = tn_read_token(r, TOKEN_WORD, "a resource");
-        if (!(effect.resource = tn_registry_resource(r->registry, name)))
-            tn_read_error(r, name.at, "no resource is named '%.*s'", TEXT_ARG(name));
-    } else if (kind == EFFECT_ALLOCATE || kind == EFFECT_FREE) {
-        tn_read_expected(r, "'on' and a resource, such as 'heap' or 'stack'");
-    }
-    if (tn_read_accept(r, "if"))
-        effect.condition = tn_read_ref(r, AN_ATTR);
-    effect.if_used = effect.target.kind == REF_OPERAND && tn_read_accept(r, "if-used");
-    effect.if_buffer = tn_read_accept(r, "if-buffer");
-    add_effect(r, effect);
-}
-
-static void read_reads(Reader *r)
-{
-    read_effect(r, EFFECT_READ);
-}
-
-static void read_writes(Reader *r)
-{
-    read_effect(r, EFFECT_WRITE);
-}
-
-static void read_allocates(Reader *r)
-{
-    read_effect(r, EFFECT_ALLOCATE);
-}
-
-static void read_frees(Reader *r)
-{
-    read_effect(r, EFFECT_FREE);
 }
 
 /* result 'of' operand */
@@ -155,7 +108,7 @@ static void read_flow(Reader *r)
 
 static void read_speculatable_if(Reader *r)
 {
-    r->op->safe = tn_read_call(r);
+    r->op->safe = tn_read_call_in(r, IN_CONDITION);
 }
 
 static void read_replaceable_if(Reader *r)
@@ -165,7 +118,7 @@ static void read_replaceable_if(Reader *r)
 
 static void read_trips(Reader *r)
 {
-    r->op->trips = tn_read_call(r);
+    r->op->trips = tn_read_call_in(r, IN_TRIPS);
 }
 
 static void read_yields(Reader *r)
@@ -246,7 +199,7 @@ static void read_parent(Reader *r)
 static void read_check(Reader *r)
 {
     do
-        VEC_PUSH(r->arena, r->op->checks, tn_read_call(r));
+        VEC_PUSH(r->arena, r->op->checks, tn_read_call_in(r, IN_CHECK));
     while (r->token.kind != TOKEN_END);
 }
 
@@ -269,10 +222,6 @@ static const struct {
     {"is", read_traits},
     {"format", tn_read_format},
     {"check", read_check},
-    {"reads", read_reads},
-    {"writes", read_writes},
-    {"allocates", read_allocates},
-    {"frees", read_frees},
     {"loads", tn_read_loads},
     {"stores", tn_read_stores},
     {"fills", tn_read_fills},

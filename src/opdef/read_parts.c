@@ -2,6 +2,7 @@
 #include "opdef/reader.h"
 
 enum {
+    MAX_PARTS = 256,
     SORTS_SIGNLESS = SORT_I1 | SORT_I8 | SORT_I16 | SORT_I32 | SORT_I64 | SORT_OTHER_SIGNLESS,
 };
 
@@ -176,6 +177,8 @@ const Hook *tn_read_hook(Reader *r)
     const Hook *hook = r->registry->builtins.find_hook(name);
     if (!hook)
         tn_read_error(r, name.at, "no hook is named '%.*s'", TEXT_ARG(name));
+    if (!r->is_built_in)
+        tn_check_hook_is_open(r, name);
     return hook;
 }
 
@@ -192,9 +195,24 @@ Call tn_read_call(Reader *r)
     return call;
 }
 
+Call tn_read_call_in(Reader *r, HookPlace place)
+{
+    Text name = r->token.text;
+    r->hook_place = place;
+    Call call = tn_read_call(r);
+    if (!r->is_built_in && !r->failed)
+        tn_check_hook_arguments(r, name, &call);
+    r->hook_place = IN_OTHER_PLACE;
+    return call;
+}
+
 static Text read_new_name(Reader *r)
 {
     Text name = tn_read_token(r, TOKEN_WORD, "a name");
+    const OpDef *op = r->op;
+    if (op->operands.count + op->results.count + op->attrs.count + op->successors.count >=
+        MAX_PARTS)
+        tn_read_error(r, name.at, "an op may have at most %d parts", MAX_PARTS);
     if (ref_exists(find_part(r, name, A_PART)))
         tn_read_error(r, name.at, "the op already has a part named '%.*s'", TEXT_ARG(name));
     return name;
@@ -243,10 +261,10 @@ bool tn_read_type_rule(Reader *r)
         return true;
     Call rule = {0};
     if (tn_read_is_call(r))
-        rule = tn_read_call(r);
+        rule = tn_read_call_in(r, IN_RULE);
     else
         VEC_PUSH(r->arena, rule.args, read_argument(r));
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && !r->failed; i++) {
         GroupDef *group = &(is_operand ? r->op->operands : r->op->results).at[first.index + i];
         group->rule = rule;
         group->is_index = !rule.hook && rule.args.count && rule.args.at[0].kind == REF_WORD &&

@@ -3,6 +3,8 @@
 
 bool tn_read_error(Reader *r, const char *at, const char *format, ...)
 {
+    if ((uintptr_t)at - (uintptr_t)r->source->text.at > r->source->text.size)
+        at = r->op_at;
     if (!r->failed) {
         va_list arguments;
         va_start(arguments, format);
@@ -18,6 +20,12 @@ bool tn_read_error(Reader *r, const char *at, const char *format, ...)
 bool tn_read_expected(Reader *r, const char *what)
 {
     return tn_read_error(r, r->token.text.at, "expected %s", what);
+}
+
+void tn_read_end(Reader *r)
+{
+    if (r->token.kind != TOKEN_END)
+        tn_read_error(r, r->token.text.at, "unexpected '%.*s'", TEXT_ARG(r->token.text));
 }
 
 bool tn_read_start(Reader *r)

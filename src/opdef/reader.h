@@ -21,6 +21,18 @@ typedef struct {
     const void *before;
 } Binding;
 
+/* Where a hook is named. */
+typedef enum { IN_OTHER_PLACE, IN_RULE, IN_CHECK, IN_FORMAT, IN_CONDITION, IN_TRIPS } HookPlace;
+
+/* An op that a statement names, to be looked at once the whole file has been read. */
+typedef enum { TO_ALLOCATE, TO_FREE, TO_COPY, TO_END_REGION } Duty;
+
+typedef struct {
+    Duty duty;
+    Text op;
+    const Resource *resource;
+} Mention;
+
 typedef struct {
     Registry *registry;
     Arena *arena;
@@ -33,14 +45,42 @@ typedef struct {
     VEC(Binding) bindings; /* to take back if the file is refused */
     Dialect *dialect;
     TextMap enums, classes, templates;
+    VEC(Mention) mentions;
     OpDef *op;
+    const char *op_at; /* the place to blame for what an earlier file said of the op */
+    HookPlace hook_place;
 } Reader;
 
 /* read_file.c: both give a name a meaning, and the second refuses one that has a meaning. */
 void tn_read_bind(Reader *r, TextMap *names, Text name, const void *value);
 void tn_read_define(Reader *r, TextMap *names, Text name, const void *value);
 
+/* read_op.c */
+void tn_read_op(Reader *r);
+void tn_read_extension(Reader *r);
+void tn_read_external(Reader *r);
+void tn_read_template(Reader *r);
+
+/* read_resource.c */
+void tn_read_resource(Reader *r);
+void tn_read_family(Reader *r);
+const Resource *tn_read_known_resource(Reader *r);
+
+/* read_effect.c: returns false if the statement is not one of its own. */
+bool tn_read_effect(Reader *r);
+
+/* rigid.c */
+bool tn_def_is_rigid(const OpDef *def);
+
+/* check_*.c: what is asked of users' files alone, so that no pass need doubt a definition. */
+void tn_check_op(Reader *r);
+void tn_check_format(Reader *r);
+void tn_check_mentions(Reader *r);
+void tn_check_hook_is_open(Reader *r, Text hook);
+void tn_check_hook_arguments(Reader *r, Text hook, const Call *call);
+
 /* read_token.c */
+void tn_read_end(Reader *r);
 bool tn_read_start(Reader *r);
 bool tn_read_error(Reader *r, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
 bool tn_read_expected(Reader *r, const char *what);
@@ -63,6 +103,7 @@ uint32_t tn_read_integer_width(Text word);
 Ref tn_read_ref(Reader *r, unsigned kinds);
 const Hook *tn_read_hook(Reader *r);
 Call tn_read_call(Reader *r);
+Call tn_read_call_in(Reader *r, HookPlace place);
 bool tn_read_is_call(const Reader *r);
 
 enum {

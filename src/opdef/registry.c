@@ -51,32 +51,3 @@ bool tn_registry_is_registered(Registry *registry, Text dialect)
 {
     return tn_text_map_get(&registry->foreign, dialect) || tn_registry_dialect(registry, dialect);
 }
-
-#define FIND_NAMED(parts, wanted)                     \
-    for (uint32_t i = 0; i < (parts).count; i++) {    \
-        if (text_equal((parts).at[i].name, (wanted))) \
-            return (int)i;                            \
-    }
-
-int tn_def_find(const OpDef *def, RefKind kind, Text name)
-{
-    if (kind == REF_OPERAND)
-        FIND_NAMED(def->operands, name)
-    if (kind == REF_RESULT)
-        FIND_NAMED(def->results, name)
-    if (kind == REF_ATTR)
-        FIND_NAMED(def->attrs, name)
-    if (kind == REF_REGION)
-        FIND_NAMED(def->regions, name)
-    if (kind == REF_SUCCESSOR)
-        FIND_NAMED(def->successors, name)
-    return -1;
-}
-
-Text tn_def_data(const OpDef *def, const char *key)
-{
-    VEC_EACH(const Datum, datum, def->data)
-        if (text_is(datum->key, key))
-            return datum->value;
-    return (Text){"", 0};
-}

@@ -32,6 +32,9 @@ typedef struct {
     Diagnostics *diagnostics;
     Builtins builtins;
     TextMap dialects, ops, resources, roles, functions;
+    TextMap verbs; /* from `family.verb` to an Effect; from `family` to one with no verb */
+    VEC(const Resource *) chosen; /* those with a test, in the order of their declaration */
+    bool has_users_files;
     TextMap foreign;            /* dialects that MLIR registers and that have no file here */
     VEC(const OpDef *) defined; /* by the built-in files */
     uint32_t reading; /* files begun and not finished; above zero after memory ran out in one */

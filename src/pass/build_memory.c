@@ -11,18 +11,49 @@ typedef struct {
     const OpDef *def;
     ValueIds *groups;
     const Attr **attrs;
+    Attrs discardable;
 } Parts;
 
 static Parts start_parts(Builder *b, const OpDef *def)
 {
     Arena *scratch = tn_scratch_open(b->unit->ctx);
     return (Parts){b, scratch, def, ARENA_ARRAY(scratch, ValueIds, def->operands.count),
-                   ARENA_ARRAY(scratch, const Attr *, def->attrs.count)};
+                   .attrs = ARENA_ARRAY(scratch, const Attr *, def->attrs.count)};
 }
 
 static Parts start_named(Builder *b, Text name)
 {
     return start_parts(b, tn_registry_op(context_registry(b->unit->ctx), name));
+}
+
+/* The first value for a name stays. */
+static void put_attr(Parts *parts, Text name, const Attr *value)
+{
+    int index = tn_def_find(parts->def, REF_ATTR, name);
+    if (index >= 0) {
+        parts->attrs[index] = parts->attrs[index] ? parts->attrs[index] : value;
+        return;
+    }
+    for (uint32_t i = 0; i < parts->discardable.count; i += 2)
+        if (text_equal(parts->discardable.at[i]->text, name))
+            return;
+    VEC_PUSH(parts->scratch, parts->discardable, tn_string_attr(parts->builder->unit->ctx, name));
+    VEC_PUSH(parts->scratch, parts->discardable, value);
+}
+
+/* Starts one of an allocator's ops, with the attributes that choose that allocator. */
+static Parts start_for(Builder *b, Allocator allocator, Text name)
+{
+    Context *ctx = b->unit->ctx;
+    Parts parts = start_named(b, name);
+    if (allocator.instance)
+        put_attr(&parts, allocator.resource->instance_key, allocator.instance);
+    for (const Resource *at = allocator.resource; at; at = at->parent)
+        if (at->key.size)
+            put_attr(&parts, at->key,
+                     text_starts_with(at->value, text_of("#")) ? tn_opaque_attr(ctx, at->value)
+                                                               : tn_string_attr(ctx, at->value));
+    return parts;
 }
 
 static void put_affected(Parts *parts, EffectKind kind, ValueId buffer)
@@ -36,6 +67,9 @@ static ValueId finish_parts(Parts *parts, const Type *result)
     Unit *u = parts->builder->unit;
     OpId op = tn_build(parts->builder, parts->def, parts->groups, parts->def->operands.count,
                        result ? one_type(&result) : (Types){0}, parts->attrs);
+    if (parts->discardable.count)
+        tn_op_set_discardable(
+            u, op, tn_dict_attr(u->ctx, parts->discardable.at, parts->discardable.count));
     tn_scratch_close(u->ctx, parts->scratch);
     return result ? op_result(u, op, 0) : (ValueId){0};
 }
@@ -52,17 +86,19 @@ ValueId tn_build_in_space(Builder *b, ValueId buffer, const Attr *space)
     return tn_build_unary(b, "space-cast", buffer, type);
 }
 
-ValueId tn_build_allocation(Builder *b, const Resource *resource, const Type *type, ValueIds sizes,
+ValueId tn_build_allocation(Builder *b, Allocator allocator, const Type *type, ValueIds sizes,
                             int64_t alignment)
 {
     Context *ctx = b->unit->ctx;
-    Parts parts = start_named(b, resource->allocate);
-    int sizes_at = tn_def_find(parts.def, REF_OPERAND, text_of("dynamicSizes"));
+    Parts parts = start_for(b, allocator, allocator.resource->allocate);
+    int sizes_at = tn_def_sizes_group(parts.def);
     int alignment_at = tn_def_find(parts.def, REF_ATTR, text_of("alignment"));
     if (sizes_at >= 0)
         parts.groups[sizes_at] = sizes;
+    uint32_t width = alignment_at >= 0 ? parts.def->attrs.at[alignment_at].width : 0;
     if (alignment && alignment_at >= 0)
-        parts.attrs[alignment_at] = tn_integer_attr(ctx, ctx->i64_type, alignment);
+        parts.attrs[alignment_at] =
+            tn_integer_attr(ctx, width ? tn_integer_type(ctx, width) : ctx->i64_type, alignment);
     return finish_parts(&parts, type);
 }
 
@@ -76,9 +112,9 @@ static ValueId with_a_rank(Builder *b, ValueId buffer)
     return tn_build_reinterpret(b, buffer, type, (Extent){0}, NULL, NULL);
 }
 
-void tn_build_free(Builder *b, const Resource *resource, ValueId buffer)
+void tn_build_free(Builder *b, Allocator allocator, ValueId buffer)
 {
-    Parts parts = start_named(b, resource->free);
+    Parts parts = start_for(b, allocator, allocator.resource->free);
     const GroupDef *freed =
         &parts.def->operands.at[tn_def_effect(parts.def, EFFECT_FREE)->target.index];
     if (freed->allowed.spelling.size &&
@@ -88,9 +124,11 @@ void tn_build_free(Builder *b, const Resource *resource, ValueId buffer)
     finish_parts(&parts, NULL);
 }
 
-void tn_build_copy(Builder *b, const Resource *resource, ValueId from, ValueId to)
+void tn_build_copy(Builder *b, Allocator allocator, ValueId from, ValueId to)
 {
-    Parts parts = start_named(b, resource->copy);
+    Text own = allocator.resource->copy;
+    Parts parts = start_for(b, allocator, own.size ? own : tn_role(b, "copy")->name);
+    parts.discardable.count = 0; /* a copy that has no place for them does not need them */
     put_affected(&parts, EFFECT_READ, from);
     put_affected(&parts, EFFECT_WRITE, to);
     finish_parts(&parts, NULL);
@@ -185,8 +223,8 @@ typedef struct {
 
 /* Lays a flat buffer out as the type says. Each dynamic stride steps over all that is placed so
  * far. */
-static ValueId allocate_strided(Builder *b, Arena *scratch, const Resource *resource,
-                                const Shape *shape, int64_t alignment)
+static ValueId allocate_strided(Builder *b, Arena *scratch, Allocator allocator, const Shape *shape,
+                                int64_t alignment)
 {
     uint32_t rank = type_rank(shape->type);
     Extent *strides = ARENA_ARRAY(scratch, Extent, rank), below = known(0), above = known(1);
@@ -209,7 +247,7 @@ static ValueId allocate_strided(Builder *b, Arena *scratch, const Resource *reso
     const Type *flat = tn_memref_type(b->unit->ctx, shape->type->type, &total.number, 1, NULL,
                                       memref_space(shape->type));
     ValueId room = tn_build_allocation(
-        b, resource, flat, total.number == DYNAMIC ? one_value(&total.value) : (ValueIds){0},
+        b, allocator, flat, total.number == DYNAMIC ? one_value(&total.value) : (ValueIds){0},
         alignment);
     return tn_build_reinterpret(b, tn_named(b, room, "room"), shape->type, offset, shape->sizes,
                                 strides);
@@ -227,21 +265,43 @@ static bool admits_plain_buffer(const Shape *shape)
     return shape->offset == DYNAMIC || !shape->offset;
 }
 
-static ValueId allocate_like(Builder *b, Arena *scratch, const Resource *resource,
-                             const Shape *shape, int64_t alignment)
+static ValueId allocate_like(Builder *b, Arena *scratch, Allocator allocator, const Shape *shape,
+                             int64_t alignment)
 {
     const Type *type = shape->type;
     if (!memref_layout(type) || !shape->is_strided)
-        return tn_build_allocation(b, resource, type, shape->dynamic_sizes, alignment);
+        return tn_build_allocation(b, allocator, type, shape->dynamic_sizes, alignment);
     if (!admits_plain_buffer(shape))
-        return allocate_strided(b, scratch, resource, shape, alignment);
+        return allocate_strided(b, scratch, allocator, shape, alignment);
     const Type *plain = tn_memref_type(b->unit->ctx, type->type, type->ints, type_rank(type), NULL,
                                        memref_space(type));
-    ValueId room = tn_build_allocation(b, resource, plain, shape->dynamic_sizes, alignment);
+    ValueId room = tn_build_allocation(b, allocator, plain, shape->dynamic_sizes, alignment);
     return tn_build_unary(b, "cast", tn_named(b, room, "room"), type);
 }
 
-static ValueId duplicate(Builder *b, const Resource *resource, ValueId buffer, int64_t alignment)
+/* Only MLIR's own lowering can find an unknown rank, or the symbols of a layout, at run time. */
+static bool needs_clone(const Type *type, bool is_strided)
+{
+    const Attr *layout = memref_layout(type);
+    return !is_strided && !(attr_is(layout, ATTR_MAP) && !map_symbol_count(layout));
+}
+
+bool tn_can_duplicate(Context *ctx, Allocator allocator, const Type *type)
+{
+    if (!allocator.resource->allocate.size || !type_is_ranked(type))
+        return false;
+    const OpDef *def = tn_registry_op(context_registry(ctx), allocator.resource->allocate);
+    Arena *scratch = tn_scratch_open(ctx);
+    bool is_strided =
+        tn_memref_strides(type, &(int64_t){0}, ARENA_ARRAY(scratch, int64_t, type_rank(type)));
+    tn_scratch_close(ctx, scratch);
+    return !needs_clone(type, is_strided) &&
+           (tn_def_sizes_group(def) >= 0 || !tn_dynamic_size_count(type)) &&
+           tn_type_in_class(type,
+                            &def_group(def, tn_def_effect(def, EFFECT_ALLOCATE)->target)->allowed);
+}
+
+static ValueId duplicate(Builder *b, Allocator allocator, ValueId buffer, int64_t alignment)
 {
     Arena *scratch = tn_scratch_open(b->unit->ctx);
     const Type *type = value_type(b->unit, buffer);
@@ -250,18 +310,15 @@ static ValueId duplicate(Builder *b, const Resource *resource, ValueId buffer, i
                    .strides = ARENA_ARRAY(scratch, int64_t, rank)};
     shape.is_strided =
         type_is_ranked(type) && tn_memref_strides(type, &shape.offset, shape.strides);
-    const Attr *layout = memref_layout(type);
     ValueId copy = {0};
-    /* Only MLIR's own lowering can find an unknown rank, or the symbols of a layout, at run time.
-     */
-    if (!shape.is_strided && !(attr_is(layout, ATTR_MAP) && !map_symbol_count(layout))) {
+    if (needs_clone(type, shape.is_strided)) {
         copy = tn_build_unary(b, "clone", buffer, type);
     } else {
         for (uint32_t i = 0; i < rank; i++)
             if ((shape.sizes[i] = tn_build_size(b, buffer, i)).number == DYNAMIC)
                 VEC_PUSH(scratch, shape.dynamic_sizes, shape.sizes[i].value);
-        copy = allocate_like(b, scratch, resource, &shape, alignment);
-        tn_build_copy(b, resource, buffer, copy);
+        copy = allocate_like(b, scratch, allocator, &shape, alignment);
+        tn_build_copy(b, allocator, buffer, copy);
     }
     tn_scratch_close(b->unit->ctx, scratch);
     return tn_named(b, copy, "copy");
@@ -270,6 +327,6 @@ static ValueId duplicate(Builder *b, const Resource *resource, ValueId buffer, i
 ValueId tn_build_duplicate(Builder *b, Allocator allocator, ValueId buffer, int64_t alignment)
 {
     ValueId source = tn_build_in_space(b, buffer, allocator.space);
-    return tn_build_in_space(b, duplicate(b, allocator.resource, source, alignment),
+    return tn_build_in_space(b, duplicate(b, allocator, source, alignment),
                              memref_space(value_type(b->unit, buffer)));
 }

@@ -3,22 +3,17 @@
 #ifndef TENURE_PASS_BUILD_MEMORY_H
 #define TENURE_PASS_BUILD_MEMORY_H
 
+#include "analysis/allocator.h"
 #include "pass/build.h"
-
-/* Where a buffer comes from. It must go back there, whatever view of it is at hand. */
-typedef struct {
-    const Resource *resource;
-    const Attr *space;
-} Allocator;
 
 /* The buffer as a memref of this memory space. */
 ValueId tn_build_in_space(Builder *b, ValueId buffer, const Attr *space);
 
 /* `sizes` has one value for each dynamic size. An alignment of 0 asks for none. */
-ValueId tn_build_allocation(Builder *b, const Resource *resource, const Type *type, ValueIds sizes,
+ValueId tn_build_allocation(Builder *b, Allocator allocator, const Type *type, ValueIds sizes,
                             int64_t alignment);
-void tn_build_free(Builder *b, const Resource *resource, ValueId buffer);
-void tn_build_copy(Builder *b, const Resource *resource, ValueId from, ValueId to);
+void tn_build_free(Builder *b, Allocator allocator, ValueId buffer);
+void tn_build_copy(Builder *b, Allocator allocator, ValueId from, ValueId to);
 
 /* An index that is a known number, or else (with DYNAMIC) a value. */
 typedef struct {
@@ -33,6 +28,9 @@ Extent tn_build_size(Builder *b, ValueId buffer, uint32_t dim);
  */
 ValueId tn_build_reinterpret(Builder *b, ValueId buffer, const Type *type, Extent offset,
                              const Extent *sizes, const Extent *strides);
+
+/* Whether the allocator's own ops can make a buffer of this type. */
+bool tn_can_duplicate(Context *ctx, Allocator allocator, const Type *type);
 
 /* A new buffer with the type and contents of `buffer`, whatever its layout. */
 ValueId tn_build_duplicate(Builder *b, Allocator allocator, ValueId buffer, int64_t alignment);

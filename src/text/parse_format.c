@@ -6,24 +6,6 @@ static bool is_spacing(const FormatItem *item)
     return item->spacing & LITERAL_BLANK;
 }
 
-static Arity arity_of(const OpDef *def, Ref part)
-{
-    switch (part.kind) {
-    case REF_OPERAND:
-        return def->operands.at[part.index].arity;
-    case REF_RESULT:
-        return def->results.at[part.index].arity;
-    case REF_ATTR:
-        return def->attrs.at[part.index].optional ? ARITY_OPTIONAL : ARITY_ONE;
-    case REF_REGION:
-        return def->regions.at[part.index].arity;
-    case REF_SUCCESSOR:
-        return def->successors.at[part.index].arity;
-    default:
-        return ARITY_MANY;
-    }
-}
-
 static bool peek_part(const Parser *p, const Draft *d, Ref part)
 {
     if (part.kind == REF_ATTR)
@@ -49,7 +31,7 @@ static bool parse_one_part(Parser *p, Draft *d, Ref part, uint32_t repeat)
 
 static bool parse_part(Parser *p, Draft *d, Ref part)
 {
-    Arity arity = arity_of(d->def, part);
+    Arity arity = tn_def_arity(d->def, part);
     bool may_be_alias = part.kind == REF_ATTR && peek_char(p, '#');
     if (arity != ARITY_ONE && !peek_part(p, d, part) && !may_be_alias)
         return true;
@@ -68,7 +50,7 @@ static Types *types_of(Draft *d, const FormatItem *item)
 
 static bool parse_group_types(Parser *p, Draft *d, const FormatItem *item)
 {
-    Arity arity = arity_of(d->def, item->ref);
+    Arity arity = tn_def_arity(d->def, item->ref);
     if (arity != ARITY_ONE && !tn_peek_type(p))
         return true;
     if (arity == ARITY_MANY)

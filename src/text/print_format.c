@@ -94,10 +94,61 @@ static bool result_types_survive(const Unit *u, OpId op)
     return true;
 }
 
+static bool is_present(const Unit *u, OpId op, Ref part)
+{
+    const OpDef *def = op_def(u, op);
+    switch (part.kind) {
+    case REF_ATTR:
+        return !tn_attr_is_default(u->ctx, &def->attrs.at[part.index], op_attr(u, op, part.index));
+    case REF_REGION:
+        return part.index < op_region_count(u, op) && EXISTS(op_entry_block(u, op, part.index));
+    case REF_SUCCESSOR:
+        return part.index < op_successor_count(u, op);
+    default:
+        return tn_op_group(u, op, part).count;
+    }
+}
+
+static bool holds_anything(const Unit *u, OpId op, Format format)
+{
+    VEC_EACH(const FormatItem, item, format) {
+        bool shows_part = item->kind == FORMAT_PART || item->kind == FORMAT_TYPE;
+        if ((shows_part && is_present(u, op, item->ref)) || holds_anything(u, op, item->items) ||
+            holds_anything(u, op, item->otherwise))
+            return true;
+        VEC_EACH(const Ref, argument, item->call.args)
+            if (is_present(u, op, *argument))
+                return true;
+    }
+    return false;
+}
+
+static bool lacks_spelling_for_default(const Unit *u, OpId op, Ref part)
+{
+    const AttrDef *attr = &op_def(u, op)->attrs.at[part.index];
+    return !op_attr(u, op, part.index) && attr->fallback.size &&
+           (attr->form == FORM_INTEGERS || attr->form == FORM_SYMBOL_NAME);
+}
+
+/* A user's format may put a part in a group that another part decides. */
+static bool hides_something(const Unit *u, OpId op, Format format)
+{
+    VEC_EACH(const FormatItem, item, format) {
+        bool is_taken = item->kind != FORMAT_OPTIONAL || is_present(u, op, item->ref);
+        if (hides_something(u, op, is_taken ? item->items : item->otherwise) ||
+            holds_anything(u, op, is_taken ? item->otherwise : item->items) ||
+            (item->kind == FORMAT_PART && item->ref.kind == REF_ATTR &&
+             lacks_spelling_for_default(u, op, item->ref)))
+            return true;
+    }
+    return false;
+}
+
 bool tn_format_fits(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    if (!def->has_format || op_extra(u, op)->properties || !attrs_fit(u, op))
+    if (!def->has_format || op_extra(u, op)->properties || !attrs_fit(u, op) ||
+        (def->is_users && hides_something(u, op, def->format)))
         return false;
     if (!rules_give_types(u, op, REF_OPERAND, def->operands) ||
         !rules_give_types(u, op, REF_RESULT, def->results) || !result_types_survive(u, op))
@@ -124,21 +175,6 @@ static void print_literal(Printer *p, const FormatItem *item)
 static uint32_t repeated_count(Arity arity, uint32_t index, uint32_t total)
 {
     return arity == ARITY_MANY ? total - index : 1;
-}
-
-static bool is_present(const Unit *u, OpId op, Ref part)
-{
-    const OpDef *def = op_def(u, op);
-    switch (part.kind) {
-    case REF_ATTR:
-        return !tn_attr_is_default(u->ctx, &def->attrs.at[part.index], op_attr(u, op, part.index));
-    case REF_REGION:
-        return part.index < op_region_count(u, op) && EXISTS(op_entry_block(u, op, part.index));
-    case REF_SUCCESSOR:
-        return part.index < op_successor_count(u, op);
-    default:
-        return tn_op_group(u, op, part).count;
-    }
 }
 
 /* An attribute that is absent, but has a place and a default, is written as that default. */

@@ -143,7 +143,8 @@ static void frees_are_listed_by_node_and_can_be_dropped(void **state)
     assert_int_equal(frees.count, 1);
     assert_int_equal(frees.at[0].root, root_named(&b, "b"));
     assert_true(SAME(frees.at[0].condition, c));
-    assert_ptr_equal(frees.at[0].allocator.resource, b.conventions->heap);
+    assert_ptr_equal(frees.at[0].allocator.resource,
+                     tn_registry_resource(context_registry(b.conventions->ctx), text_of("heap")));
     assert_int_equal(tn_ownership_frees(b.o, node_named(&b.s, "right")).count, 1);
 }
 

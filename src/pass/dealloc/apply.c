@@ -95,7 +95,7 @@ static void build_free(Builder *b, const Root *root, Allocator allocator)
     if (root->kind == ROOT_FUTURE)
         buffer = tn_named(b, tn_build_unary(b, "await", buffer, value_type(b->unit, buffer)->type),
                           "awaited");
-    tn_build_free(b, allocator.resource, tn_build_in_space(b, buffer, allocator.space));
+    tn_build_free(b, allocator, tn_build_in_space(b, buffer, allocator.space));
 }
 
 /* A free that is planned for a return goes just before it, after the copies. */

@@ -10,13 +10,13 @@ static const ResultSummary UNSEEN_RESULT = {0};
 
 static bool has_one_list_of_results(const OpDef *def)
 {
-    return def->results.count == 1 && def->results.at[0].arity == ARITY_MANY;
+    return def->results.count == 1 && def->results.at[0].arity == ARITY_MANY && !def->is_rigid;
 }
 
 /* Only a return that names its parent is verified against the signature. */
 static bool is_checked_return(const OpDef *def)
 {
-    return ref_exists(def->returns) && def->parents.count;
+    return ref_exists(def->returns) && def->parents.count && !def->is_rigid;
 }
 
 /* An op that may leave the function, but does not say what it returns, cannot be given flags. */
@@ -76,7 +76,7 @@ static void keep_abi_for_fixed_calls(Conventions *all, const Unit *u)
             def->callee.kind == REF_ATTR ? op_attr(u, op, def->callee.index) : NULL;
         bool is_fixed = symbol && (!has_one_list_of_results(def) || symbol->item_count > 1);
         uint32_t callee = is_fixed ? tn_callee(&all->calls, u, op) : NO_NODE;
-        if (callee != NO_NODE)
+        if (callee != NO_NODE && !all->by_function[callee].is_declared)
             all->by_function[callee].keeps_abi = true;
     }
 }
@@ -84,13 +84,13 @@ static void keep_abi_for_fixed_calls(Conventions *all, const Unit *u)
 void tn_conventions_start(Conventions *all, Context *ctx, Arena *arena, const Module *module,
                           bool infer)
 {
-    *all = (Conventions){.arena = arena,
-                         .heap = tn_registry_resource(context_registry(ctx), text_of("heap"))};
+    *all = (Conventions){.arena = arena, .ctx = ctx};
     tn_call_graph_build(&all->calls, arena, module);
     uint32_t count = all->calls.functions.count;
     all->by_function = arena_alloc_raw(arena, 2 * (size_t)count * sizeof(Convention));
     for (uint32_t i = 0; i < count; i++) {
         start_convention(arena, &all->by_function[i], &all->calls.functions.at[i]);
+        tn_convention_declare(all, i);
         if (infer)
             decide_on_inference(all, i);
     }
@@ -109,14 +109,12 @@ uint32_t tn_conventions_add(Conventions *all, Function function)
     return index;
 }
 
-Allocators tn_allocator_of(Conventions *all, const Resource *resource, const Type *type)
+Allocators tn_allocator_of(Conventions *all, Allocator wanted)
 {
-    Allocator wanted = {resource, memref_space(type)};
     for (uint32_t i = 0; i < all->allocators.count; i++)
-        if (all->allocators.at[i].resource == resource &&
-            all->allocators.at[i].space == wanted.space)
+        if (allocator_equal(all->allocators.at[i], wanted))
             return allocator_bit(i);
-    if (!resource->free.size || all->allocators.count == MAX_ALLOCATORS)
+    if (!wanted.resource->free.size || all->allocators.count == MAX_ALLOCATORS)
         return 0;
     VEC_PUSH(all->arena, all->allocators, wanted);
     return allocator_bit(all->allocators.count - 1);
@@ -124,8 +122,7 @@ Allocators tn_allocator_of(Conventions *all, const Resource *resource, const Typ
 
 Allocator tn_allocator_in(const Conventions *all, Allocators set, const Type *type)
 {
-    return set ? all->allocators.at[first_allocator(set)]
-               : (Allocator){all->heap, memref_space(type)};
+    return set ? all->allocators.at[first_allocator(set)] : tn_heap_allocator(all->ctx, type);
 }
 
 const Convention *tn_callee_convention(Conventions *all, const Unit *u, OpId call)
@@ -151,6 +148,16 @@ static bool raise_flag(bool *flag, bool value)
     return is_news;
 }
 
+/* A call through a value cannot say that its result is a view of an argument. */
+static bool capture_viewed(Convention *any, const ResultSummary *result)
+{
+    bool changed = false;
+    VEC_EACH(const Claim, claim, result->claims)
+        if (claim->kind == CLAIM_ARGUMENT)
+            changed |= raise_flag(&any->arguments[claim->other].captured, true);
+    return changed;
+}
+
 bool tn_summarize_stand_in(Conventions *all, uint32_t function)
 {
     Convention *any = &all->by_function[function];
@@ -168,9 +175,10 @@ bool tn_summarize_stand_in(Conventions *all, uint32_t function)
         for (uint32_t i = 0; i < any->result_count; i++) {
             const ResultSummary *result = &target->results[i];
             const Type *type = function_result(all->calls.functions.at[function].type, i);
-            bool is_odd =
-                result->allocators && result->allocators != tn_allocator_of(all, all->heap, type);
+            bool is_odd = result->allocators && result->allocators != heap_for(all, type);
+            is_odd |= target->is_declared && !result->allocators && type_is_memref(type);
             changed |= raise_flag(&any->results[i].programs, result->programs || is_odd);
+            changed |= target->is_declared && capture_viewed(any, result);
         }
     }
     return changed;

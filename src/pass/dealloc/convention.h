@@ -62,8 +62,9 @@ typedef struct {
     bool keeps_abi;
     bool is_exposed; /* code elsewhere may call it by name; see wrapper.h */
     bool is_wrapped;
-    bool is_unseen;  /* its code is elsewhere, so two of its results may be one buffer */
-    bool has_shifts; /* a result may report another address than its allocation */
+    bool is_declared; /* a definition file says what it does, in place of the ABI */
+    bool is_unseen;   /* its code is elsewhere, so two of its results may be one buffer */
+    bool has_shifts;  /* a result may report another address than its allocation */
     uint32_t argument_count, result_count, flag_count;
     ArgumentSummary *arguments;
     ResultSummary *results;
@@ -74,7 +75,7 @@ typedef struct {
     CallGraph calls;
     Convention *by_function;
     bool has_flags; /* some function returns one */
-    const Resource *heap;
+    Context *ctx;
     VEC(Allocator) allocators;
 } Conventions;
 
@@ -82,12 +83,21 @@ typedef struct {
 void tn_conventions_start(Conventions *all, Context *ctx, Arena *arena, const Module *module,
                           bool infer);
 
+/* external.c: follows what a definition file declares of a function that has no body. */
+void tn_convention_declare(Conventions *all, uint32_t function);
+
 /* Adds a new function that keeps the ABI, and that the call graph does not know. At most one for
  * each that was there. */
 uint32_t tn_conventions_add(Conventions *all, Function function);
 
-/* For a buffer of this type. Empty for a resource that has no free, and past MAX_ALLOCATORS. */
-Allocators tn_allocator_of(Conventions *all, const Resource *resource, const Type *type);
+/* The set of just this one. Empty for a resource that has no free, and past MAX_ALLOCATORS. */
+Allocators tn_allocator_of(Conventions *all, Allocator wanted);
+
+/* The same, for the allocator that the ABI assumes for this type. */
+static inline Allocators heap_for(Conventions *all, const Type *type)
+{
+    return tn_allocator_of(all, tn_heap_allocator(all->ctx, type));
+}
 
 /* The first in the set; or, if it is empty, the heap for this type. */
 Allocator tn_allocator_in(const Conventions *all, Allocators set, const Type *type);

@@ -38,8 +38,7 @@ static void start_call_result(Body *body, uint32_t root)
     if (callee->keeps_abi && result->programs)
         custody->source = 0;
     else if (callee->is_unseen)
-        custody->source = tn_allocator_of(body->conventions, body->conventions->heap,
-                                          op_result_type(u, call, place));
+        custody->source = heap_for(body->conventions, op_result_type(u, call, place));
     else
         custody->source = result->allocators;
     custody->flags |= (result->outside ? CUSTODY_FOREIGN : 0) |
@@ -65,7 +64,9 @@ static void start_root(Body *body, uint32_t index)
     Custody *custody = &body->custody[index];
     if (root->kind == ROOT_ALLOCATION)
         custody->source =
-            tn_allocator_of(body->conventions, root->resource, value_type(body->unit, root->value));
+            tn_allocator_of(body->conventions,
+                            tn_allocator_for(body->unit, root_op(body->roots, index),
+                                             root->resource, value_type(body->unit, root->value)));
     if (root->kind == ROOT_RESULT)
         start_call_result(body, index);
     else if (root_is_open(root) || root->kind == ROOT_ARGUMENT ||

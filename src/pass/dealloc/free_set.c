@@ -185,8 +185,9 @@ static void lower(Rewriter *r, OpId op)
         Builder b = r->builder;
         if (EXISTS(frees[i].value))
             b = tn_build_region(&b, tn_build_conditional(&b, frees[i].value, (Types){0}), 0);
+        ValueId buffer = r->buffers.at[i].value;
         if (!is_known(frees[i], false))
-            tn_build_free(&b, resource, r->buffers.at[i].value);
+            tn_build_free(&b, tn_allocator_for(u, op, resource, value_type(u, buffer)), buffer);
     }
     finish(r, op);
 }

@@ -7,7 +7,8 @@
 /* A conditional with no results whose regions hold only their terminators. */
 static bool is_empty_conditional(const Unit *u, OpId op)
 {
-    if (!ref_exists(op_def(u, op)->entry_condition) || op_result_count(u, op))
+    if (!ref_exists(op_def(u, op)->entry_condition) || op_result_count(u, op) ||
+        !op_has_trait(u, op, TRAIT_RECURSIVE) || op_def(u, op)->effects.count)
         return false;
     for (uint32_t i = 0; i < op_region_count(u, op); i++) {
         FOR_EACH_BLOCK(block, u, op_region(u, op, i))

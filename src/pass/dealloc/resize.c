@@ -23,6 +23,7 @@ void tn_expand_resize(Unit *u, OpId op, bool frees)
     const Resource *resource = tn_def_effect(op_def(u, op), EFFECT_ALLOCATE)->resource;
     ValueId old = op_operand(u, op, 0), result = op_result(u, op, 0);
     const Type *type = value_type(u, result);
+    Allocator allocator = tn_allocator_for(u, op, resource, type);
     const Attr *alignment = tn_op_attr_named(u, op, "alignment");
     Builder b = {u, cursor_before(u, op), op};
 
@@ -34,13 +35,14 @@ void tn_expand_resize(Unit *u, OpId op, bool frees)
     OpId choice = tn_build_conditional(&b, grows, one_type(&type));
 
     Builder growing = tn_build_region(&b, choice, 0);
-    ValueId room = tn_build_allocation(
-        &growing, resource, type, after.number == DYNAMIC ? one_value(&after.value) : (ValueIds){0},
-        alignment ? alignment->number : 0);
-    tn_build_copy(&growing, resource, old,
+    ValueId room =
+        tn_build_allocation(&growing, allocator, type,
+                            after.number == DYNAMIC ? one_value(&after.value) : (ValueIds){0},
+                            alignment ? alignment->number : 0);
+    tn_build_copy(&growing, allocator, old,
                   view_start(&growing, tn_named(&b, room, "room"), value_type(u, old), before));
     if (frees)
-        tn_build_free(&growing, resource, old);
+        tn_build_free(&growing, allocator, old);
     tn_build_yield(&growing, one_value(&room));
 
     Builder staying = tn_build_region(&b, choice, 1);

@@ -112,6 +112,14 @@ static bool add_claims(const Body *body, uint32_t place, const ResultSet *reache
     return changed;
 }
 
+/* Whether the allocator can stand behind a result. The plan may ask for a copy that never runs. */
+static bool can_serve(Conventions *all, Allocators one, const Type *type, bool may_be_copied)
+{
+    Allocator allocator = tn_allocator_in(all, one, type);
+    return allocator.resource->allocate.size &&
+           (!may_be_copied || tn_can_duplicate(all->ctx, allocator, type));
+}
+
 static bool summarize_result(const Body *body, uint32_t place, const Type *type,
                              const ResultSet *reaches)
 {
@@ -131,12 +139,12 @@ static bool summarize_result(const Body *body, uint32_t place, const Type *type,
         changed = add_claims(body, place, reaches, twins);
     } else {
         /* Whatever else it may be is copied, into the one allocator that callers will assume. Only
-         * the heap can hold a copy of unknown rank. */
+         * the heap can hold every kind of copy. */
         bool may_be_copied = result->outside || may_be_argument || twins & ~bit_for(place);
         result->outside = false;
         if (has_several(result->allocators) || !result->allocators ||
-            (may_be_copied && !type_is_ranked(type)))
-            result->allocators = tn_allocator_of(body->conventions, body->conventions->heap, type);
+            !can_serve(body->conventions, result->allocators, type, may_be_copied))
+            result->allocators = heap_for(body->conventions, type);
     }
     return changed || result->allocators != before.allocators ||
            result->outside != before.outside || result->programs != before.programs ||

@@ -111,13 +111,20 @@ static bool may_end_block(const Unit *u, OpId op)
            (!op_has_trait(u, op, TRAIT_DEFINED) && !EXISTS(op_at(u, op)->next));
 }
 
+static bool takes_address(const OpDef *def)
+{
+    VEC_EACH(const Alias, alias, def->aliases)
+        if (alias->kind == ALIAS_ADDRESS)
+            return true;
+    return false;
+}
+
 static bool may_pass_on(const Unit *u, const Use *use)
 {
     const OpDef *def = op_def(u, use->user);
     return !is_trusted(u, use->user) || may_end_block(u, use->user) || ref_exists(def->callee) ||
            def->entry || tn_op_captures(u, use->user, use_operand_index(u, use)) ||
-           tn_def_effect(def, EFFECT_FREE) ||
-           (def->aliases.count && def->aliases.at[0].kind == ALIAS_ADDRESS);
+           tn_def_effect(def, EFFECT_FREE) || takes_address(def);
 }
 
 static bool may_refer_to_operands(const Unit *u, OpId op, uint32_t result)
@@ -222,13 +229,31 @@ static void note_argument(Body *body, uint32_t root, OpId call, uint32_t operand
         body->custody[root].flags |= CUSTODY_RELEASED;
 }
 
+/* The op that a resource names may do more, since the pass puts that same op back. */
+static bool only_frees(const Unit *u, OpId op, const Effect *effect)
+{
+    const OpDef *def = op_def(u, op);
+    const Resource *resource = tn_resource_for(u, op, effect->resource, op_operand_type(u, op, 0));
+    return (def->effects.count == 1 && !ref_exists(def->callee)) ||
+           text_equal(def->name, resource->free);
+}
+
+/* An op that frees without saying which operand may free any of them. */
+static bool frees_blindly(const OpDef *def)
+{
+    VEC_EACH(const Effect, effect, def->effects)
+        if (effect->kind == EFFECT_FREE && effect->target.kind != REF_OPERAND)
+            return true;
+    return false;
+}
+
 /* A free can be taken out only if nothing depends on it, and a resize only by expanding it. */
-static void note_free(Body *body, uint32_t root, OpId op)
+static void note_free(Body *body, uint32_t root, OpId op, const Effect *effect)
 {
     const Unit *u = body->unit;
     bool resizes = op_has_trait(u, op, TRAIT_RESIZES);
-    bool is_plain =
-        op_operand_count(u, op) == 1 && !op_result_count(u, op) && !op_region_count(u, op);
+    bool is_plain = op_operand_count(u, op) == 1 && !op_result_count(u, op) &&
+                    !op_region_count(u, op) && only_frees(u, op, effect);
     bool is_removable = (is_plain || resizes) && !is_manual(u, op);
     body->custody[root].flags |= is_removable ? CUSTODY_FREED : CUSTODY_RELEASED;
     if (is_removable)
@@ -296,10 +321,14 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand)
         capture_by(body, root, op);
         return;
     }
-    if (def->effects.count && tn_effect_on(u, op, EFFECT_FREE, operand_port(operand))) {
-        note_free(body, root, op);
+    const Effect *freeing =
+        def->effects.count ? tn_effect_on(u, op, EFFECT_FREE, operand_port(operand)) : NULL;
+    if (freeing) {
+        note_free(body, root, op, freeing);
         return;
     }
+    if (frees_blindly(def))
+        body->custody[root].flags |= CUSTODY_RELEASED;
     use_by_op(body, root, op);
     if (ref_exists(def->callee)) {
         note_argument(body, root, op, operand);

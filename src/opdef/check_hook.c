@@ -1,0 +1,145 @@
+/* check_hook.c: the hooks that users' files may name, and what each must be given. A hook trusts
+ * its arguments. Most also trust the rest of the op that they were written for, and are left out.
+ */
+#include "opdef/reader.h"
+
+enum { MAX_ARGUMENTS = 6, A_WORD = 1 << REF_WORD };
+enum { ONE = 1 << ARITY_ONE, OPTIONAL = 1 << ARITY_OPTIONAL, MANY = 1 << ARITY_MANY };
+
+typedef enum {
+    NOTHING,
+    TYPE,
+    VALUES,
+    VALUE,
+    OPERAND,
+    OPERANDS,
+    RESULTS,
+    OPTIONAL_RESULT,
+    ATTR,
+    INTEGER,
+    INTEGERS,
+    REGIONS,
+    BODY,
+    SUCCESSOR,
+    NUMBER,
+    WORD,
+} Parameter;
+
+static const struct {
+    const char *what;
+    unsigned kinds, arities; /* no arities: any will do */
+} PARAMETERS[] = {
+    [TYPE] = {"an operand, a result, an attribute or a type", A_VALUE | AN_ATTR | A_WORD},
+    [VALUES] = {"an operand or a result", A_VALUE},
+    [VALUE] = {"an operand or a result with no '?' or '*'", A_VALUE, ONE},
+    [OPERAND] = {"an operand with no '?' or '*'", AN_OPERAND, ONE},
+    [OPERANDS] = {"an operand with a '*'", AN_OPERAND, MANY},
+    [RESULTS] = {"a result with a '*'", A_RESULT, MANY},
+    [OPTIONAL_RESULT] = {"a result with a '?'", A_RESULT, OPTIONAL},
+    [ATTR] = {"an attribute", AN_ATTR},
+    [INTEGER] = {"an integer attribute", AN_ATTR},
+    [INTEGERS] = {"a required i64[] attribute", AN_ATTR, ONE},
+    [REGIONS] = {"a region", A_REGION},
+    [BODY] = {"a region that is 'single' and not 'optional'", A_REGION, ONE},
+    [SUCCESSOR] = {"a successor with no '*'", A_SUCCESSOR, ONE},
+    [NUMBER] = {"a number", A_WORD},
+    [WORD] = {"text in quotes", A_WORD},
+};
+
+typedef struct {
+    const char *name;
+    HookPlace place;
+    uint32_t optional; /* how many of the last arguments may be left out */
+    Parameter takes[MAX_ARGUMENTS + 1];
+} OpenHook;
+
+static const OpenHook OPEN_HOOKS[] = {
+    {"element", IN_RULE, 0, {TYPE}},
+    {"like", IN_RULE, 0, {TYPE, TYPE}},
+    {"for_each", IN_RULE, 0, {VALUES, TYPE}},
+    {"complex_part", IN_RULE, 0, {TYPE}},
+    {"one_for_each_dim", IN_CHECK, 0, {VALUES, VALUES}},
+    {"one_for_each_dynamic_dim", IN_CHECK, 0, {VALUES, VALUES}},
+    {"same_element", IN_CHECK, 0, {VALUES, VALUES}},
+    {"compatible_shapes", IN_CHECK, 0, {VALUES, VALUES}},
+    {"has_rank", IN_CHECK, 0, {VALUES, NUMBER}},
+    {"has_dims", IN_CHECK, 0, {VALUE}},
+    {"lists_each_dim", IN_CHECK, 0, {INTEGERS, VALUE}},
+    {"not_empty", IN_CHECK, 0, {VALUES}},
+    {"power_of_two", IN_CHECK, 0, {INTEGER}},
+    {"at_most", IN_CHECK, 0, {INTEGER, NUMBER}},
+    {"no_arguments", IN_CHECK, 0, {REGIONS}},
+    {"takes_only", IN_CHECK, 0, {BODY, VALUES}},
+    {"ends_with", IN_CHECK, 0, {BODY, WORD}},
+    {"prefixed_attrs", IN_CHECK, 0, {NOTHING}},
+    {"arrow_types", IN_FORMAT, 0, {RESULTS}},
+    {"gpu_async", IN_FORMAT, 0, {OPTIONAL_RESULT, OPERANDS}},
+    {"jump", IN_FORMAT, 0, {SUCCESSOR, OPERANDS}},
+    {"mixed", IN_FORMAT, 1, {OPERANDS, INTEGERS, WORD}},
+    {"scf_for", IN_FORMAT, 0, {OPERAND, OPERAND, OPERAND, OPERANDS, RESULTS, BODY}},
+    {"safe_divisor", IN_CONDITION, 0, {VALUE}},
+    {"is_dim_of", IN_CONDITION, 0, {VALUE, VALUE}},
+    {"unmasked", IN_CONDITION, 0, {VALUES, ATTR}},
+    {"count", IN_TRIPS, 1, {VALUES, VALUES, VALUES, ATTR}},
+    {"mapped_count", IN_TRIPS, 0, {ATTR, VALUES, ATTR, VALUES, INTEGER}},
+};
+
+static const OpenHook *open_hook(Text name)
+{
+    for (size_t i = 0; i < COUNT_OF(OPEN_HOOKS); i++)
+        if (text_is(name, OPEN_HOOKS[i].name))
+            return &OPEN_HOOKS[i];
+    return NULL;
+}
+
+void tn_check_hook_is_open(Reader *r, Text hook)
+{
+    static const char *const PLACES[] = {
+        [IN_RULE] = "a type rule",      [IN_CHECK] = "a check", [IN_FORMAT] = "a format",
+        [IN_CONDITION] = "a condition", [IN_TRIPS] = "'trips'",
+    };
+    const OpenHook *open = open_hook(hook);
+    if (!open)
+        tn_read_error(r, hook.at, "the hook '%.*s' is only for the built-in dialects",
+                      TEXT_ARG(hook));
+    else if (open->place != r->hook_place)
+        tn_read_error(r, hook.at, "the hook '%.*s' belongs in %s", TEXT_ARG(hook),
+                      PLACES[open->place]);
+}
+
+static bool suits(const OpDef *def, Ref arg, Parameter parameter)
+{
+    unsigned arities = PARAMETERS[parameter].arities;
+    if (!(PARAMETERS[parameter].kinds & 1U << arg.kind) ||
+        (arities && !(arities & 1U << tn_def_arity(def, arg))))
+        return false;
+    switch (parameter) {
+    case INTEGER:
+        return def->attrs.at[arg.index].form == FORM_INTEGER;
+    case INTEGERS:
+        return def->attrs.at[arg.index].form == FORM_INTEGERS &&
+               def->attrs.at[arg.index].width == 64;
+    case BODY:
+        return (def->regions.at[arg.index].flags & (REGION_SINGLE | REGION_OPTIONAL)) ==
+               REGION_SINGLE;
+    case NUMBER:
+        return arg.name.size && is_digit(*arg.name.at);
+    default:
+        return true;
+    }
+}
+
+void tn_check_hook_arguments(Reader *r, Text hook, const Call *call)
+{
+    const OpenHook *open = open_hook(hook);
+    uint32_t count = 0;
+    while (open->takes[count] != NOTHING)
+        count++;
+    if (call->args.count > count || call->args.count + open->optional < count)
+        tn_read_error(r, hook.at, "the hook '%.*s' takes %u argument%s", TEXT_ARG(hook), count,
+                      count == 1 ? "" : "s");
+    for (uint32_t i = 0; i < call->args.count && !r->failed; i++)
+        if (!suits(r->op, call->args.at[i], open->takes[i]))
+            tn_read_error(r, call->args.at[i].name.at, "here '%.*s' needs %s", TEXT_ARG(hook),
+                          PARAMETERS[open->takes[i]].what);
+}

@@ -1,0 +1,210 @@
+/* check_op.c: refuses a user's definition whose statements do not suit its parts, or each other.
+ * The analyses rely on all that is asked here. */
+#include "opdef/reader.h"
+
+static void require(Reader *r, bool holds, Ref part, const char *what)
+{
+    if (!holds && ref_exists(part))
+        tn_read_error(r, part.name.at, "'%.*s' %s", TEXT_ARG(part.name), what);
+}
+
+static void require_of_op(Reader *r, bool holds, const char *message)
+{
+    if (!holds)
+        tn_read_error(r, r->op_at, "%s", message);
+}
+
+static bool repeats(const OpDef *def, Ref part)
+{
+    return tn_def_arity(def, part) == ARITY_MANY;
+}
+
+static void require_single(Reader *r, Ref part)
+{
+    require(r, tn_def_arity(r->op, part) == ARITY_ONE, part,
+            "must be one value here, with no '?' or '*'");
+}
+
+static void require_form(Reader *r, Ref part, AttrForm form, const char *word)
+{
+    const AttrDef *attr = part.kind == REF_ATTR ? &r->op->attrs.at[part.index] : NULL;
+    if (attr && (attr->form != form || attr->optional))
+        tn_read_error(r, part.name.at, "'%.*s' must be a required attribute of the form '%s'",
+                      TEXT_ARG(part.name), word);
+}
+
+static uint32_t count_origins(const OpDef *def, Ref result)
+{
+    uint32_t count = ref_equal(def->load.value, result) + ref_equal(def->pointer, result);
+    VEC_EACH(const Alias, alias, def->aliases)
+        count += ref_equal(alias->result, result);
+    VEC_EACH(const Effect, effect, def->effects)
+        count += effect->kind == EFFECT_ALLOCATE && ref_equal(effect->target, result);
+    return count + (def->entry || ref_exists(def->callee));
+}
+
+static void check_results(Reader *r)
+{
+    const OpDef *def = r->op;
+    for (uint32_t i = 0; i < def->results.count; i++) {
+        Ref result = {REF_RESULT, i, def->results.at[i].name};
+        require(r, count_origins(def, result) <= 1, result,
+                "has two origins; it can be only one of an allocation, a load, a view, a choice, "
+                "an address, and what a flow or a call gives");
+    }
+    require_single(r, def->pointer);
+    require_form(r, def->pointee, FORM_SYMBOL, "symbol");
+    require_form(r, def->applied, FORM_MAP, "map");
+    require(r, def->results.count == 1 && !def->variable_results, def->applied,
+            "gives the op's result, so there must be exactly one");
+}
+
+static void check_alias(Reader *r, const Alias *alias)
+{
+    if (alias->kind == ALIAS_VIEW) {
+        require(r, !repeats(r->op, alias->source) || repeats(r->op, alias->result), alias->source,
+                "repeats, so its view must too");
+        require_form(r, alias->where[1], FORM_INTEGERS, "i64[]");
+        require_form(r, alias->where[3], FORM_INTEGERS, "i64[]");
+    }
+    if (alias->placement == PLACED_BYTES)
+        require_single(r, alias->where[0]);
+    if (alias->kind == ALIAS_CHOICE || alias->kind == ALIAS_ADDRESS ||
+        ref_exists(alias->where[0])) {
+        require_single(r, alias->result);
+        require_single(r, alias->source);
+        require_single(r, alias->other);
+        require_single(r, alias->condition);
+    }
+}
+
+static void check_access(Reader *r, const Access *access)
+{
+    require_single(r, access->value);
+    require_single(r, access->address);
+    require_form(r, access->map, FORM_MAP, "map");
+    require_form(r, access->spread, FORM_MAP, "map");
+    require(r, !r->op->regions.count && !(r->op->traits & TRAIT_TERMINATOR), access->value,
+            "is loaded or stored, so the op can have no region, and cannot be a terminator");
+}
+
+static void check_regions(Reader *r)
+{
+    const OpDef *def = r->op;
+    for (uint32_t i = 0; i < def->regions.count; i++) {
+        const RegionDef *region = &def->regions.at[i];
+        Ref part = {REF_REGION, i, region->name};
+        require(r, !def->entry || region->next, part, "needs a 'flow' that says what follows it");
+        require(r, def->entry || !region->next, part, "has a flow, so the op needs 'flow entry'");
+        require(r, !def->entry || !(region->flags & REGION_GRAPH), part,
+                "is a graph, and so cannot have a flow");
+        require(r, !(region->flags & REGION_LATER) || (!i && ref_exists(def->timing.token)), part,
+                "runs later, so it must be the first region of an op with a 'token'");
+        if (region->terminator.size && def->entry && region->flags & REGION_OPTIONAL)
+            VEC_PUSH(r->arena, r->mentions, (Mention){TO_END_REGION, region->terminator, NULL});
+    }
+}
+
+/* Control must be able to reach every region, and the exit, or passes would take code for dead. */
+static bool reaches_everything(const OpDef *def)
+{
+    FlowTargets reached = def->entry;
+    for (uint32_t round = 0; round < def->regions.count; round++)
+        for (uint32_t i = 0; i < def->regions.count; i++)
+            reached |= reached & 2U << i ? def->regions.at[i].next : 0;
+    return reached == (2U << def->regions.count) - 1;
+}
+
+static bool is_two_way_choice(const OpDef *def)
+{
+    return def->regions.count == 2 && def->regions.at[1].arity == ARITY_ONE &&
+           !(def->entry & FLOW_TO_EXIT) && def->regions.at[0].next == FLOW_TO_EXIT &&
+           def->regions.at[1].next == FLOW_TO_EXIT;
+}
+
+static void check_flow(Reader *r)
+{
+    const OpDef *def = r->op;
+    if (!def->entry)
+        return;
+    require_of_op(r, def->regions.count && !(def->traits & (TRAIT_ISOLATED | TRAIT_TERMINATOR)),
+                  "an op with a flow needs a region, and cannot be isolated or a terminator");
+    require_of_op(r, reaches_everything(def), "the flow must lead to every region, and to 'exit'");
+    require_single(r, def->entry_condition);
+    require(r, is_two_way_choice(def), def->entry_condition,
+            "can pick only between an op's two regions, each of which flows to 'exit'");
+}
+
+static void check_exits(Reader *r)
+{
+    const OpDef *def = r->op;
+    require_of_op(r,
+                  ref_exists(def->yields) + ref_exists(def->returns) + !!def->successors.count <= 1,
+                  "an op can yield, return or have successors, but only one of these");
+    require(r, !def->regions.count && !(def->traits & TRAIT_TERMINATOR), def->callee,
+            "is called, so the op can have no region, and cannot be a terminator");
+    require_form(r, def->callee, FORM_SYMBOL, "symbol");
+    require_single(r, def->callee);
+}
+
+static bool has_one_region(const OpDef *def)
+{
+    return def->regions.count == 1 && def->regions.at[0].arity == ARITY_ONE;
+}
+
+static void check_traits(Reader *r)
+{
+    const OpDef *def = r->op;
+    uint32_t traits = def->traits;
+    require_of_op(r, !(traits & (TRAIT_RESIZES | TRAIT_FREES_SET)),
+                  "'resize' and 'free-set' are only for the built-in dialects");
+    require_of_op(r, !(traits & TRAIT_SYMBOL_TABLE) || has_one_region(def),
+                  "a symbol table needs exactly one region");
+    require_of_op(r,
+                  !(traits & TRAIT_CONSTANT) ||
+                      (!def->operands.count && def->results.count == 1 && !def->variable_results),
+                  "a constant has no operand and one result");
+    require_form(r, def->signature, FORM_TYPE, "type");
+    require_of_op(r,
+                  !ref_exists(def->signature) ||
+                      (traits & TRAIT_ISOLATED && has_one_region(def) &&
+                       !(def->regions.at[0].flags & (REGION_GRAPH | REGION_NO_TERMINATOR))),
+                  "a function is isolated, and has one region with terminators");
+}
+
+static void check_timing(Reader *r)
+{
+    const Timing *timing = &r->op->timing;
+    require(r, !repeats(r->op, timing->token), timing->token, "is a token, and cannot repeat");
+    require(r, !r->op->regions.count || !timing->token.index, timing->token,
+            "must be the first result of an op with regions");
+    require_single(r, timing->member);
+    require_single(r, timing->group);
+}
+
+static void check_defaults(Reader *r)
+{
+    VEC_EACH(const AttrDef, attr, r->op->attrs)
+        if (attr->fallback.size && attr->form == FORM_ENUM && attr->enumeration->width &&
+            !is_digit(*attr->fallback.at))
+            tn_read_error(r, attr->fallback.at, "give the case's number, as in \"1 : i32\"");
+}
+
+void tn_check_op(Reader *r)
+{
+    const OpDef *def = r->op;
+    VEC_EACH(const Alias, alias, def->aliases)
+        check_alias(r, alias);
+    check_results(r);
+    check_access(r, &def->load);
+    check_access(r, &def->store);
+    check_access(r, &def->fill);
+    check_regions(r);
+    check_flow(r);
+    check_exits(r);
+    check_traits(r);
+    check_timing(r);
+    check_defaults(r);
+    if (def->has_format)
+        tn_check_format(r);
+}

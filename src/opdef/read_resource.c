@@ -1,0 +1,158 @@
+/* read_resource.c: the statements that declare resources, and families of effects. */
+#include "opdef/reader.h"
+
+enum { MAX_RESOURCE_DEPTH = 64 };
+
+const Resource *tn_read_known_resource(Reader *r)
+{
+    Text name = tn_read_token(r, TOKEN_WORD, "a resource");
+    const Resource *resource = tn_registry_resource(r->registry, name);
+    if (!resource)
+        tn_read_error(r, name.at, "no resource is named '%.*s'", TEXT_ARG(name));
+    return resource;
+}
+
+static Text read_manager(Reader *r, const Resource *resource, Duty duty)
+{
+    Text op = tn_read_token(r, TOKEN_WORD, "the full name of an op");
+    if (!r->is_built_in)
+        VEC_PUSH(r->arena, r->mentions, (Mention){duty, op, resource});
+    return op;
+}
+
+static Text read_key(Reader *r)
+{
+    return tn_text_copy(r->arena, tn_read_token(r, TOKEN_WORD, "the name of an attribute"));
+}
+
+static Text read_space(Reader *r)
+{
+    Text space = r->token.text;
+    if (r->token.kind == TOKEN_STRING && space.size)
+        tn_read_advance(r);
+    else if (r->token.kind != TOKEN_NUMBER || tn_read_number(r) <= 0)
+        tn_read_error(r, space.at, "expected a number above 0, or an attribute in quotes");
+    return space;
+}
+
+/* clause ::= 'in' resource | 'apart' | 'space' (number | string) | 'when' attr '=' string
+ *          | 'by' attr | ('allocate' | 'free' | 'copy') op */
+static void read_clause(Reader *r, Resource *resource)
+{
+    if (tn_read_accept(r, "in")) {
+        resource->parent = tn_read_known_resource(r);
+    } else if (tn_read_accept(r, "apart")) {
+        resource->apart = true;
+    } else if (tn_read_accept(r, "space")) {
+        resource->space = read_space(r);
+    } else if (tn_read_accept(r, "when")) {
+        resource->key = read_key(r);
+        tn_read_expect(r, "=");
+        resource->value = tn_read_token(r, TOKEN_STRING, "the attribute's value, in quotes");
+    } else if (tn_read_accept(r, "by")) {
+        resource->instance_key = read_key(r);
+    } else if (tn_read_accept(r, "allocate")) {
+        resource->allocate = read_manager(r, resource, TO_ALLOCATE);
+    } else if (tn_read_accept(r, "free")) {
+        resource->free = read_manager(r, resource, TO_FREE);
+    } else if (tn_read_accept(r, "copy")) {
+        resource->copy = read_manager(r, resource, TO_COPY);
+    } else {
+        tn_read_expected(r, "'in', 'apart', 'space', 'when', 'by', 'allocate', 'free' or 'copy'");
+    }
+}
+
+static Text either(Text own, Text inherited)
+{
+    return own.size ? own : inherited;
+}
+
+/* The parent's op allocates in a child only if a test leads there, so no other child inherits it.
+ */
+static void inherit(Resource *child, const Resource *parent)
+{
+    if (resource_is_chosen(child) || !child->allocate.size)
+        child->free = either(child->free, parent->free);
+    if (resource_is_chosen(child))
+        child->allocate = either(child->allocate, parent->allocate);
+    child->copy = either(child->copy, parent->copy);
+    child->instance_key = either(child->instance_key, parent->instance_key);
+    child->apart = parent->apart;
+}
+
+static void check_place_in_tree(Reader *r, const Resource *resource)
+{
+    const char *at = resource->name.at;
+    if (resource->parent && resource->apart && !resource->parent->apart)
+        tn_read_error(r, at, "a resource in an addressable one cannot be 'apart'");
+    if (!resource->parent && resource_is_chosen(resource))
+        tn_read_error(r, at,
+                      "'space' and 'when' choose among a resource's children; add 'in heap'");
+    uint32_t depth = 0;
+    for (; resource; resource = resource->parent)
+        depth++;
+    if (depth > MAX_RESOURCE_DEPTH)
+        tn_read_error(r, at, "resources may nest at most %d deep", MAX_RESOURCE_DEPTH);
+}
+
+static bool is_bare(const Resource *resource)
+{
+    return !resource_is_chosen(resource) && !resource->allocate.size && !resource->free.size &&
+           !resource->copy.size && !resource->instance_key.size;
+}
+
+/* Files that know nothing of each other may each declare a resource that they share. */
+static bool is_repeated(Reader *r, const Resource *resource)
+{
+    const Resource *old = tn_registry_resource(r->registry, resource->name);
+    return old && is_bare(old) && is_bare(resource) && old->parent == resource->parent &&
+           old->apart == resource->apart;
+}
+
+/* resource ::= name clause* */
+void tn_read_resource(Reader *r)
+{
+    Resource *resource = ARENA_NEW(r->arena, Resource);
+    resource->name = tn_read_token(r, TOKEN_WORD, "a name");
+    while (r->token.kind != TOKEN_END)
+        read_clause(r, resource);
+    check_place_in_tree(r, resource);
+    if (resource->parent)
+        inherit(resource, resource->parent);
+    if (resource_is_chosen(resource))
+        VEC_PUSH(r->arena, r->registry->chosen, resource);
+    if (!is_repeated(r, resource))
+        tn_read_define(r, &r->registry->resources, resource->name, resource);
+}
+
+static void define_verb(Reader *r, Effect effect)
+{
+    Text family = effect.family->name;
+    effect.verb = tn_read_token(r, TOKEN_WORD, "a verb");
+    Text whole = tn_text_format(r->arena, "%.*s.%.*s", (int)family.size, family.at,
+                                (int)effect.verb.size, effect.verb.at);
+    r->op_at = effect.verb.at;
+    tn_read_define(r, &r->registry->verbs, whole, arena_copy(r->arena, &effect, sizeof effect));
+}
+
+/* family ::= name (('observes' | 'changes') verb+)+ */
+void tn_read_family(Reader *r)
+{
+    Resource *resource = ARENA_NEW(r->arena, Resource);
+    Family *family = ARENA_NEW(r->arena, Family);
+    *family = (Family){tn_read_token(r, TOKEN_WORD, "a name"), resource};
+    *resource = (Resource){.name = family->name, .apart = true};
+    Effect effect = {.family = family, .resource = resource};
+    tn_read_define(r, &r->registry->resources, family->name, resource);
+    tn_read_define(r, &r->registry->verbs, family->name,
+                   arena_copy(r->arena, &effect, sizeof effect));
+    if (!tn_read_is(r, "observes") && !tn_read_is(r, "changes"))
+        tn_read_expected(r, "'observes' or 'changes', and verbs");
+    while (r->token.kind != TOKEN_END) {
+        if (tn_read_accept(r, "observes"))
+            effect.kind = EFFECT_READ;
+        else if (tn_read_accept(r, "changes"))
+            effect.kind = EFFECT_WRITE;
+        define_verb(r, effect);
+    }
+}
