@@ -20,6 +20,7 @@ FAMILIES = {
     "branches": "the same, in acyclic cf graphs",
     "cycles": "the same, with cf.switch and cf loops, irreducible ones too",
     "wild": "the same, with hand-written frees, realloc, byte views and more region ops",
+    "constants": "like cycles, with constant conditions and bounds, arithmetic and more region ops",
 }
 
 FROZEN, MUTABLE = "memref<?xi64>", "memref<?xi32>"
@@ -256,7 +257,7 @@ class Generator(IrWriter):
     # Control-flow graphs
 
     def graph(self, size: int, outputs: list[str], terminator: str) -> None:
-        successors = random_edges(self.rng, size, cyclic=self.family in ("cycles", "wild"))
+        successors = random_edges(self.rng, size, cyclic=self.family != "branches")
         arguments = [[self.new(t) for t in self.carried()] if b else [] for b in range(size)]
         outer = self.visible
         defined: list[list[Value]] = []
@@ -329,8 +330,44 @@ class Generator(IrWriter):
             self.emit("return" + typed([checksum]))
 
 
+class ConstantGenerator(Generator):
+    """Leaves much to fold, and many values that nothing observes."""
+
+    def ask(self, question: str) -> str:
+        if self.rng.random() < 0.5:
+            return super().ask(question)
+        if question == "draw":
+            return f"%c{self.rng.randrange(3)}"
+        if question == "again":
+            return self.define("i1", "arith.constant false").name
+        predicate = self.rng.choice(["eq", "ne", "slt", "uge"])
+        operands = names(self.picks(["i64"] * 2))
+        return self.define("i1", f"arith.cmpi {predicate}, {operands} : i64").name
+
+    def carried(self, least: int = 0) -> list[str]:
+        return self.rng.choices(["i64", "i64", MUTABLE], k=self.rng.randint(least, 4))
+
+    def create(self) -> None:
+        left = self.pick("i64").name
+        small = self.constant(self.rng.randint(-1, 2), "i64")
+        right = self.rng.choice([left, small, self.pick("i64").name])
+        name = self.rng.choice(["addi", "subi", "muli", "xori", "andi", "ori", "maxsi", "minui"])
+        self.visible.append(self.define("i64", f"arith.{name} {left}, {right} : i64"))
+
+    def use_global(self) -> None:
+        if self.depth < 4:
+            self.rng.choice([self.scf_switch, self.scf_execute, self.affine_for])()
+
+    def body(self, yielded: list[str], terminator: str = "scf.yield") -> None:
+        if self.rng.random() < 0.3:
+            self.emit(terminator + typed(self.picks(yielded)))
+        else:
+            super().body(yielded, terminator)
+
+
 def program(family: str, seed: int) -> str:
-    generator = Generator(family, random.Random(f"{family}/{seed}"))
+    kind = ConstantGenerator if family == "constants" else Generator
+    generator = kind(family, random.Random(f"{family}/{seed}"))
     for _ in range(generator.rng.randint(1, 3)):
         generator.function()
     generator.main()

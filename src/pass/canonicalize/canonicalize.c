@@ -43,7 +43,7 @@ static bool canonicalize(const PassRun *run)
         if (!EXISTS(u->owner) || settle(run, summaries, u) || !run->options[TEST_CONVERGENCE])
             continue;
         tn_op_report(u->parent, u->owner, SEVERITY_ERROR,
-                     "this was still changing after %lld rounds; raise max-iterations",
+                     "this was still changing when max-iterations=%lld ran out",
                      (long long)run->options[MAX_ITERATIONS]);
         return false;
     }
