@@ -35,6 +35,20 @@ func.func @graph() {
   return
 }
 
+// CHECK-LABEL: @graph_out_of_order
+// CHECK:       memref.load %{{m|vague}}[
+// CHECK:       %own = scf.execute_region
+func.func @graph_out_of_order(%m: memref<4xf32>, %i: index) {
+  "x.graph"() ({
+    %vague = memref.cast %later : memref<4xf32> to memref<?xf32>
+    %later = scf.execute_region -> memref<4xf32> { scf.yield %m : memref<4xf32> }
+    %v = memref.load %vague[%i] : memref<?xf32>
+    %own = scf.execute_region -> f32 { scf.yield %own : f32 }
+    "x.end"(%v, %own) : (f32, f32) -> ()
+  }) : () -> ()
+  return
+}
+
 // CHECK-LABEL: @scopes
 // CHECK:       memref.alloca_scope
 // CHECK-NEXT:    memref.alloca
@@ -55,13 +69,18 @@ func.func @scopes() {
 }
 
 // CHECK-LABEL: @fixed_bodies
-// CHECK:       vector.mask %mask, %other { {{.*}}arith.andi %v, %v
+// CHECK:       vector.mask %mask, %other {
+// CHECK-NEXT:    vector.transfer_read
 // CHECK:       linalg.reciprocal ins
 // CHECK:       tensor.parallel_insert_slice
-func.func @fixed_bodies(%mask: vector<4xi1>, %v: vector<4xi32>, %other: vector<4xi32>,
+func.func @fixed_bodies(%mask: vector<4xi1>, %v: memref<4xi32>, %other: vector<4xi32>,
                         %m: memref<4xf32>, %part: tensor<1xf32>, %t: tensor<4xf32>)
     -> (vector<4xi32>, tensor<4xf32>) {
-  %r = vector.mask %mask, %other { arith.andi %v, %v : vector<4xi32> } : vector<4xi1> -> vector<4xi32>
+  %c0 = arith.constant 0 : index
+  %pad = arith.constant 0 : i32
+  %r = vector.mask %mask, %other {
+    vector.transfer_read %v[%c0], %pad : memref<4xi32>, vector<4xi32>
+  } : vector<4xi1> -> vector<4xi32>
   linalg.reciprocal ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)
   %u = scf.forall (%i) in (4) shared_outs(%out = %t) -> tensor<4xf32> {
     scf.forall.in_parallel {

@@ -108,10 +108,8 @@ func.func @known_paths(%x: i64) -> i64 {
     func.call @note(%b) : (i64) -> ()
     scf.yield %b : i64
   }
-  %v = memref.alloca_scope -> i64 {
-    %w = scf.execute_region -> i64 { scf.yield %tested : i64 }
-    memref.alloca_scope.return %w : i64
-  }
+  %w = memref.alloca_scope -> i64 { memref.alloca_scope.return %tested : i64 }
+  %v = scf.execute_region -> i64 { scf.yield %w : i64 }
   return %v : i64
 }
 

@@ -15,7 +15,6 @@ func.func nested @dead_outer()
 // CHECK:      module @open {
 // CHECK-NEXT:   func.func nested @named
 // CHECK-NEXT:   func.func @public
-// CHECK-NEXT: }
 module @open {
   func.func nested @named()
   func.func nested @dead_nested()

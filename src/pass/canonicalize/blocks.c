@@ -1,5 +1,4 @@
 /* blocks.c: simplifies branches, and erases, bypasses and merges blocks. */
-#include "ir/hook.h"
 #include "pass/canonicalize/round.h"
 
 /* Each edge that bypasses a block copies that block's list, so the list must be short. */
@@ -155,10 +154,8 @@ static void bypass_targets(Round *round, OpId op, const bool *is_bypassed)
 static bool is_unused(const Round *round, OpId op)
 {
     const Unit *u = round->unit;
-    for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        if (value_is_used(u, op_result(u, op, i)))
-            return false;
-    return !op_region_count(u, op) && tn_op_is_dispensable(round->summaries, u, op);
+    return !has_used_result(u, op) && !op_region_count(u, op) &&
+           tn_op_is_dispensable(round->summaries, u, op);
 }
 
 /* Targets come first, so that an edge needs one step. A block whose ways now agree loses the ops

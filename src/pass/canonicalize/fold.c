@@ -48,7 +48,8 @@ static void see_through(Round *round, OpId op, Ref group)
     Span span = tn_op_group(u, op, group);
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         ValueId source = {tn_index_map_get(&round->origins, op_operand(u, op, i).index)};
-        if (EXISTS(source) && spend(round)) {
+        /* In a graph region, the source may have been visited and erased since. */
+        if (EXISTS(source) && EXISTS(value_block(u, source)) && spend(round)) {
             tn_op_set_operand(u, op, i, source);
             round->changed = true;
         }

@@ -4,6 +4,7 @@
 #define TENURE_PASS_CANONICALIZE_ROUND_H
 
 #include "analysis/summary.h"
+#include "ir/hook.h"
 #include "ir/reshape.h"
 #include "pass/build.h"
 #include "pass/canonicalize/ties.h"
@@ -51,6 +52,14 @@ void tn_fold_op(Round *round, RegionId home, OpId op);
 
 /* regions.c: the place of a region or successor, or UNDECIDED. */
 uint32_t tn_picked(const Unit *u, OpId op);
+
+/* regions.c: the region that control enters, or TO_EXIT. UNDECIDED too if the op does more than
+ * run its regions. */
+#define TO_EXIT (UNDECIDED - 1)
+uint32_t tn_first_region(const Unit *u, OpId op);
+
+/* regions.c: whether the op is over once this terminator of the region is first reached. */
+bool tn_leaves_op(const Unit *u, OpId op, uint32_t region, OpId yield);
 
 /* regions.c: if control is known to pass once through one block of the op, puts that block's ops
  * before the op and returns the block; tn_finish_inlining must follow. If no region runs, erases
@@ -103,6 +112,14 @@ static inline bool spend(Round *round)
         return round->budget < 0;
     round->budget--;
     return true;
+}
+
+static inline bool has_used_result(const Unit *u, OpId op)
+{
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        if (value_is_used(u, op_result(u, op, i)))
+            return true;
+    return false;
 }
 
 static inline bool has_no_effects(const OpDef *def)
