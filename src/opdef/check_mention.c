@@ -99,13 +99,17 @@ static void check_terminator(Reader *r, const Mention *mention, const OpDef *def
     check_needs_only(r, mention, def, (Ref[2]){0});
 }
 
+static void check_stand_in(Reader *r, const Mention *mention, const OpDef *def)
+{
+    if (!(def->traits & TRAIT_CONSTANT) && def->successors.count != 1)
+        refuse(r, mention, "must be a constant, or a branch with one successor");
+}
+
 void tn_check_mentions(Reader *r)
 {
     static void (*const CHECKS[])(Reader *, const Mention *, const OpDef *) = {
-        [TO_ALLOCATE] = check_allocation,
-        [TO_FREE] = check_free,
-        [TO_COPY] = check_copy,
-        [TO_END_REGION] = check_terminator,
+        [TO_ALLOCATE] = check_allocation,   [TO_FREE] = check_free,         [TO_COPY] = check_copy,
+        [TO_END_REGION] = check_terminator, [TO_STAND_IN] = check_stand_in,
     };
     for (uint32_t i = 0; i < r->mentions.count && !r->failed; i++) {
         const Mention *mention = &r->mentions.at[i];

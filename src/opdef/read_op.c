@@ -187,6 +187,7 @@ static OpDef *copy_to_extend(Arena *arena, const OpDef *old)
     UNSHARE(arena, def->effects);
     UNSHARE(arena, def->aliases);
     UNSHARE(arena, def->timing.after);
+    UNSHARE(arena, def->folding.folds);
     UNSHARE(arena, def->folding.retyped);
     return def;
 }

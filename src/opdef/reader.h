@@ -22,10 +22,19 @@ typedef struct {
 } Binding;
 
 /* Where a hook is named. */
-typedef enum { IN_OTHER_PLACE, IN_RULE, IN_CHECK, IN_FORMAT, IN_CONDITION, IN_TRIPS } HookPlace;
+typedef enum {
+    IN_OTHER_PLACE,
+    IN_RULE,
+    IN_CHECK,
+    IN_FORMAT,
+    IN_CONDITION,
+    IN_TRIPS,
+    IN_FOLDS,
+    IN_PICKS
+} HookPlace;
 
 /* An op that a statement names, to be looked at once the whole file has been read. */
-typedef enum { TO_ALLOCATE, TO_FREE, TO_COPY, TO_END_REGION } Duty;
+typedef enum { TO_ALLOCATE, TO_FREE, TO_COPY, TO_END_REGION, TO_STAND_IN } Duty;
 
 typedef struct {
     Duty duty;

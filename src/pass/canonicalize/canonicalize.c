@@ -1,6 +1,7 @@
 /* canonicalize.c: repeats rounds of simplification on each unit until one changes nothing. */
 #include "pass/canonicalize/passes.h"
 #include "pass/canonicalize/round.h"
+#include "pass/optimise/optimise.h"
 
 enum { MAX_ITERATIONS, MAX_REWRITES, REGION_SIMPLIFY, TEST_CONVERGENCE };
 enum { NORMAL, DISABLED };
@@ -17,6 +18,7 @@ static bool run_round(const PassRun *run, Summaries *summaries, Unit *u)
     tn_simplify_ops(&round);
     tn_resolve_merges(&round);
     tn_remove_dead_code(&round);
+    round.changed |= tn_remove_dead_ops(summaries, u) > 0; /* for buffers that nothing reads */
     if (round.edits_blocks)
         tn_simplify_blocks(&round);
     tn_scratch_close(run->ctx, round.arena);

@@ -1,25 +1,20 @@
 /* ties.c: finds ties from `flow`, `yields` and `successor` statements. */
 #include "pass/canonicalize/ties.h"
 
-static bool same_part(Ref a, Ref b)
-{
-    return ref_exists(a) && a.kind == b.kind && a.index == b.index;
-}
-
 /* Whether the definition gives the group a meaning besides being passed on. */
 static bool is_spoken_of(const OpDef *def, Ref group)
 {
     VEC_EACH(const Effect, effect, def->effects)
-        if (same_part(effect->target, group))
+        if (ref_equal(effect->target, group))
             return true;
     VEC_EACH(const Alias, alias, def->aliases)
-        if (same_part(alias->source, group) || same_part(alias->result, group))
+        if (ref_equal(alias->source, group) || ref_equal(alias->result, group))
             return true;
     for (uint32_t i = 0; i < def->operands.count; i++) {
-        if (same_part(def->entry_operands, (Ref){.kind = REF_OPERAND, .index = i}))
+        if (ref_equal(def->entry_operands, (Ref){.kind = REF_OPERAND, .index = i}))
             continue;
         VEC_EACH(const Ref, argument, def->operands.at[i].rule.args)
-            if (same_part(*argument, group))
+            if (ref_equal(*argument, group))
                 return true;
     }
     return false;
@@ -27,12 +22,18 @@ static bool is_spoken_of(const OpDef *def, Ref group)
 
 static bool can_shrink(const OpDef *def, Ref operands)
 {
-    return def->operands.at[operands.index].arity == ARITY_MANY && !is_spoken_of(def, operands) &&
+    return !def->is_rigid && def->operands.at[operands.index].arity == ARITY_MANY &&
+           !is_spoken_of(def, operands) &&
            (def->variable_operands == 1 || ref_exists(def->operand_segments));
 }
 
 static bool lists_can_shrink(const OpDef *def)
 {
+    VEC_EACH(const Effect, effect, def->effects)
+        if (effect->target.kind == REF_REGION)
+            return false;
+    if (def->is_rigid)
+        return false;
     if (ref_exists(def->entry_operands) && !can_shrink(def, def->entry_operands))
         return false;
     return !def->results.count ||
@@ -161,7 +162,7 @@ Span *tn_branch_lists(Arena *arena, const Unit *u, OpId op)
         if (!can_shrink(def, def->successors.at[i].operands))
             return NULL;
         for (uint32_t k = 0; k < i; k++)
-            if (same_part(def->successors.at[i].operands, def->successors.at[k].operands))
+            if (ref_equal(def->successors.at[i].operands, def->successors.at[k].operands))
                 return NULL;
     }
     return spans;

@@ -61,18 +61,13 @@ static void plan_regions(Walk *w, const Unit *u, OpId op, RegionId home)
     }
 }
 
-static bool is_erased(const Unit *u, OpId op)
-{
-    return !EXISTS(op_at(u, op)->block);
-}
-
 /* False if the op is to stay. */
 static bool try_inlining(Walk *w, RegionId home, OpId op)
 {
     OpId before = op_at(w->unit, op)->previous;
     BlockId block = tn_start_inlining(w->round, home, op);
     if (!EXISTS(block))
-        return is_erased(w->unit, op);
+        return op_is_erased(w->unit, op);
     plan(w, (Task){FINISH_INLINING, home, .op = op, .block = block});
     plan_ops(w, home, op_at(w->unit, op)->previous, before);
     return true;
@@ -99,7 +94,7 @@ static void leave_op(Walk *w, RegionId home, OpId op)
     OpId before = op_at(w->unit, op)->previous, after = op_at(w->unit, op)->next;
     tn_resolve_op_merges(w->round, op, true);
     tn_reduce_to_selects(w->round, op);
-    if (is_erased(w->unit, op) && EXISTS(after))
+    if (op_is_erased(w->unit, op) && EXISTS(after))
         plan_ops(w, home, op_at(w->unit, after)->previous, before);
 }
 
