@@ -67,8 +67,7 @@ static uint32_t open_region(Builder *b, PendingRegion region, bool seals)
     return entry;
 }
 
-/* Whether each way through the op is one that its definition describes, and can carry more. */
-static bool follows_its_flow(const Unit *u, OpId op)
+bool tn_op_follows_its_flow(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
     for (uint32_t i = 0; def->entry && i < op_region_count(u, op); i++) {
@@ -178,7 +177,7 @@ static uint32_t add_region_op(Builder *b, uint32_t before, OpId op)
 {
     const Unit *u = b->unit;
     const OpDef *def = op_def(u, op);
-    bool carries = follows_its_flow(u, op);
+    bool carries = tn_op_follows_its_flow(u, op);
     Junctions all = carries ? declared_junctions(u, op) : (Junctions){{UINT32_MAX}, .count = 1};
     Scope scope = node(b, before)->scope;
     all.first = b->flow->nodes.count;

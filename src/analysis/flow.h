@@ -74,6 +74,9 @@ typedef struct {
     Span *nests; /* by region with a block: it and those inside it, in a preorder of regions */
 } Flow;
 
+/* Whether each way through the op is one that its definition describes, and can carry more. */
+bool tn_op_follows_its_flow(const Unit *u, OpId op);
+
 /* The region must have a block. */
 Flow *tn_flow_build(Arena *arena, const Unit *u, RegionId body);
 

@@ -133,7 +133,9 @@ static void try_handing_on(Finder *f, OpId task, const Use *use, Completion *bes
         ValueId group = tn_op_group_value(u, user, timing->group);
         Indices times = {0};
         add_waits(f, group, &times);
-        keep_better(f, best, walk(f, time, times, tn_flow_time_of(f->flow, group)));
+        Completion with_group = walk(f, time, times, tn_flow_time_of(f->flow, group));
+        with_group.joined = user;
+        keep_better(f, best, with_group);
     }
 }
 

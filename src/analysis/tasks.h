@@ -9,6 +9,7 @@
 typedef struct {
     bool awaited;  /* on every path */
     OpIds waits;   /* then one of these ends it */
+    OpId joined;   /* if it ends with a group: the waits count only after this op */
     uint32_t from; /* the earliest time that can come round again while it runs */
 } Completion;
 

@@ -4,6 +4,7 @@
 #include "pass/canonicalize/passes.h"
 #include "pass/dealloc/passes.h"
 #include "pass/optimise/passes.h"
+#include "pass/promote/passes.h"
 #include "tenure.h"
 
 static const Pass *const PASSES[] = {
@@ -12,6 +13,8 @@ static const Pass *const PASSES[] = {
     &tn_deallocation_simplification,
     &tn_lower_deallocations,
     &tn_expand_realloc,
+    &tn_mem2reg,
+    &tn_sroa,
     &tn_canonicalize,
     &tn_cse,
     &tn_affine_scalrep,

@@ -267,6 +267,11 @@ static inline const Attr *op_attr(const Unit *u, OpId op, uint32_t index)
 /* An attribute of any op by name, whether inherent or discardable, or NULL. */
 const Attr *tn_op_attr_named(const Unit *u, OpId op, const char *name);
 
+static inline RegionId op_region_around(const Unit *u, OpId op)
+{
+    return block_at(u, op_at(u, op)->block)->region;
+}
+
 /* The op around this one in the same unit, or none. */
 static inline OpId op_parent(const Unit *u, OpId op)
 {

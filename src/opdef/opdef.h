@@ -255,6 +255,23 @@ typedef struct {
     Call test;  /* unless it holds, the op only reads or writes somewhere in the buffer */
 } Access;
 
+/* A copy of a block of memory or, with `byte` for its source, a block set to one byte. */
+typedef struct {
+    Ref source, byte, target;
+    Ref length; /* in bytes, as an operand or an attribute; without it, every element */
+} BlockWrite;
+
+/* What promotion needs to know of an op that makes or uses a stack slot. */
+typedef struct {
+    Ref held, count;                         /* an allocation's element type, and how many */
+    Ref stepped, step_numbers, step_indices; /* a view's way into a type, as getelementptr's */
+    Ref atomic;      /* the effects under this condition order threads, and do nothing else */
+    VEC(Ref) marked; /* the op only says something about this memory, and may go with it */
+    Ref shown;       /* the op tells a debugger that a variable has this value */
+    Ref located, located_part; /* or that it is at this address; and which part of it is */
+    Text shower;               /* the op that takes over once the variable is a value */
+} SlotUse;
+
 /* How an op takes part in work that outlasts it. */
 typedef struct {
     Ref token;         /* a result: the op's effects last until it is awaited */
@@ -325,6 +342,8 @@ typedef struct {
     VEC(Effect) effects;
     VEC(Alias) aliases;
     Access load, store, fill;
+    BlockWrite block_write;
+    SlotUse slot_use;
     Call safe;            /* it is speculatable where this holds */
     Call trips;           /* how many times a loop runs */
     Ref applied, inputs;  /* its result is that of an affine map, on these operands */

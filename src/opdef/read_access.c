@@ -2,12 +2,12 @@
 #include "opdef/reader.h"
 
 /* A part that is not repeated, since only one value of it would be looked at. */
-static Ref read_single(Reader *r, unsigned kinds)
+Ref tn_read_single(Reader *r, unsigned kinds)
 {
     const char *at = r->token.text.at;
     Ref ref = tn_read_ref(r, kinds);
     const GroupDefs *groups = ref.kind == REF_OPERAND ? &r->op->operands : &r->op->results;
-    if (!r->failed && groups->at[ref.index].arity == ARITY_MANY)
+    if (!r->failed && ref.kind != REF_ATTR && groups->at[ref.index].arity == ARITY_MANY)
         tn_read_error(r, at, "'%.*s' is repeated, but one value is needed here",
                       TEXT_ARG(ref.name));
     return ref;
@@ -29,9 +29,9 @@ static void add_capture(Reader *r, Ref value)
  *            ('wide' ('(' attr ')')?)? ('if' call)? */
 static Access read_access(Reader *r, unsigned value_kind, const char *preposition, EffectKind kind)
 {
-    Access access = {.value = read_single(r, value_kind)};
+    Access access = {.value = tn_read_single(r, value_kind)};
     tn_read_expect(r, preposition);
-    access.address = read_single(r, AN_OPERAND);
+    access.address = tn_read_single(r, AN_OPERAND);
     if (tn_read_accept(r, "[")) {
         access.indices = tn_read_ref(r, AN_OPERAND);
         tn_read_expect(r, "]");
@@ -81,7 +81,7 @@ void tn_read_applies(Reader *r)
 /* refers ::= result 'to' attr */
 void tn_read_refers(Reader *r)
 {
-    r->op->pointer = read_single(r, A_RESULT);
+    r->op->pointer = tn_read_single(r, A_RESULT);
     tn_read_expect(r, "to");
     r->op->pointee = tn_read_ref(r, AN_ATTR);
 }

@@ -259,5 +259,5 @@ bool tn_read_meaning(Reader *r)
             return true;
         }
     }
-    return tn_read_folding(r);
+    return tn_read_folding(r) || tn_read_slot_use(r);
 }

@@ -125,7 +125,11 @@ enum {
     A_PART = A_VALUE | AN_ATTR | A_REGION | A_SUCCESSOR,
 };
 
+/* read_slots.c: returns false if the statement is not one of its own. */
+bool tn_read_slot_use(Reader *r);
+
 /* read_access.c */
+Ref tn_read_single(Reader *r, unsigned kinds);
 void tn_read_loads(Reader *r);
 void tn_read_stores(Reader *r);
 void tn_read_fills(Reader *r);

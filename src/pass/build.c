@@ -69,6 +69,11 @@ ValueId tn_build_constant(Builder *b, const Type *type, int64_t value)
     return tn_named(b, made, type != ctx->bool_type ? "c" : value ? "true" : "false");
 }
 
+ValueId tn_build_undefined(Builder *b, const char *role, const Type *type)
+{
+    return tn_named(b, build_simple(b, role, (ValueIds){0}, type, NULL), "undefined");
+}
+
 ValueId tn_build_binary(Builder *b, const char *role, ValueId left, ValueId right)
 {
     return build_simple(b, role, (ValueIds){(ValueId[]){left, right}, 2, 2},

@@ -23,6 +23,9 @@ ValueId tn_named(const Builder *b, ValueId value, const char *name);
 
 ValueId tn_build_constant(Builder *b, const Type *type, int64_t value);
 
+/* "poison" or "llvm-undefined". */
+ValueId tn_build_undefined(Builder *b, const char *role, const Type *type);
+
 /* "and", "or", "xor", "add", "subtract", "multiply" or "maximum". */
 ValueId tn_build_binary(Builder *b, const char *role, ValueId left, ValueId right);
 

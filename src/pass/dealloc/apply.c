@@ -162,7 +162,8 @@ void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
         fix_convention(o);
     keep_flagged_claims(o);
 
-    Emitter e = tn_emit_terms(o->body->unit, &o->terms, wanted_terms(o), "owned");
+    Emitter e = tn_emit_terms(o->body->unit, &o->terms, wanted_terms(o),
+                              (EmitStyle){"owned", .index_name = "address"});
     VEC_EACH(const PlannedCopy, copy, o->copies)
         emit_copy(o, &e, copy);
     emit_frees(o, &e);

@@ -70,25 +70,30 @@ Builder tn_emit_at(Emitter *e, uint32_t time, OpId cause)
 }
 
 /* Constants go at the top of the function, or of a region that may be isolated. */
-static ValueId constant_for(Emitter *e, const Type *type, bool truth, uint32_t node)
+static ValueId constant_for(Emitter *e, const Type *type, TermId term, uint32_t node)
 {
-    const Flow *flow = e->terms->flow;
-    uint32_t sealed = node_at(flow, node)->scope.sealed;
-    sealed = is_reached(&flow->tree, sealed) ? sealed : 0;
-    uint32_t which = type == e->unit->ctx->bool_type ? 1 + truth : 3;
-    uint32_t *slot = tn_index_map_slot(e->terms->arena, &e->constants, pair_key(sealed, which));
-    if (!*slot) {
-        Builder b = {e->unit, cursor_at_start(e->unit, node_at(flow, sealed)->block),
-                     cause_at(e, node_at(flow, sealed)->start)};
-        *slot = tn_build_constant(&b, type, truth).index;
-    }
-    return (ValueId){*slot};
+    Arena *arena = e->terms->arena;
+    uint32_t sealed = node_at(e->terms->flow, node)->scope.sealed;
+    bool is_undefined = !EXISTS(term) && e->style.undefined_role, truth = SAME(term, TERM_TRUE);
+    uint32_t *number = tn_index_map_slot(arena, &e->types, pointer_key(type));
+    *number = *number ? *number : e->types.count;
+    uint32_t which = 3 * *number + (is_undefined ? 2 : truth);
+    uint32_t *slot = tn_index_map_slot(arena, &e->constants, pair_key(sealed, which));
+    if (*slot)
+        return (ValueId){*slot};
+    const Node *top = node_at(e->terms->flow, sealed);
+    Builder b = {e->unit, cursor_at_start(e->unit, top->block), top->first};
+    ValueId value = is_undefined
+                        ? tn_build_undefined(&b, e->style.undefined_role(e->style.user, type), type)
+                        : tn_build_constant(&b, type, truth);
+    *slot = value.index;
+    return value;
 }
 
 static ValueId value_of(Emitter *e, TermId term, const Type *type, uint32_t node)
 {
     if (term_at(e->terms, term)->kind == TERM_CONSTANT)
-        return constant_for(e, type, SAME(term, TERM_TRUE), node);
+        return constant_for(e, type, term, node);
     assert(EXISTS(e->values[term.index]));
     return e->values[term.index];
 }
@@ -98,9 +103,28 @@ ValueId tn_emitted(Emitter *e, TermId term, uint32_t node)
     return value_of(e, term_simplified(e->terms, term), term_at(e->terms, term)->type, node);
 }
 
+ValueId tn_emitted_any(Emitter *e, const Type *type, uint32_t node)
+{
+    return constant_for(e, type, TERM_ANY, node);
+}
+
+ValueId tn_emitted_already(const Emitter *e, TermId term)
+{
+    TermId simplified = term_simplified(e->terms, term);
+    const Term *found = term_at(e->terms, simplified);
+    return found->kind == TERM_VALUE ? found->value : e->values[simplified.index];
+}
+
+ValueId tn_emitted_param(const Emitter *e, TermId merge, uint32_t target)
+{
+    TermId simplified = term_simplified(e->terms, merge);
+    return (ValueId){
+        EXISTS(simplified) ? tn_index_map_get(&e->params, pair_key(simplified.index, target)) : 0};
+}
+
 static const char *name_for(const Emitter *e, const Term *term)
 {
-    return term->type == e->unit->ctx->index_type ? "address" : e->name;
+    return term->type == e->unit->ctx->index_type ? e->style.index_name : e->style.name;
 }
 
 static void add_params(Emitter *e, uint32_t target, IndexList merges)
@@ -126,9 +150,7 @@ static void add_all_params(Emitter *e, const Lists *merges)
 {
     const Flow *flow = e->terms->flow;
     for (uint32_t meet = 0; meet < flow->nodes.count; meet++) {
-        IndexList here = list_of(merges, meet), targets = {&meet, 1};
-        if (node_at(flow, meet)->kind == NODE_JUNCTION)
-            targets = node_successors(flow, meet);
+        IndexList here = list_of(merges, meet), targets = tn_merge_targets(flow, &meet);
         for (uint32_t i = 0; here.count && i < targets.count; i++)
             add_params(e, targets.at[i], here);
     }
@@ -169,24 +191,6 @@ static ValueId emit_term(Emitter *e, TermId id)
     return tn_named(&b, value, name_for(e, term));
 }
 
-static bool *mark_needed(const Terms *terms, TermIds wanted)
-{
-    bool *needed = ARENA_ARRAY(terms->arena, bool, terms->all.count);
-    TermIds work = {0};
-    VEC_EACH(TermId, term, wanted)
-        VEC_PUSH(terms->arena, work, term_simplified(terms, *term));
-    while (work.count) {
-        TermId term = VEC_POP(work);
-        if (term.index <= TERM_TRUE.index || needed[term.index])
-            continue;
-        needed[term.index] = true;
-        TermIds parts = tn_term_parts(terms, term);
-        VEC_EACH(TermId, part, parts)
-            VEC_PUSH(terms->arena, work, *part);
-    }
-    return needed;
-}
-
 static void note_inputs(Emitter *e, const Term *merge)
 {
     IndexList before = node_predecessors(e->terms->flow, merge->node);
@@ -195,17 +199,17 @@ static void note_inputs(Emitter *e, const Term *merge)
                  value_of(e, merge->inputs[i], merge->type, before.at[i]));
 }
 
-Emitter tn_emit_terms(Unit *u, const Terms *terms, TermIds wanted, const char *name)
+Emitter tn_emit_terms(Unit *u, const Terms *terms, TermIds wanted, EmitStyle style)
 {
     Arena *arena = terms->arena;
     uint32_t node_count = terms->flow->nodes.count;
     Emitter e = {u,
                  terms,
-                 name,
+                 style,
                  ARENA_ARRAY(arena, ValueId, terms->all.count),
                  .openings = ARENA_ARRAY(arena, Cursor, node_count),
                  .split = ARENA_ARRAY(arena, bool, node_count)};
-    const bool *needed = mark_needed(terms, wanted);
+    const bool *needed = tn_terms_needed(terms, wanted);
     Arcs merges = {0};
     for (TermId id = {0}; id.index < terms->all.count; id.index++)
         if (needed[id.index] && term_at(terms, id)->kind == TERM_MERGE)

@@ -8,11 +8,20 @@
 #include "pass/ssa/terms.h"
 
 typedef struct {
+    const char *name, *index_name; /* for new values, and for those of type index; or NULL */
+
+    /* The role of the op that stands for TERM_ANY. Without this, it is a constant zero. */
+    const char *(*undefined_role)(const void *user, const Type *type);
+    const void *user;
+} EmitStyle;
+
+typedef struct {
     Unit *unit;
     const Terms *terms;
-    const char *name;   /* for new flags */
+    EmitStyle style;
     ValueId *values;    /* by term */
     IndexMap constants; /* from a sealed scope and a constant to its value */
+    IndexMap types;     /* numbers the types of those constants */
     IndexMap params;    /* from a merge and a node to the parameter */
     Cursor *openings;   /* by node that had no block, once it has one */
     ValueIds *passed;   /* by node: what it is to pass on top of what it does */
@@ -20,10 +29,20 @@ typedef struct {
 } Emitter;
 
 /* Emits the wanted terms, which have been simplified, and all that they need. */
-Emitter tn_emit_terms(Unit *u, const Terms *terms, TermIds wanted, const char *name);
+Emitter tn_emit_terms(Unit *u, const Terms *terms, TermIds wanted, EmitStyle style);
 
 /* The value of a wanted term, for use in `node`. */
 ValueId tn_emitted(Emitter *e, TermId term, uint32_t node);
+
+/* A value of this type that does not matter, for use in `node`. */
+ValueId tn_emitted_any(Emitter *e, const Type *type, uint32_t node);
+
+/* The value of a term that was simplified, if it is in the IR though it may not have been wanted.
+ */
+ValueId tn_emitted_already(const Emitter *e, TermId term);
+
+/* The parameter that one of its targets has got for a merge, or none if the merge was needless. */
+ValueId tn_emitted_param(const Emitter *e, TermId merge, uint32_t target);
 
 /* Puts ops at a time that has room, after any that were put there before. Splits an edge, or fills
  * an empty region, if it must. */

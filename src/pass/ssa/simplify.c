@@ -123,3 +123,21 @@ void tn_terms_simplify(Terms *terms, TermIds wanted)
     }
     tn_scratch_close(ctx, scratch);
 }
+
+bool *tn_terms_needed(const Terms *terms, TermIds wanted)
+{
+    bool *needed = ARENA_ARRAY(terms->arena, bool, terms->all.count);
+    TermIds work = {0};
+    VEC_EACH(TermId, term, wanted)
+        VEC_PUSH(terms->arena, work, term_simplified(terms, *term));
+    while (work.count) {
+        TermId term = VEC_POP(work);
+        if (term.index <= TERM_TRUE.index || needed[term.index])
+            continue;
+        needed[term.index] = true;
+        TermIds parts = tn_term_parts(terms, term);
+        VEC_EACH(TermId, part, parts)
+            VEC_PUSH(terms->arena, work, *part);
+    }
+    return needed;
+}

@@ -64,6 +64,12 @@ TermId tn_term_param(Terms *terms, TermId merge, uint32_t node)
                                      .operands = {merge}});
 }
 
+IndexList tn_merge_targets(const Flow *flow, const uint32_t *meet)
+{
+    return node_at(flow, *meet)->kind == NODE_JUNCTION ? node_successors(flow, *meet)
+                                                       : (IndexList){meet, 1};
+}
+
 TermId tn_term_placeholder(Terms *terms, const Type *type)
 {
     return tn_term_add(terms, (Term){TERM_COPY, .type = type});

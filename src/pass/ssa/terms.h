@@ -65,6 +65,10 @@ TermId tn_term_choice(Terms *terms, TermId condition, TermId if_true, TermId if_
 TermId tn_term_merge(Terms *terms, uint32_t meet, const Type *type, TermId initial);
 TermId tn_term_param(Terms *terms, TermId merge, uint32_t node);
 
+/* The nodes that get a parameter for a merge at `*meet`: itself or, since a junction holds no ops,
+ * those that follow it. */
+IndexList tn_merge_targets(const Flow *flow, const uint32_t *meet);
+
 TermId tn_term_placeholder(Terms *terms, const Type *type);
 
 static inline void term_fill(Terms *terms, TermId placeholder, TermId term)
@@ -97,6 +101,9 @@ TermIds tn_term_parts(const Terms *terms, TermId id);
 
 /* Finds the simplest form of each wanted term, and of all that those need. */
 void tn_terms_simplify(Terms *terms, TermIds wanted);
+
+/* By term: whether it is, or is part of, the simplest form of a wanted term. */
+bool *tn_terms_needed(const Terms *terms, TermIds wanted);
 
 static inline TermId term_simplified(const Terms *terms, TermId term)
 {

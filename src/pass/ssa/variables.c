@@ -1,186 +1,240 @@
-/* variables.c: SSA construction after Cytron et al. (1991), with no liveness. Merges go at the
+/* variables.c: SSA construction after Cytron et al. (1991), with no liveness. Merges may go at the
  * iterated dominance frontiers of a variable's writes, and at the junctions of each op whose
- * regions hide a write. One walk of the dominator tree then renames all variables. Merges that turn
- * out dead or trivial cost nothing later, since terms are simplified on demand. */
+ * regions hide a write. Each read then looks up the nearest definition above it in the dominator
+ * tree. A merge gets a term, and inputs, only when a read leads to it, so a dead one costs O(1). */
 #include "pass/ssa/variables.h"
 
-typedef struct Variable {
-    uint32_t home;
-    const Type *type;
-    uint32_t last_node; /* of the latest access given, and what the variable held after it */
-    TermId last_term;
-} Variable;
+#include <stdlib.h>
 
-typedef struct Event {
-    uint32_t node, variable;
+/* A node's first read, if no write comes before it, or its last write. */
+typedef struct {
+    uint32_t node;
     TermId term;
     bool is_read;
 } Event;
 
+typedef struct Variable {
+    uint32_t home;
+    const Type *type;
+    VEC(Event) events;
+    bool is_read;
+} Variable;
+
 uint32_t tn_variable_declare(Variables *vars, uint32_t node, const Type *type)
 {
-    VEC_PUSH(vars->terms->arena, vars->variables, (Variable){node, type, NO_NODE, TERM_ANY});
+    VEC_PUSH(vars->terms->arena, vars->variables, (Variable){.home = node, .type = type});
     return vars->variables.count - 1;
 }
 
-static void record(Variables *vars, Event event)
+static Event *latest_event_in(const Variable *var, uint32_t node)
 {
-    VEC_PUSH(vars->terms->arena, vars->events, event);
-    vars->variables.at[event.variable].last_node = event.node;
-    vars->variables.at[event.variable].last_term = event.term;
+    return var->events.count && VEC_LAST(var->events).node == node ? &VEC_LAST(var->events) : NULL;
 }
 
 void tn_variable_write(Variables *vars, uint32_t node, uint32_t variable, TermId term)
 {
-    record(vars, (Event){node, variable, term, false});
+    Variable *var = &vars->variables.at[variable];
+    Event *latest = latest_event_in(var, node);
+    if (latest && !latest->is_read)
+        latest->term = term;
+    else
+        VEC_PUSH(vars->terms->arena, var->events, (Event){node, term, false});
 }
 
 TermId tn_variable_read(Variables *vars, uint32_t node, uint32_t variable)
 {
-    const Variable *known = &vars->variables.at[variable];
-    if (known->last_node != node)
-        record(vars, (Event){node, variable, tn_term_placeholder(vars->terms, known->type), true});
-    return known->last_term;
+    Variable *var = &vars->variables.at[variable];
+    if (!latest_event_in(var, node)) {
+        VEC_PUSH(vars->terms->arena, var->events,
+                 (Event){node, tn_term_placeholder(vars->terms, var->type), true});
+        var->is_read = true;
+    }
+    return VEC_LAST(var->events).term;
+}
+
+/* Points number the start and the end of each node, in a preorder of the dominator tree. What a
+ * point dominates is then an interval. */
+static uint32_t start_point(const Flow *flow, uint32_t node)
+{
+    return 2 * flow->tree.enter[node];
+}
+
+static uint32_t end_point(const Flow *flow, uint32_t node)
+{
+    return start_point(flow, node) + 1;
 }
 
 typedef struct {
-    uint32_t variable;
-    TermId term;
-} Binding;
+    uint32_t node;
+    TermId term; /* none until it is needed */
+} Merge;
 
+/* A write, or a merge as the parameter of a node. */
+typedef struct {
+    uint32_t from, until; /* the points that it dominates */
+    uint32_t node;
+    uint32_t merge; /* its index plus one, or 0 for a write */
+    TermId term;
+} Definition;
+
+/* From this point to the next stretch, one definition is the nearest, or none is. */
+typedef struct {
+    uint32_t from;
+    Definition *nearest;
+} Stretch;
+
+/* The work on one variable. */
 typedef struct {
     Variables *vars;
     const Flow *flow;
     Arena *scratch;
-    Lists frontiers;
-    uint32_t *merged_for; /* by node: the last variable, plus one, that got a merge there */
-    Indices work;
-    VEC(Binding) merges;
-    Arcs merge_places; /* from a node to an index in `merges` */
-} Placer;
+    uint32_t variable;
+    VEC(Merge) merges;
+    VEC(Definition) definitions;
+    VEC(Stretch) stretches;
+    TermIds unfilled; /* merges that lack their inputs */
+} Resolver;
+
+static const Variable *variable_of(const Resolver *r)
+{
+    return &r->vars->variables.at[r->variable];
+}
+
+static void define(Resolver *r, uint32_t node, uint32_t merge, TermId term)
+{
+    uint32_t from = merge ? start_point(r->flow, node) : end_point(r->flow, node);
+    VEC_PUSH(r->scratch, r->definitions,
+             (Definition){from, 2 * r->flow->tree.leave[node], node, merge, term});
+}
 
 /* Beyond its home's dominance and depth a variable is never read, so the search stops there. */
-static void place_merge(Placer *p, uint32_t variable, uint32_t node)
+static void place_merge(Resolver *r, uint32_t node)
 {
-    const Variable *var = &p->vars->variables.at[variable];
-    const Dominators *tree = &p->flow->tree;
-    if (p->merged_for[node] == variable + 1 || node == var->home || !is_reached(tree, node) ||
-        !dominates(tree, var->home, node) ||
-        node_at(p->flow, node)->scope.depth < node_at(p->flow, var->home)->scope.depth)
+    const Flow *flow = r->flow;
+    uint32_t home = variable_of(r)->home;
+    if (r->vars->merged_for[node] == r->variable + 1 || node == home ||
+        !is_reached(&flow->tree, node) || !dominates(&flow->tree, home, node) ||
+        node_at(flow, node)->scope.depth < node_at(flow, home)->scope.depth)
         return;
-    p->merged_for[node] = variable + 1;
-    VEC_PUSH(p->scratch, p->merge_places, (Arc){node, p->merges.count});
-    VEC_PUSH(p->scratch, p->merges,
-             (Binding){variable, tn_term_merge(p->vars->terms, node, var->type, TERM_ANY)});
-    VEC_PUSH(p->scratch, p->work, node);
+    r->vars->merged_for[node] = r->variable + 1;
+    VEC_PUSH(r->scratch, r->merges, (Merge){.node = node});
+    IndexList targets = tn_merge_targets(flow, &node);
+    for (uint32_t i = 0; i < targets.count; i++)
+        define(r, targets.at[i], r->merges.count, TERM_ANY);
 }
 
-static void place_merges_for(Placer *p, uint32_t variable, IndexList writes)
+static void place_merges_after(Resolver *r, uint32_t node)
 {
-    for (uint32_t i = 0; i < writes.count; i++)
-        VEC_PUSH(p->scratch, p->work, writes.at[i]);
-    while (p->work.count) {
-        uint32_t node = VEC_POP(p->work), after = node_at(p->flow, node)->scope.after;
-        IndexList frontier = list_of(&p->frontiers, node);
-        for (uint32_t i = 0; i < frontier.count; i++)
-            place_merge(p, variable, frontier.at[i]);
-        for (uint32_t i = 0; after != NO_NODE && i < node_at(p->flow, after)->junction_count; i++)
-            place_merge(p, variable, node_at(p->flow, after)->first_junction + i);
+    Variables *vars = r->vars;
+    const Flow *flow = r->flow;
+    if (!vars->merged_for) {
+        vars->frontiers = tn_dominance_frontiers(vars->terms->arena, &flow->graph, &flow->tree);
+        vars->merged_for = ARENA_ARRAY(vars->terms->arena, uint32_t, flow->nodes.count);
+    }
+    IndexList frontier = list_of(&vars->frontiers, node);
+    for (uint32_t i = 0; i < frontier.count; i++)
+        place_merge(r, frontier.at[i]);
+    uint32_t after = node_at(flow, node)->scope.after;
+    for (uint32_t i = 0; after != NO_NODE && i < node_at(flow, after)->junction_count; i++)
+        place_merge(r, node_at(flow, after)->first_junction + i);
+}
+
+static void find_definitions(Resolver *r)
+{
+    const Variable *var = variable_of(r);
+    VEC_EACH(const Event, event, var->events) {
+        if (event->is_read || !is_reached(&r->flow->tree, event->node))
+            continue;
+        define(r, event->node, 0, event->term);
+        if (event->node != var->home)
+            place_merges_after(r, event->node);
+    }
+    for (uint32_t i = 0; i < r->merges.count; i++)
+        place_merges_after(r, r->merges.at[i].node);
+}
+
+static int compare_definitions(const void *a, const void *b)
+{
+    uint32_t first = ((const Definition *)a)->from, second = ((const Definition *)b)->from;
+    return (first > second) - (first < second);
+}
+
+/* The intervals nest, so a stack of those that are open gives the nearest at each point. */
+static void find_stretches(Resolver *r)
+{
+    if (r->definitions.count > 1)
+        qsort(r->definitions.at, r->definitions.count, sizeof(Definition), compare_definitions);
+    VEC(Definition *) open = {0};
+    VEC_PUSH(r->scratch, r->stretches, (Stretch){0, NULL});
+    for (uint32_t i = 0; i <= r->definitions.count; i++) {
+        Definition *next = i < r->definitions.count ? &r->definitions.at[i] : NULL;
+        while (open.count && (!next || VEC_LAST(open)->until <= next->from)) {
+            uint32_t until = VEC_POP(open)->until;
+            VEC_PUSH(r->scratch, r->stretches,
+                     (Stretch){until, open.count ? VEC_LAST(open) : NULL});
+        }
+        if (next) {
+            VEC_PUSH(r->scratch, open, next);
+            VEC_PUSH(r->scratch, r->stretches, (Stretch){next->from, next});
+        }
     }
 }
 
-static void place_merges(Placer *p)
+static TermId merge_term(Resolver *r, Merge *merge)
 {
-    Arcs writes = {0};
-    VEC_EACH(Event, event, p->vars->events)
-        if (!event->is_read && event->node != p->vars->variables.at[event->variable].home)
-            VEC_PUSH(p->scratch, writes, (Arc){event->variable, event->node});
-    if (!writes.count)
-        return;
-    Lists by_variable = tn_lists_forward(p->scratch, p->vars->variables.count, writes);
-    p->frontiers = tn_dominance_frontiers(p->scratch, &p->flow->graph, &p->flow->tree);
-    p->merged_for = ARENA_ARRAY(p->scratch, uint32_t, p->flow->nodes.count);
-    for (uint32_t variable = 0; variable < p->vars->variables.count; variable++)
-        place_merges_for(p, variable, list_of(&by_variable, variable));
+    Terms *terms = r->vars->terms;
+    if (!EXISTS(merge->term)) {
+        merge->term = tn_term_merge(terms, merge->node, variable_of(r)->type, TERM_ANY);
+        VEC_PUSH(r->scratch, r->unfilled, merge->term);
+        VEC_PUSH(terms->arena, r->vars->merges, (VariableMerge){r->variable, merge->term});
+    }
+    return merge->term;
 }
 
-/* What a variable held before a node of the tree changed it. */
-typedef struct {
-    Binding old;
-    uint32_t until; /* the end of that node's subtree */
-} Undo;
-
-typedef struct {
-    const Placer *placer;
-    Lists merges, events;
-    TermId *current;
-    VEC(Undo) undo;
-} Renamer;
-
-static void bind(Renamer *r, uint32_t node, uint32_t variable, TermId term)
+static TermId term_at_point(Resolver *r, uint32_t point)
 {
-    VEC_PUSH(r->placer->scratch, r->undo,
-             (Undo){{variable, r->current[variable]}, r->placer->flow->tree.leave[node]});
-    r->current[variable] = term;
+    uint32_t low = 0, high = r->stretches.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(r->stretches.at[middle].from <= point ? &low : &high) = middle;
+    }
+    Definition *nearest = r->stretches.at[low].nearest;
+    if (nearest && nearest->merge && !EXISTS(nearest->term))
+        nearest->term = tn_term_param(
+            r->vars->terms, merge_term(r, &r->merges.at[nearest->merge - 1]), nearest->node);
+    return nearest ? nearest->term : TERM_ANY;
 }
 
-/* A junction holds no ops, so its merges become values only in the nodes that follow it. */
-static void bind_merges(Renamer *r, uint32_t node)
+static void fill_merge(Resolver *r, TermId merge)
 {
-    const Flow *flow = r->placer->flow;
-    uint32_t above = flow->tree.parent[node];
-    if (node_at(flow, node)->kind == NODE_JUNCTION)
-        return;
-    bool follows_junction = above != NO_NODE && node_at(flow, above)->kind == NODE_JUNCTION;
-    IndexList merges = list_of(&r->merges, follows_junction ? above : node);
-    for (uint32_t i = 0; i < merges.count; i++) {
-        Binding merge = r->placer->merges.at[merges.at[i]];
-        bind(r, node, merge.variable, tn_term_param(r->placer->vars->terms, merge.term, node));
-    }
+    const Term term = *term_at(r->vars->terms, merge);
+    IndexList before = node_predecessors(r->flow, term.node);
+    for (uint32_t i = 0; i < before.count; i++)
+        if (is_reached(&r->flow->tree, before.at[i]))
+            term.inputs[i] = term_at_point(r, end_point(r->flow, before.at[i]));
 }
 
-static void rename_node(Renamer *r, uint32_t node)
+static void resolve(Resolver *r)
 {
-    const Placer *p = r->placer;
-    Terms *terms = p->vars->terms;
-    while (r->undo.count && VEC_LAST(r->undo).until <= p->flow->tree.enter[node]) {
-        Binding old = VEC_POP(r->undo).old;
-        r->current[old.variable] = old.term;
-    }
-    bind_merges(r, node);
-    IndexList events = list_of(&r->events, node), next = node_successors(p->flow, node);
-    for (uint32_t i = 0; i < events.count; i++) {
-        const Event *event = &p->vars->events.at[events.at[i]];
-        if (event->is_read)
-            term_fill(terms, event->term, r->current[event->variable]);
-        else
-            bind(r, node, event->variable, event->term);
-    }
-    IndexList merges = next.count == 1 ? list_of(&r->merges, next.at[0]) : (IndexList){0};
-    for (uint32_t i = 0; i < merges.count; i++) {
-        Binding merge = p->merges.at[merges.at[i]];
-        term_at(terms, merge.term)->inputs[node_at(p->flow, node)->slot] =
-            r->current[merge.variable];
-    }
+    find_definitions(r);
+    find_stretches(r);
+    VEC_EACH(const Event, event, variable_of(r)->events)
+        if (event->is_read && is_reached(&r->flow->tree, event->node))
+            term_fill(r->vars->terms, event->term,
+                      term_at_point(r, start_point(r->flow, event->node)));
+    while (r->unfilled.count)
+        fill_merge(r, VEC_POP(r->unfilled));
 }
 
 void tn_variables_resolve(Variables *vars)
 {
     const Flow *flow = vars->terms->flow;
-    if (!vars->events.count)
-        return;
     Arena *scratch = tn_scratch_open(flow->unit->ctx);
-    Placer placer = {.vars = vars, .flow = flow, .scratch = scratch};
-    place_merges(&placer);
-
-    Arcs event_places = {0};
-    for (uint32_t i = 0; i < vars->events.count; i++)
-        VEC_PUSH(scratch, event_places, (Arc){vars->events.at[i].node, i});
-    Renamer renamer = {&placer, tn_lists_forward(scratch, flow->nodes.count, placer.merge_places),
-                       tn_lists_forward(scratch, flow->nodes.count, event_places),
-                       .current = ARENA_ARRAY(scratch, TermId, vars->variables.count)};
-    const uint32_t *preorder = tn_dominator_preorder(scratch, &flow->tree);
-    for (uint32_t i = 0; i < flow->tree.reached_count; i++)
-        rename_node(&renamer, preorder[i]);
+    for (; vars->resolved < vars->variables.count; vars->resolved++) {
+        if (!vars->variables.at[vars->resolved].is_read)
+            continue;
+        resolve(&(Resolver){vars, flow, scratch, .variable = vars->resolved});
+        arena_reset(scratch);
+    }
     tn_scratch_close(flow->unit->ctx, scratch);
 }

@@ -1,15 +1,23 @@
 /* variables.h: turns variables that are written and read at places in the flow graph into terms.
- * The reads and writes of one node must be given in their order, and without those of another node
- * in between. Nodes can come in any order. */
+ * A variable's reads and writes in one node must be given in their order, and without those of
+ * another node in between. Nodes can come in any order. */
 #ifndef TENURE_PASS_SSA_VARIABLES_H
 #define TENURE_PASS_SSA_VARIABLES_H
 
 #include "pass/ssa/terms.h"
 
 typedef struct {
+    uint32_t variable;
+    TermId term;
+} VariableMerge;
+
+typedef struct {
     Terms *terms;
     VEC(struct Variable) variables;
-    VEC(struct Event) events;
+    VEC(VariableMerge) merges; /* those that some read depends on */
+    uint32_t resolved;         /* how many variables are done */
+    Lists frontiers;           /* these two are made when they are first needed */
+    uint32_t *merged_for;      /* by node: the last variable, plus one, that got a merge there */
 } Variables;
 
 /* A new variable, which can be used only where `node` dominates. Write it there first. */
@@ -18,6 +26,8 @@ void tn_variable_write(Variables *vars, uint32_t node, uint32_t variable, TermId
 
 /* The result may be a placeholder, which tn_variables_resolve fills in. */
 TermId tn_variable_read(Variables *vars, uint32_t node, uint32_t variable);
+
+/* Finishes the variables declared since the last call, at a cost that depends on them alone. */
 void tn_variables_resolve(Variables *vars);
 
 #endif

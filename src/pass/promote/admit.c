@@ -1,0 +1,221 @@
+/* admit.c: checks that the flow graph tells which write each read of a slot sees. It does not where
+ * a region runs later: the graph has the region at its op, yet it may see any write up to the wait.
+ */
+#include <stdlib.h>
+
+#include "analysis/tasks.h"
+#include "pass/promote/round.h"
+
+static const char OVERLAPS[] = "reads it in a region that may still be running at a later write";
+
+static uint32_t time_of(const Round *round, OpId op)
+{
+    return round->flow->op_times[op.index];
+}
+
+static int compare_touches(const void *a, const void *b)
+{
+    const Touch *first = a, *second = b;
+    if (first->time != second->time)
+        return first->time < second->time ? -1 : 1;
+    if (!SAME(first->op, second->op))
+        return first->op.index < second->op.index ? -1 : 1;
+    return (int)first->kind - (int)second->kind;
+}
+
+static void sort_touches(const Round *round, Slot *slot)
+{
+    VEC_EACH(Touch, touch, slot->touches)
+        touch->time = time_of(round, touch->op);
+    if (slot->touches.count > 1)
+        qsort(slot->touches.at, slot->touches.count, sizeof(Touch), compare_touches);
+}
+
+/* The region of an unknown op is taken in the order of its text, unless its values say otherwise.
+ */
+static bool check_order(const Round *round, Slot *slot)
+{
+    uint32_t made = time_of(round, slot->op);
+    VEC_EACH(const Touch, touch, slot->touches) {
+        if (!touch->time || (touch->kind != TOUCH_LOAD && touch->kind != TOUCH_STORE))
+            continue;
+        uint32_t defined =
+            touch->kind == TOUCH_STORE ? tn_flow_time_of(round->flow, touch->value) : made;
+        if (!made || !defined || made >= touch->time || defined >= touch->time)
+            return slot_refuse(slot, touch->op, "is in a region whose ops have no order");
+    }
+    return true;
+}
+
+static uint32_t component_of(Round *round, uint32_t node)
+{
+    if (!round->components) {
+        Arena *arena = round->scope->arena;
+        Lists components = tn_components(arena, &round->flow->graph);
+        round->components = ARENA_ARRAY(arena, uint32_t, round->flow->nodes.count);
+        for (uint32_t i = 0; i < components.node_count; i++)
+            for (uint32_t k = 0; k < list_of(&components, i).count; k++)
+                round->components[list_of(&components, i).at[k]] = i;
+    }
+    return round->components[node];
+}
+
+/* Enough about a slot's writes to tell in O(1) that none comes after a place. */
+typedef struct {
+    uint32_t lowest;       /* component of any write outside the slot's own block */
+    uint32_t latest_local; /* time of a write in that block, or 0 */
+} Writes;
+
+static Writes find_writes(Round *round, const Slot *slot)
+{
+    const Unit *u = round->scope->unit;
+    Writes writes = {UINT32_MAX, 0};
+    VEC_EACH(const Touch, touch, slot->touches) {
+        if (touch->kind != TOUCH_STORE || !touch->time)
+            continue;
+        uint32_t component = component_of(round, node_of_time(round->flow, touch->time));
+        if (SAME(op_at(u, touch->op)->block, op_at(u, slot->op)->block))
+            writes.latest_local = touch->time;
+        else if (component < writes.lowest)
+            writes.lowest = component;
+    }
+    return writes;
+}
+
+/* An earlier write in the slot's own block can come round again only for a fresh slot. */
+static bool all_come_before(Round *round, Writes writes, OpId task)
+{
+    const Flow *flow = round->flow;
+    return writes.lowest > component_of(round, flow->after_nodes[task.index]) &&
+           (!writes.latest_local ||
+            tn_flow_is_visible(flow, writes.latest_local, time_of(round, task)));
+}
+
+/* Costs the slot's reads and the deferred ops around them, so N slots under D such ops cost N × D.
+ */
+static bool raise_doubts(Round *round, uint32_t index)
+{
+    const SlotScope *scope = round->scope;
+    const Slot *slot = &round->slots.at[index];
+    OpId own = enclosure_of(scope, slot->op).deferred;
+    uint32_t before = round->doubts.count;
+    Writes writes = {0};
+    bool know_writes = false;
+    VEC_EACH(const Touch, touch, slot->touches) {
+        OpId task = touch->kind == TOUCH_LOAD && touch->time
+                        ? enclosure_of(scope, touch->op).deferred
+                        : own;
+        for (; EXISTS(task) && !SAME(task, own) && round->seen_for[task.index] != index + 1;
+             task = enclosure_of(scope, task).deferred) {
+            round->seen_for[task.index] = index + 1;
+            writes = know_writes ? writes : find_writes(round, slot);
+            know_writes = true;
+            if (!all_come_before(round, writes, task))
+                VEC_PUSH(scope->arena, round->doubts,
+                         (Arc){round->flow->after_nodes[task.index], index});
+        }
+    }
+    return round->doubts.count > before;
+}
+
+void tn_round_admit(Round *round, uint32_t index)
+{
+    Slot *slot = &round->slots.at[index];
+    if (round->standings[index] != STANDING_OPEN || !slot_is_simple(slot))
+        return;
+    sort_touches(round, slot);
+    if (tn_slot_check_regions(round->scope, slot) && (!slot->is_read || check_order(round, slot)))
+        round->standings[index] =
+            raise_doubts(round, index) ? STANDING_DOUBTFUL : STANDING_ADMITTED;
+}
+
+/* A walk over all that can run while one task does. Marks are the task's node, plus one. */
+typedef struct {
+    Round *round;
+    OpId task;
+    uint32_t mark;
+    uint32_t *read_by; /* by slot */
+    uint32_t *ends_at; /* by op: a wait */
+    uint32_t *written; /* by op: the doubtful slot that it writes, plus one */
+    uint32_t *visited; /* by node: the number of the last walk */
+    uint32_t walks;
+    Indices work; /* times */
+} Window;
+
+/* False if the node's ops from this time on include the walk's end. */
+static bool scan(Window *w, uint32_t from, OpId end)
+{
+    const Flow *flow = w->round->flow;
+    for (uint32_t time = from; time <= node_at(flow, node_of_time(flow, from))->end; time++) {
+        OpId op = flow->moments.at[time].op;
+        if (time > from && (EXISTS(end) ? SAME(op, end) : w->ends_at[op.index] == w->mark))
+            return false;
+        uint32_t slot = w->written[op.index];
+        if (slot && w->read_by[slot - 1] == w->mark)
+            slot_refuse(&w->round->slots.at[slot - 1], w->task, OVERLAPS);
+    }
+    return true;
+}
+
+/* From just after one time, up to `end` or, if that is none, to the waits. */
+static void walk(Window *w, uint32_t start, OpId end)
+{
+    const Flow *flow = w->round->flow;
+    w->walks++;
+    VEC_PUSH(w->round->scope->arena, w->work, start);
+    while (w->work.count) {
+        uint32_t time = VEC_POP(w->work);
+        IndexList next =
+            scan(w, time, end) ? node_successors(flow, node_of_time(flow, time)) : (IndexList){0};
+        for (uint32_t i = 0; i < next.count; i++) {
+            if (w->visited[next.at[i]] != w->walks)
+                VEC_PUSH(w->round->scope->arena, w->work, node_at(flow, next.at[i])->start);
+            w->visited[next.at[i]] = w->walks;
+        }
+    }
+}
+
+static void check_task(Window *w, const Tasks *tasks, uint32_t after, IndexList slots)
+{
+    const Flow *flow = w->round->flow;
+    w->task = node_at(flow, after)->op;
+    w->mark = after + 1;
+    const Completion *completion = task_completion(tasks, w->task);
+    for (uint32_t i = 0; i < slots.count; i++) {
+        w->read_by[slots.at[i]] = w->mark;
+        if (!completion || !completion->awaited)
+            slot_refuse(&w->round->slots.at[slots.at[i]], w->task, OVERLAPS);
+    }
+    if (!completion || !completion->awaited)
+        return;
+    VEC_EACH(const OpId, wait, completion->waits)
+        w->ends_at[wait->index] = w->mark;
+    walk(w, node_at(flow, after)->start, completion->joined);
+    if (EXISTS(completion->joined))
+        walk(w, tn_flow_end_of(flow, completion->joined), (OpId){0});
+}
+
+/* Each task costs the ops between it and its waits, once for all the slots that it reads. */
+void tn_round_settle_doubts(Round *round)
+{
+    if (!round->doubts.count)
+        return;
+    Arena *arena = round->scope->arena;
+    const Flow *flow = round->flow;
+    Window w = {round, .read_by = ARENA_ARRAY(arena, uint32_t, round->slots.count),
+                .ends_at = ARENA_ARRAY(arena, uint32_t, flow->unit->ops.limit),
+                .written = ARENA_ARRAY(arena, uint32_t, flow->unit->ops.limit),
+                .visited = ARENA_ARRAY(arena, uint32_t, flow->nodes.count)};
+    for (uint32_t i = 0; i < round->slots.count; i++)
+        VEC_EACH(const Touch, touch, round->slots.at[i].touches)
+            if (touch->kind == TOUCH_STORE)
+                w.written[touch->op.index] = i + 1;
+    Tasks tasks = tn_tasks_find(arena, flow);
+    Lists by_task = tn_lists_forward(arena, flow->nodes.count, round->doubts);
+    for (uint32_t after = 0; after < flow->nodes.count; after++)
+        if (list_of(&by_task, after).count)
+            check_task(&w, &tasks, after, list_of(&by_task, after));
+    VEC_EACH(const Arc, doubt, round->doubts)
+        round->standings[doubt->to] =
+            round->slots.at[doubt->to].obstacle.reason ? STANDING_OPEN : STANDING_ADMITTED;
+}

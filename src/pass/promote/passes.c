@@ -1,0 +1,219 @@
+/* passes.c: --sroa splits aggregates into pieces, and --mem2reg turns slots into values. */
+#include "pass/promote/passes.h"
+
+#include "pass/promote/pieces.h"
+#include "pass/promote/round.h"
+
+/* A round costs the size of the function, so their number is bounded. Chains of plain loads and
+ * stores take one round, however long they are. */
+enum { MOST_ROUNDS = 32 };
+
+enum { NEW_ARGUMENTS, PROMOTED_SLOTS };
+enum { SPLIT_SLOTS, NEW_SLOTS };
+
+static Obstacle obstacle_of(const Unit *u, const Slot *slot)
+{
+    if (slot->obstacle.reason)
+        return slot->obstacle;
+    OpId first = {0};
+    VEC_EACH(const Touch, touch, slot->touches)
+        if (touch->kind == TOUCH_KEEP &&
+            (!EXISTS(first) || op_at(u, touch->op)->offset < op_at(u, first)->offset))
+            first = touch->op;
+    if (EXISTS(first))
+        return (Obstacle){first, "stores its address"};
+    return (Obstacle){slot->op, "is an aggregate, which only --sroa splits"};
+}
+
+static void explain(const Unit *u, const Slot *slot, const char *outcome)
+{
+    if (!u->ctx->remarks)
+        return;
+    Obstacle obstacle = obstacle_of(u, slot);
+    if (SAME(obstacle.op, slot->op)) {
+        tn_op_report(u, slot->op, SEVERITY_REMARK, "this slot %s: it %s", outcome, obstacle.reason);
+        return;
+    }
+    tn_op_report(u, slot->op, SEVERITY_REMARK, "this slot %s: '%.*s' %s", outcome,
+                 TEXT_ARG(op_def(u, obstacle.op)->name), obstacle.reason);
+    tn_op_report(u, obstacle.op, SEVERITY_NOTE, "here");
+}
+
+/* A slot whose pieces would all stay in memory is better left whole. */
+static bool try_split(const SlotScope *scope, Slot *slot, uint64_t *pieces)
+{
+    Partition partition;
+    if (!slot_is_private(slot) || !tn_slot_check_regions(scope, slot) ||
+        !tn_slot_partition(scope, slot, &partition))
+        return false;
+    tn_slot_split(scope, slot, &partition);
+    *pieces += partition.pieces.count;
+    return true;
+}
+
+/* A struct that is only ever moved whole is one value already. */
+static bool needs_splitting(const Slot *slot)
+{
+    return tn_slot_is_aggregate(slot) && (!slot_is_simple(slot) || slot->count != 1);
+}
+
+/* Returns the slots that are left. Each is surveyed only now, since splitting one slot turns its
+ * copies into loads and stores of another. */
+static OpIds split_each(const PassRun *run, SlotScope *scope, OpIds slots, bool is_last)
+{
+    OpIds left = {0};
+    VEC_EACH(const OpId, op, slots) {
+        Slot slot = tn_slot_survey(scope, *op);
+        if (!needs_splitting(&slot))
+            continue;
+        if (try_split(scope, &slot, &run->counts[NEW_SLOTS]))
+            run->counts[SPLIT_SLOTS]++;
+        else if (is_last)
+            explain(scope->unit, &slot, "is not split");
+        else
+            VEC_PUSH(scope->arena, left, *op);
+    }
+    return left;
+}
+
+/* A copy that was too large to cut may have been cut by its other end since. */
+static bool split_aggregates(const PassRun *run, SlotScope *scope, uint32_t round)
+{
+    (void)round;
+    split_each(run, scope, split_each(run, scope, tn_scope_scan(scope), false), true);
+    return false;
+}
+
+static Slots survey_all(SlotScope *scope)
+{
+    Slots slots = {0};
+    OpIds ops = tn_scope_scan(scope);
+    VEC_EACH(const OpId, op, ops)
+        VEC_PUSH(scope->arena, slots, tn_slot_survey(scope, *op));
+    return slots;
+}
+
+/* One variable may be accessed in several ways. Picking out fields is left to --sroa. */
+static bool needs_converting(const Slot *slot)
+{
+    return slot_is_private(slot) && slot->is_mixed &&
+           (!tn_slot_is_aggregate(slot) || (slot->kind == SLOT_BYTES && !slot->has_fields));
+}
+
+static bool convert_mixed_slots(SlotScope *scope, Slots slots)
+{
+    bool changed = false;
+    uint64_t pieces = 0;
+    VEC_EACH(Slot, slot, slots) {
+        if (changed && needs_converting(slot))
+            *slot = tn_slot_survey(scope, slot->op);
+        if (needs_converting(slot))
+            changed |= try_split(scope, slot, &pieces);
+    }
+    return changed;
+}
+
+static Promoted promote_simple_slots(SlotScope *scope, Slots slots)
+{
+    bool any = false;
+    VEC_EACH(const Slot, slot, slots)
+        any |= slot_is_simple(slot);
+    if (!any)
+        return (Promoted){0};
+    const Unit *u = scope->unit;
+    Round round = {scope,
+                   tn_flow_build(scope->arena, u, scope->region),
+                   slots,
+                   ARENA_ARRAY(scope->arena, Standing, slots.count),
+                   ARENA_ARRAY(scope->arena, bool, u->ops.limit),
+                   .seen_for = ARENA_ARRAY(scope->arena, uint32_t, u->ops.limit)};
+    tn_round_forward_addresses(&round);
+    for (uint32_t i = 0; i < slots.count; i++)
+        tn_round_admit(&round, i);
+    tn_round_settle_doubts(&round);
+    return tn_round_promote(&round);
+}
+
+/* Promoting one slot may show where another's address goes, or that an index is a constant. */
+static bool promote_slots(const PassRun *run, SlotScope *scope, uint32_t round)
+{
+    Slots slots = survey_all(scope);
+    if (round < MOST_ROUNDS) {
+        bool converted = convert_mixed_slots(scope, slots);
+        slots = converted ? survey_all(scope) : slots;
+        Promoted promoted = promote_simple_slots(scope, slots);
+        run->counts[NEW_ARGUMENTS] += promoted.arguments;
+        run->counts[PROMOTED_SLOTS] += promoted.slots;
+        if (converted || promoted.slots)
+            return promoted.slots < slots.count;
+    }
+    VEC_EACH(Slot, slot, slots) {
+        if (slot_is_simple(slot) || needs_converting(slot))
+            slot_refuse(slot, slot->op, "needs another run of --mem2reg");
+        explain(scope->unit, slot, "stays in memory");
+    }
+    return false;
+}
+
+static bool has_slots(const Unit *u)
+{
+    FOR_EACH_OP_IN_UNIT(op, u)
+        if (tn_op_makes_slot(u, op))
+            return true;
+    return false;
+}
+
+/* Takes the number of the round, and returns whether another is needed. */
+typedef bool (*Work)(const PassRun *run, SlotScope *scope, uint32_t round);
+
+static void repeat(const PassRun *run, Work work, SlotScope start)
+{
+    bool again = EXISTS(region_at(start.unit, start.region)->first);
+    for (uint32_t round = 0; again; round++) {
+        SlotScope scope = start;
+        scope.arena = tn_scratch_open(run->ctx);
+        again = work(run, &scope, round);
+        tn_scratch_close(run->ctx, scope.arena);
+    }
+}
+
+static bool for_each_scope(const PassRun *run, Work work)
+{
+    DataLayouts layouts = {.arena = run->scratch};
+    VEC_EACH(Unit *, unit, run->units) {
+        Unit *u = *unit;
+        uint32_t regions = has_slots(u) ? op_region_count(u->parent, u->owner) : 0;
+        for (uint32_t i = 0; i < regions; i++)
+            repeat(run, work,
+                   (SlotScope){u, op_region(u->parent, u->owner, i), .layouts = &layouts});
+    }
+    return true;
+}
+
+static bool run_mem2reg(const PassRun *run)
+{
+    return for_each_scope(run, promote_slots);
+}
+
+static bool run_sroa(const PassRun *run)
+{
+    return for_each_scope(run, split_aggregates);
+}
+
+static const char *const TRUTHS[] = {"true", "false", NULL};
+
+/* MLIR takes the option too, and simplifies no region either way. */
+const Pass tn_mem2reg = {
+    .name = "mem2reg",
+    .summary = "Turn stack slots into values, through every region",
+    .options = {{"region-simplify", .choices = TRUTHS}},
+    .run = run_mem2reg,
+    .statistics = {"new block args", "promoted slots"},
+};
+
+const Pass tn_sroa = {
+    .name = "sroa",
+    .summary = "Split arrays and structs on the stack into scalar slots",
+    .run = run_sroa,
+    .statistics = {"destructured slots", "new slots"},
+};

@@ -1,0 +1,106 @@
+/* regions.c: finds the slots, and the regions that a written value cannot be passed out of. */
+#include "analysis/flow.h"
+#include "analysis/roots.h"
+#include "pass/promote/slot.h"
+
+bool tn_op_makes_slot(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    if (def->effects.count != 1 || op_result_count(u, op) != 1 || op_region_count(u, op) ||
+        def->traits & TRAIT_TERMINATOR || op_successor_count(u, op))
+        return false;
+    const Effect *effect = tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(0));
+    return effect && effect->resource &&
+           tn_resource_lies_within(
+               effect->resource, tn_registry_resource(context_registry(u->ctx), text_of("stack")));
+}
+
+static bool can_carry(const Unit *u, OpId op)
+{
+    VEC_EACH(const RegionDef, region, op_def(u, op)->regions)
+        if (region->flags & (REGION_GRAPH | REGION_FIXED))
+            return false;
+    return tn_op_follows_its_flow(u, op);
+}
+
+/* An op that says nothing of its regions may keep them for later. */
+static bool may_defer(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    if (tn_op_runs_later(def) || tn_op_group(u, op, def->timing.token).count ||
+        ref_exists(def->timing.signals))
+        return true;
+    bool all_parallel = def->regions.count;
+    VEC_EACH(const RegionDef, region, def->regions)
+        all_parallel = all_parallel && region->flags & REGION_PARALLEL;
+    return !def->entry && !all_parallel && !(def->traits & (TRAIT_RECURSIVE | TRAIT_LOOP));
+}
+
+static void enclose_regions(SlotScope *scope, OpId op, RegionIds *work)
+{
+    const Unit *u = scope->unit;
+    Enclosure outer = enclosure_of(scope, op);
+    bool carries = can_carry(u, op), defers = may_defer(u, op);
+    for (uint32_t i = 0; i < op_region_count(u, op); i++) {
+        RegionId region = op_region(u, op, i);
+        scope->enclosures[region.index] =
+            (Enclosure){carries ? outer.closed : region, defers ? op : outer.deferred};
+        VEC_PUSH(scope->arena, *work, region);
+    }
+}
+
+OpIds tn_scope_scan(SlotScope *scope)
+{
+    const Unit *u = scope->unit;
+    scope->enclosures = ARENA_ARRAY(scope->arena, Enclosure, u->regions.limit);
+    OpIds slots = {0};
+    RegionIds work = {0};
+    VEC_PUSH(scope->arena, work, scope->region);
+    for (uint32_t next = 0; next < work.count; next++) {
+        FOR_EACH_BLOCK(block, u, work.at[next]) {
+            FOR_EACH_OP(op, u, block) {
+                if (tn_op_makes_slot(u, op))
+                    VEC_PUSH(scope->arena, slots, op);
+                else if (op_region_count(u, op) && op_body(u, op) == u)
+                    enclose_regions(scope, op, &work);
+            }
+        }
+    }
+    return slots;
+}
+
+static bool is_in_graph_region(const Unit *u, OpId op)
+{
+    OpRef owner = tn_op_enclosing(u, op);
+    const RegionDef *region = tn_op_region_def(op_def(owner.unit, owner.op),
+                                               region_at(u, op_region_around(u, op))->place);
+    return region && region->flags & REGION_GRAPH;
+}
+
+static const char *why_closed(const Unit *u, RegionId region)
+{
+    const Region *closed = region_at(u, region);
+    const RegionDef *def = tn_op_region_def(op_def(u, closed->op), closed->place);
+    if (def && def->flags & REGION_PARALLEL)
+        return "writes it in a region that may run many times at once";
+    if (def && def->flags & REGION_LATER)
+        return "writes it in a region that runs later";
+    return "writes it in a region that cannot pass a new value on";
+}
+
+bool tn_slot_check_regions(const SlotScope *scope, Slot *slot)
+{
+    if (!slot->is_read)
+        return true;
+    if (is_in_graph_region(scope->unit, slot->op))
+        return slot_refuse(slot, slot->op, "is in a region whose ops have no order");
+    RegionId own = enclosure_of(scope, slot->op).closed;
+    VEC_EACH(const Touch, touch, slot->touches) {
+        RegionId closed = enclosure_of(scope, touch->op).closed;
+        bool writes =
+            touch->kind == TOUCH_STORE || touch->kind == TOUCH_FILL || touch->kind == TOUCH_COPY_IN;
+        if (writes && !SAME(closed, own))
+            return slot_refuse(slot, touch->op, why_closed(scope->unit, closed));
+    }
+    return true;
+}

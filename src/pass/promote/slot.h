@@ -1,0 +1,155 @@
+/* slot.h: a stack slot, and everything that is done with its address. */
+#ifndef TENURE_PASS_PROMOTE_SLOT_H
+#define TENURE_PASS_PROMOTE_SLOT_H
+
+#include "analysis/access.h"
+#include "analysis/data_layout.h"
+#include "analysis/effects.h"
+#include "ir/edit.h"
+
+/* The kind decides what offsets and sizes count. */
+typedef enum {
+    SLOT_MEMREF, /* elements */
+    SLOT_BYTES,  /* bytes, behind an llvm pointer */
+    SLOT_CELL,   /* nothing: a user's reference to one value */
+} SlotKind;
+
+/* Where an address points in its slot. */
+typedef struct {
+    int64_t offset;    /* or DYNAMIC */
+    const Type *shape; /* in a memref: a type that has the view's sizes and strides */
+} Position;
+
+typedef enum {
+    TOUCH_LOAD,     /* of `value` */
+    TOUCH_STORE,    /* of `value` */
+    TOUCH_FILL,     /* with `value`, an element or a byte */
+    TOUCH_COPY_IN,  /* from the address `value` */
+    TOUCH_COPY_OUT, /* to the address `value` */
+    TOUCH_VIEW,     /* goes when the slot goes; `value` is the address that it gives, if any */
+    TOUCH_LOCATE,   /* tells a debugger that a variable is in the slot */
+    TOUCH_SHOW,     /* tells a debugger that a variable's value is the address */
+    TOUCH_KEEP,     /* stores the address, perhaps in another slot */
+} TouchKind;
+
+typedef struct {
+    TouchKind kind;
+    OpId op;
+    ValueId value;
+    Position at;
+    int64_t length; /* of a fill or a copy */
+    uint32_t time;  /* in the flow graph, once the slot has been put up for a round */
+} Touch;
+
+/* Why a slot stays as it is. The reason goes on from the op's name. */
+typedef struct {
+    OpId op;
+    const char *reason;
+} Obstacle;
+
+typedef struct {
+    OpId op;
+    ValueId address;
+    SlotKind kind;
+    const Type *type; /* of an element; NULL for a cell that nothing accesses */
+    int64_t count;    /* of elements */
+    Position start;   /* of `address` */
+    VEC(Touch) touches;
+    Obstacle obstacle; /* once there is one, the touches are incomplete */
+    uint32_t kept;     /* how many stores of its address still count */
+    bool is_read;
+    bool is_mixed;   /* some access is not a load or store of the first element */
+    bool has_fields; /* some access does not start at the start */
+} Slot;
+typedef VEC(Slot) Slots;
+
+/* What lies around a region. */
+typedef struct {
+    RegionId closed; /* the nearest region, itself included, that no value can be passed out of */
+    OpId deferred;   /* the nearest op whose regions may still run when it is over */
+} Enclosure;
+
+/* One region of a unit's owner, such as a function's body, with all that is inside. */
+typedef struct {
+    Unit *unit;
+    RegionId region;
+    Arena *arena;
+    DataLayouts *layouts;
+    Enclosure *enclosures; /* by region */
+    Instances effects;     /* for one op at a time */
+} SlotScope;
+
+static inline DataLayout *scope_layout(const SlotScope *scope)
+{
+    return tn_data_layout(scope->layouts, scope->unit);
+}
+
+static inline Enclosure enclosure_of(const SlotScope *scope, OpId op)
+{
+    return scope->enclosures[op_region_around(scope->unit, op).index];
+}
+
+/* Keeps the first obstacle, and returns false. */
+static inline bool slot_refuse(Slot *slot, OpId op, const char *reason)
+{
+    if (!slot->obstacle.reason)
+        slot->obstacle = (Obstacle){op, reason};
+    return false;
+}
+
+/* Whether every use of its address is known. */
+static inline bool slot_is_private(const Slot *slot)
+{
+    return !slot->obstacle.reason && !slot->kept;
+}
+
+static inline const char *slot_undefined_role(SlotKind kind)
+{
+    return kind == SLOT_BYTES ? "llvm-undefined" : "poison";
+}
+
+/* The touch's own value is out of date if that was a load, and has been replaced. */
+static inline ValueId stored_value(const Unit *u, const Touch *store)
+{
+    return tn_access_of(u, store->op).value;
+}
+
+/* regions.c */
+
+bool tn_op_makes_slot(const Unit *u, OpId op);
+
+/* Fills in the enclosures, and lists the ops that make slots. */
+OpIds tn_scope_scan(SlotScope *scope);
+
+/* Whether each write can pass its value on to the reads. */
+bool tn_slot_check_regions(const SlotScope *scope, Slot *slot);
+
+/* survey.c */
+
+Slot tn_slot_survey(SlotScope *scope, OpId op);
+
+/* Adds the uses of one more value that turns out to be an address in the slot. */
+void tn_slot_survey_address(SlotScope *scope, Slot *slot, ValueId address, Position at);
+
+bool tn_slot_is_aggregate(const Slot *slot);
+
+/* Erases its op and those that touch it, but for the ones that show or keep its address. */
+void tn_slot_erase(Unit *u, const Slot *slot);
+
+/* position.c: each gives DYNAMIC where the answer is not a known constant. */
+
+int64_t tn_constant_number(const Unit *u, ValueId value);
+
+/* Where the one result of a view op points. */
+Position tn_position_of_view(const SlotScope *scope, const Slot *slot, OpId op, Position source);
+
+/* A whole memref, from the base of its allocation. */
+Position tn_position_by_type(const SlotScope *scope, const Type *type);
+
+/* The offset of the element that a load or store names. */
+int64_t tn_position_of_element(const SlotScope *scope, OpId op, Position view);
+
+/* How many elements a view has, if they lie in order with no gaps. */
+int64_t tn_position_length(const SlotScope *scope, Position view);
+
+#endif
