@@ -55,7 +55,9 @@ class SlotGenerator(Generator):
         if self.rng.random() < 0.7:
             return f"{grid}[%c{row}, %c{column}] : {GRID}"
         line = "memref<2xi64, strided<[3], offset: ?>>"
-        view = self.define(line, f"memref.subview {grid}[0, %c{column}] [2, 1] [1, 1] : {GRID} to {line}")
+        view = self.define(
+            line, f"memref.subview {grid}[0, %c{column}] [2, 1] [1, 1] : {GRID} to {line}"
+        )
         return f"{view.name}[%c{row}] : {line}"
 
     def read(self) -> None:

@@ -34,7 +34,8 @@ static ValueId read_after_write(Fixture *f, const Sample *s, const char *writer,
                       tn_term_value(&terms, value_named(s, written)));
     tn_variables_resolve(&vars);
     tn_terms_simplify(&terms, (TermIds){&read, 1, 1});
-    Emitter emitter = tn_emit_terms(s->u, &terms, (TermIds){&read, 1, 1}, "variable");
+    Emitter emitter =
+        tn_emit_terms(s->u, &terms, (TermIds){&read, 1, 1}, (EmitStyle){.name = "variable"});
     ValueId value = tn_emitted(&emitter, read, node_named(s, reader));
     tn_emit_finish(&emitter);
     assert_true(tn_verify(f->ctx, s->module, tn_spell));
