@@ -82,7 +82,7 @@ static bool pointers_meet(const Origins *origins, const Touch *change, const Tou
     return false;
 }
 
-bool tn_may_affect(Aliasing *aliasing, uint32_t change, uint32_t read)
+bool tn_may_affect(Aliasing *aliasing, uint32_t change, uint32_t read, uint32_t horizon)
 {
     const Touch *a = touch_at(aliasing, change), *b = touch_at(aliasing, read);
     if (a->reach >= REACH_STATE || b->reach >= REACH_STATE)
@@ -92,8 +92,8 @@ bool tn_may_affect(Aliasing *aliasing, uint32_t change, uint32_t read)
     if (!pointers_meet(aliasing->origins, a, b))
         return false;
     return a->reach != REACH_VALUE || b->reach != REACH_VALUE ||
-           !tn_places_are_apart(aliasing->flow->unit, tn_touch_place(aliasing, change),
-                                tn_touch_place(aliasing, read));
+           !tn_places_are_apart(&aliasing->places, tn_touch_place(aliasing, change),
+                                tn_touch_place(aliasing, read), horizon);
 }
 
 /* NULL if the touch is to state, or its origins are not known. */

@@ -25,9 +25,9 @@ static inline const Touch *touch_at(const Aliasing *aliasing, uint32_t touch)
 /* NULL unless the touch is to a value. Ask before the touch's op is erased, if at all. */
 const Footprint *tn_touch_place(Aliasing *aliasing, uint32_t touch);
 
-/* Whether the read may see what the change does. Each value that either depends on must be the same
- * one at both: no loop may have defined it anew in between. */
-bool tn_may_affect(Aliasing *aliasing, uint32_t change, uint32_t read);
+/* Whether the read may see what the change does. No value that is defined by the time `horizon` may
+ * be defined anew between the two, as by a loop. */
+bool tn_may_affect(Aliasing *aliasing, uint32_t change, uint32_t read, uint32_t horizon);
 
 /* Whether a touch is to constant memory only. */
 bool tn_touch_is_constant(const Aliasing *aliasing, uint32_t touch);

@@ -277,23 +277,32 @@ static bool ends_before(Range a, Range b)
     return end != DYNAMIC && end <= b.start.number;
 }
 
-static bool ranges_are_apart(Range a, Range b)
+static bool ranges_are_apart(const Algebra *algebra, Range a, Range b, uint32_t horizon)
 {
     return a.size && b.size && a.start.sum == b.start.sum &&
-           (ends_before(a, b) || ends_before(b, a));
+           tn_linear_time(algebra, a.start) <= horizon && (ends_before(a, b) || ends_before(b, a));
 }
 
-bool tn_places_are_apart(const Unit *u, const Footprint *a, const Footprint *b)
+static bool are_declared_distinct(const Flow *flow, ValueId a, ValueId b, uint32_t horizon)
 {
-    ValueId x = a->view->distinct, y = b->view->distinct;
-    if (EXISTS(x) && EXISTS(y) && !SAME(x, y) &&
-        SAME(value_defining_op(u, x), value_defining_op(u, y)))
+    return EXISTS(a) && EXISTS(b) && !SAME(a, b) && tn_flow_time_of(flow, a) <= horizon &&
+           SAME(value_defining_op(flow->unit, a), value_defining_op(flow->unit, b));
+}
+
+bool tn_places_are_apart(const Places *places, const Footprint *a, const Footprint *b,
+                         uint32_t horizon)
+{
+    const Algebra *algebra = &places->algebra;
+    if (are_declared_distinct(algebra->flow, a->view->distinct, b->view->distinct, horizon))
         return true;
-    Range around_a = a->within_view ? a->view->bounds : (Range){0};
-    Range around_b = b->within_view ? b->view->bounds : (Range){0};
-    return SAME(a->view->base, b->view->base) &&
-           (ranges_are_apart(a->range, b->range) || ranges_are_apart(a->range, around_b) ||
-            ranges_are_apart(around_a, b->range) || ranges_are_apart(around_a, around_b));
+    if (!SAME(a->view->base, b->view->base) || tn_flow_time_of(algebra->flow, a->view->base) > horizon)
+        return false;
+    Range mine[] = {a->range, a->within_view ? a->view->bounds : (Range){0}};
+    Range theirs[] = {b->range, b->within_view ? b->view->bounds : (Range){0}};
+    for (uint32_t i = 0; i < 4; i++)
+        if (ranges_are_apart(algebra, mine[i / 2], theirs[i % 2], horizon))
+            return true;
+    return false;
 }
 
 bool tn_places_are_same(const Footprint *a, const Footprint *b)

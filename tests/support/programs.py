@@ -300,8 +300,11 @@ class Generator(IrWriter):
         local = self.define(MUTABLE, f"memref.alloca({self.constant(8)}) : {MUTABLE}")
         self.visible.append(self.fill(local))
 
+    def outputs(self) -> list[str]:
+        return self.rng.choices(RETURNABLE, k=self.rng.randint(0, 2))
+
     def function(self) -> None:
-        outputs = self.rng.choices(RETURNABLE, k=self.rng.randint(0, 2))
+        outputs = self.outputs()
         made = Function(f"f{len(self.functions)}", self.carried(), outputs)
         arguments = [self.new(t) for t in made.inputs]
         visibility = self.rng.choice(["", "private "])

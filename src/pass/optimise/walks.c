@@ -56,7 +56,7 @@ static Verdict judge_earlier(const Question *q, const Step *step)
     if (step->time <= q->time)
         return WALK_STOP;
     bool affects = EXISTS(op_of(q->versions, step)) &&
-                   tn_may_affect(q->versions->aliasing, step->touch, q->touch);
+                   tn_may_affect(q->versions->aliasing, step->touch, q->touch, q->time);
     return affects ? WALK_FAIL : WALK_ON;
 }
 
@@ -86,7 +86,7 @@ static Verdict judge_later(const Question *q, const Step *step)
     bool is_there = EXISTS(op_of(q->versions, step));
     switch (step->kind) {
     case STEP_READ:
-        return is_there && tn_may_affect(aliasing, q->touch, step->touch) ? WALK_FAIL : WALK_STOP;
+        return is_there && tn_may_affect(aliasing, q->touch, step->touch, q->time) ? WALK_FAIL : WALK_STOP;
     case STEP_CHANGE:
         return is_there && wipes_out(aliasing, step, q->touch) ? WALK_STOP : WALK_ON;
     case STEP_EXIT:
