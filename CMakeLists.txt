@@ -35,6 +35,8 @@ endif()
 
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
 
 file(GLOB dialect_files CONFIGURE_DEPENDS dialects/*.ops)
 add_custom_command(
@@ -64,7 +66,8 @@ target_link_libraries(tenure-opt PRIVATE tool-common)
 file(GLOB command_sources CONFIGURE_DEPENDS tools/tenure/*.c)
 add_executable(tenure-tool ${command_sources})
 set_target_properties(tenure-tool PROPERTIES OUTPUT_NAME tenure)
-target_link_libraries(tenure-tool PRIVATE tool-common)
+target_include_directories(tenure-tool SYSTEM PRIVATE "${JANSSON_INCLUDE_DIR}")
+target_link_libraries(tenure-tool PRIVATE tool-common "${JANSSON_LIBRARY}")
 
 if(TENURE_TESTS)
   add_subdirectory(tests)

@@ -102,6 +102,41 @@ enum {
 typedef bool (*tn_writer)(void *user, const char *bytes, size_t size);
 tn_status tn_module_print(const tn_module *module, unsigned flags, tn_writer writer, void *user);
 
+/* Effects */
+
+/* Each string but the verb may be NULL. */
+typedef struct {
+    const char *verb;   /* "reads", "writes", "allocates", "frees", "captures" or "returns" */
+    const char *family; /* if the verb is one that a definition file declares */
+    const char *target; /* "%value" or "@symbol"; with none, any part of the resource */
+    const char *resource, *parameters;
+    uint32_t stage;
+    bool whole;
+} tn_effect;
+
+enum {
+    TN_MAY_DO_ANYTHING = 1,    /* on top of its listed effects */
+    TN_HAS_REGION_EFFECTS = 2, /* also those of the ops in it */
+    TN_IS_SPECULATABLE = 4,
+    TN_MAY_NOT_RETURN = 8,
+    TN_IS_FUNCTION = 16,    /* and the rest is its summary: what a call of it may do */
+    TN_IS_DECLARATION = 32, /* any other symbol, which does not run */
+};
+
+/* Its pointers hold only while the visitor runs. */
+typedef struct {
+    const char *name, *symbol; /* the symbol that it defines, or NULL */
+    uint32_t line, column, depth;
+    unsigned flags;
+    const tn_effect *effects;
+    size_t effect_count;
+} tn_op_listing;
+
+/* Visits each op in the order of the text. The visitor returns false to stop with TN_IO_ERROR, and
+ * must not call the library with the same context. */
+typedef bool (*tn_op_visitor)(void *user, const tn_op_listing *op);
+tn_status tn_module_effects(const tn_module *module, tn_op_visitor visitor, void *user);
+
 /* Passes */
 
 /* The name of a pass, as in its flag, and a line about it. NULL past the last. */

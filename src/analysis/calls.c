@@ -20,7 +20,7 @@ static uint32_t function_for(const CallGraph *calls, const void *key)
     return tn_index_map_get(&calls->by_node, pointer_key(key)) - 1;
 }
 
-static uint32_t function_of(const CallGraph *calls, OpRef ref)
+uint32_t tn_function_at(const CallGraph *calls, OpRef ref)
 {
     return EXISTS(ref.op) ? function_for(calls, op_at(ref.unit, ref.op)) : NO_NODE;
 }
@@ -50,13 +50,13 @@ uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op)
     ValueId pointer = tn_op_group_value(u, op, op_def(u, op)->callee);
     if (EXISTS(pointer))
         return function_for(calls, value_type(u, pointer));
-    return function_of(calls, tn_symbol_resolve(&calls->symbols, u, op, callee_symbol(u, op)));
+    return tn_function_at(calls, tn_symbol_resolve(&calls->symbols, u, op, callee_symbol(u, op)));
 }
 
 static void take_address(CallGraph *calls, OpRef user, const Attr *symbol)
 {
     uint32_t index =
-        function_of(calls, tn_symbol_resolve(&calls->symbols, user.unit, user.op, symbol));
+        tn_function_at(calls, tn_symbol_resolve(&calls->symbols, user.unit, user.op, symbol));
     if (index != NO_NODE)
         calls->functions.at[index].address_taken = true;
 }
@@ -81,7 +81,7 @@ static void note_call(Sweep *sweep, uint32_t caller, const Unit *u, OpId op)
 
 static void sweep_unit(Sweep *sweep, const Unit *u)
 {
-    uint32_t caller = function_of(sweep->calls, (OpRef){u->parent, u->owner});
+    uint32_t caller = tn_function_at(sweep->calls, (OpRef){u->parent, u->owner});
     FOR_EACH_OP_IN_UNIT(op, u) {
         const Op *node = op_at(u, op);
         const Ref *callee = &node->def->callee;

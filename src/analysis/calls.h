@@ -26,6 +26,9 @@ typedef struct {
 
 void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module);
 
+/* The index of the function that the op is, or NO_NODE. */
+uint32_t tn_function_at(const CallGraph *calls, OpRef ref);
+
 /* The index of the function that the op calls, or NO_NODE if it is unknown or the op is no call. */
 uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op);
 

@@ -15,7 +15,7 @@ static bool applies(const Unit *u, OpId op, const Effect *effect)
     if (!ref_exists(effect->condition))
         return true;
     const Attr *attr = op_attr(u, op, effect->condition.index);
-    return attr && (attr->kind != ATTR_INTEGER || attr->number);
+    return attr && (attr->kind != ATTR_INTEGER || (uint64_t)attr->number > effect->threshold);
 }
 
 /* An operand that has no argument in the op's first region counts as used. */

@@ -2,6 +2,7 @@
  * backward. Each pointer changes a bounded number of times, so both take linear time. */
 #include "analysis/origins.h"
 
+#include "analysis/allocator.h"
 #include "analysis/escapes.h"
 
 typedef struct {
@@ -97,7 +98,8 @@ static void add_result(Finder *f, OpId op, uint32_t place)
         merge(f, tn_op_group_value(u, op, alias->source), result);
         merge(f, tn_op_group_value(u, op, alias->other), result);
     } else if (allocation) {
-        set_allocation(f, result, allocation->resource);
+        set_allocation(f, result,
+                       tn_resource_for(u, op, allocation->resource, value_type(u, result)));
     } else if (group_holds(u, op, op_def(u, op)->pointer, result_port(place))) {
         feed(f, referred_storage(f, op), result);
     } else {

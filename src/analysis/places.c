@@ -7,6 +7,8 @@
 /* Marks a view that is being worked out. Views can form a cycle in a graph region. */
 static const View PENDING = {0};
 
+static const Range ANYWHERE = {.size = 0};
+
 Places tn_places(Arena *arena, const Flow *flow)
 {
     return (Places){tn_algebra(arena, flow),
@@ -58,12 +60,12 @@ static View view_by_type(Places *places, ValueId value)
 static Range bounds_of(const View *view, const Type *type)
 {
     if (type->kind != TYPE_MEMREF)
-        return (Range){0};
+        return ANYWHERE;
     int64_t size = element_size(type);
     for (uint32_t i = 0; i < view->rank; i++) {
         Linear stride = view->strides[i];
         if (stride.sum ? memref_layout(type) != NULL : stride.number < 0)
-            return (Range){0};
+            return ANYWHERE;
         int64_t last = type->ints[i] > 0 && !stride.sum ? type->ints[i] - 1 : DYNAMIC;
         size = tn_dynamic_add(size, tn_dynamic_multiply(last, stride.number));
     }
@@ -295,10 +297,11 @@ bool tn_places_are_apart(const Places *places, const Footprint *a, const Footpri
     const Algebra *algebra = &places->algebra;
     if (are_declared_distinct(algebra->flow, a->view->distinct, b->view->distinct, horizon))
         return true;
-    if (!SAME(a->view->base, b->view->base) || tn_flow_time_of(algebra->flow, a->view->base) > horizon)
+    if (!SAME(a->view->base, b->view->base) ||
+        tn_flow_time_of(algebra->flow, a->view->base) > horizon)
         return false;
-    Range mine[] = {a->range, a->within_view ? a->view->bounds : (Range){0}};
-    Range theirs[] = {b->range, b->within_view ? b->view->bounds : (Range){0}};
+    Range mine[] = {a->range, a->within_view ? a->view->bounds : ANYWHERE};
+    Range theirs[] = {b->range, b->within_view ? b->view->bounds : ANYWHERE};
     for (uint32_t i = 0; i < 4; i++)
         if (ranges_are_apart(algebra, mine[i / 2], theirs[i % 2], horizon))
             return true;

@@ -220,33 +220,6 @@ static void summarise_cycle(Summaries *summaries, IndexList members)
         summaries->by_function[members.at[i]] = NULL;
 }
 
-static void note_swept(Summaries *summaries, const OpDef *def)
-{
-    VEC_EACH(const Effect, effect, def->effects) {
-        if (ref_exists(effect->target) || !effect->resource ||
-            tn_untargeted_touch(effect, effect->resource).reach != REACH_MEMORY)
-            continue;
-        uint32_t i = 0;
-        while (i < summaries->swept.count && summaries->swept.at[i] != effect->resource)
-            i++;
-        if (i == summaries->swept.count)
-            VEC_PUSH(summaries->arena, summaries->swept, effect->resource);
-    }
-}
-
-static void read_definitions(Summaries *summaries, const Registry *registry)
-{
-    const CallGraph *calls = &summaries->calls;
-    for (uint32_t i = 0; i < registry->defined.count; i++)
-        note_swept(summaries, registry->defined.at[i]);
-    VEC_EACH(const Function, function, calls->functions)
-        if (external_def(function))
-            note_swept(summaries, external_def(function));
-    for (uint32_t i = 0; i < calls->functions.count; i++)
-        summaries->by_function[i] =
-            declared_summary(summaries, external_def(&calls->functions.at[i]));
-}
-
 Summaries *tn_summaries_build(Arena *arena, const Module *module)
 {
     Summaries *summaries = ARENA_NEW(arena, Summaries);
@@ -254,7 +227,10 @@ Summaries *tn_summaries_build(Arena *arena, const Module *module)
     summaries->arena = arena;
     tn_call_graph_build(calls, arena, module);
     summaries->by_function = ARENA_ARRAY(arena, const Summary *, calls->functions.count);
-    read_definitions(summaries, context_registry(module->top->ctx));
+    summaries->registry = context_registry(module->top->ctx);
+    for (uint32_t i = 0; i < calls->functions.count; i++)
+        summaries->by_function[i] =
+            declared_summary(summaries, external_def(&calls->functions.at[i]));
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
         IndexList members = list_of(&calls->components, i);
         if (tn_component_is_recursive(calls, members))

@@ -125,8 +125,8 @@ Touches tn_op_touches(Summaries *summaries, const Unit *u, OpId op)
 
 bool tn_resource_is_swept(const Summaries *summaries, const Resource *resource)
 {
-    for (uint32_t i = 0; resource && i < summaries->swept.count; i++)
-        if (tn_resources_overlap(resource, summaries->swept.at[i]))
+    for (uint32_t i = 0; resource && i < summaries->registry->swept.count; i++)
+        if (tn_resources_overlap(resource, summaries->registry->swept.at[i]))
             return true;
     return false;
 }

@@ -56,8 +56,8 @@ typedef struct Summaries {
     Arena *arena;
     CallGraph calls;
     const Summary **by_function; /* NULL where nothing is known */
-    VEC(const Resource *) swept; /* named by an effect that has no target */
-    Instances instances;         /* for the op at hand */
+    const Registry *registry;
+    Instances instances; /* for the op at hand */
     Touches touches;
 } Summaries;
 

@@ -129,3 +129,17 @@ int64_t tn_value_number(const Unit *u, ValueId value)
     bool fits = type->kind == TYPE_INDEX || (type->kind == TYPE_INTEGER && type->number <= 64);
     return fits ? tn_wrap_integer(type, attr->number) : DYNAMIC;
 }
+
+uint32_t tn_value_place_in_pack(const Unit *u, ValueId id)
+{
+    const Value *value = value_at(u, id);
+    OpId op = {value->owner};
+    if (value_at(u, op_result(u, op, 0))->name == value->name)
+        return value->place;
+    uint32_t outside = 0, start = value->place;
+    while (start - outside > 1) {
+        uint32_t middle = outside + (start - outside) / 2;
+        *(value_at(u, op_result(u, op, middle))->name == value->name ? &start : &outside) = middle;
+    }
+    return value->place - start;
+}

@@ -214,6 +214,7 @@ typedef struct {
     const Resource *resource; /* NULL: all addressable memory. An op may choose one within it */
     Ref parameters;           /* an attribute or a word, which only tools read */
     Ref condition;            /* an attribute that must be present */
+    uint32_t threshold;       /* and above this, if it is a number */
     bool if_used;             /* only where the first region uses the operand's argument */
     bool is_access;           /* it comes from `loads` or `stores` */
     bool if_buffer;           /* not where the operand is a plain value */

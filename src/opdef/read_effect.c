@@ -70,6 +70,8 @@ static bool read_clause(Reader *r, Effect *effect)
         effect->parameters = read_parameters(r);
     else if (!ref_exists(effect->condition) && tn_read_accept(r, "if"))
         effect->condition = tn_read_ref(r, AN_ATTR);
+    else if (ref_exists(effect->condition) && tn_read_accept(r, "above"))
+        effect->threshold = read_up_to(r, INT32_MAX);
     else if (effect->target.kind == REF_OPERAND && tn_read_accept(r, "if-used"))
         effect->if_used = true;
     else if (tn_read_accept(r, "if-buffer"))
@@ -96,6 +98,14 @@ static bool accept_verb(Reader *r, Effect *effect)
 }
 
 /* effect ::= verb target clause* */
+static void note_swept(Reader *r, const Resource *resource)
+{
+    for (uint32_t i = 0; i < r->registry->swept.count; i++)
+        if (r->registry->swept.at[i] == resource)
+            return;
+    VEC_PUSH(r->arena, r->registry->swept, resource);
+}
+
 bool tn_read_effect(Reader *r)
 {
     Effect effect = {0};
@@ -108,5 +118,7 @@ bool tn_read_effect(Reader *r)
         tn_read_expected(r, "'on' and a resource, such as 'heap' or 'stack'");
     r->op->traits |= TRAIT_EFFECTS_KNOWN;
     VEC_PUSH(r->arena, r->op->effects, effect);
+    if (!ref_exists(effect.target) && effect.resource && !effect.resource->apart)
+        note_swept(r, effect.resource);
     return true;
 }

@@ -34,6 +34,7 @@ typedef struct {
     TextMap dialects, ops, resources, roles, functions;
     TextMap verbs; /* from `family.verb` to an Effect; from `family` to one with no verb */
     VEC(const Resource *) chosen; /* those with a test, in the order of their declaration */
+    VEC(const Resource *) swept;  /* addressable, and named by an effect that has no target */
     bool has_users_files;
     TextMap foreign;            /* dialects that MLIR registers and that have no file here */
     VEC(const OpDef *) defined; /* by the built-in files */

@@ -85,17 +85,9 @@ static const char *choose(UnitNames *names, const char *wanted)
     return name.at;
 }
 
-static uint32_t pack_start(const Unit *u, const Value *value)
+static uint32_t pack_start(const Unit *u, ValueId id)
 {
-    OpId op = {value->owner};
-    if (value_at(u, op_result(u, op, 0))->name == value->name)
-        return 0;
-    uint32_t outside = 0, start = value->place;
-    while (start - outside > 1) {
-        uint32_t middle = outside + (start - outside) / 2;
-        *(value_at(u, op_result(u, op, middle))->name == value->name ? &start : &outside) = middle;
-    }
-    return start;
+    return value_at(u, id)->place - tn_value_place_in_pack(u, id);
 }
 
 static UnitNames *names_of(const Printer *p, const Unit *u)
@@ -111,7 +103,7 @@ static void print_value_name(Printer *p, const Unit *u, ValueId id)
     if (!value->settled)
         index_names(names);
     if (names->indexed) {
-        id = value->packed ? op_result(u, (OpId){value->owner}, pack_start(u, value)) : id;
+        id = value->packed ? op_result(u, (OpId){value->owner}, pack_start(u, id)) : id;
         const char **chosen = &names->value_names[id.index];
         if (!*chosen && !value->settled)
             *chosen = choose(names, name);
@@ -132,7 +124,7 @@ void tn_print_value(Printer *p, const Unit *u, ValueId id)
     print_value_name(p, u, id);
     if (value->packed) {
         print_char(p, '#');
-        tn_print_integer(p, value->place - pack_start(u, value));
+        tn_print_integer(p, tn_value_place_in_pack(u, id));
     }
 }
 
@@ -201,8 +193,7 @@ static void rename_shadowed(UnitNames *names)
         if (*first == value->name || !(u->moved_regions || (EXISTS(block_at(u, block)->previous) &&
                                                             is_used_in_other_blocks(u, id))))
             continue;
-        ValueId head =
-            value->packed ? op_result(u, (OpId){value->owner}, pack_start(u, value)) : id;
+        ValueId head = value->packed ? op_result(u, (OpId){value->owner}, pack_start(u, id)) : id;
         if (!names->value_names[head.index])
             names->value_names[head.index] = choose(names, value->name);
     }

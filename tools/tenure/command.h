@@ -42,6 +42,8 @@ struct Job {
     tn_context *context; /* shows its diagnostics, and is destroyed after the command */
 };
 
+extern const Command EFFECTS_COMMAND;
+
 /* The last value given for the option, or NULL. */
 const char *job_option(const Job *job, const char *name);
 

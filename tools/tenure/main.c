@@ -8,6 +8,7 @@
 #include "tenure/arguments.h"
 
 static const Command *const COMMANDS[] = {
+    &EFFECTS_COMMAND,
     NULL,
 };
 

@@ -2,6 +2,7 @@
  *   - An op goes when its results are unused and neither it nor anything in it changes memory.
  *   - An op that only writes or frees one allocation serves it, and so does a view of it. When all
  *     the uses of an allocation serve it, they go, and then the first rule takes the allocation. */
+#include "analysis/allocator.h"
 #include "pass/optimise/optimise.h"
 
 typedef struct {
@@ -44,7 +45,8 @@ static bool is_plain_allocation(Sweeper *s, OpId op)
                                ? tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(0))
                                : NULL;
     return effect && !tn_op_is_fixed(u, op) &&
-           !tn_resource_is_swept(s->summaries, effect->resource);
+           !tn_resource_is_swept(
+               s->summaries, tn_resource_for(u, op, effect->resource, op_result_type(u, op, 0)));
 }
 
 static bool is_lone_view(Sweeper *s, OpId op, ValueId source)

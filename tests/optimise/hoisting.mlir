@@ -1,0 +1,135 @@
+// RUN: tenure-opt --loop-invariant-code-motion %s | FileCheck %s
+// RUN: tenure-opt --affine-loop-invariant-code-motion %s | FileCheck %s
+// RUN: tenure-opt --loop-invariant-code-motion %s | mlir-opt-22
+
+func.func private @use(i32)
+
+// CHECK-LABEL: @each_as_far_as_it_can
+// CHECK: arith.muli
+// CHECK: affine.for
+// CHECK: arith.index_cast
+// CHECK: arith.addi
+// CHECK: scf.parallel
+func.func @each_as_far_as_it_can(%n: index, %x: i32, %p: i1) {
+  affine.for %i = 0 to %n {
+    scf.parallel (%j) = (%n) to (%i) step (%n) {
+      scf.if %p {
+        %a = arith.muli %x, %x : i32
+        %b = arith.index_cast %i : index to i32
+        %c = arith.addi %a, %b : i32
+        func.call @use(%c) : (i32) -> ()
+      }
+    }
+  }
+  return
+}
+
+// CHECK-LABEL: @divisions
+// CHECK: %safe = arith.divsi
+// CHECK: scf.for
+// CHECK: %overflows = arith.divsi
+// CHECK: %traps = arith.divsi
+// CHECK: %runs = arith.divsi
+// CHECK: affine.for
+// CHECK: cf.assert
+// CHECK: %guarded = arith.remsi
+func.func @divisions(%n: index, %x: i32, %y: i32, %p: i1) {
+  %three = arith.constant 3 : i32
+  %minus = arith.constant -1 : i32
+  scf.for %i = %x to %y step %three : i32 {
+    %safe = arith.divsi %x, %three : i32
+    %overflows = arith.divsi %x, %minus : i32
+    %traps = arith.divsi %x, %y : i32
+  }
+  affine.for %i = 0 to 2 {
+    %runs = arith.divsi %x, %y : i32
+    cf.assert %p, "not zero"
+    %guarded = arith.remsi %y, %x : i32
+  }
+  return
+}
+
+// CHECK-LABEL: @loads
+// CHECK: %known = memref.load
+// CHECK: scf.for
+// CHECK: %wild = memref.load
+// CHECK: %argument = memref.load
+// CHECK: affine.for %i
+// CHECK: %row = memref.load
+// CHECK: affine.for %j
+// CHECK: %changed = memref.load
+func.func @loads(%m: memref<4xi32>, %n: index, %x: i32) {
+  %c1 = arith.constant 1 : index
+  %own = memref.alloca() : memref<4xi32>
+  scf.for %i = %c1 to %n step %c1 {
+    %known = memref.load %own[%c1] : memref<4xi32>
+    %wild = memref.load %own[%n] : memref<4xi32>
+    %argument = memref.load %m[%c1] : memref<4xi32>
+  }
+  affine.for %i = 0 to 4 {
+    affine.for %j = 0 to 4 {
+      %row = memref.load %m[%n] : memref<4xi32>
+      %changed = memref.load %own[%n] : memref<4xi32>
+      memref.store %x, %own[%j] : memref<4xi32>
+    }
+    memref.store %x, %m[%i] : memref<4xi32>
+  }
+  return
+}
+
+// Once bufferized, it would be a load that the condition guards.
+// CHECK-LABEL: @tensors_stay_under_conditions
+// CHECK: %always = tensor.extract
+// CHECK: scf.if
+// CHECK: %guarded = tensor.extract
+func.func @tensors_stay_under_conditions(%t: tensor<?xi32>, %n: index, %p: i1) {
+  affine.for %i = 0 to %n {
+    %always = tensor.extract %t[%n] : tensor<?xi32>
+    scf.if %p {
+      %guarded = tensor.extract %t[%n] : tensor<?xi32>
+    }
+  }
+  return
+}
+
+// CHECK-LABEL: @other_regions_keep_their_ops
+// CHECK: gpu.launch
+// CHECK: gpu.thread_id
+// CHECK: vector.mask
+// CHECK: vector.reduction
+// CHECK: memref.alloc
+func.func @other_regions_keep_their_ops(%n: index, %v: vector<4xi32>, %on: vector<4xi1>) {
+  affine.for %i = 0 to 4 {
+    gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+               threads(%tx, %ty, %tz) in (%sx = %i, %sy = %n, %sz = %n) {
+      %id = gpu.thread_id x
+      gpu.terminator
+    }
+    %varies = vector.create_mask %i : vector<4xi1>
+    %sum = vector.mask %varies { vector.reduction <add>, %v : vector<4xi32> into i32 } : vector<4xi1> -> i32
+    %new = memref.alloc() : memref<i32>
+  }
+  return
+}
+
+// Both bodies use the same names.
+// CHECK-LABEL: @names_stay_apart
+// CHECK: scf.if
+// CHECK: scf.while
+func.func @names_stay_apart(%x: i32, %p: i1) {
+  scf.while : () -> () {
+    %0 = scf.if %p -> i32 {
+      %1 = arith.muli %x, %x : i32
+      scf.yield %1 : i32
+    } else {
+      scf.yield %x : i32
+    }
+    scf.condition(%p)
+  } do {
+    %0 = arith.addi %x, %x : i32
+    scf.yield
+  }
+  %0 = arith.subi %x, %x : i32
+  %1 = arith.xori %x, %x : i32
+  return
+}
