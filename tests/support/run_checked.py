@@ -1,4 +1,4 @@
-"""usage: run_checked.py FILE [flags]
+"""usage: run_checked.py FILE [--lower=SCRIPT] [flags]
 
 Runs each chunk's `@main() -> i64` before and after tenure-opt, whose flags default to
 --buffer-deallocation-pipeline. The output must return the same checksum with no use after free,
@@ -7,6 +7,9 @@ none of the input's frees.
 
 A line `// AT-MOST: KEY=N ...` sets bounds. A KEY is an op's name, counted in the output, or a
 figure of the run: allocs, leaks, or peak (in bytes).
+
+SCRIPT is for `sed -E`, and turns the ops of a loaded dialect into ones that MLIR can run. Ops are
+counted after it.
 """
 
 import re
@@ -18,6 +21,7 @@ import native
 from harness import GENERIC, PEER, CheckError, check_each_chunk, pipe
 
 DEALLOCATION = "--buffer-deallocation-pipeline"
+LOWER = "--lower="
 
 
 def stated_bounds(text: str) -> dict[str, int]:
@@ -36,10 +40,13 @@ def count_ops(text: str) -> Counter[str]:
 
 
 def check(text: str, flags: list[str]) -> None:
-    flags = flags or [DEALLOCATION]
+    script = flags[0].removeprefix(LOWER) if flags and flags[0].startswith(LOWER) else ""
+    flags = flags[bool(script) :] or [DEALLOCATION]
     inserts_frees = any(DEALLOCATION.lstrip("-") in flag for flag in flags)
     output = pipe("transforming", ["tenure-opt", *flags], text)
     stated = stated_bounds(text)
+    if script:
+        text, output = (pipe("lowering", ["sed", "-Ef", script], each) for each in (text, output))
     ops = count_ops(output) if stated else Counter()
     (before,) = native.run("the input", text, ["guard"])
     for after in native.run("the output", output, ["guard", "reuse"]):
