@@ -16,8 +16,9 @@ static uint32_t larger(uint32_t a, uint32_t b)
 static uint32_t places_in_call(const Call *call, Wanted wanted)
 {
     uint32_t count = 0;
-    VEC_EACH(const Ref, arg, call->args)
-        count += ref_equal(*arg, wanted.part);
+    for (uint32_t i = 0; i < call->args.count; i++)
+        count += ref_equal(call->args.at[i], wanted.part) &&
+                 (!wanted.types || tn_hook_spells_type(call, i));
     return count;
 }
 

@@ -13,6 +13,8 @@ typedef enum {
     VALUE,
     OPERAND,
     OPERANDS,
+    TYPED_OPERAND, /* the hook reads the types of these two, and of all results */
+    TYPED_OPERANDS,
     RESULTS,
     OPTIONAL_RESULT,
     ATTR,
@@ -34,6 +36,8 @@ static const struct {
     [VALUE] = {"an operand or a result with no '?' or '*'", A_VALUE, ONE},
     [OPERAND] = {"an operand with no '?' or '*'", AN_OPERAND, ONE},
     [OPERANDS] = {"an operand with a '*'", AN_OPERAND, MANY},
+    [TYPED_OPERAND] = {"an operand with no '?' or '*'", AN_OPERAND, ONE},
+    [TYPED_OPERANDS] = {"an operand with a '*'", AN_OPERAND, MANY},
     [RESULTS] = {"a result with a '*'", A_RESULT, MANY},
     [OPTIONAL_RESULT] = {"a result with a '?'", A_RESULT, OPTIONAL},
     [ATTR] = {"an attribute", AN_ATTR},
@@ -74,9 +78,9 @@ static const OpenHook OPEN_HOOKS[] = {
     {"prefixed_attrs", IN_CHECK, 0, {NOTHING}},
     {"arrow_types", IN_FORMAT, 0, {RESULTS}},
     {"gpu_async", IN_FORMAT, 0, {OPTIONAL_RESULT, OPERANDS}},
-    {"jump", IN_FORMAT, 0, {SUCCESSOR, OPERANDS}},
+    {"jump", IN_FORMAT, 0, {SUCCESSOR, TYPED_OPERANDS}},
     {"mixed", IN_FORMAT, 1, {OPERANDS, INTEGERS, WORD}},
-    {"scf_for", IN_FORMAT, 0, {OPERAND, OPERAND, OPERAND, OPERANDS, RESULTS, BODY}},
+    {"scf_for", IN_FORMAT, 0, {TYPED_OPERAND, OPERAND, OPERAND, OPERANDS, RESULTS, BODY}},
     {"safe_divisor", IN_CONDITION, 0, {VALUE}},
     {"is_dim_of", IN_CONDITION, 0, {VALUE, VALUE}},
     {"unmasked", IN_CONDITION, 0, {VALUES, ATTR}},
@@ -154,6 +158,13 @@ void tn_check_hook_is_open(Reader *r, Text hook)
     else if (open->place != r->hook_place)
         tn_read_error(r, hook.at, "the hook '%.*s' belongs in %s", TEXT_ARG(hook),
                       PLACES[open->place]);
+}
+
+bool tn_hook_spells_type(const Call *call, uint32_t arg)
+{
+    Parameter parameter = open_hook(call->name)->takes[arg];
+    return call->args.at[arg].kind == REF_RESULT || parameter == TYPED_OPERAND ||
+           parameter == TYPED_OPERANDS;
 }
 
 static bool suits(const OpDef *def, Ref arg, Parameter parameter)

@@ -50,6 +50,8 @@ static void check_needs_only(Reader *r, const Mention *mention, const OpDef *def
             !is_key_of(mention->resource, attr->name))
             refuse_part(r, mention, attr->name);
     }
+    if (ref_exists(def->store.value) || ref_exists(def->fill.value))
+        refuse(r, mention, "cannot be built, since it stores a value");
     if (def->regions.count || def->successors.count)
         refuse(r, mention, "cannot be built, since it has a region or a successor");
     if (mention->duty != TO_END_REGION && (def->traits & TRAIT_TERMINATOR || def->parents.count))
@@ -96,6 +98,8 @@ static void check_terminator(Reader *r, const Mention *mention, const OpDef *def
 {
     if (!ref_exists(def->yields))
         refuse(r, mention, "ends a region that has a flow, and so needs 'yields'");
+    if (ref_exists(def->operand_segments))
+        refuse_part(r, mention, def->operand_segments.name);
     check_needs_only(r, mention, def, (Ref[2]){0});
 }
 

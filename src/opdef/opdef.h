@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     const Hook *hook;
     VEC(Ref) args;
+    Text name; /* of the hook */
 } Call;
 
 /* Each type is of exactly one sort. */

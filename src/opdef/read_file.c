@@ -171,6 +171,15 @@ static void take_back(Reader *r, uint32_t chosen_before)
     r->registry->chosen.count = chosen_before;
 }
 
+static void accept_file(Reader *r)
+{
+    Registry *registry = r->registry;
+    registry->has_users_files = true;
+    VEC_EACH(const Binding, binding, r->bindings)
+        if (binding->names == &registry->ops)
+            VEC_PUSH(r->arena, registry->defined, tn_text_map_get(&registry->ops, binding->name));
+}
+
 static bool read_file(Registry *registry, const Source *source, bool is_built_in)
 {
     Reader r = {.registry = registry,
@@ -186,7 +195,8 @@ static bool read_file(Registry *registry, const Source *source, bool is_built_in
     tn_check_mentions(&r);
     if (r.failed)
         take_back(&r, chosen_before);
-    registry->has_users_files |= !is_built_in && !r.failed;
+    else if (!is_built_in)
+        accept_file(&r);
     registry->reading--;
     return !r.failed;
 }

@@ -185,7 +185,8 @@ const Hook *tn_read_hook(Reader *r)
 /* call ::= hook '(' (argument (',' argument)*)? ')' */
 Call tn_read_call(Reader *r)
 {
-    Call call = {.hook = tn_read_hook(r)};
+    Call call = {.name = r->token.text};
+    call.hook = tn_read_hook(r);
     if (!tn_read_expect(r, "(") || tn_read_accept(r, ")"))
         return call;
     do

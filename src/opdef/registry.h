@@ -37,7 +37,7 @@ typedef struct {
     VEC(const Resource *) swept;  /* addressable, and named by an effect that has no target */
     bool has_users_files;
     TextMap foreign;            /* dialects that MLIR registers and that have no file here */
-    VEC(const OpDef *) defined; /* by the built-in files */
+    VEC(const OpDef *) defined; /* an op that has been extended is here in each of its forms */
     uint32_t reading; /* files begun and not finished; above zero after memory ran out in one */
 } Registry;
 

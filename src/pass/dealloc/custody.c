@@ -206,6 +206,19 @@ Body *tn_body_study(Arena *arena, Conventions *conventions, uint32_t function)
     return body;
 }
 
+static void warn_of_too_many_allocators(const Body *body)
+{
+    for (uint32_t root = 1; root < body->roots->all.count; root++) {
+        const Root *made = root_at(body->roots, root);
+        if (made->kind == ROOT_ALLOCATION && made->resource->free.size &&
+            !body->custody[root].source)
+            tn_op_report(body->unit, root_op(body->roots, root), SEVERITY_WARNING,
+                         "this buffer is left to the program, because the module uses more than %d "
+                         "pools and memory spaces",
+                         MAX_ALLOCATORS);
+    }
+}
+
 /* One warning for each op that keeps buffers which the program does not free either. */
 void tn_body_warn(Body *body)
 {
@@ -219,6 +232,7 @@ void tn_body_warn(Body *body)
         [KEPT_BY_TASK] =
             "may still be using it; await the task on every path, where the buffer is in scope",
     };
+    warn_of_too_many_allocators(body);
     IndexMap warned = {0};
     for (uint32_t root = 1; root < body->roots->all.count; root++) {
         const Custody *custody = &body->custody[root];
