@@ -29,6 +29,13 @@ config.substitutions.append(("%root", shlex.quote(str(tests.parent))))
 config.substitutions.append(("%tenure", shlex.quote(str(build / "bin" / "tenure"))))
 config.substitutions.append(("%python", shlex.quote(sys.executable)))
 config.substitutions.append(("%seeds", lit_config.params.get("seeds") or "1-12"))
-for name in ("mutate-definitions", "roundtrip", "expect-errors", "compile-library", "run-checked", "run-random"):
+for name in (
+    "mutate-definitions",
+    "roundtrip",
+    "expect-errors",
+    "compile-library",
+    "run-checked",
+    "run-random",
+):
     script = tests / "support" / f"{name.replace('-', '_')}.py"
     config.substitutions.append((f"%{name}", shlex.join([sys.executable, str(script)])))

@@ -15,12 +15,20 @@ static Ref affected(const OpDef *def, EffectKind kind, RefKind part)
     return suits ? effect->target : (Ref){0};
 }
 
-static bool is_key_of(const Resource *resource, Text name)
+/* Whether the resource's own allocation may leave the attribute out. */
+static bool may_lack(Reader *r, const Resource *resource, Text name)
 {
-    for (; resource; resource = resource->parent)
-        if (text_equal(resource->key, name) || text_equal(resource->instance_key, name))
+    const OpDef *def = resource->allocate.size ? tn_registry_op(r->registry, resource->allocate) : NULL;
+    int index = def ? tn_def_find(def, REF_ATTR, name) : -1;
+    return def && (index < 0 || def->attrs.at[index].optional);
+}
+
+static bool is_always_given(Reader *r, const Resource *resource, Text name)
+{
+    for (const Resource *at = resource; at; at = at->parent)
+        if (text_equal(at->key, name))
             return true;
-    return false;
+    return resource && text_equal(resource->instance_key, name) && !may_lack(r, resource, name);
 }
 
 static void refuse_part(Reader *r, const Mention *mention, Text part)
@@ -47,7 +55,7 @@ static void check_needs_only(Reader *r, const Mention *mention, const OpDef *def
     for (Ref part = {.kind = REF_ATTR}; part.index < def->attrs.count; part.index++) {
         const AttrDef *attr = &def->attrs.at[part.index];
         if (!attr->optional && !ref_equal(part, def->operand_segments) &&
-            !is_key_of(mention->resource, attr->name))
+            !is_always_given(r, mention->resource, attr->name))
             refuse_part(r, mention, attr->name);
     }
     if (ref_exists(def->store.value) || ref_exists(def->fill.value))

@@ -39,9 +39,12 @@ def with_what_it_names(statement: str, earlier: list[str]) -> str:
 
 
 def definition_inputs() -> Iterator[str]:
-    """Each top-level statement as a file of its own."""
+    """Users' files, and each top-level statement of the built-in ones as a file of its own."""
+    for path in sorted([*ROOT.glob("examples/*.ops"), *ROOT.glob("tests/*/Inputs/*.ops")]):
+        yield without_comments(path.read_text(encoding="utf-8"))
     for path in sorted((ROOT / "dialects").glob("*.ops")):
         text = without_comments(path.read_text(encoding="utf-8"))
+        text = re.sub(r"^dialect ", "dialect my_", text, flags=re.MULTILINE)
         statements = re.split(r"(?<=\n)(?=\w)", text)
         for index, statement in enumerate(statements):
             yield with_what_it_names(statement, statements[:index])

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness import GENERIC, CheckError, attempt, pipe, seeds_in
 
-PASSES = ["--loop-invariant-code-motion", "--cse", "--canonicalize"]
+PASSES = ["--sroa", "--mem2reg", "--loop-invariant-code-motion", "--cse", "--canonicalize"]
 DEALLOCATION = "--buffer-deallocation-pipeline"
 PART = re.compile(r"^  (?:operand|result|attr|region|successor) ([\w?* ]+)", re.MULTILINE)
 
@@ -88,8 +88,9 @@ def main() -> int:
             for _ in range(rng.randint(1, 2)):
                 text = rng.choice([add_statement, replace_something])(rng, text)
             path.write_text(text, encoding="utf-8")
+            passes = rng.sample(PASSES, rng.randint(0, len(PASSES)))
             try:
-                accepted += check(path, program, [*PASSES[: rng.randint(0, 3)], DEALLOCATION])
+                accepted += check(path, program, [*passes, DEALLOCATION])
             except CheckError as error:
                 new = [line for line in text.split("\n") if line not in original.split("\n")]
                 print(f"seed {seed}, with {new}: {error}", file=sys.stderr)

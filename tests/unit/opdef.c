@@ -113,6 +113,7 @@ static const struct {
     {HEADER "resource r free memref.copy\n", 3, "must always free one operand"},
     {HEADER "resource r free memref.realloc\n", 3, "requires 'result'"},
     {HEADER "resource r allocate memref.alloc\n", 3, "allocate one result on this resource"},
+    {OP("  operand m\n  attr k\n  frees m on heap") "resource r in heap space 1 by k free toy.a\n", 8, "requires 'k'"},
     {HEADER "resource r copy memref.load\n", 3, "read one operand and write another"},
     {HEADER "family db query\n", 3, "expected 'observes' or 'changes'"},
     {HEADER "family db changes x observes x\n", 3, "'db.x' is already defined"},
