@@ -165,13 +165,13 @@ static bool parse_function(Parser *p, Draft *d, const Call *call)
             tn_parse_error(p, brace, "a function's body cannot be empty"));
 }
 
-static Signature signature_of(const Unit *u, OpId op, const Call *call)
+Signature tn_read_signature(const Unit *u, OpId op, const Call *call, uint32_t first)
 {
-    const Type *type = call_attr(u, op, call, TYPE);
+    const Type *type = call_attr(u, op, call, first);
     return (Signature){.inputs = tn_function_inputs(type),
                        .results = tn_function_results(type),
-                       .input_attrs = call_attr(u, op, call, INPUT_ATTRS),
-                       .result_attrs = call_attr(u, op, call, RESULT_ATTRS)};
+                       .input_attrs = call_attr(u, op, call, first + 1),
+                       .result_attrs = call_attr(u, op, call, first + 2)};
 }
 
 static void print_function(Printer *p, const Unit *u, OpId op, const Call *call)
@@ -184,7 +184,7 @@ static void print_function(Printer *p, const Unit *u, OpId op, const Call *call)
         print_char(p, ' ');
     }
     tn_print_symbol_name(p, call_attr(u, op, call, NAME));
-    Signature signature = signature_of(u, op, call);
+    Signature signature = tn_read_signature(u, op, call, TYPE);
     tn_print_signature(p, op_body(u, op), entry, &signature);
     tn_print_attr_dict(p, u, op, " attributes ", NULL);
     if (EXISTS(entry)) {
@@ -195,7 +195,7 @@ static void print_function(Printer *p, const Unit *u, OpId op, const Call *call)
 
 static bool function_fits(const Unit *u, OpId op, const Call *call)
 {
-    Signature signature = signature_of(u, op, call);
+    Signature signature = tn_read_signature(u, op, call, TYPE);
     return tn_signature_fits(&signature);
 }
 
@@ -207,7 +207,7 @@ static bool verify_function(Verifier *v, const Unit *u, OpId op, const Call *cal
     if (!EXISTS(op_entry_block(u, op, call_part(call, BODY).index)) &&
         (!visibility || text_is(visibility->text, "public")))
         return tn_verify_error(v, u, op, "has no body, so it cannot be public");
-    Signature signature = signature_of(u, op, call);
+    Signature signature = tn_read_signature(u, op, call, TYPE);
     return tn_verify_signature(v, u, op, &signature);
 }
 

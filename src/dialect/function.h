@@ -11,6 +11,10 @@ typedef struct {
     bool variadic;                          /* the inputs end with `...` */
 } Signature;
 
+/* From three arguments of the call, starting at `first`: a function type, the inputs' attributes
+ * and the results' attributes. */
+Signature tn_read_signature(const Unit *u, OpId op, const Call *call, uint32_t first);
+
 /* `(%a: t {...}, ...) -> (t {...}, ...)`, with or without the names. */
 bool tn_parse_signature(Parser *p, Signature *signature);
 

@@ -131,15 +131,6 @@ static bool parse_func(Parser *p, Draft *d, const Call *call)
            tn_parse_region(p, d, call_part(call, FUNC_BODY).index, signature.arguments);
 }
 
-static Signature func_signature(const Unit *u, OpId op, const Call *call)
-{
-    const Type *type = call_attr(u, op, call, TYPE);
-    return (Signature){.inputs = tn_function_inputs(type),
-                       .results = tn_function_results(type),
-                       .input_attrs = call_attr(u, op, call, INPUT_ATTRS),
-                       .result_attrs = call_attr(u, op, call, RESULT_ATTRS)};
-}
-
 static Attributions func_attributions(const Unit *u, OpId op, const Call *call)
 {
     return (Attributions){.unit = op_body(u, op),
@@ -152,7 +143,7 @@ static Attributions func_attributions(const Unit *u, OpId op, const Call *call)
 
 static void print_func(Printer *p, const Unit *u, OpId op, const Call *call)
 {
-    Signature signature = func_signature(u, op, call);
+    Signature signature = tn_read_signature(u, op, call, TYPE);
     Attributions all = func_attributions(u, op, call);
     tn_print_symbol_name(p, call_attr(u, op, call, NAME));
     tn_print_signature(p, all.unit, all.entry, &signature);
@@ -165,7 +156,7 @@ static void print_func(Printer *p, const Unit *u, OpId op, const Call *call)
 
 static bool func_fits(const Unit *u, OpId op, const Call *call)
 {
-    Signature signature = func_signature(u, op, call);
+    Signature signature = tn_read_signature(u, op, call, TYPE);
     Attributions all = func_attributions(u, op, call);
     return tn_signature_fits(&signature) && attributions_fit(&all);
 }
@@ -174,7 +165,7 @@ static bool verify_func(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
     if (call_attr(u, op, call, TYPE)->kind != TYPE_FUNCTION)
         return tn_verify_error(v, u, op, "needs a function type");
-    Signature signature = func_signature(u, op, call);
+    Signature signature = tn_read_signature(u, op, call, TYPE);
     Attributions all = func_attributions(u, op, call);
     if (call_attr(u, op, call, KERNEL) && signature.results.count)
         return tn_verify_error(v, u, op, "is a kernel, so it cannot have results");

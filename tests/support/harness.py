@@ -47,6 +47,18 @@ def seeds_in(span: str) -> range:
     return seeds
 
 
+def check_each_seed(span: str, generator: str, check: Callable[[int], None]) -> int:
+    """Reports each seed that fails, as the command that writes its input, and gives the status."""
+    status = 0
+    for seed in seeds_in(span):
+        try:
+            check(seed)
+        except CheckError as error:
+            print(f"python3 tests/support/{generator} {seed}: {error}", file=sys.stderr)
+            status = 1
+    return status
+
+
 def check_each_chunk(check: Callable[[str, list[str]], None]) -> int:
     """Is the `main` of a driver that takes `FILE [flags]`."""
     path, *flags = sys.argv[1:]

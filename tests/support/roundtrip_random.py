@@ -5,22 +5,15 @@ Puts each seed's random module (random_modules.py) through the checks of roundtr
 
 import sys
 
-from harness import CheckError, seeds_in
+from harness import check_each_seed
 from random_modules import module, shows_locations
 from roundtrip import check
 
 
-def main() -> int:
-    status = 0
-    for seed in seeds_in(sys.argv[1]):
-        locations = ["--mlir-print-debuginfo"] if shows_locations(seed) else []
-        try:
-            check(module(seed), ["--allow-unregistered-dialect", *locations])
-        except CheckError as error:
-            print(f"python3 tests/support/random_modules.py {seed}: {error}", file=sys.stderr)
-            status = 1
-    return status
+def check_seed(seed: int) -> None:
+    locations = ["--mlir-print-debuginfo"] if shows_locations(seed) else []
+    check(module(seed), ["--allow-unregistered-dialect", *locations])
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(check_each_seed(sys.argv[1], "random_modules.py", check_seed))

@@ -61,8 +61,7 @@ static void decide_on_inference(Conventions *all, uint32_t index)
         !returns_buffers(function->type) || has_unknown_exit(function))
         return;
     convention->is_exposed =
-        !tn_symbol_is_private(function->unit, function->op) ||
-        tn_op_attr_named(function->unit, function->op, "llvm.emit_c_interface");
+        !tn_symbol_is_private(function->unit, function->op) || tn_has_c_interface(function);
     bool is_called = list_of(&all->calls.graph.predecessors, index).count;
     convention->keeps_abi = convention->is_exposed && !(is_called && tn_can_wrap(function));
 }

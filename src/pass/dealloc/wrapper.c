@@ -13,6 +13,11 @@ static uint32_t attr_place(const OpDef *def, const char *name)
     return (uint32_t)tn_def_find(def, REF_ATTR, text_of(name));
 }
 
+bool tn_has_c_interface(const Function *function)
+{
+    return tn_op_attr_named(function->unit, function->op, "llvm.emit_c_interface");
+}
+
 /* Any other attribute, such as a weak linkage, may bind callers to the public name. */
 bool tn_can_wrap(const Function *function)
 {
@@ -20,8 +25,7 @@ bool tn_can_wrap(const Function *function)
     const Attr *extras = op_extra(u, function->op)->discardable;
     return op_def(u, function->op) == tn_registry_role(context_registry(u->ctx), "function") &&
            !op_extra(u, function->op)->properties &&
-           (!extras ||
-            (extras->item_count == 2 && text_is(extras->items[0]->text, "llvm.emit_c_interface")));
+           (!extras || (extras->item_count == 2 && tn_has_c_interface(function)));
 }
 
 static bool is_always_owned(const ResultSummary *result)
