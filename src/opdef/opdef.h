@@ -70,6 +70,7 @@ typedef struct {
     Arity arity;
     TypeClass allowed;
     bool is_index; /* the commonest rule, which then needs no evaluation */
+    bool spelled;  /* for results: the format gives their types */
     Call rule;     /* the type, if it has arguments or a hook; with no hook, that of its argument */
     Ref split;     /* an i32 array that divides the group into lists, one for each successor */
     uint32_t variable_before; /* how many earlier groups are optional or repeated */

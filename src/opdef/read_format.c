@@ -9,6 +9,8 @@ static void mark_spelled(Reader *r, Ref ref)
 {
     if (ref.kind == REF_ATTR)
         r->op->attrs.at[ref.index].spelled = true;
+    else if (ref.kind == REF_RESULT)
+        r->op->results.at[ref.index].spelled = true;
 }
 
 /* typed ::= operand | result | 'all-operands' | 'all-results' */
@@ -21,6 +23,10 @@ static FormatItem read_typed(Reader *r)
         item.all = REF_RESULT;
     else
         item.ref = tn_read_ref(r, A_VALUE);
+    mark_spelled(r, item.ref);
+    if (item.all == REF_RESULT)
+        VEC_EACH(GroupDef, group, r->op->results)
+            group->spelled = true;
     return item;
 }
 

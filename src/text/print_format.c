@@ -43,12 +43,14 @@ static bool attrs_fit(const Unit *u, OpId op)
     return true;
 }
 
-/* A rule may give no type, as from a type that is unread text. The parser could then infer none. */
-static bool rules_give_types(const Unit *u, OpId op, RefKind kind, GroupDefs groups)
+/* A hook may give no type, as from a type that is unread text. The parser could then infer none. */
+static bool operand_types_survive(const Unit *u, OpId op, GroupDefs groups)
 {
     for (uint32_t i = 0; i < groups.count; i++) {
         const Call *rule = &groups.at[i].rule;
-        uint32_t count = rule->hook ? tn_op_group(u, op, (Ref){.kind = kind, .index = i}).count : 0;
+        if (!rule->hook)
+            continue;
+        uint32_t count = tn_op_group(u, op, (Ref){.kind = REF_OPERAND, .index = i}).count;
         for (uint32_t k = 0; k < count; k++)
             if (!tn_op_rule_type(u->ctx, u, op, rule, k))
                 return false;
@@ -56,40 +58,28 @@ static bool rules_give_types(const Unit *u, OpId op, RefKind kind, GroupDefs gro
     return true;
 }
 
-static bool is_result(Ref part, uint32_t group)
+/* Besides, the verifier lets unread text differ from what a rule gives, but a result whose type is
+ * left out would come back with the rule's. A scalar type holds no such text. */
+static bool result_type_survives(const Unit *u, OpId op, const GroupDef *group, uint32_t index,
+                                 const Type *type)
 {
-    return part.kind == REF_RESULT && part.index == group;
+    bool must_match = !group->spelled && type->kind > TYPE_NONE;
+    if (!must_match && !group->rule.hook)
+        return true;
+    const Type *given = tn_op_rule_type(u->ctx, u, op, &group->rule, index);
+    return must_match ? given == type : given != NULL;
 }
 
-static bool mentions_result(Format format, uint32_t group)
+static bool result_types_survive(const Unit *u, OpId op, GroupDefs groups)
 {
-    VEC_EACH(const FormatItem, item, format) {
-        if (item->all == REF_RESULT || is_result(item->ref, group) ||
-            mentions_result(item->items, group) || mentions_result(item->otherwise, group))
-            return true;
-        VEC_EACH(const Ref, argument, item->call.args)
-            if (is_result(*argument, group))
-                return true;
-    }
-    return false;
-}
-
-/* The verifier lets unread text differ from what a rule gives, but a result whose type is left out
- * would come back with the rule's. A scalar type holds no such text. */
-static bool result_types_survive(const Unit *u, OpId op)
-{
-    const OpDef *def = op_def(u, op);
-    for (uint32_t i = 0; i < def->results.count; i++) {
-        const Call *rule = &def->results.at[i].rule;
-        if (!rule_exists(rule))
+    for (uint32_t i = 0; i < groups.count; i++) {
+        const GroupDef *group = &groups.at[i];
+        if (!group->rule.hook && (group->spelled || !rule_exists(&group->rule)))
             continue;
         Span span = tn_op_group(u, op, (Ref){.kind = REF_RESULT, .index = i});
-        for (uint32_t k = 0; k < span.count; k++) {
-            const Type *type = op_result_type(u, op, span.first + k);
-            if (type->kind > TYPE_NONE && type != tn_op_rule_type(u->ctx, u, op, rule, k) &&
-                !mentions_result(def->format, i))
+        for (uint32_t k = 0; k < span.count; k++)
+            if (!result_type_survives(u, op, group, k, op_result_type(u, op, span.first + k)))
                 return false;
-        }
     }
     return true;
 }
@@ -150,8 +140,7 @@ bool tn_format_fits(const Unit *u, OpId op)
     if (!def->has_format || op_extra(u, op)->properties || !attrs_fit(u, op) ||
         (def->is_users && hides_something(u, op, def->format)))
         return false;
-    if (!rules_give_types(u, op, REF_OPERAND, def->operands) ||
-        !rules_give_types(u, op, REF_RESULT, def->results) || !result_types_survive(u, op))
+    if (!operand_types_survive(u, op, def->operands) || !result_types_survive(u, op, def->results))
         return false;
     VEC_EACH(const Call *const, call, def->format_calls)
         if ((*call)->hook->fits && !(*call)->hook->fits(u, op, *call))
