@@ -11,7 +11,7 @@ foreach(file IN LISTS files)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   string(APPEND arrays "static const unsigned char ${name}_ops[] = {${bytes}0};\n")
   string(APPEND rows
-    "    {\"${name}\", {\"dialects/${name}.ops\", {(const char *)${name}_ops, sizeof ${name}_ops - 1}}},\n")
+    "    {\"${name}\", {\"dialects/${name}.ops\", {(const char *)${name}_ops, sizeof ${name}_ops - 1}, 0}},\n")
 endforeach()
 
 file(WRITE "${OUTPUT}" "/* Generated from the files in dialects/. */

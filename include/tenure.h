@@ -90,6 +90,11 @@ tn_status tn_module_parse(tn_context *context, const char *name, const char *tex
                           tn_module **module);
 tn_status tn_module_read(tn_context *context, const char *name, FILE *stream, tn_module **module);
 
+/* For text that starts after `lines_before` lines of its file, which messages and locations count.
+ */
+tn_status tn_module_parse_piece(tn_context *context, const char *name, uint32_t lines_before,
+                                const char *text, size_t size, tn_module **module);
+
 void tn_module_destroy(tn_module *module);
 
 enum {

@@ -25,7 +25,9 @@ Place tn_source_place(Arena *arena, LineIndex *index, const Source *source, uint
     size_t end = high < index->starts.count ? index->starts.at[high] - 1 : source->text.size;
     if (end > start && source->text.at[end - 1] == '\r')
         end--;
-    return (Place){low + 1, (uint32_t)(offset - start) + 1, {source->text.at + start, end - start}};
+    return (Place){source->lines_before + low + 1,
+                   (uint32_t)(offset - start) + 1,
+                   {source->text.at + start, end - start}};
 }
 
 void tn_vreport(Diagnostics *diagnostics, Severity severity, const Source *source, uint32_t offset,

@@ -10,6 +10,7 @@
 typedef struct {
     const char *name;
     Text text;
+    uint32_t lines_before; /* if the text is a later piece of the file */
 } Source;
 
 /* The start of each line, found when a place is first wanted. */

@@ -42,6 +42,7 @@ typedef struct {
     const char *name;
     Text text; /* to be copied, if there is no stream */
     FILE *stream;
+    uint32_t lines_before; /* as in a Source */
 } Input;
 
 tn_status tn_keep_source(tn_context *context, const Input *input, const Source **kept);

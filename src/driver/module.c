@@ -41,7 +41,14 @@ static tn_status finish_reading(tn_context *context, Reading reading, tn_module 
 tn_status tn_module_parse(tn_context *context, const char *name, const char *text, size_t size,
                           tn_module **module)
 {
-    return finish_reading(context, (Reading){.input = {name, .text = {text, size}}}, module);
+    return tn_module_parse_piece(context, name, 0, text, size, module);
+}
+
+tn_status tn_module_parse_piece(tn_context *context, const char *name, uint32_t lines_before,
+                                const char *text, size_t size, tn_module **module)
+{
+    Input input = {name, .text = {text, size}, .lines_before = lines_before};
+    return finish_reading(context, (Reading){.input = input}, module);
 }
 
 tn_status tn_module_read(tn_context *context, const char *name, FILE *stream, tn_module **module)

@@ -49,7 +49,7 @@ static tn_status read_choice(tn_context *context, const PassOption *option, Text
                      TEXT_ARG(value), option->name, option->choices[0], option->choices[1]);
 }
 
-/* A blank or a NUL follows the value. */
+/* A blank, a quote, a brace or a NUL follows the value. */
 static tn_status read_number(tn_context *context, const PassOption *option, Text value,
                              int64_t *number)
 {
@@ -62,10 +62,36 @@ static tn_status read_number(tn_context *context, const PassOption *option, Text
                      TEXT_ARG(value));
 }
 
+/* A value may stand in quotes or in braces, so that it can hold blanks. */
+static Text unwrapped(Text value)
+{
+    if (value.size < 2)
+        return value;
+    char first = value.at[0], last = value.at[value.size - 1];
+    bool is_wrapped = first == '{' ? last == '}' : (first == '"' || first == '\'') && last == first;
+    return is_wrapped ? (Text){value.at + 1, value.size - 2} : value;
+}
+
+size_t tn_options_span(const char *text, const char *stops)
+{
+    const char *at = text;
+    for (size_t depth = 0; *at && (depth || !strchr(stops, *at)); at++) {
+        const char *closing = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
+        if (closing)
+            at = closing;
+        else if (*at == '{')
+            depth++;
+        else if (*at == '}' && depth)
+            depth--;
+    }
+    return (size_t)(at - text);
+}
+
 static tn_status set_option(tn_context *context, Step *step, Text word)
 {
     Text name = text_before(word, '=');
     Text value = text_between(name.at + name.size + (name.size < word.size), word.at + word.size);
+    value = unwrapped(value);
     for (size_t i = 0; i < MAX_PASS_OPTIONS && step->pass->options[i].name; i++) {
         const PassOption *option = &step->pass->options[i];
         if (!text_is(name, option->name))
@@ -103,8 +129,8 @@ tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anc
     for (size_t i = 0; i < MAX_PASS_OPTIONS; i++)
         step.options[i] = step.pass->options[i].fallback;
     for (const char *at = tn_text_copy(&pipeline->arena, options).at;
-         *(at += strspn(at, " \t\n"));) {
-        Text word = {at, strcspn(at, " \t\n")};
+         *(at += strspn(at, BLANKS));) {
+        Text word = {at, tn_options_span(at, BLANKS)};
         if (set_option(pipeline->owned.context, &step, word) != TN_OK)
             return TN_INVALID;
         at += word.size;

@@ -5,6 +5,8 @@
 #include "driver/driver.h"
 #include "driver/passes.h"
 
+#define BLANKS " \t\r\n"
+
 /* The names of ops from the root down. Each but the first stands directly inside the one before. */
 typedef VEC(Text) Anchors;
 
@@ -21,6 +23,9 @@ struct tn_pipeline {
     Arena arena;
     VEC(Step) steps;
 };
+
+/* Like strcspn, but passes over what stands in quotes or in braces. */
+size_t tn_options_span(const char *text, const char *stops);
 
 /* The anchors are copied. */
 tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors);

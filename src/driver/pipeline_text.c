@@ -3,7 +3,6 @@
  *     list ::= (pipeline | pass ('{' options '}')?) (',' list)? */
 #include "driver/pipeline.h"
 
-#define BLANKS " \t\r\n"
 enum { MAX_ANCHORS = 64 };
 
 typedef struct {
@@ -59,7 +58,7 @@ static tn_status read_item(PipelineText *t)
             "a pipeline starts with the op that it runs on, as in 'builtin.module(%.*s)'",
             TEXT_ARG(name));
     if (accept(t, '{')) {
-        options = (Text){t->at, strcspn(t->at, "}")};
+        options = (Text){t->at, tn_options_span(t->at, "}")};
         t->at += options.size;
         if (!accept(t, '}'))
             return expected(t, "'}'");

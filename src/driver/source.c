@@ -49,6 +49,7 @@ tn_status tn_keep_source(tn_context *context, const Input *input, const Source *
     Source *source = tn_store_grow(ctx, NULL, 0, sizeof *source);
     source->name = keep_text(ctx, text_of(input->name)).at;
     source->text = input->stream ? text : keep_text(ctx, text);
+    source->lines_before = input->lines_before;
     *kept = source;
     return TN_OK;
 }

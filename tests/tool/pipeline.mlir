@@ -29,6 +29,16 @@
 // REPORTS-NEXT: Output
 // REPORTS-NEXT: (100.0%) Total
 
+// A value may be quoted or braced.
+// RUN: tenure-opt %s -p 'builtin.module(buffer-deallocation-pipeline{private-function-dynamic-ownership="false"})' | FileCheck %s --check-prefix=OUTER-COPY
+// RUN: tenure-opt %s -p 'builtin.module(buffer-deallocation-pipeline{ private-function-dynamic-ownership={false} })' | FileCheck %s --check-prefix=OUTER-COPY
+// RUN: tenure-opt %s --buffer-deallocation-pipeline="private-function-dynamic-ownership='false'" | FileCheck %s --check-prefix=OUTER-COPY
+// OUTER-COPY: memref.copy
+// RUN: not tenure-opt %s -p 'builtin.module(buffer-deallocation-pipeline{private-function-dynamic-ownership="a }b"})' 2>&1 | FileCheck %s --check-prefix=QUOTED
+// QUOTED: 'a }b' is not a value
+
+// RUN: not tenure-opt %s -p 'builtin.module()' --pass-pipeline='builtin.module()' 2>&1 | FileCheck %s --check-prefix=TWICE
+// TWICE: --pass-pipeline is given twice
 // RUN: not tenure-opt %s --pass-pipeline='expand-realloc' 2>&1 | FileCheck %s --check-prefix=BARE
 // BARE: as in 'builtin.module(expand-realloc)'
 // RUN: not tenure-opt %s --pass-pipeline='func.func(expand-realloc)' 2>&1 | FileCheck %s --check-prefix=ROOT

@@ -24,7 +24,7 @@ static const char TOY[] = HEADER "template binary {\n"
 static bool read_definitions(Fixture *f, Context *ctx, Text text)
 {
     Source *source = ARENA_NEW(&f->arena, Source);
-    *source = (Source){"toy.ops", tn_text_copy(&f->arena, text)};
+    *source = (Source){.name = "toy.ops", .text = tn_text_copy(&f->arena, text)};
     return tn_registry_load(context_registry(ctx), source);
 }
 

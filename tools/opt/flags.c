@@ -60,6 +60,10 @@ static bool take_output(const Reading *reading, const char *value)
 
 static bool take_pipeline(const Reading *reading, const char *value)
 {
+    /* mlir-opt would run only the last. */
+    if (reading->flags->has_pipeline)
+        return show_error(PROGRAM, "--pass-pipeline is given twice; join the two into one");
+    reading->flags->has_pipeline = true;
     return value ? succeeded(tn_pipeline_parse(reading->pipeline, value))
                  : show_error(PROGRAM, "--pass-pipeline needs a pipeline");
 }
@@ -78,14 +82,14 @@ static bool take_unknown_ops(const Reading *reading, const char *value)
 
 static bool take_split(const Reading *reading, const char *value)
 {
-    reading->flags->split_marker = value && *value ? value : "// -----";
+    reading->flags->split_marker = value && *value ? value : USUAL_MARKER;
     return true;
 }
 
 static bool take_expecting(const Reading *reading, const char *value)
 {
     reading->flags->expecting = is(value, "only-expected") ? EXPECT_SOME : EXPECT_ALL;
-    return !value || is(value, "all") || is(value, "only-expected") ||
+    return !value || !*value || is(value, "all") || is(value, "only-expected") ||
            show_error(PROGRAM, "--verify-diagnostics takes 'all' or 'only-expected', not '%s'",
                       value);
 }
@@ -124,7 +128,7 @@ void show_help(void)
 
 static bool set_switch(Flags *flags, size_t which, const char *value)
 {
-    flags->on[which] = !value || strcasecmp(value, "true") == 0 || is(value, "1");
+    flags->on[which] = !value || !*value || strcasecmp(value, "true") == 0 || is(value, "1");
     return flags->on[which] || strcasecmp(value, "false") == 0 || is(value, "0") ||
            show_error(PROGRAM, "--%s takes true or false, not '%s'", SWITCHES[which].name, value);
 }
@@ -153,7 +157,7 @@ static bool refuse_flag(const char *name)
 static bool take_flag(const Reading *reading, const char *name, const char *value, char ***words)
 {
     for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (is(name, OPTIONS[i].name))
+        if (is(name, OPTIONS[i].name) || (OPTIONS[i].take == take_pipeline && is(name, "p")))
             return OPTIONS[i].take(
                 reading, value || !OPTIONS[i].needs_value || !(*words)[1] ? value : *++*words);
     for (size_t i = 0; i < SWITCH_COUNT; i++)

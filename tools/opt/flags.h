@@ -5,6 +5,7 @@
 #include "tenure.h"
 
 #define PROGRAM "tenure-opt"
+#define USUAL_MARKER "// -----"
 
 typedef enum {
     ALLOW_UNREGISTERED,
@@ -30,7 +31,7 @@ typedef struct {
     const char *input, *output; /* NULL for the standard streams */
     const char *split_marker;   /* NULL if the input is one piece */
     Expecting expecting;
-    bool unknown_ops_borrow;
+    bool unknown_ops_borrow, has_pipeline;
     bool on[SWITCH_COUNT];
 } Flags;
 

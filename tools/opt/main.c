@@ -27,7 +27,6 @@ static void take_diagnostic(void *user, const tn_diagnostic *given)
 {
     Job *job = user;
     tn_diagnostic diagnostic = *given;
-    diagnostic.line += diagnostic.file ? job->lines_before : 0;
     /* Until the input is read, a message is about the command line. */
     if (!job->flags.expecting || !job->name) {
         show_diagnostic(PROGRAM, &diagnostic);
@@ -58,24 +57,35 @@ static bool process_piece(Job *job, const char *text, size_t size)
     tn_diagnostic place = {.file = job->name, .line = job->lines_before + 1};
     bool ok = !job->flags.expecting || expectations_read(&job->expectations, text, size, place);
     tn_module *module = NULL;
-    tn_status status = tn_module_parse(job->context, job->name, text, size, &module);
+    tn_status status =
+        tn_module_parse_piece(job->context, job->name, job->lines_before, text, size, &module);
     status = transform(job, status, module);
     tn_module_destroy(module);
     ok &= (job->flags.expecting && status == TN_INVALID) || succeeded(status);
     return expectations_finish(&job->expectations) && ok && !job->met_the_unexpected;
 }
 
+/* The text may hold a NUL, which MLIR takes for a blank, and which stops strstr. */
+static const char *find_marker(const char *text, const char *end, const char *marker)
+{
+    const char *found = NULL;
+    while (marker && text < end && !(found = strstr(text, marker)))
+        text += strlen(text) + 1;
+    return found;
+}
+
 /* A piece ends at the marker, and the next starts on the line after it. A failure spares the
  * others. */
 static bool process_pieces(Job *job, const char *text, size_t size)
 {
-    const char *marker = job->flags.split_marker, *end = text + size;
+    static const char SEPARATOR[] = USUAL_MARKER "\n";
+    const char *end = text + size;
     bool ok = true;
-    for (const char *stop = NULL; marker && (stop = strstr(text, marker));) {
+    for (const char *stop = NULL; (stop = find_marker(text, end, job->flags.split_marker));) {
         ok &= process_piece(job, text, (size_t)(stop - text));
-        ok &= output_write(&job->output, marker, strlen(marker)) &&
-              output_write(&job->output, "\n", 1);
-        stop += strcspn(stop, "\n");
+        ok &= output_write(&job->output, SEPARATOR, strlen(SEPARATOR));
+        stop += strcspn(stop, "\r\n");
+        stop += stop[0] == '\r' && stop[1] == '\n';
         for (stop += stop < end; text < stop; text++)
             job->lines_before += *text == '\n';
     }
@@ -120,7 +130,9 @@ static bool process_files(Job *job)
     if (!is_piped)
         fclose(stream);
     if (!output_close(&job->output, ok))
-        return show_error(PROGRAM, "cannot write '%s': %s", output, strerror(job->output.error));
+        return show_error(PROGRAM, "cannot write '%s': %s",
+                          strcmp(output, "-") == 0 ? "<stdout>" : output,
+                          strerror(job->output.error));
     return ok;
 }
 
