@@ -5,6 +5,7 @@
 #   make test      all tests, on a build with assertions
 #   make sanitize  the same tests under ASan and UBSan
 #   make fuzz      the libFuzzer targets, side by side, for FUZZ_SECONDS
+#   make promote-self  rebuilds tenure-opt from its own C, promoted by itself, and tests that
 #   make lint      clang-format, clang-tidy, ruff and mypy
 #   make format    rewrites the sources in the project's layout
 #   make clean     removes every build
@@ -41,7 +42,7 @@ $(call build,$(1),Debug,ON,$(2))
 	--param build=$(1) --param seeds=$(SEEDS) tests
 endef
 
-.PHONY: all demo test sanitize fuzz lint format clean
+.PHONY: all demo test sanitize fuzz promote-self lint format clean
 .NOTPARALLEL:
 
 all:
@@ -66,6 +67,12 @@ fuzz:
 		-DTENURE_TESTS=OFF
 	@cmake --build build-fuzz --parallel $(JOBS)
 	@scripts/fuzz build-fuzz $(FUZZ_SECONDS)
+
+promote-self:
+	@scripts/install-packages build test
+	$(call build,build-check,Debug,ON,OFF)
+	@scripts/promote-self build-check $(JOBS) '$(ONLY)'
+	@scripts/promote-self build-check $(JOBS) '$(ONLY)' -g
 
 lint:
 	@scripts/install-packages build lint

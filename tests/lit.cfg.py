@@ -1,4 +1,6 @@
-"""lit's settings. `--param build=FOLDER` names the build to test; the default is `build`."""
+"""lit's settings. `--param build=FOLDER` names the build to test; the default is `build`.
+`--param first=FOLDER` names programs to use in place of that build's.
+"""
 
 import os
 import shlex
@@ -19,7 +21,10 @@ config.excludes = ["Inputs", "support"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "lit")
 
-config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm, os.environ["PATH"]])
+first = Path(lit_config.params.get("first", build / "bin")).resolve()
+config.environment["PATH"] = os.pathsep.join(
+    [str(first), str(build / "bin"), llvm, os.environ["PATH"]]
+)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 # A sanitizer's usual exit status is 1, which would pass for a refusal of the input.
 config.environment["ASAN_OPTIONS"] = "abort_on_error=1"

@@ -105,9 +105,11 @@ static bool convert_mixed_slots(SlotScope *scope, Slots slots)
     bool changed = false;
     uint64_t pieces = 0;
     VEC_EACH(Slot, slot, slots) {
-        if (changed && needs_converting(slot))
+        if (!needs_converting(slot))
+            continue;
+        if (changed) /* its copies may have been cut up by their other ends */
             *slot = tn_slot_survey(scope, slot->op);
-        if (needs_converting(slot))
+        if (slot->is_mixed)
             changed |= try_split(scope, slot, &pieces);
     }
     return changed;

@@ -234,6 +234,8 @@ static void split_locator(Splitter *s, OpId locator)
         in_bytes(s) && s->slot->count == 1 ? tn_extent_of(s->layout, s->slot->type).size : DYNAMIC;
     for (uint32_t i = 0; in_bytes(s) && i < s->pieces.count; i++) {
         const Part *piece = &s->pieces.at[i];
+        if (whole != DYNAMIC && piece->offset >= whole)
+            break;
         bool is_all = !piece->offset && whole != DYNAMIC && piece->size >= whole;
         tn_debug_locate(s->unit, locator, s->b.at, s->addresses[i], piece->offset,
                         is_all ? 0 : piece->size);
