@@ -31,7 +31,7 @@ static inline bool slot_is_simple(const Slot *slot)
 /* admit.c */
 
 /* Decides on a simple slot, and sorts its touches by time. They must not grow afterwards. */
-void tn_round_admit(Round *round, uint32_t slot);
+void tn_round_admit(Round *round, uint32_t index);
 
 /* Admits or refuses the doubtful slots. */
 void tn_round_settle_doubts(Round *round);
