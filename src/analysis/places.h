@@ -59,7 +59,8 @@ const View *tn_widest_same_view(const View *view);
 Footprint tn_place_of_access(Places *places, OpId op, const OpAccess *access);
 
 /* A value that is defined after the horizon may be another one at each place, a trip later. */
-bool tn_places_are_apart(const Places *places, const Footprint *a, const Footprint *b, uint32_t horizon);
+bool tn_places_are_apart(const Places *places, const Footprint *a, const Footprint *b,
+                         uint32_t horizon);
 bool tn_places_are_same(const Footprint *a, const Footprint *b);
 
 /* Whether every byte of `inner` is in `outer`. */

@@ -18,7 +18,8 @@ static Ref affected(const OpDef *def, EffectKind kind, RefKind part)
 /* Whether the resource's own allocation may leave the attribute out. */
 static bool may_lack(Reader *r, const Resource *resource, Text name)
 {
-    const OpDef *def = resource->allocate.size ? tn_registry_op(r->registry, resource->allocate) : NULL;
+    const OpDef *def =
+        resource->allocate.size ? tn_registry_op(r->registry, resource->allocate) : NULL;
     int index = def ? tn_def_find(def, REF_ATTR, name) : -1;
     return def && (index < 0 || def->attrs.at[index].optional);
 }

@@ -86,7 +86,8 @@ static Verdict judge_later(const Question *q, const Step *step)
     bool is_there = EXISTS(op_of(q->versions, step));
     switch (step->kind) {
     case STEP_READ:
-        return is_there && tn_may_affect(aliasing, q->touch, step->touch, q->time) ? WALK_FAIL : WALK_STOP;
+        return is_there && tn_may_affect(aliasing, q->touch, step->touch, q->time) ? WALK_FAIL
+                                                                                   : WALK_STOP;
     case STEP_CHANGE:
         return is_there && wipes_out(aliasing, step, q->touch) ? WALK_STOP : WALK_ON;
     case STEP_EXIT:
