@@ -2,11 +2,10 @@
 #include "dialect/common.h"
 #include "dialect/llvm_types.h"
 
-/* llvm_ptr(): a pointer into the default address space. */
+/* llvm_ptr(space): a pointer into that address space, or with no argument the default one. */
 static const Type *pointer_type(Context *ctx, const Attr *const *args)
 {
-    (void)args;
-    return tn_llvm_pointer_type(ctx, 0);
+    return tn_llvm_pointer_type(ctx, attr_is(args[0], ATTR_INTEGER) ? args[0]->number : 0);
 }
 
 /* llvm_token() */

@@ -81,10 +81,25 @@ static const Type *outer(Context *ctx, const Attr *const *args)
     return splice(ctx, args[0], 1, type_rank(args[0]) - 1, &dim);
 }
 
+/* vector_of(element, size...), with fixed sizes. */
+static const Type *vector_of(Context *ctx, const Attr *const *args)
+{
+    int64_t ints[2 * MAX_RULE_ARGUMENTS] = {0};
+    uint32_t rank = 0;
+    for (; rank + 1 < MAX_RULE_ARGUMENTS && args[rank + 1]; rank++)
+        if ((ints[rank] = args[rank + 1]->number) <= 0)
+            return NULL;
+    if (!args[0] || args[0]->kind > TYPE_FLOAT)
+        return NULL;
+    return tn_intern(ctx, &(Attr){.kind = TYPE_VECTOR,
+                                  .type = args[0],
+                                  .number = rank,
+                                  .ints = ints,
+                                  .int_count = 2 * rank});
+}
+
 const Hook tn_vector_types_hooks[] = {
-    {"vector_doubled", .type = doubled},
-    {"vector_halved", .type = halved},
-    {"vector_shuffled", .type = shuffled},
-    {"vector_outer", .type = outer},
-    {0},
+    {"vector_of", .type = vector_of},  {"vector_doubled", .type = doubled},
+    {"vector_halved", .type = halved}, {"vector_shuffled", .type = shuffled},
+    {"vector_outer", .type = outer},   {0},
 };

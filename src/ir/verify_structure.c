@@ -17,6 +17,7 @@ static const char *const FORM_NAMES[] = {
     [FORM_INTEGERS] = "a dense array of the declared integer type",
     [FORM_ENUM] = "a case of its enumeration",
     [FORM_BODY] = "the declared dialect attribute",
+    [FORM_NUMBER] = "a number of the declared type",
 };
 
 static bool has_width(const Type *type, uint32_t width)
@@ -24,7 +25,7 @@ static bool has_width(const Type *type, uint32_t width)
     return width ? type->kind == TYPE_INTEGER && type->number == width : type->kind == TYPE_INDEX;
 }
 
-static bool has_form(const Attr *attr, const AttrDef *def)
+static bool has_form(Context *ctx, const Attr *attr, const AttrDef *def)
 {
     static const AttrKind KINDS[] = {
         [FORM_UNIT] = ATTR_UNIT,     [FORM_STRING] = ATTR_STRING, [FORM_SYMBOL_NAME] = ATTR_STRING,
@@ -38,6 +39,9 @@ static bool has_form(const Attr *attr, const AttrDef *def)
         return attr_is_type(attr);
     case FORM_INTEGER:
         return attr->kind == ATTR_INTEGER && has_width(attr->type, def->width);
+    case FORM_NUMBER:
+        return (attr->kind == ATTR_INTEGER || attr->kind == ATTR_FLOAT) &&
+               attr->type == tn_type_named(ctx, def->prefix);
     case FORM_INTEGERS:
         return attr->kind == ATTR_DENSE_ARRAY && has_width(attr->type, def->width);
     case FORM_ENUM:
@@ -59,7 +63,7 @@ static bool verify_attrs(Verifier *v, const Unit *u, OpId op)
         const Attr *attr = op_attr(u, op, i);
         if (!attr && !wanted->optional)
             return tn_verify_error(v, u, op, "requires attribute '%.*s'", TEXT_ARG(wanted->name));
-        if (attr && !has_form(attr, wanted))
+        if (attr && !has_form(v->ctx, attr, wanted))
             return tn_verify_error(v, u, op, "attribute '%.*s' must be %s, but is %s",
                                    TEXT_ARG(wanted->name), FORM_NAMES[wanted->form],
                                    spell(v, attr));

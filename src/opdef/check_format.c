@@ -29,6 +29,8 @@ static uint32_t count_places(Format format, Wanted wanted)
         bool names_it = ref_exists(wanted.part) && ref_equal(item->ref, wanted.part);
         if (item->kind == FORMAT_PART)
             count += names_it && !wanted.types;
+        else if (item->kind == FORMAT_OPERANDS)
+            count += wanted.part.kind == REF_OPERAND && !wanted.types;
         else if (item->kind == FORMAT_TYPE)
             count += wanted.types && (names_it || item->all == wanted.part.kind);
         else if (item->kind == FORMAT_ATTR_DICT || item->kind == FORMAT_KEYWORD_ATTR_DICT)

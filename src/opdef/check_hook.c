@@ -62,6 +62,8 @@ static const OpenHook OPEN_HOOKS[] = {
     {"like", IN_RULE, 0, {TYPE, TYPE}},
     {"for_each", IN_RULE, 0, {VALUES, TYPE}},
     {"complex_part", IN_RULE, 0, {TYPE}},
+    {"vector_of", IN_RULE, 4, {TYPE, NUMBER, NUMBER, NUMBER, NUMBER, NUMBER}},
+    {"llvm_ptr", IN_RULE, 1, {NUMBER}},
     {"one_for_each_dim", IN_CHECK, 0, {VALUES, VALUES}},
     {"one_for_each_dynamic_dim", IN_CHECK, 0, {VALUES, VALUES}},
     {"same_element", IN_CHECK, 0, {VALUES, VALUES}},

@@ -105,7 +105,8 @@ typedef enum {
     FORM_SET,
     FORM_INTEGERS, /* array<iN: ...>, written as [...] */
     FORM_ENUM,
-    FORM_BODY, /* a dialect attribute written without its `prefix` */
+    FORM_BODY,   /* a dialect attribute written without its `prefix` */
+    FORM_NUMBER, /* of the scalar type that `prefix` names */
 } AttrForm;
 
 typedef struct {
@@ -116,6 +117,7 @@ typedef struct {
     Text prefix;
     Text fallback; /* what MLIR fills in when the attribute is absent */
     bool optional;
+    bool bracketed;   /* an enum whose keywords are written in `<>` */
     bool spelled;     /* the format has a place for it outside the attribute dictionary */
     bool discardable; /* MLIR keeps it in the generic form's dictionary, not as a property */
     bool native;      /* only ever a property: in a dictionary, its name is another attribute's */
@@ -154,10 +156,12 @@ typedef struct {
 typedef enum {
     FORMAT_LITERAL,
     FORMAT_PART,            /* `ref` */
+    FORMAT_OPERANDS,        /* all of them, in one list */
     FORMAT_TYPE,            /* the types of `ref`; with REF_NONE, see `all` */
     FORMAT_FUNCTIONAL_TYPE, /* two FORMAT_TYPE children */
     FORMAT_ATTR_DICT,
     FORMAT_KEYWORD_ATTR_DICT,
+    FORMAT_PROP_DICT,
     FORMAT_CALL,
     FORMAT_OPTIONAL,  /* `items` if `ref` is present, or else `otherwise` */
     FORMAT_ANY_ORDER, /* FORMAT_OPTIONAL children, each led by a keyword */
@@ -338,6 +342,7 @@ typedef struct {
     VEC(Datum) data; /* for the op's hooks */
 
     bool has_format;
+    bool has_prop_dict; /* which takes the inherent attributes from the attribute dictionary */
     Format format;
     VEC(const Call *) format_calls; /* every hook in the format, nested or not */
     Text default_dialect;           /* the prefix that ops in its regions may leave out */

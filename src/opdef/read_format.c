@@ -102,6 +102,18 @@ static FormatItem read_literal(Reader *r)
     return item;
 }
 
+/* One list can be shared out only if its length gives the size of each group. */
+static FormatItem read_all_operands(Reader *r)
+{
+    uint32_t variable = 0;
+    VEC_EACH(const GroupDef, group, r->op->operands)
+        variable += group->arity != ARITY_ONE;
+    if (variable > 1)
+        tn_read_error(r, r->token.text.at, "'all-operands' allows one group that varies in size");
+    tn_read_advance(r);
+    return (FormatItem){.kind = FORMAT_OPERANDS};
+}
+
 static FormatItem read_item(Reader *r, int depth)
 {
     if (r->token.kind == TOKEN_STRING)
@@ -110,6 +122,12 @@ static FormatItem read_item(Reader *r, int depth)
         return (FormatItem){.kind = FORMAT_ATTR_DICT};
     if (tn_read_accept(r, "attr-dict-with-keyword"))
         return (FormatItem){.kind = FORMAT_KEYWORD_ATTR_DICT};
+    if (tn_read_accept(r, "prop-dict")) {
+        r->op->has_prop_dict = true;
+        return (FormatItem){.kind = FORMAT_PROP_DICT};
+    }
+    if (tn_read_is(r, "all-operands"))
+        return read_all_operands(r);
     if (tn_read_is_call(r))
         return read_directive(r, depth);
     if (tn_read_accept(r, "(")) {

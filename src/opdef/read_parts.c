@@ -274,7 +274,17 @@ bool tn_read_type_rule(Reader *r)
     return true;
 }
 
-/* form ::= keyword | enum | 'iN' ('[' ']')? | '"#dialect.name"' */
+static bool is_other_number(Text word)
+{
+    static const char *const TYPES[] = {"f16",  "bf16", "f32", "f64",  "si8",  "si16",
+                                        "si32", "si64", "ui8", "ui16", "ui32", "ui64"};
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++)
+        if (text_is(word, TYPES[i]))
+            return true;
+    return false;
+}
+
+/* form ::= keyword | enum 'bracketed'? | 'iN' ('[' ']')? | scalar-type | '"#dialect.name"' */
 static AttrDef read_attr_form(Reader *r)
 {
     AttrDef attr = {.form = FORM_INTEGER, .width = tn_read_integer_width(r->token.text)};
@@ -284,6 +294,9 @@ static AttrDef read_attr_form(Reader *r)
     } else if ((attr.enumeration = tn_text_map_get(&r->enums, r->token.text))) {
         attr.form = FORM_ENUM;
         tn_read_advance(r);
+        attr.bracketed = tn_read_accept(r, "bracketed");
+    } else if (is_other_number(r->token.text)) {
+        attr = (AttrDef){.form = FORM_NUMBER, .prefix = tn_read_token(r, TOKEN_WORD, "a type")};
     } else if (attr.width) {
         tn_read_advance(r);
         if (tn_read_accept(r, "[") && tn_read_expect(r, "]"))

@@ -1,5 +1,5 @@
 /* parse_form.c: inherent attributes in the short forms that custom syntax uses. */
-#include "text/parser.h"
+#include "text/parse_internal.h"
 
 /* A case is a word, or a string that holds one. Some syntax declares its cases with the quotes. */
 static const EnumCase *peek_case(const Parser *p, const EnumDef *def, const char **end)
@@ -64,6 +64,12 @@ static const Attr *parse_enum(Parser *p, const EnumDef *def)
     return known ? tn_enum_attr(p->ctx, def, known->name) : NULL;
 }
 
+static const Attr *parse_bracketed_enum(Parser *p, const EnumDef *def)
+{
+    const Attr *value = expect_char(p, '<') ? parse_enum(p, def) : NULL;
+    return value && expect_char(p, '>') ? value : NULL;
+}
+
 static const Attr *parse_integer_list(Parser *p, uint32_t width)
 {
     const Type *element = tn_integer_type(p->ctx, width);
@@ -75,7 +81,7 @@ static const Attr *parse_integer_list(Parser *p, uint32_t width)
     return tn_integers_attr(p->ctx, element, ints.at, ints.count);
 }
 
-static const Attr *parse_body(Parser *p, Text prefix)
+const Attr *tn_parse_body(Parser *p, AttrKind opaque, Text prefix)
 {
     Text body;
     if (!tn_parse_balanced(p, &body))
@@ -84,7 +90,7 @@ static const Attr *parse_body(Parser *p, Text prefix)
     char *text = arena_alloc(p->arena, prefix.size + body.size + 1);
     memcpy(text, prefix.at, prefix.size);
     memcpy(text + prefix.size, body.at, body.size);
-    return tn_opaque_attr(p->ctx, (Text){text, prefix.size + body.size});
+    return tn_parse_intern(p, &(Attr){.kind = opaque, .text = {text, prefix.size + body.size}});
 }
 
 bool tn_peek_form(const Parser *p, const AttrDef *def)
@@ -96,6 +102,7 @@ bool tn_peek_form(const Parser *p, const AttrDef *def)
     case FORM_UNIT:
         return peek_token(p, "unit");
     case FORM_INTEGER:
+    case FORM_NUMBER:
         return peek_number(p) || peek_token(p, "true") || peek_token(p, "false");
     case FORM_STRING:
         return peek_char(p, '"');
@@ -110,7 +117,7 @@ bool tn_peek_form(const Parser *p, const AttrDef *def)
     case FORM_DICT:
         return peek_brace(p);
     case FORM_ENUM:
-        return peek_case(p, def->enumeration, &end);
+        return def->bracketed ? peek_char(p, '<') : peek_case(p, def->enumeration, &end) != NULL;
     case FORM_BODY:
         return peek_char(p, '<') || peek_char(p, '#');
     default:
@@ -127,6 +134,8 @@ const Attr *tn_parse_form(Parser *p, const AttrDef *def)
     case FORM_INTEGER:
         return tn_parse_attr_of_type(p, def->width ? tn_integer_type(p->ctx, def->width)
                                                    : p->ctx->index_type);
+    case FORM_NUMBER:
+        return tn_parse_attr_of_type(p, tn_type_named(p->ctx, def->prefix));
     case FORM_STRING:
         return tn_parse_attr_of_type(p, tn_type_named(p->ctx, text_of("none")));
     case FORM_SYMBOL_NAME:
@@ -136,9 +145,9 @@ const Attr *tn_parse_form(Parser *p, const AttrDef *def)
     case FORM_INTEGERS:
         return parse_integer_list(p, def->width);
     case FORM_ENUM:
-        return parse_enum(p, def->enumeration);
+        return (def->bracketed ? parse_bracketed_enum : parse_enum)(p, def->enumeration);
     case FORM_BODY:
-        return parse_body(p, def->prefix);
+        return tn_parse_body(p, ATTR_OPAQUE, def->prefix);
     default:
         return tn_parse_attr(p);
     }

@@ -41,6 +41,25 @@ static bool parse_part(Parser *p, Draft *d, Ref part)
     return false;
 }
 
+/* The group that varies in size takes the values that the others leave. */
+static bool parse_all_operands(Parser *p, Draft *d)
+{
+    const char *start = p->at;
+    ValueRefs all = {0};
+    if (peek_char(p, '%') && !tn_parse_values(p, &all))
+        return false;
+    uint32_t varies = d->def->variable_operands, single = d->def->operands.count - varies;
+    if (all.count < single || (!varies && all.count > single))
+        return tn_parse_error(p, start, "'%.*s' op expects %s%u operands, but has %u",
+                              TEXT_ARG(d->def->name), varies ? "at least " : "", single, all.count);
+    for (uint32_t i = 0, dealt = 0; dealt < all.count; i++) {
+        uint32_t count = d->def->operands.at[i].arity == ARITY_ONE ? 1 : all.count - single;
+        d->operands[i].refs = (ValueRefs){all.at + dealt, count, count};
+        dealt += count;
+    }
+    return true;
+}
+
 static Types *types_of(Draft *d, const FormatItem *item)
 {
     if (ref_exists(item->ref))
@@ -156,6 +175,8 @@ static ALWAYS_INLINE bool parse_item(Parser *p, Draft *d, const FormatItem *item
                tn_expect(p, item->literal.at);
     case FORMAT_PART:
         return is_unit_attr(d, item->ref) || parse_part(p, d, item->ref);
+    case FORMAT_OPERANDS:
+        return parse_all_operands(p, d);
     case FORMAT_TYPE:
         return parse_group_types(p, d, item);
     case FORMAT_FUNCTIONAL_TYPE:
@@ -164,6 +185,8 @@ static ALWAYS_INLINE bool parse_item(Parser *p, Draft *d, const FormatItem *item
         return !peek_brace(p) || tn_parse_attr_dict(p, d);
     case FORMAT_KEYWORD_ATTR_DICT:
         return tn_parse_keyword_attr_dict(p, d);
+    case FORMAT_PROP_DICT:
+        return !accept_char(p, '<') || (tn_parse_properties(p, d) && expect_char(p, '>'));
     case FORMAT_CALL:
         return !item->call.hook->parse || item->call.hook->parse(p, d, &item->call);
     case FORMAT_OPTIONAL:

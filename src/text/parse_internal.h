@@ -32,6 +32,12 @@ bool tn_parse_format(Parser *p, Draft *d, Format format);
 /* parse_op.c */
 bool tn_parse_op(Parser *p, BlockId block);
 
+/* parse_op.c: the `{...}` of a defined op's properties. */
+bool tn_parse_properties(Parser *p, Draft *d);
+
+/* parse_form.c: an attribute or type of unread text, whose `<...>` follows the prefix. */
+const Attr *tn_parse_body(Parser *p, AttrKind opaque, Text prefix);
+
 /* parse_region.c: a region exactly as written. */
 bool tn_parse_plain_region(Parser *p, Draft *d, uint32_t place, Arguments arguments);
 

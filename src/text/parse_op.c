@@ -71,13 +71,10 @@ static const OpDef *generic_def(Parser *p, const char *at, Text name)
     return p->failed ? NULL : def;
 }
 
-/* properties ::= '<' attribute '>' */
-static bool parse_properties(Parser *p, Draft *d, OpSpec *spec)
+bool tn_parse_properties(Parser *p, Draft *d)
 {
     Attrs entries = {0};
-    if (!(d->def->traits & TRAIT_DEFINED) || !peek_char(p, '{'))
-        spec->extra.properties = tn_parse_attr(p);
-    else if (!tn_parse_entries(p, &entries))
+    if (!tn_parse_entries(p, &entries))
         return false;
     for (uint32_t i = 0; i < entries.count; i += 2) {
         if (tn_def_find(d->def, REF_ATTR, entries.at[i]->text) >= 0) {
@@ -87,7 +84,17 @@ static bool parse_properties(Parser *p, Draft *d, OpSpec *spec)
             VEC_PUSH(p->arena, d->properties, entries.at[i + 1]);
         }
     }
-    return expect_char(p, '>');
+    return !p->failed;
+}
+
+/* properties ::= '<' attribute '>' */
+static bool parse_properties(Parser *p, Draft *d, OpSpec *spec)
+{
+    if (!(d->def->traits & TRAIT_DEFINED) || !peek_char(p, '{'))
+        spec->extra.properties = tn_parse_attr(p);
+    else
+        tn_parse_properties(p, d);
+    return !p->failed && expect_char(p, '>');
 }
 
 static bool parse_generic_type(Parser *p, const Draft *d, ValueRefs operands, OpSpec *spec)

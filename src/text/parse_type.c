@@ -256,7 +256,10 @@ const Type *tn_parse_type_body(Parser *p, Text name)
 {
     const Dialect *dialect = dialect_of_type(p, name);
     const Type *type = dialect ? parse_described(p, dialect, name) : NULL;
-    return type || p->failed ? type : tn_parse_type(p);
+    if (type || p->failed)
+        return type;
+    return tn_parse_body(p, TYPE_OPAQUE,
+                         tn_text_format(p->arena, "!%.*s", (int)name.size, name.at));
 }
 
 /* A type that its dialect's definition describes, or NULL with nothing read. */

@@ -236,14 +236,27 @@ static void print_bit_flags(Printer *p, const EnumDef *def, int64_t bits)
     }
 }
 
+static void print_enum(Printer *p, const AttrDef *def, const Attr *attr)
+{
+    Text word = tn_enum_word(def->enumeration, attr);
+    if (!word.size && !def->enumeration->width) {
+        tn_print_attr(p, attr);
+        return;
+    }
+    print(p, def->bracketed ? "<" : "");
+    if (word.size)
+        print_text(p, word);
+    else
+        print_bit_flags(p, def->enumeration, attr->number);
+    print(p, def->bracketed ? ">" : "");
+}
+
 void tn_print_form(Printer *p, const AttrDef *def, const Attr *attr)
 {
-    Text word = def->form == FORM_ENUM ? tn_enum_word(def->enumeration, attr) : (Text){0};
-    if (word.size) {
-        print_text(p, word);
-    } else if (def->form == FORM_ENUM && def->enumeration->width) {
-        print_bit_flags(p, def->enumeration, attr->number);
-    } else if (def->form == FORM_INTEGER || def->form == FORM_STRING || def->form == FORM_ARRAY) {
+    if (def->form == FORM_ENUM) {
+        print_enum(p, def, attr);
+    } else if (def->form == FORM_INTEGER || def->form == FORM_NUMBER || def->form == FORM_STRING ||
+               def->form == FORM_ARRAY) {
         tn_print_attr_without_type(p, attr);
     } else if (def->form == FORM_SYMBOL_NAME) {
         tn_print_symbol_name(p, attr);

@@ -24,9 +24,15 @@ void tn_names_enter(Printer *p, const Unit *u);
 void tn_names_leave(Printer *p);
 void tn_print_result_names(Printer *p, const Unit *u, OpId op);
 
-/* print_format.c */
+/* format_fits.c. An attribute that has its default is not present. */
 bool tn_format_fits(const Unit *u, OpId op);
+bool tn_part_is_present(const Unit *u, OpId op, Ref part);
+
+/* print_format.c */
 void tn_print_format(Printer *p, const Unit *u, OpId op);
+
+/* print_op.c: ` <{...}>` with the properties that the format does not name, if there are any. */
+void tn_print_prop_dict(Printer *p, const Unit *u, OpId op);
 
 /* print_op.c: an op's line or lines, without the indent before or the newline after. */
 void tn_print_op(Printer *p, const Unit *u, OpId op);

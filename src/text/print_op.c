@@ -146,6 +146,11 @@ static void print_entries(Printer *p, Arena *scratch, Entries entries, const Att
     print_char(p, '}');
 }
 
+static bool has_no_place(Context *ctx, const AttrDef *def, const Attr *value)
+{
+    return !def->spelled && !tn_attr_is_default(ctx, def, value);
+}
+
 void tn_print_attr_dict(Printer *p, const Unit *u, OpId op, const char *prefix, AttrFilter keep)
 {
     const Op *node = op_at(u, op);
@@ -156,11 +161,26 @@ void tn_print_attr_dict(Printer *p, const Unit *u, OpId op, const char *prefix, 
     for (uint32_t i = 0; node->attrs && i < node->def->attrs.count; i++) {
         const AttrDef *def = &node->def->attrs.at[i];
         const Attr *value = node->attrs[i];
-        if (value &&
-            (keep ? keep(u, op, i) : !def->spelled && !tn_attr_is_default(p->ctx, def, value)))
+        if (node->def->has_prop_dict && !def->discardable)
+            continue;
+        if (value && (keep ? keep(u, op, i) : has_no_place(p->ctx, def, value)))
             VEC_PUSH(scratch, entries, (Entry){.name = def->name, .value = value});
     }
     print_entries(p, scratch, entries, op_extra(u, op)->discardable, prefix);
+    tn_scratch_close(p->ctx, scratch);
+}
+
+void tn_print_prop_dict(Printer *p, const Unit *u, OpId op)
+{
+    Arena *scratch = tn_scratch_open(p->ctx);
+    Entries entries = {0};
+    for (uint32_t i = 0; i < op_def(u, op)->attrs.count; i++) {
+        const AttrDef *def = &op_def(u, op)->attrs.at[i];
+        if (!def->discardable && has_no_place(p->ctx, def, op_attr(u, op, i)))
+            VEC_PUSH(scratch, entries, (Entry){.name = def->name, .value = op_attr(u, op, i)});
+    }
+    print_entries(p, scratch, entries, NULL, " <");
+    print(p, entries.count ? ">" : "");
     tn_scratch_close(p->ctx, scratch);
 }
 

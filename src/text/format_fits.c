@@ -1,0 +1,148 @@
+/* format_fits.c: whether an op's custom syntax would say all that its generic form does. */
+#include "text/print_internal.h"
+
+/* Whether the parser would spell these flags the same way: known ones, in their declared order. */
+static bool flags_are_tidy(const EnumDef *def, Text flags)
+{
+    VEC_EACH(const EnumCase, flag, def->cases) {
+        if (!text_starts_with(flags, flag->name))
+            continue;
+        Text rest = text_between(flags.at + flag->name.size, flags.at + flags.size);
+        if (!rest.size)
+            return true;
+        if (text_starts_with(rest, def->separator))
+            flags = text_between(rest.at + def->separator.size, rest.at + rest.size);
+    }
+    return false;
+}
+
+static bool has_keywords(const EnumDef *def, const Attr *value)
+{
+    Text word = tn_enum_word(def, value);
+    return word.size && (!def->separator.size || flags_are_tidy(def, word));
+}
+
+/* A dialect attribute that is spelled in an unusual way has no keyword to print. */
+static bool attrs_fit(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    for (uint32_t i = 0; op_at(u, op)->attrs && i < def->attrs.count; i++) {
+        const AttrDef *attr = &def->attrs.at[i];
+        const Attr *value = op_attr(u, op, i);
+        if (!value || !attr->spelled)
+            continue;
+        if (attr->form == FORM_ENUM && value->kind == ATTR_OPAQUE &&
+            !has_keywords(attr->enumeration, value))
+            return false;
+        if ((attr->form == FORM_STRING || attr->form == FORM_SYMBOL_NAME) && value->type)
+            return false;
+    }
+    return true;
+}
+
+/* A hook may give no type, as from a type that is unread text. The parser could then infer none. */
+static bool operand_types_survive(const Unit *u, OpId op, GroupDefs groups)
+{
+    for (uint32_t i = 0; i < groups.count; i++) {
+        const Call *rule = &groups.at[i].rule;
+        if (!rule->hook)
+            continue;
+        uint32_t count = tn_op_group(u, op, (Ref){.kind = REF_OPERAND, .index = i}).count;
+        for (uint32_t k = 0; k < count; k++)
+            if (!tn_op_rule_type(u->ctx, u, op, rule, k))
+                return false;
+    }
+    return true;
+}
+
+/* Besides, the verifier lets unread text differ from what a rule gives, but a result whose type is
+ * left out would come back with the rule's. A scalar type holds no such text. */
+static bool result_type_survives(const Unit *u, OpId op, const GroupDef *group, uint32_t index,
+                                 const Type *type)
+{
+    bool must_match = !group->spelled && type->kind > TYPE_NONE;
+    if (!must_match && !group->rule.hook)
+        return true;
+    const Type *given = tn_op_rule_type(u->ctx, u, op, &group->rule, index);
+    return must_match ? given == type : given != NULL;
+}
+
+static bool result_types_survive(const Unit *u, OpId op, GroupDefs groups)
+{
+    for (uint32_t i = 0; i < groups.count; i++) {
+        const GroupDef *group = &groups.at[i];
+        if (!group->rule.hook && (group->spelled || !rule_exists(&group->rule)))
+            continue;
+        Span span = tn_op_group(u, op, (Ref){.kind = REF_RESULT, .index = i});
+        for (uint32_t k = 0; k < span.count; k++)
+            if (!result_type_survives(u, op, group, k, op_result_type(u, op, span.first + k)))
+                return false;
+    }
+    return true;
+}
+
+bool tn_part_is_present(const Unit *u, OpId op, Ref part)
+{
+    const OpDef *def = op_def(u, op);
+    switch (part.kind) {
+    case REF_ATTR:
+        return !tn_attr_is_default(u->ctx, &def->attrs.at[part.index], op_attr(u, op, part.index));
+    case REF_REGION:
+        return part.index < op_region_count(u, op) && EXISTS(op_entry_block(u, op, part.index));
+    case REF_SUCCESSOR:
+        return part.index < op_successor_count(u, op);
+    default:
+        return tn_op_group(u, op, part).count;
+    }
+}
+
+static bool holds_anything(const Unit *u, OpId op, Format format)
+{
+    VEC_EACH(const FormatItem, item, format) {
+        bool shows_part = item->kind == FORMAT_PART || item->kind == FORMAT_TYPE;
+        if ((shows_part && tn_part_is_present(u, op, item->ref)) ||
+            holds_anything(u, op, item->items) || holds_anything(u, op, item->otherwise))
+            return true;
+        if (item->kind == FORMAT_OPERANDS && op_operand_count(u, op))
+            return true;
+        VEC_EACH(const Ref, argument, item->call.args)
+            if (tn_part_is_present(u, op, *argument))
+                return true;
+    }
+    return false;
+}
+
+static bool lacks_spelling_for_default(const Unit *u, OpId op, Ref part)
+{
+    const AttrDef *attr = &op_def(u, op)->attrs.at[part.index];
+    return !op_attr(u, op, part.index) && attr->fallback.size &&
+           (attr->form == FORM_INTEGERS || attr->form == FORM_SYMBOL_NAME);
+}
+
+/* A user's format may put a part in a group that another part decides. */
+static bool hides_something(const Unit *u, OpId op, Format format)
+{
+    VEC_EACH(const FormatItem, item, format) {
+        bool is_taken = item->kind != FORMAT_OPTIONAL || tn_part_is_present(u, op, item->ref);
+        if (hides_something(u, op, is_taken ? item->items : item->otherwise) ||
+            holds_anything(u, op, is_taken ? item->otherwise : item->items) ||
+            (item->kind == FORMAT_PART && item->ref.kind == REF_ATTR &&
+             lacks_spelling_for_default(u, op, item->ref)))
+            return true;
+    }
+    return false;
+}
+
+bool tn_format_fits(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    if (!def->has_format || op_extra(u, op)->properties || !attrs_fit(u, op) ||
+        (def->is_users && hides_something(u, op, def->format)))
+        return false;
+    if (!operand_types_survive(u, op, def->operands) || !result_types_survive(u, op, def->results))
+        return false;
+    VEC_EACH(const Call *const, call, def->format_calls)
+        if ((*call)->hook->fits && !(*call)->hook->fits(u, op, *call))
+            return false;
+    return true;
+}
