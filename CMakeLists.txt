@@ -63,7 +63,7 @@ add_executable(tenure-opt ${opt_sources})
 target_link_libraries(tenure-opt PRIVATE tool-common)
 
 # The library already has the target name `tenure`.
-file(GLOB command_sources CONFIGURE_DEPENDS tools/tenure/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS tools/tenure/*.c tools/import/*.c)
 add_executable(tenure-tool ${command_sources})
 set_target_properties(tenure-tool PROPERTIES OUTPUT_NAME tenure)
 target_include_directories(tenure-tool SYSTEM PRIVATE "${JANSSON_INCLUDE_DIR}")

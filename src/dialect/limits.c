@@ -42,7 +42,22 @@ static bool has_no_other_attrs(const Unit *u, OpId op, const Call *call)
     return !op_extra(u, op)->discardable;
 }
 
+/* generic_if_empty(group): MLIR's parser wants at least one of its types. */
+static bool has_values(const Unit *u, OpId op, const Call *call)
+{
+    return call_span(u, op, call, 0).count;
+}
+
+/* generic_if_open(operands): the syntax may end with them, and if there are none, a parser would
+ * take the next op's results in their place. */
+static bool is_closed(const Unit *u, OpId op, const Call *call)
+{
+    OpId next = op_at(u, op)->next;
+    return has_values(u, op, call) || !EXISTS(next) || !op_result_count(u, next);
+}
+
 const Hook tn_limits_hooks[] = {
+    {"generic_if_empty", .fits = has_values},        {"generic_if_open", .fits = is_closed},
     {"power_of_two", .verify = verify_power_of_two}, {"at_most", .verify = verify_at_most},
     {"not_empty", .verify = verify_not_empty},       {"for_each", .type = for_each_type},
     {"no_attr_dict", .fits = has_no_other_attrs},    {0},

@@ -10,6 +10,7 @@ typedef enum {
     NOTHING,
     TYPE,
     VALUES,
+    COUNTED, /* values that a format only counts */
     VALUE,
     OPERAND,
     OPERANDS,
@@ -33,6 +34,7 @@ static const struct {
 } PARAMETERS[] = {
     [TYPE] = {"an operand, a result, an attribute or a type", A_VALUE | AN_ATTR | A_WORD},
     [VALUES] = {"an operand or a result", A_VALUE},
+    [COUNTED] = {"an operand or a result", A_VALUE},
     [VALUE] = {"an operand or a result with no '?' or '*'", A_VALUE, ONE},
     [OPERAND] = {"an operand with no '?' or '*'", AN_OPERAND, ONE},
     [OPERANDS] = {"an operand with a '*'", AN_OPERAND, MANY},
@@ -80,6 +82,8 @@ static const OpenHook OPEN_HOOKS[] = {
     {"prefixed_attrs", IN_CHECK, 0, {NOTHING}},
     {"arrow_types", IN_FORMAT, 0, {RESULTS}},
     {"gpu_async", IN_FORMAT, 0, {OPTIONAL_RESULT, OPERANDS}},
+    {"generic_if_empty", IN_FORMAT, 0, {COUNTED}},
+    {"generic_if_open", IN_FORMAT, 0, {COUNTED}},
     {"jump", IN_FORMAT, 0, {SUCCESSOR, TYPED_OPERANDS}},
     {"mixed", IN_FORMAT, 1, {OPERANDS, INTEGERS, WORD}},
     {"scf_for", IN_FORMAT, 0, {TYPED_OPERAND, OPERAND, OPERAND, OPERANDS, RESULTS, BODY}},
@@ -160,6 +164,11 @@ void tn_check_hook_is_open(Reader *r, Text hook)
     else if (open->place != r->hook_place)
         tn_read_error(r, hook.at, "the hook '%.*s' belongs in %s", TEXT_ARG(hook),
                       PLACES[open->place]);
+}
+
+bool tn_hook_spells(const Call *call, uint32_t arg)
+{
+    return open_hook(call->name)->takes[arg] != COUNTED;
 }
 
 bool tn_hook_spells_type(const Call *call, uint32_t arg)

@@ -85,6 +85,7 @@ bool tn_def_is_rigid(const OpDef *def);
 void tn_check_op(Reader *r);
 void tn_check_format(Reader *r);
 void tn_check_mentions(Reader *r);
+bool tn_hook_spells(const Call *call, uint32_t arg);
 bool tn_hook_spells_type(const Call *call, uint32_t arg);
 void tn_check_hook_is_open(Reader *r, Text hook);
 void tn_check_hook_arguments(Reader *r, Text hook, const Call *call);

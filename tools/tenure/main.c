@@ -9,6 +9,7 @@
 
 static const Command *const COMMANDS[] = {
     &EFFECTS_COMMAND,
+    &IMPORT_COMMAND,
     NULL,
 };
 

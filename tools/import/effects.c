@@ -1,0 +1,213 @@
+/* effects.c: an op's effects. They are declared only if the record holds all of them and each can
+ * be carried over. Otherwise the op stays undeclared, and passes assume the worst of it. */
+#include "import/op.h"
+
+static const char *const VERBS[][2] = {
+    {"Allocate", "allocates"}, {"Free", "frees"}, {"Read", "reads"}, {"Write", "writes"}};
+
+static bool is_about_memory(Record *record)
+{
+    return strstr(text_field(record, "baseEffectName"), "MemoryEffects::Effect");
+}
+
+const char *effect_verb(Record *effect)
+{
+    for (size_t i = 0; is_about_memory(effect) && i < sizeof VERBS / sizeof *VERBS; i++)
+        if (same(last_name(text_field(effect, "effect")), VERBS[i][0]))
+            return VERBS[i][1];
+    return NULL;
+}
+
+bool has_verb(List effects, const char *verb)
+{
+    LIST_EACH(Record, effect, effects)
+        if (effect_verb(effect) && same(effect_verb(effect), verb))
+            return true;
+    return false;
+}
+
+List own_effects(const Op *op)
+{
+    List all = {0};
+    LIST_EACH(Record, trait, op->traits) {
+        List effects = list_field(op->pool, op->import->dump, trait, "effects");
+        LIST_EACH(Record, effect, effects)
+            list_add(op->pool, &all, effect);
+    }
+    return all;
+}
+
+static bool has_part_effects(const Op *op)
+{
+    LIST_EACH(Part, part, op->parts)
+        LIST_EACH(Record, effect, part->effects)
+            if (is_about_memory(effect))
+                return true;
+    return false;
+}
+
+static bool may_return_handle(const Op *op)
+{
+    LIST_EACH(Part, part, op->parts)
+        if (part->kind == RESULT && part->sorts & SORT_DIALECT)
+            return true;
+    return false;
+}
+
+/* Why the record's effects are not the whole story, or NULL. */
+static const char *find_doubt(const Op *op)
+{
+    bool is_listed = has_part_effects(op) || find_trait(op, "HasRecursiveMemoryEffects");
+    LIST_EACH(Record, trait, op->traits) {
+        bool has_list = json_object_get(trait, "effects");
+        const char *name = text_field(trait, "trait");
+        if (!has_list &&
+            (same(name, "MemoryEffectOpInterface::Trait") || is_a(trait, "EffectOpInterfaceBase")))
+            return "Its effects are computed in C++.";
+        is_listed |= has_list && is_about_memory(trait);
+    }
+    if (!is_listed)
+        return "Its record gives no effects.";
+    if (parts_of(op, SUCCESSOR).count)
+        return "It branches, so its effects can be declared only with what it passes.";
+    if (parts_of(op, REGION).count && may_return_handle(op))
+        return "A result may be a token, so its regions may run after it.";
+    return NULL;
+}
+
+/* Records often call a write full when indices, a predicate or a later wait limit it. Taking that
+ * on trust would remove earlier stores that are still seen. */
+static bool may_write_part(const Op *op)
+{
+    LIST_EACH(Part, part, op->parts)
+        if (part->kind == OPERAND && (is_only(part, SORT_INDEX | SORT_I1) ||
+                                      (is_only(part, SORTS_INTEGER) && part->arity != ONE)))
+            return true;
+    return has_hidden_reach(op);
+}
+
+static bool covers_whole(Op *op, const Part *target, Record *effect)
+{
+    if (!target || !number_field(effect, "effectOnFullRegion"))
+        return false;
+    if (!same(effect_verb(effect), "writes") || !may_write_part(op))
+        return true;
+    note(op, GAP_KEEPS,
+         pool_format(op->pool,
+                     "Its record says that it writes all of '%s', but other operands may limit "
+                     "that. If not, add 'whole'.",
+                     target->name));
+    return false;
+}
+
+static void add_statement(Op *op, List *statements, const char *statement)
+{
+    if (!list_has(*statements, statement))
+        list_add(op->pool, statements, statement);
+}
+
+/* With no target, the effect is anywhere in its resource. False if it cannot be carried over. */
+static bool add_effect(Op *op, List *statements, const Part *target, Record *effect)
+{
+    const char *verb = effect_verb(effect);
+    if (target && !is_value(target) && !(target->kind == ATTRIBUTE && same(target->form, "symbol")))
+        target = NULL;
+    const char *resource = verb ? resource_clause(op, target, effect) : NULL;
+    if (!resource)
+        return false;
+    long long stage = number_field(effect, "stage");
+    add_statement(op, statements,
+                  pool_format(op->pool, "%s %s%s%s%s", verb, target ? target->name : "anything",
+                              covers_whole(op, target, effect) ? " whole" : "", resource,
+                              stage > 0 ? pool_format(op->pool, " stage %lld", stage) : ""));
+    return true;
+}
+
+/* An effect on the op as a whole reaches its buffers, even those that nothing else can see. */
+static bool add_own_effect(Op *op, List *statements, Record *effect)
+{
+    if (!add_effect(op, statements, NULL, effect))
+        return false;
+    LIST_EACH(Part, part, op->parts)
+        if (part->kind == OPERAND && part->sorts & SORTS_MEMREF &&
+            !has_verb(part->effects, effect_verb(effect)))
+            add_statement(op, statements,
+                          pool_format(op->pool, "%s %s", effect_verb(effect), part->name));
+    return true;
+}
+
+/* The effect that stands in the way, or NULL. */
+static Record *add_effects(Op *op, List *statements)
+{
+    LIST_EACH(Part, part, op->parts)
+        LIST_EACH(Record, effect, part->effects)
+            if (is_a(effect, "SideEffect") && !add_effect(op, statements, part, effect))
+                return effect;
+    List own = own_effects(op);
+    LIST_EACH(Record, effect, own)
+        if (!add_own_effect(op, statements, effect))
+            return effect;
+    return NULL;
+}
+
+static const char *explain(Op *op, Record *effect)
+{
+    const char *verb = effect_verb(effect);
+    if (!verb)
+        return pool_format(op->pool, "It has the effect %s, which is not on memory.",
+                           text_field(effect, "effect"));
+    return pool_format(
+        op->pool, "It %s on %s, but the records give no one way to free what is allocated there.",
+        verb, last_name(text_field(effect, "resource")));
+}
+
+static void add_traits(Op *op, bool has_effects)
+{
+    bool is_recursive = find_trait(op, "HasRecursiveMemoryEffects") || parts_of(op, REGION).count;
+    bool is_speculatable = find_trait(op, is_recursive ? "RecursivelySpeculatableImplTrait"
+                                                       : "AlwaysSpeculatableImplTrait");
+    if (is_recursive)
+        list_add(op->pool, &op->is, "recursive");
+    else if (!has_effects)
+        list_add(op->pool, &op->is, is_speculatable ? "pure" : "effect-free");
+    if (is_speculatable && (is_recursive || has_effects))
+        list_add(op->pool, &op->is, "speculatable");
+}
+
+static void note_flow(Op *op)
+{
+    if (find_trait(op, "FunctionOpInterface::Trait"))
+        note(op, GAP_FLOW,
+             "It is a function. Add 'function', and 'returns' to its terminators, for passes to "
+             "work on its body.");
+    else if (parts_of(op, REGION).count && !find_trait(op, "SymbolTable"))
+        note(op, GAP_FLOW,
+             "How its regions run is in C++. Add 'flow', and 'yields' to their terminators.");
+    if (parts_of(op, SUCCESSOR).count)
+        note(op, GAP_FLOW, "What its successors receive is in C++. Name the operands after each.");
+    if (find_trait(op, "CallOpInterface::Trait"))
+        note(op, GAP_FLOW, "It is a call. Add 'calls'.");
+}
+
+void read_effects(Op *op)
+{
+    note_flow(op);
+    List statements = {0};
+    const char *doubt = find_doubt(op);
+    Record *obstacle = doubt ? NULL : add_effects(op, &statements);
+    if (doubt || obstacle) {
+        note(
+            op, GAP_EFFECTS,
+            pool_format(op->pool, "%s It may do anything.", doubt ? doubt : explain(op, obstacle)));
+        return;
+    }
+    if (has_hidden_reach(op)) {
+        add_statement(op, &statements, "reads anything");
+        add_statement(op, &statements, "writes anything");
+    }
+    op->is_declared = true;
+    add_traits(op, statements.count);
+    LIST_EACH(char, statement, statements)
+        list_add(op->pool, &op->meaning, statement);
+    read_captures(op);
+}

@@ -1,0 +1,77 @@
+/* keeps.c: the operands that an op may keep. A record says what an op touches, but not that a
+ * result is a view, that a buffer is stored away, or that work goes on after the op. Tenure takes a
+ * declared op to do none of these, so wherever the types allow one, the operand is captured. */
+#include "import/op.h"
+
+static bool touches_memory(const Op *op, const char *verb)
+{
+    LIST_EACH(Part, part, op->parts)
+        if (has_verb(part->effects, verb))
+            return true;
+    return has_verb(own_effects(op), verb);
+}
+
+static bool sounds_asynchronous(const Op *op)
+{
+    return strstr(op->name, "async") || strstr(op->name, "Async") ||
+           find_trait(op, "AsyncOpInterface::Trait");
+}
+
+/* A dialect's type may be a token, a barrier, or a descriptor of memory elsewhere. */
+bool has_hidden_reach(const Op *op)
+{
+    bool has_handle = false;
+    LIST_EACH(Part, part, op->parts)
+        has_handle |= is_value(part) && part->sorts == SORT_DIALECT;
+    return (has_handle || sounds_asynchronous(op)) &&
+           (touches_memory(op, "reads") || touches_memory(op, "writes"));
+}
+
+static const Part *result_that_may_refer(const Op *op, const Part *operand)
+{
+    unsigned sorts =
+        SORTS_MEMREF | SORT_DIALECT | (operand->sorts & SORTS_MEMREF ? SORTS_TENSOR : 0);
+    LIST_EACH(Part, part, op->parts)
+        if (part->kind == RESULT && part->sorts & sorts && !part->is_element &&
+            !has_verb(part->effects, "allocates"))
+            return part;
+    return NULL;
+}
+
+/* Advice for one who knows that the operand is not kept, or NULL if it cannot be. A tensor may be
+ * a buffer in disguise, but Tenure itself follows one tensor to the next. */
+static const char *why_kept(const Op *op, const Part *operand)
+{
+    if (!(operand->sorts & (SORTS_MEMREF | SORTS_TENSOR)) || has_verb(operand->effects, "frees"))
+        return NULL;
+    if (has_hidden_reach(op))
+        return "may be in use after the op ends. Add 'token', and 'after' to what waits";
+    const Part *result = result_that_may_refer(op, operand);
+    if (result)
+        return pool_format(op->pool, "may be what '%s' refers to. If that is a view, add 'view'",
+                           result->name);
+    if (operand->effects.count)
+        return NULL;
+    if (touches_memory(op, "writes"))
+        return "may be stored as a value";
+    if (!(operand->sorts & SORTS_MEMREF))
+        return NULL;
+    if (parts_of(op, REGION).count)
+        return "may be passed to a region";
+    if (parts_of(op, RESULT).count && !has_verb(own_effects(op), "reads"))
+        return "is not read, so a result may be its address";
+    return NULL;
+}
+
+void read_captures(Op *op)
+{
+    LIST_EACH(Part, operand, op->parts) {
+        const char *why = operand->kind == OPERAND ? why_kept(op, operand) : NULL;
+        if (why)
+            list_add(op->pool, &op->meaning, pool_format(op->pool, "captures %s", operand->name));
+        if (why && is_only(operand, SORTS_MEMREF))
+            note(op, GAP_KEEPS,
+                 pool_format(op->pool, "'%s' %s. While it is captured, it is never freed.",
+                             operand->name, why));
+    }
+}

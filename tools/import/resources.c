@@ -1,0 +1,96 @@
+/* resources.c: the resource of each effect. Tenure frees what it is told is allocated, so an
+ * allocation is carried over only if the dialect has one plain op that frees on the same resource.
+ * It is never put on `heap`, which would hand it to memref.dealloc. */
+#include "import/op.h"
+
+static const char *resource_of(Record *effect)
+{
+    return text_field(effect, "resource");
+}
+
+static bool is_default(const char *resource)
+{
+    return same(last_name(resource), "DefaultResource");
+}
+
+static bool is_stack(const char *resource)
+{
+    return same(last_name(resource), "AutomaticAllocationScopeResource");
+}
+
+static bool is_buffer(const Part *part, PartKind kind)
+{
+    return part && part->kind == kind && part->arity == ONE && is_only(part, SORTS_MEMREF);
+}
+
+/* Whether a pass can make the op from the buffer alone, and remove it, with nothing else lost. */
+static bool only_frees(const Op *op, const Part *buffer)
+{
+    LIST_EACH(Part, part, op->parts)
+        if (part != buffer && !(part->kind == ATTRIBUTE && part->arity == OPTIONAL))
+            return false;
+    return is_buffer(buffer, OPERAND) && buffer->effects.count == 1 && !own_effects(op).count;
+}
+
+static json_t *managers_of(Import *import, const char *resource)
+{
+    if (!json_object_get(import->managers, resource))
+        json_object_set_new(import->managers, resource, json_object());
+    return json_object_get(import->managers, resource);
+}
+
+static void count(json_t *managers, const char *verb)
+{
+    json_object_set_new(managers, verb, json_integer(number_field(managers, verb) + 1));
+}
+
+void count_managers(Op *op)
+{
+    LIST_EACH(Part, part, op->parts) {
+        LIST_EACH(Record, effect, part->effects) {
+            const char *verb = effect_verb(effect);
+            if (!verb || !(part->sorts & SORTS_MEMREF) || is_stack(resource_of(effect)))
+                continue;
+            json_t *managers = managers_of(op->import, resource_of(effect));
+            count(managers, verb);
+            if (same(verb, "frees") && only_frees(op, part))
+                json_object_set_new(managers, "free", json_string(op->name));
+        }
+    }
+}
+
+/* The default resource says nothing of whose memory it is, so there one allocator is the limit. */
+static const char *free_op(Import *import, const char *resource)
+{
+    Record *managers = managers_of(import, resource);
+    json_int_t allocators = number_field(managers, "allocates");
+    bool is_clear = number_field(managers, "frees") == 1 && allocators &&
+                    (allocators == 1 || !is_default(resource));
+    return is_clear && *text_field(managers, "free") ? text_field(managers, "free") : NULL;
+}
+
+/* Resources are shared by all dialects, so the name has this one's in it. */
+static const char *declare_resource(Import *import, const char *resource)
+{
+    Pool *pool = import->pool;
+    const char *own = is_default(resource) ? "memory" : last_name(resource),
+               *frees = free_op(import, resource);
+    const char *name =
+        pool_format(pool, "%s.%s", import->name, is_word(own, "") ? own : "resource");
+    const char *rest = frees ? pool_format(pool, " free %s.%s", import->name, frees) : "";
+    return pool_format(pool, " on %s", declare(import, "resource", name, rest));
+}
+
+const char *resource_clause(Op *op, const Part *target, Record *effect)
+{
+    const char *resource = resource_of(effect), *verb = effect_verb(effect);
+    bool allocates = same(verb, "allocates");
+    if (!allocates && !same(verb, "frees"))
+        return is_default(resource) || is_stack(resource) ? ""
+                                                          : declare_resource(op->import, resource);
+    if (!is_buffer(target, allocates ? RESULT : OPERAND))
+        return NULL;
+    if (is_stack(resource))
+        return allocates ? " on stack" : NULL;
+    return free_op(op->import, resource) ? declare_resource(op->import, resource) : NULL;
+}

@@ -1,0 +1,75 @@
+/* traits.c: the traits that say where an op stands and what sort of op it is. */
+#include "import/op.h"
+
+static const char *const WORDS[][2] = {
+    {"IsTerminator", "terminator"},         {"IsIsolatedFromAbove", "isolated"},
+    {"SymbolOpInterface::Trait", "symbol"}, {"SymbolTable", "symbol-table"},
+    {"AffineScope", "affine-scope"},        {"AutomaticAllocationScope", "stack-scope"},
+    {"Elementwise", "elementwise"},
+};
+
+const char *op_of_class(const Op *op, const char *cpp_name)
+{
+    const Import *import = op->import;
+    char *space = plain_code(op->pool, cpp_name);
+    const char *name = last_name(space);
+    if (name >= space + 2)
+        space[name - space - 2] = '\0';
+    else
+        space = plain_code(op->pool, text_field(import->dialect, "cppNamespace"));
+    Record *found = json_object_get(import->op_records,
+                                    pool_format(op->pool, "%s::%s", last_name(space), name));
+    const char *dialect = text_field(record_field(import->dump, found, "opDialect"), "name");
+    const char *whole = pool_format(op->pool, "%s.%s", dialect, text_field(found, "opName"));
+    return is_word(whole, ".$") ? whole : NULL;
+}
+
+/* `HasParent<A, B>::Impl`. A list that lacked one would refuse valid IR. */
+static void read_parents(Op *op, const char *trait)
+{
+    List parents = {0};
+    for (const char *at = strchr(trait, '<'); *at && *at != '>';) {
+        size_t size = strcspn(++at, ",>");
+        const char *parent = op_of_class(op, pool_copy(op->pool, at, size));
+        if (!parent)
+            return;
+        list_add(op->pool, &parents, parent);
+        at += size;
+    }
+    list_add(op->pool, &op->meaning,
+             pool_format(op->pool, "parent %s", list_join(op->pool, parents, " ")));
+}
+
+static bool has_exactly(const Op *op, PartKind kind, size_t count)
+{
+    return parts_of(op, kind).count == count && !count_varying(op, kind);
+}
+
+/* The method is in C++, but nearly always just returns a string. */
+static void read_default_dialect(Op *op)
+{
+    static const char METHOD[] = "getDefaultDialect(){return\"";
+    const char *found =
+        strstr(plain_code(op->pool, text_field(op->record, "extraClassDeclaration")), METHOD);
+    const char *start = found ? found + strlen(METHOD) : "";
+    const char *name = pool_copy(op->pool, start, strcspn(start, "\""));
+    if (is_word(name, ""))
+        list_add(op->pool, &op->meaning, pool_format(op->pool, "default-dialect %s", name));
+}
+
+void read_traits(Op *op)
+{
+    for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++)
+        if (find_trait(op, WORDS[i][0]))
+            list_add(op->pool, &op->is, WORDS[i][1]);
+    /* Passes swap two operands, and take a constant's value from its first attribute. */
+    if (find_trait(op, "IsCommutative") && has_exactly(op, OPERAND, 2))
+        list_add(op->pool, &op->is, "commutative");
+    if (find_trait(op, "ConstantLike") && has_exactly(op, OPERAND, 0) &&
+        has_exactly(op, ATTRIBUTE, 1) && has_exactly(op, RESULT, 1))
+        list_add(op->pool, &op->is, "constant");
+    LIST_EACH(Record, trait, op->traits)
+        if (starts_with(text_field(trait, "trait"), "HasParent<"))
+            read_parents(op, text_field(trait, "trait"));
+    read_default_dialect(op);
+}
