@@ -131,6 +131,18 @@ static ValueIds passed_through(Arena *arena, const Unit *u, BlockId block, Value
     return values;
 }
 
+/* A branch may take only its own dialect's types, so it gains no value from another's jump. */
+static bool can_take_over(const Unit *u, OpId branch, BlockId block)
+{
+    OpId jump = block_at(u, block)->last;
+    if (text_equal(def_dialect(op_def(u, branch)), def_dialect(op_def(u, jump))))
+        return true;
+    for (uint32_t i = 0; i < op_operand_count(u, jump); i++)
+        if (!SAME(value_block(u, op_operand(u, jump, i)), block))
+            return false;
+    return true;
+}
+
 static void bypass_targets(Round *round, OpId op, const bool *is_bypassed)
 {
     Unit *u = round->unit;
@@ -140,7 +152,7 @@ static void bypass_targets(Round *round, OpId op, const bool *is_bypassed)
     for (uint32_t i = 0; spans && i < op_successor_count(u, op); i++) {
         BlockId target = op_successor(u, op, i);
         lists[i] = operands_in(round->arena, u, op, spans[i]);
-        if (!is_bypassed[target.index])
+        if (!is_bypassed[target.index] || !can_take_over(u, op, target))
             continue;
         lists[i] = passed_through(round->arena, u, target, lists[i]);
         tn_op_set_successor(u, op, i, op_successor(u, block_at(u, target)->last, 0));
