@@ -29,12 +29,17 @@ static Folded find_start(const Unit *u, OpId op, const Call *call)
     return folded_value(named_operand(u, op, call, 0));
 }
 
+static const char *next_element(const char *at)
+{
+    return at + strspn(at, "[], \t\r\n");
+}
+
 /* Reads one element of a dense constant and steps over it. False if it is not a plain number. */
 static bool read_case(const char **at, uint64_t *bits)
 {
-    const char *start = *at + strspn(*at, "[, ");
+    const char *start = *at;
     size_t sign = *start == '-';
-    *at = start + strcspn(start, ",]>");
+    *at = next_element(start + strcspn(start, ",]>/"));
     if (!is_digit(start[sign])) {
         *bits = *start == 't';
         return *start == 't' || *start == 'f';
@@ -48,8 +53,8 @@ static uint32_t find_in_elements(const Attr *cases, Integer flag)
 {
     if (!text_starts_with(cases->text, text_of("dense<")))
         return UNDECIDED;
-    const char *at = cases->text.at + strlen("dense<");
-    for (uint32_t place = 1; *at != ']' && *at != '>'; place++) {
+    const char *at = next_element(cases->text.at + strlen("dense<"));
+    for (uint32_t place = 1; *at != '>'; place++) {
         uint64_t bits = 0;
         if (!read_case(&at, &bits))
             return UNDECIDED;
