@@ -145,3 +145,36 @@ llvm.func @labelled() -> !llvm.ptr {
   llvm.blocktag <id = 0>
   llvm.return %address : !llvm.ptr
 }
+
+// A size is a valid symbol if the buffer was made from one.
+// CHECK-LABEL: @affine_size
+// CHECK:       %s = affine.if
+// CHECK:       affine.load %m[symbol(%s)]
+func.func @affine_size(%m: memref<?xf32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  affine.for %i = 0 to %n {
+    %s = affine.if affine_set<() : (0 == 0)>() -> index {
+      affine.yield %i : index
+    } else {
+      affine.yield %n : index
+    }
+    %buffer = memref.alloc(%s) : memref<?xf32>
+    %size = memref.dim %buffer, %c0 : memref<?xf32>
+    %v = affine.load %m[symbol(%size)] : memref<?xf32>
+    "x.use"(%v) : (f32) -> ()
+  }
+  return
+}
+
+// An llvm branch cannot pass an index.
+// CHECK-LABEL: @mixed_branches
+// CHECK:       llvm.cond_br %p, ^a, ^b
+func.func @mixed_branches(%p: i1, %i: index, %j: index) -> index {
+  llvm.cond_br %p, ^a, ^b
+^a:
+  cf.br ^join(%i : index)
+^b:
+  cf.br ^join(%j : index)
+^join(%r: index):
+  return %r : index
+}

@@ -1,6 +1,7 @@
 /* limits.c: what forbids a rewrite that the flow alone would allow: fixed bodies, stack scopes, and
  * affine's rules for dimensions and symbols. */
 #include "analysis/effects.h"
+#include "analysis/loops.h"
 #include "pass/canonicalize/round.h"
 
 static void add_regions(Arena *arena, const Unit *u, OpId op, RegionIds *regions)
@@ -31,13 +32,15 @@ static bool may_use_stack(const OpDef *def)
     return !(def->traits & (TRAIT_EFFECTS_KNOWN | TRAIT_TERMINATOR)) && !ref_exists(def->callee);
 }
 
+/* A loop's scope ends the memory's life, but once lowered it does not give the stack back. That is
+ * left to the scope around it, without which the stack could overflow. */
 static void note_stack_use(Round *round, OpId op)
 {
     const Unit *u = round->unit;
     for (op = op_parent(u, op); EXISTS(op) && !round->holds_stack[op.index];
          op = op_parent(u, op)) {
         round->holds_stack[op.index] = true;
-        if (op_has_trait(u, op, TRAIT_STACK_SCOPE))
+        if (op_has_trait(u, op, TRAIT_STACK_SCOPE) && !tn_def_is_loop(op_def(u, op)))
             break;
     }
 }
@@ -51,13 +54,17 @@ static bool applies_map(const OpDef *def)
 }
 
 /* Whatever is defined directly in an affine scope is a valid symbol, and so is all that it can be
- * replaced by. */
-static void pin_operands(Round *round, OpId op, ValueIds *work)
+ * replaced by. With `sizes`, buffers count too: the size of one is a symbol if it was made from
+ * one.
+ */
+static void pin_operands(Round *round, OpId op, bool sizes, ValueIds *work)
 {
     const Unit *u = round->unit;
     for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
         ValueId value = op_operand(u, op, i);
-        if (value_type(u, value)->kind != TYPE_INDEX || round->is_pinned[value.index])
+        const Type *type = value_type(u, value);
+        bool counts = type->kind == TYPE_INDEX || (sizes && type_is_shaped(type));
+        if (!counts || round->is_pinned[value.index])
             continue;
         OpRef owner = region_owner(u, block_at(u, value_block(u, value))->region);
         if (op_has_trait(owner.unit, owner.op, TRAIT_AFFINE_SCOPE))
@@ -78,14 +85,14 @@ void tn_find_limits(Round *round)
         if (may_use_stack(op_def(u, op)))
             note_stack_use(round, op);
         if (applies_map(op_def(u, op)))
-            pin_operands(round, op, &work);
+            pin_operands(round, op, false, &work);
     }
     /* A pure op's result is a valid symbol if its operands are. */
     bool *seen = ARENA_ARRAY(round->arena, bool, u->ops.limit);
     while (work.count) {
         OpId op = value_defining_op(u, VEC_POP(work));
         if (EXISTS(op) && !seen[op.index])
-            pin_operands(round, op, &work);
+            pin_operands(round, op, true, &work);
         seen[op.index] = true;
     }
 }
