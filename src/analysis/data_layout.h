@@ -21,15 +21,15 @@ typedef struct {
     int64_t alignment;
     int64_t scalars;        /* how many it is made of, or DYNAMIC if they are past counting */
     const int64_t *offsets; /* of a struct's members */
-} Extent;
+} Measure;
 
 typedef struct {
     Arena *arena;
     bool unread; /* the description could not be read, so no size is known */
     bool big_endian;
     VEC(LayoutRule) rules; /* a later one overrides an earlier */
-    IndexMap known;        /* from a type to its place in `extents`, plus one */
-    VEC(Extent) extents;
+    IndexMap known;        /* from a type to its place in `measures`, plus one */
+    VEC(Measure) measures;
 } DataLayout;
 
 /* Remembers each unit's layout. Set only the arena. */
@@ -41,6 +41,6 @@ typedef struct {
 
 DataLayout *tn_data_layout(DataLayouts *layouts, const Unit *u);
 
-Extent tn_extent_of(DataLayout *layout, const Type *type);
+Measure tn_measure_of(DataLayout *layout, const Type *type);
 
 #endif

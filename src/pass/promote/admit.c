@@ -15,7 +15,7 @@ static uint32_t time_of(const Round *round, OpId op)
 
 static int compare_touches(const void *a, const void *b)
 {
-    const Touch *first = a, *second = b;
+    const SlotTouch *first = a, *second = b;
     if (first->time != second->time)
         return first->time < second->time ? -1 : 1;
     if (!SAME(first->op, second->op))
@@ -25,10 +25,10 @@ static int compare_touches(const void *a, const void *b)
 
 static void sort_touches(const Round *round, Slot *slot)
 {
-    VEC_EACH(Touch, touch, slot->touches)
+    VEC_EACH(SlotTouch, touch, slot->touches)
         touch->time = time_of(round, touch->op);
     if (slot->touches.count > 1)
-        qsort(slot->touches.at, slot->touches.count, sizeof(Touch), compare_touches);
+        qsort(slot->touches.at, slot->touches.count, sizeof(SlotTouch), compare_touches);
 }
 
 /* The region of an unknown op is taken in the order of its text, unless its values say otherwise.
@@ -36,11 +36,11 @@ static void sort_touches(const Round *round, Slot *slot)
 static bool check_order(const Round *round, Slot *slot)
 {
     uint32_t made = time_of(round, slot->op);
-    VEC_EACH(const Touch, touch, slot->touches) {
-        if (!touch->time || (touch->kind != TOUCH_LOAD && touch->kind != TOUCH_STORE))
+    VEC_EACH(const SlotTouch, touch, slot->touches) {
+        if (!touch->time || (touch->kind != SLOT_TOUCH_LOAD && touch->kind != SLOT_TOUCH_STORE))
             continue;
         uint32_t defined =
-            touch->kind == TOUCH_STORE ? tn_flow_time_of(round->flow, touch->value) : made;
+            touch->kind == SLOT_TOUCH_STORE ? tn_flow_time_of(round->flow, touch->value) : made;
         if (!made || !defined || made >= touch->time || defined >= touch->time)
             return slot_refuse(slot, touch->op, "is in a region whose ops have no order");
     }
@@ -70,8 +70,8 @@ static Writes find_writes(Round *round, const Slot *slot)
 {
     const Unit *u = round->scope->unit;
     Writes writes = {UINT32_MAX, 0};
-    VEC_EACH(const Touch, touch, slot->touches) {
-        if (touch->kind != TOUCH_STORE || !touch->time)
+    VEC_EACH(const SlotTouch, touch, slot->touches) {
+        if (touch->kind != SLOT_TOUCH_STORE || !touch->time)
             continue;
         uint32_t component = component_of(round, node_of_time(round->flow, touch->time));
         if (SAME(op_at(u, touch->op)->block, op_at(u, slot->op)->block))
@@ -101,8 +101,8 @@ static bool raise_doubts(Round *round, uint32_t index)
     uint32_t before = round->doubts.count;
     Writes writes = {0};
     bool know_writes = false;
-    VEC_EACH(const Touch, touch, slot->touches) {
-        OpId task = touch->kind == TOUCH_LOAD && touch->time
+    VEC_EACH(const SlotTouch, touch, slot->touches) {
+        OpId task = touch->kind == SLOT_TOUCH_LOAD && touch->time
                         ? enclosure_of(scope, touch->op).deferred
                         : own;
         for (; EXISTS(task) && !SAME(task, own) && round->seen_for[task.index] != index + 1;
@@ -207,8 +207,8 @@ void tn_round_settle_doubts(Round *round)
                 .written = ARENA_ARRAY(arena, uint32_t, flow->unit->ops.limit),
                 .visited = ARENA_ARRAY(arena, uint32_t, flow->nodes.count)};
     for (uint32_t i = 0; i < round->slots.count; i++)
-        VEC_EACH(const Touch, touch, round->slots.at[i].touches)
-            if (touch->kind == TOUCH_STORE)
+        VEC_EACH(const SlotTouch, touch, round->slots.at[i].touches)
+            if (touch->kind == SLOT_TOUCH_STORE)
                 w.written[touch->op.index] = i + 1;
     Tasks tasks = tn_tasks_find(arena, flow);
     Lists by_task = tn_lists_forward(arena, flow->nodes.count, round->doubts);

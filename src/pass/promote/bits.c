@@ -15,7 +15,7 @@ static bool is_number(const Type *type)
 /* 0 if the type is not made of numbers or a pointer. */
 static int64_t width_of(DataLayout *layout, const Type *type)
 {
-    int64_t size = tn_extent_of(layout, type).size;
+    int64_t size = tn_measure_of(layout, type).size;
     if (size == DYNAMIC || 8 * size > MAX_INTEGER_WIDTH)
         return 0;
     if (type->kind == TYPE_VECTOR)
@@ -101,7 +101,7 @@ static int64_t bit_position(const DataLayout *layout, int64_t whole, int64_t off
 
 static int64_t size_of(const Builder *b, DataLayout *layout, ValueId value)
 {
-    return tn_extent_of(layout, value_type(b->unit, value)).size;
+    return tn_measure_of(layout, value_type(b->unit, value)).size;
 }
 
 ValueId tn_bits_extract(Builder *b, DataLayout *layout, ValueId whole, int64_t offset,
@@ -114,7 +114,7 @@ ValueId tn_bits_extract(Builder *b, DataLayout *layout, ValueId whole, int64_t o
         width_of(layout, from) == width_of(layout, type))
         return convert(b, "llvm-bitcast", whole, type);
     int64_t size = size_of(b, layout, whole);
-    int64_t position = bit_position(layout, size, offset, tn_extent_of(layout, type).size);
+    int64_t position = bit_position(layout, size, offset, tn_measure_of(layout, type).size);
     ValueId integer = to_integer(b, layout, whole, size);
     return from_integer(b, layout, shift(b, "llvm-shift-right", integer, position), type);
 }
@@ -143,7 +143,7 @@ ValueId tn_bits_insert(Builder *b, DataLayout *layout, ValueId whole, int64_t of
 
 ValueId tn_bits_repeat(Builder *b, DataLayout *layout, ValueId byte, const Type *type)
 {
-    int64_t size = tn_extent_of(layout, type).size, known = tn_constant_number(b->unit, byte);
+    int64_t size = tn_measure_of(layout, type).size, known = tn_constant_number(b->unit, byte);
     if (!known && !type_is_signless(type))
         return op_result(b->unit, tn_bits_build(b, "llvm-zero", (ValueIds){0}, type), 0);
     if (!known || (known != DYNAMIC && size <= 8)) {

@@ -8,8 +8,8 @@
 OpIds tn_slot_locators(Arena *arena, const Slot *slot)
 {
     OpIds locators = {0};
-    VEC_EACH(const Touch, touch, slot->touches)
-        if (touch->kind == TOUCH_LOCATE)
+    VEC_EACH(const SlotTouch, touch, slot->touches)
+        if (touch->kind == SLOT_TOUCH_LOCATE)
             VEC_PUSH(arena, locators, touch->op);
     return locators;
 }

@@ -49,23 +49,23 @@ static void note_touches(Forwarder *f, uint32_t index, uint32_t first)
 {
     const Slot *slot = &f->round->slots.at[index];
     for (uint32_t i = first; i < slot->touches.count; i++) {
-        const Touch *touch = &slot->touches.at[i];
-        if (touch->kind == TOUCH_VIEW && EXISTS(touch->value))
+        const SlotTouch *touch = &slot->touches.at[i];
+        if (touch->kind == SLOT_TOUCH_VIEW && EXISTS(touch->value))
             add_pointee(f, touch->value, (Pointee){index, touch->at});
-        else if (touch->kind == TOUCH_KEEP && pointee_of(f, touch->value))
+        else if (touch->kind == SLOT_TOUCH_KEEP && pointee_of(f, touch->value))
             note_holder(f, pointee_of(f, touch->value)->slot);
-        else if (touch->kind == TOUCH_STORE && pointee_of(f, touch->value))
+        else if (touch->kind == SLOT_TOUCH_STORE && pointee_of(f, touch->value))
             note_holder(f, index);
     }
 }
 
-static TermId stored(void *user, const Touch *store)
+static TermId stored(void *user, const SlotTouch *store)
 {
     Forwarder *f = user;
     return term_of_plain_value(&f->terms, stored_value(f->unit, store));
 }
 
-static void loaded(void *user, const Touch *load, TermId term)
+static void loaded(void *user, const SlotTouch *load, TermId term)
 {
     Forwarder *f = user;
     if (!value_is_used(f->unit, load->value))
@@ -91,8 +91,9 @@ static void find_dead_stores(Forwarder *f, uint32_t holder)
     for (uint32_t i = 0; i < f->terms.all.count; i++)
         if (needed[i] && f->terms.all.at[i].kind == TERM_VALUE)
             f->needed_by[f->terms.all.at[i].value.index] = holder + 1;
-    VEC_EACH(const Touch, touch, f->round->slots.at[holder].touches) {
-        ValueId value = touch->kind == TOUCH_STORE ? stored_value(f->unit, touch) : (ValueId){0};
+    VEC_EACH(const SlotTouch, touch, f->round->slots.at[holder].touches) {
+        ValueId value =
+            touch->kind == SLOT_TOUCH_STORE ? stored_value(f->unit, touch) : (ValueId){0};
         const Pointee *pointee = pointee_of(f, value);
         if (!pointee || f->needed_by[value.index] == holder + 1 ||
             f->round->slots.at[pointee->slot].obstacle.reason)

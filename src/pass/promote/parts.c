@@ -13,17 +13,17 @@ typedef struct {
 static void flatten(Flattener *f, const Type *type, int64_t offset)
 {
     Context *ctx = f->scope->unit->ctx;
-    Extent extent = tn_extent_of(f->layout, type);
+    Measure measure = tn_measure_of(f->layout, type);
     LlvmKind kind = llvm_kind(type);
     if (kind != LLVM_STRUCT && kind != LLVM_ARRAY) {
         const Attr *path =
             f->path.count ? tn_integers_attr(ctx, ctx->i64_type, f->path.at, f->path.count) : NULL;
-        VEC_PUSH(f->scope->arena, f->parts, (Part){offset, extent.size, type, path});
+        VEC_PUSH(f->scope->arena, f->parts, (Part){offset, measure.size, type, path});
     }
-    for (int64_t i = 0; extent.scalars && i < llvm_member_count(type); i++) {
+    for (int64_t i = 0; measure.scalars && i < llvm_member_count(type); i++) {
         const Type *member = type->items[kind == LLVM_STRUCT ? i : 0];
         int64_t within =
-            kind == LLVM_STRUCT ? extent.offsets[i] : i * tn_extent_of(f->layout, member).stride;
+            kind == LLVM_STRUCT ? measure.offsets[i] : i * tn_measure_of(f->layout, member).stride;
         VEC_PUSH(f->scope->arena, f->path, i);
         flatten(f, member, offset + within);
         f->path.count--;
@@ -33,10 +33,10 @@ static void flatten(Flattener *f, const Type *type, int64_t offset)
 Parts tn_parts_of_value(const SlotScope *scope, const Slot *slot, const Type *type)
 {
     Flattener f = {scope, .layout = scope_layout(scope)};
-    Extent extent =
-        slot->kind == SLOT_BYTES ? tn_extent_of(f.layout, type) : (Extent){1, .scalars = DYNAMIC};
-    if (extent.scalars == DYNAMIC || extent.scalars > MOST_PARTS)
-        VEC_PUSH(scope->arena, f.parts, (Part){0, extent.size, type, NULL});
+    Measure measure =
+        slot->kind == SLOT_BYTES ? tn_measure_of(f.layout, type) : (Measure){1, .scalars = DYNAMIC};
+    if (measure.scalars == DYNAMIC || measure.scalars > MOST_PARTS)
+        VEC_PUSH(scope->arena, f.parts, (Part){0, measure.size, type, NULL});
     else
         flatten(&f, type, 0);
     return f.parts;
@@ -62,23 +62,23 @@ static int64_t least(int64_t a, int64_t b)
 static const Type *scalar_at(DataLayout *layout, const Type *type, int64_t offset, int64_t *room)
 {
     for (;;) {
-        Extent extent = tn_extent_of(layout, type);
-        if (extent.size <= 1)
+        Measure measure = tn_measure_of(layout, type);
+        if (measure.size <= 1)
             return NULL;
-        offset %= extent.stride;
-        *room = least(*room, extent.stride - offset);
+        offset %= measure.stride;
+        *room = least(*room, measure.stride - offset);
         if (llvm_kind(type) == LLVM_ARRAY) {
             type = llvm_array_element(type);
             continue;
         }
         if (llvm_kind(type) != LLVM_STRUCT)
             return offset ? NULL : type;
-        uint32_t index = member_at(type, extent.offsets, offset);
+        uint32_t index = member_at(type, measure.offsets, offset);
         if (index + 1 < type->item_count)
-            *room = least(*room, extent.offsets[index + 1] - offset);
-        offset -= extent.offsets[index];
+            *room = least(*room, measure.offsets[index + 1] - offset);
+        offset -= measure.offsets[index];
         type = type->items[index];
-        int64_t stride = tn_extent_of(layout, type).stride;
+        int64_t stride = tn_measure_of(layout, type).stride;
         if (offset >= stride)
             return NULL;
         *room = least(*room, stride - offset);
@@ -91,8 +91,8 @@ static Part part_at(const SlotScope *scope, const Slot *slot, int64_t offset, in
         return (Part){offset, 1, slot->type, NULL};
     DataLayout *layout = scope_layout(scope);
     const Type *type = scalar_at(layout, slot->type, offset, &room);
-    if (type && tn_bits_fill_bytes(layout, type) && tn_extent_of(layout, type).size <= room)
-        return (Part){offset, tn_extent_of(layout, type).size, type, NULL};
+    if (type && tn_bits_fill_bytes(layout, type) && tn_measure_of(layout, type).size <= room)
+        return (Part){offset, tn_measure_of(layout, type).size, type, NULL};
     int64_t size = 8;
     while (size > room || offset % size)
         size /= 2;

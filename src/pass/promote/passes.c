@@ -16,8 +16,8 @@ static Obstacle obstacle_of(const Unit *u, const Slot *slot)
     if (slot->obstacle.reason)
         return slot->obstacle;
     OpId first = {0};
-    VEC_EACH(const Touch, touch, slot->touches)
-        if (touch->kind == TOUCH_KEEP &&
+    VEC_EACH(const SlotTouch, touch, slot->touches)
+        if (touch->kind == SLOT_TOUCH_KEEP &&
             (!EXISTS(first) || op_at(u, touch->op)->offset < op_at(u, first)->offset))
             first = touch->op;
     if (EXISTS(first))

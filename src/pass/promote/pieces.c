@@ -46,15 +46,15 @@ static bool lies_within_slot(const Cutter *c, int64_t offset, int64_t size)
         return false;
     if (c->slot->kind != SLOT_BYTES)
         return true;
-    int64_t stride = tn_extent_of(scope_layout(c->scope), c->slot->type).stride;
+    int64_t stride = tn_measure_of(scope_layout(c->scope), c->slot->type).stride;
     return end <= tn_dynamic_multiply(stride, c->slot->count);
 }
 
-static bool check_run(const Cutter *c, const Touch *touch, int64_t size)
+static bool check_run(const Cutter *c, const SlotTouch *touch, int64_t size)
 {
     DataLayout *layout = scope_layout(c->scope);
     if (size == DYNAMIC ||
-        (c->slot->kind == SLOT_BYTES && tn_extent_of(layout, c->slot->type).size == DYNAMIC))
+        (c->slot->kind == SLOT_BYTES && tn_measure_of(layout, c->slot->type).size == DYNAMIC))
         return slot_refuse(c->slot, touch->op, "accesses it with a type whose size is not known");
     return lies_within_slot(c, touch->at.offset, size) ||
            slot_refuse(c->slot, touch->op, "reaches outside it");
@@ -75,11 +75,11 @@ static void add_typed_runs(Cutter *c, OpId op, Parts parts, int64_t offset)
         add_run(c, RUN_TYPED, op, (Part){offset + part->offset, part->size, part->type, NULL});
 }
 
-static bool cut_value(Cutter *c, const Touch *touch, Cut *cut)
+static bool cut_value(Cutter *c, const SlotTouch *touch, Cut *cut)
 {
     const Type *type = value_type(c->scope->unit, touch->value);
     bool in_bytes = c->slot->kind == SLOT_BYTES;
-    if (!check_run(c, touch, in_bytes ? tn_extent_of(scope_layout(c->scope), type).size : 1))
+    if (!check_run(c, touch, in_bytes ? tn_measure_of(scope_layout(c->scope), type).size : 1))
         return false;
     cut->parts = tn_parts_of_value(c->scope, c->slot, type);
     add_typed_runs(c, touch->op, cut->parts, touch->at.offset);
@@ -87,7 +87,7 @@ static bool cut_value(Cutter *c, const Touch *touch, Cut *cut)
 }
 
 /* A copy within the slot is a load and a store of each part of its source. */
-static bool cut_inner_copy(Cutter *c, const Touch *in, const Touch *out, Cut *cut)
+static bool cut_inner_copy(Cutter *c, const SlotTouch *in, const SlotTouch *out, Cut *cut)
 {
     cut->source = out->at.offset;
     if (in->at.offset == cut->source)
@@ -104,16 +104,16 @@ static bool cut_inner_copy(Cutter *c, const Touch *in, const Touch *out, Cut *cu
     return true;
 }
 
-static uint64_t touch_key(const Touch *touch, TouchKind kind)
+static uint64_t touch_key(const SlotTouch *touch, SlotTouchKind kind)
 {
     return pair_key(touch->op.index, kind);
 }
 
-static bool cut_block(Cutter *c, const IndexMap *copies, const Touch *touch, Cut *cut)
+static bool cut_block(Cutter *c, const IndexMap *copies, const SlotTouch *touch, Cut *cut)
 {
-    bool is_out = touch->kind == TOUCH_COPY_OUT;
-    uint32_t twin =
-        tn_index_map_get(copies, touch_key(touch, is_out ? TOUCH_COPY_IN : TOUCH_COPY_OUT));
+    bool is_out = touch->kind == SLOT_TOUCH_COPY_OUT;
+    uint32_t twin = tn_index_map_get(
+        copies, touch_key(touch, is_out ? SLOT_TOUCH_COPY_IN : SLOT_TOUCH_COPY_OUT));
     if (twin && is_out)
         cut->source = touch->at.offset;
     if (twin)
@@ -125,10 +125,10 @@ static bool cut_block(Cutter *c, const IndexMap *copies, const Touch *touch, Cut
     return true;
 }
 
-static bool is_block(const Touch *touch)
+static bool is_block(const SlotTouch *touch)
 {
-    return touch->kind == TOUCH_FILL || touch->kind == TOUCH_COPY_IN ||
-           touch->kind == TOUCH_COPY_OUT;
+    return touch->kind == SLOT_TOUCH_FILL || touch->kind == SLOT_TOUCH_COPY_IN ||
+           touch->kind == SLOT_TOUCH_COPY_OUT;
 }
 
 static bool cut_touches(Cutter *c)
@@ -140,10 +140,10 @@ static bool cut_touches(Cutter *c)
             *tn_index_map_slot(c->scope->arena, &copies,
                                touch_key(&slot->touches.at[i], slot->touches.at[i].kind)) = i + 1;
     for (uint32_t i = 0; i < slot->touches.count && !slot->obstacle.reason; i++) {
-        const Touch *touch = &slot->touches.at[i];
+        const SlotTouch *touch = &slot->touches.at[i];
         Cut *cut = &c->partition->cuts[i];
         cut->source = DYNAMIC;
-        if (touch->kind == TOUCH_LOAD || touch->kind == TOUCH_STORE)
+        if (touch->kind == SLOT_TOUCH_LOAD || touch->kind == SLOT_TOUCH_STORE)
             cut_value(c, touch, cut);
         else if (is_block(touch))
             cut_block(c, &copies, touch, cut);
@@ -252,8 +252,8 @@ static bool check_growth(const Cutter *c)
 {
     uint64_t budget = (uint64_t)MOST_PARTS * c->slot->touches.count, spent = 0;
     for (uint32_t i = 0; i < c->slot->touches.count; i++) {
-        const Touch *touch = &c->slot->touches.at[i];
-        if (touch->kind == TOUCH_LOCATE)
+        const SlotTouch *touch = &c->slot->touches.at[i];
+        if (touch->kind == SLOT_TOUCH_LOCATE)
             spent += c->partition->pieces.count;
         else if (is_block(touch) && c->partition->cuts[i].source == DYNAMIC)
             spent += tn_pieces_within(c->partition->pieces, touch->at.offset, touch->length).count;

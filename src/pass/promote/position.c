@@ -71,13 +71,13 @@ static int64_t step_into(DataLayout *layout, const Type **type, int64_t index)
         if (index < 0 || index >= outer->item_count)
             return DYNAMIC;
         *type = outer->items[index];
-        const int64_t *offsets = tn_extent_of(layout, outer).offsets;
+        const int64_t *offsets = tn_measure_of(layout, outer).offsets;
         return !index ? 0 : offsets ? offsets[index] : DYNAMIC;
     }
     if (llvm_kind(outer) != LLVM_ARRAY && outer->kind != TYPE_VECTOR)
         return DYNAMIC;
     *type = outer->kind == TYPE_VECTOR ? outer->type : llvm_array_element(outer);
-    return index ? tn_dynamic_multiply(index, tn_extent_of(layout, *type).stride) : 0;
+    return index ? tn_dynamic_multiply(index, tn_measure_of(layout, *type).stride) : 0;
 }
 
 /* The first index counts whole elements, and each later one goes a level into the element. */
@@ -97,7 +97,7 @@ static int64_t step_distance(const SlotScope *scope, OpId op)
         if (i)
             distance = tn_dynamic_add(distance, step_into(layout, &type, index));
         else if (index)
-            distance = tn_dynamic_multiply(index, tn_extent_of(layout, type).stride);
+            distance = tn_dynamic_multiply(index, tn_measure_of(layout, type).stride);
     }
     return distance;
 }

@@ -95,10 +95,10 @@ bool tn_slot_check_regions(const SlotScope *scope, Slot *slot)
     if (is_in_graph_region(scope->unit, slot->op))
         return slot_refuse(slot, slot->op, "is in a region whose ops have no order");
     RegionId own = enclosure_of(scope, slot->op).closed;
-    VEC_EACH(const Touch, touch, slot->touches) {
+    VEC_EACH(const SlotTouch, touch, slot->touches) {
         RegionId closed = enclosure_of(scope, touch->op).closed;
-        bool writes =
-            touch->kind == TOUCH_STORE || touch->kind == TOUCH_FILL || touch->kind == TOUCH_COPY_IN;
+        bool writes = touch->kind == SLOT_TOUCH_STORE || touch->kind == SLOT_TOUCH_FILL ||
+                      touch->kind == SLOT_TOUCH_COPY_IN;
         if (writes && !SAME(closed, own))
             return slot_refuse(slot, touch->op, why_closed(scope->unit, closed));
     }

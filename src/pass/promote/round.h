@@ -44,8 +44,8 @@ void tn_round_forward_addresses(Round *round);
 
 /* Gives the terms for what is stored, and takes those for what is loaded. */
 typedef struct {
-    TermId (*stored)(void *user, const Touch *store);
-    void (*loaded)(void *user, const Touch *load, TermId term);
+    TermId (*stored)(void *user, const SlotTouch *store);
+    void (*loaded)(void *user, const SlotTouch *load, TermId term);
     void *user;
 } Traffic;
 

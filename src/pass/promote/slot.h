@@ -21,25 +21,25 @@ typedef struct {
 } Position;
 
 typedef enum {
-    TOUCH_LOAD,     /* of `value` */
-    TOUCH_STORE,    /* of `value` */
-    TOUCH_FILL,     /* with `value`, an element or a byte */
-    TOUCH_COPY_IN,  /* from the address `value` */
-    TOUCH_COPY_OUT, /* to the address `value` */
-    TOUCH_VIEW,     /* goes when the slot goes; `value` is the address that it gives, if any */
-    TOUCH_LOCATE,   /* tells a debugger that a variable is in the slot */
-    TOUCH_SHOW,     /* tells a debugger that a variable's value is the address */
-    TOUCH_KEEP,     /* stores the address, perhaps in another slot */
-} TouchKind;
+    SLOT_TOUCH_LOAD,     /* of `value` */
+    SLOT_TOUCH_STORE,    /* of `value` */
+    SLOT_TOUCH_FILL,     /* with `value`, an element or a byte */
+    SLOT_TOUCH_COPY_IN,  /* from the address `value` */
+    SLOT_TOUCH_COPY_OUT, /* to the address `value` */
+    SLOT_TOUCH_VIEW,     /* goes when the slot goes; `value` is the address that it gives, if any */
+    SLOT_TOUCH_LOCATE,   /* tells a debugger that a variable is in the slot */
+    SLOT_TOUCH_SHOW,     /* tells a debugger that a variable's value is the address */
+    SLOT_TOUCH_KEEP,     /* stores the address, perhaps in another slot */
+} SlotTouchKind;
 
 typedef struct {
-    TouchKind kind;
+    SlotTouchKind kind;
     OpId op;
     ValueId value;
     Position at;
     int64_t length; /* of a fill or a copy */
     uint32_t time;  /* in the flow graph, once the slot has been put up for a round */
-} Touch;
+} SlotTouch;
 
 /* Why a slot stays as it is. The reason goes on from the op's name. */
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
     const Type *type; /* of an element; NULL for a cell that nothing accesses */
     int64_t count;    /* of elements */
     Position start;   /* of `address` */
-    VEC(Touch) touches;
+    VEC(SlotTouch) touches;
     Obstacle obstacle; /* once there is one, the touches are incomplete */
     uint32_t kept;     /* how many stores of its address still count */
     bool is_read;
@@ -109,7 +109,7 @@ static inline const char *slot_undefined_role(SlotKind kind)
 }
 
 /* The touch's own value is out of date if that was a load, and has been replaced. */
-static inline ValueId stored_value(const Unit *u, const Touch *store)
+static inline ValueId stored_value(const Unit *u, const SlotTouch *store)
 {
     return tn_access_of(u, store->op).value;
 }

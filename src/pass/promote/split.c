@@ -107,7 +107,7 @@ static ValueId build_on_member(Splitter *s, const char *role, ValueIds operands,
     return op_result(s->unit, op, 0);
 }
 
-static void split_load(Splitter *s, const Touch *touch, Parts parts)
+static void split_load(Splitter *s, const SlotTouch *touch, Parts parts)
 {
     const Type *type = value_type(s->unit, touch->value);
     bool is_scalar = parts.count == 1 && !parts.at[0].path;
@@ -121,7 +121,7 @@ static void split_load(Splitter *s, const Touch *touch, Parts parts)
     tn_value_take_over(s->unit, touch->value, value);
 }
 
-static void split_store(Splitter *s, const Touch *touch, Parts parts)
+static void split_store(Splitter *s, const SlotTouch *touch, Parts parts)
 {
     ValueId whole = stored_value(s->unit, touch);
     VEC_EACH(const Part, part, parts) {
@@ -133,7 +133,7 @@ static void split_store(Splitter *s, const Touch *touch, Parts parts)
 }
 
 /* The two ends may overlap, so all is read before any is written. */
-static void split_inner_copy(Splitter *s, const Touch *touch, const Cut *cut)
+static void split_inner_copy(Splitter *s, const SlotTouch *touch, const Cut *cut)
 {
     ValueIds values = {0};
     VEC_EACH(const Part, part, cut->parts)
@@ -182,10 +182,10 @@ static ValueIds subscripts_of(Splitter *s, const Type *shape, int64_t element)
 }
 
 /* The place at a copy's other end that goes with an offset in the slot. */
-static Cell other_end(Splitter *s, const Touch *copy, int64_t offset)
+static Cell other_end(Splitter *s, const SlotTouch *copy, int64_t offset)
 {
     const BlockWrite *write = &op_def(s->unit, copy->op)->block_write;
-    Ref end = copy->kind == TOUCH_COPY_IN ? write->source : write->target;
+    Ref end = copy->kind == SLOT_TOUCH_COPY_IN ? write->source : write->target;
     ValueId address = tn_op_group_value(s->unit, copy->op, end);
     int64_t distance = offset - copy->at.offset;
     if (!in_bytes(s))
@@ -194,7 +194,7 @@ static Cell other_end(Splitter *s, const Touch *copy, int64_t offset)
     return (Cell){step_bytes(s, address, distance), .alignment = bits & -bits};
 }
 
-static ValueId fill_value(Splitter *s, const Touch *fill, const Type *type)
+static ValueId fill_value(Splitter *s, const SlotTouch *fill, const Type *type)
 {
     if (!in_bytes(s))
         return stored_value(s->unit, fill);
@@ -203,7 +203,7 @@ static ValueId fill_value(Splitter *s, const Touch *fill, const Type *type)
     return tn_bits_repeat(&s->b, s->layout, byte, type);
 }
 
-static Part clip(const Splitter *s, Part piece, const Touch *touch)
+static Part clip(const Splitter *s, Part piece, const SlotTouch *touch)
 {
     int64_t start = piece.offset > touch->at.offset ? piece.offset : touch->at.offset;
     int64_t end = piece.offset + piece.size, limit = touch->at.offset + touch->length;
@@ -211,15 +211,15 @@ static Part clip(const Splitter *s, Part piece, const Touch *touch)
     return size == piece.size ? piece : (Part){start, size, tn_bits_type(s->unit->ctx, size), NULL};
 }
 
-static void split_block(Splitter *s, const Touch *touch)
+static void split_block(Splitter *s, const SlotTouch *touch)
 {
     Span span = tn_pieces_within(s->pieces, touch->at.offset, touch->length);
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         Part part = clip(s, s->pieces.at[i], touch);
-        if (touch->kind == TOUCH_COPY_OUT) {
+        if (touch->kind == SLOT_TOUCH_COPY_OUT) {
             ValueId value = read_part(s, part.offset, part.type);
             store(s, other_end(s, touch, part.offset), value);
-        } else if (touch->kind == TOUCH_COPY_IN) {
+        } else if (touch->kind == SLOT_TOUCH_COPY_IN) {
             write_part(s, part.offset, part.size,
                        load(s, other_end(s, touch, part.offset), part.type));
         } else {
@@ -231,7 +231,7 @@ static void split_block(Splitter *s, const Touch *touch)
 static void split_locator(Splitter *s, OpId locator)
 {
     int64_t whole =
-        in_bytes(s) && s->slot->count == 1 ? tn_extent_of(s->layout, s->slot->type).size : DYNAMIC;
+        in_bytes(s) && s->slot->count == 1 ? tn_measure_of(s->layout, s->slot->type).size : DYNAMIC;
     for (uint32_t i = 0; in_bytes(s) && i < s->pieces.count; i++) {
         const Part *piece = &s->pieces.at[i];
         if (whole != DYNAMIC && piece->offset >= whole)
@@ -242,22 +242,22 @@ static void split_locator(Splitter *s, OpId locator)
     }
 }
 
-static void split_touch(Splitter *s, const Touch *touch, const Cut *cut)
+static void split_touch(Splitter *s, const SlotTouch *touch, const Cut *cut)
 {
     s->b = (Builder){s->unit, cursor_before(s->unit, touch->op), touch->op};
-    if (touch->kind == TOUCH_LOAD)
+    if (touch->kind == SLOT_TOUCH_LOAD)
         split_load(s, touch, cut->parts);
-    else if (touch->kind == TOUCH_STORE)
+    else if (touch->kind == SLOT_TOUCH_STORE)
         split_store(s, touch, cut->parts);
-    else if (touch->kind == TOUCH_LOCATE)
+    else if (touch->kind == SLOT_TOUCH_LOCATE)
         split_locator(s, touch->op);
-    else if (touch->kind == TOUCH_SHOW)
+    else if (touch->kind == SLOT_TOUCH_SHOW)
         tn_debug_hide(s->unit, touch->op,
                       tn_build_undefined(&s->b, slot_undefined_role(s->slot->kind),
                                          value_type(s->unit, touch->value)));
     else if (cut->source != DYNAMIC)
         split_inner_copy(s, touch, cut);
-    else if (touch->kind != TOUCH_VIEW)
+    else if (touch->kind != SLOT_TOUCH_VIEW)
         split_block(s, touch);
 }
 

@@ -26,9 +26,9 @@ static bool is_operand(const Survey *s, Ref group)
     return group_holds(s->unit, s->op, group, s->port);
 }
 
-static bool add(const Survey *s, TouchKind kind, ValueId value, int64_t length)
+static bool add(const Survey *s, SlotTouchKind kind, ValueId value, int64_t length)
 {
-    VEC_PUSH(s->scope->arena, s->slot->touches, (Touch){kind, s->op, value, s->at, length, 0});
+    VEC_PUSH(s->scope->arena, s->slot->touches, (SlotTouch){kind, s->op, value, s->at, length, 0});
     return true;
 }
 
@@ -90,10 +90,10 @@ static bool add_load_or_store(Survey *s, const OpAccess *access)
     slot->is_read |= loads;
     slot->has_fields |= s->at.offset != 0;
     slot->is_mixed |= s->at.offset || type != slot->type;
-    return add(s, loads ? TOUCH_LOAD : TOUCH_STORE, access->value, 0);
+    return add(s, loads ? SLOT_TOUCH_LOAD : SLOT_TOUCH_STORE, access->value, 0);
 }
 
-static bool add_block(Survey *s, TouchKind kind, ValueId value, int64_t length)
+static bool add_block(Survey *s, SlotTouchKind kind, ValueId value, int64_t length)
 {
     if (s->at.offset == DYNAMIC)
         return refuse(s, UNKNOWN_PLACE);
@@ -101,7 +101,7 @@ static bool add_block(Survey *s, TouchKind kind, ValueId value, int64_t length)
         return refuse(s, "fills or copies a part of it that is not one run of known length");
     if (s->slot->kind == SLOT_MEMREF && s->slot->count == 1)
         s->at.offset = 0;
-    s->slot->is_read |= kind == TOUCH_COPY_OUT;
+    s->slot->is_read |= kind == SLOT_TOUCH_COPY_OUT;
     s->slot->has_fields |= s->at.offset != 0;
     s->slot->is_mixed = true;
     return add(s, kind, value, length);
@@ -116,7 +116,7 @@ static bool add_access(Survey *s, const OpAccess *access)
         if (access->kind != ACCESS_STORE || !is_operand(s, op_def(s->unit, s->op)->store.value))
             return refuse(s, USES_ADDRESS);
         s->slot->kept++;
-        return add(s, TOUCH_KEEP, access->address, 0);
+        return add(s, SLOT_TOUCH_KEEP, access->address, 0);
     }
     ValueId none = {0};
     if (!only_touches(s, loads ? access->address : none, loads ? none : access->address))
@@ -125,7 +125,7 @@ static bool add_access(Survey *s, const OpAccess *access)
         return add_load_or_store(s, access);
     if (s->slot->kind != SLOT_MEMREF || value_type(s->unit, access->value) != s->slot->type)
         return refuse(s, "accesses it as another type");
-    return add_block(s, TOUCH_FILL, access->value, tn_position_length(s->scope, s->at));
+    return add_block(s, SLOT_TOUCH_FILL, access->value, tn_position_length(s->scope, s->at));
 }
 
 static int64_t block_length(const Survey *s, Ref length)
@@ -165,7 +165,9 @@ static bool add_block_write(Survey *s, const BlockWrite *write)
     if (!(is_target || is_operand(s, write->source)) || !stands_alone(u, s->op, 0) ||
         op_region_count(u, s->op) || !suits_other_end(s, write, other))
         return refuse(s, USES_ADDRESS);
-    TouchKind kind = sets ? TOUCH_FILL : is_target ? TOUCH_COPY_IN : TOUCH_COPY_OUT;
+    SlotTouchKind kind = sets        ? SLOT_TOUCH_FILL
+                         : is_target ? SLOT_TOUCH_COPY_IN
+                                     : SLOT_TOUCH_COPY_OUT;
     return only_touches(s, source, target) &&
            add_block(s, kind, other, block_length(s, write->length));
 }
@@ -195,11 +197,11 @@ static bool add_view(Survey *s)
     if (!stands_alone(s->unit, s->op, has_result) || op_region_count(s->unit, s->op))
         return refuse(s, USES_ADDRESS);
     if (!has_result)
-        return add(s, TOUCH_VIEW, (ValueId){0}, 0);
+        return add(s, SLOT_TOUCH_VIEW, (ValueId){0}, 0);
     if (!is_viewed(s) && op_operand_count(s->unit, s->op) > 1)
         return refuse(s, USES_ADDRESS);
     s->at = tn_position_of_view(s->scope, s->slot, s->op, s->at);
-    return add(s, TOUCH_VIEW, op_result(s->unit, s->op, 0), 0);
+    return add(s, SLOT_TOUCH_VIEW, op_result(s->unit, s->op, 0), 0);
 }
 
 static bool add_use(Survey *s)
@@ -213,9 +215,9 @@ static bool add_use(Survey *s)
     if (is_marked(s) || is_viewed(s))
         return add_view(s);
     if (is_operand(s, def->slot_use.shown))
-        return add(s, TOUCH_SHOW, op_operand(s->unit, s->op, s->port.index), 0);
+        return add(s, SLOT_TOUCH_SHOW, op_operand(s->unit, s->op, s->port.index), 0);
     if (is_operand(s, def->slot_use.located) && stands_alone(s->unit, s->op, 0))
-        return add(s, s->at.offset ? TOUCH_VIEW : TOUCH_LOCATE, (ValueId){0}, 0);
+        return add(s, s->at.offset ? SLOT_TOUCH_VIEW : SLOT_TOUCH_LOCATE, (ValueId){0}, 0);
     return refuse(s, USES_ADDRESS);
 }
 
@@ -234,8 +236,8 @@ void tn_slot_survey_address(SlotScope *scope, Slot *slot, ValueId address, Posit
     uint32_t next = slot->touches.count;
     add_uses(scope, slot, address, at);
     for (; next < slot->touches.count && !slot->obstacle.reason; next++) {
-        Touch touch = slot->touches.at[next];
-        if (touch.kind == TOUCH_VIEW && EXISTS(touch.value))
+        SlotTouch touch = slot->touches.at[next];
+        if (touch.kind == SLOT_TOUCH_VIEW && EXISTS(touch.value))
             add_uses(scope, slot, touch.value, touch.at);
     }
 }
@@ -286,8 +288,8 @@ bool tn_slot_is_aggregate(const Slot *slot)
 void tn_slot_erase(Unit *u, const Slot *slot)
 {
     for (uint32_t i = slot->touches.count; i-- > 0;) {
-        const Touch *touch = &slot->touches.at[i];
-        if (touch->kind != TOUCH_SHOW && touch->kind != TOUCH_KEEP &&
+        const SlotTouch *touch = &slot->touches.at[i];
+        if (touch->kind != SLOT_TOUCH_SHOW && touch->kind != SLOT_TOUCH_KEEP &&
             EXISTS(op_at(u, touch->op)->block))
             tn_op_erase(u, touch->op);
     }

@@ -9,9 +9,9 @@
 #include "pass/promote/round.h"
 #include "pass/ssa/emit.h"
 
-static bool is_access(const Touch *touch)
+static bool is_access(const SlotTouch *touch)
 {
-    return touch->time && (touch->kind == TOUCH_LOAD || touch->kind == TOUCH_STORE);
+    return touch->time && (touch->kind == SLOT_TOUCH_LOAD || touch->kind == SLOT_TOUCH_STORE);
 }
 
 /* A variable starts at its first write if every access is in the scope of that. Then a temporary
@@ -19,10 +19,10 @@ static bool is_access(const Touch *touch)
 static uint32_t find_home(const Round *round, const Slot *slot)
 {
     uint32_t made = round->flow->op_times[slot->op.index], first = 0;
-    VEC_EACH(const Touch, touch, slot->touches) {
+    VEC_EACH(const SlotTouch, touch, slot->touches) {
         if (!is_access(touch))
             continue;
-        if (!first && touch->kind == TOUCH_STORE)
+        if (!first && touch->kind == SLOT_TOUCH_STORE)
             first = touch->time;
         if (!first || !tn_flow_is_visible(round->flow, first, touch->time))
             return made;
@@ -37,9 +37,9 @@ void tn_round_describe(const Round *round, const Slot *slot, Variables *vars, Tr
     uint32_t home = start ? node_of_time(flow, start) : 0;
     uint32_t variable = tn_variable_declare(vars, home, slot->type);
     tn_variable_write(vars, home, variable, TERM_ANY);
-    VEC_EACH(const Touch, touch, slot->touches) {
+    VEC_EACH(const SlotTouch, touch, slot->touches) {
         uint32_t node = node_of_time(flow, touch->time);
-        if (touch->kind == TOUCH_LOAD)
+        if (touch->kind == SLOT_TOUCH_LOAD)
             traffic.loaded(traffic.user, touch,
                            touch->time ? tn_variable_read(vars, node, variable) : TERM_ANY);
         else if (is_access(touch))
@@ -61,7 +61,7 @@ typedef struct {
 } Promoter;
 
 /* What another load gives may not be known yet. */
-static TermId stored(void *user, const Touch *store)
+static TermId stored(void *user, const SlotTouch *store)
 {
     Promoter *p = user;
     ValueId value = stored_value(p->unit, store);
@@ -75,7 +75,7 @@ static TermId stored(void *user, const Touch *store)
     return p->moved[store->op.index] = p->moved[source.index];
 }
 
-static void loaded(void *user, const Touch *load, TermId term)
+static void loaded(void *user, const SlotTouch *load, TermId term)
 {
     Promoter *p = user;
     if (EXISTS(p->moved[load->op.index]))
@@ -93,8 +93,9 @@ static void choose_slots(Promoter *p)
         VEC_PUSH(p->arena, p->slots, slot);
         if (slot->kind == SLOT_BYTES)
             *tn_index_map_slot(p->arena, &p->llvm_types, pointer_key(slot->type)) = 1;
-        VEC_EACH(const Touch, touch, slot->touches)
-            p->goes[touch->op.index] |= touch->kind == TOUCH_LOAD || touch->kind == TOUCH_STORE;
+        VEC_EACH(const SlotTouch, touch, slot->touches)
+            p->goes[touch->op.index] |=
+                touch->kind == SLOT_TOUCH_LOAD || touch->kind == SLOT_TOUCH_STORE;
     }
 }
 
@@ -121,11 +122,11 @@ static void emit(Promoter *p)
     TermIds wanted = {0}, all = {0};
     VEC_EACH(const Slot *, slot, p->slots) {
         bool is_located = tn_slot_locators(p->arena, *slot).count;
-        VEC_EACH(const Touch, touch, (*slot)->touches) {
-            bool is_wanted = touch->kind == TOUCH_LOAD && is_used_by_others(p, touch->value);
+        VEC_EACH(const SlotTouch, touch, (*slot)->touches) {
+            bool is_wanted = touch->kind == SLOT_TOUCH_LOAD && is_used_by_others(p, touch->value);
             if (is_wanted)
                 VEC_PUSH(p->arena, wanted, p->moved[touch->op.index]);
-            if (is_wanted || (is_located && touch->kind == TOUCH_STORE))
+            if (is_wanted || (is_located && touch->kind == SLOT_TOUCH_STORE))
                 VEC_PUSH(p->arena, all, p->moved[touch->op.index]);
         }
     }
@@ -149,13 +150,13 @@ static ValueId value_moved(Promoter *p, const Slot *slot, OpId op)
 static void replace_accesses(Promoter *p, const Slot *slot, OpIds locators)
 {
     Unit *u = p->unit;
-    VEC_EACH(const Touch, touch, slot->touches) {
-        if (touch->kind == TOUCH_LOAD && is_used_by_others(p, touch->value))
+    VEC_EACH(const SlotTouch, touch, slot->touches) {
+        if (touch->kind == SLOT_TOUCH_LOAD && is_used_by_others(p, touch->value))
             tn_value_replace_uses(u, touch->value, value_moved(p, slot, touch->op));
-        else if (touch->kind == TOUCH_STORE && locators.count)
+        else if (touch->kind == SLOT_TOUCH_STORE && locators.count)
             tn_debug_show(u, locators, cursor_before(u, touch->op),
                           value_moved(p, slot, touch->op));
-        else if (touch->kind == TOUCH_SHOW)
+        else if (touch->kind == SLOT_TOUCH_SHOW)
             tn_debug_hide(u, touch->op, undefined_at(p, touch->op, value_type(u, touch->value)));
     }
 }

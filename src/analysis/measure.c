@@ -1,8 +1,8 @@
-/* extent.c: sizes and alignments, by LLVM's rules. Each type is measured once. */
+/* measure.c: sizes and alignments, by LLVM's rules. Each type is measured once. */
 #include "analysis/data_layout.h"
 #include "dialect/llvm_types.h"
 
-static const Extent UNKNOWN = {DYNAMIC, DYNAMIC, 1, DYNAMIC, NULL};
+static const Measure UNKNOWN = {DYNAMIC, DYNAMIC, 1, DYNAMIC, NULL};
 
 /* Sums of sizes below this cannot overflow. */
 #define LARGEST_SIZE ((int64_t)1 << 56)
@@ -51,22 +51,22 @@ static int64_t integer_alignment(const DataLayout *layout, int64_t bits)
     return alignment_by(next ? next : widest, bits);
 }
 
-static Extent scalar(int64_t bits, int64_t alignment)
+static Measure scalar(int64_t bits, int64_t alignment)
 {
     int64_t size = (bits + 7) / 8;
-    return (Extent){size, round_up(size, alignment), alignment, 1, NULL};
+    return (Measure){size, round_up(size, alignment), alignment, 1, NULL};
 }
 
-static Extent measure_pointer(const DataLayout *layout, const Type *type)
+static Measure measure_pointer(const DataLayout *layout, const Type *type)
 {
     const LayoutRule *rule = find_rule(layout, 'p', llvm_address_space(type));
     rule = rule ? rule : find_rule(layout, 'p', 0);
     return scalar(rule ? rule->size : 64, alignment_by(rule, 64));
 }
 
-static Extent measure_vector(DataLayout *layout, const Type *type)
+static Measure measure_vector(DataLayout *layout, const Type *type)
 {
-    Extent element = tn_extent_of(layout, type->type);
+    Measure element = tn_measure_of(layout, type->type);
     if (type_rank(type) != 1 || vector_is_scalable(type, 0) || element.size == DYNAMIC)
         return UNKNOWN;
     int64_t bits = tn_dynamic_multiply(
@@ -76,25 +76,25 @@ static Extent measure_vector(DataLayout *layout, const Type *type)
     return scalar(bits, alignment_by(find_rule(layout, 'v', bits), bits));
 }
 
-static Extent measure_array(DataLayout *layout, const Type *type)
+static Measure measure_array(DataLayout *layout, const Type *type)
 {
-    Extent element = tn_extent_of(layout, llvm_array_element(type));
+    Measure element = tn_measure_of(layout, llvm_array_element(type));
     int64_t length = llvm_member_count(type), size = tn_dynamic_multiply(element.stride, length);
     if (element.size == DYNAMIC || size < 0 || size > LARGEST_SIZE)
         return UNKNOWN;
-    return (Extent){size, size, element.alignment, tn_dynamic_multiply(element.scalars, length),
-                    NULL};
+    return (Measure){size, size, element.alignment, tn_dynamic_multiply(element.scalars, length),
+                     NULL};
 }
 
-static Extent measure_struct(DataLayout *layout, const Type *type)
+static Measure measure_struct(DataLayout *layout, const Type *type)
 {
     if (llvm_has_flag(type, LLVM_OPAQUE | LLVM_RECURSIVE))
         return UNKNOWN;
     bool packed = llvm_has_flag(type, LLVM_PACKED);
     int64_t *offsets = ARENA_ARRAY(layout->arena, int64_t, type->item_count);
-    Extent whole = {.alignment = 1, .offsets = offsets};
+    Measure whole = {.alignment = 1, .offsets = offsets};
     for (uint32_t i = 0; i < type->item_count; i++) {
-        Extent member = tn_extent_of(layout, type->items[i]);
+        Measure member = tn_measure_of(layout, type->items[i]);
         if (member.size == DYNAMIC || whole.size > LARGEST_SIZE)
             return UNKNOWN;
         member.alignment = packed ? 1 : member.alignment;
@@ -110,7 +110,7 @@ static Extent measure_struct(DataLayout *layout, const Type *type)
     return whole;
 }
 
-static Extent measure(DataLayout *layout, const Type *type)
+static Measure measure(DataLayout *layout, const Type *type)
 {
     if (type_is_signless(type) && type->number)
         return scalar(type->number, integer_alignment(layout, type->number));
@@ -133,13 +133,13 @@ static Extent measure(DataLayout *layout, const Type *type)
     }
 }
 
-Extent tn_extent_of(DataLayout *layout, const Type *type)
+Measure tn_measure_of(DataLayout *layout, const Type *type)
 {
     uint32_t known = tn_index_map_get(&layout->known, pointer_key(type));
     if (known)
-        return layout->extents.at[known - 1];
-    Extent extent = layout->unread ? UNKNOWN : measure(layout, type);
-    VEC_PUSH(layout->arena, layout->extents, extent);
-    *tn_index_map_slot(layout->arena, &layout->known, pointer_key(type)) = layout->extents.count;
-    return extent;
+        return layout->measures.at[known - 1];
+    Measure found = layout->unread ? UNKNOWN : measure(layout, type);
+    VEC_PUSH(layout->arena, layout->measures, found);
+    *tn_index_map_slot(layout->arena, &layout->known, pointer_key(type)) = layout->measures.count;
+    return found;
 }
