@@ -1,7 +1,12 @@
 /* data_layout.c: reads the target's description from the attributes of modules. */
 #include "analysis/data_layout.h"
 
+#include "text/printer.h"
+
 enum { LARGEST_NUMBER = 1 << 28, MOST_RULES = 256 };
+
+/* Aliases can unfold exponentially. A spec that needs more than this is left unread. */
+enum { MOST_ALIAS_BYTES = 1 << 16, MOST_ALIAS_DEPTH = 32 };
 
 static bool take(Text *text, const char *prefix)
 {
@@ -66,8 +71,10 @@ static void read_string(DataLayout *layout, Text text)
 /* Reads a key that is a type. The sort stays 0 for one that does not matter. */
 static LayoutRule take_key(Text *text)
 {
-    if (take(text, "!llvm.ptr"))
-        return (LayoutRule){'p', .key = take(text, "<") ? take_number(text) : 0};
+    if (take(text, "!llvm.ptr")) {
+        skip_any_of(text, "<" BLANKS);
+        return (LayoutRule){'p', .key = take_number(text)};
+    }
     if (take(text, "!llvm.struct<()"))
         return (LayoutRule){.sort = 'a'};
     if (text->size > 1 && (*text->at == 'i' || *text->at == 'f') && is_digit(text->at[1])) {
@@ -95,22 +102,54 @@ static void take_numbers(DataLayout *layout, Text *text, LayoutRule rule)
     add_rule(layout, rule);
 }
 
-/* An alias is a sigil and a name with no dialect in it. */
-static bool starts_with_alias(Text text)
+/* A spec's text, with each alias replaced by its value. */
+typedef struct {
+    DataLayouts *layouts;
+    Context *ctx;
+    VEC(char) text;
+    int64_t budget; /* of bytes from aliases; negative once that has run out */
+} Expansion;
+
+static const Attr *alias_value(DataLayouts *layouts, Text name)
 {
-    if (*text.at != '#' && *text.at != '!')
-        return false;
-    for (skip_one(&text); text.size && is_name_char(*text.at); skip_one(&text))
-        if (*text.at == '.')
-            return false;
-    return true;
+    if (!layouts->aliases.count)
+        VEC_EACH(const AliasDef, alias, layouts->module->aliases)
+            *tn_text_map_slot(layouts->arena, &layouts->aliases, alias->name) = alias->value;
+    return tn_text_map_get(&layouts->aliases, name);
+}
+
+/* Any key or value that matters is short enough to be spelled in full. */
+static Text spelling_of(const Expansion *e, const Attr *attr)
+{
+    if (attr->kind == ATTR_OPAQUE)
+        return attr->text;
+    Text quoted = text_of(tn_spell(e->ctx, e->layouts->arena, attr));
+    return (Text){quoted.at + 1, quoted.size - 2};
+}
+
+static void expand(Expansion *e, Text text, uint32_t depth)
+{
+    while (text.size && e->budget >= 0) {
+        Text name = {text.at, 1};
+        bool has_sigil = *text.at == '#' || *text.at == '!';
+        while (has_sigil && name.size < text.size && is_name_char(text.at[name.size]))
+            name.size++;
+        text = text_between(name.at + name.size, text.at + text.size);
+        const Attr *value = has_sigil ? alias_value(e->layouts, name) : NULL;
+        for (size_t i = 0; !value && i < name.size; i++)
+            VEC_PUSH(e->layouts->arena, e->text, name.at[i]);
+        if (!value)
+            continue;
+        Text inner = spelling_of(e, value);
+        e->budget = depth < MOST_ALIAS_DEPTH ? e->budget - (int64_t)inner.size : -1;
+        expand(e, inner, depth + 1);
+    }
 }
 
 /* The attribute is unread text: #dlti.dl_spec<i64 = dense<64> : vector<2xi64>, ...>. */
 static void read_spec(DataLayout *layout, Text text)
 {
     while (text.size) {
-        layout->unread |= starts_with_alias(text);
         LayoutRule rule = take_key(&text);
         if (rule.sort) {
             take_numbers(layout, &text, rule);
@@ -142,10 +181,15 @@ static DataLayout *layout_within(DataLayouts *layouts, const Unit *u)
     DataLayout *layout = tn_data_layout(layouts, u->parent);
     const Attr *spec = tn_op_attr_named(u->parent, u->owner, "dlti.dl_spec");
     const Attr *string = tn_op_attr_named(u->parent, u->owner, "llvm.data_layout");
-    if (attr_is(string, ATTR_STRING) && string->text.size)
+    if (attr_is(string, ATTR_STRING) && string->text.size) {
         read_string(layout = derive(layouts, &(DataLayout){0}), string->text);
-    else if (attr_is(spec, ATTR_OPAQUE))
-        read_spec(layout = derive(layouts, layout), spec->text);
+    } else if (attr_is(spec, ATTR_OPAQUE)) {
+        Expansion whole = {layouts, u->ctx, .budget = MOST_ALIAS_BYTES};
+        expand(&whole, spec->text, 0);
+        layout = derive(layouts, layout);
+        layout->unread |= whole.budget < 0;
+        read_spec(layout, (Text){whole.text.at, whole.text.count});
+    }
     return layout;
 }
 

@@ -32,9 +32,11 @@ typedef struct {
     VEC(Measure) measures;
 } DataLayout;
 
-/* Remembers each unit's layout. Set only the arena. */
+/* Remembers each unit's layout. Set only the arena and the module. */
 typedef struct {
     Arena *arena;
+    const Module *module;
+    TextMap aliases; /* the module's, once one is needed */
     IndexMap by_unit;
     VEC(DataLayout *) all;
 } DataLayouts;

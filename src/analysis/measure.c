@@ -46,7 +46,8 @@ static int64_t integer_alignment(const DataLayout *layout, int64_t bits)
     }
     if (bits <= 32)
         return alignment_by(find_rule(layout, 'i', 8 * natural_alignment(bits)), bits);
-    if (!next && (!widest || widest->key < 64))
+    bool lists_64 = find_rule(layout, 'i', 64);
+    if (!lists_64 && (bits <= 64 ? !next || next->key > 64 : !widest || widest->key < 64))
         return natural_alignment(bits < 128 ? bits : 128);
     return alignment_by(next ? next : widest, bits);
 }

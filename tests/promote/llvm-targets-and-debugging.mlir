@@ -58,13 +58,37 @@ module attributes {llvm.data_layout = "e-m:e-p:32:32-p270:32:32-f64:32:64-n8:16:
 
 // -----
 
-// A layout behind an alias is not read, so only a slot that needs no sizes goes.
+// An entry, a key and a value may each be an alias. The member is at byte 4, highest byte first.
+// CHECK-LABEL: @through_aliases
+// CHECK-NOT: alloca
+// CHECK: %[[BY:.*]] = llvm.mlir.constant(56 : i64)
+// CHECK: llvm.lshr %x, %[[BY]]
+!long = i64
+#big = "big"
+#four = dense<[32, 64]> : vector<2xi64>
+#order = #dlti.dl_entry<"dlti.endianness", #big>
+#spec = #dlti.dl_spec<#order, #dlti.dl_entry<!long, #four>>
+!pair = !llvm.struct<(i32, i64)>
+module attributes {dlti.dl_spec = #spec} {
+  llvm.func @through_aliases(%x: i64) -> i8 {
+    %one = llvm.mlir.constant(1 : i32) : i32
+    %v = llvm.alloca %one x !pair : (i32) -> !llvm.ptr
+    %member = llvm.getelementptr %v[0, 1] : (!llvm.ptr) -> !llvm.ptr, !pair
+    %byte = llvm.getelementptr %v[4] : (!llvm.ptr) -> !llvm.ptr, i8
+    llvm.store %x, %member : i64, !llvm.ptr
+    %r = llvm.load %byte : !llvm.ptr -> i8
+    llvm.return %r : i8
+  }
+}
+
+// -----
+
+// If a layout cannot be read, only a slot that needs no sizes goes.
 // CHECK-LABEL: @unread_layout
 // CHECK-NOT: %plain
 // CHECK: %punned = llvm.alloca
 // CHECK: llvm.store %x, %punned
-#order = #dlti.dl_entry<"dlti.endianness", "big">
-module attributes {dlti.dl_spec = #dlti.dl_spec<#order>} {
+module attributes {dlti.dl_spec = #dlti.dl_spec<i32 = dense<0x20> : vector<2xi64>>} {
   llvm.func @unread_layout(%x: i32) -> i8 {
     %one = llvm.mlir.constant(1 : i32) : i32
     %plain = llvm.alloca %one x i32 : (i32) -> !llvm.ptr

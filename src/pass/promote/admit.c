@@ -124,7 +124,8 @@ void tn_round_admit(Round *round, uint32_t index)
     if (round->standings[index] != STANDING_OPEN || !slot_is_simple(slot))
         return;
     sort_touches(round, slot);
-    if (tn_slot_check_regions(round->scope, slot) && (!slot->is_read || check_order(round, slot)))
+    if (tn_slot_check_regions(round->scope, slot) && tn_slot_check_branches(round->scope, slot) &&
+        (!slot->is_read || check_order(round, slot)))
         round->standings[index] =
             raise_doubts(round, index) ? STANDING_DOUBTFUL : STANDING_ADMITTED;
 }

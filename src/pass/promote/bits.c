@@ -65,6 +65,24 @@ static ValueId convert(Builder *b, const char *role, ValueId value, const Type *
     return value_type(b->unit, value) == type ? value : tn_build_unary(b, role, value, type);
 }
 
+/* Memory keeps poison to the bytes that have it, but a value that is made from several parts is
+ * poison if any of them is. So a part is frozen before it is joined with others. */
+static ValueId freeze(Builder *b, ValueId value)
+{
+    if (attr_is(tn_value_constant(b->unit, value), ATTR_INTEGER))
+        return value;
+    const OpDef *def = tn_registry_op(context_registry(b->unit->ctx), text_of("llvm.freeze"));
+    const Type *type = value_type(b->unit, value);
+    ValueIds group = one_value(&value);
+    return op_result(b->unit, tn_build(b, def, &group, 1, one_type(&type), NULL), 0);
+}
+
+/* A cast of a vector joins its lanes. */
+static ValueId freeze_lanes(Builder *b, ValueId value)
+{
+    return value_type(b->unit, value)->kind == TYPE_VECTOR ? freeze(b, value) : value;
+}
+
 static ValueId resize(Builder *b, ValueId integer, int64_t width)
 {
     return convert(b, value_type(b->unit, integer)->number < width ? "llvm-widen" : "llvm-narrow",
@@ -110,6 +128,7 @@ ValueId tn_bits_extract(Builder *b, DataLayout *layout, ValueId whole, int64_t o
     const Type *from = value_type(b->unit, whole);
     if (from == type)
         return whole;
+    whole = freeze_lanes(b, whole);
     if (llvm_kind(from) != LLVM_POINTER && llvm_kind(type) != LLVM_POINTER &&
         width_of(layout, from) == width_of(layout, type))
         return convert(b, "llvm-bitcast", whole, type);
@@ -133,10 +152,11 @@ ValueId tn_bits_insert(Builder *b, DataLayout *layout, ValueId whole, int64_t of
 {
     int64_t size = size_of(b, layout, whole), part_size = size_of(b, layout, part);
     int64_t position = bit_position(layout, size, offset, part_size);
-    ValueId old = to_integer(b, layout, whole, size);
+    ValueId old = to_integer(b, layout, freeze(b, whole), size);
     ValueId kept = tn_build_binary(
         b, "llvm-and", old, build_mask(b, value_type(b->unit, old), position, 8 * part_size));
-    ValueId placed = shift(b, "llvm-shift-left", to_integer(b, layout, part, size), position);
+    ValueId placed =
+        shift(b, "llvm-shift-left", to_integer(b, layout, freeze(b, part), size), position);
     return from_integer(b, layout, tn_build_binary(b, "llvm-or", kept, placed),
                         value_type(b->unit, whole));
 }

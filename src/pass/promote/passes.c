@@ -181,13 +181,16 @@ static void repeat(const PassRun *run, Work work, SlotScope start)
 
 static bool for_each_scope(const PassRun *run, Work work)
 {
-    DataLayouts layouts = {.arena = run->scratch};
+    DataLayouts layouts = {.arena = run->scratch, .module = run->module};
     VEC_EACH(Unit *, unit, run->units) {
         Unit *u = *unit;
-        uint32_t regions = has_slots(u) ? op_region_count(u->parent, u->owner) : 0;
-        for (uint32_t i = 0; i < regions; i++)
+        if (!has_slots(u))
+            continue;
+        OpIds stand_ins = tn_stand_ins_add(run->scratch, u);
+        for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++)
             repeat(run, work,
                    (SlotScope){u, op_region(u->parent, u->owner, i), .layouts = &layouts});
+        tn_stand_ins_remove(u, stand_ins);
     }
     return true;
 }

@@ -77,7 +77,9 @@ static int64_t step_into(DataLayout *layout, const Type **type, int64_t index)
     if (llvm_kind(outer) != LLVM_ARRAY && outer->kind != TYPE_VECTOR)
         return DYNAMIC;
     *type = outer->kind == TYPE_VECTOR ? outer->type : llvm_array_element(outer);
-    return index ? tn_dynamic_multiply(index, tn_measure_of(layout, *type).stride) : 0;
+    Measure element = tn_measure_of(layout, *type);
+    int64_t step = outer->kind == TYPE_VECTOR ? element.size : element.stride; /* no padding */
+    return index ? tn_dynamic_multiply(index, step) : 0;
 }
 
 /* The first index counts whole elements, and each later one goes a level into the element. */

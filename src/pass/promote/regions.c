@@ -1,6 +1,7 @@
 /* regions.c: finds the slots, and the regions that a written value cannot be passed out of. */
 #include "analysis/flow.h"
 #include "analysis/roots.h"
+#include "dialect/llvm_types.h"
 #include "pass/promote/slot.h"
 
 bool tn_op_makes_slot(const Unit *u, OpId op)
@@ -36,6 +37,23 @@ static bool may_defer(const Unit *u, OpId op)
     return !def->entry && !all_parallel && !(def->traits & (TRAIT_RECURSIVE | TRAIT_LOOP));
 }
 
+static bool has_llvm_branch(const Unit *u, RegionId region)
+{
+    FOR_EACH_BLOCK(block, u, region) {
+        OpId last = block_at(u, block)->last;
+        if (EXISTS(last) && op_successor_count(u, last) &&
+            text_starts_with(op_def(u, last)->name, text_of("llvm.")))
+            return true;
+    }
+    return false;
+}
+
+static BlockId llvm_block_around(const SlotScope *scope, OpId op)
+{
+    Enclosure around = enclosure_of(scope, op);
+    return around.has_llvm_branch ? op_at(scope->unit, op)->block : around.llvm_block;
+}
+
 static void enclose_regions(SlotScope *scope, OpId op, RegionIds *work)
 {
     const Unit *u = scope->unit;
@@ -44,7 +62,8 @@ static void enclose_regions(SlotScope *scope, OpId op, RegionIds *work)
     for (uint32_t i = 0; i < op_region_count(u, op); i++) {
         RegionId region = op_region(u, op, i);
         scope->enclosures[region.index] =
-            (Enclosure){carries ? outer.closed : region, defers ? op : outer.deferred};
+            (Enclosure){carries ? outer.closed : region, defers ? op : outer.deferred,
+                        .llvm_block = llvm_block_around(scope, op)};
         VEC_PUSH(scope->arena, *work, region);
     }
 }
@@ -57,6 +76,7 @@ OpIds tn_scope_scan(SlotScope *scope)
     RegionIds work = {0};
     VEC_PUSH(scope->arena, work, scope->region);
     for (uint32_t next = 0; next < work.count; next++) {
+        scope->enclosures[work.at[next].index].has_llvm_branch = has_llvm_branch(u, work.at[next]);
         FOR_EACH_BLOCK(block, u, work.at[next]) {
             FOR_EACH_OP(op, u, block) {
                 if (tn_op_makes_slot(u, op))
@@ -102,5 +122,26 @@ bool tn_slot_check_regions(const SlotScope *scope, Slot *slot)
         if (writes && !SAME(closed, own))
             return slot_refuse(slot, touch->op, why_closed(scope->unit, closed));
     }
+    return true;
+}
+
+static bool is_llvm_type(const Type *type)
+{
+    if (type->kind == TYPE_VECTOR && type_rank(type) == 1)
+        type = type->type;
+    bool is_float = type->kind == TYPE_FLOAT && type->number % 16 == 0;
+    return is_float || type_is_signless(type) || llvm_kind(type);
+}
+
+/* Writes within the slot's own block need no merge among that block's neighbours. */
+bool tn_slot_check_branches(const SlotScope *scope, Slot *slot)
+{
+    if (!slot->is_read || is_llvm_type(slot->type))
+        return true;
+    BlockId own = llvm_block_around(scope, slot->op);
+    VEC_EACH(const SlotTouch, touch, slot->touches)
+        if (touch->kind == SLOT_TOUCH_STORE && !SAME(llvm_block_around(scope, touch->op), own))
+            return slot_refuse(slot, touch->op,
+                               "writes it among llvm branches, which cannot pass its type on");
     return true;
 }

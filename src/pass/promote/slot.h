@@ -67,6 +67,8 @@ typedef VEC(Slot) Slots;
 typedef struct {
     RegionId closed; /* the nearest region, itself included, that no value can be passed out of */
     OpId deferred;   /* the nearest op whose regions may still run when it is over */
+    bool has_llvm_branch;
+    BlockId llvm_block; /* the nearest block around it whose region has one */
 } Enclosure;
 
 /* One region of a unit's owner, such as a function's body, with all that is inside. */
@@ -123,6 +125,14 @@ OpIds tn_scope_scan(SlotScope *scope);
 
 /* Whether each write can pass its value on to the reads. */
 bool tn_slot_check_regions(const SlotScope *scope, Slot *slot);
+
+/* Whether each branch that may have to pass its value on can take one of that type. */
+bool tn_slot_check_branches(const SlotScope *scope, Slot *slot);
+
+/* stand_ins.c */
+
+OpIds tn_stand_ins_add(Arena *arena, Unit *u);
+void tn_stand_ins_remove(Unit *u, OpIds stand_ins);
 
 /* survey.c */
 
