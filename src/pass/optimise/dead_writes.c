@@ -1,6 +1,7 @@
 /* dead_writes.c: erases ops whose every write is to memory that nobody reads afterwards. */
 #include "pass/optimise/optimise.h"
 
+/* Marks come in pairs, such as the start and end of a lifetime, and go only with their memory. */
 static bool can_go(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
@@ -9,7 +10,8 @@ static bool can_go(const Subject *subject, OpId op)
         if (value_is_used(u, op_result(u, op, i)))
             return false;
     return !op_has_trait(u, op, TRAIT_TERMINATOR | TRAIT_SYMBOL) && !tn_op_is_fixed(u, op) &&
-           !subject->versions->holds_touches[op.index] && !(callee && callee->may_not_return);
+           !op_def(u, op)->slot_use.marked.count && !subject->versions->holds_touches[op.index] &&
+           !(callee && callee->may_not_return);
 }
 
 static bool only_writes_in_vain(const Subject *subject, OpId op)
