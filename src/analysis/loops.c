@@ -22,7 +22,36 @@ int64_t tn_trip_count(const Unit *u, OpId op)
     return call->hook && call->hook->trips ? call->hook->trips(u, op, call) : DYNAMIC;
 }
 
+/* Of an affine map, a set, or an expression in one. */
+static bool may_divide_by_zero(const Attr *affine)
+{
+    bool divides = affine->kind >= AFFINE_MOD && affine->kind <= AFFINE_CEILDIV;
+    if (divides && (affine->items[1]->kind != AFFINE_CONSTANT || !affine->items[1]->number))
+        return true;
+    for (uint32_t i = 0; i < affine->item_count; i++)
+        if (may_divide_by_zero(affine->items[i]))
+            return true;
+    return false;
+}
+
+/* MLIR calls such ops pure, but a divisor may be zero, and a promise false, where they do not run.
+ */
+static bool relies_on_operands(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    for (uint32_t i = 0; i < def->attrs.count; i++) {
+        const Attr *attr = op_attr(u, op, i);
+        if ((attr_is(attr, ATTR_MAP) || attr_is(attr, ATTR_SET)) && may_divide_by_zero(attr))
+            return true;
+    }
+    VEC_EACH(const Alias, alias, def->aliases)
+        if (alias->distinct)
+            return true;
+    return false;
+}
+
 bool tn_op_is_speculatable(const Unit *u, OpId op)
 {
-    return op_has_trait(u, op, TRAIT_SPECULATABLE) || call_holds(u, op, &op_def(u, op)->safe);
+    return (op_has_trait(u, op, TRAIT_SPECULATABLE) || call_holds(u, op, &op_def(u, op)->safe)) &&
+           !relies_on_operands(u, op);
 }

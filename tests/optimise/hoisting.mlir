@@ -133,3 +133,31 @@ func.func @names_stay_apart(%x: i32, %p: i1) {
   %1 = arith.xori %x, %x : i32
   return
 }
+
+// Each op that stays is sound only where it stands.
+// CHECK-LABEL: @pure_ops_that_need_their_guard
+// CHECK: %half = affine.apply
+// CHECK: affine.for
+// CHECK: %share = affine.apply
+// CHECK: affine.if
+// CHECK: memref.distinct_objects
+// CHECK: scf.if
+// CHECK: affine.delinearize_index
+// CHECK: memref.assume_alignment
+func.func @pure_ops_that_need_their_guard(%p: i1, %n: index, %d: index, %m: memref<4xi32>, %k: memref<4xi32>) {
+  affine.for %i = 0 to %d {
+    %half = affine.apply affine_map<()[s0] -> (s0 floordiv 2)>()[%n]
+    %share = affine.apply affine_map<()[s0, s1] -> (s0 floordiv s1 + 1)>()[%n, %d]
+    %picked = affine.if affine_set<()[s0, s1] : (s0 mod s1 == 0)>()[%n, %d] -> index {
+      affine.yield %n : index
+    } else {
+      affine.yield %d : index
+    }
+    %a, %b = memref.distinct_objects %m, %k : memref<4xi32>, memref<4xi32>
+    scf.if %p {
+      %parts:2 = affine.delinearize_index %d into (4, %n) : index, index
+      %aligned = memref.assume_alignment %m, 64 : memref<4xi32>
+    }
+  }
+  return
+}

@@ -40,12 +40,16 @@ static uint32_t level_of_operands(const Hoister *h, OpId op, BlockId ignored)
     return level;
 }
 
+/* Only plain arithmetic leaves a condition. What a view assumes, such as an alignment, may be just
+ * what the condition tests, and so may a divisor of an op that splits a number into several. */
 static bool is_cheap(const Unit *u, OpId op)
 {
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)
         if (type_is_tensor(op_operand_type(u, op, i)))
             return false;
-    return !op_region_count(u, op) && !type_is_tensor(op_result_type(u, op, 0));
+    const Type *type = op_result_type(u, op, 0);
+    return !op_region_count(u, op) && op_result_count(u, op) == 1 && !type_is_tensor(type) &&
+           !type_is_memref(type);
 }
 
 /* A load of a known element of a global, or of an allocation that is never freed. */
