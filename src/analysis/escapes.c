@@ -1,12 +1,22 @@
 /* escapes.c: a pointer escapes unless the op's definition explains all that may come of it. */
 #include "analysis/escapes.h"
 
+/* A vector, a tensor, a tuple or a closure can hand back a pointer that was put into it. */
+static bool may_hold_pointer(const Type *type)
+{
+    while (type->kind == TYPE_VECTOR || type_is_tensor(type))
+        type = type->type;
+    return type_is_pointer(type) || type->kind == TYPE_TUPLE || type->kind == TYPE_FUNCTION;
+}
+
+/* A load that is not exact may give one of its operands, as padding. */
 static bool is_explained(const Unit *u, OpId op, uint32_t result)
 {
     const OpDef *def = op_def(u, op);
     Port port = result_port(result);
     return tn_alias_of_result(u, op, result) || tn_effect_on(u, op, EFFECT_ALLOCATE, port) ||
-           group_holds(u, op, def->load.value, port) || group_holds(u, op, def->pointer, port);
+           (group_holds(u, op, def->load.value, port) && !def->load.test.hook) ||
+           group_holds(u, op, def->pointer, port);
 }
 
 /* A pointer of unknown origin among its results or its regions' arguments may be any operand. */
@@ -16,7 +26,7 @@ static bool makes_unexplained_pointer(const Flow *flow, OpId op)
     uint32_t after = flow->after_nodes[op.index];
     bool carries = after && node_at(flow, after)->meet != NO_NODE;
     for (uint32_t i = 0; !carries && i < op_result_count(u, op); i++)
-        if (type_is_pointer(op_result_type(u, op, i)) && !is_explained(u, op, i))
+        if (may_hold_pointer(op_result_type(u, op, i)) && !is_explained(u, op, i))
             return true;
     for (uint32_t region = 0; region < op_region_count(u, op); region++) {
         BlockId entry = op_entry_block(u, op, region);
@@ -24,8 +34,19 @@ static bool makes_unexplained_pointer(const Flow *flow, OpId op)
             continue;
         uint32_t fed = node_at(flow, flow->block_nodes[entry.index])->params.count;
         for (uint32_t i = 0; i < block_argument_count(u, entry) - fed; i++)
-            if (type_is_pointer(value_type(u, block_argument(u, entry, i))))
+            if (may_hold_pointer(value_type(u, block_argument(u, entry, i))))
                 return true;
+    }
+    return false;
+}
+
+/* The same of a declared function, whose view may also be a number. */
+static bool returns_unexplained_pointer(const Unit *u, OpId call, const Summary *callee)
+{
+    for (uint32_t i = 0; i < callee->explained_count && i < op_result_count(u, call); i++) {
+        const Type *type = op_result_type(u, call, i);
+        if (callee->explained[i] ? !type_is_pointer(type) : may_hold_pointer(type))
+            return true;
     }
     return false;
 }
@@ -64,7 +85,8 @@ static void judge_op(Escapes *e)
     e->judged = true;
     e->callee = tn_call_summary(e->summaries, u, e->op);
     e->keeps_all = tn_op_is_opaque(e->summaries, u, e->op) || passes_out_of_sight(e->flow, e->op) ||
-                   (!e->callee && makes_unexplained_pointer(e->flow, e->op));
+                   (e->callee ? returns_unexplained_pointer(u, e->op, e->callee)
+                              : makes_unexplained_pointer(e->flow, e->op));
 }
 
 /* In a graph region a use may come first, and then order proves nothing. */

@@ -65,15 +65,19 @@ static void add_deeds(Finder *f, ValueId value, Deeds deeds)
 }
 
 /* Memory in another space may be one buffer for many threads, though each allocates it. */
+static bool is_in_other_space(const Type *type)
+{
+    return type_is_memref(type) && memref_space(type);
+}
+
 static void set_allocation(Finder *f, ValueId value, const Resource *resource)
 {
-    const Type *type = value_type(f->unit, value);
     uint32_t index = pointer_for(f, value);
     pointer(f, index)->kind = ORIGIN_ALLOCATION;
     pointer(f, index)->resource = resource;
     if (tn_resource_is_swept(f->summaries, resource))
         add_deeds(f, value, DEED_KEEPS | DEED_READS);
-    if (type_is_memref(type) && memref_space(type))
+    if (is_in_other_space(value_type(f->unit, value)))
         add_deeds(f, value, DEED_SHARES);
 }
 
@@ -119,6 +123,8 @@ static void add_call_results(Finder *f, OpId op, const Summary *summary)
             merge(f, first, op_result(u, op, i));
         else
             first = op_result(u, op, i);
+        if (summary->returns_shared || is_in_other_space(op_result_type(u, op, i)))
+            add_deeds(f, first, DEED_SHARES);
     }
     if (!EXISTS(first))
         return;
@@ -199,6 +205,17 @@ static void add_node_start(Finder *f, uint32_t index)
         else if (made != UNKNOWN_POINTER)
             pointer(f, made)->kind = ORIGIN_ARGUMENT;
     }
+}
+
+/* A task or a closure may run once the function has returned, so what it shares is out of sight. */
+static void keep_for_later(Finder *f)
+{
+    bool defers = false;
+    VEC_EACH(const Node, node, f->flow->nodes)
+        defers |= node->kind == NODE_AFTER && tn_op_is_opaque(f->summaries, f->unit, node->op);
+    VEC_EACH(Pointer, each, f->origins->pointers)
+        if (defers && each->deeds & DEED_SHARES)
+            each->deeds |= DEED_KEEPS;
 }
 
 static bool add_origin(Pointer *to, uint32_t origin)
@@ -309,6 +326,7 @@ Origins *tn_origins_find(Arena *arena, Summaries *summaries, const Flow *flow)
     for (uint32_t i = 1; i < origins->pointers.count; i++)
         if (pointer(&f, i)->kind != ORIGIN_NONE)
             add_origin(pointer(&f, i), i);
+    keep_for_later(&f);
     Graph graph = tn_graph(arena, origins->pointers.count, f.feeds);
     propagate(&f, &graph.successors, pass_origins);
     propagate(&f, &graph.predecessors, pass_deeds);

@@ -48,6 +48,7 @@ static void add_pointer(Summaries *summaries, Summary *summary, const Unit *u,
     } else if (pointer->kind == ORIGIN_ALLOCATION) {
         summary->allocates |= is_returned || deeds & DEED_KEEPS;
         summary->returns_outside |= is_returned && deeds & DEED_KEEPS;
+        summary->returns_shared |= is_returned && deeds & DEED_SHARES;
         /* Once others can reach it, what is done to it shows. */
         if (deeds & DEED_KEEPS)
             add_other(summaries, summary,
@@ -105,27 +106,38 @@ static void add_body(Summaries *summaries, Summary *summary, const Function *fun
     tn_scratch_close(u->ctx, scratch);
 }
 
-static void add_declared_effect(Summaries *summaries, Summary *summary, const Effect *effect)
+static bool allocates_result(const OpDef *def, uint32_t result)
 {
-    Touch touch = tn_untargeted_touch(effect, effect->resource);
-    if (effect->kind == EFFECT_ALLOCATE)
-        summary->allocates = true;
-    else if (touch.reach == REACH_MEMORY && effect->target.kind == REF_OPERAND)
-        summary->arguments[effect->target.index] |= touch.deeds;
-    else if (effect->target.kind != REF_RESULT)
-        add_other(summaries, summary, touch);
-}
-
-static bool is_new_or_a_view(const OpDef *def, uint32_t result)
-{
-    VEC_EACH(const Alias, alias, def->aliases)
-        if (alias->result.kind == REF_RESULT && alias->result.index == result)
-            return true;
     VEC_EACH(const Effect, effect, def->effects)
         if (effect->kind == EFFECT_ALLOCATE && effect->target.kind == REF_RESULT &&
             effect->target.index == result)
             return true;
     return false;
+}
+
+static const Alias *declared_view(const OpDef *def, uint32_t result)
+{
+    VEC_EACH(const Alias, alias, def->aliases)
+        if (alias->result.kind == REF_RESULT && alias->result.index == result)
+            return alias;
+    return NULL;
+}
+
+/* An effect on a view is one on its source, and one on a new buffer shows to nobody. */
+static void add_declared_effect(Summaries *summaries, Summary *summary, const OpDef *def,
+                                const Effect *effect)
+{
+    Touch touch = tn_untargeted_touch(effect, effect->resource);
+    const Alias *view =
+        effect->target.kind == REF_RESULT ? declared_view(def, effect->target.index) : NULL;
+    Ref target = view ? view->source : effect->target;
+    bool on_memory = touch.reach == REACH_MEMORY;
+    if (effect->kind == EFFECT_ALLOCATE)
+        summary->allocates = true;
+    else if (on_memory && target.kind == REF_OPERAND)
+        summary->arguments[target.index] |= touch.deeds;
+    else if (!on_memory || target.kind != REF_RESULT || !allocates_result(def, target.index))
+        add_other(summaries, summary, touch);
 }
 
 /* From what a definition file says of an external function. */
@@ -137,7 +149,7 @@ static const Summary *declared_summary(Summaries *summaries, const OpDef *def)
         return NULL;
     Summary *summary = new_summary(summaries, def->operands.count);
     VEC_EACH(const Effect, effect, def->effects) {
-        add_declared_effect(summaries, summary, effect);
+        add_declared_effect(summaries, summary, def, effect);
         summary->returns_outside |=
             effect->kind == EFFECT_ALLOCATE && tn_resource_is_swept(summaries, effect->resource);
     }
@@ -147,8 +159,13 @@ static const Summary *declared_summary(Summaries *summaries, const OpDef *def)
         if (alias->kind == ALIAS_CHOICE)
             summary->arguments[alias->other.index] |= DEED_RETURNS;
     }
-    for (uint32_t i = 0; i < def->results.count; i++)
-        summary->returns_outside |= !is_new_or_a_view(def, i);
+    bool *explained = ARENA_ARRAY(summaries->arena, bool, def->results.count);
+    for (uint32_t i = 0; i < def->results.count; i++) {
+        explained[i] = allocates_result(def, i) || declared_view(def, i);
+        summary->returns_outside |= !explained[i];
+    }
+    summary->explained = explained;
+    summary->explained_count = def->results.count;
     summary->anchored = def->traits & TRAIT_ANCHORED;
     return summary;
 }
@@ -185,7 +202,8 @@ const Summary *tn_function_summary(Summaries *summaries, uint32_t function)
 /* Grows whenever a summary does. */
 static uint64_t weight_of(const Summary *summary)
 {
-    uint64_t weight = summary->allocates + summary->returns_outside + summary->anchored;
+    uint64_t weight =
+        summary->allocates + summary->returns_outside + summary->returns_shared + summary->anchored;
     for (uint32_t i = 0; i < summary->argument_count; i++)
         weight += summary->arguments[i];
     VEC_EACH(const Touch, touch, summary->others)

@@ -1,6 +1,8 @@
 /* touches.c: turns effect instances and function summaries into touches. */
 #include "analysis/touches.h"
 
+#include "analysis/access.h"
+
 static const Deeds DEED_OF[] = {
     [EFFECT_FREE] = DEED_FREES, [EFFECT_READ] = DEED_READS, [EFFECT_WRITE] = DEED_WRITES};
 
@@ -29,6 +31,27 @@ bool tn_op_has_timing(const Unit *u, OpId op)
            (ref_exists(timing->token) && tn_op_group(u, op, timing->token).count);
 }
 
+static bool is_inert(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    return def->traits & TRAIT_EFFECTS_KNOWN && !def->effects.count && !op_region_count(u, op);
+}
+
+/* An op that does not answer for its regions, as a closure does not, may run them at any time. */
+static bool puts_off_effects(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    if (def->entry || def->traits & (TRAIT_RECURSIVE | TRAIT_LOOP))
+        return false;
+    for (uint32_t i = 0; i < op_region_count(u, op); i++) {
+        FOR_EACH_BLOCK(block, u, op_region(u, op, i))
+            FOR_EACH_OP(inner, u, block)
+                if (!is_inert(u, inner) && !tn_op_is_fixed(u, inner))
+                    return true;
+    }
+    return false;
+}
+
 bool tn_op_is_opaque(Summaries *summaries, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
@@ -36,8 +59,9 @@ bool tn_op_is_opaque(Summaries *summaries, const Unit *u, OpId op)
         return true;
     if (ref_exists(def->callee))
         return !tn_call_summary(summaries, u, op);
-    return !(def->traits & TRAIT_EFFECTS_KNOWN) && !ref_exists(def->yields) &&
-           !ref_exists(def->returns);
+    if (def->traits & TRAIT_EFFECTS_KNOWN)
+        return puts_off_effects(u, op);
+    return !ref_exists(def->yields) && !ref_exists(def->returns);
 }
 
 Touch tn_untargeted_touch(const Effect *effect, const Resource *resource)

@@ -45,9 +45,12 @@ typedef VEC(Touch) Touches;
 typedef struct {
     Deeds *arguments;
     uint32_t argument_count;
+    const bool *explained; /* by result of a declared function: it is new, or a view */
+    uint32_t explained_count;
     Touches others;
     bool allocates;       /* some memory of its own outlasts the call */
     bool returns_outside; /* a result may be neither an argument nor new */
+    bool returns_shared;  /* other threads may use a new result */
     bool may_not_return;
     bool anchored; /* its results depend on where the call stands */
 } Summary;
@@ -73,7 +76,8 @@ const Summary *tn_call_summary(Summaries *summaries, const Unit *u, OpId op);
 /* Whether the op starts work that outlasts it, or waits for some. */
 bool tn_op_has_timing(const Unit *u, OpId op);
 
-/* Whether the op may do anything: it is undeclared, calls the unknown, or has timing. */
+/* Whether the op may do anything: it is undeclared, calls the unknown, has timing, or holds effects
+ * that it may put off. */
 bool tn_op_is_opaque(Summaries *summaries, const Unit *u, OpId op);
 
 /* The op's own touches, reads first, without those of its regions. They hold until the next call.

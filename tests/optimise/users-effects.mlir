@@ -52,3 +52,47 @@ func.func @declared_function(%x: i32) -> (i32, i32, i32) {
   %c = memref.load %m[] : memref<i32>
   return %a, %b, %c : i32, i32, i32
 }
+
+// The closure runs after the second store.
+// CHECK-LABEL: @region_that_runs_elsewhere
+// CHECK: memref.load
+// CHECK: memref.store %y
+func.func @region_that_runs_elsewhere(%x: i32, %y: i32) -> i32 {
+  %m = memref.alloca() : memref<i32>
+  memref.store %x, %m[] : memref<i32>
+  %f = "my.closure"() ({
+    %v = memref.load %m[] : memref<i32>
+    "my.done"(%v) : (i32) -> ()
+  }) : () -> !my.function
+  memref.store %y, %m[] : memref<i32>
+  %r = "my.invoke"(%f) : (!my.function) -> i32
+  return %r : i32
+}
+
+func.func private @pick(memref<i32>) -> memref<i32>
+func.func private @cleared(memref<i32>) -> memref<i32>
+func.func private @new_user() -> i32
+
+// CHECK-LABEL: @declared_result_may_be_an_argument
+// CHECK: return %a
+func.func @declared_result_may_be_an_argument(%x: i32, %y: i32) -> i32 {
+  %m = memref.alloca() : memref<i32>
+  %n = call @pick(%m) : (memref<i32>) -> memref<i32>
+  memref.store %x, %m[] : memref<i32>
+  memref.store %y, %n[] : memref<i32>
+  %a = memref.load %m[] : memref<i32>
+  return %a : i32
+}
+
+// CHECK-LABEL: @declared_effects_on_results
+// CHECK: call @cleared
+// CHECK: call @new_user
+// CHECK: return %a
+func.func @declared_effects_on_results(%x: i32) -> i32 {
+  %m = memref.alloca() : memref<i32>
+  memref.store %x, %m[] : memref<i32>
+  %n = call @cleared(%m) : (memref<i32>) -> memref<i32>
+  %id = call @new_user() : () -> i32
+  %a = memref.load %m[] : memref<i32>
+  return %a : i32
+}
