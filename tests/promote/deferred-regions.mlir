@@ -66,6 +66,38 @@ func.func @joins_its_group_late(%n: index, %c: i1, %x: i32) {
   return
 }
 
+// A write overlaps the task from any depth, and from either side of the wait only if it is between.
+func.func @awaited_in_its_own_block(%n: index, %c: i1, %x: i32) {
+  // expected-remark @+1 {{may still be running}}
+  %next = memref.alloca() : memref<i32>
+  // expected-remark @+1 {{may still be running}}
+  %deep = memref.alloca() : memref<i32>
+  %around = memref.alloca() : memref<i32>
+  scf.for %i = %n to %n step %n {
+    memref.store %x, %around[] : memref<i32>
+    // expected-note @+2 {{here}}
+    // expected-note @+1 {{here}}
+    %task = async.execute {
+      %a = memref.load %next[] : memref<i32>
+      %b = memref.load %deep[] : memref<i32>
+      %d = memref.load %around[] : memref<i32>
+      async.yield
+    }
+    scf.for %k = %n to %n step %n {
+      scf.if %c {
+        memref.store %x, %deep[] : memref<i32>
+      }
+    }
+    memref.store %x, %next[] : memref<i32>
+    async.await %task : !async.token
+    memref.store %x, %around[] : memref<i32>
+    scf.if %c {
+      memref.store %x, %around[] : memref<i32>
+    }
+  }
+  return
+}
+
 func.func @awaited_on_one_path(%c: i1, %x: i32) {
   // expected-remark @+1 {{may still be running}}
   %v = memref.alloca() : memref<i32>

@@ -130,6 +130,45 @@ void tn_round_admit(Round *round, uint32_t index)
             raise_doubts(round, index) ? STANDING_DOUBTFUL : STANDING_ADMITTED;
 }
 
+/* Orders times by a preorder of the dominator tree, in which what one dominates is an interval. */
+typedef uint64_t Rank;
+typedef VEC(Rank) Ranks;
+
+static Rank rank_of(const Flow *flow, uint32_t time)
+{
+    return (Rank)flow->tree.enter[node_of_time(flow, time)] << 32 | time;
+}
+
+static Rank end_of_dominance(const Flow *flow, uint32_t time)
+{
+    return (Rank)flow->tree.leave[node_of_time(flow, time)] << 32;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    Rank first = *(const Rank *)a, second = *(const Rank *)b;
+    return (first > second) - (first < second);
+}
+
+static uint32_t count_below(Ranks sorted, Rank limit)
+{
+    uint32_t low = 0, high = sorted.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (sorted.at[middle] < limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static uint32_t count_dominated(const Flow *flow, Ranks sorted, uint32_t time)
+{
+    return count_below(sorted, end_of_dominance(flow, time)) -
+           count_below(sorted, rank_of(flow, time));
+}
+
 /* A walk over all that can run while one task does. Marks are the task's node, plus one. */
 typedef struct {
     Round *round;
@@ -139,6 +178,7 @@ typedef struct {
     uint32_t *ends_at; /* by op: a wait */
     uint32_t *written; /* by op: the doubtful slot that it writes, plus one */
     uint32_t *visited; /* by node: the number of the last walk */
+    Ranks *writes;     /* by slot, sorted */
     uint32_t walks;
     Indices work; /* times */
 } Window;
@@ -176,6 +216,26 @@ static void walk(Window *w, uint32_t start, OpId end)
     }
 }
 
+/* If its one wait is in its own block, what overlaps a task is dominated by it but not by the wait.
+ * That needs no walk, however many tasks are pending. */
+static bool check_within_block(Window *w, const Completion *completion, IndexList slots)
+{
+    const Flow *flow = w->round->flow;
+    if (completion->waits.count != 1)
+        return false;
+    OpId wait = completion->waits.at[0];
+    uint32_t start = tn_flow_end_of(flow, w->task), end = time_of(w->round, wait);
+    if (!SAME(op_at(flow->unit, wait)->block, op_at(flow->unit, w->task)->block) || end < start ||
+        (EXISTS(completion->joined) && end < time_of(w->round, completion->joined)))
+        return false;
+    for (uint32_t i = 0; i < slots.count; i++) {
+        Ranks writes = w->writes[slots.at[i]];
+        if (count_dominated(flow, writes, start) > count_dominated(flow, writes, end))
+            slot_refuse(&w->round->slots.at[slots.at[i]], w->task, OVERLAPS);
+    }
+    return true;
+}
+
 static void check_task(Window *w, const Tasks *tasks, uint32_t after, IndexList slots)
 {
     const Flow *flow = w->round->flow;
@@ -187,7 +247,7 @@ static void check_task(Window *w, const Tasks *tasks, uint32_t after, IndexList 
         if (!completion || !completion->awaited)
             slot_refuse(&w->round->slots.at[slots.at[i]], w->task, OVERLAPS);
     }
-    if (!completion || !completion->awaited)
+    if (!completion || !completion->awaited || check_within_block(w, completion, slots))
         return;
     VEC_EACH(const OpId, wait, completion->waits)
         w->ends_at[wait->index] = w->mark;
@@ -196,21 +256,36 @@ static void check_task(Window *w, const Tasks *tasks, uint32_t after, IndexList 
         walk(w, tn_flow_end_of(flow, completion->joined), (OpId){0});
 }
 
-/* Each task costs the ops between it and its waits, once for all the slots that it reads. */
+static void note_writes(Window *w, uint32_t slot)
+{
+    Ranks *writes = &w->writes[slot];
+    VEC_EACH(const SlotTouch, touch, w->round->slots.at[slot].touches) {
+        if (touch->kind != SLOT_TOUCH_STORE || !touch->time)
+            continue;
+        w->written[touch->op.index] = slot + 1;
+        VEC_PUSH(w->round->scope->arena, *writes, rank_of(w->round->flow, touch->time));
+    }
+    if (writes->count > 1)
+        qsort(writes->at, writes->count, sizeof(Rank), compare_ranks);
+}
+
+/* A task that is awaited outside its own block costs the ops between it and its waits, once for all
+ * the slots that it reads. */
 void tn_round_settle_doubts(Round *round)
 {
     if (!round->doubts.count)
         return;
     Arena *arena = round->scope->arena;
     const Flow *flow = round->flow;
-    Window w = {round, .read_by = ARENA_ARRAY(arena, uint32_t, round->slots.count),
+    Window w = {round,
+                .read_by = ARENA_ARRAY(arena, uint32_t, round->slots.count),
                 .ends_at = ARENA_ARRAY(arena, uint32_t, flow->unit->ops.limit),
                 .written = ARENA_ARRAY(arena, uint32_t, flow->unit->ops.limit),
-                .visited = ARENA_ARRAY(arena, uint32_t, flow->nodes.count)};
+                .visited = ARENA_ARRAY(arena, uint32_t, flow->nodes.count),
+                .writes = ARENA_ARRAY(arena, Ranks, round->slots.count)};
     for (uint32_t i = 0; i < round->slots.count; i++)
-        VEC_EACH(const SlotTouch, touch, round->slots.at[i].touches)
-            if (touch->kind == SLOT_TOUCH_STORE)
-                w.written[touch->op.index] = i + 1;
+        if (round->standings[i] == STANDING_DOUBTFUL)
+            note_writes(&w, i);
     Tasks tasks = tn_tasks_find(arena, flow);
     Lists by_task = tn_lists_forward(arena, flow->nodes.count, round->doubts);
     for (uint32_t after = 0; after < flow->nodes.count; after++)
