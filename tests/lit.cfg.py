@@ -13,6 +13,7 @@ import lit.formats
 tests = Path(__file__).resolve().parent
 build = Path(lit_config.params.get("build", tests.parent / "build")).resolve()
 llvm = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
+include = subprocess.check_output(["llvm-config-22", "--includedir"], text=True).strip()
 
 config.name = "tenure"
 config.test_format = lit.formats.ShTest(execute_external=False)
@@ -33,6 +34,8 @@ config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 config.substitutions.append(("%root", shlex.quote(str(tests.parent))))
 config.substitutions.append(("%tenure", shlex.quote(str(build / "bin" / "tenure"))))
 config.substitutions.append(("%python", shlex.quote(sys.executable)))
+config.substitutions.append(("%dump-records", "llvm-tblgen --dump-json -I %mlir-include"))
+config.substitutions.append(("%mlir-include", shlex.quote(include)))
 config.substitutions.append(("%seeds", lit_config.params.get("seeds") or "1-12"))
 for name in (
     "mutate-definitions",

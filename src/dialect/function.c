@@ -139,14 +139,38 @@ bool tn_verify_signature(Verifier *v, const Unit *u, OpId op, const Signature *s
     return tn_verify_passed(v, u, op, signature->inputs, arguments, "its entry block");
 }
 
+static bool is_visibility(Text word)
+{
+    return text_is(word, "private") || text_is(word, "public") || text_is(word, "nested");
+}
+
+/* visibility(string): one of those words, without quotes. */
+static bool parse_visibility(Parser *p, Draft *d, const Call *call)
+{
+    Text word = peek_word(p);
+    if (!accept_token(p, "private") && !accept_token(p, "public") && !accept_token(p, "nested"))
+        return tn_parse_error(p, p->at, "expected 'public', 'private' or 'nested'");
+    return (*draft_attr(d, call, 0) = tn_string_attr(p->ctx, word));
+}
+
+static void print_visibility(Printer *p, const Unit *u, OpId op, const Call *call)
+{
+    print_text(p, call_attr(u, op, call, 0)->text);
+}
+
+static bool visibility_fits(const Unit *u, OpId op, const Call *call)
+{
+    const Attr *visibility = call_attr(u, op, call, 0);
+    return attr_is(visibility, ATTR_STRING) && !visibility->type && is_visibility(visibility->text);
+}
+
 /* function(visibility, name, type, input-attrs, result-attrs, body) */
 enum { VISIBILITY, NAME, TYPE, INPUT_ATTRS, RESULT_ATTRS, BODY };
 
 static bool parse_function(Parser *p, Draft *d, const Call *call)
 {
-    Text word = peek_word(p);
-    if (accept_token(p, "private") || accept_token(p, "public") || accept_token(p, "nested"))
-        *draft_attr(d, call, VISIBILITY) = tn_string_attr(p->ctx, word);
+    if (is_visibility(peek_word(p)))
+        parse_visibility(p, d, call);
     *draft_attr(d, call, NAME) = tn_parse_symbol_name(p);
     Signature signature;
     if (!tn_parse_signature(p, &signature))
@@ -247,6 +271,7 @@ static void print_callee_type(Printer *p, const Unit *u, OpId op, const Call *ca
 }
 
 const Hook tn_function_hooks[] = {
+    {"visibility", .parse = parse_visibility, .print = print_visibility, .fits = visibility_fits},
     {"function", parse_function, print_function, function_fits, .verify = verify_function},
     {"names_function", .verify = verify_names_function},
     {"callee_type", .parse = parse_callee_type, .print = print_callee_type},

@@ -84,6 +84,7 @@ static const OpenHook OPEN_HOOKS[] = {
     {"gpu_async", IN_FORMAT, 0, {OPTIONAL_RESULT, OPERANDS}},
     {"generic_if_empty", IN_FORMAT, 0, {COUNTED}},
     {"generic_if_open", IN_FORMAT, 0, {COUNTED}},
+    {"visibility", IN_FORMAT, 0, {ATTR}},
     {"jump", IN_FORMAT, 0, {SUCCESSOR, TYPED_OPERANDS}},
     {"mixed", IN_FORMAT, 1, {OPERANDS, INTEGERS, WORD}},
     {"scf_for", IN_FORMAT, 0, {TYPED_OPERAND, OPERAND, OPERAND, OPERANDS, RESULTS, BODY}},

@@ -1,7 +1,8 @@
 """usage: roundtrip.py FILE [flags]
 
 Checks that tenure-opt reads and writes each chunk of FILE exactly: whichever form goes in and
-comes out, MLIR reads the same IR from it. Both tools get the flags.
+comes out, MLIR reads the same IR from it. Both tools get the flags, but for
+--load-dialect. A chunk that says GENERIC ONLY has an op whose custom form Tenure does not know.
 """
 
 import difflib
@@ -20,7 +21,8 @@ def require_same(stage: str, wanted: str, got: str) -> None:
 
 def check(source: str, flags: list[str]) -> None:
     tool = ["tenure-opt", *flags]
-    peer = [*PEER, GENERIC, *(flag for flag in flags if flag not in PEER)]
+    shared = [flag for flag in flags if not flag.startswith("--load-dialect")]
+    peer = [*PEER, GENERIC, *(flag for flag in shared if flag not in PEER)]
     generic = pipe("MLIR refuses the input", peer, source)
     # Reading its own output, MLIR may still normalise it: a default attribute, a resource's name.
     settled = pipe("MLIR refuses its own output", peer, generic)
@@ -32,8 +34,9 @@ def check(source: str, flags: list[str]) -> None:
     except CheckError:
         pass
     else:
-        ours = pipe("from MLIR's custom form", tool, theirs)
-        require_same("from MLIR's custom form", wanted, pipe("read back", peer, ours))
+        if "GENERIC ONLY" not in source:
+            ours = pipe("from MLIR's custom form", tool, theirs)
+            require_same("from MLIR's custom form", wanted, pipe("read back", peer, ours))
 
     for stage, command, text in (
         ("custom to custom", tool, source),

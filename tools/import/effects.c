@@ -72,16 +72,18 @@ static const char *find_doubt(const Op *op)
         return "It branches, so its effects can be declared only with what it passes.";
     if (parts_of(op, REGION).count && may_return_handle(op))
         return "A result may be a token, so its regions may run after it.";
+    if (parts_of(op, REGION).count && sounds_asynchronous(op))
+        return "It seems to be asynchronous, so its regions may run after it.";
     return NULL;
 }
 
-/* Records often call a write full when indices, a predicate or a later wait limit it. Taking that
- * on trust would remove earlier stores that are still seen. */
+/* Records often call a write full when indices, a mask, a count or a later wait limit it. Taking
+ * that on trust would remove earlier stores that are still seen. */
 static bool may_write_part(const Op *op)
 {
     LIST_EACH(Part, part, op->parts)
-        if (part->kind == OPERAND && (is_only(part, SORT_INDEX | SORT_I1) ||
-                                      (is_only(part, SORTS_INTEGER) && part->arity != ONE)))
+        if (part->kind == ATTRIBUTE ||
+            (part->kind == OPERAND && !is_only(part, SORTS_MEMREF | SORT_FLOAT)))
             return true;
     return has_hidden_reach(op);
 }
@@ -94,7 +96,7 @@ static bool covers_whole(Op *op, const Part *target, Record *effect)
         return true;
     note(op, GAP_KEEPS,
          pool_format(op->pool,
-                     "Its record says that it writes all of '%s', but other operands may limit "
+                     "Its record says that it writes all of '%s', but its other parts may limit "
                      "that. If not, add 'whole'.",
                      target->name));
     return false;

@@ -11,10 +11,17 @@ static bool touches_memory(const Op *op, const char *verb)
     return has_verb(own_effects(op), verb);
 }
 
-static bool sounds_asynchronous(const Op *op)
+static bool hints_at_delay(const char *name)
 {
-    return strstr(op->name, "async") || strstr(op->name, "Async") ||
-           find_trait(op, "AsyncOpInterface::Trait");
+    return strstr(name, "async") || strstr(name, "Async") || strstr(name, "nowait");
+}
+
+bool sounds_asynchronous(const Op *op)
+{
+    LIST_EACH(Part, part, op->parts)
+        if (hints_at_delay(part->name))
+            return true;
+    return hints_at_delay(op->name) || find_trait(op, "AsyncOpInterface::Trait");
 }
 
 /* A dialect's type may be a token, a barrier, or a descriptor of memory elsewhere. */

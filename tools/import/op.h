@@ -152,6 +152,7 @@ List own_effects(const Op *op);          /* those on the op as a whole */
 void read_effects(Op *op);
 void read_captures(Op *op);
 bool has_verb(List effects, const char *verb);
+bool sounds_asynchronous(const Op *op); /* by a trait, or by its name or that of a part */
 
 /* Whether the op may start work that outlasts it, or reach memory through a dialect's type. */
 bool has_hidden_reach(const Op *op);
