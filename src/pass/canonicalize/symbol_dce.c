@@ -25,7 +25,7 @@ typedef struct {
     VEC(const Scope *) scopes;
     VEC(Visit) work;
     VEC(OpRef) candidates;
-    const Attr *aliases; /* the symbols that they name */
+    IndexMap aliased; /* the names in alias definitions, which unread text may use anywhere */
 } Search;
 
 static uint64_t key_of(OpRef ref)
@@ -112,7 +112,8 @@ static bool is_discardable(const Search *s, OpRef ref, const Scope *scope)
     const Attr *visibility =
         is_symbol(ref) ? tn_op_attr_named(ref.unit, ref.op, "sym_visibility") : NULL;
     if (!attr_is(visibility, ATTR_STRING) || !may_change(s, ref.unit) ||
-        op_result_count(ref.unit, ref.op))
+        op_result_count(ref.unit, ref.op) ||
+        tn_index_map_get(&s->aliased, pointer_key(tn_symbol_name(ref.unit, ref.op))))
         return false;
     return text_is(visibility->text, "private") ||
            (scope->is_hidden && text_is(visibility->text, "nested"));
@@ -133,7 +134,7 @@ static void visit_block(Search *s, const Unit *u, BlockId block, const Scope *sc
     }
 }
 
-/* A table's own attributes may name what is inside it, and unread text may name any alias. */
+/* A table's own attributes may name what is inside it. */
 static void visit(Search *s, OpRef ref, const Scope *scope)
 {
     const Unit *u = ref.unit, *body = op_body(u, ref.op);
@@ -143,21 +144,20 @@ static void visit(Search *s, OpRef ref, const Scope *scope)
         scope = scope_inside(s, ref, scope);
         keep_named_by_op(s, ref, scope);
     }
-    if (is_table(ref))
-        keep_named(s, scope, s->aliases);
     for (uint32_t i = 0; i < op_region_count(u, ref.op); i++)
         FOR_EACH_BLOCK(block, body, op_region(u, ref.op, i))
             visit_block(s, body, block, scope, is_table(ref));
 }
 
-/* One array of the symbols that the module's aliases name. */
-static const Attr *named_by_aliases(Search *s, const Module *module)
+static void find_aliased_names(Search *s, const Module *module)
 {
     VEC_EACH(const AliasDef, alias, module->aliases)
         tn_find_references(&s->references, module, alias->value);
-    Attrs found = s->references.found;
-    s->references.found = (Attrs){0};
-    return tn_array_attr(s->references.ctx, found.at, found.count);
+    while (s->references.found.count) {
+        const Attr *reference = VEC_POP(s->references.found);
+        for (uint32_t i = 0; i < reference->item_count; i++)
+            *tn_index_map_slot(s->arena, &s->aliased, pointer_key(reference->items[i])) = true;
+    }
 }
 
 static bool remove_dead_symbols(const PassRun *run)
@@ -166,7 +166,7 @@ static bool remove_dead_symbols(const PassRun *run)
                 .references = {.ctx = run->ctx, .arena = run->scratch}};
     VEC_EACH(Unit *const, unit, run->units)
         *tn_index_map_slot(s.arena, &s.changeable, pointer_key(*unit)) = true;
-    s.aliases = named_by_aliases(&s, run->module);
+    find_aliased_names(&s, run->module);
     visit(&s, (OpRef){run->module->top, run->module->root}, NULL);
     while (s.work.count) {
         Visit next = VEC_POP(s.work);
