@@ -178,3 +178,44 @@ func.func @mixed_branches(%p: i1, %i: index, %j: index) -> index {
 ^join(%r: index):
   return %r : index
 }
+
+// This unknown op allows only a branch in its first block, and needs its last.
+// CHECK-LABEL: @block_roles
+// CHECK:       "spirv.mlir.loop"
+// CHECK-NEXT:    "spirv.Branch"
+// CHECK:         %[[TWO:.*]] = arith.constant 2
+// CHECK-NEXT:    "x.use"(%[[TWO]])
+// CHECK:         "spirv.mlir.merge"
+func.func @block_roles() {
+  "spirv.mlir.loop"() <{loop_control = #spirv.loop_control<None>}> ({
+    "spirv.Branch"()[^header] : () -> ()
+  ^header:
+    %one = arith.constant 1 : i32
+    %two = arith.addi %one, %one : i32
+    "x.use"(%two) : (i32) -> ()
+    "spirv.Branch"()[^continue] : () -> ()
+  ^continue:
+    "spirv.Branch"()[^header] : () -> ()
+  ^merge:
+    "spirv.mlir.merge"() : () -> ()
+  }) : () -> ()
+  return
+}
+
+// Only %later is ever passed, but it is not defined before the use.
+// CHECK-LABEL: @unreachable_cycle
+// CHECK:       "x.use"(%passed)
+func.func @unreachable_cycle(%p: i1) {
+  "x.region"() ({
+    "x.end"() : () -> ()
+  ^cycle(%passed: i32):
+    scf.if %p {
+      "x.use"(%passed) : (i32) -> ()
+    }
+    %later = "x.make"() : () -> i32
+    cf.cond_br %p, ^cycle(%later : i32), ^last
+  ^last:
+    "x.end"() : () -> ()
+  }) : () -> ()
+  return
+}

@@ -38,15 +38,27 @@ static bool has_label(const Unit *u, BlockId block)
     return false;
 }
 
-/* A block with a label stays, and it may use the values of any other. */
+/* An unknown op may require a block that ends in another, whether or not it is reached. */
+static bool must_stay(const Unit *u, BlockId block)
+{
+    OpRef owner = region_owner(u, block_at(u, block)->region);
+    OpId last = block_at(u, block)->last;
+    return has_label(u, block) || (!op_has_trait(owner.unit, owner.op, TRAIT_DEFINED) &&
+                                   EXISTS(last) && !op_has_trait(u, last, TRAIT_DEFINED));
+}
+
+/* A block that stays may use the values of any other. */
 void tn_remove_unreachable(Round *round, RegionId region)
 {
     if (!round->edits_blocks)
         return;
     BlockGraph graph = tn_block_graph(round->arena, round->unit, region);
-    for (uint32_t node = 0; node < graph.blocks.count; node++)
-        if (!is_reached(&graph.tree, node) && has_label(round->unit, graph.blocks.at[node]))
+    for (uint32_t node = 0; node < graph.blocks.count; node++) {
+        if (!is_reached(&graph.tree, node) && must_stay(round->unit, graph.blocks.at[node])) {
+            round->has_unreachable = true;
             return;
+        }
+    }
     for (uint32_t node = 0; node < graph.blocks.count; node++) {
         if (!is_reached(&graph.tree, node)) {
             tn_block_erase(round->unit, graph.blocks.at[node]);

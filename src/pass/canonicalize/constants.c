@@ -47,7 +47,8 @@ void tn_share_constant(Round *round, RegionId home, OpId op)
 {
     Unit *u = round->unit;
     const OpExtra *extra = op_extra(u, op);
-    if (!is_plain_constant(op_def(u, op)) || extra->discardable || extra->properties)
+    if (!EXISTS(home) || !is_plain_constant(op_def(u, op)) || extra->discardable ||
+        extra->properties)
         return;
     uint32_t *slot =
         slot_for(round, (Key){home, op_def(u, op), op_attr(u, op, 0), op_result_type(u, op, 0)});
@@ -76,14 +77,15 @@ static const char *name_for(Unit *u, const Attr *attr)
 ValueId tn_make_constant(Round *round, RegionId home, OpId cause, const Attr *attr)
 {
     Unit *u = round->unit;
-    Builder b = {u, next_place(round, home), cause};
+    Builder b = {u, EXISTS(home) ? next_place(round, home) : cursor_before(u, cause), cause};
     Text name = op_def(u, cause)->folding.becomes;
     const OpDef *def =
         name.size ? tn_registry_op(context_registry(u->ctx), name) : tn_role(&b, "constant");
     const Type *type = attr->type;
     if (!def || !is_plain_constant(def) || (type->kind == TYPE_INTEGER && !type_is_signless(type)))
         return (ValueId){0};
-    uint32_t *slot = slot_for(round, (Key){home, def, attr, type});
+    uint32_t unshared = 0;
+    uint32_t *slot = EXISTS(home) ? slot_for(round, (Key){home, def, attr, type}) : &unshared;
     if (!*slot) {
         OpId op = tn_build(&b, def, NULL, 0, one_type(&type), &attr);
         tn_named(&b, op_result(u, op, 0), name_for(u, attr));

@@ -78,8 +78,10 @@ static Graph value_graph(Round *round, Ties ties)
     bool *is_merge = ARENA_ARRAY(arena, bool, u->values.limit);
     uint32_t node = u->values.limit;
     Arcs arcs = {0};
+    /* What is passed to an unreachable block need not be defined before it. */
+    bool follows_branches = round->edits_blocks && !round->has_unreachable;
     VEC_EACH(const Tie, tie, ties) {
-        for (uint32_t item = 0; (EXISTS(tie->op) || round->edits_blocks) && item < tie->width;
+        for (uint32_t item = 0; (EXISTS(tie->op) || follows_branches) && item < tie->width;
              item++, node++) {
             VEC_EACH(const Sender, sender, tie->senders)
                 VEC_PUSH(arena, arcs, (Arc){sent(u, sender, item).index, node});

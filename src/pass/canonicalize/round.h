@@ -16,6 +16,7 @@ typedef struct {
     bool edits_blocks; /* may erase and merge blocks, and their arguments */
     int64_t budget;    /* of folds; negative for no limit */
     bool changed;
+    bool has_unreachable; /* blocks that had to stay */
 
     /* limits.c. These cover the ids that the round began with. */
     bool *holds_stack; /* by op: it ends the life of stack memory */
@@ -43,7 +44,7 @@ void tn_replace_merge(Round *round, ValueId merge, ValueId value);
 /* limits.c: whether the ops of a region may stand in place of the op. */
 bool tn_can_inline(const Round *round, OpId op, uint32_t region);
 
-/* constants.c: `home` is the region at whose start they are kept. */
+/* constants.c: `home` is the region at whose start they are kept. With none, they stay apart. */
 void tn_share_constant(Round *round, RegionId home, OpId op);
 ValueId tn_make_constant(Round *round, RegionId home, OpId cause, const Attr *attr);
 

@@ -51,13 +51,23 @@ static bool keeps_constants(const OpDef *def)
            !(def->traits & TRAIT_RECURSIVE);
 }
 
+/* An unknown op may also give each of several blocks a role, and allow nothing else in the first.
+ */
+static RegionId home_within(const Unit *u, const OpDef *def, RegionId region, RegionId outer)
+{
+    if (!(def->traits & TRAIT_DEFINED) && region_has_many_blocks(u, region))
+        return (RegionId){0};
+    return keeps_constants(def) ? region : outer;
+}
+
 static void plan_regions(Walk *w, const Unit *u, OpId op, RegionId home)
 {
     const OpDef *def = op_def(u, op);
     for (uint32_t i = op_region_count(u, op); i--;) {
         RegionId region = op_region(u, op, i);
         if (!is_fixed(def, i))
-            plan(w, (Task){ENTER_REGION, keeps_constants(def) ? region : home, .region = region});
+            plan(w,
+                 (Task){ENTER_REGION, home_within(w->unit, def, region, home), .region = region});
     }
 }
 
