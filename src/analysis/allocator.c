@@ -4,12 +4,17 @@
 
 #include <stdlib.h>
 
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
 static bool equal_but_for_spaces(Text a, Text b)
 {
     for (size_t i = 0, k = 0;; i++, k++) {
-        while (i < a.size && a.at[i] == ' ')
+        while (i < a.size && is_blank(a.at[i]))
             i++;
-        while (k < b.size && b.at[k] == ' ')
+        while (k < b.size && is_blank(b.at[k]))
             k++;
         if (i == a.size || k == b.size || a.at[i] != b.at[k])
             return i == a.size && k == b.size;

@@ -162,7 +162,8 @@ static bool verify_function(Verifier *v, const Unit *u, OpId op, const Call *cal
     if (llvm_kind(type) != LLVM_FUNCTION)
         return type->kind == TYPE_OPAQUE || tn_verify_error(v, u, op, "needs an !llvm.func type");
     Signature signature = signature_of(u, op, call);
-    return tn_verify_signature(v, u, op, &signature);
+    return tn_verify_signature(v, u, op, &signature) &&
+           tn_verify_external(v, u, op, signature.inputs, signature.results);
 }
 
 /* llvm_returned(values): they suit the function around the op, if there is one. */

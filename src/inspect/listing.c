@@ -85,13 +85,26 @@ static void add_deeds(Lister *l, Deeds deeds, tn_effect effect)
     }
 }
 
+/* A definition that gives no types cannot tell that its function returns only numbers. */
+static Deeds deeds_that_fit(const Unit *u, OpId op)
+{
+    Ref signature = op_def(u, op)->signature;
+    const Type *type = ref_exists(signature) ? op_attr(u, op, signature.index) : NULL;
+    bool returns_pointer = type && type->kind != TYPE_FUNCTION;
+    for (uint32_t i = 0; attr_is(type, TYPE_FUNCTION) && i < function_result_count(type); i++)
+        returns_pointer |= type_is_pointer(function_result(type, i));
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        returns_pointer |= type_is_pointer(op_result_type(u, op, i));
+    return ~(Deeds)(returns_pointer ? 0 : DEED_RETURNS);
+}
+
 static void add_summary(Lister *l, tn_op_listing *listing, const Summary *summary, const Unit *u,
-                        ValueIds arguments)
+                        ValueIds arguments, Deeds shown)
 {
     for (uint32_t i = 0; i < summary->argument_count; i++) {
         const char *name = i < arguments.count ? value_name(l, u, arguments.at[i])
                                                : tn_text_format(l->arena, "argument #%u", i).at;
-        add_deeds(l, summary->arguments[i], (tn_effect){.target = name});
+        add_deeds(l, summary->arguments[i] & shown, (tn_effect){.target = name});
     }
     VEC_EACH(const Touch, touch, summary->others) {
         tn_effect effect = {.family = touch->family ? string_of(l, touch->family->name) : NULL,
@@ -117,7 +130,8 @@ static void add_function(Lister *l, tn_op_listing *listing, const Unit *u, OpId 
     listing->flags = summary ? TN_IS_FUNCTION : TN_IS_FUNCTION | TN_MAY_DO_ANYTHING;
     if (summary)
         add_summary(l, listing, summary, body,
-                    EXISTS(entry) ? block_at(body, entry)->arguments : (ValueIds){0});
+                    EXISTS(entry) ? block_at(body, entry)->arguments : (ValueIds){0},
+                    deeds_that_fit(u, op));
 }
 
 static void add_call(Lister *l, tn_op_listing *listing, const Summary *summary, const Unit *u,
@@ -127,7 +141,7 @@ static void add_call(Lister *l, tn_op_listing *listing, const Summary *summary, 
     ValueIds arguments = {0};
     for (uint32_t i = 0; i < span.count; i++)
         VEC_PUSH(l->arena, arguments, op_operand(u, op, span.first + i));
-    add_summary(l, listing, summary, u, arguments);
+    add_summary(l, listing, summary, u, arguments, deeds_that_fit(u, op));
 }
 
 static void add_op(Lister *l, tn_op_listing *listing, const Unit *u, OpId op)

@@ -45,6 +45,9 @@ bool tn_verify_passed(Verifier *v, const Unit *u, OpId op, Types given, Types wa
  * op may hide it. */
 bool tn_verify_symbol(Verifier *v, const Unit *u, OpId op, const Attr *reference, OpRef *found);
 
+/* Checks a function's inputs and results, if it has no body and a definition file describes it. */
+bool tn_verify_external(Verifier *v, const Unit *u, OpId op, Types inputs, Types results);
+
 /* For the walk in verify.c: what an op's definition asks before its regions are walked, and after.
  */
 bool tn_verify_structure(Verifier *v, const Unit *u, OpId op);

@@ -66,12 +66,32 @@ static bool lists_each_dim(const Unit *u, OpId op, const Ref *list, const Type *
            are_indices(u, op, list[0], dynamic);
 }
 
+static bool keeps_elements(const Unit *u, OpId op, const Alias *view)
+{
+    Span results = tn_op_group(u, op, view->result), sources = tn_op_group(u, op, view->source);
+    bool counts_elements = view->placement != PLACED_ANYWHERE && view->placement != PLACED_BYTES;
+    for (uint32_t i = 0; counts_elements && sources.count && i < results.count; i++) {
+        const Type *from = op_operand_type(u, op, sources.first + (sources.count > 1 ? i : 0));
+        const Type *to = op_result_type(u, op, results.first + i);
+        if (from->kind == TYPE_MEMREF && to->kind == TYPE_MEMREF &&
+            (!types_match(from->type, to->type) ||
+             (view->placement == PLACED_SAME && type_rank(from) != type_rank(to))))
+            return false;
+    }
+    return true;
+}
+
 static bool verify_view(Verifier *v, const Unit *u, OpId op, const Alias *view)
 {
     uint32_t sources = tn_op_group(u, op, view->source).count;
     if (sources > 1 && sources != tn_op_group(u, op, view->result).count)
         return tn_verify_error(v, u, op, "needs one '%.*s' for each '%.*s', as its view",
                                TEXT_ARG(view->result.name), TEXT_ARG(view->source.name));
+    if (!keeps_elements(u, op, view))
+        return tn_verify_error(v, u, op, "needs '%.*s' to have the element type%s of '%.*s'",
+                               TEXT_ARG(view->result.name),
+                               view->placement == PLACED_SAME ? " and rank" : "",
+                               TEXT_ARG(view->source.name));
     const Type *source = view->placement == PLACED_SLICE ? type_of(u, op, view->source) : NULL;
     return !source ||
            (lists_each_dim(u, op, view->where, source) &&
@@ -142,27 +162,70 @@ static bool verify_body_takes_inputs(Verifier *v, const Unit *u, OpId op, const 
                             tn_argument_types(v->scratch, op_body(u, op), entry), "its body");
 }
 
-static bool fits_groups(Types types, GroupDefs groups)
+typedef struct {
+    Types inputs, results;
+} Prototype;
+
+static const Attr *read_prototype(void *state, Ref part, uint32_t index)
 {
-    bool fits = types.count == groups.count;
-    for (uint32_t i = 0; fits && i < types.count; i++)
-        fits = tn_type_in_class(types.at[i], &groups.at[i].allowed);
-    return fits;
+    (void)index;
+    const Prototype *prototype = state;
+    return (part.kind == REF_OPERAND ? prototype->inputs : prototype->results).at[part.index];
 }
 
+static bool fits_groups(Context *ctx, Prototype *prototype, Types types, GroupDefs groups)
+{
+    for (uint32_t i = 0; i < types.count; i++) {
+        const Call *rule = &groups.at[i].rule;
+        const Type *wanted =
+            rule_exists(rule) ? tn_rule_type(ctx, rule, 0, read_prototype, prototype) : NULL;
+        if (!tn_type_in_class(types.at[i], &groups.at[i].allowed) ||
+            (wanted && !types_match(types.at[i], wanted)))
+            return false;
+    }
+    return true;
+}
+
+static bool may_refer_to_memory(const Type *type)
+{
+    return type_is_memref(type) || (type->kind >= TYPE_WRAPPER && type->kind <= TYPE_OPAQUE);
+}
+
+/* Callers follow a view only through such types. */
+static bool fits_views(const Prototype *prototype, const OpDef *def)
+{
+    VEC_EACH(const Alias, alias, def->aliases)
+        if (alias->kind == ALIAS_VIEW &&
+            may_refer_to_memory(prototype->inputs.at[alias->source.index]) &&
+            !may_refer_to_memory(prototype->results.at[alias->result.index]))
+            return false;
+    return true;
+}
+
+bool tn_verify_external(Verifier *v, const Unit *u, OpId op, Types inputs, Types results)
+{
+    const OpDef *def = tn_external_def(u, op);
+    Prototype prototype = {inputs, results};
+    return !def ||
+           (inputs.count == def->operands.count && results.count == def->results.count &&
+            fits_groups(v->ctx, &prototype, inputs, def->operands) &&
+            fits_groups(v->ctx, &prototype, results, def->results) &&
+            fits_views(&prototype, def)) ||
+           tn_verify_error(v, u, op,
+                           "has the type %s, which does not fit the operands and results that "
+                           "a definition file gives '%.*s'",
+                           spell(v, op_attr(u, op, op_def(u, op)->signature.index)),
+                           TEXT_ARG(def->name));
+}
+
+/* A dialect with function types of its own verifies them in its hook. */
 static bool verify_function(Verifier *v, const Unit *u, OpId op)
 {
     const Type *type = op_attr(u, op, op_def(u, op)->signature.index);
-    const OpDef *external = tn_external_def(u, op);
     if (type->kind != TYPE_FUNCTION)
         return true;
-    if (external && !(fits_groups(tn_function_inputs(type), external->operands) &&
-                      fits_groups(tn_function_results(type), external->results)))
-        return tn_verify_error(v, u, op,
-                               "has the type %s, which does not fit the operands and results that "
-                               "a definition file gives '%.*s'",
-                               spell(v, type), TEXT_ARG(external->name));
-    return !op_def(u, op)->is_users || verify_body_takes_inputs(v, u, op, type);
+    return tn_verify_external(v, u, op, tn_function_inputs(type), tn_function_results(type)) &&
+           (!op_def(u, op)->is_users || verify_body_takes_inputs(v, u, op, type));
 }
 
 bool tn_verify_claims(Verifier *v, const Unit *u, OpId op)

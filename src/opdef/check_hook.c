@@ -21,6 +21,7 @@ typedef enum {
     ATTR,
     INTEGER,
     INTEGERS,
+    ENUM,
     REGIONS,
     BODY,
     SUCCESSOR,
@@ -45,6 +46,7 @@ static const struct {
     [ATTR] = {"an attribute", AN_ATTR},
     [INTEGER] = {"an integer attribute", AN_ATTR},
     [INTEGERS] = {"a required i64[] attribute", AN_ATTR, ONE},
+    [ENUM] = {"an attribute that is an enum", AN_ATTR},
     [REGIONS] = {"a region", A_REGION},
     [BODY] = {"a region that is 'single' and not 'optional'", A_REGION, ONE},
     [SUCCESSOR] = {"a successor with no '*'", A_SUCCESSOR, ONE},
@@ -91,6 +93,7 @@ static const OpenHook OPEN_HOOKS[] = {
     {"safe_divisor", IN_CONDITION, 0, {VALUE}},
     {"is_dim_of", IN_CONDITION, 0, {VALUE, VALUE}},
     {"unmasked", IN_CONDITION, 0, {VALUES, ATTR}},
+    {"one_of", IN_CONDITION, 4, {ENUM, WORD, WORD, WORD, WORD, WORD}},
     {"count", IN_TRIPS, 1, {VALUES, VALUES, VALUES, ATTR}},
     {"mapped_count", IN_TRIPS, 0, {ATTR, VALUES, ATTR, VALUES, INTEGER}},
     {"int_add", IN_FOLDS, 1, {WORD}},
@@ -191,6 +194,8 @@ static bool suits(const OpDef *def, Ref arg, Parameter parameter)
     case INTEGERS:
         return def->attrs.at[arg.index].form == FORM_INTEGERS &&
                def->attrs.at[arg.index].width == 64;
+    case ENUM:
+        return def->attrs.at[arg.index].form == FORM_ENUM;
     case BODY:
         return (def->regions.at[arg.index].flags & (REGION_SINGLE | REGION_OPTIONAL)) ==
                REGION_SINGLE;
@@ -201,6 +206,30 @@ static bool suits(const OpDef *def, Ref arg, Parameter parameter)
     }
 }
 
+static void refuse_count(Reader *r, Text hook, uint32_t least, uint32_t most)
+{
+    if (least < most)
+        tn_read_error(r, hook.at, "the hook '%.*s' takes %u to %u arguments", TEXT_ARG(hook), least,
+                      most);
+    else
+        tn_read_error(r, hook.at, "the hook '%.*s' takes %u argument%s", TEXT_ARG(hook), most,
+                      most == 1 ? "" : "s");
+}
+
+/* A case that is misspelled would never match. */
+static void check_cases(Reader *r, const Call *call)
+{
+    const EnumDef *def = r->op->attrs.at[call->args.at[0].index].enumeration;
+    for (uint32_t i = 1; i < call->args.count; i++) {
+        Text word = call->args.at[i].name;
+        bool is_known = false;
+        VEC_EACH(const EnumCase, each, def->cases)
+            is_known |= text_equal(each->name, word);
+        if (!is_known)
+            tn_read_error(r, word.at, "the enum has no case '%.*s'", TEXT_ARG(word));
+    }
+}
+
 void tn_check_hook_arguments(Reader *r, Text hook, const Call *call)
 {
     const OpenHook *open = open_hook(hook);
@@ -208,10 +237,11 @@ void tn_check_hook_arguments(Reader *r, Text hook, const Call *call)
     while (open->takes[count] != NOTHING)
         count++;
     if (call->args.count > count || call->args.count + open->optional < count)
-        tn_read_error(r, hook.at, "the hook '%.*s' takes %u argument%s", TEXT_ARG(hook), count,
-                      count == 1 ? "" : "s");
+        refuse_count(r, hook, count - open->optional, count);
     for (uint32_t i = 0; i < call->args.count && !r->failed; i++)
         if (!suits(r->op, call->args.at[i], open->takes[i]))
             tn_read_error(r, call->args.at[i].name.at, "here '%.*s' needs %s", TEXT_ARG(hook),
                           PARAMETERS[open->takes[i]].what);
+    if (!r->failed && open->takes[0] == ENUM)
+        check_cases(r, call);
 }

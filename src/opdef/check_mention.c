@@ -118,11 +118,19 @@ static void check_stand_in(Reader *r, const Mention *mention, const OpDef *def)
         refuse(r, mention, "must be a constant, or a branch with one successor");
 }
 
+static void check_shower(Reader *r, const Mention *mention, const OpDef *def)
+{
+    if (!ref_exists(def->slot_use.shown) || def->operands.count != 1 || def->results.count ||
+        def->regions.count)
+        refuse(r, mention, "must have one operand, which it 'shows', and no result or region");
+}
+
 void tn_check_mentions(Reader *r)
 {
     static void (*const CHECKS[])(Reader *, const Mention *, const OpDef *) = {
-        [TO_ALLOCATE] = check_allocation,   [TO_FREE] = check_free,         [TO_COPY] = check_copy,
-        [TO_END_REGION] = check_terminator, [TO_STAND_IN] = check_stand_in,
+        [TO_ALLOCATE] = check_allocation, [TO_FREE] = check_free,
+        [TO_COPY] = check_copy,           [TO_END_REGION] = check_terminator,
+        [TO_STAND_IN] = check_stand_in,   [TO_SHOW] = check_shower,
     };
     for (uint32_t i = 0; i < r->mentions.count && !r->failed; i++) {
         const Mention *mention = &r->mentions.at[i];

@@ -164,6 +164,10 @@ static void check_traits(Reader *r)
                   !(traits & TRAIT_CONSTANT) ||
                       (!def->operands.count && def->results.count == 1 && !def->variable_results),
                   "a constant has no operand and one result");
+    require_of_op(r, def->regions.count || !(traits & TRAIT_LOOP || def->trips.hook),
+                  "a loop needs a region");
+    require_of_op(r, !def->replaceable.hook || ref_exists(def->signature),
+                  "'replaceable-if' is only for a 'function'");
     require_form(r, def->signature, FORM_TYPE, "type");
     require_of_op(r,
                   !ref_exists(def->signature) ||
@@ -182,12 +186,73 @@ static void check_timing(Reader *r)
     require_single(r, timing->group);
 }
 
+/* Only the parser could read all of a default, but its first character shows the usual slips. */
+static bool starts_like_its_form(const AttrDef *attr)
+{
+    static const char *const STARTS[] = {[FORM_INTEGER] = "-0123456789tf",
+                                         [FORM_STRING] = "\"",
+                                         [FORM_SYMBOL_NAME] = "\"",
+                                         [FORM_SYMBOL] = "@",
+                                         [FORM_ARRAY] = "[",
+                                         [FORM_DICT] = "{",
+                                         [FORM_MAP] = "a",
+                                         [FORM_SET] = "a",
+                                         [FORM_INTEGERS] = "a",
+                                         [FORM_BODY] = "#",
+                                         [FORM_NUMBER] = "-0123456789"};
+    const char *starts = (size_t)attr->form < COUNT_OF(STARTS) ? STARTS[attr->form] : NULL;
+    if (attr->form == FORM_ENUM && !attr->enumeration->width)
+        starts = "#";
+    return !starts || strchr(starts, *attr->fallback.at);
+}
+
 static void check_defaults(Reader *r)
 {
-    VEC_EACH(const AttrDef, attr, r->op->attrs)
-        if (attr->fallback.size && attr->form == FORM_ENUM && attr->enumeration->width &&
-            !is_digit(*attr->fallback.at))
+    VEC_EACH(const AttrDef, attr, r->op->attrs) {
+        if (!attr->fallback.size)
+            continue;
+        if (attr->form == FORM_ENUM && attr->enumeration->width && !is_digit(*attr->fallback.at))
             tn_read_error(r, attr->fallback.at, "give the case's number, as in \"1 : i32\"");
+        if (!starts_like_its_form(attr))
+            tn_read_error(r, attr->fallback.at,
+                          "write the default of '%.*s' as the generic form does",
+                          TEXT_ARG(attr->name));
+    }
+}
+
+static void check_rules(Reader *r, GroupDefs groups)
+{
+    VEC_EACH(const GroupDef, group, groups)
+        VEC_EACH(const Ref, part, group->rule.args)
+            require(r, part->kind != REF_REGION && part->kind != REF_SUCCESSOR, *part,
+                    "has no type to give");
+}
+
+static void check_op_name(Reader *r, Text name)
+{
+    if (name.size && text_before(name, '.').size == name.size)
+        tn_read_error(r, name.at, "'%.*s' needs its dialect, as in 'scf.yield'", TEXT_ARG(name));
+}
+
+static void check_op_names(Reader *r)
+{
+    VEC_EACH(const Text, parent, r->op->parents)
+        check_op_name(r, *parent);
+    VEC_EACH(const RegionDef, region, r->op->regions)
+        check_op_name(r, region->terminator);
+}
+
+/* Promotion erases a marker with its slot, whatever else the marker does. */
+static void check_effects(Reader *r)
+{
+    const SlotUse *use = &r->op->slot_use;
+    bool is_marker = use->marked.count || ref_exists(use->located);
+    VEC_EACH(const Effect, effect, r->op->effects) {
+        require(r, effect->kind != EFFECT_FREE || effect->target.kind != REF_RESULT, effect->target,
+                "is a result, which its own op cannot free");
+        require_of_op(r, !is_marker || !effect->family,
+                      "an op that 'marks' or 'locates' may be erased, so it is in no family");
+    }
 }
 
 void tn_check_op(Reader *r)
@@ -205,6 +270,10 @@ void tn_check_op(Reader *r)
     check_traits(r);
     check_timing(r);
     check_defaults(r);
+    check_rules(r, def->operands);
+    check_rules(r, def->results);
+    check_op_names(r);
+    check_effects(r);
     if (def->has_format)
         tn_check_format(r);
 }

@@ -117,10 +117,11 @@ typedef struct {
     Text prefix;
     Text fallback; /* what MLIR fills in when the attribute is absent */
     bool optional;
-    bool bracketed;   /* an enum whose keywords are written in `<>` */
-    bool spelled;     /* the format has a place for it outside the attribute dictionary */
-    bool discardable; /* MLIR keeps it in the generic form's dictionary, not as a property */
-    bool native;      /* only ever a property: in a dictionary, its name is another attribute's */
+    bool bracketed;    /* an enum whose keywords are written in `<>` */
+    bool spelled;      /* the format has a place for it outside the attribute dictionary */
+    bool before_colon; /* a user's format may put a colon right after that place */
+    bool discardable;  /* MLIR keeps it in the generic form's dictionary, not as a property */
+    bool native;       /* only ever a property: in a dictionary, its name is another attribute's */
 } AttrDef;
 
 enum {
@@ -190,6 +191,7 @@ typedef struct Resource {
     Text name;
     const struct Resource *parent; /* NULL at the top of its tree */
     bool apart;                    /* not addressable: no load or store can reach it */
+    bool is_users;
     Text allocate, free, copy;
 
     /* Either test moves an effect on the parent down to this resource. */

@@ -97,7 +97,6 @@ static bool accept_verb(Reader *r, Effect *effect)
     return true;
 }
 
-/* effect ::= verb target clause* */
 static void note_swept(Reader *r, const Resource *resource)
 {
     for (uint32_t i = 0; i < r->registry->swept.count; i++)
@@ -106,19 +105,38 @@ static void note_swept(Reader *r, const Resource *resource)
     VEC_PUSH(r->arena, r->registry->swept, resource);
 }
 
+/* Memory that is allocated elsewhere than in a result or a region outlasts the op, even if nothing
+ * uses the op. Passes see that as a write. */
+static void add_lasting_change(Reader *r, Effect effect)
+{
+    if (effect.target.kind == REF_RESULT || effect.target.kind == REF_REGION)
+        return;
+    effect.kind = EFFECT_WRITE;
+    effect.whole = false;
+    VEC_PUSH(r->arena, r->op->effects, effect);
+}
+
+/* effect ::= verb target clause* */
 bool tn_read_effect(Reader *r)
 {
+    const char *start = r->token.text.at;
     Effect effect = {0};
+    Clauses seen = {0};
     if (!accept_verb(r, &effect))
         return false;
     read_target(r, &effect);
-    while (read_clause(r, &effect))
-        continue;
+    do
+        tn_check_clause_is_new(r, &seen);
+    while (read_clause(r, &effect));
     if (!effect.resource && (effect.kind == EFFECT_ALLOCATE || effect.kind == EFFECT_FREE))
         tn_read_expected(r, "'on' and a resource, such as 'heap' or 'stack'");
     r->op->traits |= TRAIT_EFFECTS_KNOWN;
     VEC_PUSH(r->arena, r->op->effects, effect);
     if (!ref_exists(effect.target) && effect.resource && !effect.resource->apart)
         note_swept(r, effect.resource);
+    if (effect.kind == EFFECT_ALLOCATE)
+        add_lasting_change(r, effect);
+    if (effect.kind == EFFECT_FREE && !ref_exists(effect.target) && !r->failed)
+        tn_read_note_emptied(r, effect.resource, start);
     return true;
 }

@@ -54,11 +54,14 @@ static void read_enum(Reader *r)
         def->separator = tn_read_token(r, TOKEN_STRING, "the separator, in quotes");
     tn_read_expect(r, ":");
     int64_t value = 0;
+    TextMap *names = ARENA_NEW(r->arena, TextMap);
     do {
         Text word = tn_read_token(r, r->token.kind == TOKEN_STRING ? TOKEN_STRING : TOKEN_WORD,
                                   "the name of a case");
         if (tn_read_accept(r, "="))
             value = tn_read_number(r);
+        if (!r->is_built_in)
+            tn_read_define(r, names, word, def);
         VEC_PUSH(r->arena, def->cases, (EnumCase){word, value});
         value++;
     } while (r->token.kind != TOKEN_END);
@@ -162,13 +165,16 @@ static void read_header(Reader *r)
     tn_read_end(r);
 }
 
-static void take_back(Reader *r, uint32_t chosen_before)
+static void take_back(Reader *r, const Registry *before)
 {
     while (r->bindings.count) {
         Binding binding = VEC_POP(r->bindings);
         *tn_text_map_slot(r->arena, binding.names, binding.name) = binding.before;
     }
-    r->registry->chosen.count = chosen_before;
+    r->registry->chosen.count = before->chosen.count;
+    r->registry->swept.count = before->swept.count;
+    r->registry->freed.count = before->freed.count;
+    r->registry->emptied.count = before->emptied.count;
 }
 
 static void accept_file(Reader *r)
@@ -186,7 +192,7 @@ static bool read_file(Registry *registry, const Source *source, bool is_built_in
                 .arena = &registry->arena,
                 .source = source,
                 .is_built_in = is_built_in};
-    uint32_t chosen_before = registry->chosen.count;
+    const Registry before = *registry;
     registry->reading++;
     if (tn_read_start(&r))
         read_header(&r);
@@ -194,7 +200,7 @@ static bool read_file(Registry *registry, const Source *source, bool is_built_in
         read_top_statement(&r);
     tn_check_mentions(&r);
     if (r.failed)
-        take_back(&r, chosen_before);
+        take_back(&r, &before);
     else if (!is_built_in)
         accept_file(&r);
     registry->reading--;

@@ -90,11 +90,14 @@ static Ref read_parenthesized_operand(Reader *r)
 /* flow ::= ('entry' ('(' operand ')')? | region) '->' (region | 'exit')+ ('by' operand)? */
 static void read_flow(Reader *r)
 {
+    const char *start = r->token.text.at;
     FlowTargets *targets = &r->op->entry;
     if (!tn_read_accept(r, "entry")) {
         Ref region = tn_read_ref(r, A_REGION);
         if (ref_exists(region))
             targets = &r->op->regions.at[region.index].next;
+    } else if (r->op->entry) {
+        tn_read_error(r, start, "the op already has 'flow entry'");
     } else if (tn_read_is(r, "(")) {
         r->op->entry_operands = read_parenthesized_operand(r);
     }
@@ -113,7 +116,7 @@ static void read_speculatable_if(Reader *r)
 
 static void read_replaceable_if(Reader *r)
 {
-    r->op->replaceable = tn_read_call(r);
+    r->op->replaceable = tn_read_call_in(r, IN_CONDITION);
 }
 
 static void read_trips(Reader *r)

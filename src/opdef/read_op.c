@@ -90,6 +90,8 @@ static void read_op_statements(Reader *r, Statements body)
         tn_read_statement_at(r, *start);
         if (tn_read_is(r, "attr") || tn_read_is(r, "region") || tn_read_is(r, "successor"))
             continue;
+        if (!r->is_built_in)
+            tn_check_is_first(r);
         if (!tn_read_type_rule(r) && !tn_read_effect(r) && !tn_read_meaning(r))
             tn_read_error(r, *start, "unknown statement '%.*s'", TEXT_ARG(r->token.text));
         tn_read_end(r);
@@ -131,6 +133,8 @@ static void fill(Reader *r, OpDef *def, Statements body, void (*settle)(Reader *
         settle(r);
     if (!r->failed && def->is_users)
         tn_check_op(r);
+    if (!r->failed && def->is_users)
+        tn_def_mark_colons(def);
     def->is_rigid = !r->failed && def->is_users && tn_def_is_rigid(def);
     r->op = NULL;
     r->next = rest;
@@ -163,8 +167,9 @@ static Statements read_limited_body(Reader *r, const char *const *words, bool ar
     tn_read_end(r);
     Reader look = *r;
     VEC_EACH(const char *, start, body) {
-        if (starts_with_one_of(&look, *start, words) != are_allowed &&
-            !tn_text_map_get(&r->registry->verbs, look.token.text))
+        bool is_listed = starts_with_one_of(&look, *start, words);
+        const Effect *in_family = tn_text_map_get(&r->registry->verbs, look.token.text);
+        if (is_listed != are_allowed && !(in_family && in_family->verb.size))
             tn_read_error(r, *start, "'%.*s' cannot stand in %s", TEXT_ARG(look.token.text), place);
     }
     return body;
@@ -186,6 +191,7 @@ static OpDef *copy_to_extend(Arena *arena, const OpDef *old)
     UNSHARE(arena, def->data);
     UNSHARE(arena, def->effects);
     UNSHARE(arena, def->aliases);
+    UNSHARE(arena, def->slot_use.marked);
     UNSHARE(arena, def->timing.after);
     UNSHARE(arena, def->folding.folds);
     UNSHARE(arena, def->folding.retyped);
@@ -220,16 +226,6 @@ void tn_read_extension(Reader *r)
     }
 }
 
-static void settle_external(Reader *r)
-{
-    OpDef *def = r->op;
-    if (count_variable(def->operands) || count_variable(def->results))
-        tn_read_error(r, r->op_at, "a function's operands and results take no '?' or '*'");
-    if (def->traits & ~(uint32_t)(TRAIT_DEFINED | TRAIT_EFFECTS_KNOWN | TRAIT_SPECULATABLE))
-        tn_read_error(r, r->op_at,
-                      "a function can be only 'pure', 'effect-free' or 'speculatable'");
-}
-
 /* function ::= ('@'? name)+ body */
 void tn_read_external(Reader *r)
 {
@@ -237,7 +233,7 @@ void tn_read_external(Reader *r)
                                           "frees",   "view",   "captures", "allocates", NULL};
     Names names = read_names(r, "the name of a function");
     OpDef family = {.traits = TRAIT_DEFINED, .is_users = true};
-    fill(r, &family, read_limited_body(r, ALLOWED, true, "a function"), settle_external);
+    fill(r, &family, read_limited_body(r, ALLOWED, true, "a function"), tn_settle_external);
     VEC_EACH(const Text, name, names) {
         family.name = *name;
         tn_read_define(r, &r->registry->functions, *name,

@@ -207,8 +207,24 @@ Call tn_read_call_in(Reader *r, HookPlace place)
     return call;
 }
 
+/* Any other statement that is indented too far fails, as it repeats a part's name. */
+static void refuse_stray_statement(Reader *r)
+{
+    static const char *const WORDS[] = {"operand", "result", "attr",   "region", "successor",
+                                        "is",      "use",    "parent", "storage"};
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++)
+        if (tn_read_is(r, WORDS[i]) && tn_read_starts_line(r))
+            tn_read_error(r, r->token.text.at,
+                          "'%s' would name a part, as its line is indented past the one before",
+                          WORDS[i]);
+}
+
 static Text read_new_name(Reader *r)
 {
+    if (!r->is_built_in)
+        refuse_stray_statement(r);
+    if (tn_read_is(r, "anything"))
+        tn_read_error(r, r->token.text.at, "'anything' is a target of effects, and names no part");
     Text name = tn_read_token(r, TOKEN_WORD, "a name");
     const OpDef *op = r->op;
     if (op->operands.count + op->results.count + op->attrs.count + op->successors.count >=

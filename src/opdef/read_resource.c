@@ -3,6 +3,8 @@
 
 enum { MAX_RESOURCE_DEPTH = 64 };
 
+static const char NO_OP[] = "none";
+
 const Resource *tn_read_known_resource(Reader *r)
 {
     Text name = tn_read_token(r, TOKEN_WORD, "a resource");
@@ -36,7 +38,7 @@ static Text read_space(Reader *r)
 }
 
 /* clause ::= 'in' resource | 'apart' | 'space' (number | string) | 'when' attr '=' string
- *          | 'by' attr | ('allocate' | 'free' | 'copy') op */
+ *          | 'by' attr | ('allocate' | 'free' | 'copy') op | 'free' 'none' */
 static void read_clause(Reader *r, Resource *resource)
 {
     if (tn_read_accept(r, "in")) {
@@ -54,7 +56,8 @@ static void read_clause(Reader *r, Resource *resource)
     } else if (tn_read_accept(r, "allocate")) {
         resource->allocate = read_manager(r, resource, TO_ALLOCATE);
     } else if (tn_read_accept(r, "free")) {
-        resource->free = read_manager(r, resource, TO_FREE);
+        resource->free =
+            tn_read_accept(r, NO_OP) ? text_of(NO_OP) : read_manager(r, resource, TO_FREE);
     } else if (tn_read_accept(r, "copy")) {
         resource->copy = read_manager(r, resource, TO_COPY);
     } else {
@@ -109,16 +112,53 @@ static bool is_repeated(Reader *r, const Resource *resource)
            old->apart == resource->apart;
 }
 
+/* Deallocation would free a buffer again after its pool has been emptied. */
+static void refuse_two_frees(Reader *r, const Resource *pool, const char *at)
+{
+    tn_read_error(r, at,
+                  "'frees anything' may empty '%.*s', so '%.*s' could free a buffer twice; give "
+                  "that resource 'free none'",
+                  TEXT_ARG(pool->name), TEXT_ARG(pool->free));
+}
+
+/* Each pool that is emptied costs a look at the others, once, and each of them one at it. */
+void tn_read_note_emptied(Reader *r, const Resource *pool, const char *at)
+{
+    Registry *registry = r->registry;
+    if (!pool || !pool->is_users)
+        return;
+    VEC_EACH(const Resource *const, known, registry->emptied)
+        if (*known == pool)
+            return;
+    VEC_PUSH(r->arena, registry->emptied, pool);
+    VEC_EACH(const Resource *const, freed, registry->freed)
+        if (tn_resource_lies_within(*freed, pool))
+            refuse_two_frees(r, *freed, at);
+}
+
+static void note_freed(Reader *r, const Resource *pool)
+{
+    VEC_PUSH(r->arena, r->registry->freed, pool);
+    VEC_EACH(const Resource *const, emptied, r->registry->emptied)
+        if (tn_resource_lies_within(pool, *emptied))
+            refuse_two_frees(r, pool, pool->name.at);
+}
+
 /* resource ::= name clause* */
 void tn_read_resource(Reader *r)
 {
     Resource *resource = ARENA_NEW(r->arena, Resource);
     resource->name = tn_read_token(r, TOKEN_WORD, "a name");
-    while (r->token.kind != TOKEN_END)
-        read_clause(r, resource);
+    resource->is_users = !r->is_built_in;
+    for (Clauses seen = {0}; r->token.kind != TOKEN_END; read_clause(r, resource))
+        tn_check_clause_is_new(r, &seen);
     check_place_in_tree(r, resource);
     if (resource->parent)
         inherit(resource, resource->parent);
+    if (text_is(resource->free, NO_OP))
+        resource->free = (Text){0};
+    if (resource->free.size)
+        note_freed(r, resource);
     if (resource_is_chosen(resource))
         VEC_PUSH(r->arena, r->registry->chosen, resource);
     if (!is_repeated(r, resource))

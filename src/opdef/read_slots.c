@@ -76,6 +76,8 @@ static void read_locates(Reader *r)
         r->op->slot_use.located_part = tn_read_ref(r, AN_ATTR);
     tn_read_expect(r, "as");
     r->op->slot_use.shower = tn_read_token(r, TOKEN_WORD, "the name of an op");
+    if (!r->is_built_in)
+        VEC_PUSH(r->arena, r->mentions, (Mention){TO_SHOW, .op = r->op->slot_use.shower});
 }
 
 static const struct {

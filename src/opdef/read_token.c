@@ -37,6 +37,10 @@ bool tn_read_start(Reader *r)
     if (nul && nul - text.at < 4 && nul + 2 < text.at + text.size && !nul[2])
         return tn_read_error(r, text.at,
                              "this file is UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'");
+    const char *line_end = text.at + strcspn(text.at, "\r\n");
+    if (!nul && *line_end == '\r' && line_end[1] && !strchr(line_end, '\n'))
+        return tn_read_error(r, text.at,
+                             "this file's lines end in CR alone; save it with LF or CRLF");
     return !nul || tn_read_error(r, nul, "a definition file is text, but this is a NUL byte");
 }
 
@@ -48,16 +52,34 @@ static const char *skip_blanks(const char *at)
     return at;
 }
 
-/* A tab reaches the next multiple of 8. */
-static size_t column_of(const Reader *r, const char *at)
+static Text indent_of(const Reader *r, const char *at)
 {
     const char *start = at;
     while (start > r->first && start[-1] != '\n')
         start--;
-    size_t column = 0;
-    for (; start < at; start++)
-        column = *start == '\t' ? (column / 8 + 1) * 8 : column + 1;
-    return column;
+    return text_between(start, at);
+}
+
+/* A tab reaches the next multiple of 8. */
+static size_t width_of(Text indent)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < indent.size; i++)
+        width = indent.at[i] == '\t' ? (width / 8 + 1) * 8 : width + 1;
+    return width;
+}
+
+/* A line that is deeper only for some widths of a tab may have looked level to its writer. */
+static bool continues_statement(Reader *r, const char *start)
+{
+    Text indent = indent_of(r, start);
+    if (width_of(indent) <= width_of(r->indent))
+        return false;
+    bool has_tabs = memchr(indent.at, '\t', indent.size);
+    return !has_tabs || text_starts_with(indent, r->indent) ||
+           tn_read_error(r, start,
+                         "tabs and spaces are mixed, so it is unclear whether this line "
+                         "continues the one before");
 }
 
 static void read_string(Reader *r, const char *quote)
@@ -77,6 +99,12 @@ static void read_token_at(Reader *r, const char *start)
     TokenKind kind = TOKEN_MARK;
     if (*start == '"' || *start == '\'') {
         read_string(r, start);
+        return;
+    }
+    if ((unsigned char)*start > 0x7F) {
+        tn_read_error(r, start,
+                      "only strings and comments may hold characters outside ASCII, such as a "
+                      "curly quote or a no-break space");
         return;
     }
     if (is_digit(*start) || (*start == '-' && is_digit(*end))) {
@@ -100,7 +128,7 @@ void tn_read_advance(Reader *r)
         return;
     const char *start = skip_blanks(r->next);
     bool on_new_line = memchr(r->next, '\n', (size_t)(start - r->next));
-    if (!*start || (on_new_line && column_of(r, start) <= r->indent))
+    if (!*start || (on_new_line && !continues_statement(r, start)))
         r->token = (Token){TOKEN_END, {r->next, 0}};
     else
         read_token_at(r, start);
@@ -110,7 +138,7 @@ void tn_read_statement_at(Reader *r, const char *start)
 {
     if (r->failed)
         return;
-    r->indent = column_of(r, start);
+    r->indent = indent_of(r, start);
     read_token_at(r, start);
 }
 
@@ -121,6 +149,14 @@ bool tn_read_next_statement(Reader *r)
         return false;
     tn_read_statement_at(r, start);
     return !r->failed;
+}
+
+bool tn_read_starts_line(const Reader *r)
+{
+    const char *at = r->token.text.at;
+    while (at > r->first && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    return at > r->first && at[-1] == '\n';
 }
 
 bool tn_read_is(const Reader *r, const char *text)

@@ -13,6 +13,7 @@ typedef struct {
 } Token;
 
 typedef VEC(const char *) Statements; /* where each starts */
+typedef VEC(Text) Clauses;            /* the first word of each that has been read */
 
 /* What a name meant before the file gave it a meaning. */
 typedef struct {
@@ -34,7 +35,7 @@ typedef enum {
 } HookPlace;
 
 /* An op that a statement names, to be looked at once the whole file has been read. */
-typedef enum { TO_ALLOCATE, TO_FREE, TO_COPY, TO_END_REGION, TO_STAND_IN } Duty;
+typedef enum { TO_ALLOCATE, TO_FREE, TO_COPY, TO_END_REGION, TO_STAND_IN, TO_SHOW } Duty;
 
 typedef struct {
     Duty duty;
@@ -47,7 +48,7 @@ typedef struct {
     Arena *arena;
     const Source *source;
     const char *first, *next; /* `first` is past any byte order mark */
-    size_t indent;            /* of the current statement */
+    Text indent;              /* all that comes before the current statement on its line */
     Token token;
     bool failed;
     bool is_built_in;
@@ -74,14 +75,23 @@ void tn_read_template(Reader *r);
 void tn_read_resource(Reader *r);
 void tn_read_family(Reader *r);
 const Resource *tn_read_known_resource(Reader *r);
+void tn_read_note_emptied(Reader *r, const Resource *pool, const char *at);
 
 /* read_effect.c: returns false if the statement is not one of its own. */
 bool tn_read_effect(Reader *r);
+
+/* external.c: checks a `function`, and spells out what it implies for those that call it. */
+void tn_settle_external(Reader *r);
+
+/* colon.c */
+void tn_def_mark_colons(OpDef *def);
 
 /* rigid.c */
 bool tn_def_is_rigid(const OpDef *def);
 
 /* check_*.c: what is asked of users' files alone, so that no pass need doubt a definition. */
+void tn_check_is_first(Reader *r);
+void tn_check_clause_is_new(Reader *r, Clauses *seen);
 void tn_check_op(Reader *r);
 void tn_check_format(Reader *r);
 void tn_check_mentions(Reader *r);
@@ -98,6 +108,7 @@ bool tn_read_expected(Reader *r, const char *what);
 void tn_read_statement_at(Reader *r, const char *start);
 bool tn_read_next_statement(Reader *r);
 void tn_read_advance(Reader *r);
+bool tn_read_starts_line(const Reader *r);
 bool tn_read_is(const Reader *r, const char *text);
 bool tn_read_accept(Reader *r, const char *text);
 bool tn_read_expect(Reader *r, const char *text);

@@ -33,8 +33,10 @@ typedef struct {
     Builtins builtins;
     TextMap dialects, ops, resources, roles, functions;
     TextMap verbs; /* from `family.verb` to an Effect; from `family` to one with no verb */
-    VEC(const Resource *) chosen; /* those with a test, in the order of their declaration */
-    VEC(const Resource *) swept;  /* addressable, and named by an effect that has no target */
+    VEC(const Resource *) chosen;  /* those with a test, in the order of their declaration */
+    VEC(const Resource *) swept;   /* addressable, and named by an effect that has no target */
+    VEC(const Resource *) freed;   /* those with an op that frees one buffer */
+    VEC(const Resource *) emptied; /* users' own, and named by `frees anything` */
     bool has_users_files;
     TextMap foreign;            /* dialects that MLIR registers and that have no file here */
     VEC(const OpDef *) defined; /* an op that has been extended is here in each of its forms */

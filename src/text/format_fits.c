@@ -36,6 +36,9 @@ static bool attrs_fit(const Unit *u, OpId op)
             return false;
         if ((attr->form == FORM_STRING || attr->form == FORM_SYMBOL_NAME) && value->type)
             return false;
+        if (attr->before_colon && (value->kind == ATTR_STRING || value->kind == ATTR_OPAQUE) &&
+            value->type)
+            return false;
     }
     return true;
 }

@@ -128,7 +128,8 @@ bool tn_peek_form(const Parser *p, const AttrDef *def)
 const Attr *tn_parse_form(Parser *p, const AttrDef *def)
 {
     /* A type of `none` stops a following colon from being taken as the attribute's own. */
-    if (peek_char(p, '#') && def->form != FORM_ANY)
+    if (def->form == FORM_ANY ? def->before_colon && (peek_char(p, '#') || peek_char(p, '"'))
+                              : peek_char(p, '#'))
         return tn_parse_attr_of_type(p, tn_type_named(p->ctx, text_of("none")));
     switch (def->form) {
     case FORM_INTEGER:

@@ -36,3 +36,36 @@ func.func private @make(index) -> memref<?xf32>
 
 // expected-error @+1 {{does not fit}}
 func.func private @make() -> f32
+
+// -----
+
+// expected-error @+1 {{does not fit}}
+llvm.func @destroy(!llvm.ptr, i64)
+
+// -----
+
+// expected-error @+1 {{does not fit}}
+llvm.func @table()
+
+// -----
+
+// A view that is no buffer could not be followed.
+// expected-error @+1 {{does not fit}}
+func.func private @tail(memref<f32>) -> tensor<f32>
+
+// -----
+
+// expected-error @+1 {{does not fit}}
+func.func private @typed(i32, memref<f32>) -> f32
+
+// -----
+
+// expected-error @+1 {{does not fit}}
+func.func private @typed(index, memref<f32>) -> f64
+
+// -----
+
+// CHECK: @typed
+// CHECK: llvm.func @destroy
+func.func private @typed(index, memref<f32>) -> f32
+llvm.func @destroy(!llvm.ptr)

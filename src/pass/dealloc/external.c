@@ -64,6 +64,7 @@ void tn_convention_declare(Conventions *all, uint32_t function)
     VEC_EACH(const Effect, effect, def->effects)
         follow_effect(all, convention, code, effect);
     VEC_EACH(const Alias, alias, def->aliases)
-        follow_alias(all, convention, code->type, alias);
+        if (alias->kind != ALIAS_CHOICE) /* which only restates a silence */
+            follow_alias(all, convention, code->type, alias);
     follow_silence(convention, code->type);
 }
