@@ -49,7 +49,11 @@ static bool verify_access(Verifier *v, const Unit *u, OpId op, const Access *acc
 
 static bool verify_choice(Verifier *v, const Unit *u, OpId op, const Alias *choice)
 {
-    const Type *type = type_of(u, op, choice->result);
+    const Type *type = type_of(u, op, choice->result), *by = type_of(u, op, choice->condition);
+    bool is_by_element = type_is_shaped(by) && !type_is_memref(by) && by->kind == type->kind;
+    if ((is_by_element ? by->type : by) != v->ctx->bool_type)
+        return tn_verify_error(v, u, op, "chooses by '%.*s', which must be i1",
+                               TEXT_ARG(choice->condition.name));
     return (types_match(type, type_of(u, op, choice->source)) &&
             types_match(type, type_of(u, op, choice->other))) ||
            tn_verify_error(v, u, op, "is defined as a choice, so both operands need the type %s",
