@@ -3,6 +3,8 @@
 
 #include "pass/ssa/variables.h"
 
+enum { FREE_INPUTS = 1 << 16, INPUTS_PER_MOMENT = 8 };
+
 typedef struct {
     Arena *arena;
     const Flow *flow;
@@ -11,17 +13,39 @@ typedef struct {
     Terms terms;
     Variables classes;
     Arcs made; /* from a term to its step */
+    uint32_t local_variables;
 } Builder;
+
+/* Each variable may need an input for each way into the widest merge, and a merge at each level of
+ * the deepest nest. Where that would be quadratic, classes share variables. Walks get longer, but
+ * no less sound, since they ask of each step whether it aliases. */
+static uint32_t count_local_variables(const Flow *flow, uint32_t classes)
+{
+    uint64_t cost = 1;
+    for (uint32_t i = 0; i < flow->nodes.count; i++) {
+        uint64_t inputs = node_predecessors(flow, i).count + node_at(flow, i)->scope.depth;
+        cost = inputs > cost ? inputs : cost;
+    }
+    uint64_t most = 1 + (FREE_INPUTS + (uint64_t)INPUTS_PER_MOMENT * flow->moments.count) / cost;
+    return classes < most ? classes : (uint32_t)most;
+}
+
+static uint32_t variable_of(const Builder *b, uint32_t class)
+{
+    return class < FIRST_LOCAL_CLASS
+               ? class
+               : FIRST_LOCAL_CLASS + (class - FIRST_LOCAL_CLASS) % b->local_variables;
+}
 
 static uint32_t add_step(Builder *b, Step step, uint32_t class)
 {
     uint32_t node = node_of_time(b->flow, step.time), index = b->versions->steps.count;
     if (step.kind != STEP_START)
-        step.before = tn_variable_read(&b->classes, node, class);
+        step.before = tn_variable_read(&b->classes, node, variable_of(b, class));
     VEC_PUSH(b->arena, b->versions->steps, step);
     if (step.kind == STEP_START || step.kind == STEP_CHANGE) {
         TermId term = tn_term_add(&b->terms, (Term){.kind = TERM_VALUE});
-        tn_variable_write(&b->classes, node, class, term);
+        tn_variable_write(&b->classes, node, variable_of(b, class), term);
         VEC_PUSH(b->arena, b->made, (Arc){term.index, index});
     }
     return index;
@@ -134,6 +158,20 @@ static void link_steps(Builder *b)
     versions->graph = tn_graph(b->arena, versions->steps.count, arcs);
 }
 
+/* Lists the variables by their homes. A shared one lives everywhere. */
+static Lists declare_variables(Builder *b)
+{
+    Indices by_class = b->origins->homes;
+    b->local_variables = count_local_variables(b->flow, by_class.count - FIRST_LOCAL_CLASS);
+    uint32_t count = FIRST_LOCAL_CLASS + b->local_variables;
+    Arcs homes = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t home = count == by_class.count ? by_class.at[i] : 0;
+        VEC_PUSH(b->arena, homes, (Arc){home, tn_variable_declare(&b->classes, home, NULL)});
+    }
+    return tn_lists_forward(b->arena, b->flow->nodes.count, homes);
+}
+
 Versions *tn_versions(Arena *arena, Aliasing *aliasing)
 {
     const Flow *flow = aliasing->flow;
@@ -146,10 +184,7 @@ Versions *tn_versions(Arena *arena, Aliasing *aliasing)
     b.classes.terms = &b.terms;
     mark_holders(&b);
 
-    Arcs homes = {0};
-    VEC_EACH(const uint32_t, home, origins->homes)
-        VEC_PUSH(arena, homes, (Arc){*home, tn_variable_declare(&b.classes, *home, NULL)});
-    Lists homed = tn_lists_forward(arena, flow->nodes.count, homes);
+    Lists homed = declare_variables(&b);
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)
         add_node(&b, flow->tree.order[i], list_of(&homed, flow->tree.order[i]));
     tn_variables_resolve(&b.classes);
