@@ -153,9 +153,8 @@ static Item read_type(Translation *t, bool is_qualified)
     if (*format && !starts_with(format, "`<`") && !starts_with(format, "(`<`"))
         return give_up(t,
                        pool_format(t->pool, "the type of '%s' has syntax of its own", typed.text));
-    const char *prefix = member_count(type, "parameters")
-                             ? pool_format(t->pool, ", \"%s\"", text_field(type, "typeName"))
-                             : "";
+    const char *name = is_short ? name_before_body(t->op->import, typed.part->constraint) : NULL;
+    const char *prefix = name ? pool_format(t->pool, ", \"%s\"", name) : "";
     return (Item){pool_format(t->pool, "type(%s%s)", typed.text, prefix), typed.part,
                   .is_type = true, .may_be_empty = typed.part && typed.part->arity == OPTIONAL};
 }

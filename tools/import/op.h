@@ -123,6 +123,9 @@ void read_class(Op *op, Part *value);
 Record *type_record(const Import *import, Record *constraint);
 const char *fixed_type(Import *import, Record *constraint);
 
+/* `d.t`, if all the types that the constraint allows are `!d.t<...>`; or NULL. */
+const char *name_before_body(const Import *import, Record *constraint);
+
 /* attributes.c */
 void read_attribute(Op *op, Part *attribute);
 

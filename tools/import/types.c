@@ -109,3 +109,17 @@ Record *type_record(const Import *import, Record *constraint)
     return json_object_get(import->type_records,
                            plain_code(import->pool, text_field(constraint, "cppType")));
 }
+
+const char *name_before_body(const Import *import, Record *constraint)
+{
+    /* Dialects use these without including their records. */
+    static const char *const LLVM_TYPES[][2] = {{"LLVM::LLVMPointerType", "llvm.ptr"},
+                                                {"LLVM::LLVMStructType", "llvm.struct"},
+                                                {"LLVM::LLVMArrayType", "llvm.array"}};
+    const char *cpp_class = plain_code(import->pool, text_field(constraint, "cppType"));
+    for (size_t i = 0; i < sizeof LLVM_TYPES / sizeof *LLVM_TYPES; i++)
+        if (same(cpp_class, LLVM_TYPES[i][0]))
+            return LLVM_TYPES[i][1];
+    Record *type = type_record(import, constraint);
+    return member_count(type, "parameters") ? text_field(type, "typeName") : NULL;
+}
