@@ -21,8 +21,9 @@ foreach(source IN LISTS unit_sources)
   target_link_libraries(test-${name} PRIVATE test-fixture)
 endforeach()
 
-# Its test compiles it again. This gives it the project's warnings, and a command for clang-tidy.
-add_library(abi-caller OBJECT abi/Inputs/caller.c)
+# Their tests compile them again. This gives them the project's warnings, and commands for clang-tidy.
+file(GLOB input_sources CONFIGURE_DEPENDS */Inputs/*.c)
+add_library(test-inputs OBJECT ${input_sources})
 
 add_executable(dump-definitions records/dump.c)
 target_include_directories(dump-definitions PRIVATE "${PROJECT_SOURCE_DIR}/src")

@@ -2,6 +2,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+bool coin(void);
+void *fresh(void);
+void show(const unsigned char *bytes);
+
 static unsigned state = 1;
 static unsigned char outside[64];
 
