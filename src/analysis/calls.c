@@ -98,16 +98,13 @@ static void sweep_unit(Sweep *sweep, const Unit *u)
     }
 }
 
-/* A module's own attributes are looked up inside it, and an alias may be named by any unread text.
- */
+/* A module's own attributes are looked up inside it. */
 static void sweep_module_attrs(Sweep *sweep, const Unit *u)
 {
     OpId inside = unit_next_op(u, (OpId){0});
     if (!EXISTS(inside) || !op_has_trait(u->parent, u->owner, TRAIT_SYMBOL_TABLE))
         return;
     take_addresses(sweep, (OpRef){u, inside}, op_extra(u->parent, u->owner)->discardable);
-    VEC_EACH(const AliasDef, alias, u->module->aliases)
-        take_addresses(sweep, (OpRef){u, inside}, alias->value);
 }
 
 void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module)
@@ -121,8 +118,11 @@ void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module)
             sweep_module_attrs(&sweep, *unit);
         }
     }
+    IndexMap aliased = tn_aliased_names(&sweep.references, module);
     for (uint32_t i = 0; i < calls->functions.count; i++) {
-        const Function *function = &calls->functions.at[i];
+        Function *function = &calls->functions.at[i];
+        const Attr *name = function->unit ? tn_symbol_name(function->unit, function->op) : NULL;
+        function->address_taken |= name && tn_index_map_get(&aliased, pointer_key(name));
         uint32_t stand_in = function->address_taken ? function_for(calls, function->type) : NO_NODE;
         if (stand_in != NO_NODE)
             VEC_PUSH(arena, sweep.arcs, (Arc){stand_in, i});

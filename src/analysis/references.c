@@ -80,3 +80,16 @@ void tn_find_references(References *references, const void *scope, const Attr *a
     for (uint32_t i = 0; i < attr->item_count; i++)
         tn_find_references(references, scope, attr->items[i]);
 }
+
+IndexMap tn_aliased_names(References *references, const Module *module)
+{
+    IndexMap names = {0};
+    VEC_EACH(const AliasDef, alias, module->aliases)
+        tn_find_references(references, module, alias->value);
+    while (references->found.count) {
+        const Attr *reference = VEC_POP(references->found);
+        for (uint32_t i = 0; i < reference->item_count; i++)
+            *tn_index_map_slot(references->arena, &names, pointer_key(reference->items[i])) = true;
+    }
+    return names;
+}

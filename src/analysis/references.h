@@ -17,4 +17,8 @@ typedef struct {
  * was searched for a scope before is passed over. The attribute may be NULL. */
 void tn_find_references(References *references, const void *scope, const Attr *attr);
 
+/* The set of names, as strings, that the module's aliases refer to. Any unread text may name an
+ * alias, so these count as used in every symbol table. */
+IndexMap tn_aliased_names(References *references, const Module *module);
+
 #endif

@@ -149,24 +149,13 @@ static void visit(Search *s, OpRef ref, const Scope *scope)
             visit_block(s, body, block, scope, is_table(ref));
 }
 
-static void find_aliased_names(Search *s, const Module *module)
-{
-    VEC_EACH(const AliasDef, alias, module->aliases)
-        tn_find_references(&s->references, module, alias->value);
-    while (s->references.found.count) {
-        const Attr *reference = VEC_POP(s->references.found);
-        for (uint32_t i = 0; i < reference->item_count; i++)
-            *tn_index_map_slot(s->arena, &s->aliased, pointer_key(reference->items[i])) = true;
-    }
-}
-
 static bool remove_dead_symbols(const PassRun *run)
 {
     Search s = {run->scratch, .symbols.arena = run->scratch,
                 .references = {.ctx = run->ctx, .arena = run->scratch}};
     VEC_EACH(Unit *const, unit, run->units)
         *tn_index_map_slot(s.arena, &s.changeable, pointer_key(*unit)) = true;
-    find_aliased_names(&s, run->module);
+    s.aliased = tn_aliased_names(&s.references, run->module);
     visit(&s, (OpRef){run->module->top, run->module->root}, NULL);
     while (s.work.count) {
         Visit next = VEC_POP(s.work);
