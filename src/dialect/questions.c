@@ -48,6 +48,12 @@ static bool is_unmasked(const Unit *u, OpId op, const Call *call)
     return all;
 }
 
+/* absent(values) */
+static bool is_absent(const Unit *u, OpId op, const Call *call)
+{
+    return !tn_op_group(u, op, call_part(call, 0)).count;
+}
+
 /* one_of(enum, "case"...) */
 static bool is_one_of(const Unit *u, OpId op, const Call *call)
 {
@@ -132,6 +138,7 @@ const Hook tn_questions_hooks[] = {
     {"safe_divisor", .holds = is_safe_divisor},
     {"is_dim_of", .holds = is_dim_of},
     {"unmasked", .holds = is_unmasked},
+    {"absent", .holds = is_absent},
     {"one_of", .holds = is_one_of},
     {"count", .trips = count_trips},
     {"mapped_count", .trips = count_mapped_trips},

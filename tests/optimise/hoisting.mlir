@@ -134,6 +134,20 @@ func.func @names_stay_apart(%x: i32, %p: i1) {
   return
 }
 
+// CHECK-LABEL: @assumptions_in_a_loop_that_may_not_run
+// CHECK: affine.delinearize_index %n into (4, 8)
+// CHECK: affine.for
+// CHECK: affine.delinearize_index %n into (4, %d)
+// CHECK: memref.assume_alignment
+func.func @assumptions_in_a_loop_that_may_not_run(%n: index, %d: index, %m: memref<4xi32>) {
+  affine.for %i = 0 to %d {
+    %fixed:2 = affine.delinearize_index %n into (4, 8) : index, index
+    %parts:2 = affine.delinearize_index %n into (4, %d) : index, index
+    %aligned = memref.assume_alignment %m, 64 : memref<4xi32>
+  }
+  return
+}
+
 // Each op that stays is sound only where it stands.
 // CHECK-LABEL: @pure_ops_that_need_their_guard
 // CHECK: %half = affine.apply
