@@ -316,11 +316,12 @@ enum {
     TRAIT_AFFINE_SCOPE = 1 << 13,
     TRAIT_STACK_SCOPE = 1 << 14,
     TRAIT_ELEMENTWISE = 1 << 15,
-    TRAIT_RESIZES = 1 << 16,   /* keeps its operand's contents, and may keep its place */
-    TRAIT_FREES_SET = 1 << 17, /* frees under conditions, but for what it retains */
-    TRAIT_LOOP = 1 << 24,      /* only repeats its regions, though it declares no flow */
-    TRAIT_ANCHORED = 1 << 25,  /* its results depend on where it stands */
-    TRAIT_STORAGE = 1 << 26,   /* a symbol that stands for memory of its own */
+    TRAIT_RESIZES = 1 << 16,     /* keeps its operand's contents, and may keep its place */
+    TRAIT_FREES_SET = 1 << 17,   /* frees under conditions, but for what it retains */
+    TRAIT_LLVM_BRANCH = 1 << 18, /* passes on only values of types that LLVM has */
+    TRAIT_LOOP = 1 << 24,        /* only repeats its regions, though it declares no flow */
+    TRAIT_ANCHORED = 1 << 25,    /* its results depend on where it stands */
+    TRAIT_STORAGE = 1 << 26,     /* a symbol that stands for memory of its own */
 };
 
 typedef struct {

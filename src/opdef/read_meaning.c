@@ -24,6 +24,7 @@ static const struct {
     {"resize", TRAIT_RESIZES},
     {"loop", TRAIT_LOOP},
     {"anchored", TRAIT_ANCHORED},
+    {"llvm-branch", TRAIT_LLVM_BRANCH},
     {"free-set", TRAIT_FREES_SET},
 };
 

@@ -71,10 +71,7 @@ static ValueId freeze(Builder *b, ValueId value)
 {
     if (attr_is(tn_value_constant(b->unit, value), ATTR_INTEGER))
         return value;
-    const OpDef *def = tn_registry_op(context_registry(b->unit->ctx), text_of("llvm.freeze"));
-    const Type *type = value_type(b->unit, value);
-    ValueIds group = one_value(&value);
-    return op_result(b->unit, tn_build(b, def, &group, 1, one_type(&type), NULL), 0);
+    return tn_build_unary(b, "llvm-freeze", value, value_type(b->unit, value));
 }
 
 /* A cast of a vector joins its lanes. */

@@ -41,8 +41,7 @@ static bool has_llvm_branch(const Unit *u, RegionId region)
 {
     FOR_EACH_BLOCK(block, u, region) {
         OpId last = block_at(u, block)->last;
-        if (EXISTS(last) && op_successor_count(u, last) &&
-            text_starts_with(op_def(u, last)->name, text_of("llvm.")))
+        if (EXISTS(last) && op_has_trait(u, last, TRAIT_LLVM_BRANCH))
             return true;
     }
     return false;
