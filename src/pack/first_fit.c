@@ -1,0 +1,64 @@
+/* first_fit.c: puts each piece in turn into the lowest gap that holds it.
+ * It looks at every pair of pieces that are alive together, so it suits parts that have few. */
+#include "pack/part.h"
+
+/* For each piece, those that are alive with it and are placed before it. */
+typedef struct {
+    size_t *start; /* where its list begins; the next piece's start ends it */
+    uint32_t *pieces;
+} Obstacles;
+
+/* Pieces are sorted by first section, so those that start during one's life come right after it. */
+#define FOR_EACH_PAIR(a, b, part)                \
+    for (uint32_t a = 0; a < (part)->count; a++) \
+        for (uint32_t b = a + 1;                 \
+             b < (part)->count && (part)->pieces[b].first < (part)->pieces[a].end; b++)
+
+static Obstacles find_obstacles(Arena *arena, const Part *part, const uint32_t *order)
+{
+    uint32_t *turn = ARENA_ARRAY(arena, uint32_t, part->count);
+    for (uint32_t i = 0; i < part->count; i++)
+        turn[order[i]] = i;
+
+    Obstacles obstacles = {ARENA_ARRAY(arena, size_t, part->count + 1),
+                           ARENA_ARRAY(arena, uint32_t, part->pairs)};
+    FOR_EACH_PAIR(a, b, part)
+    obstacles.start[turn[a] > turn[b] ? a : b]++;
+    for (uint32_t i = 0; i < part->count; i++)
+        obstacles.start[i + 1] += obstacles.start[i];
+    FOR_EACH_PAIR(a, b, part)
+    {
+        uint32_t later = turn[a] > turn[b] ? a : b;
+        obstacles.pieces[--obstacles.start[later]] = later == a ? b : a;
+    }
+    return obstacles;
+}
+
+/* Each key is a range of bytes that is taken. */
+static int64_t lowest_gap(const Piece *piece, SortKey *taken, uint32_t count)
+{
+    tn_pack_sort(taken, count);
+    int64_t offset = 0;
+    for (uint32_t i = 0; i < count && taken[i].major < offset + piece->size; i++)
+        offset = higher(offset, aligned_up(taken[i].minor, piece->alignment));
+    return offset;
+}
+
+void tn_pack_first_fit(Arena *arena, Part *part, const uint32_t *order)
+{
+    Obstacles obstacles = find_obstacles(arena, part, order);
+    int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
+    SortKey *taken = ARENA_ARRAY(arena, SortKey, part->count);
+    for (uint32_t turn = 0; turn < part->count; turn++) {
+        uint32_t index = order[turn], count = 0;
+        for (size_t i = obstacles.start[index]; i < obstacles.start[index + 1]; i++) {
+            uint32_t other = obstacles.pieces[i];
+            taken[count++] =
+                (SortKey){offsets[other], offsets[other] + part->pieces[other].size, 0};
+        }
+        offsets[index] = lowest_gap(&part->pieces[index], taken, count);
+        if (offsets[index] + part->pieces[index].size >= part->height)
+            return;
+    }
+    tn_pack_offer(part, offsets);
+}
