@@ -104,6 +104,14 @@ bool tn_resources_overlap(const Resource *a, const Resource *b)
     return tn_resource_lies_within(a, b) || tn_resource_lies_within(b, a);
 }
 
+bool tn_resource_is_swept(const Registry *registry, const Resource *resource)
+{
+    for (uint32_t i = 0; resource && i < registry->swept.count; i++)
+        if (tn_resources_overlap(resource, registry->swept.at[i]))
+            return true;
+    return false;
+}
+
 const Alias *tn_alias_of_result(const Unit *u, OpId op, uint32_t result)
 {
     VEC_EACH(const Alias, alias, op_def(u, op)->aliases)

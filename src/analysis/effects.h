@@ -43,6 +43,9 @@ void tn_op_effects(Arena *arena, const Unit *u, OpId op, Instances *found);
 /* Whether one resource lies within the other. */
 bool tn_resources_overlap(const Resource *a, const Resource *b);
 
+/* Whether an op that is not given an allocation on this resource can still reach it. */
+bool tn_resource_is_swept(const Registry *registry, const Resource *resource);
+
 /* Whether anything is known of what the op does to the buffers that it is given. */
 bool tn_op_is_declared(const OpDef *def);
 

@@ -34,12 +34,19 @@ static void mark_use(Liveness *live, uint32_t time)
     mark->use_round = live->round;
 }
 
+static bool is_live_out(const Liveness *live, uint32_t node)
+{
+    IndexList next = node_successors(live->flow, node);
+    for (uint32_t i = 0; i < next.count; i++)
+        if (is_live_in(live, next.at[i]))
+            return true;
+    return false;
+}
+
 static void find_ends(Liveness *live, uint32_t node)
 {
     IndexList next = node_successors(live->flow, node);
-    bool live_out = false;
-    for (uint32_t i = 0; i < next.count && !live_out; i++)
-        live_out = is_live_in(live, next.at[i]);
+    bool live_out = is_live_out(live, node);
     if (!live_out)
         VEC_PUSH(live->arena, live->ends, live->marks[node].last_use);
     for (uint32_t i = 0; live_out && i < next.count; i++)
@@ -52,6 +59,7 @@ void tn_live_range(Liveness *live, uint32_t defined, IndexList uses)
     const Flow *flow = live->flow;
     uint32_t home = node_of_time(flow, defined);
     live->round++;
+    live->defined = defined;
     live->live_in.count = live->ends.count = 0;
     mark_use(live, defined);
     for (uint32_t i = 0; i < uses.count; i++) {
@@ -67,4 +75,13 @@ void tn_live_range(Liveness *live, uint32_t defined, IndexList uses)
     find_ends(live, home);
     VEC_EACH(uint32_t, node, live->live_in)
         find_ends(live, *node);
+}
+
+bool tn_is_live_after(const Liveness *live, uint32_t time)
+{
+    uint32_t node = node_of_time(live->flow, time);
+    bool is_home = node == node_of_time(live->flow, live->defined);
+    if (is_home ? time < live->defined : !is_live_in(live, node))
+        return false;
+    return is_live_out(live, node) || live->marks[node].last_use > time;
 }

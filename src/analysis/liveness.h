@@ -12,6 +12,7 @@ typedef struct {
     uint32_t round;
 
     /* The last range found. */
+    uint32_t defined;
     Indices live_in; /* the nodes at whose start it is live already */
     Indices ends;    /* the times at which it dies, one on each path */
 } Liveness;
@@ -20,5 +21,8 @@ Liveness tn_liveness(Arena *arena, const Flow *flow);
 
 /* The definition must dominate each use. A use at a node's start keeps it alive up to there. */
 void tn_live_range(Liveness *live, uint32_t defined, IndexList uses);
+
+/* Whether the last range found goes on past this time. */
+bool tn_is_live_after(const Liveness *live, uint32_t time);
 
 #endif

@@ -75,7 +75,7 @@ static void set_allocation(Finder *f, ValueId value, const Resource *resource)
     uint32_t index = pointer_for(f, value);
     pointer(f, index)->kind = ORIGIN_ALLOCATION;
     pointer(f, index)->resource = resource;
-    if (tn_resource_is_swept(f->summaries, resource))
+    if (tn_resource_is_swept(f->summaries->registry, resource))
         add_deeds(f, value, DEED_KEEPS | DEED_READS);
     if (is_in_other_space(value_type(f->unit, value)))
         add_deeds(f, value, DEED_SHARES);

@@ -146,11 +146,3 @@ Touches tn_op_touches(Summaries *summaries, const Unit *u, OpId op)
     put_reads_first(summaries->touches);
     return summaries->touches;
 }
-
-bool tn_resource_is_swept(const Summaries *summaries, const Resource *resource)
-{
-    for (uint32_t i = 0; resource && i < summaries->registry->swept.count; i++)
-        if (tn_resources_overlap(resource, summaries->registry->swept.at[i]))
-            return true;
-    return false;
-}

@@ -87,7 +87,4 @@ Touches tn_op_touches(Summaries *summaries, const Unit *u, OpId op);
 /* The touch that an effect with no value makes. */
 Touch tn_untargeted_touch(const Effect *effect, const Resource *resource);
 
-/* Whether an op that is not given an allocation on this resource can still reach it. */
-bool tn_resource_is_swept(const Summaries *summaries, const Resource *resource);
-
 #endif

@@ -133,3 +133,18 @@ void tn_build_jump(Builder *b, const OpDef *def, BlockId target, ValueIds operan
     spec.extra = (OpExtra){.successors = &target, .successor_count = 1};
     place_op(b, &spec);
 }
+
+void tn_pad_attr_list(Unit *u, OpId op, const char *name, uint32_t added)
+{
+    int index = tn_def_find(op_def(u, op), REF_ATTR, text_of(name));
+    const Attr *list = index >= 0 ? op_attr(u, op, (uint32_t)index) : NULL;
+    if (!attr_is(list, ATTR_ARRAY))
+        return;
+    Arena *scratch = tn_scratch_open(u->ctx);
+    Attrs items = {0};
+    for (uint32_t i = 0; i < list->item_count + added; i++)
+        VEC_PUSH(scratch, items,
+                 i < list->item_count ? list->items[i] : tn_dict_attr(u->ctx, NULL, 0));
+    tn_op_set_attr(u, op, (uint32_t)index, tn_array_attr(u->ctx, items.at, items.count));
+    tn_scratch_close(u->ctx, scratch);
+}

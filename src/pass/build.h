@@ -51,6 +51,10 @@ void tn_build_branch(Builder *b, BlockId target, ValueIds operands);
 /* The same, with another dialect's op of that shape. */
 void tn_build_jump(Builder *b, const OpDef *def, BlockId target, ValueIds operands);
 
+/* A function's or a call's "arg_attrs" or "res_attrs", if it has them, must stay as long as its
+ * arguments or results. */
+void tn_pad_attr_list(Unit *u, OpId op, const char *name, uint32_t added);
+
 static inline ValueIds one_value(ValueId *value)
 {
     return (ValueIds){value, 1, 1};

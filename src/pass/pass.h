@@ -29,6 +29,11 @@ typedef struct {
     VEC(Unit *) units;        /* that it may change, each after the one around it */
 } PassRun;
 
+/* A pass by name, with its options as they would be written. */
+typedef struct {
+    const char *pass, *options;
+} Stage;
+
 typedef struct {
     const char *name, *summary;
     PassOption options[MAX_PASS_OPTIONS];
@@ -36,7 +41,14 @@ typedef struct {
     /* Needs verified IR and leaves it so. False after reporting an error. */
     bool (*run)(const PassRun *run);
 
+    /* In place of `run`: the passes that it stands for, ended by one with no name. Each takes the
+     * options given here that it has too. */
+    const Stage *stages;
+
     const char *statistics[MAX_PASS_STATISTICS];
 } Pass;
+
+/* The run's units, as a set of pointers. */
+IndexMap tn_selected_units(const PassRun *run);
 
 #endif

@@ -47,6 +47,7 @@ typedef struct {
     const Roots *roots;
     Tasks tasks;
     bool has_shifts;
+    bool forks; /* some branch may take several of its edges */
 
     Arcs uses;   /* from a root to a time */
     Arcs feeds;  /* from a root to one that may receive its buffer, through calls too */
@@ -68,8 +69,18 @@ void tn_body_warn(Body *body);
 /* summary.c: adds what the body shows to its function's convention. True if any of it is news. */
 bool tn_body_summarize(Body *body);
 
+/* `body` may be NULL. */
+bool tn_has_buffers(const Unit *body);
+
+/* Each studies functions for their conventions alone. `state` has a zero for every function. */
+bool tn_summarize_function(Conventions *all, uint32_t function);
+void tn_summarize_cycle(Conventions *all, IndexList cycle, uint8_t *state);
+
 /* input_frees.c: removes the frees that the pass will place anew. True if the IR changed. */
 bool tn_body_remove_frees(Body *body);
+
+/* Erases these frees, and the tests that only guarded them. */
+void tn_erase_frees(Body *body, OpIds frees);
 
 static inline const Convention *body_callee(const Body *body, OpId call)
 {

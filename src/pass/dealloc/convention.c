@@ -177,24 +177,10 @@ bool tn_summarize_stand_in(Conventions *all, uint32_t function)
             bool is_odd = result->allocators && result->allocators != heap_for(all, type);
             is_odd |= target->is_declared && !result->allocators && type_is_memref(type);
             changed |= raise_flag(&any->results[i].programs, result->programs || is_odd);
-            changed |= target->is_declared && capture_viewed(any, result);
+            changed |= (target->is_declared || !target->keeps_abi) && capture_viewed(any, result);
         }
     }
     return changed;
-}
-
-/* A list of attributes for the results, if there is one, must stay as long as they are. */
-static void pad_result_attrs(Arena *arena, Unit *u, OpId op, uint32_t added)
-{
-    int index = tn_def_find(op_def(u, op), REF_ATTR, text_of("res_attrs"));
-    const Attr *list = index >= 0 ? op_attr(u, op, (uint32_t)index) : NULL;
-    if (!attr_is(list, ATTR_ARRAY))
-        return;
-    Attrs items = {0};
-    for (uint32_t i = 0; i < list->item_count + added; i++)
-        VEC_PUSH(arena, items,
-                 i < list->item_count ? list->items[i] : tn_dict_attr(u->ctx, NULL, 0));
-    tn_op_set_attr(u, op, (uint32_t)index, tn_array_attr(u->ctx, items.at, items.count));
 }
 
 void tn_convention_settle_claims(Convention *convention)
@@ -231,7 +217,7 @@ void tn_convention_fix(Conventions *all, uint32_t function)
         VEC_PUSH(all->arena, results, i < declared.count ? declared.at[i] : u->ctx->bool_type);
     tn_op_set_attr(u, code->op, op_def(u, code->op)->signature.index,
                    tn_function_type(u->ctx, tn_function_inputs(code->type), results));
-    pad_result_attrs(all->arena, u, code->op, convention->flag_count);
+    tn_pad_attr_list(u, code->op, "res_attrs", convention->flag_count);
 }
 
 static void add_flags(Arena *scratch, Unit *u, OpId call, const Convention *callee)
@@ -241,7 +227,7 @@ static void add_flags(Arena *scratch, Unit *u, OpId call, const Convention *call
     for (uint32_t i = 0; i < callee->flag_count; i++)
         VEC_PUSH(scratch, flags, u->ctx->bool_type);
     tn_op_add_results(u, call, flags);
-    pad_result_attrs(scratch, u, call, flags.count);
+    tn_pad_attr_list(u, call, "res_attrs", flags.count);
     for (uint32_t i = 0; i < callee->result_count; i++) {
         VEC_EACH(const Claim, claim, callee->results[i].claims)
             if (claim->truth == SOMETIMES)

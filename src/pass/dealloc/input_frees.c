@@ -38,25 +38,33 @@ static void erase_and_note(Body *body, OpId op, OpIds *suspects)
     tn_op_erase(body->unit, op);
 }
 
-bool tn_body_remove_frees(Body *body)
+void tn_erase_frees(Body *body, OpIds frees)
 {
-    Unit *u = body->unit;
+    const Unit *u = body->unit;
     OpIds suspects = {0};
-    bool changed = false;
-    VEC_EACH(InputFree, found, body->frees) {
-        if (body->custody[found->root].flags & CUSTODY_FOREIGN)
-            continue;
-        changed = true;
-        if (op_has_trait(u, found->op, TRAIT_RESIZES))
-            tn_expand_resize(u, found->op, false);
-        else
-            erase_and_note(body, found->op, &suspects);
-    }
+    VEC_EACH(const OpId, op, frees)
+        erase_and_note(body, *op, &suspects);
     while (suspects.count) {
         OpId op = VEC_POP(suspects);
         if (EXISTS(op) && EXISTS(op_at(u, op)->block) &&
             (is_empty_conditional(u, op) || is_unused_and_pure(u, op)))
             erase_and_note(body, op, &suspects);
     }
+}
+
+bool tn_body_remove_frees(Body *body)
+{
+    OpIds plain = {0};
+    bool changed = false;
+    VEC_EACH(InputFree, found, body->frees) {
+        if (body->custody[found->root].flags & CUSTODY_FOREIGN)
+            continue;
+        changed = true;
+        if (op_has_trait(body->unit, found->op, TRAIT_RESIZES))
+            tn_expand_resize(body->unit, found->op, false);
+        else
+            VEC_PUSH(body->arena, plain, found->op);
+    }
+    tn_erase_frees(body, plain);
     return changed;
 }

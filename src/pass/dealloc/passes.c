@@ -10,14 +10,6 @@ enum { COUNT_FREES, COUNT_CONDITIONAL, COUNT_COPIES };
 
 static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
 
-static bool has_buffers(const Unit *body)
-{
-    for (ValueId value = {1}; body && value.index < body->values.limit; value.index++)
-        if (type_is_buffer(value_type(body, value)))
-            return true;
-    return false;
-}
-
 static Body *study_without_frees(Arena *arena, Conventions *all, uint32_t function)
 {
     Body *body = tn_body_study(arena, all, function);
@@ -27,43 +19,10 @@ static Body *study_without_frees(Arena *arena, Conventions *all, uint32_t functi
     return tn_body_study(arena, all, function);
 }
 
-static bool summarize(Conventions *all, uint32_t function)
-{
-    const Function *code = &all->calls.functions.at[function];
-    if (!code->unit)
-        return tn_summarize_stand_in(all, function);
-    if (!has_buffers(code->body))
-        return false;
-    Arena *arena = tn_scratch_open(code->body->ctx);
-    bool changed = tn_body_summarize(tn_body_study(arena, all, function));
-    tn_scratch_close(code->body->ctx, arena);
-    return changed;
-}
-
-/* A function is studied again only when one of its callees has news, of which each has little.
- * `state` is 0 for a function outside the cycle, 1 for one at rest, and 2 for one in the queue. */
 static void settle_cycle(Conventions *all, IndexList cycle, uint8_t *state)
 {
-    Indices queue = {0};
+    tn_summarize_cycle(all, cycle, state);
     for (uint32_t i = 0; i < cycle.count; i++) {
-        VEC_PUSH(all->arena, queue, cycle.at[i]);
-        state[cycle.at[i]] = 2;
-    }
-    for (uint32_t next = 0; next < queue.count; next++) {
-        uint32_t function = queue.at[next];
-        state[function] = 1;
-        IndexList callers = summarize(all, function)
-                                ? list_of(&all->calls.graph.predecessors, function)
-                                : (IndexList){0};
-        for (uint32_t i = 0; i < callers.count; i++) {
-            if (state[callers.at[i]] == 1) {
-                VEC_PUSH(all->arena, queue, callers.at[i]);
-                state[callers.at[i]] = 2;
-            }
-        }
-    }
-    for (uint32_t i = 0; i < cycle.count; i++) {
-        state[cycle.at[i]] = 0;
         tn_convention_settle_claims(&all->by_function[cycle.at[i]]);
         tn_convention_fix(all, cycle.at[i]);
     }
@@ -84,7 +43,7 @@ static void deallocate_function(const PassRun *run, Conventions *all, uint32_t f
                                 bool convention_is_fixed)
 {
     Unit *u = all->calls.functions.at[function].body;
-    if (!has_buffers(u))
+    if (!tn_has_buffers(u))
         return;
     Arena *arena = tn_scratch_open(u->ctx);
     if (all->has_flags)
@@ -121,9 +80,7 @@ static bool for_each_unit(const PassRun *run, void (*rewrite)(Unit *u))
  * function, whether the pass may change its body. */
 static const bool *keep_to_selection(const PassRun *run, Conventions *all)
 {
-    IndexMap selected = {0};
-    VEC_EACH(Unit *const, unit, run->units)
-        *tn_index_map_slot(run->scratch, &selected, pointer_key(*unit)) = true;
+    IndexMap selected = tn_selected_units(run);
     bool *may_change = ARENA_ARRAY(run->scratch, bool, all->calls.functions.count);
     for (uint32_t i = 0; i < all->calls.functions.count; i++) {
         const Function *function = &all->calls.functions.at[i];
@@ -147,7 +104,7 @@ static bool deallocate(const PassRun *run)
         if (is_recursive)
             settle_cycle(&all, component, state);
         else if (!may_change[component.at[0]])
-            summarize(&all, component.at[0]);
+            tn_summarize_function(&all, component.at[0]);
         for (uint32_t k = 0; k < component.count; k++)
             if (may_change[component.at[k]])
                 deallocate_function(run, &all, component.at[k], is_recursive);

@@ -182,3 +182,50 @@ bool tn_body_summarize(Body *body)
             changed |= summarize_result(body, place, function_result(type, place), reaches);
     return changed;
 }
+
+bool tn_has_buffers(const Unit *body)
+{
+    for (ValueId value = {1}; body && value.index < body->values.limit; value.index++)
+        if (type_is_buffer(value_type(body, value)))
+            return true;
+    return false;
+}
+
+bool tn_summarize_function(Conventions *all, uint32_t function)
+{
+    const Function *code = &all->calls.functions.at[function];
+    if (!code->unit)
+        return tn_summarize_stand_in(all, function);
+    if (!tn_has_buffers(code->body))
+        return false;
+    Arena *arena = tn_scratch_open(code->body->ctx);
+    bool changed = tn_body_summarize(tn_body_study(arena, all, function));
+    tn_scratch_close(code->body->ctx, arena);
+    return changed;
+}
+
+/* A function is studied again only when one of its callees has news, of which each has little.
+ * `state` is 0 for a function outside the cycle, 1 for one at rest, and 2 for one in the queue. */
+void tn_summarize_cycle(Conventions *all, IndexList cycle, uint8_t *state)
+{
+    Indices queue = {0};
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        VEC_PUSH(all->arena, queue, cycle.at[i]);
+        state[cycle.at[i]] = 2;
+    }
+    for (uint32_t next = 0; next < queue.count; next++) {
+        uint32_t function = queue.at[next];
+        state[function] = 1;
+        IndexList callers = tn_summarize_function(all, function)
+                                ? list_of(&all->calls.graph.predecessors, function)
+                                : (IndexList){0};
+        for (uint32_t i = 0; i < callers.count; i++) {
+            if (state[callers.at[i]] == 1) {
+                VEC_PUSH(all->arena, queue, callers.at[i]);
+                state[callers.at[i]] = 2;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < cycle.count; i++)
+        state[cycle.at[i]] = 0;
+}

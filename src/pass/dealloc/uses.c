@@ -432,6 +432,7 @@ void tn_body_find_uses(Body *body)
         note_passed(body, flow->tree.order[i]);
     VEC_EACH(const Arc, feed, body->feeds)
         outlast_heirs(body, feed->from);
-    if (EXISTS(fork))
+    body->forks = EXISTS(fork);
+    if (body->forks)
         capture_across(body, fork);
 }

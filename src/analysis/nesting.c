@@ -1,0 +1,101 @@
+/* nesting.c: natural loops, inner ones first, with union-find as in Tarjan's method: each node is
+ * walked once, and then stands behind its header. */
+#include "analysis/nesting.h"
+
+typedef struct {
+    Arena *arena;
+    const Flow *flow;
+    Nesting nesting;
+    uint32_t *leaders;
+    uint32_t *outer; /* by node: the header of the nearest loop around it, but for its own */
+    Indices work;
+} Finder;
+
+static void push_predecessors(Finder *f, uint32_t node)
+{
+    IndexList before = node_predecessors(f->flow, node);
+    for (uint32_t i = 0; i < before.count; i++)
+        if (is_reached(&f->flow->tree, before.at[i]))
+            VEC_PUSH(f->arena, f->work, before.at[i]);
+}
+
+static void push_latches(Finder *f, uint32_t header)
+{
+    const Dominators *tree = &f->flow->tree;
+    IndexList before = node_predecessors(f->flow, header);
+    for (uint32_t i = 0; i < before.count; i++) {
+        uint32_t latch = before.at[i];
+        if (!is_reached(tree, latch) || tree->rank[latch] < tree->rank[header])
+            continue;
+        if (dominates(tree, header, latch))
+            VEC_PUSH(f->arena, f->work, latch);
+        else
+            f->nesting.is_irreducible = true;
+    }
+}
+
+static void find_loop(Finder *f, uint32_t header)
+{
+    push_latches(f, header);
+    f->nesting.of_node[header].loop = f->work.count ? header : NO_NODE;
+    while (f->work.count) {
+        uint32_t node = tn_set_find(f->leaders, VEC_POP(f->work));
+        if (node == header)
+            continue;
+        f->leaders[node] = f->outer[node] = header;
+        push_predecessors(f, node);
+    }
+}
+
+/* A header dominates its loop, so it comes first. */
+static void settle_loop(Finder *f, uint32_t node)
+{
+    Nest *nest = &f->nesting.of_node[node];
+    bool is_header = nest->loop == node;
+    uint32_t outer = f->outer[node];
+    nest->depth = (outer == NO_NODE ? 0 : f->nesting.of_node[outer].depth) + is_header;
+    nest->loop = is_header ? node : outer;
+}
+
+/* The node after an op is made before the nodes in its regions. */
+static Nest regions_around(const Finder *f, uint32_t node)
+{
+    uint32_t after = node_at(f->flow, node)->scope.after;
+    if (after == NO_NODE)
+        return (Nest){NO_NODE, 0, NO_NODE, NO_NODE};
+    Nest nest = f->nesting.of_node[after];
+    if (node_at(f->flow, after)->meet == NO_NODE)
+        nest.opaque = after;
+    if (op_has_trait(f->flow->unit, node_at(f->flow, after)->op, TRAIT_STACK_SCOPE))
+        nest.frame = after;
+    return nest;
+}
+
+Nesting tn_nesting(Arena *arena, const Flow *flow)
+{
+    uint32_t count = flow->nodes.count;
+    Finder f = {arena, flow, .nesting.of_node = ARENA_ARRAY(arena, Nest, count),
+                .leaders = ARENA_ARRAY(arena, uint32_t, count),
+                .outer = ARENA_ARRAY(arena, uint32_t, count)};
+    for (uint32_t node = 0; node < count; node++) {
+        f.nesting.of_node[node] = regions_around(&f, node);
+        f.leaders[node] = node;
+        f.outer[node] = NO_NODE;
+    }
+    for (uint32_t i = flow->tree.reached_count; i-- > 0;)
+        find_loop(&f, flow->tree.order[i]);
+    for (uint32_t i = 0; i < flow->tree.reached_count; i++)
+        settle_loop(&f, flow->tree.order[i]);
+    return f.nesting;
+}
+
+OpId tn_op_before_meeting(const Flow *flow, uint32_t node)
+{
+    const Node *meeting = node_at(flow, node);
+    if (meeting->kind == NODE_JUNCTION || meeting->kind == NODE_AFTER)
+        return meeting->op;
+    if (meeting->meet != node)
+        return node_at(flow, meeting->scope.after)->op;
+    const Node *above = node_at(flow, flow->tree.parent[node]);
+    return EXISTS(above->last) ? above->last : above->op;
+}
