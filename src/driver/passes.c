@@ -4,10 +4,45 @@
 #include "pass/canonicalize/passes.h"
 #include "pass/dealloc/passes.h"
 #include "pass/optimise/passes.h"
+#include "pass/place/passes.h"
 #include "pass/promote/passes.h"
 #include "tenure.h"
 
+static const char *const HOMES[] = {"heap", "global", "argument", NULL};
+static const char *const TRUTHS[] = {"true", "false", NULL};
+
+/* docs/planning.md gives the reasons for this order. */
+static const Stage RECOMMENDED[] = {
+    {"canonicalize", ""},
+    {"promote-buffers-to-stack", ""},
+    {"sroa", ""},
+    {"mem2reg", ""},
+    {"cse", ""},
+    {"loop-invariant-code-motion", ""},
+    {"cse", ""},
+    {"canonicalize", ""},
+    {"symbol-dce", ""},
+    {"plan-memory", "report=false"},
+    {"buffer-loop-hoisting", ""},
+    {"optimize-allocation-liveness", ""},
+    {"buffer-deallocation-pipeline", ""},
+    {0},
+};
+
+static const Pass TENURE_PIPELINE = {
+    .name = "tenure-pipeline",
+    .summary = "Promote, optimise, plan and free, in the recommended order",
+    .options = {{"arena", .choices = HOMES},
+                {"capacity", .kind = OPTION_NUMBER},
+                {"effort", .kind = OPTION_NUMBER},
+                {"report", .choices = TRUTHS},
+                {"max-alloc-size-in-bytes", .kind = OPTION_NUMBER},
+                {"private-function-dynamic-ownership", .choices = TRUTHS}},
+    .stages = RECOMMENDED,
+};
+
 static const Pass *const PASSES[] = {
+    &TENURE_PIPELINE,
     &tn_deallocation_pipeline,
     &tn_ownership_based_deallocation,
     &tn_deallocation_simplification,
@@ -21,6 +56,11 @@ static const Pass *const PASSES[] = {
     &tn_code_motion,
     &tn_affine_code_motion,
     &tn_symbol_dce,
+    &tn_buffer_hoisting,
+    &tn_buffer_loop_hoisting,
+    &tn_promote_to_stack,
+    &tn_allocation_liveness,
+    &tn_plan_memory,
 };
 
 const Pass *tn_pass_at(size_t index)

@@ -119,6 +119,28 @@ static tn_status refuse_pass(tn_pipeline *pipeline, Text name)
                      TEXT_ARG(name));
 }
 
+static void hand_down_options(const Step *from, Step *to)
+{
+    for (size_t i = 0; i < MAX_PASS_OPTIONS; i++) {
+        for (size_t k = 0; from->option_texts[i].at && k < MAX_PASS_OPTIONS; k++) {
+            const char *name = to->pass->options[k].name;
+            if (name && strcmp(name, from->pass->options[i].name) == 0)
+                to->options[k] = from->options[i];
+        }
+    }
+}
+
+static tn_status append_stages(tn_pipeline *pipeline, const Step *step, Anchors anchors)
+{
+    for (const Stage *stage = step->pass->stages; stage->pass; stage++) {
+        if (tn_pipeline_append(pipeline, text_of(stage->pass), text_of(stage->options), anchors) !=
+            TN_OK)
+            return TN_INVALID;
+        hand_down_options(step, &VEC_LAST(pipeline->steps));
+    }
+    return TN_OK;
+}
+
 tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors)
 {
     Step step = {0};
@@ -135,6 +157,8 @@ tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anc
             return TN_INVALID;
         at += word.size;
     }
+    if (step.pass->stages)
+        return append_stages(pipeline, &step, anchors);
     VEC_EACH(Text, anchor, anchors)
         VEC_PUSH(&pipeline->arena, step.anchors, tn_text_copy(&pipeline->arena, *anchor));
     VEC_PUSH(&pipeline->arena, pipeline->steps, step);

@@ -1,0 +1,113 @@
+/* frees.c: takes the frees of the input along when buffers move. A free of a merge serves every
+ * buffer that may reach it, so those move together or not at all. */
+#include "pass/place/buffers.h"
+#include "pass/ssa/emit.h"
+
+enum {
+    HOLDS_OTHERS = 1 << 0, /* may hold a buffer that is not chosen; spreads forward */
+    KEEPS_FREE = 1 << 1,   /* may reach a free that has to stay; spreads back */
+};
+
+typedef struct {
+    Buffers *all;
+    uint8_t *marks;
+    Arcs work; /* from a root to its new mark */
+} Settling;
+
+static void mark(Settling *s, uint32_t root, uint8_t news)
+{
+    if (s->marks[root] & news)
+        return;
+    s->marks[root] |= news;
+    VEC_PUSH(s->all->arena, s->work, (Arc){root, news});
+}
+
+static void follow_mark(Settling *s, uint32_t root, uint8_t news)
+{
+    Buffers *all = s->all;
+    const Graph *feeds = &all->body->graph;
+    IndexList next =
+        list_of(news == HOLDS_OTHERS ? &feeds->successors : &feeds->predecessors, root);
+    for (uint32_t i = 0; i < next.count; i++)
+        mark(s, next.at[i], news);
+    if (news == HOLDS_OTHERS && list_of(&all->frees, root).count)
+        mark(s, root, KEEPS_FREE);
+    if (news == KEEPS_FREE && all->of_root[root].chosen) {
+        all->of_root[root].chosen =
+            tn_buffer_stays(all, root, "it shares a free with a buffer that stays");
+        mark(s, root, HOLDS_OTHERS);
+    }
+}
+
+OpIds tn_settle_choice(Buffers *all)
+{
+    uint32_t count = all->roots->all.count;
+    Settling s = {all, .marks = ARENA_ARRAY(all->arena, uint8_t, count)};
+    for (uint32_t root = 1; root < count; root++) {
+        const Custody *custody = &all->body->custody[root];
+        bool is_source = custody->source || custody->flags & CUSTODY_FOREIGN ||
+                         !list_of(&all->body->graph.predecessors, root).count;
+        if (is_source && !all->of_root[root].chosen)
+            mark(&s, root, HOLDS_OTHERS);
+    }
+    while (s.work.count) {
+        Arc news = VEC_POP(s.work);
+        follow_mark(&s, news.from, (uint8_t)news.to);
+    }
+    OpIds needless = {0};
+    for (uint32_t root = 1; root < count; root++) {
+        IndexList frees = list_of(&all->frees, root);
+        for (uint32_t i = 0; i < frees.count && !(s.marks[root] & HOLDS_OTHERS); i++)
+            VEC_PUSH(all->arena, needless, (OpId){frees.at[i]});
+    }
+    return needless;
+}
+
+bool tn_find_deaths(Buffers *all, uint32_t root, uint32_t allocated, Indices *deaths)
+{
+    Holders holders = tn_holders(all, root);
+    Indices uses = {0};
+    for (uint32_t i = 0; i < holders.count; i++) {
+        IndexList own = list_of(&all->uses, holders.at[i]);
+        VEC_PUSH(all->arena, uses, root_at(all->roots, holders.at[i])->time);
+        for (uint32_t k = 0; k < own.count; k++)
+            VEC_PUSH(all->arena, uses, own.at[k]);
+    }
+    bool can_be_named = holders.are_all;
+    VEC_EACH(const uint32_t, time, uses)
+        can_be_named &= tn_flow_is_visible(all->flow, allocated, *time);
+    if (!can_be_named)
+        return false;
+    tn_live_range(&all->live, allocated, (IndexList){uses.at, uses.count});
+    VEC_EACH(const uint32_t, end, all->live.ends) {
+        can_be_named &= tn_flow_has_room(all->flow, *end);
+        VEC_PUSH(all->arena, *deaths, *end);
+    }
+    return can_be_named;
+}
+
+/* A free of the allocation itself may have attributes, which its successors keep. */
+static void free_at(Buffers *all, Emitter *emitter, uint32_t root, uint32_t time)
+{
+    Unit *u = all->unit;
+    IndexList old = list_of(&all->frees, root);
+    OpId cause = old.count ? (OpId){old.at[0]} : buffer_op(all, root);
+    Builder b = tn_emit_at(emitter, time, cause);
+    tn_build_free(&b, tn_buffer_allocator(all, root), buffer_value(all, root));
+    OpId made =
+        EXISTS(b.at.before) ? op_at(u, b.at.before)->previous : block_at(u, b.at.block)->last;
+    if (old.count && op_extra(u, cause)->discardable)
+        tn_op_set_discardable(u, made, op_extra(u, cause)->discardable);
+}
+
+void tn_free_at_deaths(Buffers *all, const Indices *deaths)
+{
+    Terms terms = tn_terms(all->arena, all->flow);
+    Emitter emitter = tn_emit_terms(all->unit, &terms, (TermIds){0}, (EmitStyle){0});
+    VEC_EACH(const uint32_t, root, all->allocations) {
+        Indices times = all->of_root[*root].chosen ? deaths[*root] : (Indices){0};
+        VEC_EACH(const uint32_t, time, times)
+            free_at(all, &emitter, *root, *time);
+    }
+    tn_emit_finish(&emitter);
+}

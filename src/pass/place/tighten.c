@@ -1,0 +1,149 @@
+/* tighten.c: shortens the time for which each buffer is held. Its frees move up to its last uses,
+ * and its allocation, with the views that wait beside it, moves down its block to the first. */
+#include "analysis/effects.h"
+#include "pass/place/buffers.h"
+#include "pass/place/passes.h"
+
+enum { COUNT_SUNK, COUNT_FREED };
+
+/* A program may know that a merge does not hold the buffer, and free it earlier than liveness can.
+ */
+static bool is_freed_while_live(const Buffers *all, uint32_t root)
+{
+    Holders holders = tn_holders(all, root);
+    for (uint32_t i = 0; i < holders.count; i++) {
+        IndexList frees = list_of(&all->frees, holders.at[i]);
+        for (uint32_t k = 0; k < frees.count; k++)
+            if (tn_is_live_after(&all->live, all->flow->op_times[frees.at[k]]))
+                return true;
+    }
+    return false;
+}
+
+static bool choose(Buffers *all, uint32_t root, Indices *deaths)
+{
+    if (!(all->of_root[root].fates & FATE_FREED) || !tn_buffer_is_local(all, root))
+        return false;
+    if (!tn_find_deaths(all, root, root_at(all->roots, root)->time, deaths))
+        return tn_buffer_stays(all, root, "it is out of scope where it is last used");
+    return !is_freed_while_live(all, root);
+}
+
+/* The op in the allocation's block that holds its first use, or else the block's last. Finding it
+ * takes a step for each region between the two. */
+static OpId first_user(const Buffers *all, uint32_t root, uint32_t first_use)
+{
+    const Flow *flow = all->flow;
+    const Node *home = node_at(flow, root_node(all->roots, root));
+    const Node *node = node_at(flow, node_of_time(flow, first_use));
+    OpId user = flow->moments.at[first_use].op;
+    while (node->scope.depth > home->scope.depth) {
+        node = node_at(flow, node->scope.after);
+        user = node->op;
+    }
+    return SAME(node->block, home->block) ? user : block_at(all->unit, home->block)->last;
+}
+
+/* A view that cannot come along, since it is in another block, is a use like any other. */
+static uint32_t *find_first_uses(const Buffers *all)
+{
+    const Unit *u = all->unit;
+    uint32_t *firsts = ARENA_ARRAY(all->arena, uint32_t, all->roots->all.count);
+    VEC_EACH(const uint32_t, root, all->allocations)
+        firsts[*root] = all->of_root[*root].first_use;
+    VEC_EACH(const ValueId, value, all->roots->values) {
+        uint32_t root = root_of(all->roots, *value);
+        FOR_EACH_USE(use, u, *value) {
+            uint32_t time = all->flow->op_times[use->user.index];
+            bool comes_along =
+                tn_is_bare_view(all, use->user) &&
+                SAME(op_at(u, use->user)->block, value_block(u, root_at(all->roots, root)->value));
+            if (time < firsts[root] && !comes_along)
+                firsts[root] = time;
+        }
+    }
+    return firsts;
+}
+
+/* Whether nothing but other allocations and views lies between the two, so that a move gains
+ * nothing. `work` counts, by time, the ops so far that are neither. */
+static bool is_adjacent(const Buffers *all, const uint32_t *work, uint32_t root, OpId anchor)
+{
+    return work[all->flow->op_times[anchor.index] - 1] == work[root_at(all->roots, root)->time];
+}
+
+static const uint32_t *count_work(const Buffers *all)
+{
+    const Flow *flow = all->flow;
+    uint32_t *work = ARENA_ARRAY(all->arena, uint32_t, flow->moments.count);
+    for (uint32_t time = 1; time < flow->moments.count; time++) {
+        OpId op = flow->moments.at[time].op;
+        bool is_idle =
+            !EXISTS(op) || op_has_trait(all->unit, op, TRAIT_CONSTANT) || tn_is_bare_view(all, op);
+        work[time] = !is_idle;
+    }
+    VEC_EACH(const uint32_t, root, all->allocations)
+        work[root_at(all->roots, *root)->time] = 0;
+    for (uint32_t time = 1; time < flow->moments.count; time++)
+        work[time] += work[time - 1];
+    return work;
+}
+
+/* By root: the op before which it is to be allocated, or none. */
+static const OpId *find_anchors(const Buffers *all)
+{
+    const Registry *registry = context_registry(all->unit->ctx);
+    const uint32_t *firsts = find_first_uses(all), *work = count_work(all);
+    OpId *anchors = ARENA_ARRAY(all->arena, OpId, all->roots->all.count);
+    VEC_EACH(const uint32_t, index, all->allocations) {
+        const Root *root = root_at(all->roots, *index);
+        if (firsts[*index] <= root->time || tn_resource_is_swept(registry, root->resource))
+            continue;
+        OpId anchor = first_user(all, *index, firsts[*index]);
+        if (all->flow->op_times[anchor.index] > root->time &&
+            !is_adjacent(all, work, *index, anchor))
+            anchors[*index] = anchor;
+    }
+    return anchors;
+}
+
+/* The values are in time order, so each view is moved after its source. */
+static void sink(Buffers *all, const OpId *anchors)
+{
+    Unit *u = all->unit;
+    VEC_EACH(const ValueId, value, all->roots->values) {
+        uint32_t root = root_of(all->roots, *value);
+        OpId op = value_defining_op(u, *value), anchor = anchors[root];
+        if (!EXISTS(anchor) || all->flow->op_times[op.index] >= all->flow->op_times[anchor.index])
+            continue;
+        tn_op_move(u, op, cursor_before(u, anchor));
+        all->run->counts[COUNT_SUNK] += SAME(*value, buffer_value(all, root));
+    }
+}
+
+static bool tighten(void *state, Buffers *all)
+{
+    (void)state;
+    Indices *deaths = ARENA_ARRAY(all->arena, Indices, all->roots->all.count);
+    VEC_EACH(const uint32_t, root, all->allocations)
+        all->of_root[*root].chosen = choose(all, *root, &deaths[*root]);
+    OpIds old_frees = tn_settle_choice(all);
+    const OpId *anchors = find_anchors(all);
+    tn_free_at_deaths(all, deaths);
+    sink(all, anchors);
+    all->run->counts[COUNT_FREED] += old_frees.count;
+    tn_erase_frees(all->body, old_frees);
+    return true;
+}
+
+static bool run(const PassRun *run)
+{
+    return tn_place(run, (Placer){"keeps its free where it is", .place = tighten});
+}
+
+const Pass tn_allocation_liveness = {
+    .name = "optimize-allocation-liveness",
+    .summary = "Move frees up to the last use, and allocations down to the first",
+    .run = run,
+    .statistics = {"allocations moved", "frees placed anew"},
+};
