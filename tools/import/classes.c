@@ -139,6 +139,7 @@ void read_class(Op *op, Part *value)
     Import *import = op->import;
     Record *predicate = record_field(import->dump, value->constraint, "predicate");
     value->sorts = sorts_of_predicate(import, predicate, 0);
+    value->is_any_type = same(text_field(predicate, "predExpr"), "(true)");
     value->rule = fixed_type(import, value->constraint);
     if (value->rule && (starts_with(value->rule, "\"!") || starts_with(value->rule, "llvm_ptr")))
         value->sorts = SORT_DIALECT;

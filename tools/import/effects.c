@@ -13,7 +13,8 @@ static bool is_about_memory(Record *record)
 const char *effect_verb(Record *effect)
 {
     for (size_t i = 0; is_about_memory(effect) && i < sizeof VERBS / sizeof *VERBS; i++)
-        if (same(last_name(text_field(effect, "effect")), VERBS[i][0]))
+        if (strstr(text_field(effect, "effect"), "MemoryEffects::") &&
+            same(last_name(text_field(effect, "effect")), VERBS[i][0]))
             return VERBS[i][1];
     return NULL;
 }
@@ -54,8 +55,7 @@ static bool may_return_handle(const Op *op)
     return false;
 }
 
-/* Why the record's effects are not the whole story, or NULL. */
-static const char *find_doubt(const Op *op)
+const char *find_doubt(const Op *op)
 {
     bool is_listed = has_part_effects(op) || find_trait(op, "HasRecursiveMemoryEffects");
     LIST_EACH(Record, trait, op->traits) {

@@ -24,12 +24,20 @@ bool sounds_asynchronous(const Op *op)
     return hints_at_delay(op->name) || find_trait(op, "AsyncOpInterface::Trait");
 }
 
-/* A dialect's type may be a token, a barrier, or a descriptor of memory elsewhere. */
+/* A dialect's type may be a token, a barrier, or a descriptor of memory elsewhere. Many such types
+ * have no record, so a constraint that is not understood counts too. A value of any type at all is
+ * just data, unless the op has an effect on it. */
+static bool may_be_handle(const Part *part)
+{
+    return is_value(part) && part->sorts & SORT_DIALECT && !part->is_element &&
+           (!part->is_any_type || part->effects.count);
+}
+
 bool has_hidden_reach(const Op *op)
 {
     bool has_handle = false;
     LIST_EACH(Part, part, op->parts)
-        has_handle |= is_value(part) && part->sorts == SORT_DIALECT;
+        has_handle |= may_be_handle(part);
     return (has_handle || sounds_asynchronous(op)) &&
            (touches_memory(op, "reads") || touches_memory(op, "writes"));
 }
@@ -57,14 +65,14 @@ static const char *why_kept(const Op *op, const Part *operand)
     if (result)
         return pool_format(op->pool, "may be what '%s' refers to. If that is a view, add 'view'",
                            result->name);
+    if (operand->sorts & SORTS_MEMREF && parts_of(op, REGION).count)
+        return "may be passed to a region";
     if (operand->effects.count)
         return NULL;
     if (touches_memory(op, "writes"))
         return "may be stored as a value";
     if (!(operand->sorts & SORTS_MEMREF))
         return NULL;
-    if (parts_of(op, REGION).count)
-        return "may be passed to a region";
     if (parts_of(op, RESULT).count && !has_verb(own_effects(op), "reads"))
         return "is not read, so a result may be its address";
     return NULL;

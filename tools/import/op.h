@@ -67,6 +67,7 @@ typedef struct {
     const char *rule;  /* or NULL */
     bool type_written; /* by the format */
     bool type_follows; /* from the types that the format writes */
+    bool is_any_type;  /* its constraint asks for nothing */
     bool is_element;   /* its type is that of some operand's elements */
 
     /* Attributes. */
@@ -152,6 +153,7 @@ const char *resource_clause(Op *op, const Part *target, Record *effect);
 /* effects.c, and then keeps.c, for the ops whose effects it declared. */
 const char *effect_verb(Record *effect); /* NULL if it is no memory effect */
 List own_effects(const Op *op);          /* those on the op as a whole */
+const char *find_doubt(const Op *op);    /* why the record's are not the whole story, or NULL */
 void read_effects(Op *op);
 void read_captures(Op *op);
 bool has_verb(List effects, const char *verb);

@@ -40,10 +40,11 @@ static bool name_parts(Op *op)
     LIST_EACH(Part, part, op->parts) {
         const char *name = part->name = part->name_in_record;
         size_t place = places[part->kind]++;
-        bool is_usable = is_word(name, "") && find_part(op, name) == part;
+        bool is_usable =
+            is_word(name, "") && find_part(op, name) == part && !same(name, "anything");
         if (part->kind == ATTRIBUTE && !is_usable)
             return false;
-        if (part->kind != ATTRIBUTE && (!is_usable || same(name, "anything")))
+        if (!is_usable)
             part->name = pool_format(op->pool, "%s-%zu", KIND_NAMES[part->kind], place);
     }
     return true;
@@ -117,7 +118,7 @@ static const char *find_obstacle(Op *op)
     if (op->parts.count > MOST_PARTS || parts_of(op, REGION).count > MOST_REGIONS)
         return "it has too many parts";
     if (!name_parts(op))
-        return "the name of an attribute is not a word of its own";
+        return "the name of an attribute is reserved, repeated or not a word";
     if (!only_last_repeats(op, REGION) || !only_last_repeats(op, SUCCESSOR))
         return "a region or successor that repeats is not the last";
     return read_segments(op);

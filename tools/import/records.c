@@ -41,13 +41,29 @@ static json_t *parse_dump(Pool *pool, const char *name, const char *text, size_t
         return dump;
     if (dump)
         refuse_at(name, text, strspn(text, " \t\r\n"), ADVICE);
-    else if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
-        refuse_at(name, "", 0, "the file is UTF-16; save it as UTF-8");
     else /* Jansson's position is just after the fault. */
         refuse_at(name, text, error.position > 0 ? (size_t)error.position - 1 : 0,
                   pool_format(pool, "%s, but this is not JSON: %s", ADVICE, error.text));
     json_decref(dump);
     return NULL;
+}
+
+/* Windows PowerShell's `>` writes UTF-16. JSON has only ASCII outside its strings, and inside them
+ * an escape stands for each unit of UTF-16. `text` starts with the byte order mark. */
+static char *from_utf16(Pool *pool, const char *text, size_t *size)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    size_t high = bytes[0] == 0xFF, room = *size / 2 * strlen("\\u0000"), used = 0;
+    char *ascii = pool_take(pool, room + 1);
+    for (size_t i = 2; i + 1 < *size; i += 2) {
+        unsigned unit = (unsigned)bytes[i + high] << 8 | bytes[i + 1 - high];
+        if (unit < 0x80)
+            ascii[used++] = (char)unit;
+        else
+            used += (size_t)snprintf(ascii + used, room - used, "\\u%04x", unit);
+    }
+    *size = used;
+    return ascii;
 }
 
 json_t *read_dump(Pool *pool, const char *name, FILE *stream)
@@ -59,6 +75,8 @@ json_t *read_dump(Pool *pool, const char *name, FILE *stream)
         show_error("tenure", "cannot read '%s': %s", name, strerror(errno));
         return NULL;
     }
+    if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
+        text = from_utf16(pool, text, &size);
     size_t mark = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
     return parse_dump(pool, name, text + mark, size - mark);
 }

@@ -23,13 +23,12 @@ static bool is_buffer(const Part *part, PartKind kind)
     return part && part->kind == kind && part->arity == ONE && is_only(part, SORTS_MEMREF);
 }
 
-/* Whether a pass can make the op from the buffer alone, and remove it, with nothing else lost. */
+/* Whether a pass can make the op from the buffer alone, and remove it, with nothing else lost. Even
+ * an optional attribute may have to match the allocation's, as a bank does. */
 static bool only_frees(const Op *op, const Part *buffer)
 {
-    LIST_EACH(Part, part, op->parts)
-        if (part != buffer && !(part->kind == ATTRIBUTE && part->arity == OPTIONAL))
-            return false;
-    return is_buffer(buffer, OPERAND) && buffer->effects.count == 1 && !own_effects(op).count;
+    return op->parts.count == 1 && is_buffer(buffer, OPERAND) && buffer->effects.count == 1 &&
+           !own_effects(op).count && !find_doubt(op) && !sounds_asynchronous(op);
 }
 
 static json_t *managers_of(Import *import, const char *resource)
@@ -44,19 +43,31 @@ static void count(json_t *managers, const char *verb)
     json_object_set_new(managers, verb, json_integer(number_field(managers, verb) + 1));
 }
 
+/* `target` is NULL for an effect on the op as a whole. */
+static void count_effect(Op *op, const Part *target, Record *effect)
+{
+    const char *verb = effect_verb(effect), *resource = resource_of(effect);
+    if (!verb || is_stack(resource))
+        return;
+    /* To free the whole pool, or a handle to it, frees its buffers too. The default resource is
+     * shared by things that have nothing to do with each other, so there only buffers count. */
+    bool may_empty = same(verb, "frees") && (!target || !is_default(resource));
+    if (!may_empty && !(target && target->sorts & SORTS_MEMREF))
+        return;
+    json_t *managers = managers_of(op->import, resource);
+    count(managers, verb);
+    if (same(verb, "frees") && only_frees(op, target))
+        json_object_set_new(managers, "free", json_string(op->name));
+}
+
 void count_managers(Op *op)
 {
-    LIST_EACH(Part, part, op->parts) {
-        LIST_EACH(Record, effect, part->effects) {
-            const char *verb = effect_verb(effect);
-            if (!verb || !(part->sorts & SORTS_MEMREF) || is_stack(resource_of(effect)))
-                continue;
-            json_t *managers = managers_of(op->import, resource_of(effect));
-            count(managers, verb);
-            if (same(verb, "frees") && only_frees(op, part))
-                json_object_set_new(managers, "free", json_string(op->name));
-        }
-    }
+    LIST_EACH(Part, part, op->parts)
+        LIST_EACH(Record, effect, part->effects)
+            count_effect(op, part, effect);
+    List own = own_effects(op);
+    LIST_EACH(Record, effect, own)
+        count_effect(op, NULL, effect);
 }
 
 /* The default resource says nothing of whose memory it is, so there one allocator is the limit. */

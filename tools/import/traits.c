@@ -45,6 +45,17 @@ static bool has_exactly(const Op *op, PartKind kind, size_t count)
     return parts_of(op, kind).count == count && !count_varying(op, kind);
 }
 
+/* Passes take a constant's value from its attribute, but in MLIR it is whatever the op's folder
+ * makes of that. Only the attribute's name says that they are the same. */
+static bool holds_its_value(const Op *op)
+{
+    if (!has_exactly(op, OPERAND, 0) || !has_exactly(op, ATTRIBUTE, 1) ||
+        !has_exactly(op, RESULT, 1))
+        return false;
+    const Part *attribute = parts_of(op, ATTRIBUTE).at[0];
+    return same(attribute->name, "value") || same(attribute->name, "values");
+}
+
 /* The method is in C++, but nearly always just returns a string. */
 static void read_default_dialect(Op *op)
 {
@@ -62,11 +73,10 @@ void read_traits(Op *op)
     for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++)
         if (find_trait(op, WORDS[i][0]))
             list_add(op->pool, &op->is, WORDS[i][1]);
-    /* Passes swap two operands, and take a constant's value from its first attribute. */
+    /* Passes swap two operands. */
     if (find_trait(op, "IsCommutative") && has_exactly(op, OPERAND, 2))
         list_add(op->pool, &op->is, "commutative");
-    if (find_trait(op, "ConstantLike") && has_exactly(op, OPERAND, 0) &&
-        has_exactly(op, ATTRIBUTE, 1) && has_exactly(op, RESULT, 1))
+    if (find_trait(op, "ConstantLike") && holds_its_value(op))
         list_add(op->pool, &op->is, "constant");
     LIST_EACH(Record, trait, op->traits)
         if (starts_with(text_field(trait, "trait"), "HasParent<"))
