@@ -1,7 +1,7 @@
 # Shortcuts over CMake. Each target first installs the Debian packages that it lacks.
 #
 #   make           optimised binaries, in build/bin
-#   make demo      frees the buffers of a transformer block, and shows what changed
+#   make demo      plans the buffers of a transformer block, and shows what changed
 #   make test      all tests, on a build with assertions
 #   make sanitize  the same tests under ASan and UBSan
 #   make fuzz      the libFuzzer targets, side by side, for FUZZ_SECONDS
@@ -51,7 +51,7 @@ all:
 
 demo: all
 	@scripts/show-changes examples/transformer-block.mlir \
-		build/bin/tenure-opt --buffer-deallocation-pipeline
+		build/bin/tenure-opt --tenure-pipeline=report=true
 
 test:
 	$(call test,build-check,OFF)

@@ -163,9 +163,12 @@ static Home home_for(const Planner *planner, const Buffers *all, const Plan *pla
 
 static bool pack(const Buffers *all, Plans plans)
 {
-    PackGoal goal = {all->run->options[PLAN_CAPACITY], .effort = all->run->options[PLAN_EFFORT]};
+    const int64_t *options = all->run->options;
     bool fits = true;
     VEC_EACH(Plan, plan, plans) {
+        PackGoal goal = {options[PLAN_CAPACITY], .effort = options[PLAN_EFFORT]};
+        if (goal.effort < 0)
+            goal.effort = (int64_t)plan->items.count * PACK_EFFORT_PER_ITEM;
         plan->packing = tn_pack(all->arena, plan->items, goal);
         if (goal.capacity && plan->packing.height > goal.capacity)
             fits = refuse(all, plan, goal.capacity);
@@ -219,7 +222,7 @@ const Pass tn_plan_memory = {
     .summary = "Put each function's buffers of known size into one arena",
     .options = {{"arena", .choices = HOMES},
                 {"capacity", .kind = OPTION_NUMBER},
-                {"effort", .kind = OPTION_NUMBER, .fallback = 100000},
+                {"effort", .kind = OPTION_NUMBER, .fallback = -1},
                 {"report", .choices = TRUE_BY_DEFAULT}},
     .run = run,
     .statistics = {"buffers planned", "arenas", "bytes in arenas", "bytes of load"},
