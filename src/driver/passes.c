@@ -6,6 +6,7 @@
 #include "pass/optimise/passes.h"
 #include "pass/place/passes.h"
 #include "pass/promote/passes.h"
+#include "pass/signature/passes.h"
 #include "tenure.h"
 
 static const char *const HOMES[] = {"heap", "global", "argument", NULL};
@@ -59,6 +60,8 @@ static const Pass *const PASSES[] = {
     &tn_buffer_hoisting,
     &tn_buffer_loop_hoisting,
     &tn_promote_to_stack,
+    &tn_results_to_out_params,
+    &tn_drop_equivalent_results,
     &tn_allocation_liveness,
     &tn_plan_memory,
 };

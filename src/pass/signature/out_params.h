@@ -1,0 +1,91 @@
+/* out_params.h: the plan for turning results into out-parameters. All of it is made before any IR
+ * changes.
+ *
+ * A result is *new* if it is always a buffer that nothing else refers to, and that the caller is to
+ * free. The caller's own allocation then simply takes its place. Any other result is *shared*: a
+ * copy can stand for it only while nothing writes to either, and needs a free of its own. */
+#ifndef TENURE_PASS_SIGNATURE_OUT_PARAMS_H
+#define TENURE_PASS_SIGNATURE_OUT_PARAMS_H
+
+#include "pass/dealloc/body.h"
+#include "pass/signature/signature.h"
+
+enum { ADD_RESULT_ATTR, HOIST_STATIC, HOIST_DYNAMIC, MODIFY_PUBLIC }; /* the pass's options */
+
+/* Why a copy of a buffer's elements may not be as good as the buffer. */
+enum {
+    DOUBT_PART = 1 << 0,      /* it may be a part of a larger one, or lie in another order */
+    DOUBT_UNDEFINED = 1 << 1, /* it may be poison */
+};
+typedef uint8_t Doubts;
+
+/* A size as a caller can compute it. */
+typedef struct {
+    enum { SIZE_UNKNOWN, SIZE_NUMBER, SIZE_ARGUMENT, SIZE_OF_ARGUMENT } kind;
+    uint32_t argument;
+    int64_t number; /* the size, or the argument's dimension */
+} Size;
+
+/* What one return that can run gives for one result. */
+typedef struct {
+    OpId op;
+    Allocators owner; /* the one to free it with once it is copied, or none */
+    bool may_hoist;   /* if an allocation makes it, the out-parameter can take that one's place */
+    OpIds frees;      /* of that allocation, on other paths; only its first exit lists them */
+} Exit;
+
+typedef struct {
+    const Type *type; /* NULL if it stays a result */
+    bool is_new;
+    Doubts doubts;
+    Allocator allocator;
+    int64_t alignment;
+    VEC(Size) sizes; /* one for each dimension, if the module calls the function */
+    VEC(Exit) exits;
+    OpId *last_readers; /* if shared, by call: the op that its free follows, or none */
+} OutParam;
+
+typedef struct {
+    const PassRun *run;
+    Conventions conventions;
+    Signature *signatures; /* by function */
+    OutParam **params;     /* by function and result; NULL if no result is a ranked memref */
+} Conversion;
+
+static inline bool is_converted(const Conversion *c, uint32_t function)
+{
+    return c->params[function] && !c->signatures[function].obstacle;
+}
+
+static inline uint32_t param_count(const Conversion *c, uint32_t function)
+{
+    return c->conventions.by_function[function].result_count;
+}
+
+/* Whether code elsewhere may call it, and so frees its results. */
+bool tn_may_be_called_elsewhere(const Function *code);
+
+/* results.c: fills in the function's `params`, but for their sizes and readers. */
+void tn_study_results(Conversion *c, Body *body, uint32_t function);
+
+/* views.c */
+
+/* By root. */
+const Doubts *tn_find_doubts(const Conversion *c, const Body *body);
+
+/* Keeps the results that a copy cannot stand for, and aligns those whose source is not known. */
+void tn_settle_doubts(Conversion *c);
+
+/* readers.c: keeps the shared results that some caller could tell from a copy. */
+void tn_check_readers(Conversion *c);
+
+/* result_sizes.c: finds the sizes that callers must allocate. Callees come first. */
+void tn_find_sizes(Conversion *c, uint32_t function);
+
+/* rewrite.c */
+void tn_rewrite_calls(Conversion *c, uint32_t function);
+
+/* Returns how many copies it makes. The calls inside the function must have been rewritten. */
+uint32_t tn_rewrite_function(Conversion *c, uint32_t function);
+
+#endif
