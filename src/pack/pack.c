@@ -1,8 +1,11 @@
-/* pack.c: packs each part of a problem with greedy methods, until it is low enough. */
-#include "pack/part.h"
+/* pack.c: packs each part of a problem with greedy methods, and then searches for lower
+ * packings of those parts that are still too high. */
+#include "pack/search.h"
 
 /* First fit is left out where pieces have more neighbours than this on average. */
 enum { MOST_PAIRS_PER_PIECE = 32 };
+
+enum { STEPS_PER_REPORT = 100 * 1000 * 1000 };
 
 static void pack_greedily(Arena *arena, Part *part, int64_t enough)
 {
@@ -27,20 +30,110 @@ static void pack_greedily(Arena *arena, Part *part, int64_t enough)
     }
 }
 
+typedef struct {
+    Part *part;
+    Search *search; /* made when first wanted */
+} HighPart;
+
+typedef struct {
+    Arena *arena;
+    PackGoal goal;
+    VEC(HighPart) parts;
+    int64_t effort; /* what is left */
+    int64_t height, bound;
+    int64_t reported; /* the steps taken at the last report of progress */
+} Work;
+
+static void report_progress(Work *work)
+{
+    int64_t steps = work->goal.effort - work->effort;
+    if (!work->goal.progress || steps - work->reported < STEPS_PER_REPORT)
+        return;
+    work->reported = steps;
+    work->goal.progress(work->goal.user, steps, work->height);
+}
+
+/* Makes one attempt on each part that is above the target, until one fails. */
+static SearchResult try_target(Work *work, int64_t target)
+{
+    SearchResult result = SEARCH_FITS;
+    int64_t height = 0;
+    VEC_EACH(HighPart, high, work->parts) {
+        if (result == SEARCH_FITS && high->part->height > target) {
+            if (!high->search)
+                high->search = tn_search(work->arena, high->part);
+            result = tn_search_attempt(high->search, target, &work->effort);
+            report_progress(work);
+        }
+        height = higher(height, high->part->height);
+    }
+    work->effort -= work->parts.count;
+    work->height = height;
+    if (result == SEARCH_CANNOT_FIT)
+        work->bound = target + 1;
+    return result;
+}
+
+static void search_within_capacity(Work *work)
+{
+    int64_t capacity = work->goal.capacity;
+    while (work->effort > 0 && work->bound <= capacity && capacity < work->height)
+        try_target(work, capacity);
+}
+
+/* A tight target is often the easier one, since mistakes show sooner, so the targets take turns.
+ * A part that is small enough for proofs is asked next whether it can be any lower at all. */
+static void search_for_least(Work *work, int64_t enough)
+{
+    static const int64_t eighths[] = {0, 4, 7};
+    bool proved = false;
+    for (size_t turn = 0; work->effort > 0; turn++) {
+        int64_t low = higher(enough, work->bound), gap = work->height - low;
+        if (gap <= 0)
+            return;
+        int64_t target = low + (proved ? gap - 1 : gap / 8 * eighths[turn % COUNT_OF(eighths)]);
+        proved = try_target(work, target) == SEARCH_CANNOT_FIT;
+    }
+}
+
+/* Returns a bound, which it may have raised. */
+static int64_t search_parts(Arena *arena, Parts parts, PackGoal goal, int64_t bound)
+{
+    int64_t enough = higher(bound, goal.capacity);
+    VEC_EACH(Part, part, parts)
+        if (!tn_search_is_affordable(part, goal.effort))
+            enough = higher(enough, part->height);
+
+    Work work = {.arena = arena, .goal = goal, .effort = goal.effort, .bound = bound};
+    VEC_EACH(Part, part, parts) {
+        if (part->height > enough) {
+            VEC_PUSH(arena, work.parts, (HighPart){part, NULL});
+            work.height = higher(work.height, part->height);
+        }
+    }
+    if (goal.capacity == 0)
+        search_for_least(&work, enough);
+    else if (goal.capacity == enough)
+        search_within_capacity(&work);
+    return work.bound;
+}
+
 Packing tn_pack(Arena *scratch, PackItems items, PackGoal goal)
 {
     ArenaMark mark = arena_mark(scratch);
     Packing packing = {0};
     Parts parts = tn_pack_split(scratch, items, &packing);
-    int64_t enough = goal.capacity;
     VEC_EACH(PackItem, item, items) {
         item->offset = 0;
-        enough = higher(enough, item->size);
+        packing.bound = higher(packing.bound, item->size);
     }
     VEC_EACH(Part, part, parts)
-        enough = higher(enough, part->bound);
+        packing.bound = higher(packing.bound, part->bound);
+
+    int64_t enough = lower_of(higher(packing.bound, goal.capacity), MAX_PACK_BYTES);
     VEC_EACH(Part, part, parts)
         pack_greedily(scratch, part, enough);
+    packing.bound = search_parts(scratch, parts, goal, packing.bound);
     VEC_EACH(PackItem, item, items)
         packing.height = higher(packing.height, item->offset + item->size);
     tn_arena_release(scratch, mark);

@@ -32,6 +32,7 @@ typedef struct {
     int64_t height;
     int64_t load;    /* the most bytes alive at once, which no packing can beat */
     int64_t busiest; /* the first time with that load */
+    int64_t bound;   /* at least the load: no packing is lower, as alignment or the search proves */
 } Packing;
 
 /* Always gives a valid packing, which may be higher than the capacity. */
