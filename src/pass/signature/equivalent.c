@@ -63,7 +63,7 @@ static uint32_t equivalent_argument(Arena *arena, const Signature *signature, ui
 static void use_operand(CallSite call, uint32_t result, uint32_t argument)
 {
     Unit *u = call.unit;
-    Builder b = {u, cursor_after(u, call.op), call.op};
+    Builder b = {u, cursor_before(u, call.op), call.op};
     ValueId old = op_result(u, call.op, result), given = op_operand(u, call.op, argument);
     if (!value_is_used(u, old))
         return;
