@@ -14,6 +14,7 @@
 // OPS-NEXT: operand buffer: memref
 // OPS-NEXT: format
 // OPS: writes anything on toy.Clock
+// OPS: reads anything on toy.Clock stage 1000
 // OPS: TODO: Its record says that it writes all of 'buffer', but its other parts may limit that.
 // OPS: writes buffer{{$}}
 // OPS: TODO: It seems to be asynchronous, so its regions may run after it.

@@ -2,6 +2,8 @@
  * be carried over. Otherwise the op stays undeclared, and passes assume the worst of it. */
 #include "import/op.h"
 
+enum { LAST_STAGE = 1000 }; /* that a definition may name */
+
 static const char *const VERBS[][2] = {
     {"Allocate", "allocates"}, {"Free", "frees"}, {"Read", "reads"}, {"Write", "writes"}};
 
@@ -118,6 +120,7 @@ static bool add_effect(Op *op, List *statements, const Part *target, Record *eff
     if (!resource)
         return false;
     long long stage = number_field(effect, "stage");
+    stage = stage < LAST_STAGE ? stage : LAST_STAGE;
     add_statement(op, statements,
                   pool_format(op->pool, "%s %s%s%s%s", verb, target ? target->name : "anything",
                               covers_whole(op, target, effect) ? " whole" : "", resource,
@@ -143,7 +146,8 @@ static Record *add_effects(Op *op, List *statements)
 {
     LIST_EACH(Part, part, op->parts)
         LIST_EACH(Record, effect, part->effects)
-            if (is_a(effect, "SideEffect") && !add_effect(op, statements, part, effect))
+            if ((is_a(effect, "SideEffect") || effect_verb(effect)) &&
+                !add_effect(op, statements, part, effect))
                 return effect;
     List own = own_effects(op);
     LIST_EACH(Record, effect, own)

@@ -29,6 +29,7 @@ def Toy_ClearOp : ToyOp<"clear"> {
 def Toy_TickOp : ToyOp<"tick", [MemoryEffects<[MemWrite<Clock>]>]> {
   let assemblyFormat = "attr-dict";
 }
+def Toy_TockOp : ToyOp<"tock", [MemoryEffects<[MemRead<Clock, 9999>]>]>;
 def Toy_PokeOp : ToyOp<"poke", [MemoryEffects<[MemWrite]>]> {
   let arguments = (ins AnyMemRef:$buffer);
   let assemblyFormat = "$buffer attr-dict `:` type($buffer)";
