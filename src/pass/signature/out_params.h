@@ -16,6 +16,7 @@ enum { ADD_RESULT_ATTR, HOIST_STATIC, HOIST_DYNAMIC, MODIFY_PUBLIC }; /* the pas
 enum {
     DOUBT_PART = 1 << 0,      /* it may be a part of a larger one, or lie in another order */
     DOUBT_UNDEFINED = 1 << 1, /* it may be poison */
+    DOUBT_SPECIAL = 1 << 2,   /* its allocation asks for more than a new one would */
 };
 typedef uint8_t Doubts;
 

@@ -1,5 +1,5 @@
 /* views.c: an out-parameter has a result's elements, but not its strides, its neighbours in memory
- * or its address. This finds the results for which a program could tell. */
+ * or its kind of memory. This finds the results for which a program could tell. */
 #include "analysis/effects.h"
 #include "pass/signature/out_params.h"
 
@@ -50,6 +50,27 @@ static void doubt_parts(const Body *body, Doubts *doubts)
     }
 }
 
+static bool chooses_pool(const Resource *resource, Text name)
+{
+    bool chooses = text_equal(name, resource->instance_key);
+    for (; resource; resource = resource->parent)
+        chooses |= text_equal(name, resource->key);
+    return chooses;
+}
+
+/* Such as gpu.alloc's host_shared. */
+static bool has_special_attrs(const Unit *u, OpId op, const Resource *resource)
+{
+    const OpDef *def = op_def(u, op);
+    for (uint32_t i = 0; i < def->attrs.count; i++) {
+        Text name = def->attrs.at[i].name;
+        if (op_attr(u, op, i) && !text_is(name, "alignment") && !chooses_pool(resource, name) &&
+            !ref_equal(def->operand_segments, (Ref){REF_ATTR, .index = i}))
+            return true;
+    }
+    return false;
+}
+
 static Doubts own_doubts(const Conversion *c, const Body *body, uint32_t index)
 {
     const Root *root = root_at(body->roots, index);
@@ -61,7 +82,8 @@ static Doubts own_doubts(const Conversion *c, const Body *body, uint32_t index)
         return is_known ? params[root->place].doubts : DOUBT_PART;
     }
     if (root->kind == ROOT_ALLOCATION)
-        return is_plain(value_type(body->unit, root->value)) ? 0 : DOUBT_PART;
+        return (is_plain(value_type(body->unit, root->value)) ? 0 : DOUBT_PART) |
+               (has_special_attrs(body->unit, op, root->resource) ? DOUBT_SPECIAL : 0);
     if (EXISTS(op) && op_plays(body->unit, op, "poison"))
         return DOUBT_UNDEFINED;
     return root_is_open(root) || root->kind == ROOT_ARGUMENT ? DOUBT_PART : 0;
@@ -114,8 +136,20 @@ static bool depends_on_layout(const Unit *u, OpId op, uint32_t result)
            !is_whole(alias, from, to);
 }
 
+static bool comes_from_pool(const Unit *u, OpId op, uint32_t result)
+{
+    const Type *type = op_result_type(u, op, result);
+    const Effect *effect = tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(result));
+    if (!effect || !type_is_memref(type))
+        return false;
+    Allocator allocator = tn_allocator_for(u, op, effect->resource, type);
+    return allocator.resource->free.size &&
+           !allocator_equal(allocator, tn_heap_allocator(u->ctx, type));
+}
+
 typedef struct {
     bool depends_on_layouts;
+    bool has_pools;    /* a buffer's type does not always say what memory it is in */
     int64_t alignment; /* the largest that any op declares */
 } Habits;
 
@@ -128,7 +162,25 @@ static void add_habits(Habits *habits, const Unit *u)
             habits->alignment = alignment->number;
         for (uint32_t i = 0; op_def(u, op)->aliases.count && i < op_result_count(u, op); i++)
             habits->depends_on_layouts |= depends_on_layout(u, op, i);
+        for (uint32_t i = 0; op_def(u, op)->effects.count && i < op_result_count(u, op); i++)
+            habits->has_pools |= comes_from_pool(u, op, i);
     }
+}
+
+static void settle_param(Signature *signature, OutParam *param, const Habits *habits)
+{
+    if (param->doubts & DOUBT_UNDEFINED)
+        keep_signature(signature, "a result may be poison");
+    if (param->doubts & DOUBT_SPECIAL)
+        keep_signature(signature, "a result's allocation has an attribute that would be lost");
+    if (!(param->doubts & DOUBT_PART))
+        return;
+    param->alignment = habits->alignment;
+    if (signature->calls.count && habits->depends_on_layouts)
+        keep_signature(signature, "a result may be part of a larger buffer, and the module "
+                                  "depends on where buffers lie");
+    if (signature->calls.count && habits->has_pools && !param->is_new)
+        keep_signature(signature, "a result may be in another kind of memory than the heap");
 }
 
 /* A result can travel anywhere in the module, so any op there may be the one to notice. */
@@ -138,18 +190,7 @@ void tn_settle_doubts(Conversion *c)
     VEC_EACH(Unit *const, unit, c->run->module->units)
         if (EXISTS((*unit)->owner))
             add_habits(&habits, *unit);
-    for (uint32_t function = 0; function < c->conventions.calls.functions.count; function++) {
-        Signature *signature = &c->signatures[function];
-        for (uint32_t i = 0; c->params[function] && i < param_count(c, function); i++) {
-            OutParam *param = &c->params[function][i];
-            if (param->doubts & DOUBT_UNDEFINED)
-                keep_signature(signature, "a result may be poison");
-            if (!(param->doubts & DOUBT_PART))
-                continue;
-            param->alignment = habits.alignment;
-            if (habits.depends_on_layouts && signature->calls.count)
-                keep_signature(signature, "a result may be part of a larger buffer, and the module "
-                                          "depends on where buffers lie");
-        }
-    }
+    for (uint32_t function = 0; function < c->conventions.calls.functions.count; function++)
+        for (uint32_t i = 0; c->params[function] && i < param_count(c, function); i++)
+            settle_param(&c->signatures[function], &c->params[function][i], &habits);
 }
