@@ -169,6 +169,40 @@ tn_status tn_pipeline_run_pass(tn_pipeline *pipeline, size_t pass, tn_module *mo
 const char *tn_pipeline_statistic(const tn_pipeline *pipeline, size_t pass, size_t index,
                                   uint64_t *count);
 
+/* Packing (see docs/packing.md) */
+
+typedef struct {
+    int64_t lower, upper; /* it is alive over [lower, upper) */
+    int64_t size;
+    int64_t alignment; /* of its offset; at least 1 */
+    int64_t offset;    /* the answer */
+} tn_buffer;
+
+/* The most buffers in a problem, and the most that their sizes and alignments may add up to. */
+#define TN_PACK_MAX_BUFFERS 4000000
+#define TN_PACK_MAX_BYTES ((int64_t)1 << 62)
+
+typedef struct {
+    int64_t capacity; /* stop as soon as all fit in this; 0 asks for the least height */
+    int64_t effort;   /* the most steps of search, each about a nanosecond */
+
+    /* NULL, or called now and then. It must not call the library with the same context. */
+    void (*progress)(void *user, int64_t steps, int64_t height);
+    void *user;
+} tn_pack_goal;
+
+typedef struct {
+    int64_t height;  /* the size of the block */
+    int64_t bound;   /* no packing is lower than this, which is at least the load */
+    int64_t load;    /* the most bytes alive at once */
+    int64_t busiest; /* the first time with that load */
+} tn_packing;
+
+/* Sets the offsets so that no two buffers that are alive together overlap. The height may be above
+ * the capacity. The same buffers and goal always get the same offsets. */
+tn_status tn_pack_buffers(tn_context *context, tn_buffer *buffers, size_t count,
+                          const tn_pack_goal *goal, tn_packing *packing);
+
 #ifdef __cplusplus
 }
 #endif

@@ -9,10 +9,10 @@ typedef struct {
 } Obstacles;
 
 /* Pieces are sorted by first section, so those that start during one's life come right after it. */
-#define FOR_EACH_PAIR(a, b, part)                \
-    for (uint32_t a = 0; a < (part)->count; a++) \
-        for (uint32_t b = a + 1;                 \
-             b < (part)->count && (part)->pieces[b].first < (part)->pieces[a].end; b++)
+static bool starts_during(const Part *part, uint32_t later, uint32_t piece)
+{
+    return later < part->count && part->pieces[later].first < part->pieces[piece].end;
+}
 
 static Obstacles find_obstacles(Arena *arena, const Part *part, const uint32_t *order)
 {
@@ -22,14 +22,16 @@ static Obstacles find_obstacles(Arena *arena, const Part *part, const uint32_t *
 
     Obstacles obstacles = {ARENA_ARRAY(arena, size_t, part->count + 1),
                            ARENA_ARRAY(arena, uint32_t, part->pairs)};
-    FOR_EACH_PAIR(a, b, part)
-    obstacles.start[turn[a] > turn[b] ? a : b]++;
+    for (uint32_t a = 0; a < part->count; a++)
+        for (uint32_t b = a + 1; starts_during(part, b, a); b++)
+            obstacles.start[turn[a] > turn[b] ? a : b]++;
     for (uint32_t i = 0; i < part->count; i++)
         obstacles.start[i + 1] += obstacles.start[i];
-    FOR_EACH_PAIR(a, b, part)
-    {
-        uint32_t later = turn[a] > turn[b] ? a : b;
-        obstacles.pieces[--obstacles.start[later]] = later == a ? b : a;
+    for (uint32_t a = 0; a < part->count; a++) {
+        for (uint32_t b = a + 1; starts_during(part, b, a); b++) {
+            uint32_t later = turn[a] > turn[b] ? a : b;
+            obstacles.pieces[--obstacles.start[later]] = later == a ? b : a;
+        }
     }
     return obstacles;
 }

@@ -44,6 +44,7 @@ struct Job {
 
 extern const Command EFFECTS_COMMAND;
 extern const Command IMPORT_COMMAND;
+extern const Command PACK_COMMAND;
 
 /* The last value given for the option, or NULL. */
 const char *job_option(const Job *job, const char *name);

@@ -10,6 +10,7 @@
 static const Command *const COMMANDS[] = {
     &EFFECTS_COMMAND,
     &IMPORT_COMMAND,
+    &PACK_COMMAND,
     NULL,
 };
 
