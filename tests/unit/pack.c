@@ -160,7 +160,7 @@ static void sums_near_the_limit_do_not_overflow(void **state)
     for (int round = 0; round < 300; round++) {
         make_random(f, &p, MOST_TINY, 5, 4);
         int64_t least = least_height(&p, 0, 0, INT64_MAX), sum = 0;
-        for (uint32_t i = 0; i < p.count; i++)
+        for (uint32_t i = 0; i < MOST_TINY; i++)
             sum += p.buffers[i].size + p.buffers[i].alignment;
         int64_t scale = TN_PACK_MAX_BYTES / sum;
         for (uint32_t i = 0; i < p.count; i++) {

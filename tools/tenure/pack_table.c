@@ -175,17 +175,22 @@ static bool read_buffer(const Table *table, const Row *row, tn_buffer *buffer)
            read_field(table, row, ALIGNMENT, 1, &buffer->alignment);
 }
 
-static bool check_limits(Table *table, const Row *row, tn_buffer buffer)
+static bool check_limits(const Table *table, const Row *row, tn_buffer buffer)
 {
     if (table->count == TN_PACK_MAX_BUFFERS)
         return sheet_report(&table->sheet, TN_ERROR, row->places[0],
                             "there are more than the limit of %d buffers", TN_PACK_MAX_BUFFERS);
-    int64_t room = TN_PACK_MAX_BYTES - table->bytes;
+    int64_t room = TN_PACK_MAX_BYTES - table->sizes - table->alignments;
     if (buffer.alignment > room || buffer.size > room - buffer.alignment)
         return sheet_report(&table->sheet, TN_ERROR, place_of(table, row, SIZE),
                             "the sizes and alignments add up to more than the limit of 2^62");
-    table->bytes += buffer.size + buffer.alignment;
     return true;
+}
+
+static bool is_total(const Table *table, const char *id, tn_buffer buffer)
+{
+    return table->count > 1 && buffer.size == table->sizes &&
+           (is_named(id, "total") || is_named(id, "totals") || is_named(id, "grand total"));
 }
 
 static bool make_room(Table *table)
@@ -207,6 +212,12 @@ static bool take_buffer(Table *table, const Row *row)
     tn_buffer buffer;
     if (!read_buffer(table, row, &buffer) || !check_limits(table, row, buffer) || !make_room(table))
         return false;
+    if (is_total(table, cell_of(table, row, ID), buffer))
+        return sheet_report(
+            &table->sheet, TN_ERROR, place_of(table, row, ID),
+            "this row adds up the others; remove it, or rename it if it is a buffer");
+    table->sizes += buffer.size;
+    table->alignments += buffer.alignment;
     if (buffer.lower == buffer.upper && !table->has_empty_lifetime) {
         table->has_empty_lifetime = true;
         sheet_report(&table->sheet, TN_WARNING, place_of(table, row, UPPER),

@@ -19,7 +19,7 @@ typedef struct {
     Row header;
     size_t columns[FIELD_COUNT]; /* MAX_COLUMNS for one that is not there */
     bool is_other[MAX_COLUMNS];  /* it is no field, and has some text */
-    int64_t bytes;               /* the sum of the sizes and alignments */
+    int64_t sizes, alignments;   /* summed over the rows so far */
     bool has_empty_lifetime;
 
     tn_buffer *buffers;
