@@ -34,10 +34,10 @@ static const Pass TENURE_PIPELINE = {
     .name = "tenure-pipeline",
     .summary = "Promote, optimise, plan and free, in the recommended order",
     .options = {{"arena", .choices = HOMES},
-                {"capacity", .kind = OPTION_NUMBER},
-                {"effort", .kind = OPTION_NUMBER},
+                {"capacity", .kind = OPTION_COUNT},
+                {"effort", .kind = OPTION_COUNT},
                 {"report", .choices = TRUTHS},
-                {"max-alloc-size-in-bytes", .kind = OPTION_NUMBER},
+                {"max-alloc-size-in-bytes", .kind = OPTION_COUNT},
                 {"private-function-dynamic-ownership", .choices = TRUTHS}},
     .stages = RECOMMENDED,
 };

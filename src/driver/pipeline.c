@@ -39,14 +39,20 @@ static Text usual_spelling(Text value)
     return value;
 }
 
-static tn_status read_choice(tn_context *context, const PassOption *option, Text value,
+static tn_status read_choice(tn_pipeline *pipeline, const PassOption *option, Text value,
                              int64_t *index)
 {
+    tn_context *context = pipeline->owned.context;
     for (*index = 0; option->choices[*index]; ++*index)
         if (text_is(usual_spelling(value), option->choices[*index]))
             return TN_OK;
-    return tn_refuse(context, "'%.*s' is not a value of the option '%s'; try '%s' or '%s'",
-                     TEXT_ARG(value), option->name, option->choices[0], option->choices[1]);
+    Text others = text_of(option->choices[0]);
+    for (int64_t i = 1; i + 1 < *index; i++)
+        others = tn_text_format(&pipeline->arena, "%.*s', '%s", (int)others.size, others.at,
+                                option->choices[i]);
+    return tn_refuse(context, "'%.*s' is not a value of the option '%s'; try '%.*s' or '%s'",
+                     TEXT_ARG(value), option->name, (int)others.size, others.at,
+                     option->choices[*index - 1]);
 }
 
 /* A blank, a quote, a brace or a NUL follows the value. */
@@ -56,10 +62,13 @@ static tn_status read_number(tn_context *context, const PassOption *option, Text
     char *end = NULL;
     errno = 0;
     *number = strtoll(value.at, &end, 0);
-    if (value.size && !errno && end == value.at + value.size)
-        return TN_OK;
-    return tn_refuse(context, "the option '%s' needs a whole number, but has '%.*s'", option->name,
-                     TEXT_ARG(value));
+    if (!value.size || errno || end != value.at + value.size)
+        return tn_refuse(context, "the option '%s' needs a whole number, but has '%.*s'",
+                         option->name, TEXT_ARG(value));
+    if (option->kind == OPTION_COUNT && *number < 0)
+        return tn_refuse(context, "the option '%s' cannot be negative, but is %.*s", option->name,
+                         TEXT_ARG(value));
+    return TN_OK;
 }
 
 /* A value may stand in quotes or in braces, so that it can hold blanks. */
@@ -87,8 +96,9 @@ size_t tn_options_span(const char *text, const char *stops)
     return (size_t)(at - text);
 }
 
-static tn_status set_option(tn_context *context, Step *step, Text word)
+static tn_status set_option(tn_pipeline *pipeline, Step *step, Text word)
 {
+    tn_context *context = pipeline->owned.context;
     Text name = text_before(word, '=');
     Text value = text_between(name.at + name.size + (name.size < word.size), word.at + word.size);
     value = unwrapped(value);
@@ -98,7 +108,7 @@ static tn_status set_option(tn_context *context, Step *step, Text word)
             continue;
         step->option_texts[i] = value;
         if (option->kind == OPTION_CHOICE)
-            return read_choice(context, option, value, &step->options[i]);
+            return read_choice(pipeline, option, value, &step->options[i]);
         return option->kind == OPTION_TEXT ? TN_OK
                                            : read_number(context, option, value, &step->options[i]);
     }
@@ -153,7 +163,7 @@ tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anc
     for (const char *at = tn_text_copy(&pipeline->arena, options).at;
          *(at += strspn(at, BLANKS));) {
         Text word = {at, tn_options_span(at, BLANKS)};
-        if (set_option(pipeline->owned.context, &step, word) != TN_OK)
+        if (set_option(pipeline, &step, word) != TN_OK)
             return TN_INVALID;
         at += word.size;
     }

@@ -7,7 +7,8 @@
 typedef enum {
     OPTION_CHOICE, /* one of a few words; the pass sees the word's index */
     OPTION_NUMBER,
-    OPTION_TEXT, /* any word, which is empty by default */
+    OPTION_COUNT, /* a number that is not negative */
+    OPTION_TEXT,  /* any word, which is empty by default */
 } OptionKind;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "target.h"
 
 static const char DEALLOCATION[] = "buffer-deallocation-pipeline";
+static const char *const PLANS[] = {"arena=heap", "arena=global", "arena=argument"};
 
 /* Takes one choice among `count` out of a number. */
 static size_t choose(size_t *choices, size_t count)
@@ -28,14 +29,20 @@ static void run_pass(Run *run, tn_module *module, const char *pass, const char *
     require(run, ok && !run->errors, pass, NULL);
 }
 
-/* Any one pass, and then deallocation, which so also meets its own output. */
+/* Any one pass, deallocation and planning, which so also meet their own output. */
 static void run_passes(Run *run, tn_module *module, size_t choices)
 {
     tn_context_set(run->context, TN_VERIFY_EACH, true);
     tn_context_set(run->context, TN_UNKNOWN_OPS_BORROW, choose(&choices, 2));
     const char *options = choose(&choices, 2) ? "private-function-dynamic-ownership=false" : NULL;
     run_pass(run, module, tn_pass_name(choose(&choices, count_passes())), NULL);
+    const char *plan = PLANS[choose(&choices, sizeof PLANS / sizeof *PLANS)];
+    bool plans_first = choose(&choices, 2);
+    if (plans_first)
+        run_pass(run, module, "plan-memory", plan);
     run_pass(run, module, DEALLOCATION, options);
+    if (!plans_first)
+        run_pass(run, module, "plan-memory", plan);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

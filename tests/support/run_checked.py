@@ -21,6 +21,7 @@ import native
 from harness import GENERIC, PEER, CheckError, check_each_chunk, pipe
 
 DEALLOCATION = "--buffer-deallocation-pipeline"
+FREEING_PASSES = ("buffer-deallocation-pipeline", "tenure-pipeline")
 LOWER = "--lower="
 
 
@@ -42,7 +43,7 @@ def count_ops(text: str) -> Counter[str]:
 def check(text: str, flags: list[str]) -> None:
     script = flags[0].removeprefix(LOWER) if flags and flags[0].startswith(LOWER) else ""
     flags = flags[bool(script) :] or [DEALLOCATION]
-    inserts_frees = any(DEALLOCATION.lstrip("-") in flag for flag in flags)
+    inserts_frees = any(name in flag for name in FREEING_PASSES for flag in flags)
     output = pipe("transforming", ["tenure-opt", *flags], text)
     stated = stated_bounds(text)
     if script:

@@ -1,23 +1,28 @@
 """usage: run_random.py FAMILY FIRST-LAST [flags]
 
 Puts each seed's random program (programs.py) through the checks of run_checked.py. The family
-"slots" comes from slot_programs.py.
+"slots" comes from slot_programs.py, and "lifetimes" from lifetime_programs.py.
 """
 
 import sys
 
+import lifetime_programs
 import slot_programs
 from harness import check_each_seed
 from programs import program
 from run_checked import check
 
+OWN_GENERATORS = {
+    "slots": ("slot_programs.py", slot_programs.program),
+    "lifetimes": ("lifetime_programs.py", lifetime_programs.program),
+}
+
 
 def main() -> int:
     family, span, *flags = sys.argv[1:]
-    if family == "slots":
-        return check_each_seed(
-            span, "slot_programs.py", lambda seed: check(slot_programs.program(seed), flags)
-        )
+    if family in OWN_GENERATORS:
+        script, write = OWN_GENERATORS[family]
+        return check_each_seed(span, script, lambda seed: check(write(seed), flags))
     return check_each_seed(
         span, f"programs.py {family}", lambda seed: check(program(family, seed), flags)
     )

@@ -8,9 +8,22 @@ static void forbid(Planner *planner, uint32_t function, const char *reason)
         planner->by_function[function].obstacle = reason;
 }
 
+static void forbid_with_callees(Planner *planner, uint32_t function, const char *reason)
+{
+    forbid(planner, function, reason);
+    if (function != NO_NODE)
+        planner->by_function[function].passes_it_on = true;
+}
+
 static bool plays(const Unit *u, OpId op, const char *role)
 {
     return op_def(u, op) == tn_registry_role(context_registry(u->ctx), role);
+}
+
+bool tn_is_host_function(Unit *u, OpId function)
+{
+    OpRef table = tn_op_enclosing(u, function);
+    return plays(u, function, "function") && plays(table.unit, table.op, "module");
 }
 
 /* A global serves one run of its function at a time. */
@@ -25,7 +38,8 @@ static void forbid_concurrent_callees(Planner *planner, uint32_t caller)
         OpId op = flow->moments.at[time].op;
         if (EXISTS(op) && ref_exists(op_def(code->body, op)->callee) &&
             (nest_at(&nesting, flow, time)->opaque != NO_NODE || tn_op_has_timing(code->body, op)))
-            forbid(planner, tn_callee(calls, code->body, op), "it may be called in parallel");
+            forbid_with_callees(planner, tn_callee(calls, code->body, op),
+                                "it may be called in parallel");
     }
     tn_scratch_close(planner->run->ctx, arena);
 }
@@ -38,48 +52,54 @@ static void forbid_odd_callees(Planner *planner, const Unit *body)
                    "one of its calls cannot take another argument");
 }
 
-static void judge_function(Planner *planner, uint32_t function, Home home)
+/* A global goes beside its function, and an argument concerns the callers there. */
+static void judge_function(Planner *planner, const IndexMap *selected, uint32_t function, Home home)
 {
     const CallGraph *calls = &planner->conventions.calls;
     const Function *code = &calls->functions.at[function];
-    IndexList callees = list_of(&calls->graph.successors, function);
     if (!code->body)
         return;
     if (code->address_taken)
-        forbid(planner, function, "its address is taken");
+        forbid_with_callees(planner, function, "its address is taken");
     if (!plays(code->unit, code->op, "function"))
-        forbid(planner, function, "it is not a plain function");
-    if (home == HOME_ARGUMENT) {
+        forbid_with_callees(planner, function, "it is not a plain function");
+    if (!tn_index_map_get(selected, pointer_key(code->unit)))
+        forbid(planner, function, "the pass does not run on its whole module");
+    if (home == HOME_ARGUMENT)
         forbid_odd_callees(planner, code->body);
-        return;
-    }
-    if (callees.count)
+    else if (!tn_is_host_function(code->unit, code->op))
+        forbid_with_callees(planner, function, "many threads may run its module");
+    else if (list_of(&calls->graph.successors, function).count)
         forbid_concurrent_callees(planner, function);
-    for (uint32_t i = 0; planner->by_function[function].obstacle && i < callees.count; i++)
-        forbid(planner, callees.at[i], "one of its callers may be re-entered");
 }
 
-/* A global goes beside its function, and an argument concerns every caller. */
-static bool may_change_enough(const PassRun *run, const Function *code, Home home)
+/* Recursion alone does not count: a function that a cycle calls returns before the cycle goes on.
+ */
+static void pass_on_to_callees(Planner *planner, IndexList component)
 {
-    if (home == HOME_GLOBAL && EXISTS(op_parent(code->unit, code->op)))
-        return false;
-    return run->units.count && run->units.at[0]->parent == run->module->top;
+    bool may_overlap = false;
+    for (uint32_t i = 0; i < component.count; i++)
+        may_overlap |= planner->by_function[component.at[i]].passes_it_on;
+    for (uint32_t i = 0; may_overlap && i < component.count; i++) {
+        IndexList callees = list_of(&planner->conventions.calls.graph.successors, component.at[i]);
+        for (uint32_t k = 0; k < callees.count; k++)
+            forbid_with_callees(planner, callees.at[k], "one of its callers may run twice at once");
+    }
 }
 
 void tn_find_obstacles(Planner *planner, Home home)
 {
     const CallGraph *calls = &planner->conventions.calls;
+    IndexMap selected = tn_selected_units(planner->run);
     for (uint32_t i = calls->components.node_count; home != HOME_HEAP && i-- > 0;) {
         IndexList component = list_of(&calls->components, i);
         bool is_recursive = tn_component_is_recursive(calls, component);
         for (uint32_t k = 0; k < component.count; k++) {
-            const Function *code = &calls->functions.at[component.at[k]];
             if (is_recursive)
                 forbid(planner, component.at[k], "it is recursive");
-            if (code->body && !may_change_enough(planner->run, code, home))
-                forbid(planner, component.at[k], "the pass does not run on the whole module");
-            judge_function(planner, component.at[k], home);
+            judge_function(planner, &selected, component.at[k], home);
         }
+        if (home == HOME_GLOBAL)
+            pass_on_to_callees(planner, component);
     }
 }

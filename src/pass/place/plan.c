@@ -1,14 +1,13 @@
-/* plan.c: --plan-memory. Chooses the buffers, packs them, says what came of it, and applies it. */
+/* plan.c: --plan-memory. Chooses the buffers, packs them, and applies the result. */
 #include "pass/place/plan.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
 
 #include "analysis/sizes.h"
 #include "pass/place/passes.h"
 
-enum { COUNT_BUFFERS, COUNT_ARENAS, COUNT_BYTES, COUNT_LOAD };
-enum { MOST_NOTES = 10 };
+enum { NOT_GIVEN = -1 };
+
+/* The steps to spend on an arena that would otherwise fail its capacity. */
+static const int64_t EFFORT_TO_FIT = INT64_C(15000000000);
 
 static const char *const HOMES[] = {"heap", "global", "argument", NULL};
 static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
@@ -18,11 +17,26 @@ static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
 static bool may_be_shared(const Buffers *all, Allocator allocator)
 {
     Registry *registry = context_registry(all->unit->ctx);
-    const OpDef *function = op_def(all->unit->parent, all->unit->owner);
     return allocator.space &&
            allocator.resource == tn_registry_resource(registry, text_of("heap")) &&
            (allocator.space->kind == ATTR_OPAQUE ||
-            function != tn_registry_role(registry, "function"));
+            !tn_is_host_function(all->unit->parent, all->unit->owner));
+}
+
+static bool takes_alignment(const Buffers *all, Allocator allocator)
+{
+    Registry *registry = context_registry(all->unit->ctx);
+    const OpDef *allocate = tn_registry_op(registry, allocator.resource->allocate);
+    return tn_def_find(allocate, REF_ATTR, text_of("alignment")) >= 0;
+}
+
+/* A user's op may carry an alignment that its definition does not list, or check. */
+static bool keeps_alignment(const Buffers *all, uint32_t root, Allocator allocator)
+{
+    const Attr *own = tn_op_attr_named(all->unit, buffer_op(all, root), "alignment");
+    int64_t kept = root_at(all->roots, root)->alignment;
+    return !own || (attr_is(own, ATTR_INTEGER) && own->number <= kept && !(kept & (kept - 1)) &&
+                    takes_alignment(all, allocator));
 }
 
 static bool fits_an_arena(const Buffers *all, uint32_t root)
@@ -37,8 +51,10 @@ static bool fits_an_arena(const Buffers *all, uint32_t root)
         return tn_buffer_stays(all, root, "its size is not known");
     if (may_be_shared(all, allocator))
         return tn_buffer_stays(all, root, "threads may share its memory space");
-    return tn_can_duplicate(ctx, allocator, arena_type(ctx, allocator, 1)) ||
-           tn_buffer_stays(all, root, "its pool cannot allocate bytes");
+    if (!tn_can_duplicate(ctx, allocator, arena_type(ctx, allocator, 1)))
+        return tn_buffer_stays(all, root, "its pool cannot allocate bytes");
+    return keeps_alignment(all, root, allocator) ||
+           tn_buffer_stays(all, root, "an arena could not keep its alignment");
 }
 
 static bool choose(Buffers *all, uint32_t root)
@@ -81,68 +97,13 @@ static void choose_all(Buffers *all)
     }
 }
 
-typedef struct {
-    int64_t size;
-    uint32_t root;
-} Sized;
-
-static int largest_first(const void *a, const void *b)
+/* A caller learns an arena's alignment from the op that allocates it, or else from its size. */
+static bool caller_can_align(const Buffers *all, const Plan *plan)
 {
-    const Sized *left = a, *right = b;
-    if (left->size != right->size)
-        return left->size < right->size ? 1 : -1;
-    return left->root < right->root ? -1 : left->root > right->root;
-}
-
-static void note_peak(const Buffers *all, const Plan *plan)
-{
-    VEC(Sized) alive = {0};
-    VEC_EACH(const Tenant, tenant, plan->tenants) {
-        const PackItem *item = &plan->items.at[tenant->item];
-        if (item->lower <= plan->packing.busiest && plan->packing.busiest < item->upper)
-            VEC_PUSH(all->arena, alive,
-                     (Sized){tn_allocation_size(all->unit, buffer_value(all, tenant->root)),
-                             tenant->root});
-    }
-    if (alive.count)
-        qsort(alive.at, alive.count, sizeof(Sized), largest_first);
-    for (uint32_t i = 0; i < alive.count && i < MOST_NOTES; i++)
-        tn_op_report(all->unit, buffer_op(all, alive.at[i].root), SEVERITY_NOTE,
-                     "%" PRId64 " bytes are alive at the peak", alive.at[i].size);
-    if (alive.count > MOST_NOTES)
-        tn_op_report(all->unit->parent, all->unit->owner, SEVERITY_NOTE,
-                     "and %" PRIu32 " more buffers, none of them larger", alive.count - MOST_NOTES);
-}
-
-static bool refuse(const Buffers *all, const Plan *plan, int64_t capacity)
-{
-    const Packing *packing = &plan->packing;
-    if (packing->load > capacity)
-        tn_op_report(all->unit->parent, all->unit->owner, SEVERITY_ERROR,
-                     "the arena cannot fit in %" PRId64 " bytes: %" PRId64 " are alive at once",
-                     capacity, packing->load);
-    else
-        tn_op_report(all->unit->parent, all->unit->owner, SEVERITY_ERROR,
-                     "no arena of %" PRId64 " bytes was found: the best has %" PRId64
-                     " for a load of %" PRId64 "; a larger 'effort' may find one",
-                     capacity, packing->height, packing->load);
-    note_peak(all, plan);
-    return false;
-}
-
-static void report(const Buffers *all, const Plan *plan)
-{
-    const PassRun *run = all->run;
-    run->counts[COUNT_BUFFERS] += plan->tenants.count;
-    run->counts[COUNT_ARENAS]++;
-    run->counts[COUNT_BYTES] += (uint64_t)plan->packing.height;
-    run->counts[COUNT_LOAD] += (uint64_t)plan->packing.load;
-    if (run->options[PLAN_REPORT] == 0 || run->ctx->remarks)
-        tn_op_report(all->unit->parent, all->unit->owner, SEVERITY_REMARK,
-                     "an arena of %" PRId64 " bytes, aligned to %" PRId64 ", holds %" PRIu32
-                     " buffer%s; the load is %" PRId64,
-                     plan->packing.height, plan->alignment, plan->tenants.count,
-                     plan->tenants.count == 1 ? "" : "s", plan->packing.load);
+    int64_t size = plan->packing.height;
+    const Type *type = arena_type(all->unit->ctx, plan->allocator, size);
+    return takes_alignment(all, plan->allocator) ||
+           plan->alignment <= tn_natural_alignment(type, size);
 }
 
 /* Only the heap's own buffers can be told to live in a global. */
@@ -153,6 +114,8 @@ static Home home_for(const Planner *planner, const Buffers *all, const Plan *pla
     const Resource *heap = tn_registry_resource(context_registry(all->unit->ctx), text_of("heap"));
     if (wanted == HOME_GLOBAL && plan->allocator.resource != heap)
         obstacle = "its buffers come from a pool";
+    if (wanted == HOME_ARGUMENT && !caller_can_align(all, plan))
+        obstacle = "its pool cannot be asked for its alignment";
     if (!obstacle)
         return wanted;
     tn_op_report(all->unit->parent, all->unit->owner, SEVERITY_WARNING,
@@ -161,19 +124,23 @@ static Home home_for(const Planner *planner, const Buffers *all, const Plan *pla
     return HOME_HEAP;
 }
 
-static bool pack(const Buffers *all, Plans plans)
+/* A capacity never makes an arena larger: only one that is over it is packed again. */
+static bool pack(const Planner *planner, const Buffers *all, Plan *plan)
 {
-    const int64_t *options = all->run->options;
-    bool fits = true;
-    VEC_EACH(Plan, plan, plans) {
-        PackGoal goal = {options[PLAN_CAPACITY], .effort = options[PLAN_EFFORT]};
-        if (goal.effort < 0)
-            goal.effort = (int64_t)plan->items.count * PACK_EFFORT_PER_ITEM;
-        plan->packing = tn_pack(all->arena, plan->items, goal);
-        if (goal.capacity && plan->packing.height > goal.capacity)
-            fits = refuse(all, plan, goal.capacity);
-    }
-    return fits;
+    int64_t capacity = all->run->options[PLAN_CAPACITY], effort = all->run->options[PLAN_EFFORT];
+    int64_t usual = (int64_t)plan->items.count * PACK_EFFORT_PER_ITEM;
+    PackGoal least = {.effort = effort == NOT_GIVEN ? usual : effort};
+    plan->packing = tn_pack(all->arena, plan->items, least);
+    if (capacity == NOT_GIVEN || plan->packing.height <= capacity)
+        return true;
+    /* A long search cannot save a run that has failed already. */
+    if (plan->packing.load > capacity || planner->has_failed)
+        return tn_refuse_plan(all, plan, capacity);
+    PackGoal to_fit = {capacity, .effort = effort == NOT_GIVEN ? EFFORT_TO_FIT : effort};
+    Packing harder = tn_pack(all->arena, plan->items, to_fit);
+    if (harder.height < plan->packing.height)
+        plan->packing = harder;
+    return harder.height <= capacity || tn_refuse_plan(all, plan, capacity);
 }
 
 static bool plan_function(void *state, Buffers *all)
@@ -181,16 +148,20 @@ static bool plan_function(void *state, Buffers *all)
     const int64_t *options = all->run->options;
     choose_all(all);
     OpIds frees = tn_settle_choice(all);
-    if (options[PLAN_HOME] == HOME_HEAP && !options[PLAN_CAPACITY]) {
+    if (options[PLAN_HOME] == HOME_HEAP && options[PLAN_CAPACITY] == NOT_GIVEN) {
         leave_lone_buffers(all);
         frees = tn_settle_choice(all);
     }
     Plans plans = tn_lay_out(all);
-    if (!pack(all, plans))
+    Planner *planner = state;
+    VEC_EACH(Plan, plan, plans)
+        if (!pack(planner, all, plan))
+            planner->has_failed = true;
+    if (planner->has_failed)
         return false;
     VEC_EACH(const Plan, plan, plans) {
-        report(all, plan);
-        tn_build_arena(state, all, plan, home_for(state, all, plan));
+        tn_report_plan(all, plan);
+        tn_build_arena(planner, all, plan, home_for(planner, all, plan));
     }
     VEC_EACH(const uint32_t, root, all->allocations)
         if (all->of_root[*root].chosen)
@@ -221,8 +192,8 @@ const Pass tn_plan_memory = {
     .name = "plan-memory",
     .summary = "Put each function's buffers of known size into one arena",
     .options = {{"arena", .choices = HOMES},
-                {"capacity", .kind = OPTION_NUMBER},
-                {"effort", .kind = OPTION_NUMBER, .fallback = -1},
+                {"capacity", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},
+                {"effort", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},
                 {"report", .choices = TRUE_BY_DEFAULT}},
     .run = run,
     .statistics = {"buffers planned", "arenas", "bytes in arenas", "bytes of load"},

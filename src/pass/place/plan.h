@@ -40,6 +40,7 @@ typedef struct {
 
 typedef struct {
     const char *obstacle; /* why its arenas cannot have the home that was asked for, or NULL */
+    bool passes_it_on;    /* it may run twice at once, and then so may all that it calls */
     VEC(Request) requests;
     unsigned names_tried; /* for its globals */
 } Landlord;
@@ -48,9 +49,19 @@ typedef struct {
     const PassRun *run;
     Conventions conventions;
     Landlord *by_function;
+    bool has_failed; /* some arena is over the capacity */
 } Planner;
 
-/* homes.c: fills in each function's obstacle. */
+/* report.c: a remark, and the statistics. */
+void tn_report_plan(const Buffers *all, const Plan *plan);
+
+/* An error, with the buffers alive at the peak. Returns false. */
+bool tn_refuse_plan(const Buffers *all, const Plan *plan, int64_t capacity);
+
+/* homes.c: whether it is a plain function in a plain module, and so no kernel or coroutine. */
+bool tn_is_host_function(Unit *u, OpId function);
+
+/* Fills in each function's obstacle. */
 void tn_find_obstacles(Planner *planner, Home home);
 
 /* arena.c: makes the arena, and turns its buffers into views of it. The old ops stay, unused. */
