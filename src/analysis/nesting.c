@@ -7,7 +7,6 @@ typedef struct {
     const Flow *flow;
     Nesting nesting;
     uint32_t *leaders;
-    uint32_t *outer; /* by node: the header of the nearest loop around it, but for its own */
     Indices work;
 } Finder;
 
@@ -42,7 +41,7 @@ static void find_loop(Finder *f, uint32_t header)
         uint32_t node = tn_set_find(f->leaders, VEC_POP(f->work));
         if (node == header)
             continue;
-        f->leaders[node] = f->outer[node] = header;
+        f->leaders[node] = f->nesting.outer[node] = header;
         push_predecessors(f, node);
     }
 }
@@ -52,7 +51,7 @@ static void settle_loop(Finder *f, uint32_t node)
 {
     Nest *nest = &f->nesting.of_node[node];
     bool is_header = nest->loop == node;
-    uint32_t outer = f->outer[node];
+    uint32_t outer = f->nesting.outer[node];
     nest->depth = (outer == NO_NODE ? 0 : f->nesting.of_node[outer].depth) + is_header;
     nest->loop = is_header ? node : outer;
 }
@@ -76,11 +75,11 @@ Nesting tn_nesting(Arena *arena, const Flow *flow)
     uint32_t count = flow->nodes.count;
     Finder f = {arena, flow, .nesting.of_node = ARENA_ARRAY(arena, Nest, count),
                 .leaders = ARENA_ARRAY(arena, uint32_t, count),
-                .outer = ARENA_ARRAY(arena, uint32_t, count)};
+                .nesting.outer = ARENA_ARRAY(arena, uint32_t, count)};
     for (uint32_t node = 0; node < count; node++) {
         f.nesting.of_node[node] = regions_around(&f, node);
         f.leaders[node] = node;
-        f.outer[node] = NO_NODE;
+        f.nesting.outer[node] = NO_NODE;
     }
     for (uint32_t i = flow->tree.reached_count; i-- > 0;)
         find_loop(&f, flow->tree.order[i]);

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Nest *of_node;
+    uint32_t *outer;     /* by node: the header of the nearest loop around it, but for its own */
     bool is_irreducible; /* some cycle has two ways in, and is not among the loops */
 } Nesting;
 

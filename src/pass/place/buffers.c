@@ -3,10 +3,15 @@
 
 #include "analysis/effects.h"
 
+bool tn_buffer_is_slot(const Buffers *all, uint32_t root)
+{
+    const Resource *resource = root_at(all->roots, root)->resource;
+    return resource && text_is(resource->name, "stack");
+}
+
 static bool only_allocates(const Buffers *all, uint32_t index)
 {
-    const Root *root = root_at(all->roots, index);
-    if (root->kind != ROOT_ALLOCATION || !all->body->custody[index].source)
+    if (root_at(all->roots, index)->kind != ROOT_ALLOCATION)
         return false;
     const Unit *u = all->unit;
     OpId op = buffer_op(all, index);
@@ -91,14 +96,18 @@ static void share_fates(Buffers *all, IndexList cycle)
         take_fate(&all->of_root[cycle.at[i]], first);
 }
 
-static Buffers study(const PassRun *run, Body *body, const char *outcome)
+static Buffers study(const PassRun *run, Body *body, const Placer *placer)
 {
     Arena *arena = body->arena;
     uint32_t count = body->roots->all.count;
-    Buffers all = {run, arena, body->unit, body, body->flow, body->roots, .outcome = outcome};
-    for (uint32_t root = 1; root < count; root++)
-        if (only_allocates(&all, root))
+    Buffers all = {
+        run, arena, body->unit, body, body->flow, body->roots, .outcome = placer->outcome};
+    for (uint32_t root = 1; root < count; root++) {
+        bool counts =
+            body->custody[root].source || (placer->takes_slots && tn_buffer_is_slot(&all, root));
+        if (counts && only_allocates(&all, root))
             VEC_PUSH(arena, all.allocations, root);
+    }
     if (!all.allocations.count)
         return all;
     all.nesting = tn_nesting(arena, body->flow);
@@ -133,7 +142,7 @@ static bool place_in(Conventions *conventions, const PassRun *run, const Placer 
     Body *body = tn_body_study(arena, conventions, function);
     if (!is_recursive)
         tn_body_summarize(body);
-    Buffers all = study(run, body, placer->outcome);
+    Buffers all = study(run, body, placer);
     all.function = function;
     all.is_recursive = is_recursive;
     bool ok = !all.allocations.count || placer->place(placer->state, &all);

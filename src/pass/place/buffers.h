@@ -10,6 +10,7 @@
 #include "analysis/nesting.h"
 #include "pass/dealloc/body.h"
 #include "pass/pass.h"
+#include "pass/ssa/emit.h"
 
 /* What may become of a buffer, through any of its holders. */
 enum {
@@ -23,6 +24,7 @@ typedef struct {
     uint32_t fates;
     uint32_t earliest;  /* the time of its first holder */
     uint32_t first_use; /* when an op that is no view or free first has it; 0 if none does */
+    bool outlives;      /* its trip; ask tn_outlives_its_trip */
     bool chosen;        /* the pass is to move it */
 } Buffer;
 
@@ -42,7 +44,9 @@ typedef struct {
     Indices allocations; /* the roots that are all that their op does, in time order */
     uint32_t function;   /* in the call graph */
     bool is_recursive;
-    const char *outcome; /* what a remark says of a buffer that is left alone */
+    bool knows_trips;       /* `outlives` is filled in */
+    struct LoopExit *exits; /* by header, once frees.c needs them */
+    const char *outcome;    /* what a remark says of a buffer that is left alone */
 } Buffers;
 
 /* What a pass does with each function that it may change, callees first. */
@@ -51,6 +55,7 @@ typedef struct {
     void (*prepare)(void *state, uint32_t function); /* before it is studied; or NULL */
     bool (*place)(void *state, Buffers *all);
     void *state;
+    bool takes_slots; /* stack slots count among the allocations */
 } Placer;
 
 /* Starts the conventions from what each function really does, whatever its ABI promises. */
@@ -74,6 +79,9 @@ static inline const Nest *buffer_nest(const Buffers *all, uint32_t root)
 {
     return nest_at(&all->nesting, all->flow, root_at(all->roots, root)->time);
 }
+
+/* Whether it is on the stack already. */
+bool tn_buffer_is_slot(const Buffers *all, uint32_t root);
 
 Allocator tn_buffer_allocator(const Buffers *all, uint32_t root);
 
@@ -119,12 +127,15 @@ const Lifetime *tn_lifetimes(Buffers *all);
  * reach only chosen buffers. */
 OpIds tn_settle_choice(Buffers *all);
 
-/* Finds where the buffer dies, were it allocated at this time. False if it cannot be named there.
- */
+/* Finds where the buffer dies, were it allocated at this time, with any views that come before it.
+ * False if it cannot be named there. */
 bool tn_find_deaths(Buffers *all, uint32_t root, uint32_t allocated, Indices *deaths);
 
-/* Puts a free at each death of each chosen buffer. `deaths` is by root. The flow graph must still
- * be true of the IR, and is not afterwards. */
-void tn_free_at_deaths(Buffers *all, const Indices *deaths);
+/* For changes at times of the flow graph, which must still be true of the IR. */
+Emitter tn_start_changes(const Buffers *all);
+
+/* Puts a free at each death of each chosen buffer. `deaths` is by root. It comes before any op is
+ * moved. */
+void tn_free_at_deaths(Buffers *all, Emitter *emitter, const Indices *deaths);
 
 #endif

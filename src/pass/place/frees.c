@@ -1,7 +1,6 @@
 /* frees.c: takes the frees of the input along when buffers move. A free of a merge serves every
  * buffer that may reach it, so those move together or not at all. */
 #include "pass/place/buffers.h"
-#include "pass/ssa/emit.h"
 
 enum {
     HOLDS_OTHERS = 1 << 0, /* may hold a buffer that is not chosen; spreads forward */
@@ -63,26 +62,76 @@ OpIds tn_settle_choice(Buffers *all)
     return needless;
 }
 
+/* What is allocated before a loop and used only within it dies on the ways out. All such buffers
+ * share one search, which would otherwise cost the size of the loop for each. */
+typedef struct LoopExit {
+    uint32_t allocated;
+    Indices deaths;
+} LoopExit;
+
+/* The header of the outermost loop that holds `used` and starts after `allocated`, or NO_NODE. */
+static uint32_t loop_between(const Buffers *all, uint32_t allocated, uint32_t used)
+{
+    uint32_t found = NO_NODE, header = nest_at(&all->nesting, all->flow, used)->loop;
+    for (; header != NO_NODE && node_at(all->flow, header)->start > allocated;
+         header = all->nesting.outer[header])
+        found = header;
+    return found;
+}
+
+static LoopExit *exit_for(Buffers *all, uint32_t allocated, Indices uses)
+{
+    uint32_t header = loop_between(all, allocated, uses.at[0]);
+    for (uint32_t i = 1; i < uses.count && header != NO_NODE; i++)
+        if (loop_between(all, allocated, uses.at[i]) != header)
+            header = NO_NODE;
+    if (header == NO_NODE)
+        return NULL;
+    if (!all->exits)
+        all->exits = ARENA_ARRAY(all->arena, LoopExit, all->flow->nodes.count);
+    return &all->exits[header];
+}
+
+static Indices deaths_after(Buffers *all, uint32_t allocated, Indices uses)
+{
+    LoopExit *shared = exit_for(all, allocated, uses);
+    if (shared && shared->allocated == allocated)
+        return shared->deaths;
+    Indices deaths = {0};
+    tn_live_range(&all->live, allocated, (IndexList){uses.at, uses.count});
+    VEC_EACH(const uint32_t, end, all->live.ends)
+        VEC_PUSH(all->arena, deaths, *end);
+    if (shared)
+        *shared = (LoopExit){allocated, deaths};
+    return deaths;
+}
+
+/* When each holder is defined or used. The allocation's own come no earlier than it does. */
+static Indices times_held(const Buffers *all, const Holders *holders, uint32_t allocated)
+{
+    Indices times = {0};
+    for (uint32_t i = 0; i < holders->count; i++) {
+        IndexList uses = list_of(&all->uses, holders->at[i]);
+        for (uint32_t k = 0; k <= uses.count; k++) {
+            uint32_t time = k ? uses.at[k - 1] : root_at(all->roots, holders->at[i])->time;
+            VEC_PUSH(all->arena, times, !i && time < allocated ? allocated : time);
+        }
+    }
+    return times;
+}
+
 bool tn_find_deaths(Buffers *all, uint32_t root, uint32_t allocated, Indices *deaths)
 {
     Holders holders = tn_holders(all, root);
-    Indices uses = {0};
-    for (uint32_t i = 0; i < holders.count; i++) {
-        IndexList own = list_of(&all->uses, holders.at[i]);
-        VEC_PUSH(all->arena, uses, root_at(all->roots, holders.at[i])->time);
-        for (uint32_t k = 0; k < own.count; k++)
-            VEC_PUSH(all->arena, uses, own.at[k]);
-    }
+    Indices uses = times_held(all, &holders, allocated);
     bool can_be_named = holders.are_all;
     VEC_EACH(const uint32_t, time, uses)
         can_be_named &= tn_flow_is_visible(all->flow, allocated, *time);
     if (!can_be_named)
         return false;
-    tn_live_range(&all->live, allocated, (IndexList){uses.at, uses.count});
-    VEC_EACH(const uint32_t, end, all->live.ends) {
-        can_be_named &= tn_flow_has_room(all->flow, *end);
-        VEC_PUSH(all->arena, *deaths, *end);
-    }
+    *deaths = deaths_after(all, allocated, uses);
+    VEC_EACH(const uint32_t, time, *deaths)
+        can_be_named &= tn_flow_has_room(all->flow, *time);
     return can_be_named;
 }
 
@@ -100,14 +149,18 @@ static void free_at(Buffers *all, Emitter *emitter, uint32_t root, uint32_t time
         tn_op_set_discardable(u, made, op_extra(u, cause)->discardable);
 }
 
-void tn_free_at_deaths(Buffers *all, const Indices *deaths)
+Emitter tn_start_changes(const Buffers *all)
 {
-    Terms terms = tn_terms(all->arena, all->flow);
-    Emitter emitter = tn_emit_terms(all->unit, &terms, (TermIds){0}, (EmitStyle){0});
+    Terms *terms = ARENA_NEW(all->arena, Terms);
+    *terms = tn_terms(all->arena, all->flow);
+    return tn_emit_terms(all->unit, terms, (TermIds){0}, (EmitStyle){0});
+}
+
+void tn_free_at_deaths(Buffers *all, Emitter *emitter, const Indices *deaths)
+{
     VEC_EACH(const uint32_t, root, all->allocations) {
         Indices times = all->of_root[*root].chosen ? deaths[*root] : (Indices){0};
         VEC_EACH(const uint32_t, time, times)
-            free_at(all, &emitter, *root, *time);
+            free_at(all, emitter, *root, *time);
     }
-    tn_emit_finish(&emitter);
 }

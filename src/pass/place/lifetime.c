@@ -41,21 +41,38 @@ static void find_range(Buffers *all, uint32_t root)
     tn_live_range(&all->live, root_at(all->roots, root)->time, list_of(&all->uses, root));
 }
 
-/* Only a holder that is defined before the allocation can be live at it. */
+/* Only a holder that is defined before the allocation can be live at it. Many allocations may share
+ * one, so each holder's range is found once for them all. */
+static void find_outliving(Buffers *all)
+{
+    Arcs held = {0};
+    VEC_EACH(const uint32_t, root, all->allocations) {
+        uint32_t time = root_at(all->roots, *root)->time;
+        if (all->of_root[*root].earliest >= time)
+            continue;
+        Holders holders = tn_holders(all, *root);
+        all->of_root[*root].outlives = !holders.are_all;
+        for (uint32_t i = 1; i < holders.count && holders.are_all; i++)
+            if (root_at(all->roots, holders.at[i])->time <= time)
+                VEC_PUSH(all->arena, held, (Arc){holders.at[i], *root});
+    }
+    Lists by_holder = tn_lists_forward(all->arena, all->roots->all.count, held);
+    for (uint32_t holder = 1; holder < all->roots->all.count; holder++) {
+        IndexList roots = list_of(&by_holder, holder);
+        if (roots.count)
+            find_range(all, holder);
+        for (uint32_t i = 0; i < roots.count; i++)
+            all->of_root[roots.at[i]].outlives |=
+                tn_is_live_after(&all->live, root_at(all->roots, roots.at[i])->time);
+    }
+}
+
 bool tn_outlives_its_trip(Buffers *all, uint32_t root)
 {
-    uint32_t time = root_at(all->roots, root)->time;
-    if (all->of_root[root].earliest >= time)
-        return false;
-    Holders holders = tn_holders(all, root);
-    for (uint32_t i = 1; i < holders.count && holders.are_all; i++) {
-        if (root_at(all->roots, holders.at[i])->time > time)
-            continue;
-        find_range(all, holders.at[i]);
-        if (tn_is_live_after(&all->live, time))
-            return true;
-    }
-    return !holders.are_all;
+    if (!all->knows_trips)
+        find_outliving(all);
+    all->knows_trips = true;
+    return all->of_root[root].outlives;
 }
 
 static int latest_target_first(const void *a, const void *b)

@@ -184,7 +184,7 @@ static bool run(const PassRun *run)
         ARENA_ARRAY(run->scratch, Landlord, planner.conventions.calls.functions.count);
     tn_find_obstacles(&planner, home);
     Placer placer = {"stays out of the arena", home == HOME_ARGUMENT ? prepare : NULL,
-                     plan_function, &planner};
+                     plan_function, .state = &planner};
     return tn_place_in_each_function(&planner.conventions, run, placer);
 }
 

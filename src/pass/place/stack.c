@@ -1,6 +1,7 @@
 /* stack.c: turns small heap buffers into stack slots.
  * A slot is made once for each run of its frame, never once for each trip: lowering a loop to
  * branches does not give its stack memory back, whatever the loop op promises. */
+#include "analysis/affine_inputs.h"
 #include "analysis/sizes.h"
 #include "pass/place/buffers.h"
 #include "pass/place/passes.h"
@@ -124,23 +125,41 @@ static void promote(Buffers *all, uint32_t root)
     tn_op_erase(u, op);
 }
 
+/* By root. Inside a region, MLIR takes a heap buffer's size for a valid symbol, but not a slot's.
+ */
+static const bool *find_measured(const Buffers *all)
+{
+    const bool *is_input = tn_affine_inputs(all->arena, all->unit);
+    bool *measured = ARENA_ARRAY(all->arena, bool, all->roots->all.count);
+    VEC_EACH(const ValueId, value, all->roots->values)
+        measured[root_of(all->roots, *value)] |= is_input[value->index];
+    return measured;
+}
+
+static bool choose(Buffers *all, uint32_t root, bool is_measured, int64_t *room)
+{
+    int64_t size = expected_size(all, root), alignment = root_at(all->roots, root)->alignment;
+    if (!is_small(all, root, size) || !is_plain_heap(all, root) || !tn_buffer_is_local(all, root) ||
+        !tn_buffer_is_replaceable(all, root) || !has_a_frame(all, root))
+        return false;
+    if (is_measured)
+        return tn_buffer_stays(all, root, "an affine map depends on its size");
+    int64_t needed = size > alignment ? size : alignment;
+    if (needed > *room)
+        return tn_buffer_stays(all, root, "the function has used up max-total-size-in-bytes");
+    *room -= needed;
+    return true;
+}
+
 static bool promote_in(void *state, Buffers *all)
 {
     (void)state;
     const int64_t *options = all->run->options;
     int64_t room =
         options[options[OPTION_SIZE] > options[OPTION_TOTAL] ? OPTION_SIZE : OPTION_TOTAL];
-    VEC_EACH(const uint32_t, root, all->allocations) {
-        int64_t size = expected_size(all, *root);
-        bool chosen = is_small(all, *root, size) && is_plain_heap(all, *root) &&
-                      tn_buffer_is_local(all, *root) && tn_buffer_is_replaceable(all, *root) &&
-                      has_a_frame(all, *root);
-        if (chosen && size > room)
-            chosen =
-                tn_buffer_stays(all, *root, "the function has used up max-total-size-in-bytes");
-        room -= chosen ? size : 0;
-        all->of_root[*root].chosen = chosen;
-    }
+    const bool *measured = find_measured(all);
+    VEC_EACH(const uint32_t, root, all->allocations)
+        all->of_root[*root].chosen = choose(all, *root, measured[*root], &room);
     OpIds frees = tn_settle_choice(all);
     /* Backwards, so that slots at the top of a block keep their order. */
     for (uint32_t i = all->allocations.count; i-- > 0;)
@@ -158,9 +177,9 @@ static bool run(const PassRun *run)
 const Pass tn_promote_to_stack = {
     .name = "promote-buffers-to-stack",
     .summary = "Turn small buffers that do not escape into stack slots",
-    .options = {{"max-alloc-size-in-bytes", .kind = OPTION_NUMBER, .fallback = 1024},
-                {"max-rank-of-allocated-memref", .kind = OPTION_NUMBER, .fallback = 1},
-                {"max-total-size-in-bytes", .kind = OPTION_NUMBER, .fallback = 1 << 20}},
+    .options = {{"max-alloc-size-in-bytes", .kind = OPTION_COUNT, .fallback = 1024},
+                {"max-rank-of-allocated-memref", .kind = OPTION_COUNT, .fallback = 1},
+                {"max-total-size-in-bytes", .kind = OPTION_COUNT, .fallback = 1 << 20}},
     .run = run,
     .statistics = {"buffers promoted", "bytes of stack"},
 };

@@ -20,49 +20,63 @@ static bool is_freed_while_live(const Buffers *all, uint32_t root)
     return false;
 }
 
-static bool choose(Buffers *all, uint32_t root, Indices *deaths)
+static bool choose(Buffers *all, uint32_t root, OpId anchor, Indices *deaths)
 {
+    uint32_t allocated =
+        EXISTS(anchor) ? all->flow->op_times[anchor.index] - 1 : root_at(all->roots, root)->time;
     if (!(all->of_root[root].fates & FATE_FREED) || !tn_buffer_is_local(all, root))
         return false;
-    if (!tn_find_deaths(all, root, root_at(all->roots, root)->time, deaths))
+    if (!tn_find_deaths(all, root, allocated, deaths))
         return tn_buffer_stays(all, root, "it is out of scope where it is last used");
     return !is_freed_while_live(all, root);
 }
 
-/* The op in the allocation's block that holds its first use, or else the block's last. Finding it
+/* The op in the allocation's block that holds this time, or else the block's last. Finding it
  * takes a step for each region between the two. */
-static OpId first_user(const Buffers *all, uint32_t root, uint32_t first_use)
+static OpId op_around(const Buffers *all, uint32_t root, uint32_t time)
 {
     const Flow *flow = all->flow;
     const Node *home = node_at(flow, root_node(all->roots, root));
-    const Node *node = node_at(flow, node_of_time(flow, first_use));
-    OpId user = flow->moments.at[first_use].op;
+    const Node *node = node_at(flow, node_of_time(flow, time));
+    OpId op = EXISTS(flow->moments.at[time].op) ? flow->moments.at[time].op : node->op;
     while (node->scope.depth > home->scope.depth) {
         node = node_at(flow, node->scope.after);
-        user = node->op;
+        op = node->op;
     }
-    return SAME(node->block, home->block) ? user : block_at(all->unit, home->block)->last;
+    return SAME(node->block, home->block) ? op : block_at(all->unit, home->block)->last;
 }
 
-/* A view that cannot come along, since it is in another block, is a use like any other. */
-static uint32_t *find_first_uses(const Buffers *all)
+/* Lowers the bound on how far the allocation can sink. Only the ops of its own block are compared,
+ * since a block inside one of them may be timed after the next. What cannot run has no place in the
+ * order, and keeps the allocation where it is. */
+static void bound_by(const Buffers *all, OpId *bounds, uint32_t root, uint32_t time)
 {
-    const Unit *u = all->unit;
-    uint32_t *firsts = ARENA_ARRAY(all->arena, uint32_t, all->roots->all.count);
+    const uint32_t *times = all->flow->op_times;
+    OpId op = time ? op_around(all, root, time) : buffer_op(all, root);
+    if (!EXISTS(bounds[root]) || times[op.index] < times[bounds[root].index])
+        bounds[root] = op;
+}
+
+static bool comes_along(const Buffers *all, uint32_t root, OpId user)
+{
+    return tn_is_bare_view(all, user) &&
+           SAME(op_at(all->unit, user)->block, value_block(all->unit, buffer_value(all, root)));
+}
+
+/* By root: the first op that needs the allocation, or none. */
+static OpId *find_bounds(const Buffers *all)
+{
+    OpId *bounds = ARENA_ARRAY(all->arena, OpId, all->roots->all.count);
     VEC_EACH(const uint32_t, root, all->allocations)
-        firsts[*root] = all->of_root[*root].first_use;
+        if (all->of_root[*root].first_use)
+            bounds[*root] = op_around(all, *root, all->of_root[*root].first_use);
     VEC_EACH(const ValueId, value, all->roots->values) {
         uint32_t root = root_of(all->roots, *value);
-        FOR_EACH_USE(use, u, *value) {
-            uint32_t time = all->flow->op_times[use->user.index];
-            bool comes_along =
-                tn_is_bare_view(all, use->user) &&
-                SAME(op_at(u, use->user)->block, value_block(u, root_at(all->roots, root)->value));
-            if (time < firsts[root] && !comes_along)
-                firsts[root] = time;
-        }
+        FOR_EACH_USE(use, all->unit, *value)
+            if (EXISTS(bounds[root]) && !comes_along(all, root, use->user))
+                bound_by(all, bounds, root, all->flow->op_times[use->user.index]);
     }
-    return firsts;
+    return bounds;
 }
 
 /* Whether nothing but other allocations and views lies between the two, so that a move gains
@@ -89,20 +103,29 @@ static const uint32_t *count_work(const Buffers *all)
     return work;
 }
 
+/* A free is no use, so a buffer that has nothing else from here on would die before it is made. */
+static bool is_used_from(const Buffers *all, uint32_t root, OpId anchor)
+{
+    IndexList uses = list_of(&all->uses, root);
+    for (uint32_t i = 0; i < uses.count; i++)
+        if (uses.at[i] >= all->flow->op_times[anchor.index])
+            return true;
+    return false;
+}
+
 /* By root: the op before which it is to be allocated, or none. */
 static const OpId *find_anchors(const Buffers *all)
 {
     const Registry *registry = context_registry(all->unit->ctx);
-    const uint32_t *firsts = find_first_uses(all), *work = count_work(all);
-    OpId *anchors = ARENA_ARRAY(all->arena, OpId, all->roots->all.count);
+    const uint32_t *work = count_work(all);
+    OpId *anchors = find_bounds(all);
     VEC_EACH(const uint32_t, index, all->allocations) {
         const Root *root = root_at(all->roots, *index);
-        if (firsts[*index] <= root->time || tn_resource_is_swept(registry, root->resource))
-            continue;
-        OpId anchor = first_user(all, *index, firsts[*index]);
-        if (all->flow->op_times[anchor.index] > root->time &&
-            !is_adjacent(all, work, *index, anchor))
-            anchors[*index] = anchor;
+        if (all->flow->op_times[anchors[*index].index] <= root->time ||
+            tn_resource_is_swept(registry, root->resource) ||
+            is_adjacent(all, work, *index, anchors[*index]) ||
+            !is_used_from(all, *index, anchors[*index]))
+            anchors[*index] = (OpId){0};
     }
     return anchors;
 }
@@ -124,12 +147,14 @@ static void sink(Buffers *all, const OpId *anchors)
 static bool tighten(void *state, Buffers *all)
 {
     (void)state;
+    const OpId *anchors = find_anchors(all);
     Indices *deaths = ARENA_ARRAY(all->arena, Indices, all->roots->all.count);
     VEC_EACH(const uint32_t, root, all->allocations)
-        all->of_root[*root].chosen = choose(all, *root, &deaths[*root]);
+        all->of_root[*root].chosen = choose(all, *root, anchors[*root], &deaths[*root]);
     OpIds old_frees = tn_settle_choice(all);
-    const OpId *anchors = find_anchors(all);
-    tn_free_at_deaths(all, deaths);
+    Emitter emitter = tn_start_changes(all);
+    tn_free_at_deaths(all, &emitter, deaths);
+    tn_emit_finish(&emitter);
     sink(all, anchors);
     all->run->counts[COUNT_FREED] += old_frees.count;
     tn_erase_frees(all->body, old_frees);
