@@ -43,10 +43,10 @@ static tn_status read_choice(tn_pipeline *pipeline, const PassOption *option, Te
                              int64_t *index)
 {
     tn_context *context = pipeline->owned.context;
+    Text others = text_of(option->choices[0]);
     for (*index = 0; option->choices[*index]; ++*index)
         if (text_is(usual_spelling(value), option->choices[*index]))
             return TN_OK;
-    Text others = text_of(option->choices[0]);
     for (int64_t i = 1; i + 1 < *index; i++)
         others = tn_text_format(&pipeline->arena, "%.*s', '%s", (int)others.size, others.at,
                                 option->choices[i]);

@@ -16,7 +16,7 @@
 // FUNCTION-NEXT: %a = memref.alloc()
 
 // RUN: tenure-opt %s --plan-memory=arena=global 2>&1 | FileCheck %s --check-prefix=ALL
-// ALL-DAG: warning: {{.*}} because many threads may run its module
+// ALL-DAG: warning: {{.*}} because it is not in a plain module
 // ALL-DAG: warning: {{.*}} because it is not a plain function
 // ALL-DAG: memref.global "private" @outer_arena
 // ALL-DAG: memref.global "private" @inner_arena

@@ -8,9 +8,8 @@
 // RUN: tenure-opt %s --plan-memory | diff - %t
 // NONE: error: the arena cannot fit in 0 bytes
 
-// RUN: not tenure-opt %s --plan-memory='capacity=35 effort=0' 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=PADDING
-// PADDING: error: no arena of 35 bytes was found: the best has {{[0-9]+}} for a load of 35
+// RUN: not tenure-opt %s --plan-memory=capacity=66 2>&1 | FileCheck %s --check-prefix=PADDING
+// PADDING: cannot fit in 66 bytes: at most 35 are alive at once, but every packing leaves gaps
 
 // RUN: not tenure-opt %s --tenure-pipeline='capacity=34 max-alloc-size-in-bytes=0' 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PIPELINE

@@ -68,7 +68,7 @@ static void judge_function(Planner *planner, const IndexMap *selected, uint32_t 
     if (home == HOME_ARGUMENT)
         forbid_odd_callees(planner, code->body);
     else if (!tn_is_host_function(code->unit, code->op))
-        forbid_with_callees(planner, function, "many threads may run its module");
+        forbid_with_callees(planner, function, "it is not in a plain module");
     else if (list_of(&calls->graph.successors, function).count)
         forbid_concurrent_callees(planner, function);
 }

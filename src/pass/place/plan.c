@@ -134,11 +134,11 @@ static bool pack(const Planner *planner, const Buffers *all, Plan *plan)
     if (capacity == NOT_GIVEN || plan->packing.height <= capacity)
         return true;
     /* A long search cannot save a run that has failed already. */
-    if (plan->packing.load > capacity || planner->has_failed)
+    if (plan->packing.bound > capacity || planner->has_failed)
         return tn_refuse_plan(all, plan, capacity);
     PackGoal to_fit = {capacity, .effort = effort == NOT_GIVEN ? EFFORT_TO_FIT : effort};
     Packing harder = tn_pack(all->arena, plan->items, to_fit);
-    if (harder.height < plan->packing.height)
+    if (harder.height < plan->packing.height || harder.bound > capacity)
         plan->packing = harder;
     return harder.height <= capacity || tn_refuse_plan(all, plan, capacity);
 }

@@ -76,6 +76,11 @@ bool tn_refuse_plan(const Buffers *all, const Plan *plan, int64_t capacity)
         tn_op_report(all->unit->parent, all->unit->owner, SEVERITY_ERROR,
                      "the arena%s cannot fit in %" PRId64 " bytes: %" PRId64 " are alive at once",
                      whereabouts(all, plan->allocator), capacity, packing->load);
+    else if (packing->bound > capacity)
+        tn_op_report(all->unit->parent, all->unit->owner, SEVERITY_ERROR,
+                     "the arena%s cannot fit in %" PRId64 " bytes: at most %" PRId64
+                     " are alive at once, but every packing leaves gaps",
+                     whereabouts(all, plan->allocator), capacity, packing->load);
     else
         tn_op_report(all->unit->parent, all->unit->owner, SEVERITY_ERROR,
                      "no arena of %" PRId64 " bytes was found%s: the best has %" PRId64
