@@ -123,6 +123,7 @@ Packing tn_pack(Arena *scratch, PackItems items, PackGoal goal)
     ArenaMark mark = arena_mark(scratch);
     Packing packing = {0};
     Parts parts = tn_pack_split(scratch, items, &packing);
+    packing.bound = packing.load;
     VEC_EACH(PackItem, item, items) {
         item->offset = 0;
         packing.bound = higher(packing.bound, item->size);

@@ -19,29 +19,38 @@ void tn_pack_sort(SortKey *keys, uint32_t count)
     qsort(keys, count, sizeof *keys, compare_keys);
 }
 
+/* The first section whose pieces take up the most grains. */
+static uint32_t fullest_section(Arena *arena, const Part *part)
+{
+    ArenaMark mark = arena_mark(arena);
+    int64_t *sizes = ARENA_ARRAY(arena, int64_t, part->sections + 1);
+    for (const Piece *piece = part->pieces; piece != part->pieces + part->count; piece++) {
+        sizes[piece->first] += aligned_up(piece->size, part->grain);
+        sizes[piece->end] -= aligned_up(piece->size, part->grain);
+    }
+    uint32_t fullest = 0;
+    for (uint32_t section = 1; section < part->sections; section++) {
+        sizes[section] += sizes[section - 1];
+        if (sizes[section] > sizes[fullest])
+            fullest = section;
+    }
+    tn_arena_release(arena, mark);
+    return fullest;
+}
+
 /* Every piece in a section but the top one takes up a whole number of grains. */
 static int64_t find_bound(Arena *arena, const Part *part)
 {
-    ArenaMark mark = arena_mark(arena);
-    int64_t *change = ARENA_ARRAY(arena, int64_t, part->sections + 1);
-    int64_t *exact_change = ARENA_ARRAY(arena, int64_t, part->sections + 1);
-    int64_t most_padding = 0;
+    uint32_t section = fullest_section(arena, part);
+    int64_t padded = 0, most_padding = 0;
     for (const Piece *piece = part->pieces; piece != part->pieces + part->count; piece++) {
-        int64_t padded = aligned_up(piece->size, part->grain);
-        most_padding = higher(most_padding, padded - piece->size);
-        change[piece->first] += padded;
-        change[piece->end] -= padded;
-        exact_change[piece->first] += piece->size;
-        exact_change[piece->end] -= piece->size;
+        if (piece->first <= section && section < piece->end) {
+            int64_t size = aligned_up(piece->size, part->grain);
+            padded += size;
+            most_padding = higher(most_padding, size - piece->size);
+        }
     }
-    int64_t bound = 0, padded = 0, exact = 0;
-    for (uint32_t section = 0; section < part->sections; section++) {
-        padded += change[section];
-        exact += exact_change[section];
-        bound = higher(bound, higher(exact, padded - most_padding));
-    }
-    tn_arena_release(arena, mark);
-    return bound;
+    return padded - most_padding;
 }
 
 /* A walk through the starts and ends of lifetimes, in order of time. */

@@ -6,14 +6,14 @@
 #include "tenure/pack_table.h"
 
 /* A capacity gets more, since missing it is a failure. */
-#define DEFAULT_EFFORT INT64_C(400000000)
+#define DEFAULT_EFFORT INT64_C(250000000)
 #define DEFAULT_EFFORT_FOR_CAPACITY INT64_C(15000000000)
 
 enum { MOST_BUFFERS_SHOWN = 10 };
 
 static const Option OPTIONS[] = {
     {"capacity", "BYTES", "Stop as soon as all fit in BYTES, and fail if they do not", false},
-    {"effort", "STEPS", "Search this long (400000000; with a capacity, 15000000000)", false},
+    {"effort", "STEPS", "Search this long (250000000; with a capacity, 15000000000)", false},
     {0},
 };
 
@@ -111,8 +111,9 @@ static bool refuse_capacity(const Table *table, tn_pack_goal goal, tn_packing pa
                    goal.capacity, packing.load, packing.busiest);
     else
         show_error(PROGRAM,
-                   "found no way to fit in %" PRId64 " bytes, but a larger --effort may: the best "
-                   "height is %" PRId64 ", and %" PRId64 " bytes are alive at time %" PRId64,
+                   "found no way to fit in %" PRId64
+                   " bytes, but a larger --effort may: it reached "
+                   "%" PRId64 ", and %" PRId64 " bytes are alive at time %" PRId64,
                    goal.capacity, packing.height, packing.load, packing.busiest);
     show_peak(table, packing);
     return false;
