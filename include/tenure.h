@@ -142,6 +142,29 @@ typedef struct {
 typedef bool (*tn_op_visitor)(void *user, const tn_op_listing *op);
 tn_status tn_module_effects(const tn_module *module, tn_op_visitor visitor, void *user);
 
+/* Checking (see docs/checking.md) */
+
+/* Its pointers hold only while the visitor runs. */
+typedef struct {
+    const char *rule;         /* a name that stays the same in later releases, such as "leak" */
+    const char *rule_summary; /* a sentence */
+    tn_diagnostic diagnostic; /* an error, or a warning for what is neither proved nor refuted */
+    const tn_diagnostic *notes;
+    size_t note_count;
+} tn_finding;
+
+typedef struct {
+    size_t functions, allocations; /* that were checked */
+    size_t faults, unproved;
+} tn_check_totals;
+
+/* Visits each finding in the order of the text. With none, the module is proved. The visitor, which
+ * may be NULL, returns false to stop with TN_IO_ERROR, and must not call the library with the same
+ * context. */
+typedef bool (*tn_finding_visitor)(void *user, const tn_finding *finding);
+tn_status tn_module_check(const tn_module *module, tn_finding_visitor visitor, void *user,
+                          tn_check_totals *totals);
+
 /* Passes */
 
 /* The name of a pass, as in its flag, and a line about it. NULL past the last. */

@@ -139,3 +139,13 @@ bool tn_component_is_recursive(const CallGraph *calls, IndexList component)
             return true;
     return component.count > 1;
 }
+
+bool tn_has_c_interface(const Function *function)
+{
+    return tn_op_attr_named(function->unit, function->op, "llvm.emit_c_interface");
+}
+
+bool tn_function_is_exposed(const Function *function)
+{
+    return !tn_symbol_is_private(function->unit, function->op) || tn_has_c_interface(function);
+}

@@ -34,4 +34,9 @@ uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op);
 
 bool tn_component_is_recursive(const CallGraph *calls, IndexList component);
 
+bool tn_has_c_interface(const Function *function);
+
+/* Whether code elsewhere may call it by name. */
+bool tn_function_is_exposed(const Function *function);
+
 #endif

@@ -135,3 +135,10 @@ bool tn_op_captures(const Unit *u, OpId op, uint32_t operand)
             return true;
     return false;
 }
+
+bool tn_op_may_fork(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    return def->successors.count > 1 && !ref_exists(def->successors.at[0].operands) &&
+           !tn_op_is_declared(def);
+}

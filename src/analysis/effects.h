@@ -49,6 +49,10 @@ bool tn_resource_is_swept(const Registry *registry, const Resource *resource);
 /* Whether anything is known of what the op does to the buffers that it is given. */
 bool tn_op_is_declared(const OpDef *def);
 
+/* A branch whose definition gives neither its effects nor what it passes may take several of its
+ * edges, as a coroutine does when it suspends and later resumes. */
+bool tn_op_may_fork(const Unit *u, OpId op);
+
 /* The op's effect on memory, of this kind, on the port, or NULL. For its resource, ask
  * tn_resource_for. */
 const Effect *tn_effect_on(const Unit *u, OpId op, EffectKind kind, Port port);

@@ -349,3 +349,19 @@ bool tn_flow_has_room(const Flow *flow, uint32_t time)
     const Node *run = node_at(flow, node_of_time(flow, time));
     return run->kind != NODE_JUNCTION && !(run->closed && time == run->end);
 }
+
+bool tn_flow_passes(const Flow *flow, OpId op, uint32_t operand)
+{
+    uint32_t index = node_of_time(flow, flow->op_times[op.index]);
+    if (index == NO_NODE)
+        return false;
+    if (SAME(node_at(flow, index)->sender, op))
+        return span_holds(node_at(flow, index)->passed, operand);
+    if (!op_successor_count(flow->unit, op) ||
+        !EXISTS(node_at(flow, node_successors(flow, index).at[0])->sender))
+        return false;
+    VEC_EACH(const SuccessorDef, successor, op_def(flow->unit, op)->successors)
+        if (span_holds(tn_op_group(flow->unit, op, successor->operands), operand))
+            return true;
+    return false;
+}

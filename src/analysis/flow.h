@@ -119,4 +119,7 @@ bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used);
 /* Whether new ops can be put at this time. */
 bool tn_flow_has_room(const Flow *flow, uint32_t time);
 
+/* Whether the operand goes along an edge, to a parameter. */
+bool tn_flow_passes(const Flow *flow, OpId op, uint32_t operand);
+
 #endif

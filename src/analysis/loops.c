@@ -16,6 +16,11 @@ bool tn_def_is_loop(const OpDef *def)
     return reached > FLOW_TO_EXIT || def->traits & TRAIT_LOOP;
 }
 
+bool tn_def_ends_its_slots(const OpDef *def)
+{
+    return def->traits & TRAIT_STACK_SCOPE && !tn_def_is_loop(def);
+}
+
 int64_t tn_trip_count(const Unit *u, OpId op)
 {
     const Call *call = &op_def(u, op)->trips;

@@ -7,6 +7,10 @@
 /* Whether its declared flow has a cycle, or it says that it is a loop. */
 bool tn_def_is_loop(const OpDef *def);
 
+/* Whether the stack slots made inside the op are gone after it. A loop may promise that too, but
+ * lowering it to branches does not keep the promise. */
+bool tn_def_ends_its_slots(const OpDef *def);
+
 /* How many times the body of a loop runs, or DYNAMIC. */
 int64_t tn_trip_count(const Unit *u, OpId op);
 

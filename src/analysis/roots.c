@@ -147,3 +147,11 @@ Roots *tn_roots_find(Arena *arena, const Flow *flow)
         add_feeds(&f, root);
     return roots;
 }
+
+bool tn_has_buffers(const Unit *body)
+{
+    for (ValueId value = {1}; body && value.index < body->values.limit; value.index++)
+        if (type_is_buffer(value_type(body, value)))
+            return true;
+    return false;
+}

@@ -65,6 +65,9 @@ static inline bool root_is_open(const Root *root)
     return root->kind == ROOT_OUTSIDE || root->has_unknown_input;
 }
 
+/* Whether any value in the unit, which may be NULL, is a buffer. */
+bool tn_has_buffers(const Unit *body);
+
 /* Whether the op has a region that runs after the op itself is over. */
 bool tn_op_runs_later(const OpDef *def);
 

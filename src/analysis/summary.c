@@ -150,8 +150,8 @@ static const Summary *declared_summary(Summaries *summaries, const OpDef *def)
     Summary *summary = new_summary(summaries, def->operands.count);
     VEC_EACH(const Effect, effect, def->effects) {
         add_declared_effect(summaries, summary, def, effect);
-        summary->returns_outside |=
-            effect->kind == EFFECT_ALLOCATE && tn_resource_is_swept(summaries->registry, effect->resource);
+        summary->returns_outside |= effect->kind == EFFECT_ALLOCATE &&
+                                    tn_resource_is_swept(summaries->registry, effect->resource);
     }
     VEC_EACH(const Alias, alias, def->aliases) {
         bool refers = alias->kind == ALIAS_VIEW || alias->kind == ALIAS_CHOICE;

@@ -82,7 +82,10 @@ static uint32_t pick_by_case(const Unit *u, OpId op, const Call *call)
 }
 
 const Hook tn_fold_branch_hooks[] = {
-    {"by_truth", .pick = pick_by_truth},  {"by_case", .pick = pick_by_case},
-    {"first_unless", .pick = pick_first}, {"idle_if_true", .is_idle = is_true},
-    {"counts_from", .start = find_start}, {0},
+    {"by_truth", .pick = pick_by_truth, .is_by_truth = true},
+    {"by_case", .pick = pick_by_case},
+    {"first_unless", .pick = pick_first},
+    {"idle_if_true", .is_idle = is_true},
+    {"counts_from", .start = find_start},
+    {0},
 };

@@ -197,13 +197,30 @@ static Folded fold_compare(const Unit *u, OpId op, const Call *call, uint32_t re
     return folded_integer(u, op_result_type(u, op, result), holds);
 }
 
+static int logic_table(const Unit *u, OpId op, const Call *call)
+{
+    (void)u, (void)op;
+    return call->hook->variant == AND  ? TRUTH_BOTH
+           : call->hook->variant == OR ? TRUTH_EITHER
+                                       : TRUTH_DIFFER;
+}
+
+static int equality_table(const Unit *u, OpId op, const Call *call)
+{
+    (void)call;
+    Text predicate = predicate_of(u, op);
+    return text_is(predicate, "eq")   ? TRUTH_SAME
+           : text_is(predicate, "ne") ? TRUTH_DIFFER
+                                      : NO_TRUTH_TABLE;
+}
+
 const Hook tn_fold_integer_hooks[] = {
     {"int_add", .fold = fold_integer, .variant = ADD},
     {"int_sub", .fold = fold_integer, .variant = SUB},
     {"int_mul", .fold = fold_integer, .variant = MUL},
-    {"int_and", .fold = fold_integer, .variant = AND},
-    {"int_or", .fold = fold_integer, .variant = OR},
-    {"int_xor", .fold = fold_integer, .variant = XOR},
+    {"int_and", .fold = fold_integer, .truth_table = logic_table, .variant = AND},
+    {"int_or", .fold = fold_integer, .truth_table = logic_table, .variant = OR},
+    {"int_xor", .fold = fold_integer, .truth_table = logic_table, .variant = XOR},
     {"int_smax", .fold = fold_integer, .variant = SMAX},
     {"int_smin", .fold = fold_integer, .variant = SMIN},
     {"int_umax", .fold = fold_integer, .variant = UMAX},
@@ -218,6 +235,6 @@ const Hook tn_fold_integer_hooks[] = {
     {"int_sceildiv", .fold = fold_integer, .variant = SCEILDIV},
     {"int_sfloordiv", .fold = fold_integer, .variant = SFLOORDIV},
     {"int_srem", .fold = fold_integer, .variant = SREM},
-    {"int_compare", .fold = fold_compare},
+    {"int_compare", .fold = fold_compare, .truth_table = equality_table},
     {0},
 };

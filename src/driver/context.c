@@ -35,23 +35,27 @@ static tn_status attempt(tn_context *context, tn_status (*work)(tn_context *, vo
     return work(context, data);
 }
 
+tn_diagnostic tn_diagnostic_of(Arena *arena, LineIndex *lines, Message message)
+{
+    tn_diagnostic diagnostic = {.severity = (tn_severity)message.severity, .message = message.text};
+    if (message.source) {
+        Place place = tn_source_place(arena, lines, message.source, message.offset);
+        diagnostic.file = message.source->name;
+        diagnostic.line = place.line;
+        diagnostic.column = place.column;
+        diagnostic.line_text = place.line_text.at;
+        diagnostic.line_size = place.line_text.size;
+    }
+    return diagnostic;
+}
+
 static tn_status deliver(tn_context *context, void *data)
 {
     (void)data;
     Diagnostics *diagnostics = &context->ctx.diagnostics;
     LineIndex lines = {0};
     VEC_EACH(Message, message, diagnostics->messages) {
-        tn_diagnostic diagnostic = {.severity = (tn_severity)message->severity,
-                                    .message = message->text};
-        if (message->source) {
-            Place place =
-                tn_source_place(&diagnostics->arena, &lines, message->source, message->offset);
-            diagnostic.file = message->source->name;
-            diagnostic.line = place.line;
-            diagnostic.column = place.column;
-            diagnostic.line_text = place.line_text.at;
-            diagnostic.line_size = place.line_text.size;
-        }
+        tn_diagnostic diagnostic = tn_diagnostic_of(&diagnostics->arena, &lines, *message);
         context->handler(context->handler_user, &diagnostic);
     }
     return TN_OK;

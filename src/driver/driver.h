@@ -47,6 +47,8 @@ typedef struct {
 
 tn_status tn_keep_source(tn_context *context, const Input *input, const Source **kept);
 
+tn_diagnostic tn_diagnostic_of(Arena *arena, LineIndex *lines, Message message);
+
 /* Reports a wrong request, which has no place in a file. */
 tn_status tn_refuse(tn_context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -64,6 +64,7 @@ static const Pass *const PASSES[] = {
     &tn_drop_equivalent_results,
     &tn_allocation_liveness,
     &tn_plan_memory,
+    &tn_verify_memory,
 };
 
 const Pass *tn_pass_at(size_t index)

@@ -7,4 +7,6 @@
 /* NULL past the last. */
 const Pass *tn_pass_at(size_t index);
 
+extern const Pass tn_verify_memory;
+
 #endif

@@ -34,12 +34,7 @@ static const char *value_name(const Lister *l, const Unit *u, ValueId id)
         return tn_text_format(l->arena, "%s #%u", value->is_argument ? "argument" : "result",
                               (uint32_t)value->place)
             .at;
-    Text name = name_at(value->name);
-    if (!value->packed)
-        return tn_text_format(l->arena, "%%%.*s", (int)name.size, name.at).at;
-    return tn_text_format(l->arena, "%%%.*s#%u", (int)name.size, name.at,
-                          tn_value_place_in_pack(u, id))
-        .at;
+    return tn_value_name(l->arena, u, id).at;
 }
 
 static const char *symbol_name(const Lister *l, const Attr *name)

@@ -19,6 +19,8 @@ typedef struct {
 
 #define UNDECIDED UINT32_MAX
 
+enum { NO_TRUTH_TABLE = -1, TRUTH_DIFFER = 6, TRUTH_BOTH = 8, TRUTH_SAME = 9, TRUTH_EITHER = 14 };
+
 struct Hook {
     const char *name;
 
@@ -54,6 +56,12 @@ struct Hook {
 
     /* In `picks`: the place of a region or successor, or UNDECIDED. */
     uint32_t (*pick)(const Unit *u, OpId op, const Call *call);
+
+    /* For a checker. Bit 2a + b of a table is the op's result on two truth values; a comparison has
+     * one only if it tests for equality. A pick by truth takes its first way if its argument holds.
+     */
+    int (*truth_table)(const Unit *u, OpId op, const Call *call);
+    bool is_by_truth;
 
     int variant; /* tells apart hooks that share their functions */
 };

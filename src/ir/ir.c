@@ -143,3 +143,15 @@ uint32_t tn_value_place_in_pack(const Unit *u, ValueId id)
     }
     return value->place - start;
 }
+
+Text tn_value_name(Arena *arena, const Unit *u, ValueId id)
+{
+    const Value *value = value_at(u, id);
+    if (!value->name)
+        return (Text){0};
+    Text name = name_at(value->name);
+    if (!value->packed)
+        return tn_text_format(arena, "%%%.*s", (int)name.size, name.at);
+    return tn_text_format(arena, "%%%.*s#%u", (int)name.size, name.at,
+                          tn_value_place_in_pack(u, id));
+}

@@ -351,6 +351,9 @@ static inline bool value_is_used(const Unit *u, ValueId value)
 /* The 1 of %name#1. The value must be packed. */
 uint32_t tn_value_place_in_pack(const Unit *u, ValueId id);
 
+/* As the source has it, with its `%`. Empty if it has no name. */
+Text tn_value_name(Arena *arena, const Unit *u, ValueId id);
+
 /* The attribute of the constant op that defines the value, or NULL. */
 const Attr *tn_value_constant(const Unit *u, ValueId value);
 

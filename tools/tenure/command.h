@@ -23,7 +23,8 @@ typedef struct {
     const char *description; /* for its own help */
     const Option *options;   /* NULL, or ended by one with no name */
     bool reads_mlir;         /* it takes the flags that job_read_module follows */
-    bool (*run)(Job *job);   /* false once it has shown an error */
+    bool has_verdict;      /* it exits with 1 if the input is at fault, and so with 2 on failure */
+    bool (*run)(Job *job); /* false once it has shown an error */
 } Command;
 
 /* An option on the command line. A switch that is on has "" for its value, and otherwise NULL. */
@@ -40,8 +41,10 @@ struct Job {
     FILE *input;
     FILE *output;        /* reaches the user only if the command succeeds */
     tn_context *context; /* shows its diagnostics, and is destroyed after the command */
+    bool finds_fault;    /* the command has done its work, and its verdict is against the input */
 };
 
+extern const Command CHECK_COMMAND;
 extern const Command EFFECTS_COMMAND;
 extern const Command IMPORT_COMMAND;
 extern const Command PACK_COMMAND;

@@ -8,10 +8,7 @@
 #include "tenure/arguments.h"
 
 static const Command *const COMMANDS[] = {
-    &EFFECTS_COMMAND,
-    &IMPORT_COMMAND,
-    &PACK_COMMAND,
-    NULL,
+    &CHECK_COMMAND, &EFFECTS_COMMAND, &IMPORT_COMMAND, &PACK_COMMAND, NULL,
 };
 
 static const char *command_name(size_t index)
@@ -81,7 +78,7 @@ static bool run_job(Job *job, char **words)
     return finish_answer();
 }
 
-static bool run_command(const Command *command, char **words, size_t count)
+static int run_command(const Command *command, char **words, size_t count)
 {
     Job job = {.command = command,
                .arguments = calloc(count + 1, sizeof(Argument)),
@@ -89,7 +86,7 @@ static bool run_command(const Command *command, char **words, size_t count)
     bool ok = run_job(&job, words);
     tn_context_destroy(job.context);
     free(job.arguments);
-    return ok;
+    return ok ? job.finds_fault : EXIT_FAILURE + command->has_verdict;
 }
 
 static bool is_flag(const char *word, const char *name)
@@ -105,11 +102,8 @@ static bool refuse_command(const char *word)
     return show_error(PROGRAM, "unknown command '%s'; see '" PROGRAM " --help'", word);
 }
 
-static bool run(char **words, size_t count)
+static bool answer(char **words)
 {
-    for (size_t i = 0; COMMANDS[i]; i++)
-        if (strcmp(*words, COMMANDS[i]->name) == 0)
-            return run_command(COMMANDS[i], words + 1, count - 1);
     if (is_flag(*words, "help") || is_flag(*words, "h") || strcmp(*words, "help") == 0)
         show_help();
     else if (is_flag(*words, "version"))
@@ -122,7 +116,10 @@ static bool run(char **words, size_t count)
 int main(int argc, char **argv)
 {
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
-    bool ok = argc > 1 ? run(argv + 1, (size_t)argc - 1)
+    for (size_t i = 0; argc > 1 && COMMANDS[i]; i++)
+        if (strcmp(argv[1], COMMANDS[i]->name) == 0)
+            return run_command(COMMANDS[i], argv + 2, (size_t)argc - 2);
+    bool ok = argc > 1 ? answer(argv + 1)
                        : show_error(PROGRAM, "no command is given; see '" PROGRAM " --help'");
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -69,9 +69,6 @@ void tn_body_warn(Body *body);
 /* summary.c: adds what the body shows to its function's convention. True if any of it is news. */
 bool tn_body_summarize(Body *body);
 
-/* `body` may be NULL. */
-bool tn_has_buffers(const Unit *body);
-
 /* Each studies functions for their conventions alone. `state` has a zero for every function. */
 bool tn_summarize_function(Conventions *all, uint32_t function);
 void tn_summarize_cycle(Conventions *all, IndexList cycle, uint8_t *state);

@@ -60,8 +60,7 @@ static void decide_on_inference(Conventions *all, uint32_t index)
     if (!function->body || function->address_taken || function->type->kind != TYPE_FUNCTION ||
         !returns_buffers(function->type) || has_unknown_exit(function))
         return;
-    convention->is_exposed =
-        !tn_symbol_is_private(function->unit, function->op) || tn_has_c_interface(function);
+    convention->is_exposed = tn_function_is_exposed(function);
     bool is_called = list_of(&all->calls.graph.predecessors, index).count;
     convention->keeps_abi = convention->is_exposed && !(is_called && tn_can_wrap(function));
 }

@@ -183,14 +183,6 @@ bool tn_body_summarize(Body *body)
     return changed;
 }
 
-bool tn_has_buffers(const Unit *body)
-{
-    for (ValueId value = {1}; body && value.index < body->values.limit; value.index++)
-        if (type_is_buffer(value_type(body, value)))
-            return true;
-    return false;
-}
-
 bool tn_summarize_function(Conventions *all, uint32_t function)
 {
     const Function *code = &all->calls.functions.at[function];

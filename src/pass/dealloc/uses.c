@@ -290,21 +290,6 @@ static bool note_leaving(Body *body, uint32_t root, OpId op, uint32_t operand)
     return (future || is_returned) && type_is_memref(op_operand_type(u, op, operand));
 }
 
-static bool is_passed(const Body *body, OpId op, uint32_t operand)
-{
-    const Flow *flow = body->flow;
-    uint32_t index = node_of_time(flow, flow->op_times[op.index]);
-    if (SAME(node_at(flow, index)->sender, op))
-        return span_holds(node_at(flow, index)->passed, operand);
-    if (!op_successor_count(body->unit, op) ||
-        !EXISTS(node_at(flow, node_successors(flow, index).at[0])->sender))
-        return false;
-    VEC_EACH(const SuccessorDef, successor, op_def(body->unit, op)->successors)
-        if (group_holds(body->unit, op, successor->operands, operand_port(operand)))
-            return true;
-    return false;
-}
-
 static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand)
 {
     const Unit *u = body->unit;
@@ -313,7 +298,7 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand)
      * trusted. */
     bool is_early =
         tn_flow_time_of(body->flow, op_operand(u, op, operand)) >= body->flow->op_times[op.index];
-    if (!is_early && is_passed(body, op, operand))
+    if (!is_early && tn_flow_passes(body->flow, op, operand))
         return;
     if (is_early || !is_trusted(u, op) || tn_op_captures(u, op, operand) || op_body(u, op) != u ||
         group_holds(u, op, def->entry_operands, operand_port(operand)) ||
@@ -381,17 +366,8 @@ static void note_passed(Body *body, uint32_t index)
     }
 }
 
-/* A branch whose definition gives neither its effects nor what it passes may take several of its
- * edges, as a coroutine does when it suspends and later resumes. */
-static bool may_take_several_edges(const Unit *u, OpId op)
-{
-    const OpDef *def = op_def(u, op);
-    return def->successors.count > 1 && !ref_exists(def->successors.at[0].operands) &&
-           !tn_op_is_declared(def);
-}
-
-/* No edge of such a branch can free anything, so what may be live across one is kept: any root
- * that is used outside its own block. */
+/* No edge of a branch that forks can free anything, so what may be live across one is kept: any
+ * root that is used outside its own block. */
 static void capture_across(Body *body, OpId branch)
 {
     VEC_EACH(const Arc, use, body->uses) {
@@ -425,7 +401,7 @@ void tn_body_find_uses(Body *body)
         if (!EXISTS(op))
             continue;
         note_op(body, op);
-        if (!EXISTS(fork) && may_take_several_edges(body->unit, op))
+        if (!EXISTS(fork) && tn_op_may_fork(body->unit, op))
             fork = op;
     }
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)

@@ -13,11 +13,6 @@ static uint32_t attr_place(const OpDef *def, const char *name)
     return (uint32_t)tn_def_find(def, REF_ATTR, text_of(name));
 }
 
-bool tn_has_c_interface(const Function *function)
-{
-    return tn_op_attr_named(function->unit, function->op, "llvm.emit_c_interface");
-}
-
 /* Any other attribute, such as a weak linkage, may bind callers to the public name. */
 bool tn_can_wrap(const Function *function)
 {

@@ -9,7 +9,6 @@
 #include "pass/dealloc/convention.h"
 
 /* Whether lowering will give the function an entry for C, even if it is private. */
-bool tn_has_c_interface(const Function *function);
 
 /* Whether nothing about the function could tell a wrapper from the function itself. */
 bool tn_can_wrap(const Function *function);

@@ -45,8 +45,8 @@ static bool is_plain_allocation(Sweeper *s, OpId op)
                                ? tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(0))
                                : NULL;
     return effect && !tn_op_is_fixed(u, op) &&
-           !tn_resource_is_swept(
-               s->summaries->registry, tn_resource_for(u, op, effect->resource, op_result_type(u, op, 0)));
+           !tn_resource_is_swept(s->summaries->registry, tn_resource_for(u, op, effect->resource,
+                                                                         op_result_type(u, op, 0)));
 }
 
 static bool is_lone_view(Sweeper *s, OpId op, ValueId source)

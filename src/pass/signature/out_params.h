@@ -63,9 +63,6 @@ static inline uint32_t param_count(const Conversion *c, uint32_t function)
     return c->conventions.by_function[function].result_count;
 }
 
-/* Whether code elsewhere may call it, and so frees its results. */
-bool tn_may_be_called_elsewhere(const Function *code);
-
 /* results.c: fills in the function's `params`, but for their sizes and readers. */
 void tn_study_results(Conversion *c, Body *body, uint32_t function);
 

@@ -13,11 +13,6 @@ typedef struct {
     OpId *freed_at; /* by root: the last return that was found to free it */
 } Study;
 
-bool tn_may_be_called_elsewhere(const Function *code)
-{
-    return !tn_symbol_is_private(code->unit, code->op) || tn_has_c_interface(code);
-}
-
 static uint32_t returned_root(const Body *body, OpId op, uint32_t result)
 {
     return root_of(body->roots, op_operand(body->unit, op, result));
@@ -84,7 +79,7 @@ static void add_exits(Study *s, OpId op, const Doubts *doubts)
             !s->has_twin[i] || can_free_twins ? sure_owner(body, root, param->type) : 0;
         bool may_be_owned =
             custody->allocators || custody->source || custody->flags & CUSTODY_PROGRAMS;
-        if (!owner && may_be_owned && tn_may_be_called_elsewhere(s->signature->code))
+        if (!owner && may_be_owned && tn_function_is_exposed(s->signature->code))
             keep_signature(s->signature, "it cannot tell whether to free a result");
         param->doubts |= doubts[root];
         VEC_PUSH(s->arena, param->exits,

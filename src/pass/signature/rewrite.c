@@ -80,7 +80,7 @@ static OpId allocation_to_hoist(const Conversion *c, const Function *code, const
     OpId op = value_defining_op(u, value);
     const Type *type = value_type(u, value);
     bool fits = type->kind == TYPE_MEMREF && !memref_layout(type) &&
-                !(memref_layout(param->type) && tn_may_be_called_elsewhere(code));
+                !(memref_layout(param->type) && tn_function_is_exposed(code));
     bool is_wanted =
         fits && c->run->options[tn_dynamic_size_count(type) ? HOIST_DYNAMIC : HOIST_STATIC];
     return is_wanted && EXISTS(op) && only_allocates(u, op, param->allocator) ? op : (OpId){0};

@@ -1,0 +1,94 @@
+/* check.c: hands the checker's findings to the host, or reports them as a pass. */
+#include "inspect/check/check.h"
+
+#include "driver/driver.h"
+#include "driver/passes.h"
+
+typedef struct {
+    const tn_module *module;
+    tn_finding_visitor visitor;
+    void *user;
+    tn_check_totals *totals;
+    Arena *arena;
+    LineIndex lines;
+} Checking;
+
+static tn_diagnostic located(Checking *c, Severity severity, OpRef at, const char *text)
+{
+    Message message = {severity, at.unit->module->source, op_at(at.unit, at.op)->offset, text};
+    return tn_diagnostic_of(c->arena, &c->lines, message);
+}
+
+static bool visit(Checking *c, const Finding *found)
+{
+    tn_diagnostic *notes = ARENA_ARRAY(c->arena, tn_diagnostic, found->notes.count);
+    for (uint32_t i = 0; i < found->notes.count; i++)
+        notes[i] = located(c, SEVERITY_NOTE, found->notes.at[i].at, found->notes.at[i].text);
+    tn_finding finding = {
+        tn_fault_name(found->fault), tn_fault_summary(found->fault),
+        located(c, found->is_sure ? SEVERITY_ERROR : SEVERITY_WARNING, found->at, found->message),
+        notes, found->notes.count};
+    return c->visitor(c->user, &finding);
+}
+
+static tn_status check(tn_context *context, void *data)
+{
+    Checking *c = data;
+    if (c->module->spoiled)
+        return tn_refuse(context, "the module cannot be used, since a pass failed on it");
+    c->arena = tn_scratch_open(&context->ctx);
+    Verdict verdict = tn_check_memory(c->arena, &c->module->module);
+    c->totals->functions = verdict.function_count;
+    c->totals->allocations = verdict.allocation_count;
+    bool ok = true;
+    VEC_EACH(const Finding, found, verdict.findings) {
+        ++*(found->is_sure ? &c->totals->faults : &c->totals->unproved);
+        ok = ok && (!c->visitor || visit(c, found));
+    }
+    tn_scratch_close(&context->ctx, c->arena);
+    return ok ? TN_OK : TN_IO_ERROR;
+}
+
+tn_status tn_module_check(const tn_module *module, tn_finding_visitor visitor, void *user,
+                          tn_check_totals *totals)
+{
+    *totals = (tn_check_totals){0};
+    return tn_guarded(module->owned.context, check,
+                      &(Checking){module, visitor, user, .totals = totals});
+}
+
+enum { UNPROVED_WARN, UNPROVED_FAIL, UNPROVED_IGNORE };
+enum { COUNT_ALLOCATIONS, COUNT_UNPROVED };
+
+static const char *const UNPROVED[] = {"warn", "fail", "ignore", NULL};
+
+/* Contracts need the whole module, but only what lies in the selected units is reported. */
+static bool verify_memory(const PassRun *run)
+{
+    Verdict verdict = tn_check_memory(run->scratch, run->module);
+    IndexMap selected = tn_selected_units(run);
+    bool ok = true;
+    run->counts[COUNT_ALLOCATIONS] += verdict.allocation_count;
+    VEC_EACH(const Finding, found, verdict.findings) {
+        if (!tn_index_map_get(&selected, pointer_key(op_body(found->at.unit, found->at.op))))
+            continue;
+        run->counts[COUNT_UNPROVED] += !found->is_sure;
+        bool fails = found->is_sure || run->options[0] == UNPROVED_FAIL;
+        if (!fails && run->options[0] == UNPROVED_IGNORE)
+            continue;
+        ok &= !fails;
+        tn_op_report(found->at.unit, found->at.op, fails ? SEVERITY_ERROR : SEVERITY_WARNING,
+                     "%s%s", found->is_sure ? "" : "unproved: ", found->message);
+        VEC_EACH(const Note, note, found->notes)
+            tn_op_report(note->at.unit, note->at.op, SEVERITY_NOTE, "%s", note->text);
+    }
+    return ok;
+}
+
+const Pass tn_verify_memory = {
+    .name = "verify-memory",
+    .summary = "Check at this point that every buffer is freed rightly",
+    .options = {{"unproved", .choices = UNPROVED}},
+    .run = verify_memory,
+    .statistics = {"allocations checked", "findings unproved"},
+};

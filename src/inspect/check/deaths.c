@@ -1,0 +1,174 @@
+/* deaths.c: forgets each variable after its last use, which keeps the sets small. Once no pointer
+ * holds the focus it has been freed or has leaked, and those states need not go on. A death costs a
+ * step for each variable that is live there. */
+#include "inspect/check/model.h"
+
+typedef struct {
+    Model *m;
+    Lists deaths;  /* by time */
+    Lists live_in; /* by node, with those that are defined at its start */
+    Indices live;
+    uint32_t *live_round;    /* by variable: the node, plus one, in which it is in `live` */
+    uint32_t *assigned_time; /* by variable */
+    uint32_t round;
+} Sweep;
+
+static void find_ranges(Sweep *s)
+{
+    Model *m = s->m;
+    Inquiry *q = m->q;
+    Lists uses = tn_lists_forward(q->arena, m->variables.count, m->uses);
+    Arcs deaths = {0}, live_in = {0};
+    for (uint32_t i = STATE_COUNT; i < m->variables.count && !bdds_are_spent(m->sets); i++) {
+        uint32_t time = m->variables.at[i].time;
+        if (!time)
+            continue;
+        tn_live_range(&q->live, time, list_of(&uses, i));
+        m->sets->work_left -= q->live.live_in.count;
+        VEC_EACH(const uint32_t, end, q->live.ends)
+            VEC_PUSH(q->arena, deaths, (Arc){*end, i});
+        VEC_EACH(const uint32_t, node, q->live.live_in)
+            VEC_PUSH(q->arena, live_in, (Arc){*node, i});
+        if (node_at(m->flow, node_of_time(m->flow, time))->start == time)
+            VEC_PUSH(q->arena, live_in, (Arc){node_of_time(m->flow, time), i});
+    }
+    s->deaths = tn_lists_forward(q->arena, m->flow->moments.count, deaths);
+    s->live_in = tn_lists_forward(q->arena, m->flow->nodes.count, live_in);
+}
+
+static void make_live(Sweep *s, uint32_t variable)
+{
+    if (s->live_round[variable] != s->round)
+        VEC_PUSH(s->m->q->arena, s->live, variable);
+    s->live_round[variable] = s->round;
+    if (s->live.count > MOST_LIVE_VARIABLES)
+        s->m->sets->work_left = -1;
+}
+
+/* Whether any live variable of this sort refers to the focus. */
+static Bdd any_live(const Sweep *s, Sort sort)
+{
+    Bdd any = BDD_FALSE;
+    VEC_EACH(const uint32_t, variable, s->live)
+        if (s->m->variables.at[*variable].sort == sort)
+            any = either(s->m, now(s->m, *variable), any);
+    s->m->sets->work_left -= s->live.count;
+    return any;
+}
+
+static void drop_dead(Sweep *s)
+{
+    uint32_t kept = 0;
+    VEC_EACH(const uint32_t, variable, s->live)
+        if (s->live_round[*variable] == s->round)
+            s->live.at[kept++] = *variable;
+    s->live.count = kept;
+}
+
+/* Nothing needs freeing on the way to an op that ends the program. */
+static bool is_dead_end(const Model *m, uint32_t index)
+{
+    const Node *node = node_at(m->flow, index);
+    if (node->kind == NODE_EDGE)
+        node = node_at(m->flow, index = node_successors(m->flow, index).at[0]);
+    return !node_successors(m->flow, index).count && EXISTS(node->last) &&
+           op_has_trait(m->unit, node->last, TRAIT_DEFINED) &&
+           op_has_trait(m->unit, node->last, TRAIT_TERMINATOR) &&
+           !op_operand_count(m->unit, node->last) && !op_def(m->unit, node->last)->parents.count &&
+           !ref_exists(op_def(m->unit, node->last)->returns);
+}
+
+static OpId op_near(const Flow *flow, uint32_t time)
+{
+    const Moment *moment = &flow->moments.at[time];
+    const Node *node = node_at(flow, moment->node);
+    if (EXISTS(moment->op) || EXISTS(node->op))
+        return EXISTS(moment->op) ? moment->op : node->op;
+    return EXISTS(node->first) ? node->first : node_at(flow, node->scope.after)->op;
+}
+
+static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root)
+{
+    Model *m = s->m;
+    Bdd lost = but_not(m, but_not(m, now(m, STATE_BORN), now(m, STATE_GIVEN)),
+                       any_live(s, VARIABLE_POINTER));
+    Bdd unfreed = but_not(m, tn_is_kind(m, KIND_POOL, KIND_LIMIT), now(m, STATE_FREED));
+    if (!is_dead_end(m, node_of_time(m->flow, m->time)))
+        tn_add_check(m, (Check){{FAULT_LEAK, true, op_near(m->flow, m->time), root},
+                                but_not(m, both(m, lost, unfreed), now(m, STATE_KEPT)),
+                                .subject = dying});
+    Bdd is_over = but_not(m, tn_is_idle(m), any_live(s, VARIABLE_ADDRESS));
+    tn_require(m, step, bdd_not(m->sets, both(m, lost, either(m, unfreed, is_over))));
+}
+
+/* A variable that the node's last step has just given a new value lives on in the next node. */
+static void forget_dying(Sweep *s)
+{
+    Model *m = s->m;
+    IndexList dying = list_of(&s->deaths, m->time);
+    Step step = tn_start_step(m);
+    Bdd holders = BDD_FALSE;
+    uint32_t root = 0;
+    bool loses_hold = false, is_overwritten = false;
+    for (uint32_t i = 0; i < dying.count; i++) {
+        const Variable *variable = &m->variables.at[dying.at[i]];
+        bool lives_on =
+            s->assigned_time[dying.at[i]] == m->time &&
+            m->time == node_at(m->flow, node_of_time(m->flow, m->time))->end &&
+            node_at(m->flow, node_of_time(m->flow, variable->time))->start == variable->time &&
+            variable->time != m->time;
+        loses_hold |= variable->sort != VARIABLE_FLAG;
+        root = variable->root ? variable->root : root;
+        is_overwritten |= lives_on;
+        if (lives_on)
+            continue;
+        s->live_round[dying.at[i]] = 0;
+        step.forgotten = both(m, step.forgotten, now(m, dying.at[i]));
+        if (variable->sort == VARIABLE_POINTER)
+            holders = either(m, holders, now(m, dying.at[i]));
+    }
+    if (dying.count)
+        drop_dead(s);
+    if (loses_hold)
+        check_leak(s, &step, is_overwritten ? BDD_FALSE : holders, root);
+    tn_add_step(m, step);
+}
+
+/* `old` has the steps of all times in order, and `*taken` counts those that have been copied. */
+static void sweep_node(Sweep *s, uint32_t index, Steps old, uint32_t *taken)
+{
+    Model *m = s->m;
+    const Node *node = node_at(m->flow, index);
+    IndexList live_in = list_of(&s->live_in, index);
+    s->round = index + 1;
+    s->live.count = 0;
+    for (uint32_t i = 0; i < live_in.count; i++)
+        make_live(s, live_in.at[i]);
+    m->node_steps[index].first = m->steps.count;
+    for (m->time = node->start; m->time <= node->end; m->time++) {
+        for (; *taken < old.count && old.at[*taken].time == m->time; ++*taken) {
+            Span assigned = old.at[*taken].assigned;
+            VEC_PUSH(m->q->arena, m->steps, old.at[*taken]);
+            for (uint32_t i = assigned.first; i < assigned.first + assigned.count; i++) {
+                make_live(s, m->assigned.at[i]);
+                s->assigned_time[m->assigned.at[i]] = m->time;
+            }
+        }
+        forget_dying(s);
+    }
+    m->node_steps[index].count = m->steps.count - m->node_steps[index].first;
+}
+
+void tn_add_deaths(Model *m)
+{
+    Arena *arena = m->q->arena;
+    Sweep s = {m, .live_round = ARENA_ARRAY(arena, uint32_t, m->variables.count),
+               .assigned_time = ARENA_ARRAY(arena, uint32_t, m->variables.count)};
+    find_ranges(&s);
+    Steps old = m->steps;
+    m->steps = (Steps){0};
+    m->node_steps = ARENA_ARRAY(arena, Span, m->flow->nodes.count);
+    for (uint32_t i = 0, taken = 0; i < m->flow->tree.reached_count && !bdds_are_spent(m->sets);
+         i++)
+        sweep_node(&s, m->flow->tree.order[i], old, &taken);
+}

@@ -1,0 +1,169 @@
+/* explore.c: pushes new states through the nodes until none is left, always taking the earliest
+ * node, so that a loop settles before what follows it runs. Each visit is kept, for finding paths.
+ */
+#include "inspect/check/explore.h"
+
+Bdd tn_after_step(const Model *m, const Step *step, Bdd states)
+{
+    m->sets->work_left--;
+    Bdd tied = tn_bdd_and_forget(m->sets, states, step->relation, step->forgotten);
+    return tn_bdd_swap_twins(m->sets, tied, step->renewed);
+}
+
+static Bdd through_node(const Model *m, uint32_t node, Bdd states)
+{
+    Span steps = m->node_steps[node];
+    for (uint32_t i = steps.first; i < steps.first + steps.count && states != BDD_FALSE; i++)
+        if (!m->steps.at[i].check)
+            states = tn_after_step(m, &m->steps.at[i], states);
+    return states;
+}
+
+/* Returns the rank of the earliest node that has got new states. */
+static uint32_t visit(Search *s, uint32_t node, Bdd *pending)
+{
+    const Model *m = s->m;
+    Visit made = {node, pending[node], through_node(m, node, pending[node]), s->last_visits[node]};
+    pending[node] = BDD_FALSE;
+    s->last_visits[node] = s->visits.count;
+    VEC_PUSH(m->q->arena, s->visits, made);
+    uint32_t earliest = NO_NODE;
+    IndexList targets = node_successors(m->flow, node);
+    for (uint32_t i = 0; i < targets.count; i++) {
+        uint32_t target = targets.at[i];
+        Bdd news = but_not(m, made.after, s->reached[target]);
+        if (news == BDD_FALSE)
+            continue;
+        s->reached[target] = either(m, s->reached[target], news);
+        pending[target] = either(m, pending[target], news);
+        earliest = m->flow->tree.rank[target] < earliest ? m->flow->tree.rank[target] : earliest;
+    }
+    return earliest;
+}
+
+Search tn_explore(Model *m)
+{
+    Arena *arena = m->q->arena;
+    const Dominators *tree = &m->flow->tree;
+    uint32_t count = m->flow->nodes.count;
+    Search s = {m, ARENA_ARRAY(arena, Bdd, count),
+                .last_visits = ARENA_ARRAY(arena, uint32_t, count)};
+    Bdd *pending = ARENA_ARRAY(arena, Bdd, count);
+    VEC_PUSH(arena, s.visits, (Visit){0});
+    pending[0] = s.reached[0] = tn_entry_states(m);
+    for (uint32_t rank = 0; rank < tree->reached_count && --m->sets->work_left >= 0;) {
+        uint32_t node = tree->order[rank++];
+        uint32_t earliest = pending[node] == BDD_FALSE ? NO_NODE : visit(&s, node, pending);
+        rank = earliest < rank ? earliest : rank;
+    }
+    return s;
+}
+
+typedef struct {
+    const Search *search;
+    const Model *m;
+    Bdd focus_cube; /* of the variables that a path fixes at each step */
+    Indices states; /* before each step of the visit at hand */
+    Path backwards;
+} Tracer;
+
+/* With one value for each variable of the focus, a change to them shows. */
+static Bdd settle(const Tracer *t, Bdd states)
+{
+    return both(t->m, states, tn_bdd_pick(t->m->sets, states, t->focus_cube));
+}
+
+static bool holds_in(const Model *m, Bdd states, uint32_t variable)
+{
+    return both(m, states, now(m, variable)) != BDD_FALSE;
+}
+
+static bool depends_on_decision(Model *m, const Step *step, Bdd states)
+{
+    ValueId flag = step->decision.flag;
+    if (!EXISTS(flag) || !m->of_value[flag.index])
+        return EXISTS(step->decision.op);
+    return tn_bdd_and_forget(m->sets, states, BDD_TRUE, now(m, m->of_value[flag.index])) != states;
+}
+
+static Bdd step_back(Tracer *t, uint32_t node, const Step *step, Bdd before, Bdd wanted)
+{
+    Model *m = t->search->m;
+    Bdd twins = tn_bdd_swap_twins(m->sets, step->renewed, step->renewed);
+    Stop stop = {node, step, .decides = depends_on_decision(m, step, wanted)};
+    Bdd source = tn_bdd_and_forget(m->sets, tn_bdd_swap_twins(m->sets, wanted, step->renewed),
+                                   step->relation, twins);
+    /* The flag is unknown before its definition, and may have had another value on an earlier trip.
+     */
+    if (stop.decides && EXISTS(step->decision.flag))
+        source = tn_bdd_and_forget(m->sets, source, BDD_TRUE,
+                                   now(m, m->of_value[step->decision.flag.index]));
+    source = settle(t, both(m, source, before));
+    stop.gives_birth = holds_in(m, wanted, STATE_BORN) && !holds_in(m, source, STATE_BORN);
+    stop.frees = holds_in(m, wanted, STATE_FREED) && !holds_in(m, source, STATE_FREED);
+    if (stop.gives_birth || stop.frees || stop.decides)
+        VEC_PUSH(m->q->arena, t->backwards, stop);
+    return source;
+}
+
+/* The states before each of the node's first `count` steps, and after them. */
+static Bdd replay(Tracer *t, const Visit *visit, uint32_t count)
+{
+    const Step *steps = t->m->steps.at + t->m->node_steps[visit->node].first;
+    Bdd states = visit->before;
+    t->states.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        VEC_PUSH(t->m->q->arena, t->states, states);
+        states = tn_after_step(t->m, &steps[i], states);
+    }
+    return states;
+}
+
+static Bdd trace_visit(Tracer *t, const Visit *visit, uint32_t count, Bdd wanted)
+{
+    const Step *steps = t->m->steps.at + t->m->node_steps[visit->node].first;
+    wanted = settle(t, both(t->m, wanted, replay(t, visit, count)));
+    for (uint32_t i = count; i-- > 0;)
+        if (!steps[i].check)
+            wanted = step_back(t, visit->node, &steps[i], t->states.at[i], wanted);
+    VEC_PUSH(t->m->q->arena, t->backwards, (Stop){.node = visit->node});
+    return wanted;
+}
+
+/* The first visit before `limit` that has sent the node any of the wanted states. */
+static uint32_t find_sender(const Tracer *t, uint32_t limit, Bdd wanted)
+{
+    const Search *s = t->search;
+    IndexList before = node_predecessors(t->m->flow, s->visits.at[limit].node);
+    uint32_t first = limit;
+    for (uint32_t i = 0; i < before.count; i++) {
+        for (uint32_t at = s->last_visits[before.at[i]]; at; at = s->visits.at[at].earlier) {
+            t->m->sets->work_left--;
+            if (at < first && both(t->m, s->visits.at[at].after, wanted) != BDD_FALSE)
+                first = at;
+        }
+    }
+    return first == limit ? 0 : first;
+}
+
+Path tn_find_path(const Search *search, const Step *step, Bdd wanted)
+{
+    const Model *m = search->m;
+    Tracer t = {search, m,
+                .focus_cube = both(m, tn_cube_of(m, STATE_GIVEN, STATE_TASK),
+                                   tn_cube_of(m, STATE_TASK, m->task_bits))};
+    uint32_t node = node_of_time(m->flow, step->time), first = 0;
+    uint32_t count = (uint32_t)(step - m->steps.at) - m->node_steps[node].first;
+    for (uint32_t at = search->last_visits[node]; at; at = search->visits.at[at].earlier)
+        if (both(m, wanted, replay(&t, &search->visits.at[at], count)) != BDD_FALSE)
+            first = at;
+    for (uint32_t at = first; at && !bdds_are_spent(m->sets);) {
+        wanted = trace_visit(&t, &search->visits.at[at], count, wanted);
+        at = find_sender(&t, at, wanted);
+        count = m->node_steps[search->visits.at[at].node].count;
+    }
+    Path path = {0};
+    while (t.backwards.count)
+        VEC_PUSH(m->q->arena, path, VEC_POP(t.backwards));
+    return path;
+}

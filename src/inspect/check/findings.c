@@ -1,0 +1,128 @@
+/* findings.c: the words for each fault. */
+#include "inspect/check/inquiry.h"
+
+enum { LONGEST_NAME = 60 };
+
+static const struct {
+    const char *name, *summary;
+    const char *is, *may_be; /* after the buffer's name */
+} FAULTS[FAULT_COUNT] = {
+    [FAULT_LEAK] = {"leak", "A buffer is never freed.",
+                    "is leaked: nothing refers to it after this", "may be leaked after this"},
+    [FAULT_DOUBLE_FREE] = {"double-free", "A buffer is freed twice.", "is freed twice",
+                           "may be freed twice"},
+    [FAULT_USE_AFTER_FREE] = {"use-after-free", "A buffer is used after it is freed.",
+                              "is used after it is freed", "may be used after it is freed"},
+    [FAULT_FREE_OF_STACK] = {"free-of-stack", "Stack memory is freed.",
+                             "is freed, but is on the stack",
+                             "may be freed though it is on the stack"},
+    [FAULT_FREE_OF_GLOBAL] = {"free-of-global", "A global is freed.", "is freed, but is a global",
+                              "may be freed though it is a global"},
+    [FAULT_FREE_OF_BORROWED] = {"free-of-borrowed",
+                                "A function frees an argument, which the ABI only lends it.",
+                                "is freed, but the ABI only lends it to the function",
+                                "may be freed though the ABI only lends it to the function"},
+    [FAULT_WRONG_ALLOCATOR] = {"wrong-allocator",
+                               "A buffer is freed by another allocator than its own.",
+                               "is freed by the wrong allocator",
+                               "may be freed by the wrong allocator"},
+    [FAULT_FREE_DURING_TASK] = {"free-during-task",
+                                "A buffer is freed before a task that uses it is awaited.",
+                                "is freed while a task may still use it",
+                                "may be freed while a task still uses it"},
+    [FAULT_RETURNED_STACK] = {"returned-stack", "A function returns its own stack memory.",
+                              "is returned, but is on the function's stack",
+                              "may be returned though it is on the function's stack"},
+    [FAULT_RETURNED_UNOWNED] =
+        {"returned-unowned",
+         "A function returns an argument or a global, which the ABI has its "
+         "caller free.",
+         "is returned without a copy, though the ABI has the caller free it",
+         "may be returned without a copy, though the ABI has the caller free it"},
+    [DOUBT_ESCAPE] = {"escape", "A buffer goes where it cannot be followed.",
+                      .may_be = "may be kept by this op, and cannot be followed from here"},
+    [DOUBT_UNKNOWN_FREE] = {"unknown-free", "A buffer of unknown origin is freed.",
+                            .may_be = "is freed, but its origin is unknown"},
+    [DOUBT_UNKNOWN_RESULT] = {"unknown-result",
+                              "A buffer of unknown origin is returned, for the caller to free.",
+                              .may_be =
+                                  "is returned for the caller to free, but its origin is unknown"},
+    [DOUBT_STALE_ADDRESS] = {"stale-address", "The address of a freed buffer is compared.",
+                             .may_be = "may have been freed before this op compares its address, "
+                                       "which another buffer may then have"},
+    [DOUBT_OUTLASTING_TASK] =
+        {"outlasting-task",
+         "A task that uses a buffer is not known to end before its function does.",
+         .may_be = "may still be in use by a task when the function returns"},
+    [DOUBT_POOL] = {"pool", "A buffer is in a pool that cannot be followed.",
+                    .may_be = "is in a pool that an op may empty, or in one of too many pools"},
+    [DOUBT_FORK] = {"fork", "A branch may take several of its edges, as a coroutine does.",
+                    .may_be =
+                        "cannot be followed past a branch that may take several of its edges"},
+    [DOUBT_TOO_HARD] = {"too-hard", "A function has too many states to explore.",
+                        .may_be = "cannot be followed: the function has too many states"},
+};
+
+const char *tn_fault_name(Fault fault)
+{
+    return FAULTS[fault].name;
+}
+
+const char *tn_fault_summary(Fault fault)
+{
+    return FAULTS[fault].summary;
+}
+
+/* A root has one finding of each kind. With no root, each op has. */
+static uint64_t key_of(Charge charge)
+{
+    uint32_t place = charge.root ? 2 * charge.root : 2 * charge.op.index + 1;
+    return pair_key(place, charge.fault);
+}
+
+bool tn_is_news(const Inquiry *q, Charge charge)
+{
+    return !q->is_silent && tn_index_map_get(&q->reported, key_of(charge)) < 1U + charge.is_sure;
+}
+
+/* The name that the op has for the buffer, if it has one. */
+static ValueId value_for(const Inquiry *q, Charge charge)
+{
+    for (uint32_t i = 0; EXISTS(charge.op) && i < op_operand_count(q->unit, charge.op); i++)
+        if (root_of(q->roots, op_operand(q->unit, charge.op, i)) == charge.root)
+            return op_operand(q->unit, charge.op, i);
+    return root_at(q->roots, charge.root)->value;
+}
+
+static Text subject_of(const Inquiry *q, Charge charge)
+{
+    ValueId value = charge.root ? value_for(q, charge) : (ValueId){0};
+    Text name = EXISTS(value) ? tn_value_name(q->arena, q->unit, value) : (Text){0};
+    return name.size && name.size <= LONGEST_NAME ? name : text_of("a buffer");
+}
+
+void tn_add_finding(Inquiry *q, Charge charge, const char *reason, Notes notes)
+{
+    Checker *checker = q->checker;
+    if (!tn_is_news(q, charge))
+        return;
+    *tn_index_map_slot(q->arena, &q->reported, key_of(charge)) = 1U + charge.is_sure;
+    bool has_reason = reason && !charge.is_sure && charge.fault < DOUBT_ESCAPE;
+    Text subject = subject_of(q, charge);
+    Text message =
+        tn_text_format(checker->arena, "%.*s %s%s%s", (int)subject.size, subject.at,
+                       charge.is_sure ? FAULTS[charge.fault].is : FAULTS[charge.fault].may_be,
+                       has_reason ? ", but " : "", has_reason ? reason : "");
+    OpRef at = EXISTS(charge.op) ? (OpRef){q->unit, charge.op}
+                                 : (OpRef){q->function->unit, q->function->op};
+    OpId origin = charge.root && !notes.count ? root_op(q->roots, charge.root) : (OpId){0};
+    if (EXISTS(origin) && !SAME(origin, charge.op))
+        VEC_PUSH(checker->arena, notes, (Note){{q->unit, origin}, "the buffer comes from here"});
+    VEC_PUSH(checker->arena, checker->verdict.findings,
+             (Finding){charge.fault, charge.is_sure, at, message.at, notes});
+}
+
+void tn_add_doubt(Inquiry *q, Fault doubt, OpId op, uint32_t root)
+{
+    tn_add_finding(q, (Charge){doubt, false, op, root}, NULL, (Notes){0});
+}

@@ -1,0 +1,182 @@
+/* inquiry.h: what the checker knows of a module, and of the function that it is checking. */
+#ifndef TENURE_INSPECT_CHECK_INQUIRY_H
+#define TENURE_INSPECT_CHECK_INQUIRY_H
+
+#include "analysis/allocator.h"
+#include "analysis/calls.h"
+#include "analysis/liveness.h"
+#include "analysis/roots.h"
+#include "analysis/tasks.h"
+#include "base/bdd.h"
+#include "inspect/check/check.h"
+
+/* Where a buffer's memory comes from. */
+enum {
+    KIND_UNKNOWN,
+    KIND_GLOBAL,
+    KIND_BORROWED,  /* an argument from outside the module */
+    KIND_STACK = 4, /* and the next few, for scopes that nest inside a function */
+    KIND_POOL = 8,  /* and all the rest, for the heap and each other allocator */
+    KIND_LIMIT = 64,
+};
+
+typedef enum { PASSED_UNUSED, PASSED_USED, PASSED_FREED, PASSED_KEPT, PASSED_TRACKED } Passing;
+
+typedef struct {
+    Passing passing;
+    uint32_t kind; /* that frees it */
+} ArgumentTerms;
+
+typedef enum { RETURNS_NEW, RETURNS_ARGUMENT, RETURNS_TRACKED } Returning;
+
+typedef struct {
+    Returning returning;
+    uint32_t detail; /* the kind of a new buffer, or which argument */
+} ResultTerms;
+
+/* A state in which a function must not be called. */
+typedef struct {
+    SavedBdd states;
+    OpRef at; /* one op that would be at fault */
+} Hazard;
+
+/* What a call does. The terms serve simple arguments and results, and `relation` the tracked ones.
+ */
+typedef struct {
+    ArgumentTerms *arguments;
+    ResultTerms *results;
+    uint32_t argument_count, result_count;
+    bool may_return_twins; /* two new results may be one buffer */
+    bool acts;             /* two calls with the same arguments may give different answers */
+    bool keeps;            /* it may keep an argument */
+
+    bool has_relation;
+    bool is_doubtful; /* the relation may allow paths that no run takes */
+    SavedBdd relation;
+    Hazard (*hazards)[2]; /* by fault, and by whether it is sure; or NULL */
+} Contract;
+
+typedef struct {
+    Context *ctx;
+    Arena *arena;
+    const Module *module;
+    CallGraph calls;
+    Contract *contracts; /* by function */
+    VEC(Allocator) pools;
+    bool has_shifts; /* some view reports another address than its source */
+    Verdict verdict;
+} Checker;
+
+typedef enum {
+    EVENT_BIRTH, /* of `detail` kind */
+    EVENT_USE,
+    EVENT_FREE, /* by `detail` kind */
+    EVENT_KEEP,
+    EVENT_COPY,   /* the root takes the buffer of the root `detail`, or none */
+    EVENT_TASK,   /* the task `op` goes on using it */
+    EVENT_RETURN, /* as the result `detail` */
+    EVENT_TRACK,  /* the op does something that only the states can follow */
+} EventKind;
+
+typedef struct {
+    EventKind kind;
+    uint32_t root, time;
+    OpId op;
+    uint32_t detail;
+    bool is_unsure;
+} Event;
+
+typedef struct {
+    Checker *checker;
+    Arena *arena;
+    const Unit *unit;
+    const Function *function;
+    Contract *contract; /* being made */
+    bool is_exposed, is_called, is_recursive;
+    bool is_silent; /* it is only working out the contract of a cycle */
+
+    const Flow *flow;
+    const Roots *roots;
+    Tasks tasks;
+    Liveness live;
+    VEC(Event) events;
+    Lists events_at, events_of; /* by time, and by root */
+    uint32_t *stack_kinds;      /* by node */
+    uint8_t *addresses;         /* by value, or NULL if none is taken */
+    bool *tracked;              /* by root */
+    IndexMap reported;
+} Inquiry;
+
+enum { ADDRESS_HELD = 1, ADDRESS_SHIFTED = 2, ADDRESS_ESCAPES = 4 };
+
+/* contract.c */
+uint32_t tn_kind_of(Checker *checker, Allocator allocator);
+
+/* Every buffer is used, and every result is new. With `tracks`, all are left to the relation. */
+Contract tn_plain_contract(Checker *checker, const Type *type, bool tracks);
+Contract tn_external_contract(Checker *checker, uint32_t function);
+Contract tn_unknown_contract(Checker *checker, const Type *type);
+
+/* NULL if the op is no call, or does not fit what it calls. */
+const Contract *tn_contract_for(const Inquiry *q, OpId op);
+
+/* events.c */
+void tn_find_events(Inquiry *q);
+void tn_add_event(Inquiry *q, Event event);
+
+/* addresses.c: marks the values that hold buffers' addresses, and adds the events of taking them.
+ */
+void tn_follow_addresses(Inquiry *q);
+
+/* simple.c: proves the buffers that need no states, and fills in `tracked` and the terms. */
+void tn_settle_simple_buffers(Inquiry *q);
+
+/* judge.c: checks the rest. False if there are too many states. */
+bool tn_judge_tracked_buffers(Inquiry *q);
+
+/* findings.c */
+
+/* Where a fault shows. The root may be 0. */
+typedef struct {
+    Fault fault;
+    bool is_sure;
+    OpId op;
+    uint32_t root;
+} Charge;
+
+/* Whether nothing as grave has been said of the root's buffer yet. */
+bool tn_is_news(const Inquiry *q, Charge charge);
+
+/* `reason` says why a fault is not sure, and may be NULL. */
+void tn_add_finding(Inquiry *q, Charge charge, const char *reason, Notes notes);
+void tn_add_doubt(Inquiry *q, Fault doubt, OpId op, uint32_t root);
+
+static inline bool kind_is_stack(uint32_t kind)
+{
+    return kind >= KIND_STACK && kind < KIND_POOL;
+}
+
+static inline const Event *event_in(const Inquiry *q, IndexList list, uint32_t index)
+{
+    return &q->events.at[list.at[index]];
+}
+
+static inline bool is_flag(const Unit *u, ValueId value)
+{
+    return value_type(u, value) == u->ctx->bool_type;
+}
+
+static inline bool is_address(const Inquiry *q, ValueId value)
+{
+    return q->addresses && q->addresses[value.index] & ADDRESS_HELD;
+}
+
+/* In a graph region a use may come before its definition, and then no order can be trusted. */
+static inline bool is_defined_by(const Flow *flow, ValueId value, uint32_t time)
+{
+    uint32_t defined = tn_flow_time_of(flow, value);
+    return defined && defined <= time &&
+           dominates(&flow->tree, node_of_time(flow, defined), node_of_time(flow, time));
+}
+
+#endif

@@ -1,0 +1,256 @@
+/* judge.c: holds the states that a function reaches against its checks. A fault that needs nothing
+ * of the caller is reported. Any other goes into the contract, to be checked at each call. */
+#include "inspect/check/explore.h"
+
+/* Each costs a walk back to the entry. */
+enum { MOST_PATHS = 32 };
+
+typedef struct {
+    Model *m;
+    Inquiry *q;
+    Search search;
+    Conditions *conditions;
+    Bdd arguments, flag_arguments, results; /* cubes */
+    Bdd own;                                /* the states for which this function answers */
+    Bdd exits;
+    Bdd hazards[FAULT_COUNT][2];
+    OpRef culprits[FAULT_COUNT][2];
+    uint32_t paths_left;
+} Judge;
+
+static Conditions *conditions_of(Judge *j)
+{
+    return j->conditions ? j->conditions : (j->conditions = tn_conditions(j->m));
+}
+
+static Bdd sure_part(const Model *m, Bdd states)
+{
+    return but_not(m, states, now(m, STATE_UNSURE));
+}
+
+/* A buffer that may be kept is unproved already, and further doubts about it are only noise. */
+static Bdd unsaid_part(const Model *m, const Check *check, Bdd states)
+{
+    Bdd is_said = both(m, now(m, STATE_KEPT), tn_is_kind(m, KIND_STACK, KIND_LIMIT));
+    return check->charge.fault == DOUBT_ESCAPE ? states : but_not(m, states, is_said);
+}
+
+/* What the caller can see of the states: its own focus, and the arguments. */
+static Bdd as_entry(const Judge *j, Bdd states)
+{
+    const Model *m = j->m;
+    Bdd cube = both(m, j->arguments, tn_cube_of(m, STATE_GIVEN, 2));
+    Bdd given =
+        tn_bdd_project(m->sets, states, both(m, cube, tn_cube_of(m, STATE_KIND, KIND_BITS)));
+    return tn_bdd_choose(m->sets, now(m, STATE_GIVEN), given,
+                         tn_bdd_project(m->sets, states, cube));
+}
+
+static void add_hazard(Judge *j, const Check *check, Bdd states, bool is_sure)
+{
+    Fault fault = check->charge.fault;
+    if (states == BDD_FALSE)
+        return;
+    j->hazards[fault][is_sure] = either(j->m, j->hazards[fault][is_sure], as_entry(j, states));
+    if (!j->culprits[fault][is_sure].unit)
+        j->culprits[fault][is_sure] =
+            check->inner.unit ? check->inner : (OpRef){j->m->unit, check->charge.op};
+}
+
+/* A task that is awaited in some way that cannot be followed may have ended after all. */
+static Bdd without_vague_tasks(const Judge *j, Bdd states)
+{
+    const Model *m = j->m;
+    VEC_EACH(const Event, event, j->q->events) {
+        uint32_t number = event->kind == EVENT_TASK ? m->task_numbers[event->op.index] : 0;
+        bool is_vague = ref_exists(op_def(m->unit, event->op)->timing.signals);
+        for (uint32_t i = 0; number && i < op_result_count(m->unit, event->op); i++)
+            is_vague |= value_is_used(m->unit, op_result(m->unit, event->op, i));
+        if (number && is_vague && !task_completion(&j->q->tasks, event->op)->awaited)
+            states = but_not(m, states, tn_spells(m, STATE_TASK, m->task_bits, number, false));
+    }
+    return states;
+}
+
+static bool has_birth(Path path)
+{
+    VEC_EACH(const Stop, stop, path)
+        if (stop->gives_birth)
+            return true;
+    return false;
+}
+
+/* `reached` has all the states that come to the step, and `faulty` those that are sure to fault. */
+static void report_with_path(Judge *j, const Step *step, Bdd reached, Bdd faulty)
+{
+    const Model *m = j->m;
+    const Check *check = step->check;
+    Charge charge = check->charge;
+    Arena *arena = j->q->checker->arena;
+    Path path = tn_find_path(&j->search, step, faulty);
+    Bdd subject = both(m, both(m, reached, j->own), check->subject);
+    bool is_inevitable = subject != BDD_FALSE && but_not(m, subject, check->states) == BDD_FALSE;
+    OpId doubtful = is_inevitable ? (OpId){0} : tn_find_doubtful_decision(conditions_of(j), path);
+    charge.is_sure = !EXISTS(doubtful);
+    if (bdds_are_spent(m->sets) || !tn_is_news(j->q, charge) ||
+        (!charge.is_sure &&
+         unsaid_part(m, check, both(m, both(m, reached, j->own), check->states)) == BDD_FALSE))
+        return;
+    Notes notes = {0}, story = tn_tell_path(m, path);
+    if (!has_birth(path) && !check->inner.unit)
+        VEC_PUSH(arena, notes,
+                 (Note){{j->q->function->unit, j->q->function->op},
+                        "the buffer is an argument of this function"});
+    VEC_EACH(const Note, note, story)
+        VEC_PUSH(arena, notes, *note);
+    if (check->inner.unit)
+        VEC_PUSH(arena, notes, (Note){check->inner, "the call leads to this op"});
+    if (EXISTS(doubtful))
+        VEC_PUSH(arena, notes, (Note){{m->unit, doubtful}, "the path depends on this op"});
+    tn_add_finding(j->q, charge, "the path to it may be one that no run takes", notes);
+}
+
+static void report(Judge *j, const Step *step, Bdd reached, Bdd faulty)
+{
+    Charge charge = step->check->charge;
+    Bdd sure = charge.is_sure ? sure_part(j->m, faulty) : BDD_FALSE;
+    if (sure != BDD_FALSE && charge.fault == FAULT_FREE_DURING_TASK && j->m->task_bits)
+        sure = without_vague_tasks(j, sure);
+    charge.is_sure = sure != BDD_FALSE;
+    if (!tn_is_news(j->q, charge) ||
+        (!charge.is_sure && unsaid_part(j->m, step->check, faulty) == BDD_FALSE))
+        return;
+    if (charge.is_sure && j->paths_left) {
+        j->paths_left--;
+        report_with_path(j, step, reached, sure);
+        return;
+    }
+    const char *reason = charge.is_sure ? "the function has too many findings to trace them all"
+                                        : "it depends on what cannot be known here";
+    Notes notes = {0};
+    if (step->check->inner.unit)
+        VEC_PUSH(j->q->checker->arena, notes,
+                 (Note){step->check->inner, "the call leads to this op"});
+    charge.is_sure = false;
+    tn_add_finding(j->q, charge, reason, notes);
+}
+
+/* Only the module calls a private function, and may never pass it the flags that a fault needs. */
+static bool is_up_to_callers(const Judge *j, Bdd faulty)
+{
+    return j->q->is_called && !j->q->is_exposed && j->m->has_flag_arguments &&
+           (j->q->is_silent || tn_bdd_project(j->m->sets, faulty, j->flag_arguments) != BDD_TRUE);
+}
+
+/* No path is traced for a hazard, so one that may need an impossible path is not sure. A plain use
+ * of an argument that the caller has freed is. */
+static Bdd trusted_part(const Judge *j, const Check *check, Bdd faulty)
+{
+    bool is_plain = check->charge.fault == FAULT_USE_AFTER_FREE &&
+                    root_at(j->q->roots, check->charge.root)->kind == ROOT_ARGUMENT;
+    if (!j->q->contract->is_doubtful)
+        return faulty;
+    return is_plain ? both(j->m, faulty, now(j->m, STATE_WAS_FREED)) : BDD_FALSE;
+}
+
+static void judge_check(Judge *j, const Step *step, Bdd reached)
+{
+    const Model *m = j->m;
+    const Check *check = step->check;
+    Bdd faulty = both(m, reached, check->states);
+    if (faulty == BDD_FALSE)
+        return;
+    Bdd own = both(m, faulty, j->own);
+    if (own != BDD_FALSE && !is_up_to_callers(j, own)) {
+        report(j, step, reached, own);
+        faulty = but_not(m, faulty, own);
+    }
+    if (!j->q->is_called)
+        return;
+    Bdd sure = check->charge.is_sure ? trusted_part(j, check, sure_part(m, faulty)) : BDD_FALSE;
+    add_hazard(j, check, sure, true);
+    add_hazard(j, check, unsaid_part(m, check, but_not(m, faulty, sure)), false);
+}
+
+/* A stack buffer that is returned has been reported already. */
+static void add_exit(Judge *j, Bdd states)
+{
+    const Model *m = j->m;
+    Bdd own_stack = but_not(m, tn_is_kind(m, KIND_STACK, KIND_POOL), now(m, STATE_GIVEN));
+    Bdd cube = both(m, both(m, j->arguments, j->results), tn_cube_of(m, STATE_GIVEN, STATE_TASK));
+    j->exits = either(m, j->exits, tn_bdd_project(m->sets, but_not(m, states, own_stack), cube));
+}
+
+static void judge_node(Judge *j, uint32_t index)
+{
+    const Model *m = j->m;
+    const Node *node = node_at(m->flow, index);
+    Span steps = m->node_steps[index];
+    Bdd states = j->search.reached[index];
+    for (uint32_t i = steps.first; i < steps.first + steps.count && states != BDD_FALSE; i++) {
+        if (m->steps.at[i].check)
+            judge_check(j, &m->steps.at[i], states);
+        else
+            states = tn_after_step(m, &m->steps.at[i], states);
+    }
+    if (!node_successors(m->flow, index).count && !node->scope.depth)
+        add_exit(j, states);
+}
+
+static uint32_t name_of(void *model, uint32_t level)
+{
+    return ((const Model *)model)->variables.at[level_variable(level)].name;
+}
+
+static void write_contract(Judge *j)
+{
+    Model *m = j->m;
+    Contract *contract = j->q->contract;
+    Arena *arena = j->q->checker->arena;
+    contract->has_relation = true;
+    contract->relation = tn_bdd_save(m->sets, j->exits, arena, name_of, m);
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+        for (int is_sure = 0; is_sure < 2; is_sure++) {
+            Bdd states = j->hazards[fault][is_sure];
+            if (states != BDD_FALSE && !contract->hazards)
+                contract->hazards = arena_alloc(arena, FAULT_COUNT * sizeof *contract->hazards);
+            if (states != BDD_FALSE)
+                contract->hazards[fault][is_sure] = (Hazard){
+                    tn_bdd_save(m->sets, states, arena, name_of, m), j->culprits[fault][is_sure]};
+        }
+    }
+}
+
+static void find_interface(Judge *j)
+{
+    const Model *m = j->m;
+    j->arguments = j->flag_arguments = j->results = BDD_TRUE;
+    for (uint32_t i = STATE_COUNT; i < m->variables.count; i++) {
+        const Variable *variable = &m->variables.at[i];
+        bool is_result = variable->name >= result_name(j->q->contract, 0);
+        Bdd *cube = is_result ? &j->results : &j->arguments;
+        if (variable->name)
+            *cube = both(m, *cube, now(m, i));
+        if (variable->name && !is_result && variable->sort == VARIABLE_FLAG)
+            j->flag_arguments = both(m, j->flag_arguments, now(m, i));
+    }
+    Bdd by_abi =
+        but_not(m, tn_is_kind(m, KIND_BORROWED, KIND_BORROWED + 1), now(m, STATE_WAS_FREED));
+    j->own = tn_bdd_choose(m->sets, now(m, STATE_GIVEN), j->q->is_exposed ? by_abi : BDD_FALSE,
+                           BDD_TRUE);
+}
+
+bool tn_judge_tracked_buffers(Inquiry *q)
+{
+    Model *m = tn_model(q);
+    if (bdds_are_spent(m->sets))
+        return false;
+    Judge j = {m, q, tn_explore(m), .paths_left = MOST_PATHS};
+    find_interface(&j);
+    q->contract->is_doubtful = q->is_called && tn_has_doubtful_decisions(conditions_of(&j));
+    for (uint32_t i = 0; i < m->flow->tree.reached_count && !bdds_are_spent(m->sets); i++)
+        judge_node(&j, m->flow->tree.order[i]);
+    if (q->is_called && !bdds_are_spent(m->sets))
+        write_contract(&j);
+    return !bdds_are_spent(m->sets);
+}

@@ -1,0 +1,124 @@
+/* model.c: builds the model of a function, in one sweep over its times. */
+#include "inspect/check/model.h"
+
+/* The work that a function may take, which keeps time and memory linear in its size. */
+enum { LEAST_WORK = 4000000, WORK_FOR_EACH_TIME = 400 };
+
+static void add_interface(Model *m)
+{
+    const Inquiry *q = m->q;
+    BlockId entry = node_at(m->flow, 0)->block;
+    for (uint32_t i = 0; i < block_argument_count(m->unit, entry); i++) {
+        uint32_t variable = tn_variable_of(m, block_argument(m->unit, entry, i));
+        if (!variable || i >= q->contract->argument_count)
+            continue;
+        m->variables.at[variable].time = 0;
+        m->variables.at[variable].name = argument_name(i);
+        m->has_flag_arguments |= m->variables.at[variable].sort == VARIABLE_FLAG;
+    }
+    m->results = ARENA_ARRAY(q->arena, uint32_t, q->contract->result_count);
+    for (uint32_t i = 0; i < q->contract->result_count; i++) {
+        bool of_flag = function_result(q->function->type, i) == m->unit->ctx->bool_type;
+        if (of_flag || q->contract->results[i].returning == RETURNS_TRACKED)
+            m->results[i] =
+                tn_new_variable(m, (Variable){of_flag ? VARIABLE_FLAG : VARIABLE_POINTER,
+                                              .name = result_name(q->contract, i)});
+    }
+    if (m->variables.count > MOST_LIVE_VARIABLES)
+        m->sets->work_left = -1;
+}
+
+static const uint32_t *count_changes(const Inquiry *q)
+{
+    uint32_t *changes = ARENA_ARRAY(q->arena, uint32_t, q->flow->moments.count);
+    VEC_EACH(const Event, event, q->events)
+        changes[event->time] += q->tracked[event->root] && event->kind != EVENT_USE;
+    for (uint32_t time = 1; time < q->flow->moments.count; time++)
+        changes[time] += changes[time - 1];
+    return changes;
+}
+
+/* A group's wait does not cover a task that has yet to join it. */
+static void add_endings(const Model *m, OpId task, uint32_t number, Arcs *endings)
+{
+    const Completion *completion = task_completion(&m->q->tasks, task);
+    uint32_t start = m->flow->op_times[task.index];
+    uint32_t joined =
+        EXISTS(completion->joined) ? m->flow->op_times[completion->joined.index] : start;
+    VEC_EACH(const OpId, wait, completion->waits) {
+        uint32_t time = m->flow->op_times[wait->index];
+        if (completion->awaited && (time < start || time > joined))
+            VEC_PUSH(m->q->arena, *endings, (Arc){time, number});
+    }
+}
+
+static void number_tasks(Model *m)
+{
+    const Inquiry *q = m->q;
+    Arcs endings = {0};
+    uint32_t count = 0;
+    if (!q->tasks.by_op)
+        return;
+    m->task_numbers = ARENA_ARRAY(q->arena, uint32_t, m->unit->ops.limit);
+    VEC_EACH(const Event, event, q->events) {
+        if (event->kind != EVENT_TASK || !q->tracked[event->root] ||
+            m->task_numbers[event->op.index])
+            continue;
+        m->task_numbers[event->op.index] = ++count;
+        add_endings(m, event->op, count, &endings);
+    }
+    while (count >> m->task_bits)
+        m->task_bits++;
+    m->tasks_ending = tn_lists_forward(q->arena, m->flow->moments.count, endings);
+}
+
+/* The events of a call come first, as they concern the buffers that its relation does not. */
+static void model_time(Model *m)
+{
+    const Moment *moment = &m->flow->moments.at[m->time];
+    const Node *node = node_at(m->flow, moment->node);
+    if (m->time == node->start)
+        tn_model_entry(m, moment->node);
+    tn_model_events(m);
+    if (EXISTS(moment->op))
+        tn_model_op(m, moment->op);
+    if (m->time == node->end)
+        tn_model_exit(m, moment->node);
+}
+
+Model *tn_model(Inquiry *q)
+{
+    Model *m = ARENA_NEW(q->arena, Model);
+    *m = (Model){q,
+                 q->unit,
+                 q->flow,
+                 ARENA_NEW(q->arena, Bdds),
+                 .of_value = ARENA_ARRAY(q->arena, uint32_t, q->unit->values.limit),
+                 .changes = count_changes(q),
+                 .repeats = ARENA_ARRAY(q->arena, uint32_t, q->flow->nodes.count)};
+    *m->sets = tn_bdds(q->arena, LEAST_WORK + (int64_t)WORK_FOR_EACH_TIME * q->flow->moments.count);
+    while (m->variables.count < STATE_COUNT)
+        tn_new_variable(m, (Variable){.name = m->variables.count});
+    add_interface(m);
+    number_tasks(m);
+    for (m->time = 1; m->time < q->flow->moments.count && !bdds_are_spent(m->sets); m->time++)
+        model_time(m);
+    tn_add_deaths(m);
+    return m;
+}
+
+/* Either there is no focus yet, or the caller has one, which any of the arguments may hold. */
+Bdd tn_entry_states(const Model *m)
+{
+    Bdd unborn = tn_spells(m, STATE_GIVEN, STATE_TASK, 0, false);
+    for (uint32_t i = STATE_COUNT; i < m->variables.count; i++) {
+        const Variable *variable = &m->variables.at[i];
+        if (variable->sort == VARIABLE_POINTER && variable->root &&
+            root_at(m->q->roots, variable->root)->kind == ROOT_ARGUMENT)
+            unborn = but_not(m, unborn, now(m, i));
+    }
+    Bdd given = both(m, now(m, STATE_GIVEN), now(m, STATE_BORN));
+    given = both(m, given, bdd_same(m->sets, now(m, STATE_WAS_FREED), now(m, STATE_FREED)));
+    given = both(m, given, tn_spells(m, STATE_KEPT, 2, 0, false));
+    return both(m, either(m, unborn, given), tn_is_idle(m));
+}

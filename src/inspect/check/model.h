@@ -1,0 +1,184 @@
+/* model.h: a function as a program over truth values, which follows one buffer at a time.
+ *
+ * That buffer is the *focus*. Any allocation may become it, or the caller may have chosen it. Each
+ * pointer and each address is one variable, true if it refers to the focus. Each i1 is one too, so
+ * ownership flags are followed exactly. A few more say what has become of the focus. A fault to any
+ * buffer is a fault to the focus on some path, so all are checked at once. */
+#ifndef TENURE_INSPECT_CHECK_MODEL_H
+#define TENURE_INSPECT_CHECK_MODEL_H
+
+#include "inspect/check/inquiry.h"
+
+/* The variables of the focus. Those of values follow. */
+enum {
+    STATE_GIVEN,     /* it was born before the function was called */
+    STATE_WAS_FREED, /* and freed too */
+    STATE_BORN,
+    STATE_FREED,
+    STATE_KEPT,   /* it has gone out of sight, so it may not be leaked */
+    STATE_UNSURE, /* a guess has been made, so no fault is certain */
+    STATE_KIND,
+    KIND_BITS = 6,
+    STATE_TASK = STATE_KIND + KIND_BITS, /* one of the tasks that may be using it, or 0 */
+    TASK_BITS = 28,
+    STATE_COUNT = STATE_TASK + TASK_BITS,
+};
+
+/* Bounds the depth to which operations on sets recurse. */
+enum { MOST_LIVE_VARIABLES = 4000 };
+
+typedef enum { VARIABLE_FLAG, VARIABLE_POINTER, VARIABLE_ADDRESS } Sort;
+
+typedef struct {
+    Sort sort;
+    uint32_t time; /* when it is defined; 0 for an argument or a result, which is never forgotten */
+    uint32_t root;
+    uint32_t name; /* in a contract: see argument_name and result_name */
+} Variable;
+
+typedef struct {
+    Charge charge;
+    Bdd states;  /* that are at fault */
+    Bdd subject; /* those that the check is about; if all are at fault, no path can be an excuse */
+    OpRef inner; /* the op at fault, if it is in a callee */
+} Check;
+
+/* A choice that the model leaves open, and that a run may not have. */
+typedef struct {
+    ValueId flag; /* an i1 that is not computed from others, */
+    OpId op;      /* or else an op that picks a way by other means */
+} Decision;
+
+/* `relation` ties the twins of the `renewed` variables to the old values. Then `forgotten` go. */
+typedef struct {
+    uint32_t time;
+    Bdd relation, renewed, forgotten;
+    Span assigned;      /* in the model's list */
+    const Check *check; /* in place of a change */
+    Decision decision;
+} Step;
+typedef VEC(Step) Steps;
+
+typedef struct {
+    Inquiry *q;
+    const Unit *unit;
+    const Flow *flow;
+    Bdds *sets;
+    VEC(Variable) variables; /* from STATE_COUNT */
+    uint32_t *of_value;
+    IndexMap of_junction; /* from a junction and a place in its list, or its counter */
+    uint32_t *results;    /* by place, or 0 */
+    Arcs uses;            /* from a variable to a time */
+    Indices assigned;
+    Steps steps;
+    Span *node_steps;
+    uint32_t time;           /* of the steps being made */
+    const uint32_t *changes; /* by time: how many events so far do more than use a tracked buffer */
+    uint32_t *repeats;      /* by node after an op: how often its counted loops repeat the inside */
+    uint32_t *task_numbers; /* by op */
+    uint32_t task_bits;
+    Lists tasks_ending; /* by time: their numbers */
+    bool has_flag_arguments;
+} Model;
+
+/* Newer variables come first, since most steps concern them. */
+static inline uint32_t variable_level(uint32_t variable)
+{
+    return 2 * (variable < STATE_COUNT ? variable : (uint32_t)(INT32_MAX - 1) - variable);
+}
+
+static inline uint32_t level_variable(uint32_t level)
+{
+    return level / 2 < STATE_COUNT ? level / 2 : (uint32_t)(INT32_MAX - 1) - level / 2;
+}
+
+static inline Bdd now(const Model *m, uint32_t variable)
+{
+    return tn_bdd_variable(m->sets, variable_level(variable));
+}
+
+static inline Bdd next(const Model *m, uint32_t variable)
+{
+    return tn_bdd_variable(m->sets, variable_level(variable) + 1);
+}
+
+static inline Bdd both(const Model *m, Bdd a, Bdd b)
+{
+    return bdd_and(m->sets, a, b);
+}
+
+static inline Bdd either(const Model *m, Bdd a, Bdd b)
+{
+    return bdd_or(m->sets, a, b);
+}
+
+static inline Bdd but_not(const Model *m, Bdd a, Bdd b)
+{
+    return bdd_without(m->sets, a, b);
+}
+
+static inline uint32_t argument_name(uint32_t place)
+{
+    return STATE_TASK + place;
+}
+
+static inline uint32_t result_name(const Contract *contract, uint32_t place)
+{
+    return STATE_TASK + contract->argument_count + place;
+}
+
+/* variables.c */
+uint32_t tn_new_variable(Model *m, Variable variable);
+
+/* 0 if the model does not follow the value. A view has the variable of its root. */
+uint32_t tn_variable_of(Model *m, ValueId value);
+
+/* The variable's value in the step being made, which keeps it live. */
+Bdd tn_read(Model *m, uint32_t variable);
+Bdd tn_holds(Model *m, uint32_t root);
+
+/* False if nothing is known of a flag there. Any other value that is not followed reads as false.
+ */
+bool tn_read_value(Model *m, ValueId value, Bdd *truth);
+
+/* Whether `count` variables, or their twins, spell the number. */
+Bdd tn_spells(const Model *m, uint32_t first, uint32_t count, uint32_t number, bool twins);
+Bdd tn_is_kind(const Model *m, uint32_t first, uint32_t end);
+Bdd tn_is_idle(const Model *m); /* no task is using the focus */
+Bdd tn_cube_of(const Model *m, uint32_t first, uint32_t count);
+
+Step tn_start_step(const Model *m);
+void tn_require(const Model *m, Step *step, Bdd condition);
+void tn_renew(Model *m, Step *step, uint32_t first, uint32_t count);
+void tn_assign(Model *m, Step *step, uint32_t variable, Bdd value);
+void tn_add_step(Model *m, Step step);
+void tn_add_check(Model *m, Check check);
+
+/* effects.c: the steps for the events and the op at the model's time. */
+void tn_model_events(Model *m);
+void tn_model_op(Model *m, OpId op);
+void tn_add_unknown_flag(Model *m, ValueId value);
+void tn_check_frees(Model *m, Charge charge, Bdd frees, uint32_t kind);
+
+/* calls.c */
+void tn_model_call(Model *m, OpId op, const Contract *callee);
+void tn_model_return(Model *m, OpId op);
+
+/* control.c: the steps on entering a node, and on leaving it. */
+void tn_model_entry(Model *m, uint32_t node);
+void tn_model_exit(Model *m, uint32_t node);
+
+/* The i1 that decides which way control comes to the node, or none; and its value there. */
+ValueId tn_guard_of(const Model *m, uint32_t node, bool *truth);
+
+/* Whether an op with regions changes nothing that the model follows. */
+bool tn_is_inert(const Model *m, OpId op);
+
+/* deaths.c: forgets each variable where it dies, and checks there for a leak. */
+void tn_add_deaths(Model *m);
+
+/* model.c */
+Model *tn_model(Inquiry *q);
+Bdd tn_entry_states(const Model *m);
+
+#endif

@@ -1,0 +1,142 @@
+/* simple.c: most buffers have one root and no flag, and need no states. Such a heap buffer is right
+ * if it is freed or returned exactly where it stops being live, counting those as uses. Any buffer
+ * that this does not prove is tracked, so no error comes from here. */
+#include "inspect/check/inquiry.h"
+
+typedef struct {
+    uint32_t kind; /* KIND_BORROWED for an argument */
+    uint32_t seen; /* a bit for each kind of event */
+    OpId keeper;
+    bool is_mismatched;
+} Record;
+
+static uint32_t bit(EventKind kind)
+{
+    return 1U << kind;
+}
+
+static Record record_of(const Inquiry *q, uint32_t root)
+{
+    IndexList events = list_of(&q->events_of, root);
+    Record record = {.kind = KIND_BORROWED};
+    for (uint32_t i = 0; i < events.count; i++) {
+        const Event *event = event_in(q, events, i);
+        record.seen |= bit(event->kind);
+        if (event->kind == EVENT_BIRTH)
+            record.kind = event->detail;
+        if (event->kind == EVENT_KEEP && !EXISTS(record.keeper))
+            record.keeper = event->op;
+    }
+    for (uint32_t i = 0; i < events.count; i++)
+        record.is_mismatched |= event_in(q, events, i)->kind == EVENT_FREE &&
+                                event_in(q, events, i)->detail != record.kind;
+    return record;
+}
+
+typedef struct {
+    Indices times;
+    uint32_t *ends_root; /* by time: the root that was last seen to end there */
+} Room;
+
+/* A buffer that may be kept is unproved anyway, and may be left unfreed. */
+static bool ends_where_it_dies(Inquiry *q, uint32_t root, bool is_kept, Room *room)
+{
+    IndexList events = list_of(&q->events_of, root);
+    room->times.count = 0;
+    for (uint32_t i = 0; i < events.count; i++)
+        VEC_PUSH(q->arena, room->times, event_in(q, events, i)->time);
+    tn_live_range(&q->live, root_at(q->roots, root)->time,
+                  (IndexList){room->times.at, room->times.count});
+    uint32_t endings = 0;
+    for (uint32_t i = 0; i < events.count; i++) {
+        const Event *event = event_in(q, events, i);
+        if (event->kind != EVENT_FREE && event->kind != EVENT_RETURN)
+            continue;
+        if (room->ends_root[event->time] == root || tn_is_live_after(&q->live, event->time) ||
+            (is_kept && event->kind == EVENT_RETURN))
+            return false;
+        room->ends_root[event->time] = root;
+        endings++;
+    }
+    return is_kept || endings == q->live.ends.count;
+}
+
+static bool is_simple(Inquiry *q, uint32_t root, Record record, Room *room)
+{
+    uint32_t harmless = bit(EVENT_BIRTH) | bit(EVENT_USE) | bit(EVENT_KEEP);
+    if (record.kind < KIND_STACK && root_at(q->roots, root)->kind != ROOT_ARGUMENT)
+        harmless |= bit(EVENT_TASK);
+    if (record.kind < KIND_POOL)
+        return !(record.seen & ~harmless);
+    return !(record.seen & ~(harmless | bit(EVENT_FREE) | bit(EVENT_RETURN))) &&
+           !record.is_mismatched && ends_where_it_dies(q, root, EXISTS(record.keeper), room);
+}
+
+/* A result is simple if all that is returned there is, and is of one kind. */
+static void settle_results(Inquiry *q, const Record *records)
+{
+    Contract *contract = q->contract;
+    uint32_t count = q->roots->all.count, total = count + contract->result_count;
+    uint32_t *leaders = ARENA_ARRAY(q->arena, uint32_t, total);
+    uint32_t *kinds = ARENA_ARRAY(q->arena, uint32_t, total); /* or KIND_LIMIT if it is tracked */
+    for (uint32_t i = 0; i < total; i++)
+        leaders[i] = i;
+    VEC_EACH(const Event, event, q->events)
+        if (event->kind == EVENT_RETURN)
+            tn_set_unite(leaders, event->root, count + event->detail);
+    VEC_EACH(const Event, event, q->events) {
+        uint32_t *kind = &kinds[tn_set_find(leaders, event->root)], own = records[event->root].kind;
+        if (event->kind == EVENT_RETURN)
+            *kind = q->tracked[event->root] || q->is_recursive || (*kind && *kind != own)
+                        ? KIND_LIMIT
+                        : own;
+    }
+    VEC_EACH(const Event, event, q->events)
+        q->tracked[event->root] |= kinds[tn_set_find(leaders, event->root)] == KIND_LIMIT;
+    for (uint32_t i = 0; i < contract->result_count && !q->is_recursive; i++) {
+        uint32_t kind = kinds[tn_set_find(leaders, count + i)];
+        contract->results[i] =
+            (ResultTerms){kind == KIND_LIMIT ? RETURNS_TRACKED : RETURNS_NEW, kind};
+    }
+}
+
+/* Arguments may be one buffer, so what is done through one concerns the others. */
+static void settle_arguments(Inquiry *q, const Record *records)
+{
+    uint32_t end = 1;
+    bool any_tracked = q->is_recursive;
+    for (; end < q->roots->all.count && root_at(q->roots, end)->kind == ROOT_ARGUMENT; end++)
+        any_tracked |= q->tracked[end];
+    for (uint32_t root = 1; root < end; root++) {
+        const Root *argument = root_at(q->roots, root);
+        q->tracked[root] = any_tracked;
+        if (argument->place >= q->contract->argument_count ||
+            !type_is_memref(value_type(q->unit, argument->value)))
+            continue;
+        q->contract->keeps |= EXISTS(records[root].keeper);
+        q->contract->arguments[argument->place].passing = any_tracked ? PASSED_TRACKED
+                                                          : EXISTS(records[root].keeper)
+                                                              ? PASSED_KEPT
+                                                          : records[root].seen ? PASSED_USED
+                                                                               : PASSED_UNUSED;
+    }
+}
+
+void tn_settle_simple_buffers(Inquiry *q)
+{
+    uint32_t count = q->roots->all.count;
+    Record *records = ARENA_ARRAY(q->arena, Record, count);
+    Room room = {.ends_root = ARENA_ARRAY(q->arena, uint32_t, q->flow->moments.count)};
+    q->tracked = ARENA_ARRAY(q->arena, bool, count);
+    VEC_EACH(const Arc, feed, q->roots->feeds)
+        q->tracked[feed->from] = true;
+    for (uint32_t root = 1; root < count; root++) {
+        records[root] = record_of(q, root);
+        q->tracked[root] = q->tracked[root] || !is_simple(q, root, records[root], &room);
+    }
+    settle_arguments(q, records);
+    settle_results(q, records);
+    for (uint32_t root = 1; root < count; root++)
+        if (!q->tracked[root] && records[root].kind >= KIND_STACK && EXISTS(records[root].keeper))
+            tn_add_doubt(q, DOUBT_ESCAPE, records[root].keeper, root);
+}

@@ -1,0 +1,138 @@
+/* variables.c: the model's variables, and the making of steps. */
+#include "inspect/check/model.h"
+
+uint32_t tn_new_variable(Model *m, Variable variable)
+{
+    VEC_PUSH(m->q->arena, m->variables, variable);
+    return m->variables.count - 1;
+}
+
+/* A future has a variable from the start of its task, whose end then gives it a buffer. */
+static Variable variable_for_root(const Model *m, uint32_t index)
+{
+    const Root *root = root_at(m->q->roots, index);
+    uint32_t time = root->kind == ROOT_FUTURE ? m->flow->op_times[root_op(m->q->roots, index).index]
+                                              : root->time;
+    return (Variable){VARIABLE_POINTER, time, .root = index};
+}
+
+uint32_t tn_variable_of(Model *m, ValueId value)
+{
+    uint32_t root = root_of(m->q->roots, value);
+    if (root ? !m->q->tracked[root] : !is_flag(m->unit, value) && !is_address(m->q, value))
+        return 0;
+    uint32_t *slot = &m->of_value[(root ? root_at(m->q->roots, root)->value : value).index];
+    if (!*slot)
+        *slot = tn_new_variable(
+            m, root ? variable_for_root(m, root)
+                    : (Variable){is_flag(m->unit, value) ? VARIABLE_FLAG : VARIABLE_ADDRESS,
+                                 .time = tn_flow_time_of(m->flow, value)});
+    return *slot;
+}
+
+Bdd tn_read(Model *m, uint32_t variable)
+{
+    if (!variable)
+        return BDD_FALSE;
+    VEC_PUSH(m->q->arena, m->uses, (Arc){variable, m->time});
+    return now(m, variable);
+}
+
+Bdd tn_holds(Model *m, uint32_t root)
+{
+    return root ? tn_read(m, tn_variable_of(m, root_at(m->q->roots, root)->value)) : BDD_FALSE;
+}
+
+bool tn_read_value(Model *m, ValueId value, Bdd *truth)
+{
+    bool of_flag = is_flag(m->unit, value);
+    int64_t number = of_flag ? tn_value_number(m->unit, value) : DYNAMIC;
+    *truth = number != DYNAMIC && number;
+    if (number != DYNAMIC)
+        return true;
+    bool is_own_result =
+        EXISTS(m->flow->moments.at[m->time].op) && tn_flow_time_of(m->flow, value) == m->time;
+    if (is_own_result || !is_defined_by(m->flow, value, m->time))
+        return !of_flag;
+    *truth = tn_read(m, tn_variable_of(m, value));
+    return true;
+}
+
+Bdd tn_spells(const Model *m, uint32_t first, uint32_t count, uint32_t number, bool twins)
+{
+    Bdd all = BDD_TRUE;
+    for (uint32_t i = count; i-- > 0;) {
+        Bdd digit = twins ? next(m, first + i) : now(m, first + i);
+        all = number >> (count - 1 - i) & 1 ? both(m, all, digit) : but_not(m, all, digit);
+    }
+    return all;
+}
+
+static Bdd is_kind_below(const Model *m, uint32_t end)
+{
+    Bdd below = BDD_FALSE;
+    for (uint32_t i = 0; i < KIND_BITS; i++) {
+        Bdd digit = now(m, STATE_KIND + KIND_BITS - 1 - i);
+        below = end >> i & 1 ? tn_bdd_choose(m->sets, digit, below, BDD_TRUE)
+                             : but_not(m, below, digit);
+    }
+    return end == KIND_LIMIT ? BDD_TRUE : below;
+}
+
+Bdd tn_is_kind(const Model *m, uint32_t first, uint32_t end)
+{
+    return but_not(m, is_kind_below(m, end), is_kind_below(m, first));
+}
+
+Bdd tn_is_idle(const Model *m)
+{
+    return tn_spells(m, STATE_TASK, m->task_bits, 0, false);
+}
+
+Bdd tn_cube_of(const Model *m, uint32_t first, uint32_t count)
+{
+    return tn_spells(m, first, count, UINT32_MAX, false);
+}
+
+Step tn_start_step(const Model *m)
+{
+    return (Step){m->time, BDD_TRUE, BDD_TRUE, BDD_TRUE, .assigned.first = m->assigned.count};
+}
+
+void tn_require(const Model *m, Step *step, Bdd condition)
+{
+    step->relation = both(m, step->relation, condition);
+}
+
+void tn_renew(Model *m, Step *step, uint32_t first, uint32_t count)
+{
+    step->forgotten = step->renewed = both(m, step->renewed, tn_cube_of(m, first, count));
+    for (uint32_t i = first; i >= STATE_COUNT && i < first + count; i++)
+        VEC_PUSH(m->q->arena, m->assigned, i);
+    step->assigned.count = m->assigned.count - step->assigned.first;
+}
+
+void tn_assign(Model *m, Step *step, uint32_t variable, Bdd value)
+{
+    tn_renew(m, step, variable, 1);
+    tn_require(m, step, bdd_same(m->sets, next(m, variable), value));
+}
+
+void tn_add_step(Model *m, Step step)
+{
+    if (step.assigned.count > MOST_LIVE_VARIABLES)
+        m->sets->work_left = -1;
+    if (step.relation != BDD_TRUE || step.forgotten != BDD_TRUE || step.check ||
+        EXISTS(step.decision.flag) || EXISTS(step.decision.op))
+        VEC_PUSH(m->q->arena, m->steps, step);
+}
+
+void tn_add_check(Model *m, Check check)
+{
+    Step step = tn_start_step(m);
+    if (check.states == BDD_FALSE)
+        return;
+    check.charge.is_sure &= check.charge.fault < DOUBT_ESCAPE;
+    step.check = arena_copy(m->q->arena, &check, sizeof check);
+    tn_add_step(m, step);
+}
