@@ -165,11 +165,11 @@ void tn_model_call(Model *m, OpId op, const Contract *callee);
 void tn_model_return(Model *m, OpId op);
 
 /* control.c: the steps on entering a node, and on leaving it. */
-void tn_model_entry(Model *m, uint32_t node);
-void tn_model_exit(Model *m, uint32_t node);
+void tn_model_entry(Model *m, uint32_t index);
+void tn_model_exit(Model *m, uint32_t index);
 
 /* The i1 that decides which way control comes to the node, or none; and its value there. */
-ValueId tn_guard_of(const Model *m, uint32_t node, bool *truth);
+ValueId tn_guard_of(const Model *m, uint32_t index, bool *truth);
 
 /* Whether an op with regions changes nothing that the model follows. */
 bool tn_is_inert(const Model *m, OpId op);
