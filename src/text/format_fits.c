@@ -136,11 +136,75 @@ static bool hides_something(const Unit *u, OpId op, Format format)
     return false;
 }
 
+/* Whether the parser, when it looks for this absent part, could take the start of the next op. */
+static bool could_take_next(const Unit *u, OpId op, const FormatItem *item)
+{
+    bool has_results = op_result_count(u, op_at(u, op)->next);
+    if (item->kind == FORMAT_OPERANDS)
+        return has_results;
+    if (item->kind != FORMAT_PART)
+        return false;
+    if (item->ref.kind != REF_ATTR)
+        return item->ref.kind == REF_OPERAND && has_results;
+    const AttrDef *attr = &op_def(u, op)->attrs.at[item->ref.index];
+    return !has_results && (attr->form == FORM_ANY || attr->form == FORM_STRING ||
+                            (attr->form == FORM_ENUM && !attr->bracketed));
+}
+
+static bool is_blank(const FormatItem *item)
+{
+    return item->kind == FORMAT_LITERAL && item->spacing & LITERAL_BLANK;
+}
+
+/* The parser looks for an optional group by its first item. */
+static bool group_could_take_next(const Unit *u, OpId op, const FormatItem *group)
+{
+    VEC_EACH(const FormatItem, item, group->items)
+        if (!is_blank(item))
+            return could_take_next(u, op, item);
+    return false;
+}
+
+static bool surely_prints(const Unit *u, OpId op, const FormatItem *item)
+{
+    if (item->kind == FORMAT_LITERAL)
+        return !is_blank(item);
+    if (item->kind == FORMAT_OPERANDS)
+        return op_operand_count(u, op);
+    if (item->kind == FORMAT_TYPE && !ref_exists(item->ref))
+        return item->all == REF_OPERAND ? op_operand_count(u, op) : op_result_count(u, op);
+    if (item->kind == FORMAT_PART || item->kind == FORMAT_TYPE)
+        return tn_part_is_present(u, op, item->ref);
+    return item->kind == FORMAT_FUNCTIONAL_TYPE;
+}
+
+/* Whether nothing is printed after an absent part that could take the start of the next op.
+ * `is_open` says the same of what comes before these items. */
+static bool ends_open(const Unit *u, OpId op, Format format, bool is_open)
+{
+    VEC_EACH(const FormatItem, item, format) {
+        if (item->kind == FORMAT_OPTIONAL && !tn_part_is_present(u, op, item->ref))
+            is_open =
+                ends_open(u, op, item->otherwise, is_open || group_could_take_next(u, op, item));
+        else if (item->kind == FORMAT_OPTIONAL || item->kind == FORMAT_ANY_ORDER)
+            is_open = ends_open(u, op, item->items, is_open);
+        else
+            is_open = !surely_prints(u, op, item) && (is_open || could_take_next(u, op, item));
+    }
+    return is_open;
+}
+
+static bool users_format_fails(const Unit *u, OpId op, Format format)
+{
+    return hides_something(u, op, format) ||
+           (EXISTS(op_at(u, op)->next) && ends_open(u, op, format, false));
+}
+
 bool tn_format_fits(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
     if (!def->has_format || op_extra(u, op)->properties || !attrs_fit(u, op) ||
-        (def->is_users && hides_something(u, op, def->format)))
+        (def->is_users && users_format_fails(u, op, def->format)))
         return false;
     if (!operand_types_survive(u, op, def->operands) || !result_types_survive(u, op, def->results))
         return false;
