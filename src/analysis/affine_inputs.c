@@ -1,8 +1,6 @@
 /* affine_inputs.c: walks back from each map's operands, in time linear in the unit. */
 #include "analysis/affine_inputs.h"
 
-#include "pass/canonicalize/round.h"
-
 typedef struct {
     Arena *arena;
     const Unit *unit;
@@ -18,6 +16,7 @@ static bool applies_map(const OpDef *def)
     return false;
 }
 
+/* The size of a buffer is a valid symbol if the buffer was made from one. */
 static void add_operands(Walk *walk, OpId op, bool shaped_too)
 {
     const Unit *u = walk->unit;
@@ -41,6 +40,7 @@ bool *tn_affine_inputs(Arena *arena, const Unit *u)
     FOR_EACH_OP_IN_UNIT(op, u)
         if (applies_map(op_def(u, op)))
             add_operands(&walk, op, false);
+    /* A pure op's result is a valid symbol if its operands are. */
     bool *seen = ARENA_ARRAY(arena, bool, u->ops.limit);
     while (walk.work.count) {
         OpId op = value_defining_op(u, VEC_POP(walk.work));

@@ -388,4 +388,11 @@ static inline bool span_holds(Span span, uint32_t index)
     return index >= span.first && index - span.first < span.count;
 }
 
+/* The op that holds a region, which may be in the unit outside. */
+static inline OpRef region_owner(const Unit *u, RegionId region)
+{
+    OpId op = region_at(u, region)->op;
+    return EXISTS(op) ? (OpRef){u, op} : (OpRef){u->parent, u->owner};
+}
+
 #endif

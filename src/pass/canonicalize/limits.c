@@ -1,5 +1,6 @@
 /* limits.c: what forbids a rewrite that the flow alone would allow: fixed bodies, stack scopes, and
  * affine's rules for dimensions and symbols. */
+#include "analysis/affine_inputs.h"
 #include "analysis/effects.h"
 #include "analysis/loops.h"
 #include "pass/canonicalize/round.h"
@@ -45,56 +46,15 @@ static void note_stack_use(Round *round, OpId op)
     }
 }
 
-static bool applies_map(const OpDef *def)
-{
-    VEC_EACH(const AttrDef, attr, def->attrs)
-        if (attr->form == FORM_MAP || attr->form == FORM_SET)
-            return true;
-    return false;
-}
-
-/* Whatever is defined directly in an affine scope is a valid symbol, and so is all that it can be
- * replaced by. With `sizes`, buffers count too: the size of one is a symbol if it was made from
- * one.
- */
-static void pin_operands(Round *round, OpId op, bool sizes, ValueIds *work)
-{
-    const Unit *u = round->unit;
-    for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
-        ValueId value = op_operand(u, op, i);
-        const Type *type = value_type(u, value);
-        bool counts = type->kind == TYPE_INDEX || (sizes && type_is_shaped(type));
-        if (!counts || round->is_pinned[value.index])
-            continue;
-        OpRef owner = region_owner(u, block_at(u, value_block(u, value))->region);
-        if (op_has_trait(owner.unit, owner.op, TRAIT_AFFINE_SCOPE))
-            continue;
-        round->is_pinned[value.index] = true;
-        VEC_PUSH(round->arena, *work, value);
-    }
-}
-
 void tn_find_limits(Round *round)
 {
     const Unit *u = round->unit;
     round->holds_stack = ARENA_ARRAY(round->arena, bool, u->ops.limit);
-    round->is_pinned = ARENA_ARRAY(round->arena, bool, u->values.limit);
+    round->is_pinned = tn_affine_inputs(round->arena, u);
     round->value_limit = u->values.limit;
-    ValueIds work = {0};
-    FOR_EACH_OP_IN_UNIT(op, u) {
+    FOR_EACH_OP_IN_UNIT(op, u)
         if (may_use_stack(op_def(u, op)))
             note_stack_use(round, op);
-        if (applies_map(op_def(u, op)))
-            pin_operands(round, op, false, &work);
-    }
-    /* A pure op's result is a valid symbol if its operands are. */
-    bool *seen = ARENA_ARRAY(round->arena, bool, u->ops.limit);
-    while (work.count) {
-        OpId op = value_defining_op(u, VEC_POP(work));
-        if (EXISTS(op) && !seen[op.index])
-            pin_operands(round, op, true, &work);
-        seen[op.index] = true;
-    }
 }
 
 static bool is_pinned(const Round *round, ValueId value)

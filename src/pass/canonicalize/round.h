@@ -129,13 +129,6 @@ static inline bool has_no_effects(const OpDef *def)
            !def->timing.after.count;
 }
 
-/* The op that holds a region, which may be in the unit outside. */
-static inline OpRef region_owner(const Unit *u, RegionId region)
-{
-    OpId op = region_at(u, region)->op;
-    return EXISTS(op) ? (OpRef){u, op} : (OpRef){u->parent, u->owner};
-}
-
 static inline ValueIds operands_in(Arena *arena, const Unit *u, OpId op, Span span)
 {
     ValueIds values = {0};
