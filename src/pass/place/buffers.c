@@ -215,8 +215,7 @@ bool tn_buffer_is_local(const Buffers *all, uint32_t root)
     return true;
 }
 
-/* These choose the buffer's pool, or are kept in another form. */
-static bool is_understood(const Resource *resource, Text name)
+bool tn_attr_is_understood(const Resource *resource, Text name)
 {
     bool chooses = text_equal(name, resource->instance_key);
     for (; resource; resource = resource->parent)
@@ -233,9 +232,9 @@ bool tn_buffer_is_replaceable(const Buffers *all, uint32_t root)
     const Attr *extras = op_extra(u, op)->discardable;
     bool is_plain = !op_extra(u, op)->properties;
     for (uint32_t i = 0; i < def->attrs.count; i++)
-        is_plain &= !op_attr(u, op, i) || is_understood(resource, def->attrs.at[i].name) ||
+        is_plain &= !op_attr(u, op, i) || tn_attr_is_understood(resource, def->attrs.at[i].name) ||
                     ref_equal(def->operand_segments, (Ref){REF_ATTR, .index = i});
     for (uint32_t i = 0; extras && i < extras->item_count; i += 2)
-        is_plain &= is_understood(resource, extras->items[i]->text);
+        is_plain &= tn_attr_is_understood(resource, extras->items[i]->text);
     return is_plain || tn_buffer_stays(all, root, "it has an attribute that would be lost");
 }

@@ -138,4 +138,7 @@ Emitter tn_start_changes(const Buffers *all);
  * moved. */
 void tn_free_at_deaths(Buffers *all, Emitter *emitter, const Indices *deaths);
 
+/* Whether an allocation's attribute only chooses its pool or its alignment. */
+bool tn_attr_is_understood(const Resource *resource, Text name);
+
 #endif

@@ -81,6 +81,8 @@ static void add_exits(Study *s, OpId op, const Doubts *doubts)
             custody->allocators || custody->source || custody->flags & CUSTODY_PROGRAMS;
         if (!owner && may_be_owned && tn_function_is_exposed(s->signature->code))
             keep_signature(s->signature, "it cannot tell whether to free a result");
+        if (custody->flags & CUSTODY_CAPTURED && tn_function_is_exposed(s->signature->code))
+            keep_signature(s->signature, "a result may still be written after it is returned");
         param->doubts |= doubts[root];
         VEC_PUSH(s->arena, param->exits,
                  (Exit){op, .owner = SAME(s->freed_at[root], op) ? 0 : owner});

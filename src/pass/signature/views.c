@@ -1,6 +1,7 @@
 /* views.c: an out-parameter has a result's elements, but not its strides, its neighbours in memory
  * or its kind of memory. This finds the results for which a program could tell. */
 #include "analysis/effects.h"
+#include "pass/place/buffers.h"
 #include "pass/signature/out_params.h"
 
 static bool is_plain(const Type *type)
@@ -50,21 +51,13 @@ static void doubt_parts(const Body *body, Doubts *doubts)
     }
 }
 
-static bool chooses_pool(const Resource *resource, Text name)
-{
-    bool chooses = text_equal(name, resource->instance_key);
-    for (; resource; resource = resource->parent)
-        chooses |= text_equal(name, resource->key);
-    return chooses;
-}
-
 /* Such as gpu.alloc's host_shared. */
 static bool has_special_attrs(const Unit *u, OpId op, const Resource *resource)
 {
     const OpDef *def = op_def(u, op);
     for (uint32_t i = 0; i < def->attrs.count; i++) {
         Text name = def->attrs.at[i].name;
-        if (op_attr(u, op, i) && !text_is(name, "alignment") && !chooses_pool(resource, name) &&
+        if (op_attr(u, op, i) && !tn_attr_is_understood(resource, name) &&
             !ref_equal(def->operand_segments, (Ref){REF_ATTR, .index = i}))
             return true;
     }
@@ -117,6 +110,11 @@ static bool is_allocated(const Unit *u, ValueId value)
            tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(value_at(u, value)->place));
 }
 
+static bool have_one_layout(const Type *a, const Type *b)
+{
+    return a->kind == TYPE_MEMREF && b->kind == TYPE_MEMREF && memref_layout(a) == memref_layout(b);
+}
+
 /* Whether the result depends on where a buffer from elsewhere lies, as when it is reinterpreted, or
  * cast to fixed strides. */
 static bool depends_on_layout(const Unit *u, OpId op, uint32_t result)
@@ -131,7 +129,7 @@ static bool depends_on_layout(const Unit *u, OpId op, uint32_t result)
     if (alias->kind == ALIAS_ADDRESS || !type_is_memref(to))
         return alias->kind == ALIAS_ADDRESS;
     if (alias->placement == PLACED_SAME)
-        return !is_plain(from) && from != to;
+        return !is_plain(from) && from != to && !have_one_layout(from, to);
     return alias->placement != PLACED_SLICE && alias->placement != PLACED_BYTES &&
            !is_whole(alias, from, to);
 }
