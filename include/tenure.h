@@ -165,6 +165,66 @@ typedef bool (*tn_finding_visitor)(void *user, const tn_finding *finding);
 tn_status tn_module_check(const tn_module *module, tn_finding_visitor visitor, void *user,
                           tn_check_totals *totals);
 
+/* Memory use (see docs/reports.md) */
+
+/* Why a figure is not exact. */
+enum {
+    TN_UPPER_BOUND = 1,    /* it is that of the worst path, which a run may not take */
+    TN_UNKNOWN_SIZE = 2,   /* buffers of unknown size come on top */
+    TN_GROWS = 4,          /* a loop of unknown length may leave buffers behind; one trip counts */
+    TN_RECURSIVE = 8,      /* one level of a recursion counts */
+    TN_CONCURRENT = 16,    /* one thread of a parallel region or a task counts */
+    TN_ASSUMED = 32,       /* it rests on the assumptions */
+    TN_FREES_IGNORED = 64, /* a function had too many paths to follow its frees */
+};
+
+/* The most that any dynamic dimension, and any unknown trip count, may be. 0 if it is not known. */
+typedef struct {
+    int64_t size, trips;
+} tn_assumptions;
+
+/* An op that allocates, frees or uses a buffer. */
+typedef struct {
+    int64_t held, needed; /* bytes */
+    uint32_t line;
+} tn_step;
+
+/* A number that is unknown, or does not apply, is -1. */
+typedef struct {
+    const char *kind; /* "allocation", "result", "call", "left", "tenant", "given" or "global" */
+    const char *name, *type;
+    uint32_t line, column;
+    const char *line_text; /* not terminated, and perhaps very long */
+    size_t line_size;
+    int64_t bytes;
+    int64_t at_peak;                         /* its share of the peak, in bytes */
+    int64_t start, end, first_use, last_use; /* steps, each included */
+    int64_t arena, offset;                   /* a tenant's: an index among the buffers, and bytes */
+    int64_t callee;                          /* a call's: an index among the usages visited */
+    unsigned caveats;
+} tn_lifetime;
+
+/* One function's use of one memory, with its callees'. Pointers hold while the visitor runs. */
+typedef struct {
+    const char *function; /* NULL for the module's globals */
+    const char *memory;
+    int64_t peak;
+    int64_t least; /* the peak, were each buffer held only from its first use to its last */
+    int64_t allocations, copies;
+    unsigned caveats;
+    bool is_called; /* by another function, outside its own recursion */
+    const tn_step *steps;
+    size_t step_count, peak_step;
+    const tn_lifetime *buffers;
+    size_t buffer_count;
+} tn_usage;
+
+/* Visits each memory that each function uses. `assumed` may be NULL. The visitor returns false to
+ * stop with TN_IO_ERROR, and must not call the library with the same context. */
+typedef bool (*tn_usage_visitor)(void *user, const tn_usage *usage);
+tn_status tn_module_usage(const tn_module *module, const tn_assumptions *assumed,
+                          tn_usage_visitor visitor, void *user);
+
 /* Passes */
 
 /* The name of a pass, as in its flag, and a line about it. NULL past the last. */

@@ -1,0 +1,209 @@
+/* survey.c: finds a function's sites and copies, in one walk in the order of time. */
+#include "inspect/report/survey.h"
+
+#include "analysis/effects.h"
+
+typedef struct {
+    Program *program;
+    Survey *survey;
+    const Unit *unit;
+    bool matters;
+} Surveyor;
+
+uint32_t tn_memory_number(Program *program, Allocator allocator)
+{
+    Text key = {(const char *)&allocator, sizeof allocator};
+    const uint32_t *known = tn_text_map_get(&program->memory_numbers, key);
+    if (known)
+        return *known;
+    key.at = arena_copy(program->arena, key.at, key.size);
+    *tn_text_map_slot(program->arena, &program->memory_numbers, key) =
+        arena_copy(program->arena, &program->memories.count, sizeof(uint32_t));
+    VEC_PUSH(program->arena, program->memories, allocator);
+    return program->memories.count - 1;
+}
+
+bool tn_memory_is_stack(const Program *program, uint32_t memory)
+{
+    const Resource *resource = program->memories.at[memory].resource;
+    return resource && tn_resource_lies_within(
+                           resource, tn_registry_resource(context_registry(program->ctx),
+                                                          text_of("stack")));
+}
+
+static uint32_t add_site(Surveyor *s, Site site)
+{
+    Survey *survey = s->survey;
+    if (EXISTS(site.value)) {
+        site.size = tn_buffer_bytes(s->program, s->unit, site.value);
+        survey->value_sites[site.value.index] = survey->sites.count;
+        survey->handles[site.value.index] = site.value;
+    }
+    VEC_PUSH(s->program->arena, survey->sites, site);
+    survey->is_busy[site.op.index] = EXISTS(site.op);
+    return survey->sites.count - 1;
+}
+
+static Site site_of(const Surveyor *s, SiteKind kind, ValueId value, uint32_t memory)
+{
+    uint32_t time = tn_flow_time_of(s->survey->flow, value);
+    return (Site){kind,   value_defining_op(s->unit, value), value, time,
+                  memory, .callee = NO_NODE,                 .offset = -1};
+}
+
+static uint32_t heap_for(const Surveyor *s, ValueId value)
+{
+    return tn_memory_number(s->program,
+                            tn_heap_allocator(s->unit->ctx, value_type(s->unit, value)));
+}
+
+static void add_allocations(Surveyor *s, OpId op)
+{
+    const Unit *u = s->unit;
+    for (uint32_t i = 0; i < op_result_count(u, op); i++) {
+        const Effect *effect = tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(i));
+        const Type *type = op_result_type(u, op, i);
+        if (!effect || (effect->resource && effect->resource->apart))
+            continue;
+        Allocator allocator = {tn_resource_for(u, op, effect->resource, type), NULL, NULL};
+        if (!allocator.resource)
+            allocator.resource = tn_registry_resource(context_registry(u->ctx), text_of("heap"));
+        if (type_is_memref(type))
+            allocator = tn_allocator_for(u, op, allocator.resource, type);
+        add_site(s, site_of(s, SITE_ALLOCATION, op_result(u, op, i),
+                            tn_memory_number(s->program, allocator)));
+        s->matters = true;
+    }
+}
+
+/* A function that is only declared returns new buffers, unless a definition file says otherwise. */
+static bool may_return_new(const Surveyor *s, uint32_t callee)
+{
+    const Function *function = callee == NO_NODE ? NULL : &s->program->calls.functions.at[callee];
+    const OpDef *def = function && function->unit && !function->body
+                           ? tn_external_def(function->unit, function->op)
+                           : NULL;
+    return !def || tn_def_effect(def, EFFECT_ALLOCATE);
+}
+
+static void add_call(Surveyor *s, OpId op, uint32_t time)
+{
+    const Unit *u = s->unit;
+    uint32_t callee = tn_callee(&s->program->calls, u, op);
+    bool matters = callee != NO_NODE && s->program->matters[callee];
+    for (uint32_t i = 0; may_return_new(s, callee) && i < op_result_count(u, op); i++) {
+        ValueId result = op_result(u, op, i);
+        if (!type_is_memref(value_type(u, result)))
+            continue;
+        Site site = site_of(s, SITE_RESULT, result, heap_for(s, result));
+        site.callee = callee;
+        add_site(s, site);
+        matters = true;
+    }
+    if (!matters)
+        return;
+    Site site = {SITE_CALL, op, .time = time, .memory = NO_NODE, .callee = callee, .offset = -1};
+    s->survey->call_sites[op.index] = add_site(s, site);
+    site.kind = SITE_LEFT;
+    add_site(s, site);
+    s->matters = true;
+}
+
+/* A byte view of a tenant is only a view. */
+static void add_tenant(Surveyor *s, OpId op, const Alias *alias, ValueId view)
+{
+    Survey *survey = s->survey;
+    ValueId source = tn_alias_source(s->unit, op, alias, value_at(s->unit, view)->place);
+    ValueId root = root_at(survey->roots, root_of(survey->roots, view))->value;
+    if (!SAME(survey->handles[source.index], root))
+        return;
+    uint32_t arena = survey->value_sites[root.index];
+    if (!arena)
+        arena = add_site(s, site_of(s, SITE_GIVEN, root, heap_for(s, root)));
+    Site site = site_of(s, SITE_TENANT, view, survey->sites.at[arena].memory);
+    int64_t offset = tn_value_number(s->unit, tn_op_group_value(s->unit, op, alias->where[0]));
+    site.arena = arena;
+    site.offset = SAME(source, root) && offset >= 0 && offset < MOST_BYTES ? offset : -1;
+    add_site(s, site);
+}
+
+static void add_views(Surveyor *s, OpId op)
+{
+    const Roots *roots = s->survey->roots;
+    for (uint32_t i = 0; i < op_result_count(s->unit, op); i++) {
+        ValueId view = op_result(s->unit, op, i);
+        if (!root_of(roots, view) || SAME(root_at(roots, root_of(roots, view))->value, view))
+            continue;
+        const Alias *alias = tn_alias_of_result(s->unit, op, i);
+        s->survey->handles[view.index] =
+            s->survey->handles[tn_alias_source(s->unit, op, alias, i).index];
+        if (alias->placement == PLACED_BYTES)
+            add_tenant(s, op, alias, view);
+    }
+}
+
+/* A block copy, a clone, the copy of a resource, or a structured op that passes each element on. */
+static bool is_copy(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    if (ref_exists(def->block_write.source))
+        return true;
+    if (!def->effects.count || !op_operand_count(u, op) ||
+        !type_is_memref(op_operand_type(u, op, 0)))
+        return false;
+    VEC_EACH(const Resource *const, resource, context_registry(u->ctx)->freed)
+        if (text_equal((*resource)->copy, def->name))
+            return true;
+    const Effect *read = tn_effect_on(u, op, EFFECT_READ, operand_port(0));
+    if (read && read->whole && op_operand_count(u, op) == 1 && op_result_count(u, op) == 1)
+        return tn_def_effect(def, EFFECT_ALLOCATE);
+    return text_is(tn_def_data(def, "body"), "cast(a)") && op_operand_count(u, op) == 2 &&
+           op_operand_type(u, op, 0)->type == type_element(op_operand_type(u, op, 1));
+}
+
+static void survey_op(Surveyor *s, OpId op, uint32_t time)
+{
+    const Unit *u = s->unit;
+    const OpDef *def = op_def(u, op);
+    if (def->aliases.count)
+        add_views(s, op);
+    if (tn_def_effect(def, EFFECT_ALLOCATE))
+        add_allocations(s, op);
+    if (ref_exists(def->callee))
+        add_call(s, op, time);
+    if (tn_def_effect(def, EFFECT_FREE))
+        s->matters = s->survey->is_busy[op.index] = true;
+    if (is_copy(u, op)) {
+        s->survey->copies++;
+        s->matters = true;
+    }
+    for (uint32_t i = 0; ref_exists(def->returns) && i < op_operand_count(u, op); i++)
+        s->matters |= type_is_memref(op_operand_type(u, op, i));
+}
+
+Survey *tn_survey_function(Program *program, uint32_t function)
+{
+    Arena *arena = program->arena;
+    const Function *own = &program->calls.functions.at[function];
+    const Unit *u = own->body;
+    Survey *survey = ARENA_NEW(arena, Survey);
+    const Flow *flow = tn_flow_build(arena, u, op_region(own->unit, own->op, 0));
+    *survey = (Survey){u,
+                       flow,
+                       tn_roots_find(arena, flow),
+                       .value_sites = ARENA_ARRAY(arena, uint32_t, u->values.limit),
+                       .call_sites = ARENA_ARRAY(arena, uint32_t, u->ops.limit),
+                       .handles = ARENA_ARRAY(arena, ValueId, u->values.limit),
+                       .is_busy = ARENA_ARRAY(arena, bool, u->ops.limit)};
+    VEC_PUSH(arena, survey->sites, (Site){0});
+    VEC_EACH(const Root, root, survey->roots->all)
+        survey->handles[root->value.index] = root->value;
+    Surveyor s = {program, survey, u, false};
+    for (uint32_t time = 1; time < flow->moments.count; time++)
+        if (EXISTS(flow->moments.at[time].op))
+            survey_op(&s, flow->moments.at[time].op, time);
+    program->matters[function] |= s.matters;
+    survey->cycles = tn_cycles_find(arena, flow);
+    tn_survey_handles(program, survey);
+    return survey;
+}

@@ -1,0 +1,20 @@
+/* timeline.h: puts traces and globals in the terms of tenure.h. */
+#ifndef TENURE_INSPECT_REPORT_TIMELINE_H
+#define TENURE_INSPECT_REPORT_TIMELINE_H
+
+#include "inspect/report/trace.h"
+
+typedef struct {
+    Program *program;
+    const Module *module;
+    LineIndex lines;
+    IndexMap spelled; /* from a type to its place in `spellings`, plus one */
+    VEC(const char *) spellings;
+    const uint32_t *usage_of; /* by function: its usage of the memory at hand, plus one */
+} Describer;
+
+tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey, uint32_t memory,
+                           const Trace *trace);
+tn_usage tn_describe_globals(Describer *d);
+
+#endif
