@@ -64,9 +64,17 @@ file(GLOB opt_sources CONFIGURE_DEPENDS tools/opt/*.c)
 add_executable(tenure-opt ${opt_sources})
 target_link_libraries(tenure-opt PRIVATE tool-common)
 
+file(GLOB page_files CONFIGURE_DEPENDS tools/tenure/page/*)
+add_custom_command(
+  OUTPUT page_files.c
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/tools/tenure/page" -DOUTPUT=page_files.c
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake"
+  DEPENDS ${page_files} cmake/embed_page.cmake
+  VERBATIM)
+
 # The library already has the target name `tenure`.
 file(GLOB command_sources CONFIGURE_DEPENDS tools/tenure/*.c tools/import/*.c)
-add_executable(tenure-tool ${command_sources})
+add_executable(tenure-tool ${command_sources} page_files.c)
 set_target_properties(tenure-tool PROPERTIES OUTPUT_NAME tenure)
 target_include_directories(tenure-tool SYSTEM PRIVATE "${JANSSON_INCLUDE_DIR}" "${CSV_INCLUDE_DIR}")
 target_link_libraries(tenure-tool PRIVATE tool-common "${JANSSON_LIBRARY}" "${CSV_LIBRARY}")

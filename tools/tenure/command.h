@@ -48,6 +48,7 @@ extern const Command CHECK_COMMAND;
 extern const Command EFFECTS_COMMAND;
 extern const Command IMPORT_COMMAND;
 extern const Command PACK_COMMAND;
+extern const Command REPORT_COMMAND;
 
 /* The last value given for the option, or NULL. */
 const char *job_option(const Job *job, const char *name);

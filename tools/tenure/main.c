@@ -8,7 +8,7 @@
 #include "tenure/arguments.h"
 
 static const Command *const COMMANDS[] = {
-    &CHECK_COMMAND, &EFFECTS_COMMAND, &IMPORT_COMMAND, &PACK_COMMAND, NULL,
+    &CHECK_COMMAND, &EFFECTS_COMMAND, &IMPORT_COMMAND, &PACK_COMMAND, &REPORT_COMMAND, NULL,
 };
 
 static const char *command_name(size_t index)

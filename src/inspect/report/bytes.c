@@ -85,7 +85,8 @@ static Size memref_bytes(Program *program, const Unit *u, const Type *type, Valu
         int64_t extent = EXISTS(buffer) ? dimension_of(u, buffer, dim) : type->ints[dim];
         extent = or_assumed(program, extent, &size);
         count = tn_dynamic_multiply(count, extent);
-        reach = tn_dynamic_add(reach, tn_dynamic_multiply(tn_dynamic_add(extent, -1), strides[dim]));
+        reach =
+            tn_dynamic_add(reach, tn_dynamic_multiply(tn_dynamic_add(extent, -1), strides[dim]));
     }
     if (count > 0 && reach >= count)
         count = tn_dynamic_add(reach, 1);

@@ -60,8 +60,8 @@ Fact tn_ledger_make(Tracer *t, uint32_t site, Fact arena)
     if (life->is_counted)
         tn_ledger_lose(t, site, life->size.bytes, t->time);
     if (t->is_measuring && is_held(life) && life->repetition.frame != NO_NODE)
-        t->tally.slots = arena_copy(t->arena, &(Change){site, life->size.bytes, t->tally.slots},
-                                    sizeof(Change));
+        t->tally.slots =
+            arena_copy(t->arena, &(Change){site, life->size.bytes, t->tally.slots}, sizeof(Change));
     return FACT_UNKNOWN;
 }
 
@@ -116,10 +116,9 @@ void tn_ledger_measure(Tracer *t, uint32_t call_site, const Trace *callee)
     int64_t sure = is_vague ? -1 : held;
     Level *level = &trace->levels[t->time];
     needed = needed < held && !t->is_coarse ? needed : held;
-    *level = (Level){held > level->held ? held : level->held,
-                     needed > level->needed ? needed : level->needed,
-                     level->is_reached && level->surely_held < sure ? level->surely_held : sure,
-                     true};
+    *level = (Level){
+        held > level->held ? held : level->held, needed > level->needed ? needed : level->needed,
+        level->is_reached && level->surely_held < sure ? level->surely_held : sure, true};
     trace->least = needed > trace->least ? needed : trace->least;
     if (held <= trace->peak && trace->peak_time)
         return;

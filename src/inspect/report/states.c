@@ -90,8 +90,8 @@ static State pack(Tracer *t, uint32_t position)
     }
     lose_the_rest(t, position / 2);
     t->work -= WORK_OF_A_STATE + t->words.count;
-    return (State){position,           buffer_count,     t->known.count, t->words.at,
-                   t->freed_arguments, .tally = t->tally};
+    return (State){position,    buffer_count,       t->known.count,
+                   t->words.at, t->freed_arguments, .tally = t->tally};
 }
 
 State tn_state_save(Tracer *t, uint32_t position)

@@ -123,9 +123,9 @@ static bool run_busy(Tracer *t, OpId op)
     if ((logic || def->aliases.count || def->traits & TRAIT_FREES_SET) && !settle_operands(t, op))
         return false;
     if (logic)
-        tn_state_set(t, op_result(u, op, 0),
-                     compute(t, logic, fact_of(t, op_operand(u, op, 0)),
-                             fact_of(t, op_operand(u, op, 1))));
+        tn_state_set(
+            t, op_result(u, op, 0),
+            compute(t, logic, fact_of(t, op_operand(u, op, 0)), fact_of(t, op_operand(u, op, 1))));
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
         define_result(t, op, i);
     /* A resize that finds room in place never holds both buffers. */

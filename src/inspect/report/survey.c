@@ -26,9 +26,9 @@ uint32_t tn_memory_number(Program *program, Allocator allocator)
 bool tn_memory_is_stack(const Program *program, uint32_t memory)
 {
     const Resource *resource = program->memories.at[memory].resource;
-    return resource && tn_resource_lies_within(
-                           resource, tn_registry_resource(context_registry(program->ctx),
-                                                          text_of("stack")));
+    return resource &&
+           tn_resource_lies_within(
+               resource, tn_registry_resource(context_registry(program->ctx), text_of("stack")));
 }
 
 static uint32_t add_site(Surveyor *s, Site site)
@@ -47,8 +47,9 @@ static uint32_t add_site(Surveyor *s, Site site)
 static Site site_of(const Surveyor *s, SiteKind kind, ValueId value, uint32_t memory)
 {
     uint32_t time = tn_flow_time_of(s->survey->flow, value);
-    return (Site){kind,   value_defining_op(s->unit, value), value, time,
-                  memory, .callee = NO_NODE,                 .offset = -1};
+    return (Site){
+        kind,        value_defining_op(s->unit, value), value, time, memory, .callee = NO_NODE,
+        .offset = -1};
 }
 
 static uint32_t heap_for(const Surveyor *s, ValueId value)

@@ -139,8 +139,9 @@ tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey
     for (uint32_t i = 1; usage.step_count && i < survey->sites.count; i++) {
         const Site *site = &survey->sites.at[i];
         const Life *life = &trace->lives[i];
-        if (site->kind == SITE_GIVEN ? site->memory != memory
-                                     : !life->is_seen || !(life->is_counted || numbers[site->arena]))
+        if (site->kind == SITE_GIVEN
+                ? site->memory != memory
+                : !life->is_seen || !(life->is_counted || numbers[site->arena]))
             continue;
         Place place = EXISTS(site->op) ? place_of(d, survey->unit, site->op)
                                        : place_of(d, own->unit, own->op);

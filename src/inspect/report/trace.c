@@ -142,8 +142,8 @@ static Size size_from_callee(const Tracer *t, const Site *site, const Trace *cal
         Size size = {site->kind == SITE_LEFT ? outcome->lost : 0, 0};
         if (site->kind == SITE_RESULT && place < outcome->result_count)
             size = outcome->sizes[place];
-        most = (Size){size.bytes > most.bytes ? size.bytes : most.bytes,
-                      size.caveats | most.caveats};
+        most =
+            (Size){size.bytes > most.bytes ? size.bytes : most.bytes, size.caveats | most.caveats};
     }
     return most;
 }
@@ -208,7 +208,8 @@ static void sum_up(const Tracer *t)
             trace->copies = capped_sum(trace->copies, callee->copies);
             trace->is_used |= callee->is_used;
         }
-        trace->is_used |= life->is_counted || (site->kind == SITE_GIVEN && site->memory == t->memory);
+        trace->is_used |=
+            life->is_counted || (site->kind == SITE_GIVEN && site->memory == t->memory);
         trace->allocations += site->kind == SITE_ALLOCATION && life->is_counted;
         if (life->is_counted && life->is_seen)
             trace->caveats |=
@@ -247,8 +248,9 @@ Trace tn_trace_function(Program *program, const Survey *survey, uint32_t memory,
                         const Trace *traces)
 {
     Trace trace = {0};
-    Tracer t = {program,         .survey = survey, .traces = traces,
-                .trace = &trace, .memory = memory, .is_coarse = tn_memory_is_stack(program, memory)};
+    Tracer t = {program,          .survey = survey,
+                .traces = traces, .trace = &trace,
+                .memory = memory, .is_coarse = tn_memory_is_stack(program, memory)};
     if (attempt(t))
         return trace;
     t.is_coarse = true;

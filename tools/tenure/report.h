@@ -1,0 +1,47 @@
+/* report.h: the parts of `tenure report`. All work from one JSON value, which docs/reports.md
+ * describes: a version is an object with a file, its main function and its usages. */
+#ifndef TENURE_TOOLS_TENURE_REPORT_H
+#define TENURE_TOOLS_TENURE_REPORT_H
+
+#include <jansson.h>
+
+#include "tenure/command.h"
+
+/* report_data.c. A brief version has no steps, and only the buffers at each peak. NULL once an
+ * error has been shown. */
+json_t *describe_version(const tn_module *module, const char *file, const tn_assumptions *assumed,
+                         bool is_brief);
+
+/* A short line of valid UTF-8, with no control characters. */
+json_t *plain_text(const char *bytes, size_t size);
+
+/* report_table.c */
+void write_table(FILE *out, const json_t *report);
+
+/* report_page.c */
+bool write_page(FILE *out, const json_t *report);
+
+/* Generated from the files in page/. */
+extern const unsigned char report_html[], report_css[], report_js[];
+
+static inline const char *text_in(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+static inline json_int_t number_in(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+/* The stack and the globals count for less than any memory that is allocated and freed. */
+static inline bool outranks(const json_t *usage, const json_t *other)
+{
+    bool is_fixed = json_is_true(json_object_get(usage, "fixed"));
+    if (!other || is_fixed != json_is_true(json_object_get(other, "fixed")))
+        return !other || !is_fixed;
+    return number_in(usage, "peak") > number_in(other, "peak");
+}
+
+#endif

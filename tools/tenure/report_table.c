@@ -1,0 +1,244 @@
+/* report_table.c: the report for a terminal. */
+#include <string.h>
+
+#include "tenure/report.h"
+
+enum { MAX_ROWS = 8, MAX_SOURCE = 72 };
+
+static const char *const NOTES[][2] = {
+    {"upper-bound", "is a bound: a run may hold less than the worst path does"},
+    {"unknown-size", "leaves out buffers of unknown size; --assume-size=N bounds them"},
+    {"grows",
+     "counts one trip of a loop that may leave buffers behind; --assume-trips=N bounds it"},
+    {"recursive", "counts one level of a recursion"},
+    {"concurrent", "counts one thread of each parallel region or task"},
+    {"assumed", "rests on the sizes and trips that were assumed"},
+    {"frees-ignored", "ignores the frees of a function with too many paths to follow"},
+};
+
+typedef struct {
+    char at[48];
+} Figure;
+
+/* The few largest of some objects, largest first. */
+typedef struct {
+    const json_t *items[MAX_ROWS + 1];
+    json_int_t weights[MAX_ROWS + 1];
+    size_t count, seen;
+} Top;
+
+static void offer(Top *top, const json_t *item, json_int_t weight)
+{
+    size_t place = top->count;
+    for (; place && top->weights[place - 1] < weight; place--) {
+        top->items[place] = top->items[place - 1];
+        top->weights[place] = top->weights[place - 1];
+    }
+    top->items[place] = item;
+    top->weights[place] = weight;
+    top->count += top->count < MAX_ROWS;
+    top->seen++;
+}
+
+static bool has_caveat(const json_t *object, const char *name)
+{
+    const json_t *caveats = json_object_get(object, "caveats");
+    for (size_t i = 0; i < json_array_size(caveats); i++)
+        if (strcmp(json_string_value(json_array_get(caveats, i)), name) == 0)
+            return true;
+    return false;
+}
+
+static bool is_open(const json_t *object)
+{
+    return has_caveat(object, "unknown-size") || has_caveat(object, "grows") ||
+           has_caveat(object, "recursive") || has_caveat(object, "concurrent");
+}
+
+static Figure figure_of(json_int_t bytes, const char *before, bool has_more)
+{
+    static const char *const UNITS[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    Figure figure = {"unknown"};
+    size_t unit = 0;
+    double scaled = (double)bytes;
+    for (; scaled >= 1024; unit++)
+        scaled /= 1024;
+    if (bytes || !has_more)
+        snprintf(figure.at, sizeof figure.at, "%s%.*f %s%s", before, unit ? 2 : 0, scaled,
+                 UNITS[unit], has_more ? " + ?" : "");
+    return figure;
+}
+
+static Figure peak_of(const json_t *usage)
+{
+    return figure_of(number_in(usage, "peak"), has_caveat(usage, "upper-bound") ? "<= " : "",
+                     is_open(usage));
+}
+
+static bool is_shown(const json_t *version, const json_t *usage)
+{
+    const json_t *function = json_object_get(usage, "function");
+    return json_is_null(function) || json_equal(function, json_object_get(version, "function"));
+}
+
+static const json_t *usage_at(const json_t *version, size_t index)
+{
+    return json_array_get(json_object_get(version, "usages"), index);
+}
+
+static int memory_width(const json_t *version)
+{
+    size_t width = strlen("globals");
+    for (size_t i = 0; usage_at(version, i); i++)
+        if (strlen(text_in(usage_at(version, i), "memory")) > width)
+            width = strlen(text_in(usage_at(version, i), "memory"));
+    return (int)width;
+}
+
+static void write_row(FILE *out, const json_t *usage, int width)
+{
+    char bytes[32];
+    snprintf(bytes, sizeof bytes, "%" JSON_INTEGER_FORMAT "%s", number_in(usage, "peak"),
+             is_open(usage) ? " + ?" : "");
+    fprintf(out, "%-*s %18s %15s %15s %12" JSON_INTEGER_FORMAT "\n", width,
+            text_in(usage, "memory"), peak_of(usage).at,
+            is_open(usage) && !number_in(usage, "peak") ? "unknown" : bytes,
+            json_is_true(json_object_get(usage, "fixed"))
+                ? "-"
+                : figure_of(number_in(usage, "least"), "", is_open(usage)).at,
+            number_in(usage, "allocations"));
+}
+
+/* Returns the usage that matters most. */
+static const json_t *write_memories(FILE *out, const json_t *version)
+{
+    const json_t *chief = NULL, *usage = NULL;
+    int width = memory_width(version);
+    json_int_t copies = 0;
+    fprintf(out, "%-*s %18s %15s %15s %12s\n", width, "memory", "peak", "in bytes",
+            "least possible", "allocations");
+    for (int fixed = 0; fixed < 2; fixed++) {
+        for (size_t i = 0; (usage = usage_at(version, i)); i++) {
+            if (!is_shown(version, usage) || json_is_true(json_object_get(usage, "fixed")) != fixed)
+                continue;
+            write_row(out, usage, width);
+            copies = number_in(usage, "copies") > copies ? number_in(usage, "copies") : copies;
+            if (!chief || (*text_in(usage, "function") && outranks(usage, chief)))
+                chief = usage;
+        }
+    }
+    if (*text_in(version, "function"))
+        fprintf(out, "copies: %" JSON_INTEGER_FORMAT "\n", copies);
+    for (size_t i = 0; (usage = usage_at(version, i)); i++)
+        for (size_t k = 0; is_shown(version, usage) && k < sizeof NOTES / sizeof *NOTES; k++)
+            if (has_caveat(usage, NOTES[k][0]))
+                fprintf(out, "note: the peak of %s %s\n", text_in(usage, "memory"), NOTES[k][1]);
+    return chief;
+}
+
+static void write_buffer(FILE *out, const json_t *buffer, json_int_t bytes)
+{
+    const char *source = text_in(buffer, "source");
+    bool is_long = strlen(source) > MAX_SOURCE;
+    int length = is_long ? MAX_SOURCE - 3 : MAX_SOURCE;
+    while (is_long && (source[length] & 0xC0) == 0x80)
+        length--;
+    fprintf(out, "%14s  line %-6" JSON_INTEGER_FORMAT " %.*s%s\n",
+            figure_of(bytes, "", is_open(buffer)).at, number_in(buffer, "line"), length, source,
+            is_long ? "..." : "");
+}
+
+static void write_list(FILE *out, const char *title, const Top *top)
+{
+    if (top->count)
+        fprintf(out, "\n%s:\n", title);
+    for (size_t i = 0; i < top->count; i++)
+        write_buffer(out, top->items[i], top->weights[i]);
+    if (top->seen > top->count)
+        fprintf(out, "%14s  and %zu more\n", "", top->seen - top->count);
+}
+
+/* A call that is under way at the peak stands for the buffers at its callee's. */
+static void write_buffers(FILE *out, const json_t *version, const json_t *usage)
+{
+    Top alive = {0}, tenants = {0}, doubtful = {0};
+    char title[64];
+    snprintf(title, sizeof title, "Largest buffers at the peak, on line %" JSON_INTEGER_FORMAT,
+             number_in(usage, "peak_line"));
+    const char *heading = *text_in(usage, "function") ? title : "Largest globals";
+    while (usage) {
+        const json_t *buffers = json_object_get(usage, "buffers"), *buffer = NULL;
+        usage = NULL;
+        for (size_t i = 0; (buffer = json_array_get(buffers, i)); i++) {
+            json_int_t share = number_in(buffer, "at_peak");
+            if (share && json_object_get(buffer, "callee"))
+                usage = usage_at(version, (size_t)number_in(buffer, "callee"));
+            else if (share)
+                offer(&alive, buffer, share);
+            else if (strcmp(text_in(buffer, "kind"), "tenant") == 0)
+                offer(&tenants, buffer, number_in(buffer, "bytes"));
+            else
+                offer(&doubtful, buffer, number_in(buffer, "bytes"));
+        }
+    }
+    write_list(out, heading, &alive);
+    write_list(out, "In use in an arena then", &tenants);
+    write_list(out, "Of unknown size or number", &doubtful);
+}
+
+static void write_others(FILE *out, const json_t *version)
+{
+    Top others = {0};
+    const json_t *usage = NULL;
+    for (size_t i = 0; (usage = usage_at(version, i)); i++)
+        if (!is_shown(version, usage) && !json_is_true(json_object_get(usage, "called")))
+            offer(&others, usage, number_in(usage, "peak"));
+    if (others.count)
+        fputs("\nOther functions that nothing calls (see --function):\n", out);
+    for (size_t i = 0; i < others.count; i++)
+        fprintf(out, "%18s  %s, %s\n", peak_of(others.items[i]).at,
+                text_in(others.items[i], "function"), text_in(others.items[i], "memory"));
+    if (others.seen > others.count)
+        fprintf(out, "%18s  and %zu more\n", "", others.seen - others.count);
+}
+
+static const json_t *write_version(FILE *out, const json_t *version)
+{
+    const char *function = text_in(version, "function");
+    fprintf(out, "%s: %s\n", text_in(version, "file"),
+            *function ? function : "no function allocates memory");
+    if (!usage_at(version, 0))
+        return NULL;
+    fputc('\n', out);
+    const json_t *chief = write_memories(out, version);
+    write_buffers(out, version, chief);
+    write_others(out, version);
+    return chief;
+}
+
+static void write_change(FILE *out, const json_t *report, const json_t *chief, const json_t *other)
+{
+    const json_t *usage = NULL;
+    for (size_t i = 0; (usage = usage_at(other, i)); i++) {
+        if (!is_shown(other, usage) ||
+            strcmp(text_in(usage, "memory"), text_in(chief, "memory")) != 0)
+            continue;
+        fprintf(out, "\nPeak of %s: %s in %s, %s in %s", text_in(chief, "memory"),
+                peak_of(chief).at, text_in(report, "file"), peak_of(usage).at,
+                text_in(other, "file"));
+        if (number_in(usage, "peak") && !is_open(usage) && !is_open(chief))
+            fprintf(out, "; the ratio is %.2f",
+                    (double)number_in(chief, "peak") / (double)number_in(usage, "peak"));
+        fputc('\n', out);
+    }
+}
+
+void write_table(FILE *out, const json_t *report)
+{
+    const json_t *chief = write_version(out, report), *other = json_object_get(report, "compare");
+    if (!other)
+        return;
+    fputc('\n', out);
+    if (write_version(out, other) && chief)
+        write_change(out, report, chief, other);
+}
