@@ -156,6 +156,7 @@ typedef struct {
 typedef struct {
     size_t functions, allocations; /* that were checked */
     size_t faults, unproved;
+    bool has_frees; /* without any, the module has likely not been through deallocation */
 } tn_check_totals;
 
 /* Visits each finding in the order of the text. With none, the module is proved. The visitor, which

@@ -22,6 +22,9 @@ Place tn_source_place(Arena *arena, LineIndex *index, const Source *source, uint
         *(index->starts.at[middle] <= offset ? &low : &high) = middle;
     }
     size_t start = index->starts.at[low];
+    /* A byte order mark takes no column. */
+    if (!start && offset >= 3 && text_starts_with(source->text, text_of("\xEF\xBB\xBF")))
+        start = 3;
     size_t end = high < index->starts.count ? index->starts.at[high] - 1 : source->text.size;
     if (end > start && source->text.at[end - 1] == '\r')
         end--;

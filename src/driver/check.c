@@ -40,6 +40,7 @@ static tn_status check(tn_context *context, void *data)
     Verdict verdict = tn_check_memory(c->arena, &c->module->module);
     c->totals->functions = verdict.function_count;
     c->totals->allocations = verdict.allocation_count;
+    c->totals->has_frees = verdict.has_frees;
     bool ok = true;
     VEC_EACH(const Finding, found, verdict.findings) {
         ++*(found->is_sure ? &c->totals->faults : &c->totals->unproved);
@@ -78,7 +79,8 @@ static bool verify_memory(const PassRun *run)
             continue;
         ok &= !fails;
         tn_op_report(found->at.unit, found->at.op, fails ? SEVERITY_ERROR : SEVERITY_WARNING,
-                     "%s%s", found->is_sure ? "" : "unproved: ", found->message);
+                     "%s%s [%s]", found->is_sure ? "" : "unproved: ", found->message,
+                     tn_fault_name(found->fault));
         VEC_EACH(const Note, note, found->notes)
             tn_op_report(note->at.unit, note->at.op, SEVERITY_NOTE, "%s", note->text);
     }

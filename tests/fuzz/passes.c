@@ -1,7 +1,11 @@
-/* passes.c: no pass refuses valid IR, or turns it into IR that is invalid or cannot be read. */
+/* passes.c: no pass refuses valid IR, or turns it into IR that is invalid or cannot be read. The
+ * checker gives any valid IR a verdict, with a place for each finding. */
 #include "target.h"
 
+#include <string.h>
+
 static const char DEALLOCATION[] = "buffer-deallocation-pipeline";
+static const char VERIFICATION[] = "verify-memory"; /* which rightly refuses a faulty program */
 static const char *const PLANS[] = {"arena=heap", "arena=global", "arena=argument"};
 
 /* Takes one choice among `count` out of a number. */
@@ -29,13 +33,32 @@ static void run_pass(Run *run, tn_module *module, const char *pass, const char *
     require(run, ok && !run->errors, pass, NULL);
 }
 
+static bool has_places(void *user, const tn_finding *finding)
+{
+    (void)user;
+    bool has = finding->diagnostic.line && *finding->diagnostic.message;
+    for (size_t i = 0; i < finding->note_count; i++)
+        has &= finding->notes[i].line && *finding->notes[i].message;
+    return has;
+}
+
+static void run_checker(Run *run, const tn_module *module)
+{
+    tn_check_totals totals;
+    tn_status status = tn_module_check(module, has_places, NULL, &totals);
+    require(run, status == TN_OK && !run->errors, "the checker", NULL);
+}
+
 /* Any one pass, deallocation and planning, which so also meet their own output. */
 static void run_passes(Run *run, tn_module *module, size_t choices)
 {
     tn_context_set(run->context, TN_VERIFY_EACH, true);
     tn_context_set(run->context, TN_UNKNOWN_OPS_BORROW, choose(&choices, 2));
     const char *options = choose(&choices, 2) ? "private-function-dynamic-ownership=false" : NULL;
-    run_pass(run, module, tn_pass_name(choose(&choices, count_passes())), NULL);
+    const char *first = tn_pass_name(choose(&choices, count_passes()));
+    run_checker(run, module);
+    if (strcmp(first, VERIFICATION) != 0)
+        run_pass(run, module, first, NULL);
     const char *plan = PLANS[choose(&choices, sizeof PLANS / sizeof *PLANS)];
     bool plans_first = choose(&choices, 2);
     if (plans_first)
@@ -43,6 +66,7 @@ static void run_passes(Run *run, tn_module *module, size_t choices)
     run_pass(run, module, DEALLOCATION, options);
     if (!plans_first)
         run_pass(run, module, "plan-memory", plan);
+    run_checker(run, module);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SHOWN_BEFORE_CARET = 120, SHOWN_BYTES = 200, LONGEST_MESSAGE = 1000 };
+enum { SHOWN_BEFORE_CARET = 120, SHOWN_BYTES = 200 };
 
 static const struct {
     const char *name, *colour;
@@ -22,13 +22,17 @@ const char *severity_name(tn_severity severity)
     return SEVERITIES[severity].name;
 }
 
-/* Only a terminal gets colour, and not if its user has asked for none. */
-static void set_colour(const char *code)
+bool wants_colour(int descriptor)
 {
     const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
-    if (!(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
-        isatty(STDERR_FILENO))
-        fprintf(stderr, "\033[%sm", code);
+    return !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
+           isatty(descriptor);
+}
+
+static void set_colour(MessageSink sink, const char *code)
+{
+    if (sink.is_coloured)
+        fprintf(sink.stream, "\033[%sm", code);
 }
 
 static bool continues_a_character(char c)
@@ -37,16 +41,16 @@ static bool continues_a_character(char c)
 }
 
 /* A control character from the input must not reach the terminal as one. */
-static void show_bytes(const char *bytes, size_t size)
+static void show_bytes(FILE *stream, const char *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++) {
         unsigned char c = (unsigned char)bytes[i];
-        fputc((c < ' ' && c != '\t') || c == 0x7F ? '?' : c, stderr);
+        fputc((c < ' ' && c != '\t') || c == 0x7F ? '?' : c, stream);
     }
 }
 
 /* Of a long line, only the part around the caret is shown. */
-static void show_excerpt(const tn_diagnostic *diagnostic)
+static void show_excerpt(FILE *stream, const tn_diagnostic *diagnostic)
 {
     const char *line = diagnostic->line_text;
     size_t size = diagnostic->line_size, caret = diagnostic->column - 1;
@@ -57,39 +61,44 @@ static void show_excerpt(const tn_diagnostic *diagnostic)
         start++;
     while (end > caret && end < size && continues_a_character(line[end]))
         end--;
-    fputs(start ? "..." : "", stderr);
-    show_bytes(line + start, end - start);
-    fputs(end < size ? "...\n" : "\n", stderr);
-    fputs(start ? "   " : "", stderr);
+    fputs(start ? "..." : "", stream);
+    show_bytes(stream, line + start, end - start);
+    fputs(end < size ? "...\n" : "\n", stream);
+    fputs(start ? "   " : "", stream);
     for (size_t i = start; i < caret; i++)
         if (!continues_a_character(line[i]))
-            fputc(line[i] == '\t' ? '\t' : ' ', stderr);
-    fputs("^\n", stderr);
+            fputc(line[i] == '\t' ? '\t' : ' ', stream);
+    fputs("^\n", stream);
+}
+
+void write_diagnostic(MessageSink sink, const char *program, const tn_diagnostic *diagnostic)
+{
+    FILE *stream = sink.stream;
+    if (diagnostic->file)
+        fprintf(stream, "%s:%u:%u: ", diagnostic->file, diagnostic->line, diagnostic->column);
+    else
+        fprintf(stream, "%s: ", program);
+    set_colour(sink, SEVERITIES[diagnostic->severity].colour);
+    fprintf(stream, "%s: ", severity_name(diagnostic->severity));
+    set_colour(sink, "0");
+    size_t size = 0;
+    while (size < MOST_MESSAGE_BYTES && diagnostic->message[size])
+        size++;
+    show_bytes(stream, diagnostic->message, size);
+    fputc('\n', stream);
+    if (diagnostic->file)
+        show_excerpt(stream, diagnostic);
 }
 
 void show_diagnostic(void *program, const tn_diagnostic *diagnostic)
 {
-
-    if (diagnostic->file)
-        fprintf(stderr, "%s:%u:%u: ", diagnostic->file, diagnostic->line, diagnostic->column);
-    else
-        fprintf(stderr, "%s: ", (const char *)program);
-    set_colour(SEVERITIES[diagnostic->severity].colour);
-    fprintf(stderr, "%s: ", severity_name(diagnostic->severity));
-    set_colour("0");
-    size_t size = 0;
-    while (size < LONGEST_MESSAGE && diagnostic->message[size])
-        size++;
-    show_bytes(diagnostic->message, size);
-    fputc('\n', stderr);
-    if (diagnostic->file)
-        show_excerpt(diagnostic);
+    write_diagnostic((MessageSink){stderr, wants_colour(STDERR_FILENO)}, program, diagnostic);
     fflush(stderr);
 }
 
 bool show_error(const char *program, const char *format, ...)
 {
-    char message[LONGEST_MESSAGE];
+    char message[MOST_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);

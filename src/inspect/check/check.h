@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     VEC(Finding) findings; /* in the order of the source */
     uint32_t function_count, allocation_count;
+    bool has_frees;
 } Verdict;
 
 Verdict tn_check_memory(Arena *arena, const Module *module);

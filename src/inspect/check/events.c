@@ -18,6 +18,9 @@ void tn_add_event(Inquiry *q, Event event)
 {
     if (event.time)
         VEC_PUSH(q->arena, q->events, event);
+    q->checker->verdict.has_frees |=
+        event.kind == EVENT_FREE ||
+        (EXISTS(event.op) && op_has_trait(q->unit, event.op, TRAIT_FREES_SET));
 }
 
 static void add(Reader *r, EventKind kind, uint32_t root, uint32_t detail)

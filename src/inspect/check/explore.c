@@ -101,7 +101,9 @@ static Bdd step_back(Tracer *t, uint32_t node, const Step *step, Bdd before, Bdd
     source = settle(t, both(m, source, before));
     stop.gives_birth = holds_in(m, wanted, STATE_BORN) && !holds_in(m, source, STATE_BORN);
     stop.frees = holds_in(m, wanted, STATE_FREED) && !holds_in(m, source, STATE_FREED);
-    if (stop.gives_birth || stop.frees || stop.decides)
+    stop.starts_task = m->task_bits && both(m, wanted, tn_is_idle(m)) == BDD_FALSE &&
+                       both(m, source, tn_is_idle(m)) != BDD_FALSE;
+    if (stop.gives_birth || stop.frees || stop.starts_task || stop.decides)
         VEC_PUSH(m->q->arena, t->backwards, stop);
     return source;
 }

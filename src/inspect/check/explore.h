@@ -25,7 +25,7 @@ Bdd tn_after_step(const Model *m, const Step *step, Bdd states);
 typedef struct {
     uint32_t node;
     const Step *step;
-    bool gives_birth, frees;
+    bool gives_birth, frees, starts_task;
     bool decides; /* the rest of the path depends on the step's decision */
 } Stop;
 typedef VEC(Stop) Path;
@@ -42,6 +42,6 @@ OpId tn_find_doubtful_decision(Conditions *conditions, Path path);
 bool tn_has_doubtful_decisions(Conditions *conditions);
 
 /* story.c: the allocation, the free and the branches after the allocation, as notes. */
-Notes tn_tell_path(const Model *m, Path path);
+Notes tn_tell_path(const Model *m, Path path, Fault fault);
 
 #endif

@@ -8,7 +8,8 @@ static const struct {
     const char *is, *may_be; /* after the buffer's name */
 } FAULTS[FAULT_COUNT] = {
     [FAULT_LEAK] = {"leak", "A buffer is never freed.",
-                    "is leaked: nothing refers to it after this", "may be leaked after this"},
+                    "is leaked: it is not freed, and nothing refers to it after this op",
+                    "may be leaked after this op"},
     [FAULT_DOUBLE_FREE] = {"double-free", "A buffer is freed twice.", "is freed twice",
                            "may be freed twice"},
     [FAULT_USE_AFTER_FREE] = {"use-after-free", "A buffer is used after it is freed.",
@@ -98,7 +99,11 @@ static Text subject_of(const Inquiry *q, Charge charge)
 {
     ValueId value = charge.root ? value_for(q, charge) : (ValueId){0};
     Text name = EXISTS(value) ? tn_value_name(q->arena, q->unit, value) : (Text){0};
-    return name.size && name.size <= LONGEST_NAME ? name : text_of("a buffer");
+    if (name.size && name.size <= LONGEST_NAME)
+        return name;
+    bool is_in_callee = !charge.root && charge.fault != DOUBT_ESCAPE && EXISTS(charge.op) &&
+                        ref_exists(op_def(q->unit, charge.op)->callee);
+    return text_of(is_in_callee ? "in this call, a buffer" : "a buffer");
 }
 
 void tn_add_finding(Inquiry *q, Charge charge, const char *reason, Notes notes)
@@ -118,6 +123,9 @@ void tn_add_finding(Inquiry *q, Charge charge, const char *reason, Notes notes)
     OpId origin = charge.root && !notes.count ? root_op(q->roots, charge.root) : (OpId){0};
     if (EXISTS(origin) && !SAME(origin, charge.op))
         VEC_PUSH(checker->arena, notes, (Note){{q->unit, origin}, "the buffer comes from here"});
+    /* A lone note on the finding's own op would only show its line again. */
+    if (notes.count == 1 && notes.at[0].at.unit == at.unit && SAME(notes.at[0].at.op, at.op))
+        notes.count = 0;
     VEC_PUSH(checker->arena, checker->verdict.findings,
              (Finding){charge.fault, charge.is_sure, at, message.at, notes});
 }

@@ -96,7 +96,7 @@ static void report_with_path(Judge *j, const Step *step, Bdd reached, Bdd faulty
         (!charge.is_sure &&
          unsaid_part(m, check, both(m, both(m, reached, j->own), check->states)) == BDD_FALSE))
         return;
-    Notes notes = {0}, story = tn_tell_path(m, path);
+    Notes notes = {0}, story = tn_tell_path(m, path, charge.fault);
     if (!has_birth(path) && !check->inner.unit)
         VEC_PUSH(arena, notes,
                  (Note){{j->q->function->unit, j->q->function->op},

@@ -5,14 +5,30 @@
 /* Of a longer run of branches, only the first and the last few are shown. */
 enum { MOST_BRANCHES = 12 };
 
-static const char *way_into_region(const Model *m, const Node *node, OpId op)
+/* Regions have no names, so one among several is shown by its first op. */
+static Note way_into_region(const Model *m, const Node *node, OpId op)
 {
-    bool is_loop = tn_def_is_loop(op_def(m->unit, op));
+    const Unit *u = m->unit;
+    bool is_loop = tn_def_is_loop(op_def(u, op));
     if (node->kind == NODE_AFTER)
-        return is_loop ? "the loop ends" : "this op ends";
-    if (is_loop || op_region_count(m->unit, op) == 1)
-        return is_loop ? "the loop's body runs" : "its region runs";
-    return tn_text_format(m->q->checker->arena, "its region #%u runs", node->place).at;
+        return (Note){{u, op}, is_loop ? "the loop ends" : "this op ends"};
+    if (is_loop || op_region_count(u, op) == 1)
+        return (Note){{u, op}, is_loop ? "the loop's body runs" : "this op's region runs"};
+    if (EXISTS(node->first) && op_at(u, node->first)->offset > op_at(u, op)->offset)
+        return (Note){{u, node->first}, "the region that starts here is chosen"};
+    return (Note){{u, op}, "an empty region of this op is chosen"};
+}
+
+static const char *way_to_block(const Model *m, uint32_t edge)
+{
+    Arena *arena = m->q->checker->arena;
+    BlockId block = node_at(m->flow, node_successors(m->flow, edge).at[0])->block;
+    const char *name = EXISTS(block) ? block_at(m->unit, block)->name : NULL;
+    if (!name)
+        return tn_text_format(arena, "this branches to its successor #%u",
+                              node_at(m->flow, edge)->place)
+            .at;
+    return tn_text_format(arena, "this branches to ^%.*s", (int)name_at(name).size, name).at;
 }
 
 /* A note with no text if control had no choice, or none that matters. */
@@ -32,9 +48,9 @@ static Note branch_into(const Model *m, uint32_t index)
     if (EXISTS(tn_guard_of(m, index, &truth)) && !tn_def_is_loop(op_def(u, op)))
         return (Note){{u, op}, truth ? "the condition is true" : "the condition is false"};
     if (from->kind == NODE_JUNCTION)
-        return (Note){{u, op}, way_into_region(m, node, op)};
+        return way_into_region(m, node, op);
     return (Note){{u, op},
-                  tn_text_format(m->q->checker->arena, "it goes to successor #%u", node->place).at};
+                  node->kind == NODE_EDGE ? way_to_block(m, index) : "this branch is taken"};
 }
 
 static Note change_at(const Model *m, const Stop *stop)
@@ -44,6 +60,8 @@ static Note change_at(const Model *m, const Stop *stop)
     OpId op = EXISTS(moment->op) ? moment->op : EXISTS(node->op) ? node->op : node->first;
     bool is_call = ref_exists(op_def(m->unit, op)->callee);
     OpRef at = {m->unit, op};
+    if (!stop->gives_birth && !stop->frees)
+        return (Note){at, "this task uses it"};
     if (stop->gives_birth && stop->frees)
         return (Note){at, "this call allocates the buffer, and frees it"};
     if (stop->gives_birth)
@@ -64,16 +82,25 @@ static uint32_t start_of_story(Path path)
     return 0;
 }
 
-Notes tn_tell_path(const Model *m, Path path)
+static uint32_t last_task(Path path)
+{
+    for (uint32_t i = path.count; i-- > 0;)
+        if (path.at[i].starts_task)
+            return i;
+    return path.count;
+}
+
+Notes tn_tell_path(const Model *m, Path path, Fault fault)
 {
     Arena *arena = m->q->checker->arena;
     Notes notes = {0};
     uint32_t start = start_of_story(path), total = 0, shown = 0;
+    uint32_t task = fault == FAULT_FREE_DURING_TASK ? last_task(path) : path.count;
     for (uint32_t i = start; i < path.count; i++)
         total += !path.at[i].step && branch_into(m, path.at[i].node).text;
     for (uint32_t i = start; i < path.count; i++) {
         const Stop *stop = &path.at[i];
-        if (stop->gives_birth || stop->frees)
+        if (stop->gives_birth || stop->frees || i == task)
             VEC_PUSH(arena, notes, change_at(m, stop));
         Note branch = stop->step ? (Note){0} : branch_into(m, stop->node);
         if (!branch.text)

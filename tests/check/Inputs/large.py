@@ -1,0 +1,60 @@
+"""usage: large.py SHAPE N
+
+Writes a module that grows with N, to meet one of the checker's limits.
+"""
+
+import sys
+
+TYPE = "memref<f32>"
+
+
+def alloc(name: str) -> str:
+    return f"{name} = memref.alloc() : {TYPE}"
+
+
+def free(name: str) -> str:
+    return f"memref.dealloc {name} : {TYPE}"
+
+
+def function(name: str, flags: int, body: list[str]) -> list[str]:
+    arguments = ", ".join(f"%c{i}: i1" for i in range(flags))
+    return [f"func.func @{name}({arguments}) {{", *body, "return", "}"]
+
+
+def unfreed(n: int) -> list[str]:
+    return [line for i in range(n) for line in function(f"f{i}", 0, [alloc("%a")])]
+
+
+def leaks(n: int) -> list[str]:
+    return function("f", 0, [alloc(f"%a{i}") for i in range(n)])
+
+
+def plain(n: int) -> list[str]:
+    """All are live at once, but none needs a flag."""
+    names = [f"%a{i}" for i in range(n)]
+    return function("f", 0, [*map(alloc, names), *map(free, names)])
+
+
+def flagged(n: int) -> list[str]:
+    """All are live at once, and a condition decides where each is freed."""
+    body = [alloc(f"%a{i}") for i in range(n)]
+    body += [f"%b{i} = arith.select %c0, %a{i}, %a{i} : {TYPE}" for i in range(n)]
+    return function("f", 1, body + [free(f"%b{i}") for i in range(n)])
+
+
+def branches(n: int) -> list[str]:
+    """A long way from an allocation to its second free."""
+    way = [f"cf.cond_br %c{i}, ^b{i}, ^b{i}\n^b{i}:" for i in range(n)]
+    return function("f", n, [alloc("%a"), *way, free("%a"), free("%a")])
+
+
+def banks(n: int) -> list[str]:
+    """Each buffer has its own allocator, of the dialect in examples/accel.ops."""
+    pair = '%a{0} = accel.alloc in "b{0}" () : {1}\naccel.free %a{0} in "b{0}" : {1}'
+    return function("f", 0, [pair.format(i, TYPE) for i in range(n)])
+
+
+SHAPES = {shape.__name__: shape for shape in (unfreed, leaks, plain, flagged, branches, banks)}
+
+if __name__ == "__main__":
+    print(*SHAPES[sys.argv[1]](int(sys.argv[2])), sep="\n")

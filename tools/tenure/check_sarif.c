@@ -1,0 +1,171 @@
+/* check_sarif.c: writes one run, with a result for each finding.
+ *
+ * Only two things come from the input: the file's name, which is percent-encoded, and names of
+ * values, which MLIR's grammar keeps to ASCII. Jansson gives NULL when memory runs out, and so does
+ * each json_pack that is handed one. */
+#include "tenure/check_sarif.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char SCHEMA[] =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/* A place in a line, counted both ways from 0. */
+typedef struct {
+    uint32_t line;
+    size_t bytes, units;
+} Cursor;
+
+typedef struct {
+    json_t *uri, *rules, *results;
+    Cursor cursor;
+} Log;
+
+/* A relative path stays relative, which is how code-scanning tools match it to a repository. */
+static json_t *uri_of(const char *path)
+{
+    static const char SCHEME[] = "file://";
+    size_t room = sizeof SCHEME + 3 * strlen(path);
+    char *uri = malloc(room);
+    if (!uri)
+        return NULL;
+    size_t size = (size_t)snprintf(uri, room, "%s", *path == '/' ? SCHEME : "");
+    for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
+        if (isalnum(*c) || strchr("/-._~", *c))
+            uri[size++] = (char)*c;
+        else
+            size += (size_t)snprintf(uri + size, room - size, "%%%02X", *c);
+    }
+    json_t *text = json_stringn(uri, size);
+    free(uri);
+    return text;
+}
+
+/* How many UTF-16 code units the character that starts with this byte takes. */
+static size_t units_of(char byte)
+{
+    unsigned char c = (unsigned char)byte;
+    return (c & 0xC0) == 0x80 ? 0 : (c & 0xF8) == 0xF0 ? 2 : 1;
+}
+
+/* It counts on from the last place, since a whole module may be on one line. */
+static size_t column_of(Cursor *cursor, const tn_diagnostic *place)
+{
+    size_t bytes = place->column - 1 < place->line_size ? place->column - 1 : place->line_size;
+    if (cursor->line != place->line)
+        *cursor = (Cursor){.line = place->line};
+    while (cursor->bytes < bytes)
+        cursor->units += units_of(place->line_text[cursor->bytes++]);
+    while (cursor->bytes > bytes)
+        cursor->units -= units_of(place->line_text[--cursor->bytes]);
+    return cursor->units + 1;
+}
+
+static json_t *place_of(Log *log, const tn_diagnostic *place)
+{
+    return json_pack("{s{sOsi} s{sIsI}}", "artifactLocation", "uri", log->uri, "index", 0, "region",
+                     "startLine", (json_int_t)place->line, "startColumn",
+                     (json_int_t)column_of(&log->cursor, place));
+}
+
+/* The ids keep two visits to one place apart, since related locations must differ. */
+static json_t *notes_of(Log *log, const tn_finding *finding)
+{
+    json_t *notes = json_array();
+    for (size_t i = 0; i < finding->note_count; i++) {
+        const tn_diagnostic *note = &finding->notes[i];
+        if (json_array_append_new(notes, json_pack("{sI so s{ss}}", "id", (json_int_t)i + 1,
+                                                   "physicalLocation", place_of(log, note),
+                                                   "message", "text", note->message))) {
+            json_decref(notes);
+            return NULL;
+        }
+    }
+    return notes;
+}
+
+static bool add_step(Log *log, json_t *steps, const tn_diagnostic *step)
+{
+    return !json_array_append_new(steps,
+                                  json_pack("{s{so s{ss}}}", "location", "physicalLocation",
+                                            place_of(log, step), "message", "text", step->message));
+}
+
+/* The notes again, and then the finding, as a path that a viewer can step through. */
+static json_t *flows_of(Log *log, const tn_finding *finding)
+{
+    json_t *steps = json_array();
+    bool ok = true;
+    for (size_t i = 0; i < finding->note_count; i++)
+        ok &= add_step(log, steps, &finding->notes[i]);
+    ok &= add_step(log, steps, &finding->diagnostic);
+    json_t *flows = ok ? json_pack("[{s[{sO}]}]", "threadFlows", "locations", steps) : NULL;
+    json_decref(steps);
+    return flows;
+}
+
+/* Lists the rule when it is first met. Negative if memory runs out. */
+static int rule_index(Log *log, const tn_finding *finding)
+{
+    size_t index = 0;
+    const json_t *rule = NULL;
+    json_array_foreach(log->rules, index, rule)
+    {
+        if (strcmp(json_string_value(json_object_get(rule, "id")), finding->rule) == 0)
+            return (int)index;
+    }
+    json_t *added = json_pack("{ss s{ss}}", "id", finding->rule, "shortDescription", "text",
+                              finding->rule_summary);
+    return json_array_append_new(log->rules, added) ? -1 : (int)index;
+}
+
+static bool add_result(void *user, const tn_finding *finding)
+{
+    Log *log = user;
+    const tn_diagnostic *headline = &finding->diagnostic;
+    bool is_fault = headline->severity == TN_ERROR;
+    int rule = rule_index(log, finding);
+    json_t *result = json_pack("{ss si ss s{ss+} s[{so}]}", "ruleId", finding->rule, "ruleIndex",
+                               rule, "level", is_fault ? "error" : "warning", "message", "text",
+                               is_fault ? "" : "unproved: ", headline->message, "locations",
+                               "physicalLocation", place_of(log, headline));
+    bool ok = !json_array_append_new(log->results, result) && rule >= 0;
+    if (ok && finding->note_count)
+        ok = !json_object_set_new(result, "relatedLocations", notes_of(log, finding)) &&
+             !json_object_set_new(result, "codeFlows", flows_of(log, finding));
+    return ok || succeeded(TN_OUT_OF_MEMORY);
+}
+
+static bool write_log(Job *job, const Log *log, tn_check_totals totals)
+{
+    json_t *driver =
+        json_pack("{ss ss sO}", "name", PROGRAM, "version", tn_version(), "rules", log->rules);
+    json_t *artifact = json_pack("{s{sO} s[ss*]}", "location", "uri", log->uri, "roles",
+                                 "analysisTarget", job->input == stdin ? "standardStream" : NULL);
+    json_t *counts = json_pack("{sI sI}", "functions", (json_int_t)totals.functions, "allocations",
+                               (json_int_t)totals.allocations);
+    json_t *run =
+        json_pack("{s{so} s[o] ss sO so}", "tool", "driver", driver, "artifacts", artifact,
+                  "columnKind", "utf16CodeUnits", "results", log->results, "properties", counts);
+    json_t *top = json_pack("{ss ss s[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", run);
+    bool ok = top && json_dumpf(top, job->output, JSON_INDENT(2)) == 0;
+    fputc('\n', job->output);
+    json_decref(top);
+    return ok || succeeded(TN_OUT_OF_MEMORY);
+}
+
+bool check_to_sarif(Job *job, const tn_module *module, tn_check_totals *totals)
+{
+    Log log = {.uri = uri_of(job->input == stdin ? "stdin" : job->input_name),
+               .rules = json_array(),
+               .results = json_array()};
+    bool ok = succeeded(tn_module_check(module, add_result, &log, totals)) &&
+              write_log(job, &log, *totals);
+    json_decref(log.uri);
+    json_decref(log.rules);
+    json_decref(log.results);
+    return ok;
+}
