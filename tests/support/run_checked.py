@@ -8,6 +8,8 @@ none of the input's frees.
 A line `// AT-MOST: KEY=N ...` sets bounds. A KEY is an op's name, counted in the output, or a
 figure of the run: allocs, leaks, or peak (in bytes).
 
+Where frees are inserted, `tenure check` may find no fault but the leaks that the bounds allow.
+
 SCRIPT is for `sed -E`, and turns the ops of a loaded dialect into ones that MLIR can run. Ops are
 counted after it.
 """
@@ -18,10 +20,11 @@ from collections import Counter
 from dataclasses import asdict
 
 import native
-from harness import GENERIC, PEER, CheckError, check_each_chunk, pipe
+from harness import GENERIC, PEER, CheckError, attempt, check_each_chunk, pipe
 
 DEALLOCATION = "--buffer-deallocation-pipeline"
 FREEING_PASSES = ("buffer-deallocation-pipeline", "tenure-pipeline")
+CHECKER_SETTINGS = ("allow-unregistered-dialect", "load-dialect", "unknown-ops")
 LOWER = "--lower="
 
 
@@ -40,12 +43,25 @@ def count_ops(text: str) -> Counter[str]:
     return Counter(re.findall(r'"([\w.]+)"\(', generic))
 
 
-def check(text: str, flags: list[str]) -> None:
+def check_statically(output: str, flags: list[str], may_leak: bool, must_prove: bool) -> None:
+    settings = [flag for flag in flags if flag.lstrip("-").startswith(CHECKER_SETTINGS)]
+    done = attempt(["tenure", "check", "--all", *settings], output)
+    findings = re.findall(r"^<stdin>:\S+ (error|warning): .* \[(.*)\]$", done.stdout, re.MULTILINE)
+    if done.returncode != any(severity == "error" for severity, _ in findings):
+        raise CheckError(f"the checker exits with {done.returncode}\n{done.stderr}")
+    for severity, rule in findings:
+        if must_prove or (severity == "error" and not (may_leak and rule == "leak")):
+            raise CheckError(f"the checker objects to the output\n{done.stdout}")
+
+
+def check(text: str, flags: list[str], must_prove: bool = False) -> None:
     script = flags[0].removeprefix(LOWER) if flags and flags[0].startswith(LOWER) else ""
     flags = flags[bool(script) :] or [DEALLOCATION]
     inserts_frees = any(name in flag for name in FREEING_PASSES for flag in flags)
     output = pipe("transforming", ["tenure-opt", *flags], text)
     stated = stated_bounds(text)
+    if inserts_frees:
+        check_statically(output, flags, stated.get("leaks", 0) > 0, must_prove)
     if script:
         text, output = (pipe("lowering", ["sed", "-Ef", script], each) for each in (text, output))
     ops = count_ops(output) if stated else Counter()

@@ -1,7 +1,8 @@
 """usage: run_random.py FAMILY FIRST-LAST [flags]
 
 Puts each seed's random program (programs.py) through the checks of run_checked.py. The family
-"slots" comes from slot_programs.py, and "lifetimes" from lifetime_programs.py.
+"slots" comes from slot_programs.py, and "lifetimes" from lifetime_programs.py. Where frees are
+inserted, the checker must prove the output.
 """
 
 import sys
@@ -22,9 +23,13 @@ def main() -> int:
     family, span, *flags = sys.argv[1:]
     if family in OWN_GENERATORS:
         script, write = OWN_GENERATORS[family]
-        return check_each_seed(span, script, lambda seed: check(write(seed), flags))
+        return check_each_seed(
+            span, script, lambda seed: check(write(seed), flags, must_prove=True)
+        )
     return check_each_seed(
-        span, f"programs.py {family}", lambda seed: check(program(family, seed), flags)
+        span,
+        f"programs.py {family}",
+        lambda seed: check(program(family, seed), flags, must_prove=True),
     )
 
 

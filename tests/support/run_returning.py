@@ -11,4 +11,8 @@ from run_checked import check
 
 if __name__ == "__main__":
     span, *flags = sys.argv[1:]
-    sys.exit(check_each_seed(span, "returning.py", lambda seed: check(program(seed), flags)))
+    sys.exit(
+        check_each_seed(
+            span, "returning.py", lambda seed: check(program(seed), flags, must_prove=True)
+        )
+    )
