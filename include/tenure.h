@@ -177,6 +177,8 @@ enum {
     TN_CONCURRENT = 16,    /* one thread of a parallel region or a task counts */
     TN_ASSUMED = 32,       /* it rests on the assumptions */
     TN_FREES_IGNORED = 64, /* a function had too many paths to follow its frees */
+    TN_FREES_TRUSTED =
+        128, /* frees under flags that are kept in memory are taken to leak nothing */
 };
 
 /* The most that any dynamic dimension, and any unknown trip count, may be. 0 if it is not known. */

@@ -44,6 +44,7 @@ for name in (
     "compile-library",
     "run-checked",
     "run-random",
+    "run-reported",
 ):
     script = tests / "support" / f"{name.replace('-', '_')}.py"
     config.substitutions.append((f"%{name}", shlex.join([sys.executable, str(script)])))

@@ -9,9 +9,14 @@ static const struct {
     unsigned flag;
     const char *name;
 } CAVEATS[] = {
-    {TN_UPPER_BOUND, "upper-bound"},     {TN_UNKNOWN_SIZE, "unknown-size"}, {TN_GROWS, "grows"},
-    {TN_RECURSIVE, "recursive"},         {TN_CONCURRENT, "concurrent"},     {TN_ASSUMED, "assumed"},
+    {TN_UPPER_BOUND, "upper-bound"},
+    {TN_UNKNOWN_SIZE, "unknown-size"},
+    {TN_GROWS, "grows"},
+    {TN_RECURSIVE, "recursive"},
+    {TN_CONCURRENT, "concurrent"},
+    {TN_ASSUMED, "assumed"},
     {TN_FREES_IGNORED, "frees-ignored"},
+    {TN_FREES_TRUSTED, "frees-trusted"},
 };
 
 typedef struct {

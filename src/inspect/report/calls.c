@@ -33,6 +33,14 @@ void tn_step_return(Tracer *t, OpId op)
     const Unit *u = t->survey->unit;
     Span results = tn_op_group(u, op, op_def(u, op)->returns);
     Arena *arena = t->program->arena;
+    /* To return a buffer is to have it freed. Saving the state loses all the others. */
+    for (uint32_t i = 0; !t->is_coarse && i < results.count; i++) {
+        Fact fact = whole_of(t, fact_of(t, op_operand(u, op, results.first + i)));
+        if (fact >= FACT_BUFFER)
+            life_of(t, t->buffers.at[fact - FACT_BUFFER].site)->is_freed = true;
+    }
+    State last = tn_state_save(t, 2 * t->time);
+    tn_state_load(t, &last);
     if (!t->is_measuring)
         return;
     Outcome outcome = {ARENA_ARRAY(arena, Fact, results.count + 1),
@@ -53,8 +61,7 @@ void tn_step_return(Tracer *t, OpId op)
         outcome.results[i] = fact >= FACT_BUFFER ? returned[index] : fact;
     }
     VEC_EACH(const Buffer, buffer, t->buffers)
-        if (!buffer->is_freed)
-            life_of(t, buffer->site)->end = NO_NODE;
+        life_of(t, buffer->site)->is_lost |= !buffer->is_freed;
     outcome.lost = capped_sum(t->tally.lost, kept < MOST_BYTES ? (int64_t)kept : MOST_BYTES);
     t->work -= 8 * (int64_t)results.count + t->buffers.count;
     add_outcome(t, outcome);

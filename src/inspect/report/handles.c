@@ -2,7 +2,11 @@
  * that must be followed. An op with regions that holds none of these is idle: it is one step, and
  * no path is followed through it. */
 #include "analysis/effects.h"
+#include "analysis/liveness.h"
 #include "inspect/report/survey.h"
+
+/* Past this, the last times alone say what is live, which keeps more and is still right. */
+enum { MAX_LIVE_TABLE = 1 << 23 };
 
 typedef struct {
     Arena *arena;
@@ -11,7 +15,8 @@ typedef struct {
     const Flow *flow;
     bool *is_marked; /* by op */
     ValueIds work;
-    Arcs uses;
+    Arcs uses;  /* from times to handles */
+    Arcs reads; /* from handles to times, whatever is done with them */
 } Finder;
 
 static void want(Finder *f, ValueId value)
@@ -73,6 +78,8 @@ static void follow_back(Finder *f, ValueId value)
         want_inputs(f, node, place - first);
     } else if (EXISTS(op)) {
         const Alias *alias = tn_alias_of_result(u, op, place);
+        f->survey->loads_flags |=
+            ref_exists(op_def(u, op)->load.value) && value_type(u, value) == u->ctx->bool_type;
         if (tn_logic_of(u, op) || (alias && alias->kind != ALIAS_VIEW)) {
             mark_busy(f, op);
             want_operands(f, op);
@@ -105,6 +112,7 @@ static void keep(Finder *f, ValueId value, uint32_t time)
     ValueId handle = f->survey->handles[value.index];
     if (!EXISTS(handle))
         return;
+    VEC_PUSH(f->arena, f->reads, (Arc){handle.index, time});
     uint32_t *last = &f->survey->last_times[handle.index];
     Span times = tn_times_of_use(&f->survey->cycles, tn_flow_time_of(f->flow, handle), time);
     *last = last_of(times) > *last ? last_of(times) : *last;
@@ -166,6 +174,27 @@ static void note_uses(Finder *f)
     }
 }
 
+static void find_live_nodes(Finder *f)
+{
+    size_t values = f->unit->values.limit;
+    if (f->flow->nodes.count == 1 || values * f->flow->nodes.count > MAX_LIVE_TABLE)
+        return;
+    bool *table = f->survey->is_live = ARENA_ARRAY(f->arena, bool, values * f->flow->nodes.count);
+    Lists reads = tn_lists_forward(f->arena, f->unit->values.limit, f->reads);
+    Liveness live = tn_liveness(f->arena, f->flow);
+    for (ValueId handle = {1}; handle.index < values; handle.index++) {
+        IndexList times = list_of(&reads, handle.index);
+        uint32_t defined = times.count ? tn_flow_time_of(f->flow, handle) : 0;
+        /* What an idle op defines is read at the op's time, and is in no state. */
+        if (!defined || times.at[0] < defined)
+            continue;
+        tn_live_range(&live, defined, times);
+        table[node_of_time(f->flow, defined) * values + handle.index] = true;
+        VEC_EACH(const uint32_t, node, live.live_in)
+            table[*node * values + handle.index] = true;
+    }
+}
+
 void tn_survey_handles(Program *program, Survey *survey)
 {
     Arena *arena = program->arena;
@@ -176,5 +205,6 @@ void tn_survey_handles(Program *program, Survey *survey)
     survey->is_step = ARENA_ARRAY(arena, bool, survey->flow->moments.count);
     find_handles(&f);
     note_uses(&f);
+    find_live_nodes(&f);
     survey->uses = tn_lists_forward(arena, survey->flow->moments.count, f.uses);
 }

@@ -38,7 +38,12 @@ static uint32_t cycle_at(const Tracer *t, uint32_t time)
 void tn_ledger_lose(Tracer *t, uint32_t site, int64_t bytes, uint32_t time)
 {
     Life *life = life_of(t, site);
-    life->end = NO_NODE;
+    if (t->is_measuring && life_is_trusted(t, life)) {
+        life->size.caveats |= TN_FREES_TRUSTED | TN_UPPER_BOUND;
+        tn_ledger_note(t, site, -bytes);
+        return;
+    }
+    life->is_lost |= t->is_measuring;
     if (!t->is_measuring)
         life->piles |= life->repetition.repeats &&
                        cycle_at(t, time) == cycle_at(t, t->survey->sites.at[site].time);
@@ -79,7 +84,7 @@ void tn_ledger_free(Tracer *t, Fact fact)
     Life *life = life_of(t, buffer->site);
     if (buffer->is_freed)
         return;
-    buffer->is_freed = true;
+    buffer->is_freed = life->is_freed = true;
     life->end = t->time > life->end ? t->time : life->end;
     tn_ledger_hold(t, buffer, -1);
     if (is_held(life))
@@ -155,6 +160,7 @@ void tn_ledger_cross(Tracer *t, uint32_t from, uint32_t to)
         t->tally.lost -= slot->bytes < t->tally.lost ? slot->bytes : t->tally.lost;
         t->tally.slots = slot->before;
         life_of(t, slot->site)->end = t->time;
+        life_of(t, slot->site)->is_lost = false;
         tn_ledger_note(t, slot->site, -slot->bytes);
     }
     IndexList piles = list_of(&t->piles, cycle[to] == cycle[from] ? 0 : cycle[to]);

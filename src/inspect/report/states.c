@@ -22,13 +22,20 @@ static int compare_indices(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+static bool is_live(const Survey *survey, ValueId handle, uint32_t time)
+{
+    size_t row = (size_t)node_of_time(survey->flow, time) * survey->unit->values.limit;
+    return tn_flow_time_of(survey->flow, handle) <= time &&
+           time <= survey->last_times[handle.index] &&
+           (!survey->is_live || survey->is_live[row + handle.index]);
+}
+
 static void keep_live_handles(Tracer *t, uint32_t time)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < t->known.count; i++) {
         uint32_t handle = t->known.at[i];
-        if (t->survey->last_times[handle] < time ||
-            tn_flow_time_of(t->survey->flow, (ValueId){handle}) > time)
+        if (!is_live(t->survey, (ValueId){handle}, time))
             t->facts[handle] = FACT_UNKNOWN;
         if (t->facts[handle] != FACT_UNKNOWN)
             t->known.at[kept++] = handle;
@@ -47,7 +54,7 @@ static Fact pack_buffer(Tracer *t, Fact fact, Fact arena)
     if (!*number) {
         const Buffer *buffer = &t->buffers.at[fact - FACT_BUFFER];
         *number = FACT_BUFFER + (t->words.count - HEADER_WORDS) / 2;
-        VEC_PUSH(t->arena, t->words, buffer->site << 1 | buffer->is_freed);
+        VEC_PUSH(t->arena, t->words, buffer->site);
         VEC_PUSH(t->arena, t->words, arena);
     }
     return *number;
@@ -56,6 +63,8 @@ static Fact pack_buffer(Tracer *t, Fact fact, Fact arena)
 static Fact pack_fact(Tracer *t, Fact fact)
 {
     Fact whole = whole_of(t, fact);
+    if (whole >= FACT_BUFFER && t->buffers.at[whole - FACT_BUFFER].is_freed)
+        return FACT_OUTSIDE;
     return pack_buffer(t, fact, whole == fact ? FACT_UNKNOWN : pack_buffer(t, whole, FACT_UNKNOWN));
 }
 
@@ -113,9 +122,8 @@ void tn_state_load(Tracer *t, const State *state)
     t->tally = state->tally;
     const uint32_t *word = state->words + HEADER_WORDS;
     for (uint32_t i = 0; i < state->buffer_count; i++, word += 2) {
-        VEC_PUSH(t->arena, t->buffers, (Buffer){word[0] >> 1, word[1], word[0] & 1});
-        if (!VEC_LAST(t->buffers).is_freed)
-            tn_ledger_hold(t, &VEC_LAST(t->buffers), 1);
+        VEC_PUSH(t->arena, t->buffers, (Buffer){word[0], word[1], false});
+        tn_ledger_hold(t, &VEC_LAST(t->buffers), 1);
     }
     for (uint32_t i = 0; i < state->fact_count; i++, word += 2)
         tn_state_set(t, (ValueId){word[0]}, word[1]);

@@ -141,8 +141,6 @@ static bool run_busy(Tracer *t, OpId op)
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)
         if (tn_effect_on(u, op, EFFECT_FREE, operand_port(i)))
             tn_ledger_free(t, fact_of(t, op_operand(u, op, i)));
-    if (ref_exists(def->returns))
-        tn_step_return(t, op);
     return true;
 }
 
@@ -152,6 +150,11 @@ bool tn_step_op(Tracer *t, OpId op)
         note_uses(t);
     if (t->survey->call_sites[op.index])
         return tn_step_call(t, op);
+    if (ref_exists(op_def(t->survey->unit, op)->returns)) {
+        tn_ledger_measure(t, 0, NULL);
+        tn_step_return(t, op);
+        return true;
+    }
     if (t->survey->is_busy[op.index])
         return run_busy(t, op);
     if (t->survey->is_step[t->time])

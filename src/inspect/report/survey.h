@@ -73,10 +73,12 @@ typedef struct {
      * that can bear on a free have one. */
     ValueId *handles;
     uint32_t *last_times; /* by handle: after this time it is not read again */
+    bool *is_live;        /* by node and then handle: at some time in the node; NULL if too large */
     bool *is_busy;        /* by op: it, or something in it, must be followed */
     Lists uses;           /* by time: the handles whose contents are used */
     bool *is_step;        /* by time: it has a place on the timeline */
     int64_t copies;
+    bool loads_flags; /* a flag that bears on a free comes from memory */
 } Survey;
 
 typedef struct {

@@ -101,7 +101,7 @@ static const uint32_t *add_steps(Describer *d, const Survey *survey, const Trace
 static void set_steps(tn_lifetime *lifetime, const Site *site, const Life *life,
                       const uint32_t *before, int64_t last_step)
 {
-    bool is_kept = life->end == NO_NODE || site->kind == SITE_GIVEN;
+    bool is_kept = life->is_lost || site->kind == SITE_GIVEN;
     lifetime->start = before[site->time] < last_step ? before[site->time] : last_step;
     lifetime->end = is_kept ? last_step : before[life->end];
     if (life->first_use) {
@@ -119,6 +119,16 @@ static void set_steps(tn_lifetime *lifetime, const Site *site, const Life *life,
         lifetime->start = lifetime->first_use;
     lifetime->end = lifetime->end < lifetime->last_use ? lifetime->last_use : lifetime->end;
     lifetime->end = lifetime->end < lifetime->start ? lifetime->start : lifetime->end;
+}
+
+/* An arena is in use while any tenant is. */
+static void cover_tenant(tn_lifetime *arena, const tn_lifetime *tenant)
+{
+    if (tenant->first_use < 0)
+        return;
+    if (arena->first_use < 0 || tenant->first_use < arena->first_use)
+        arena->first_use = tenant->first_use;
+    arena->last_use = tenant->last_use > arena->last_use ? tenant->last_use : arena->last_use;
 }
 
 tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey, uint32_t memory,
@@ -154,6 +164,8 @@ tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey
         lifetime.arena = (int64_t)numbers[site->arena] - 1;
         lifetime.callee = site->kind == SITE_CALL ? (int64_t)d->usage_of[site->callee] - 1 : -1;
         set_steps(&lifetime, site, life, before, (int64_t)usage.step_count - 1);
+        if (lifetime.arena >= 0)
+            cover_tenant(&all.at[lifetime.arena], &lifetime);
         VEC_PUSH(d->program->arena, all, lifetime);
         numbers[i] = all.count;
     }

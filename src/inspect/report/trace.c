@@ -168,7 +168,8 @@ static void index_lives(Tracer *t)
     const Survey *survey = t->survey;
     Arcs starting = {0}, ending = {0}, piles = {0};
     for (uint32_t site = 1; site < survey->sites.count; site++) {
-        const Life *life = life_of(t, site);
+        Life *life = life_of(t, site);
+        life->piles &= !life_is_trusted(t, life);
         uint32_t node = node_of_time(survey->flow, survey->sites.at[site].time);
         if (life->piles)
             VEC_PUSH(t->arena, piles, (Arc){survey->cycles.cycle[node], site});

@@ -19,7 +19,7 @@ enum {
     FACT_UNKNOWN,
     FACT_FALSE,
     FACT_TRUE,
-    FACT_OUTSIDE,                 /* no buffer that this call has made */
+    FACT_OUTSIDE,                 /* no buffer that this call holds */
     FACT_ARGUMENT,                /* plus its place */
     FACT_BUFFER = (1 << 28) + 16, /* plus its index */
 };
@@ -42,11 +42,11 @@ typedef struct {
 /* What a trace learns of a site. */
 typedef struct {
     Size size;
-    bool is_counted; /* it takes up the memory being measured */
-    bool is_seen, piles;
+    bool is_counted;                        /* it takes up the memory being measured */
+    bool is_seen, is_freed, is_lost, piles; /* each on some path */
     Repetition repetition;
     uint32_t first_use, last_use; /* 0 if it has none */
-    uint32_t end;                 /* the last time that it may be freed, or NO_NODE if never */
+    uint32_t end;                 /* the last time that it may be freed */
     int64_t at_peak;              /* bytes */
 } Life;
 
@@ -139,6 +139,13 @@ typedef struct {
 static inline Life *life_of(const Tracer *t, uint32_t site)
 {
     return &t->trace->lives[site];
+}
+
+/* Flags in memory are not followed, so paths appear that skip every free of a buffer. If some path
+ * frees it, it is taken to be freed on all, by the time that its last handle dies. */
+static inline bool life_is_trusted(const Tracer *t, const Life *life)
+{
+    return t->survey->loads_flags && life->is_freed;
 }
 
 static inline Fact fact_of(const Tracer *t, ValueId value)

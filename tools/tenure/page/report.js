@@ -12,6 +12,7 @@ const NOTES = {
   concurrent: "One thread of each parallel region or task is counted.",
   assumed: "The figures rest on the sizes and trips that were assumed.",
   "frees-ignored": "A function has too many paths to follow, so its frees are ignored.",
+  "frees-trusted": "Frees under flags that are kept in memory are trusted to leak nothing.",
 };
 const OPEN = ["unknown-size", "grows", "recursive", "concurrent"];
 const KINDS = {
@@ -125,12 +126,13 @@ function staircase(chart, values) {
   const scale = values.length / stepCount(view.usage);
   const end = Math.min(Math.ceil(view.to * scale), values.length);
   const stride = Math.ceil(((view.to - view.from) * scale) / chart.width);
-  let path = `M${chart.left} ${chart.bottom}`;
+  let path = "";
   for (let step = Math.floor(view.from * scale); step < end; step += stride) {
     const most = values.slice(step, step + stride).reduce((a, b) => Math.max(a, b));
-    path += `V${chart.y(most).toFixed(1)}H${chart.x((step + stride) / scale).toFixed(1)}`;
+    path += path ? "V" : `M${chart.left} `;
+    path += `${chart.y(most).toFixed(1)}H${chart.x((step + stride) / scale).toFixed(1)}`;
   }
-  return `${path}V${chart.bottom}`;
+  return path;
 }
 
 const inView = (first, last = first) => last >= view.from && first < view.to;
@@ -144,8 +146,9 @@ function drawCurve() {
   const { usage, other, step } = view;
   const svg = $("curve");
   const chart = startChart(svg, Math.max(usage.peak, other?.peak ?? 0));
-  add(svg, "path", { class: "held", d: staircase(chart, usage.steps.held) });
-  add(svg, "path", { class: "used", d: staircase(chart, usage.steps.needed) });
+  const area = (values) => values.length ? `${staircase(chart, values)}V${chart.bottom}H${chart.left}` : "";
+  add(svg, "path", { class: "held", d: area(usage.steps.held) });
+  add(svg, "path", { class: "used", d: area(usage.steps.needed) });
   if (other) add(svg, "path", { class: "other", d: staircase(chart, other.steps.held) });
   if (inView(usage.peak_step)) {
     const at = { cx: chart.x(usage.peak_step + 0.5), cy: chart.y(usage.peak) };
@@ -189,10 +192,11 @@ function drawArena() {
   if (index === undefined) return;
   const tenants = buffers.filter((buffer) => buffer.arena === index);
   const placed = tenants.filter(isPlaced);
-  const top = placed.reduce((most, t) => Math.max(most, t.offset + t.bytes), buffers[index].bytes ?? 0);
+  const shown = placed.filter((tenant) => inView(tenant.start, tenant.end));
+  const whole = shown.length === placed.length ? (buffers[index].bytes ?? 0) : 0;
+  const top = shown.reduce((most, tenant) => Math.max(most, tenant.offset + tenant.bytes), whole);
   const chart = startChart($("arena"), top);
-  for (const tenant of placed)
-    if (inView(tenant.start, tenant.end)) drawTenant($("arena"), chart, tenant);
+  shown.forEach((tenant) => drawTenant($("arena"), chart, tenant));
   drawCursor($("arena"), chart);
   const unplaced = tenants.length - placed.length;
   $("arena-size").textContent =
@@ -360,6 +364,10 @@ function showUsage(usage, otherVersion) {
   $("other-key").hidden = !other;
   $("other-name").textContent = other ? `held in ${otherVersion.file}` : "";
   $("curve-section").hidden = !usage.function;
+  const call = usage.buffers.find((buffer) => buffer.at_peak && buffer.callee !== undefined);
+  $("inside").hidden = !call;
+  $("inside").textContent = `The peak is in ${call?.name}: open it`;
+  $("inside").onclick = () => openCallee(call);
   $("order").value = usage.buffers.length > 100 || !usage.function ? "size" : "time";
   $("list").scrollTop = 0;
   fill($("arena-choice"), arenasOf(usage).map((index) => usage.buffers[index].name), 0);
