@@ -63,6 +63,7 @@ void tn_step_return(Tracer *t, OpId op)
     VEC_EACH(const Buffer, buffer, t->buffers)
         life_of(t, buffer->site)->is_lost |= !buffer->is_freed;
     outcome.lost = capped_sum(t->tally.lost, kept < MOST_BYTES ? (int64_t)kept : MOST_BYTES);
+    outcome.lost = tn_memory_is_stack(t->program, t->memory) ? 0 : outcome.lost;
     t->work -= 8 * (int64_t)results.count + t->buffers.count;
     add_outcome(t, outcome);
 }

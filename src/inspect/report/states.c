@@ -129,12 +129,13 @@ void tn_state_load(Tracer *t, const State *state)
         tn_state_set(t, (ValueId){word[0]}, word[1]);
 }
 
-/* Whether the state must run again. A coarse trace has counted all that a loop can add. */
+/* Whether the state must run again. A coarse trace cannot be abandoned, so once its work is spent
+ * it only goes forwards. */
 static bool absorb(const Tracer *t, State *state, Tally tally)
 {
     bool grows = tally.lost > state->tally.lost;
     bool is_vague = tally.is_vague || state->tally.is_vague || tally.lost != state->tally.lost;
-    if (t->is_coarse && state->position / 2 <= t->time)
+    if (t->work < 0 && state->position / 2 < t->time)
         return false;
     bool changes = grows || is_vague != state->tally.is_vague;
     if (grows)

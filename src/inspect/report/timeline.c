@@ -10,7 +10,10 @@ static const char *spell(Describer *d, const Attr *attr)
     Arena *arena = d->program->arena;
     uint32_t *slot = tn_index_map_slot(arena, &d->spelled, pointer_key(attr));
     if (!*slot) {
-        VEC_PUSH(arena, d->spellings, tn_spell(d->program->ctx, arena, attr));
+        /* It comes in quotes, as for a message. */
+        Text quoted = text_of(tn_spell(d->program->ctx, arena, attr));
+        VEC_PUSH(arena, d->spellings,
+                 tn_text_copy(arena, (Text){quoted.at + 1, quoted.size - 2}).at);
         *slot = d->spellings.count;
     }
     return d->spellings.at[*slot - 1];
@@ -46,6 +49,13 @@ static const char *name_of(const Describer *d, const Survey *survey, const Site 
         .at;
 }
 
+static const char *space_name(Describer *d, const Attr *space)
+{
+    if (space->kind != ATTR_INTEGER)
+        return spell(d, space);
+    return tn_text_format(d->program->arena, "%lld", (long long)space->number).at;
+}
+
 static const char *memory_name(Describer *d, uint32_t memory)
 {
     Allocator allocator = d->program->memories.at[memory];
@@ -53,7 +63,7 @@ static const char *memory_name(Describer *d, uint32_t memory)
                           allocator.instance ? " " : "",
                           allocator.instance ? spell(d, allocator.instance) : "",
                           allocator.space ? " in space " : "",
-                          allocator.space ? spell(d, allocator.space) : "")
+                          allocator.space ? space_name(d, allocator.space) : "")
         .at;
 }
 
