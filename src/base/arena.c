@@ -7,8 +7,7 @@ struct Chunk {
     char bytes[];
 };
 
-enum { SMALLEST_CHUNK = 1536, LARGEST_CHUNK = 1024 * 1024 };
-enum { CACHE_LINE = 64, MOST_PREFETCHED = 64 * 1024 };
+enum { SMALLEST_CHUNK = 1536, SMALLEST_LOAN = 4096, LARGEST_CHUNK = 1024 * 1024 };
 
 _Noreturn void tn_heap_exhausted(Heap *heap)
 {
@@ -77,17 +76,23 @@ static Chunk *take_chunk(Arena *arena, size_t least)
     return chunk;
 }
 
+static void add_chunk(Arena *arena, size_t least)
+{
+    Chunk *chunk = take_chunk(arena, least);
+    chunk->older = arena->chunks;
+    arena->chunks = chunk;
+    arena->next = chunk->bytes;
+    arena->end = chunk->bytes + chunk->size;
+}
+
 void *tn_arena_alloc_slow(Arena *arena, size_t size)
 {
     if (size >= ARENA_LARGE)
         return alloc_large(arena, size);
     size = (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
-    Chunk *chunk = take_chunk(arena, size);
-    chunk->older = arena->chunks;
-    arena->chunks = chunk;
-    arena->next = chunk->bytes + size;
-    arena->end = chunk->bytes + chunk->size;
-    return chunk->bytes;
+    add_chunk(arena, size);
+    arena->next += size;
+    return arena->next - size;
 }
 
 void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
@@ -130,19 +135,20 @@ void tn_arena_release(Arena *arena, ArenaMark mark)
     arena->end = mark.chunk ? mark.chunk->bytes + mark.chunk->size : NULL;
 }
 
-void tn_prefetch(const char *bytes, size_t size)
+void tn_arena_lend(Arena *lender, Arena *borrower)
 {
-    for (size_t i = 0; size <= MOST_PREFETCHED && i < size; i += CACHE_LINE)
-        __builtin_prefetch(bytes + i);
+    if ((uintptr_t)lender->end - (uintptr_t)lender->next < SMALLEST_LOAN)
+        add_chunk(lender, SMALLEST_LOAN);
+    borrower->next = lender->next;
+    borrower->end = lender->end;
 }
 
-void tn_arena_prefetch(const Arena *arena)
+/* A borrower that has gone on to chunks of its own has used up the loan. */
+void tn_arena_end_loan(Arena *lender, Arena *borrower)
 {
-    for (const Chunk *chunk = arena->chunks; chunk && arena->total <= MOST_PREFETCHED;
-         chunk = chunk->older) {
-        __builtin_prefetch(chunk->older);
-        tn_prefetch(chunk->bytes, chunk->size);
-    }
+    lender->next = borrower->chunks ? lender->end : borrower->next;
+    if (!borrower->chunks)
+        borrower->next = borrower->end = NULL;
 }
 
 void tn_arena_free(Arena *arena)

@@ -90,10 +90,19 @@ static inline ArenaMark arena_mark(const Arena *arena)
 void tn_arena_release(Arena *arena, ArenaMark mark);
 void tn_arena_free(Arena *arena);
 
-/* These ask for a small arena or a short run of bytes at once, before a walk that would otherwise
- * miss the cache line by line. */
-void tn_arena_prefetch(const Arena *arena);
-void tn_prefetch(const char *bytes, size_t size);
+/* The same, for where there is seldom more than a few bytes to take back. */
+static ALWAYS_INLINE void arena_release(Arena *arena, ArenaMark mark)
+{
+    if (arena->chunks == mark.chunk && arena->large_count == mark.large_count)
+        arena->next = mark.next;
+    else
+        tn_arena_release(arena, mark);
+}
+
+/* Lets an empty arena take its first bytes from another, so that many small ones lie end to end with
+ * no room to spare. The lender must outlive it, and allocate nothing until the loan has ended. */
+void tn_arena_lend(Arena *lender, Arena *borrower);
+void tn_arena_end_loan(Arena *lender, Arena *borrower);
 
 static inline void arena_reset(Arena *arena)
 {

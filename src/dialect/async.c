@@ -189,6 +189,6 @@ const Hook tn_async_hooks[] = {
     {"async_execute", parse_execute, print_execute, execute_fits, .verify = verify_execute},
     {"async_awaited", parse_awaited, print_awaited, awaited_fits, .verify = verify_awaited},
     {"async_results", .verify = verify_results},
-    {"async_returned", .verify = verify_returned},
+    {"async_returned", .verify = verify_returned, .looks_around = true},
     {0},
 };

@@ -273,7 +273,7 @@ static void print_callee_type(Printer *p, const Unit *u, OpId op, const Call *ca
 const Hook tn_function_hooks[] = {
     {"visibility", .parse = parse_visibility, .print = print_visibility, .fits = visibility_fits},
     {"function", parse_function, print_function, function_fits, .verify = verify_function},
-    {"names_function", .verify = verify_names_function},
+    {"names_function", .verify = verify_names_function, .looks_around = true},
     {"callee_type", .parse = parse_callee_type, .print = print_callee_type},
     {0},
 };

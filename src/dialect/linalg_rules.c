@@ -172,6 +172,6 @@ const Hook tn_linalg_rules_hooks[] = {
     {"linalg_shapes", .verify = verify_shapes},
     {"linalg_same_shapes", .verify = verify_same_shapes},
     {"linalg_tiling", .verify = verify_tiling},
-    {"linalg_inside", .verify = verify_inside},
+    {"linalg_inside", .verify = verify_inside, .looks_around = true},
     {0},
 };

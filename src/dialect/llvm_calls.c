@@ -181,7 +181,7 @@ static bool bundles_fit(const Unit *u, OpId op, const Call *call)
 const Hook tn_llvm_calls_hooks[] = {
     {"llvm_callee", parse_callee, print_callee, .verify = verify_callee},
     {"llvm_call_type", parse_call_type, print_call_type, .fits = call_type_fits},
-    {"llvm_suits_callee", .verify = verify_suits_callee},
+    {"llvm_suits_callee", .verify = verify_suits_callee, .looks_around = true},
     {"llvm_bundles", parse_bundles, print_bundles, .fits = bundles_fit},
     {0},
 };

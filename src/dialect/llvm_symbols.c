@@ -181,8 +181,8 @@ static bool verify_returned(Verifier *v, const Unit *u, OpId op, const Call *cal
 const Hook tn_llvm_symbols_hooks[] = {
     {"llvm_keyword", parse_keyword, print_keyword, .fits = keyword_fits},
     {"llvm_global_type", parse_global_type, print_global_type, .verify = verify_global_type},
-    {"llvm_defined", .verify = verify_defined},
+    {"llvm_defined", .verify = verify_defined, .looks_around = true},
     {"llvm_function", parse_function, print_function, function_fits, .verify = verify_function},
-    {"llvm_returned", .verify = verify_returned},
+    {"llvm_returned", .verify = verify_returned, .looks_around = true},
     {0},
 };

@@ -179,7 +179,7 @@ static bool verify_transfer(Verifier *v, const Unit *u, OpId op, const Call *cal
 
 const Hook tn_memref_hooks[] = {
     {"memref_contents", parse_contents, print_contents, contents_fit, .verify = verify_contents},
-    {"memref_names_global", .verify = verify_names_global},
+    {"memref_names_global", .verify = verify_names_global, .looks_around = true},
     {"memref_transfer", parse_transfer, print_transfer, .verify = verify_transfer},
     {0},
 };

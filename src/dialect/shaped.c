@@ -116,6 +116,6 @@ const Hook tn_shaped_hooks[] = {
     {"slices", .verify = verify_slices},
     {"holds_shape", .verify = verify_holds_shape},
     {"groups_dims", .verify = verify_groups_dims},
-    {"yields_element", .verify = verify_yields_element},
+    {"yields_element", .verify = verify_yields_element, .looks_around = true},
     {0},
 };

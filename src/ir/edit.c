@@ -5,12 +5,17 @@
 
 enum { ORDER_GAP = 8 };
 
-static uint32_t table_add(Unit *u, Table *table, size_t node_size)
+static void add_page(Unit *u, Table *table, size_t node_size)
 {
     if (table->limit == MAX_IDS)
         tn_heap_exhausted(u->arena.heap);
+    VEC_PUSH(&u->arena, table->pages, arena_alloc(&u->arena, TABLE_PAGE * node_size));
+}
+
+static ALWAYS_INLINE uint32_t table_add(Unit *u, Table *table, size_t node_size)
+{
     if (table->limit / TABLE_PAGE == table->pages.count)
-        VEC_PUSH(&u->arena, table->pages, arena_alloc(&u->arena, TABLE_PAGE * node_size));
+        add_page(u, table, node_size);
     return table->limit++;
 }
 
@@ -28,6 +33,7 @@ void tn_module_clear(Module *module)
 {
     VEC_EACH(Unit *, unit, module->units)
         tn_arena_free(&(*unit)->arena);
+    tn_arena_free(&module->lender);
     tn_arena_free(&module->arena);
 }
 
@@ -69,7 +75,7 @@ BlockId tn_region_add_block(Unit *u, RegionId region)
     return block;
 }
 
-static ValueId new_value(Unit *u, const Type *type, uint32_t owner, uint32_t place)
+static ALWAYS_INLINE ValueId new_value(Unit *u, const Type *type, uint32_t owner, uint32_t place)
 {
     ValueId value = {table_add(u, &u->values, sizeof(Value))};
     *value_at(u, value) = (Value){.type = type, .owner = owner, .place = place & (MAX_IDS - 1)};
@@ -98,7 +104,7 @@ void tn_block_renumber(const Unit *u, BlockId block)
     block_at(u, block)->ordered = true;
 }
 
-static void link_use(Unit *u, Use *use, OpId user, ValueId value)
+static ALWAYS_INLINE void link_use(Unit *u, Use *use, OpId user, ValueId value)
 {
     Use **head = &value_at(u, value)->first_use;
     *use = (Use){value, user, *head, head};
@@ -122,6 +128,7 @@ static void set_operands(Unit *u, OpId op, ValueIds values)
         uses = arena_alloc_raw(&u->arena, values.count * sizeof(Use));
     for (uint32_t i = 0; i < node->operand_count; i++)
         unlink_use(&node->operands[i]);
+    node->twin = 0;
     node->operands = uses;
     node->operand_count = values.count;
     for (uint32_t i = 0; i < values.count; i++)
@@ -143,6 +150,7 @@ void tn_op_add_results(Unit *u, OpId op, Types types)
     if (results != node->results.few)
         node->results.many = results;
     node->result_count = count;
+    node->twin = 0;
 }
 
 static OpExtra *adopt_extra(Unit *u, OpId op, const OpExtra *given)
@@ -167,11 +175,19 @@ OpId tn_op_new(Unit *u, const OpSpec *spec)
     Op *node = op_at(u, op);
     node->def = spec->def;
     node->offset = spec->offset;
-    set_operands(u, op, spec->operands);
-    tn_op_add_results(u, op, spec->results);
-    for (uint32_t i = 0; spec->attrs && i < spec->def->attrs.count; i++)
+    node->operand_count = spec->operands.count;
+    if (node->operand_count)
+        node->operands = arena_alloc_raw(&u->arena, node->operand_count * sizeof(Use));
+    for (uint32_t i = 0; i < spec->operands.count; i++)
+        link_use(u, &node->operands[i], op, spec->operands.at[i]);
+    if (spec->results.count > 1)
+        tn_op_add_results(u, op, spec->results);
+    else if ((node->result_count = spec->results.count))
+        node->results.few[0] = new_value(u, spec->results.at[0], op.index, 0);
+    for (uint32_t i = 0; spec->attrs && !node->attrs && i < spec->def->attrs.count; i++)
         if (spec->attrs[i])
-            tn_op_set_attr(u, op, i, spec->attrs[i]);
+            node->attrs =
+                arena_copy(&u->arena, spec->attrs, spec->def->attrs.count * sizeof(Attr *));
     const OpExtra *extra = &spec->extra;
     if (extra->region_count || extra->successor_count || extra->discardable || extra->properties ||
         extra->location)
@@ -238,6 +254,7 @@ void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value)
     if (!node->attrs)
         node->attrs = ARENA_ARRAY(&u->arena, const Attr *, node->def->attrs.count);
     node->attrs[index] = value;
+    node->twin = 0;
 }
 
 void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict)
@@ -246,11 +263,14 @@ void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict)
     if (!node->extra)
         node->extra = ARENA_NEW(&u->arena, OpExtra);
     node->extra->discardable = dict;
+    node->twin = 0;
 }
 
 void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value)
 {
     Use *use = &op_at(u, op)->operands[index];
+    if (value_type(u, use->value) != value_type(u, value))
+        op_at(u, op)->twin = 0;
     unlink_use(use);
     link_use(u, use, op, value);
     u->edited = true;

@@ -72,7 +72,12 @@ typedef struct {
     uint32_t order;  /* grows along the block, if the block is ordered */
     uint32_t offset; /* in the source; a new op has that of its cause */
     uint32_t operand_count, result_count;
+
+    /* Ops with the same number here have one definition, the same attributes and types, and no
+     * region or successor. The parser gives the numbers, and any edit to those parts leaves 0. */
+    uint32_t twin;
 } Op;
+enum { MOST_TWINS = 1 << 16 };
 
 typedef struct {
     RegionId region;
@@ -117,11 +122,13 @@ typedef struct {
 
 struct Module {
     Arena arena;
+    Arena lender; /* to the units of functions, while they are parsed */
     const Source *source;
     VEC(Unit *) units; /* each after its parent */
     Unit *top;
     OpId root;         /* in `top` */
     bool root_implied; /* the source had no `module` around its ops */
+    uint32_t twin_count;
     VEC(AliasDef) aliases;
     bool uses_location_aliases; /* in an attribute, and not only in trailing locations */
     VEC(Text) metadata;         /* each {-# ... #-} */

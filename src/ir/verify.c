@@ -2,6 +2,8 @@
  * It recurses once for each level of regions, which MAX_NESTING bounds. */
 #include "ir/verify.h"
 
+#include <assert.h>
+
 #include "base/graph.h"
 
 /* A region on the path from the unit's top to the op being checked. */
@@ -16,6 +18,8 @@ typedef struct {
     const Unit *unit;
     OpenRegion *regions;
     uint32_t *block_numbers;
+    BlockId *homes; /* by value that has been passed: its block */
+    bool *in_force; /* by block: what has been passed in it dominates the op being checked */
     bool reachable; /* MLIR checks no dominance in code that cannot run */
 } Walk;
 
@@ -58,7 +62,7 @@ static bool verify_operands(const Walk *w, OpId op)
     const Op *node = op_at(u, op);
     for (uint32_t i = 0; i < node->operand_count; i++) {
         ValueId value = node->operands[i].value;
-        if (is_available(w, value))
+        if (w->in_force[w->homes[value.index].index] || is_available(w, value))
             continue;
         tn_op_report(u, op, SEVERITY_ERROR, "operand #%u does not dominate this use", i);
         if (EXISTS(value_defining_op(u, value)))
@@ -127,6 +131,22 @@ static const Dominators *block_dominators(const Walk *w, RegionId region)
     return arena_copy(scratch, &tree, sizeof tree);
 }
 
+static bool verify_block(Walk *w, OpenRegion *open, BlockId block)
+{
+    const Unit *u = w->unit;
+    w->in_force[block.index] = true;
+    VEC_EACH(const ValueId, argument, block_at(u, block)->arguments)
+        w->homes[argument->index] = block;
+    FOR_EACH_OP(op, u, block) {
+        open->current = op;
+        if (!verify_op(w, op))
+            return false;
+        for (uint32_t i = 0, count = op_result_count(u, op); i < count; i++)
+            w->homes[op_result(u, op, i).index] = block;
+    }
+    return true;
+}
+
 static bool verify_region(Walk *w, OpRef owner, uint32_t place)
 {
     const Unit *u = w->unit;
@@ -143,14 +163,13 @@ static bool verify_region(Walk *w, OpRef owner, uint32_t place)
     FOR_EACH_BLOCK(block, u, region) {
         w->reachable =
             was_reachable && (!many || is_reached(open->tree, w->block_numbers[block.index]));
-        FOR_EACH_OP(op, u, block) {
-            open->current = op;
-            if (!verify_op(w, op))
-                return false;
-        }
+        if (!verify_block(w, open, block))
+            return false;
+        w->in_force[block.index] = SAME(block, region_at(u, region)->first);
         if ((many || !(flags & REGION_NO_TERMINATOR)) && !verify_ending(w, owner, block))
             return false;
     }
+    w->in_force[region_at(u, region)->first.index] = false;
     open->current = (OpId){0};
     w->reachable = was_reachable;
     return true;
@@ -167,10 +186,14 @@ static bool verify_regions(Walk *w, OpRef owner)
 static bool verify_unit(Verifier *v, OpRef owner)
 {
     const Unit *body = op_body(owner.unit, owner.op);
-    tn_arena_prefetch(&body->arena);
     ArenaMark mark = arena_mark(v->scratch);
-    Walk w = {v, body, ARENA_ARRAY(v->scratch, OpenRegion, body->regions.limit),
-              ARENA_ARRAY(v->scratch, uint32_t, body->blocks.limit), true};
+    Walk w = {v,
+              body,
+              ARENA_ARRAY(v->scratch, OpenRegion, body->regions.limit),
+              ARENA_ARRAY(v->scratch, uint32_t, body->blocks.limit),
+              ARENA_ARRAY(v->scratch, BlockId, body->values.limit),
+              ARENA_ARRAY(v->scratch, bool, body->blocks.limit),
+              true};
     bool ok = verify_regions(&w, owner);
     tn_arena_release(v->scratch, mark);
     return ok;
@@ -209,8 +232,7 @@ static bool verify_meaning(Verifier *v, const Unit *u, OpId op)
         ok = ok && run_check(v, u, op, *call);
     VEC_EACH(const Call, call, def->checks)
         ok = ok && run_check(v, u, op, call);
-    if (v->scratch->next != mark.next || v->scratch->large_count != mark.large_count)
-        tn_arena_release(v->scratch, mark);
+    arena_release(v->scratch, mark);
     return ok;
 }
 
@@ -230,15 +252,49 @@ static bool verify_definition(Walk *w, OpId op)
     return !defined || verify_meaning(v, w->unit, op);
 }
 
+enum { TWIN_UNSEEN, TWIN_WELL_FORMED, TWIN_SOUND };
+
+/* Whether anything but its own attributes and types can make the op wrong. */
+static bool depends_on_its_place(const Verifier *v, const OpDef *def)
+{
+    bool depends = def->parents.count || ref_exists(def->callee) || ref_exists(def->returns) ||
+                   context_registry(v->ctx)->has_users_files;
+    VEC_EACH(const Call *const, call, def->format_calls)
+        depends |= (*call)->hook->looks_around;
+    VEC_EACH(const Call, call, def->checks)
+        depends |= call->hook->looks_around;
+    return depends;
+}
+
+static bool verify_twin(Walk *w, OpId op)
+{
+    Verifier *v = w->verifier;
+    const Op *node = op_at(w->unit, op);
+    uint8_t *known = &v->twins[node->twin];
+    if (*known == TWIN_SOUND) {
+        assert(verify_definition(w, op)); /* or else a hook fails to say that it looks around */
+        return true;
+    }
+    if (*known == TWIN_WELL_FORMED)
+        return tn_verify_parent(v, w->unit, op) && verify_meaning(v, w->unit, op);
+    if (!(node->def->traits & TRAIT_SYMBOL))
+        *known = depends_on_its_place(v, node->def) && node->def->traits & TRAIT_DEFINED
+                     ? TWIN_WELL_FORMED
+                     : TWIN_SOUND;
+    return verify_definition(w, op);
+}
+
 static bool verify_op(Walk *w, OpId op)
 {
-    return verify_operands(w, op) && verify_position(w, op) && verify_definition(w, op);
+    return verify_operands(w, op) && verify_position(w, op) &&
+           (op_at(w->unit, op)->twin ? verify_twin(w, op) : verify_definition(w, op));
 }
 
 bool tn_verify(Context *ctx, const Module *module, Speller speller)
 {
     Verifier v = {.ctx = ctx, .scratch = tn_scratch_open(ctx), .speller = speller};
     v.symbols.arena = tn_scratch_open(ctx);
+    v.twins = ARENA_ARRAY(v.symbols.arena, uint8_t, module->twin_count + 1);
     bool ok = verify_definition(&(Walk){.verifier = &v, .unit = module->top}, module->root);
     tn_scratch_close(ctx, v.scratch);
     return ok;

@@ -9,14 +9,12 @@
 /* Writes a type or attribute for a message. It comes from the printer, a layer above this one. */
 typedef const char *(*Speller)(Context *ctx, Arena *arena, const Attr *attr);
 
-enum { REMEMBERED_OPS = 256 };
-
 struct Verifier {
     Context *ctx;
     Arena *scratch; /* emptied as the verifier leaves each unit */
     Symbols symbols;
     Speller speller;
-    OpRef sound[REMEMBERED_OPS]; /* recent ops whose structure was right, by a hash */
+    uint8_t *twins; /* by number: how much of its check each later twin can skip */
 };
 
 bool tn_verify(Context *ctx, const Module *module, Speller speller);
@@ -51,6 +49,7 @@ bool tn_verify_external(Verifier *v, const Unit *u, OpId op, Types inputs, Types
 /* For the walk in verify.c: what an op's definition asks before its regions are walked, and after.
  */
 bool tn_verify_structure(Verifier *v, const Unit *u, OpId op);
+bool tn_verify_parent(Verifier *v, const Unit *u, OpId op); /* a part of that */
 bool tn_verify_flow(Verifier *v, const Unit *u, OpId op);
 bool tn_verify_claims(Verifier *v, const Unit *u, OpId op);
 

@@ -228,7 +228,7 @@ static bool verify_regions_and_successors(Verifier *v, const Unit *u, OpId op)
     return ok;
 }
 
-static bool verify_parent(Verifier *v, const Unit *u, OpId op)
+bool tn_verify_parent(Verifier *v, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
     if (!def->parents.count)
@@ -263,7 +263,7 @@ static bool verify_symbol(Verifier *v, const Unit *u, OpId op)
     return verify_visibility(v, u, op);
 }
 
-static bool verify_parts(Verifier *v, const Unit *u, OpId op)
+bool tn_verify_structure(Verifier *v, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
     bool is_flat = !op_at(u, op)->extra && !def->regions.count && !def->successors.count;
@@ -272,44 +272,6 @@ static bool verify_parts(Verifier *v, const Unit *u, OpId op)
            verify_groups(v, u, op, REF_OPERAND, def->operands) &&
            verify_groups(v, u, op, REF_RESULT, def->results) &&
            (!(def->traits & TRAIT_ELEMENTWISE) || verify_elementwise(v, u, op)) &&
-           (is_flat || verify_regions_and_successors(v, u, op)) && verify_parent(v, u, op) &&
+           (is_flat || verify_regions_and_successors(v, u, op)) && tn_verify_parent(v, u, op) &&
            (!(def->traits & TRAIT_SYMBOL) || verify_symbol(v, u, op));
-}
-
-static bool is_alike(OpRef known, const Unit *u, OpId op)
-{
-    const Op *a = op_at(known.unit, known.op), *b = op_at(u, op);
-    if (a->def != b->def || a->operand_count != b->operand_count ||
-        a->result_count != b->result_count || !a->attrs != !b->attrs)
-        return false;
-    for (uint32_t i = 0; a->attrs && i < a->def->attrs.count; i++)
-        if (a->attrs[i] != b->attrs[i])
-            return false;
-    for (uint32_t i = 0; i < a->operand_count; i++)
-        if (value_type(known.unit, a->operands[i].value) != value_type(u, b->operands[i].value))
-            return false;
-    for (uint32_t i = 0; i < a->result_count; i++)
-        if (op_result_type(known.unit, known.op, i) != op_result_type(u, op, i))
-            return false;
-    return true;
-}
-
-/* For a plain op the answer depends only on its definition, attributes and types, which repeat a
- * lot. */
-bool tn_verify_structure(Verifier *v, const Unit *u, OpId op)
-{
-    const Op *node = op_at(u, op);
-    if (node->extra || node->def->traits & TRAIT_SYMBOL)
-        return verify_parts(v, u, op);
-    uint64_t hash =
-        hash_mix(pointer_key(node->def), pointer_key(node->attrs ? node->attrs[0] : NULL));
-    hash = hash_mix(hash, pointer_key(node->operand_count ? op_operand_type(u, op, 0) : NULL));
-    hash = hash_mix(hash, pointer_key(node->result_count ? op_result_type(u, op, 0) : NULL));
-    OpRef *known = &v->sound[hash % REMEMBERED_OPS];
-    if (known->unit && is_alike(*known, u, op))
-        return verify_parent(v, u, op);
-    if (!verify_parts(v, u, op))
-        return false;
-    *known = (OpRef){u, op};
-    return true;
 }

@@ -100,9 +100,12 @@ bool tn_parse_successor_and_operands(Parser *p, Draft *d, DraftGroup *group)
 
 Unit *tn_draft_body(Parser *p, Draft *d)
 {
-    if (!d->body && d->def->traits & TRAIT_ISOLATED)
-        d->body = tn_unit_new(p->ctx, p->module, p->unit);
-    return d->body ? d->body : p->unit;
+    if (d->body || !(d->def->traits & TRAIT_ISOLATED))
+        return d->body ? d->body : p->unit;
+    d->body = tn_unit_new(p->ctx, p->module, p->unit);
+    if (!p->borrower && !(d->def->traits & TRAIT_SYMBOL_TABLE))
+        tn_arena_lend(&p->module->lender, &(p->borrower = d->body)->arena);
+    return d->body;
 }
 
 RegionId tn_draft_region(Parser *p, Draft *d, uint32_t place)
@@ -280,6 +283,10 @@ OpId tn_draft_finish(Parser *p, Draft *d, OpSpec *spec)
     spec->extra.successors = d->successors.at;
     spec->extra.successor_count = d->successors.count;
     spec->extra.body = d->body;
+    if (d->body && d->body == p->borrower) {
+        tn_arena_end_loan(&p->module->lender, &d->body->arena);
+        p->borrower = NULL;
+    }
     if (d->discardable.count)
         spec->extra.discardable = tn_parse_entries_dict(p, d->discardable, d->at);
     if (d->properties.count)

@@ -12,11 +12,23 @@ bool tn_names_close(Parser *p, uint32_t scope);
 /* Names `count` consecutive values, from `first`. */
 bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool packed);
 
+/* As tn_resolve_value, for an op that is not being read in full. */
+ValueId tn_look_up_value(Parser *p, ValueRef ref, const Type *type);
+
 /* The block with this label in the current region, made if it is new. */
 BlockId tn_block_named(Parser *p, Text name);
 
 /* Reports any value that was used and never defined. */
 bool tn_names_finish(Parser *p);
+
+/* parse_twin.c */
+Twins *tn_twins_new(Arena *arena);
+
+/* Whether the op that comes next is like an earlier one. Then it is made, unless there is an error.
+ * Otherwise the op is read in full, and the other two calls learn from that. */
+bool tn_accept_twin(Parser *p, OpId *op);
+void tn_twin_note_operand(Parser *p, ValueRef ref, const Type *type);
+void tn_remember_twin(Parser *p, const OpSpec *spec, const char *start, const char *end);
 
 /* draft.c */
 

@@ -41,12 +41,30 @@ static Text with_sigil(Text name)
     return (Text){name.at - 1, name.size + 1};
 }
 
-static Entry *find(const Parser *p, Text name, uint32_t hash)
+/* Names are short. Those that differ only at the end, as numbered ones do, get neighbouring
+ * buckets. */
+static ALWAYS_INLINE uint32_t name_hash(Text name)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i + 1 < name.size; i++)
+        hash = (hash ^ (uint8_t)name.at[i]) * 0x9E3779B97F4A7C15U;
+    return (uint32_t)(hash >> 32) + (uint8_t)name.at[name.size - 1];
+}
+
+static ALWAYS_INLINE bool names_equal(Text a, Text b)
+{
+    size_t same = 0;
+    while (same < a.size && a.size == b.size && a.at[same] == b.at[same])
+        same++;
+    return same == b.size;
+}
+
+static ALWAYS_INLINE Entry *find(const Parser *p, Text name, uint32_t hash)
 {
     const NameScopes *names = p->names;
     for (uint32_t at = names->buckets[hash & names->mask]; at; at = names->entries.at[at].older) {
         Entry *entry = &names->entries.at[at];
-        if (entry->hash == hash && text_equal(entry->name, name))
+        if (entry->hash == hash && names_equal(entry->name, name))
             return entry->unit == p->unit ? entry : NULL;
     }
     return NULL;
@@ -59,7 +77,7 @@ static void link_entry(NameScopes *names, uint32_t index)
     names->buckets[entry->hash & names->mask] = index;
 }
 
-static void add(Parser *p, Entry entry)
+static ALWAYS_INLINE void add(Parser *p, Entry entry)
 {
     NameScopes *names = p->names;
     if (names->entries.count > names->mask / 2) {
@@ -96,7 +114,7 @@ bool tn_names_close(Parser *p, uint32_t scope)
 BlockId tn_block_named(Parser *p, Text name)
 {
     Text key = with_sigil(name);
-    uint32_t hash = (uint32_t)tn_text_hash(key);
+    uint32_t hash = name_hash(key);
     const Entry *entry = find(p, key, hash);
     if (entry && entry->count == p->region.index)
         return (BlockId){entry->id};
@@ -172,18 +190,24 @@ static ValueId use_before_definition(Parser *p, ValueRef ref, const Type *type)
     return pending->placeholder;
 }
 
-ValueId tn_resolve_value(Parser *p, ValueRef ref, const Type *type)
+ValueId tn_look_up_value(Parser *p, ValueRef ref, const Type *type)
 {
     if (p->failed)
         return (ValueId){0};
     Text key = with_sigil(ref.name);
-    const Entry *entry = find(p, key, (uint32_t)tn_text_hash(key));
+    const Entry *entry = find(p, key, name_hash(key));
     if (!entry)
         return type || undefined_value(p, ref) ? use_before_definition(p, ref, type) : (ValueId){0};
     ValueId value = {entry->id + ref.number};
     bool ok = (ref.number < entry->count || no_such_result(p, ref, entry->count)) &&
               (!type || check_type(p, ref, type, value_type(p->unit, value)));
     return ok ? value : (ValueId){0};
+}
+
+ValueId tn_resolve_value(Parser *p, ValueRef ref, const Type *type)
+{
+    tn_twin_note_operand(p, ref, type);
+    return tn_look_up_value(p, ref, type);
 }
 
 /* A use that waits in another unit can never see this definition, so it is left to be reported. */
@@ -211,7 +235,7 @@ static bool settle_pending(Parser *p, Text name, ValueId first, uint32_t count)
 bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool packed)
 {
     Text key = with_sigil(name);
-    uint32_t hash = (uint32_t)tn_text_hash(key);
+    uint32_t hash = name_hash(key);
     const Entry *earlier = find(p, key, hash);
     if (earlier) {
         tn_parse_error(p, key.at, "'%.*s' is already defined", TEXT_ARG(key));

@@ -198,6 +198,23 @@ static bool parse_custom(Parser *p, Draft *d, OpSpec *spec)
     return ok;
 }
 
+/* Out of line, so that a twin does not pay for its large frame. */
+static __attribute__((noinline)) OpId parse_in_full(Parser *p)
+{
+    const char *start = p->at;
+    Draft d;
+    OpSpec spec = {0};
+    if (!(peek_char(p, '"') ? parse_generic(p, &d, &spec) : parse_custom(p, &d, &spec)))
+        return (OpId){0};
+    const char *end = p->token_end;
+    if (peek_char(p, 'l'))
+        spec.extra.location = tn_parse_optional_location(p);
+    OpId op = tn_draft_finish(p, &d, &spec);
+    if (EXISTS(op))
+        tn_remember_twin(p, &spec, start, end);
+    return op;
+}
+
 /* op ::= result-names? (generic | custom) location? */
 bool tn_parse_op(Parser *p, BlockId block)
 {
@@ -206,19 +223,17 @@ bool tn_parse_op(Parser *p, BlockId block)
         return tn_parse_error(
             p, p->at, "a function or module is limited to %d ops, values or blocks", MAX_IDS / 2);
     ArenaMark mark = arena_mark(p->arena);
-    ResultNames names = {0};
-    Draft d;
-    OpSpec spec = {0};
-    if ((peek_char(p, '%') && !parse_result_names(p, &names)) ||
-        !(peek_char(p, '"') ? parse_generic(p, &d, &spec) : parse_custom(p, &d, &spec)))
+    ResultName first;
+    ResultNames names = {&first, 0, 1};
+    OpId op = {0};
+    if (peek_char(p, '%') && !parse_result_names(p, &names))
         return false;
-    if (peek_char(p, 'l'))
-        spec.extra.location = tn_parse_optional_location(p);
-    OpId op = tn_draft_finish(p, &d, &spec);
+    if (!tn_accept_twin(p, &op))
+        op = parse_in_full(p);
     if (!EXISTS(op))
         return false;
     tn_op_insert(p->unit, op, cursor_at_end(block));
     bool ok = name_results(p, op, names);
-    tn_arena_release(p->arena, mark);
+    arena_release(p->arena, mark);
     return ok;
 }

@@ -70,6 +70,7 @@ bool tn_print_module(Context *ctx, const Module *module, PrintOptions options, S
                  .default_dialect = text_of("builtin")};
     p.start = p.at = arena_alloc_raw(p.tables, BUFFER_SIZE);
     p.end = p.start + BUFFER_SIZE;
+    p.stencils = ARENA_ARRAY(p.tables, const Stencil *, module->twin_count + 1);
     VEC_EACH(const AliasDef, alias, module->aliases)
         if (options.local_scope)
             *tn_text_map_slot(p.tables, &p.aliases, alias->name) = alias;

@@ -7,6 +7,7 @@ struct UnitNames {
     const Unit *unit;
     Arena *arena;
     bool indexed;
+    bool has_renamed;                        /* some name from the source has had to give way */
     TextMap taken;                           /* from a name in use to anything */
     TextMap counters;                        /* from a wanted name to the next suffix to try */
     const char **value_names, **block_names; /* by id: the chosen name, where one was needed */
@@ -95,7 +96,25 @@ static UnitNames *names_of(const Printer *p, const Unit *u)
     return p->names->unit == u ? p->names : p->names->outer;
 }
 
-static void print_value_name(Printer *p, const Unit *u, ValueId id)
+/* Most names are a few bytes, which are copied while their end is sought. */
+static ALWAYS_INLINE void print_name(Printer *p, char sigil, const char *name)
+{
+    enum { SHORT = 16 };
+    uint8_t wanted = is_digit(*name) ? CHAR_DIGIT : CHAR_NAME;
+    char *out = p->at;
+    for (size_t i = 0; p->end - out > SHORT && i < SHORT; i++) {
+        out[i + 1] = name[i];
+        if (!(tn_char_classes[(uint8_t)name[i]] & wanted)) {
+            *out = sigil;
+            p->at = out + i + 1;
+            return;
+        }
+    }
+    print_char(p, sigil);
+    print_text(p, name_at(name));
+}
+
+static void print_chosen_name(Printer *p, const Unit *u, ValueId id)
 {
     UnitNames *names = names_of(p, u);
     const Value *value = value_at(u, id);
@@ -109,28 +128,38 @@ static void print_value_name(Printer *p, const Unit *u, ValueId id)
             *chosen = choose(names, name);
         name = *chosen ? *chosen : name;
     }
-    /* A name from the source has its sigil before it. */
-    if (value->settled && name == value->name) {
-        print_text(p, (Text){name - 1, name_at(name).size + 1});
-        return;
-    }
-    print_char(p, '%');
-    print_text(p, name_at(name));
+    print_name(p, '%', name);
+}
+
+static ALWAYS_INLINE void print_value_name(Printer *p, const Unit *u, ValueId id)
+{
+    const Value *value = value_at(u, id);
+    if (value->settled && !names_of(p, u)->has_renamed)
+        print_name(p, '%', value->name);
+    else
+        print_chosen_name(p, u, id);
 }
 
 void tn_print_value(Printer *p, const Unit *u, ValueId id)
 {
     const Value *value = value_at(u, id);
+    uint64_t start = print_position(p);
     print_value_name(p, u, id);
     if (value->packed) {
         print_char(p, '#');
         tn_print_integer(p, tn_value_place_in_pack(u, id));
     }
+    if (p->tracing)
+        tn_trace_value(p, id, start);
 }
 
 void tn_print_result_names(Printer *p, const Unit *u, OpId op)
 {
     uint32_t count = op_result_count(u, op);
+    if (count == 1 && !value_at(u, op_result(u, op, 0))->packed) {
+        print_value_name(p, u, op_result(u, op, 0));
+        return;
+    }
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         const Value *value = value_at(u, op_result(u, op, first));
         for (end = first + 1; value->packed && end < count; end++)
@@ -158,8 +187,7 @@ void tn_print_block_name(Printer *p, const Unit *u, BlockId id)
             names->block_names[id.index] = choose(names, name ? name : "bb0");
         name = names->block_names[id.index];
     }
-    print_char(p, '^');
-    print_text(p, name_at(name));
+    print_name(p, '^', name);
 }
 
 static bool is_used_in_other_blocks(const Unit *u, ValueId value)
@@ -194,6 +222,7 @@ static void rename_shadowed(UnitNames *names)
                                                             is_used_in_other_blocks(u, id))))
             continue;
         ValueId head = value->packed ? op_result(u, (OpId){value->owner}, pack_start(u, id)) : id;
+        names->has_renamed = true;
         if (!names->value_names[head.index])
             names->value_names[head.index] = choose(names, value->name);
     }

@@ -217,13 +217,12 @@ static void print_label(Printer *p, const Unit *u, BlockId block)
     print(p, count ? "):" : ":");
 }
 
-/* Whether the parser would put this very op at the end of the region. */
+/* Whether the parser would put this very op, the last of its block, at the end of the region. */
 static bool is_implicit(const Unit *u, OpId op, const RegionDef *region)
 {
     const Op *node = op_at(u, op);
-    if (EXISTS(node->next) || !region || !text_equal(node->def->name, region->terminator) ||
-        node->operand_count || node->attrs || op_extra(u, op)->discardable ||
-        op_extra(u, op)->properties)
+    if (!region || !text_equal(node->def->name, region->terminator) || node->operand_count ||
+        node->attrs || op_extra(u, op)->discardable || op_extra(u, op)->properties)
         return false;
     return !op_region_count(u, op) ||
            (op_region_count(u, op) == 1 && node->def->regions.at[0].arity == ARITY_ONE &&
@@ -252,8 +251,9 @@ void tn_print_region(Printer *p, const Unit *u, OpId op, uint32_t place, unsigne
             print_label(p, body, block);
         p->indent += INDENT;
         FOR_EACH_OP(inner, body, block) {
-            bool shows_location = p->options.locations && op_extra(body, inner)->location;
-            if (!(flags & PRINT_TERMINATOR) && !shows_location && is_implicit(body, inner, def))
+            if (!EXISTS(op_at(body, inner)->next) && !(flags & PRINT_TERMINATOR) &&
+                !(p->options.locations && op_extra(body, inner)->location) &&
+                is_implicit(body, inner, def))
                 break;
             tn_print_newline(p);
             tn_print_op(p, body, inner);
@@ -304,29 +304,13 @@ static Text short_name(Text name, Text dialect)
     return text_before(rest, '.').size == rest.size ? rest : name;
 }
 
-/* The names of its values are in the source, up to where the next op starts. */
-static void prefetch_body(const Printer *p, const Unit *u, OpId op)
-{
-    const Op *node = op_at(u, op);
-    uint32_t end = EXISTS(node->next) ? op_at(u, node->next)->offset : 0;
-    if (end > node->offset)
-        tn_prefetch(p->module->source->text.at + node->offset, end - node->offset);
-    tn_arena_prefetch(&op_body(u, op)->arena);
-}
-
-void tn_print_op(Printer *p, const Unit *u, OpId op)
+void tn_print_op_syntax(Printer *p, const Unit *u, OpId op)
 {
     const Op *node = op_at(u, op);
     const OpExtra *extra = op_extra(u, op);
     Text outer_dialect = p->default_dialect;
-    if (node->result_count) {
-        tn_print_result_names(p, u, op);
-        print(p, " = ");
-    }
-    if (extra->body) {
-        prefetch_body(p, u, op);
+    if (extra->body)
         tn_names_enter(p, extra->body);
-    }
     if (!p->options.generic && tn_format_fits(u, op)) {
         print_text(p, short_name(node->def->name, outer_dialect));
         p->default_dialect = node->def->default_dialect;
@@ -338,6 +322,19 @@ void tn_print_op(Printer *p, const Unit *u, OpId op)
     p->default_dialect = outer_dialect;
     if (extra->body)
         tn_names_leave(p);
+}
+
+void tn_print_op(Printer *p, const Unit *u, OpId op)
+{
+    const Op *node = op_at(u, op);
+    if (node->result_count) {
+        tn_print_result_names(p, u, op);
+        print(p, " = ");
+    }
+    if (node->twin)
+        tn_print_twin(p, u, op);
+    else
+        tn_print_op_syntax(p, u, op);
     if (p->options.locations)
-        print_trailing_location(p, extra->location, node->offset);
+        print_trailing_location(p, op_extra(u, op)->location, node->offset);
 }

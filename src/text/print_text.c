@@ -76,6 +76,12 @@ void tn_print_newline(Printer *p)
 {
     static const char BLANKS[] = "\n                                ";
     size_t most = sizeof BLANKS - 2, left = p->indent, now = left < most ? left : most;
+    /* A copy of fixed size takes no call. */
+    if (left <= most && (size_t)(p->end - p->at) >= sizeof BLANKS) {
+        memcpy(p->at, BLANKS, sizeof BLANKS);
+        p->at += left + 1;
+        return;
+    }
     print_text(p, (Text){BLANKS, now + 1});
     for (left -= now; left; left -= now) {
         now = left < most ? left : most;

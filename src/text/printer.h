@@ -24,6 +24,8 @@ bool tn_print_module(Context *ctx, const Module *module, PrintOptions options, S
 const char *tn_spell(Context *ctx, Arena *arena, const Attr *attr);
 
 typedef struct UnitNames UnitNames;
+typedef struct Stencil Stencil;
+typedef struct Tracing Tracing;
 
 struct Printer {
     char *start, *at, *end;
@@ -40,7 +42,9 @@ struct Printer {
     TextMap aliases;           /* those to expand, by name */
     const AliasDef *expanding; /* the innermost, which can name only earlier ones */
     uint32_t expansion_depth;
-    UnitNames *names; /* of the innermost unit */
+    UnitNames *names;         /* of the innermost unit */
+    const Stencil **stencils; /* by twin */
+    Tracing *tracing;         /* while a stencil is being made */
     uint32_t indent;
     Text default_dialect;
     bool wants_space, after_punctuation; /* the format interpreter's state */

@@ -31,6 +31,10 @@ bool tn_parse_expected(Parser *p, const char *what)
 /* MLIR takes a NUL for a blank. */
 const char *tn_skip_blanks(const char *at, const char *end)
 {
+    for (at += *at == '\n'; *at == ' ';)
+        at++;
+    if ((uint8_t)*at > '/' || *at == '%')
+        return at;
     for (;;) {
         while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r' || (!*at && at != end))
             at++;

@@ -11,6 +11,7 @@
 #include "ir/hook.h"
 
 typedef struct NameScopes NameScopes;
+typedef struct Twins Twins;
 
 struct Parser {
     const char *at;
@@ -21,10 +22,12 @@ struct Parser {
     Context *ctx;
     Module *module;
     Unit *unit;      /* where new ops go */
+    Unit *borrower;  /* of the module's lender, or NULL */
     RegionId region; /* that is being read */
     Arena *arena;    /* for what lasts until the current op is made */
     Arena *tables;   /* for what lasts the whole parse */
     NameScopes *names;
+    Twins *twins;
     TextMap aliases;
     TextMap known_types;  /* by their spelling */
     TextMap known_traits; /* the same for the dictionaries that describe loop nests */

@@ -4,6 +4,7 @@
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): asks for madvise */
 #include "common/memory.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -15,6 +16,18 @@ typedef struct {
     _Alignas(max_align_t) size_t piece_size; /* 0 for a block from malloc */
 } Header;
 
+/* For the whole huge pages that lie within the block. */
+static void ask_for_huge_pages(char *block, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    size_t lead = -(uintptr_t)block % SLAB_SIZE;
+    if (size >= lead + SLAB_SIZE)
+        madvise(block + lead, (size - lead) / SLAB_SIZE * SLAB_SIZE, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
+#endif
+}
+
 static Header *cut_piece(Slabs *slabs, size_t size)
 {
     size_t span = (size + 2 * sizeof(Header) - 1) / sizeof(Header) * sizeof(Header);
@@ -22,9 +35,7 @@ static Header *cut_piece(Slabs *slabs, size_t size)
         char *slab = aligned_alloc(SLAB_SIZE, SLAB_SIZE);
         if (!slab)
             return NULL;
-#ifdef MADV_HUGEPAGE
-        madvise(slab, SLAB_SIZE, MADV_HUGEPAGE);
-#endif
+        ask_for_huge_pages(slab, SLAB_SIZE);
         slabs->next = slab;
         slabs->left = SLAB_SIZE;
     }
@@ -38,6 +49,8 @@ static Header *cut_piece(Slabs *slabs, size_t size)
 static Header *resize_block(Header *old, size_t size)
 {
     Header *header = realloc(old, sizeof(Header) + size);
+    if (header && !old)
+        ask_for_huge_pages((char *)header, size);
     if (header)
         header->piece_size = 0;
     return header;

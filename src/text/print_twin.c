@@ -1,0 +1,82 @@
+/* print_twin.c: twins (see ir.h) differ only in the names of their operands. The first of each is
+ * printed in full, and the rest from its text. */
+#include "text/print_internal.h"
+
+enum { MOST_HOLES = 16 };
+
+typedef struct {
+    uint32_t start, end; /* of a name in the first twin's text */
+    uint32_t operand;
+} Hole;
+
+struct Stencil {
+    const char *text;
+    uint32_t size, hole_count;
+    const char *dialect; /* that was the default */
+    Hole holes[];
+};
+
+struct Tracing {
+    const Unit *unit;
+    OpId op;
+    uint64_t start;
+    uint32_t hole_count;
+    bool is_spoiled;
+    Hole holes[MOST_HOLES];
+};
+
+void tn_trace_value(Printer *p, ValueId value, uint64_t start)
+{
+    Tracing *t = p->tracing;
+    Hole hole = {(uint32_t)(start - t->start), (uint32_t)(print_position(p) - t->start), 0};
+    uint32_t matches = 0;
+    for (uint32_t i = 0; i < op_operand_count(t->unit, t->op); i++) {
+        if (SAME(op_operand(t->unit, t->op, i), value)) {
+            hole.operand = i;
+            matches++;
+        }
+    }
+    t->is_spoiled |= matches != 1 || t->hole_count == MOST_HOLES;
+    if (!t->is_spoiled)
+        t->holes[t->hole_count++] = hole;
+}
+
+/* A user's format may depend on the op that follows, and a new line on how deep the op stands. */
+static const Stencil *print_and_trace(Printer *p, const Unit *u, OpId op)
+{
+    Tracing t = {u, op, print_position(p), .is_spoiled = op_def(u, op)->is_users};
+    uint64_t flushed = p->flushed;
+    const char *start = p->at;
+    p->tracing = &t;
+    tn_print_op_syntax(p, u, op);
+    p->tracing = NULL;
+    Text text = text_between(start, p->at);
+    if (t.is_spoiled || p->flushed != flushed || text_before(text, '\n').size < text.size)
+        return NULL;
+    Stencil *stencil = arena_alloc_raw(p->tables, sizeof(Stencil) + t.hole_count * sizeof(Hole));
+    *stencil = (Stencil){tn_text_copy(p->tables, text).at, (uint32_t)text.size, t.hole_count,
+                         p->default_dialect.at};
+    memcpy(stencil->holes, t.holes, t.hole_count * sizeof(Hole));
+    return stencil;
+}
+
+void tn_print_twin(Printer *p, const Unit *u, OpId op)
+{
+    const Op *node = op_at(u, op);
+    const Stencil *stencil = p->stencils[node->twin];
+    if (!stencil) {
+        p->stencils[node->twin] = print_and_trace(p, u, op);
+        return;
+    }
+    if (stencil->dialect != p->default_dialect.at) {
+        tn_print_op_syntax(p, u, op);
+        return;
+    }
+    uint32_t done = 0;
+    for (const Hole *hole = stencil->holes; hole < stencil->holes + stencil->hole_count; hole++) {
+        print_text(p, (Text){stencil->text + done, hole->start - done});
+        tn_print_value(p, u, node->operands[hole->operand].value);
+        done = hole->end;
+    }
+    print_text(p, (Text){stencil->text + done, stencil->size - done});
+}
