@@ -41,6 +41,7 @@ for name in (
     "mutate-definitions",
     "roundtrip",
     "expect-errors",
+    "expect-verdicts",
     "compile-library",
     "run-checked",
     "run-random",

@@ -11,29 +11,17 @@ static const Alias *alias_of_kind(const Unit *u, OpId op, AliasKind kind)
     return NULL;
 }
 
-/* By value: whether it may report another address than its allocation. */
-static const bool *find_shifted(const Inquiry *q)
+static bool may_carry(const Type *type)
 {
-    const Unit *u = q->unit;
-    bool *shifted = ARENA_ARRAY(q->arena, bool, u->values.limit);
-    VEC_EACH(const ValueId, value, q->roots->values) {
-        const Root *root = root_at(q->roots, root_of(q->roots, *value));
-        OpId op = value_defining_op(u, *value);
-        uint32_t place = value_at(u, *value)->place;
-        const Alias *view = SAME(root->value, *value) ? NULL : tn_alias_of_result(u, op, place);
-        shifted[value->index] =
-            view ? view->shifts || shifted[tn_alias_source(u, op, view, place).index]
-                 : root->kind != ROOT_ALLOCATION && q->checker->has_shifts;
-    }
-    return shifted;
+    return type->kind == TYPE_INDEX || type_is_memref(type);
 }
 
 static void add_merge_arcs(const Inquiry *q, const Node *node, Arcs *arcs)
 {
     IndexList before = node_predecessors(q->flow, node->meet);
     for (uint32_t i = 0; i < node->params.count; i++) {
-        bool is_index = value_type(q->unit, node->params.at[i])->kind == TYPE_INDEX;
-        for (uint32_t k = 0; is_index && k < before.count; k++)
+        bool carries = may_carry(value_type(q->unit, node->params.at[i]));
+        for (uint32_t k = 0; carries && k < before.count; k++)
             if (i < node_at(q->flow, before.at[k])->passed.count)
                 VEC_PUSH(
                     q->arena, *arcs,
@@ -41,17 +29,38 @@ static void add_merge_arcs(const Inquiry *q, const Node *node, Arcs *arcs)
     }
 }
 
-static Graph find_carriers(const Inquiry *q)
+/* A buffer from a caller or a callee may be a shifted view, if the module makes any. */
+static void add_view_arcs(Inquiry *q, Arcs *arcs)
+{
+    const Unit *u = q->unit;
+    VEC_EACH(const ValueId, value, q->roots->values) {
+        const Root *root = root_at(q->roots, root_of(q->roots, *value));
+        OpId op = value_defining_op(u, *value);
+        uint32_t place = value_at(u, *value)->place;
+        const Alias *view = SAME(root->value, *value) ? NULL : tn_alias_of_result(u, op, place);
+        bool is_made_here = root->kind == ROOT_ALLOCATION || root->kind == ROOT_CHOICE ||
+                            (root->kind == ROOT_MERGE && !root->has_unknown_input);
+        if (view)
+            VEC_PUSH(q->arena, *arcs,
+                     (Arc){tn_alias_source(u, op, view, place).index, value->index});
+        if (view ? view->shifts : !is_made_here && q->checker->has_shifts)
+            q->addresses[value->index] = ADDRESS_SHIFTED;
+    }
+}
+
+/* From each buffer or address to the values that it may become. */
+static Graph find_carriers(Inquiry *q)
 {
     const Unit *u = q->unit;
     Arcs arcs = {0};
+    add_view_arcs(q, &arcs);
     VEC_EACH(const Node, node, q->flow->nodes)
         if (node->meet != NO_NODE)
             add_merge_arcs(q, node, &arcs);
     FOR_EACH_OP_IN_UNIT(op, u) {
         const Alias *choice = alias_of_kind(u, op, ALIAS_CHOICE);
         ValueId result = choice ? tn_op_group_value(u, op, choice->result) : (ValueId){0};
-        if (!EXISTS(result) || value_type(u, result)->kind != TYPE_INDEX)
+        if (!EXISTS(result) || !may_carry(value_type(u, result)))
             continue;
         VEC_PUSH(q->arena, arcs,
                  (Arc){tn_op_group_value(u, op, choice->source).index, result.index});
@@ -111,20 +120,28 @@ static Taking taking_at(const Inquiry *q, uint32_t time)
     return counts ? taking : (Taking){0};
 }
 
+static bool has_free_set(const Unit *u)
+{
+    FOR_EACH_OP_IN_UNIT(op, u)
+        if (op_has_trait(u, op, TRAIT_FREES_SET))
+            return true;
+    return false;
+}
+
 void tn_follow_addresses(Inquiry *q)
 {
     VEC(Taking) takings = {0};
     for (uint32_t time = 1; time < q->flow->moments.count; time++)
         if (EXISTS(taking_at(q, time).op))
             VEC_PUSH(q->arena, takings, taking_at(q, time));
-    if (!takings.count)
+    if (!takings.count && !has_free_set(q->unit))
         return;
-    const bool *shifted = find_shifted(q);
-    Graph carriers = find_carriers(q);
     q->addresses = ARENA_ARRAY(q->arena, uint8_t, q->unit->values.limit);
+    Graph carriers = find_carriers(q);
+    spread(q, &carriers.successors, ADDRESS_SHIFTED);
     VEC_EACH(const Taking, taking, takings)
         q->addresses[taking->address.index] =
-            ADDRESS_HELD | (shifted[taking->buffer.index] ? ADDRESS_SHIFTED : 0);
+            ADDRESS_HELD | (q->addresses[taking->buffer.index] & ADDRESS_SHIFTED);
     spread(q, &carriers.successors, ADDRESS_HELD | ADDRESS_SHIFTED);
     for (ValueId value = {1}; value.index < q->unit->values.limit; value.index++)
         if (is_address(q, value) && escapes(q, value))

@@ -62,9 +62,8 @@ void tn_model_call(Model *m, OpId op, const Contract *callee)
 {
     Step step = tn_start_step(m);
     Bdd *meanings = meanings_at(m, op, callee, &step);
-    Bdd relation = tn_bdd_load(m->sets, &callee->relation, meanings), same_kind = BDD_TRUE;
-    for (uint32_t i = STATE_TASK; i-- > STATE_KIND;)
-        same_kind = both(m, same_kind, bdd_same(m->sets, now(m, i), next(m, i)));
+    Bdd relation = tn_bdd_load(m->sets, &callee->relation, meanings);
+    Bdd same_kind = tn_stays(m, STATE_KIND, KIND_BITS);
     tn_require(m, &step, keep_raised(m, keep_raised(m, relation, STATE_KEPT), STATE_UNSURE));
     tn_require(m, &step, tn_bdd_choose(m->sets, now(m, STATE_BORN), same_kind, BDD_TRUE));
     if (callee->is_doubtful)
@@ -114,9 +113,5 @@ void tn_model_return(Model *m, OpId op)
         if (!is_flag(u, value))
             check_result(m, op, root_of(m->q->roots, value), truth);
     }
-    if (m->task_bits)
-        tn_add_check(
-            m, (Check){{DOUBT_OUTLASTING_TASK, .op = op},
-                       .states = but_not(m, tn_is_kind(m, KIND_STACK, KIND_LIMIT), tn_is_idle(m))});
     tn_add_step(m, step);
 }

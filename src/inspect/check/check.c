@@ -85,13 +85,15 @@ static Contract check_function(Checker *checker, uint32_t index, bool is_recursi
     q.live = tn_liveness(arena, q.flow);
     tn_find_events(&q);
     tn_settle_simple_buffers(&q);
+    tn_check_stored_buffers(&q);
     if (needs_states(&q) && !tn_judge_tracked_buffers(&q)) {
         tn_add_doubt(&q, DOUBT_TOO_HARD, (OpId){0}, 0);
         contract = tn_unknown_contract(checker, function->type);
     }
     contract.has_relation &= concerns_callers(&contract, function->type);
-    contract.keeps |= contract.hazards && (contract.hazards[DOUBT_ESCAPE][0].at.unit ||
-                                           contract.hazards[DOUBT_OUTLASTING_TASK][0].at.unit);
+    contract.breaks_abi |= contract.hazards && (contract.hazards[DOUBT_ESCAPE][0].at.unit ||
+                                                contract.hazards[DOUBT_OUTLASTING_TASK][0].at.unit);
+    contract.breaks_abi |= !tn_returns_heap_buffers(checker, &contract, function->type);
     tn_scratch_close(checker->ctx, arena);
     return contract;
 }
@@ -99,12 +101,19 @@ static Contract check_function(Checker *checker, uint32_t index, bool is_recursi
 static bool contracts_equal(const Contract *a, const Contract *b)
 {
     bool equal = a->has_relation == b->has_relation && a->is_doubtful == b->is_doubtful &&
-                 a->keeps == b->keeps && !a->hazards == !b->hazards &&
+                 a->breaks_abi == b->breaks_abi && a->may_return_twins == b->may_return_twins &&
+                 a->is_declared_to_free == b->is_declared_to_free && !a->hazards == !b->hazards &&
                  tn_saved_bdds_equal(&a->relation, &b->relation);
     for (uint32_t i = 0; equal && a->hazards && i < 2 * FAULT_COUNT; i++)
         equal =
             tn_saved_bdds_equal(&a->hazards[i / 2][i % 2].states, &b->hazards[i / 2][i % 2].states);
     return equal;
+}
+
+static void add_doubt(Checker *checker, Fault doubt, OpRef at, const char *message)
+{
+    VEC_PUSH(checker->arena, checker->verdict.findings,
+             (Finding){doubt, .at = at, .message = message});
 }
 
 enum { OUTSIDE, RESTING, QUEUED, GIVEN_UP };
@@ -148,8 +157,38 @@ static void settle_cycle(Checker *checker, IndexList cycle, Member *members)
         }
     }
     for (uint32_t i = 0; i < cycle.count; i++) {
+        const Function *function = &checker->calls.functions.at[cycle.at[i]];
+        if (members[cycle.at[i]].state == GIVEN_UP && function->body)
+            add_doubt(checker, DOUBT_TOO_HARD, (OpRef){function->unit, function->op},
+                      "a buffer cannot be followed: the function's recursion has too many states");
         members[cycle.at[i]].state = OUTSIDE;
         check_function(checker, cycle.at[i], true, false);
+    }
+}
+
+static bool owns_buffers(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    bool has_buffer = false;
+    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
+        has_buffer |= type_is_buffer(op_operand_type(u, op, i));
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        has_buffer |= type_is_buffer(op_result_type(u, op, i));
+    return has_buffer && (ref_exists(def->callee) || tn_def_effect(def, EFFECT_ALLOCATE) ||
+                          tn_def_effect(def, EFFECT_FREE));
+}
+
+/* Nothing says when such code runs, or how often. */
+static void doubt_code_outside_functions(Checker *checker, const Unit *u)
+{
+    if (!EXISTS(u->owner) || ref_exists(op_def(u->parent, u->owner)->signature))
+        return;
+    FOR_EACH_OP_IN_UNIT(op, u) {
+        if (owns_buffers(u, op)) {
+            add_doubt(checker, DOUBT_ESCAPE, (OpRef){u, op},
+                      "a buffer cannot be followed outside the body of a known function");
+            return;
+        }
     }
 }
 
@@ -205,6 +244,8 @@ Verdict tn_check_memory(Arena *arena, const Module *module)
             checker.contracts[component.at[0]] =
                 check_function(&checker, component.at[0], false, false);
     }
+    VEC_EACH(Unit *const, unit, module->units)
+        doubt_code_outside_functions(&checker, *unit);
     sort_findings(arena, &checker.verdict);
     return checker.verdict;
 }

@@ -20,6 +20,29 @@ uint32_t tn_kind_of(Checker *checker, Allocator allocator)
     return KIND_POOL + checker->pools.count - 1;
 }
 
+uint32_t tn_heap_kind(Checker *checker, const Type *type)
+{
+    return tn_kind_of(checker, tn_heap_allocator(checker->ctx, type));
+}
+
+bool tn_is_lost_pool(const Checker *checker, const Resource *resource, uint32_t kind)
+{
+    return kind == KIND_UNKNOWN && resource &&
+           (resource->free.size || tn_resource_is_swept(context_registry(checker->ctx), resource));
+}
+
+bool tn_returns_heap_buffers(Checker *checker, const Contract *contract, const Type *type)
+{
+    for (uint32_t i = 0; i < contract->result_count; i++) {
+        ResultTerms terms = contract->results[i];
+        const Type *result = function_result(type, i);
+        if (type_is_memref(result) && terms.returning != RETURNS_TRACKED &&
+            (terms.returning != RETURNS_NEW || terms.detail != tn_heap_kind(checker, result)))
+            return false;
+    }
+    return true;
+}
+
 Contract tn_plain_contract(Checker *checker, const Type *type, bool tracks)
 {
     Contract contract = {.acts = true};
@@ -41,16 +64,15 @@ Contract tn_plain_contract(Checker *checker, const Type *type, bool tracks)
         if (!type_is_memref(result))
             continue;
         contract.has_relation |= tracks;
-        contract.results[i] =
-            (ResultTerms){tracks ? RETURNS_TRACKED : RETURNS_NEW,
-                          tn_kind_of(checker, tn_heap_allocator(checker->ctx, result))};
+        contract.results[i] = (ResultTerms){tracks ? RETURNS_TRACKED : RETURNS_NEW,
+                                            .detail = tn_heap_kind(checker, result)};
     }
     return contract;
 }
 
 static void keep_all(Contract *contract)
 {
-    contract->keeps = true;
+    contract->breaks_abi = true;
     for (uint32_t i = 0; i < contract->argument_count; i++)
         contract->arguments[i].passing = PASSED_KEPT;
 }
@@ -70,6 +92,7 @@ static void follow_effect(Checker *checker, const Function *code, Contract *cont
     Ref target = effect->target;
     if (effect->family || (effect->kind != EFFECT_FREE && effect->kind != EFFECT_ALLOCATE))
         return;
+    contract->is_declared_to_free |= effect->kind == EFFECT_FREE;
     if (target.kind != (effect->kind == EFFECT_FREE ? REF_OPERAND : REF_RESULT)) {
         if (effect->kind == EFFECT_FREE)
             keep_all(contract);
@@ -79,12 +102,22 @@ static void follow_effect(Checker *checker, const Function *code, Contract *cont
                                                    : function_result(code->type, target.index);
     if (!type_is_memref(type))
         return;
-    uint32_t kind =
-        tn_kind_of(checker, tn_allocator_for(code->unit, (OpId){0}, effect->resource, type));
+    Allocator allocator = tn_allocator_for(code->unit, (OpId){0}, effect->resource, type);
+    uint32_t kind = tn_kind_of(checker, allocator);
     if (effect->kind == EFFECT_ALLOCATE)
-        contract->results[target.index] = (ResultTerms){RETURNS_NEW, kind};
+        contract->results[target.index] =
+            (ResultTerms){RETURNS_NEW, kind, tn_is_lost_pool(checker, allocator.resource, kind)};
     else if (contract->arguments[target.index].passing != PASSED_KEPT)
-        contract->arguments[target.index] = (ArgumentTerms){PASSED_FREED, kind};
+        contract->arguments[target.index] = (ArgumentTerms){PASSED_FREED, .kind = kind};
+}
+
+static bool may_access(const OpDef *def, uint32_t argument)
+{
+    VEC_EACH(const Effect, effect, def->effects)
+        if (!ref_exists(effect->target) ||
+            (effect->target.kind == REF_OPERAND && effect->target.index == argument))
+            return true;
+    return !(def->traits & TRAIT_EFFECTS_KNOWN);
 }
 
 /* A result that the definition does not explain may be any argument. */
@@ -93,6 +126,9 @@ static Contract declared_contract(Checker *checker, const Function *code, const 
     Contract contract = tn_plain_contract(checker, code->type, false);
     for (uint32_t i = 0; i < contract.result_count; i++)
         contract.results[i].detail = KIND_UNKNOWN;
+    for (uint32_t i = 0; i < contract.argument_count; i++)
+        if (contract.arguments[i].passing == PASSED_USED && !may_access(def, i))
+            contract.arguments[i].passing = PASSED_UNUSED;
     VEC_EACH(const Effect, effect, def->effects)
         follow_effect(checker, code, &contract, effect);
     VEC_EACH(const Alias, alias, def->aliases) {
@@ -100,7 +136,7 @@ static Contract declared_contract(Checker *checker, const Function *code, const 
             type_is_memref(function_input(code->type, alias->source.index)) &&
             type_is_memref(function_result(code->type, alias->result.index)))
             contract.results[alias->result.index] =
-                (ResultTerms){RETURNS_ARGUMENT, alias->source.index};
+                (ResultTerms){RETURNS_ARGUMENT, .detail = alias->source.index};
         else if (alias->kind != ALIAS_CHOICE)
             contract.arguments[alias->source.index].passing = PASSED_KEPT;
         checker->has_shifts |= alias->shifts;
@@ -111,8 +147,9 @@ static Contract declared_contract(Checker *checker, const Function *code, const 
             contract.results[i].detail == KIND_UNKNOWN)
             keep_all(&contract);
     for (uint32_t i = 0; i < contract.argument_count; i++)
-        contract.keeps |= contract.arguments[i].passing >= PASSED_FREED &&
-                          type_is_memref(function_input(code->type, i));
+        contract.breaks_abi |= contract.arguments[i].passing >= PASSED_FREED &&
+                               type_is_memref(function_input(code->type, i));
+    contract.breaks_abi |= !tn_returns_heap_buffers(checker, &contract, code->type);
     return contract;
 }
 
@@ -125,11 +162,15 @@ Contract tn_external_contract(Checker *checker, uint32_t function)
     if (def && code->type->kind == TYPE_FUNCTION)
         return declared_contract(checker, code, def);
     IndexList targets = list_of(&checker->calls.graph.successors, function);
-    for (uint32_t i = 0; i < targets.count; i++)
-        if (checker->contracts[targets.at[i]].keeps)
-            return tn_unknown_contract(checker, code->type);
-    Contract contract = tn_plain_contract(checker, code->type, false);
-    contract.may_return_twins = true;
+    bool breaks_abi = false, frees = false;
+    for (uint32_t i = 0; i < targets.count; i++) {
+        breaks_abi |= checker->contracts[targets.at[i]].breaks_abi;
+        frees |= checker->contracts[targets.at[i]].is_declared_to_free;
+    }
+    Contract contract = breaks_abi ? tn_unknown_contract(checker, code->type)
+                                   : tn_plain_contract(checker, code->type, false);
+    contract.may_return_twins = !breaks_abi;
+    contract.is_declared_to_free = frees;
     return contract;
 }
 

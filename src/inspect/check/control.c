@@ -202,14 +202,20 @@ static void take_from_junction(Model *m, const Node *node)
     tn_add_step(m, step);
 }
 
+/* Scopes that nest too deeply share the last kind, so the end of one may or may not end a slot. */
 static void end_slots(Model *m, uint32_t after)
 {
-    uint32_t kind = m->q->stack_kinds[after] + 1;
-    if (!tn_def_ends_its_slots(op_def(m->unit, node_at(m->flow, after)->op)))
+    OpId op = node_at(m->flow, after)->op;
+    if (!tn_def_ends_its_slots(op_def(m->unit, op)))
         return;
-    Bdd inside = but_not(m, tn_is_kind(m, kind, KIND_POOL), now(m, STATE_GIVEN));
+    bool is_shared = m->q->stack_kinds[after] + 1 == KIND_POOL;
+    Bdd inside = but_not(m, tn_is_kind(m, m->q->stack_kinds[after] + !is_shared, KIND_POOL),
+                         now(m, STATE_GIVEN));
+    tn_check_tasks_have_ended(m, (Charge){.op = op}, inside);
     Step step = tn_start_step(m);
     tn_assign(m, &step, STATE_FREED, either(m, now(m, STATE_FREED), inside));
+    if (is_shared)
+        tn_assign(m, &step, STATE_UNSURE, either(m, now(m, STATE_UNSURE), inside));
     tn_add_step(m, step);
 }
 
@@ -232,10 +238,32 @@ void tn_model_entry(Model *m, uint32_t index)
             tn_add_unknown_flag(m, block_argument(u, node->block, i));
 }
 
+OpId tn_dead_end_of(const Model *m, uint32_t index)
+{
+    const Unit *u = m->unit;
+    if (node_at(m->flow, index)->kind == NODE_EDGE)
+        index = node_successors(m->flow, index).at[0];
+    OpId last = node_at(m->flow, index)->last;
+    bool stops = !node_successors(m->flow, index).count && EXISTS(last) &&
+                 op_has_trait(u, last, TRAIT_DEFINED) && op_has_trait(u, last, TRAIT_TERMINATOR) &&
+                 !op_operand_count(u, last) && !op_def(u, last)->parents.count &&
+                 !ref_exists(op_def(u, last)->returns);
+    return stops ? last : (OpId){0};
+}
+
+static void check_outlasting_tasks(Model *m, uint32_t index)
+{
+    OpId last = node_at(m->flow, index)->last;
+    Bdd busy = but_not(m, tn_is_kind(m, KIND_STACK, KIND_LIMIT), tn_is_idle(m));
+    tn_add_check(m, (Check){{DOUBT_OUTLASTING_TASK, .op = last}, .states = busy});
+}
+
 void tn_model_exit(Model *m, uint32_t index)
 {
     const Node *node = node_at(m->flow, index);
     IndexList targets = node_successors(m->flow, index);
+    if (!targets.count && m->task_bits)
+        check_outlasting_tasks(m, index);
     if (targets.count != 1 || node->kind == NODE_JUNCTION)
         return;
     const Node *target = node_at(m->flow, targets.at[0]);

@@ -65,19 +65,6 @@ static void drop_dead(Sweep *s)
     s->live.count = kept;
 }
 
-/* Nothing needs freeing on the way to an op that ends the program. */
-static bool is_dead_end(const Model *m, uint32_t index)
-{
-    const Node *node = node_at(m->flow, index);
-    if (node->kind == NODE_EDGE)
-        node = node_at(m->flow, index = node_successors(m->flow, index).at[0]);
-    return !node_successors(m->flow, index).count && EXISTS(node->last) &&
-           op_has_trait(m->unit, node->last, TRAIT_DEFINED) &&
-           op_has_trait(m->unit, node->last, TRAIT_TERMINATOR) &&
-           !op_operand_count(m->unit, node->last) && !op_def(m->unit, node->last)->parents.count &&
-           !ref_exists(op_def(m->unit, node->last)->returns);
-}
-
 static OpId op_near(const Flow *flow, uint32_t time)
 {
     const Moment *moment = &flow->moments.at[time];
@@ -93,8 +80,10 @@ static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root)
     Bdd lost = but_not(m, but_not(m, now(m, STATE_BORN), now(m, STATE_GIVEN)),
                        any_live(s, VARIABLE_POINTER));
     Bdd unfreed = but_not(m, tn_is_kind(m, KIND_POOL, KIND_LIMIT), now(m, STATE_FREED));
-    if (!is_dead_end(m, node_of_time(m->flow, m->time)))
-        tn_add_check(m, (Check){{FAULT_LEAK, true, op_near(m->flow, m->time), root},
+    /* Nothing needs freeing on the way to an op that ends the program. A user's op may not. */
+    OpId stop = tn_dead_end_of(m, node_of_time(m->flow, m->time));
+    if (!EXISTS(stop) || op_def(m->unit, stop)->is_users)
+        tn_add_check(m, (Check){{FAULT_LEAK, !EXISTS(stop), op_near(m->flow, m->time), root},
                                 but_not(m, both(m, lost, unfreed), now(m, STATE_KEPT)),
                                 .subject = dying});
     Bdd is_over = but_not(m, tn_is_idle(m), any_live(s, VARIABLE_ADDRESS));

@@ -24,7 +24,8 @@ typedef enum { PASSED_UNUSED, PASSED_USED, PASSED_FREED, PASSED_KEPT, PASSED_TRA
 
 typedef struct {
     Passing passing;
-    uint32_t kind; /* that frees it */
+    uint32_t kind;  /* that frees it */
+    bool is_unsure; /* a flag that the caller passes may decide whether it is used */
 } ArgumentTerms;
 
 typedef enum { RETURNS_NEW, RETURNS_ARGUMENT, RETURNS_TRACKED } Returning;
@@ -32,6 +33,7 @@ typedef enum { RETURNS_NEW, RETURNS_ARGUMENT, RETURNS_TRACKED } Returning;
 typedef struct {
     Returning returning;
     uint32_t detail; /* the kind of a new buffer, or which argument */
+    bool is_in_lost_pool;
 } ResultTerms;
 
 /* A state in which a function must not be called. */
@@ -39,6 +41,9 @@ typedef struct {
     SavedBdd states;
     OpRef at; /* one op that would be at fault */
 } Hazard;
+
+/* What a call may leave in a buffer of buffers that it is given, besides the arguments it keeps. */
+typedef enum { STORES_ANYTHING, STORES_NOTHING, STORES_FREED_BUFFERS } Storing;
 
 /* What a call does. The terms serve simple arguments and results, and `relation` the tracked ones.
  */
@@ -48,7 +53,9 @@ typedef struct {
     uint32_t argument_count, result_count;
     bool may_return_twins; /* two new results may be one buffer */
     bool acts;             /* two calls with the same arguments may give different answers */
-    bool keeps;            /* it may keep an argument */
+    bool breaks_abi; /* it may keep or free an argument, or return what is not new on the heap */
+    bool is_declared_to_free;
+    Storing storing;
 
     bool has_relation;
     bool is_doubtful; /* the relation may allow paths that no run takes */
@@ -102,7 +109,7 @@ typedef struct {
     VEC(Event) events;
     Lists events_at, events_of; /* by time, and by root */
     uint32_t *stack_kinds;      /* by node */
-    uint8_t *addresses;         /* by value, or NULL if none is taken */
+    uint8_t *addresses;         /* by value, or NULL if none is compared */
     bool *tracked;              /* by root */
     IndexMap reported;
 } Inquiry;
@@ -111,6 +118,13 @@ enum { ADDRESS_HELD = 1, ADDRESS_SHIFTED = 2, ADDRESS_ESCAPES = 4 };
 
 /* contract.c */
 uint32_t tn_kind_of(Checker *checker, Allocator allocator);
+uint32_t tn_heap_kind(Checker *checker, const Type *type);
+
+/* Whether buffers on the resource can be freed, though they have no kind to follow them by. */
+bool tn_is_lost_pool(const Checker *checker, const Resource *resource, uint32_t kind);
+
+/* Whether each new result is on the heap, as a call through a value takes it to be. */
+bool tn_returns_heap_buffers(Checker *checker, const Contract *contract, const Type *type);
 
 /* Every buffer is used, and every result is new. With `tracks`, all are left to the relation. */
 Contract tn_plain_contract(Checker *checker, const Type *type, bool tracks);
@@ -124,12 +138,18 @@ const Contract *tn_contract_for(const Inquiry *q, OpId op);
 void tn_find_events(Inquiry *q);
 void tn_add_event(Inquiry *q, Event event);
 
+/* Whether the op waits for the task that this operand stands for. */
+bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand);
+
 /* addresses.c: marks the values that hold buffers' addresses, and adds the events of taking them.
  */
 void tn_follow_addresses(Inquiry *q);
 
 /* simple.c: proves the buffers that need no states, and fills in `tracked` and the terms. */
 void tn_settle_simple_buffers(Inquiry *q);
+
+/* stored.c: finds uses of buffers that were stored, freed and then loaded. */
+void tn_check_stored_buffers(Inquiry *q);
 
 /* judge.c: checks the rest. False if there are too many states. */
 bool tn_judge_tracked_buffers(Inquiry *q);
@@ -169,6 +189,12 @@ static inline bool is_flag(const Unit *u, ValueId value)
 static inline bool is_address(const Inquiry *q, ValueId value)
 {
     return q->addresses && q->addresses[value.index] & ADDRESS_HELD;
+}
+
+/* Whether a buffer's address, or an address, may not be that of the allocation. */
+static inline bool is_shifted(const Inquiry *q, ValueId value)
+{
+    return q->addresses && q->addresses[value.index] & ADDRESS_SHIFTED;
 }
 
 /* In a graph region a use may come before its definition, and then no order can be trusted. */

@@ -23,9 +23,11 @@ static Conditions *conditions_of(Judge *j)
     return j->conditions ? j->conditions : (j->conditions = tn_conditions(j->m));
 }
 
-static Bdd sure_part(const Model *m, Bdd states)
+static Bdd sure_part(const Model *m, const Check *check, Bdd states)
 {
-    return but_not(m, states, now(m, STATE_UNSURE));
+    if (check->charge.fault == FAULT_FREE_DURING_TASK)
+        states = but_not(m, states, m->vague_tasks);
+    return check->charge.is_sure ? but_not(m, states, now(m, STATE_UNSURE)) : BDD_FALSE;
 }
 
 /* A buffer that may be kept is unproved already, and further doubts about it are only noise. */
@@ -55,21 +57,6 @@ static void add_hazard(Judge *j, const Check *check, Bdd states, bool is_sure)
     if (!j->culprits[fault][is_sure].unit)
         j->culprits[fault][is_sure] =
             check->inner.unit ? check->inner : (OpRef){j->m->unit, check->charge.op};
-}
-
-/* A task that is awaited in some way that cannot be followed may have ended after all. */
-static Bdd without_vague_tasks(const Judge *j, Bdd states)
-{
-    const Model *m = j->m;
-    VEC_EACH(const Event, event, j->q->events) {
-        uint32_t number = event->kind == EVENT_TASK ? m->task_numbers[event->op.index] : 0;
-        bool is_vague = ref_exists(op_def(m->unit, event->op)->timing.signals);
-        for (uint32_t i = 0; number && i < op_result_count(m->unit, event->op); i++)
-            is_vague |= value_is_used(m->unit, op_result(m->unit, event->op, i));
-        if (number && is_vague && !task_completion(&j->q->tasks, event->op)->awaited)
-            states = but_not(m, states, tn_spells(m, STATE_TASK, m->task_bits, number, false));
-    }
-    return states;
 }
 
 static bool has_birth(Path path)
@@ -113,9 +100,7 @@ static void report_with_path(Judge *j, const Step *step, Bdd reached, Bdd faulty
 static void report(Judge *j, const Step *step, Bdd reached, Bdd faulty)
 {
     Charge charge = step->check->charge;
-    Bdd sure = charge.is_sure ? sure_part(j->m, faulty) : BDD_FALSE;
-    if (sure != BDD_FALSE && charge.fault == FAULT_FREE_DURING_TASK && j->m->task_bits)
-        sure = without_vague_tasks(j, sure);
+    Bdd sure = sure_part(j->m, step->check, faulty);
     charge.is_sure = sure != BDD_FALSE;
     if (!tn_is_news(j->q, charge) ||
         (!charge.is_sure && unsaid_part(j->m, step->check, faulty) == BDD_FALSE))
@@ -167,15 +152,35 @@ static void judge_check(Judge *j, const Step *step, Bdd reached)
     }
     if (!j->q->is_called)
         return;
-    Bdd sure = check->charge.is_sure ? trusted_part(j, check, sure_part(m, faulty)) : BDD_FALSE;
+    Bdd sure = trusted_part(j, check, sure_part(m, check, faulty));
     add_hazard(j, check, sure, true);
     add_hazard(j, check, unsaid_part(m, check, but_not(m, faulty, sure)), false);
 }
 
-/* A stack buffer that is returned has been reported already. */
-static void add_exit(Judge *j, Bdd states)
+static bool returns_pooled_buffer(const Model *m, Bdd states)
+{
+    const Inquiry *q = m->q;
+    Bdd pooled = BDD_FALSE;
+    for (uint32_t i = 0; i < q->contract->result_count; i++) {
+        const Type *type = function_result(q->function->type, i);
+        if (!m->results[i] || !type_is_memref(type))
+            continue;
+        uint32_t heap = tn_heap_kind(q->checker, type);
+        pooled =
+            either(m, pooled, but_not(m, now(m, m->results[i]), tn_is_kind(m, heap, heap + 1)));
+    }
+    return both(m, but_not(m, states, now(m, STATE_GIVEN)), pooled) != BDD_FALSE;
+}
+
+/* A stack buffer that is returned has been reported already. An op that is not known to return may
+ * give the caller anything, or never come back. */
+static void add_exit(Judge *j, OpId last, Bdd states)
 {
     const Model *m = j->m;
+    Bdd unsure = now(m, STATE_UNSURE);
+    if (!EXISTS(last) || !ref_exists(op_def(m->unit, last)->returns))
+        states = both(m, tn_bdd_and_forget(m->sets, states, BDD_TRUE, unsure), unsure);
+    j->q->contract->breaks_abi |= returns_pooled_buffer(m, states);
     Bdd own_stack = but_not(m, tn_is_kind(m, KIND_STACK, KIND_POOL), now(m, STATE_GIVEN));
     Bdd cube = both(m, both(m, j->arguments, j->results), tn_cube_of(m, STATE_GIVEN, STATE_TASK));
     j->exits = either(m, j->exits, tn_bdd_project(m->sets, but_not(m, states, own_stack), cube));
@@ -193,8 +198,10 @@ static void judge_node(Judge *j, uint32_t index)
         else
             states = tn_after_step(m, &m->steps.at[i], states);
     }
-    if (!node_successors(m->flow, index).count && !node->scope.depth)
-        add_exit(j, states);
+    OpId stop = tn_dead_end_of(m, index);
+    if (!node_successors(m->flow, index).count && !node->scope.depth &&
+        (!EXISTS(stop) || op_def(m->unit, stop)->is_users))
+        add_exit(j, node->last, states);
 }
 
 static uint32_t name_of(void *model, uint32_t level)

@@ -38,40 +38,6 @@ static const uint32_t *count_changes(const Inquiry *q)
     return changes;
 }
 
-/* A group's wait does not cover a task that has yet to join it. */
-static void add_endings(const Model *m, OpId task, uint32_t number, Arcs *endings)
-{
-    const Completion *completion = task_completion(&m->q->tasks, task);
-    uint32_t start = m->flow->op_times[task.index];
-    uint32_t joined =
-        EXISTS(completion->joined) ? m->flow->op_times[completion->joined.index] : start;
-    VEC_EACH(const OpId, wait, completion->waits) {
-        uint32_t time = m->flow->op_times[wait->index];
-        if (completion->awaited && (time < start || time > joined))
-            VEC_PUSH(m->q->arena, *endings, (Arc){time, number});
-    }
-}
-
-static void number_tasks(Model *m)
-{
-    const Inquiry *q = m->q;
-    Arcs endings = {0};
-    uint32_t count = 0;
-    if (!q->tasks.by_op)
-        return;
-    m->task_numbers = ARENA_ARRAY(q->arena, uint32_t, m->unit->ops.limit);
-    VEC_EACH(const Event, event, q->events) {
-        if (event->kind != EVENT_TASK || !q->tracked[event->root] ||
-            m->task_numbers[event->op.index])
-            continue;
-        m->task_numbers[event->op.index] = ++count;
-        add_endings(m, event->op, count, &endings);
-    }
-    while (count >> m->task_bits)
-        m->task_bits++;
-    m->tasks_ending = tn_lists_forward(q->arena, m->flow->moments.count, endings);
-}
-
 /* The events of a call come first, as they concern the buffers that its relation does not. */
 static void model_time(Model *m)
 {
@@ -79,6 +45,7 @@ static void model_time(Model *m)
     const Node *node = node_at(m->flow, moment->node);
     if (m->time == node->start)
         tn_model_entry(m, moment->node);
+    tn_model_waits(m);
     tn_model_events(m);
     if (EXISTS(moment->op))
         tn_model_op(m, moment->op);
@@ -100,7 +67,7 @@ Model *tn_model(Inquiry *q)
     while (m->variables.count < STATE_COUNT)
         tn_new_variable(m, (Variable){.name = m->variables.count});
     add_interface(m);
-    number_tasks(m);
+    tn_number_tasks(m);
     for (m->time = 1; m->time < q->flow->moments.count && !bdds_are_spent(m->sets); m->time++)
         model_time(m);
     tn_add_deaths(m);

@@ -20,7 +20,7 @@ enum {
     STATE_KIND,
     KIND_BITS = 6,
     STATE_TASK = STATE_KIND + KIND_BITS, /* one of the tasks that may be using it, or 0 */
-    TASK_BITS = 28,
+    TASK_BITS = 30,
     STATE_COUNT = STATE_TASK + TASK_BITS,
 };
 
@@ -78,6 +78,7 @@ typedef struct {
     uint32_t *task_numbers; /* by op */
     uint32_t task_bits;
     Lists tasks_ending; /* by time: their numbers */
+    Bdd vague_tasks;    /* those that may be awaited in some way that is not followed */
     bool has_flag_arguments;
 } Model;
 
@@ -144,7 +145,8 @@ bool tn_read_value(Model *m, ValueId value, Bdd *truth);
 /* Whether `count` variables, or their twins, spell the number. */
 Bdd tn_spells(const Model *m, uint32_t first, uint32_t count, uint32_t number, bool twins);
 Bdd tn_is_kind(const Model *m, uint32_t first, uint32_t end);
-Bdd tn_is_idle(const Model *m); /* no task is using the focus */
+Bdd tn_is_idle(const Model *m);                               /* no task is using the focus */
+Bdd tn_stays(const Model *m, uint32_t first, uint32_t count); /* each twin equals its variable */
 Bdd tn_cube_of(const Model *m, uint32_t first, uint32_t count);
 
 Step tn_start_step(const Model *m);
@@ -154,11 +156,22 @@ void tn_assign(Model *m, Step *step, uint32_t variable, Bdd value);
 void tn_add_step(Model *m, Step step);
 void tn_add_check(Model *m, Check check);
 
-/* effects.c: the steps for the events and the op at the model's time. */
+/* The fault happens where both sets hold. */
+void tn_check_for(Model *m, Charge charge, Fault fault, Bdd subject, Bdd states);
+
+/* effects.c: the steps for the events at the model's time. */
 void tn_model_events(Model *m);
+void tn_check_frees(Model *m, Charge charge, Bdd frees, uint32_t kind);
+
+/* flags.c: the steps for the op at the model's time. */
 void tn_model_op(Model *m, OpId op);
 void tn_add_unknown_flag(Model *m, ValueId value);
-void tn_check_frees(Model *m, Charge charge, Bdd frees, uint32_t kind);
+
+/* waits.c */
+void tn_number_tasks(Model *m);
+void tn_model_waits(Model *m);
+void tn_model_task(Model *m, OpId task, Bdd holds);
+void tn_check_tasks_have_ended(Model *m, Charge charge, Bdd frees);
 
 /* calls.c */
 void tn_model_call(Model *m, OpId op, const Contract *callee);
@@ -170,6 +183,9 @@ void tn_model_exit(Model *m, uint32_t index);
 
 /* The i1 that decides which way control comes to the node, or none; and its value there. */
 ValueId tn_guard_of(const Model *m, uint32_t index, bool *truth);
+
+/* The terminator that the node leads straight to, if that neither returns nor goes on; or none. */
+OpId tn_dead_end_of(const Model *m, uint32_t index);
 
 /* Whether an op with regions changes nothing that the model follows. */
 bool tn_is_inert(const Model *m, OpId op);

@@ -7,7 +7,8 @@ typedef struct {
     uint32_t kind; /* KIND_BORROWED for an argument */
     uint32_t seen; /* a bit for each kind of event */
     OpId keeper;
-    bool is_mismatched;
+    bool is_mismatched, is_surely_used;
+    bool is_used_at_entry; /* before any branch */
 } Record;
 
 static uint32_t bit(EventKind kind)
@@ -22,6 +23,9 @@ static Record record_of(const Inquiry *q, uint32_t root)
     for (uint32_t i = 0; i < events.count; i++) {
         const Event *event = event_in(q, events, i);
         record.seen |= bit(event->kind);
+        record.is_used_at_entry |=
+            event->kind == EVENT_USE && !event->is_unsure && !node_of_time(q->flow, event->time);
+        record.is_surely_used |= event->kind == EVENT_USE && !event->is_unsure;
         if (event->kind == EVENT_BIRTH)
             record.kind = event->detail;
         if (event->kind == EVENT_KEEP && !EXISTS(record.keeper))
@@ -96,15 +100,32 @@ static void settle_results(Inquiry *q, const Record *records)
     for (uint32_t i = 0; i < contract->result_count && !q->is_recursive; i++) {
         uint32_t kind = kinds[tn_set_find(leaders, count + i)];
         contract->results[i] =
-            (ResultTerms){kind == KIND_LIMIT ? RETURNS_TRACKED : RETURNS_NEW, kind};
+            (ResultTerms){kind == KIND_LIMIT ? RETURNS_TRACKED : RETURNS_NEW, .detail = kind};
     }
+}
+
+static bool takes_flag(const Inquiry *q)
+{
+    for (uint32_t i = 0; i < q->contract->argument_count; i++)
+        if (function_input(q->function->type, i) == q->unit->ctx->bool_type)
+            return true;
+    return false;
+}
+
+static ArgumentTerms terms_of(Record record, bool takes_flag)
+{
+    if (EXISTS(record.keeper))
+        return (ArgumentTerms){.passing = PASSED_KEPT};
+    return (ArgumentTerms){record.seen ? PASSED_USED : PASSED_UNUSED,
+                           .is_unsure =
+                               takes_flag ? !record.is_used_at_entry : !record.is_surely_used};
 }
 
 /* Arguments may be one buffer, so what is done through one concerns the others. */
 static void settle_arguments(Inquiry *q, const Record *records)
 {
     uint32_t end = 1;
-    bool any_tracked = q->is_recursive;
+    bool any_tracked = q->is_recursive, has_flag = takes_flag(q);
     for (; end < q->roots->all.count && root_at(q->roots, end)->kind == ROOT_ARGUMENT; end++)
         any_tracked |= q->tracked[end];
     for (uint32_t root = 1; root < end; root++) {
@@ -113,12 +134,10 @@ static void settle_arguments(Inquiry *q, const Record *records)
         if (argument->place >= q->contract->argument_count ||
             !type_is_memref(value_type(q->unit, argument->value)))
             continue;
-        q->contract->keeps |= EXISTS(records[root].keeper);
-        q->contract->arguments[argument->place].passing = any_tracked ? PASSED_TRACKED
-                                                          : EXISTS(records[root].keeper)
-                                                              ? PASSED_KEPT
-                                                          : records[root].seen ? PASSED_USED
-                                                                               : PASSED_UNUSED;
+        q->contract->breaks_abi |= EXISTS(records[root].keeper);
+        q->contract->arguments[argument->place] = any_tracked
+                                                      ? (ArgumentTerms){.passing = PASSED_TRACKED}
+                                                      : terms_of(records[root], has_flag);
     }
 }
 

@@ -89,6 +89,14 @@ Bdd tn_is_idle(const Model *m)
     return tn_spells(m, STATE_TASK, m->task_bits, 0, false);
 }
 
+Bdd tn_stays(const Model *m, uint32_t first, uint32_t count)
+{
+    Bdd all = BDD_TRUE;
+    for (uint32_t i = first + count; i-- > first;)
+        all = both(m, all, bdd_same(m->sets, now(m, i), next(m, i)));
+    return all;
+}
+
 Bdd tn_cube_of(const Model *m, uint32_t first, uint32_t count)
 {
     return tn_spells(m, first, count, UINT32_MAX, false);
@@ -135,4 +143,10 @@ void tn_add_check(Model *m, Check check)
     check.charge.is_sure &= check.charge.fault < DOUBT_ESCAPE;
     step.check = arena_copy(m->q->arena, &check, sizeof check);
     tn_add_step(m, step);
+}
+
+void tn_check_for(Model *m, Charge charge, Fault fault, Bdd subject, Bdd states)
+{
+    charge.fault = fault;
+    tn_add_check(m, (Check){charge, both(m, subject, states), .subject = subject});
 }

@@ -1,0 +1,279 @@
+/* operands.c: reads off an op's definition what it does to the buffers that it is given. */
+#include "inspect/check/events.h"
+
+static void use_in_task(Reader *r, OpId task, uint32_t root)
+{
+    if (task_completion(&r->q->tasks, task) &&
+        !(*tn_index_map_slot(r->q->arena, &r->in_task, pair_key(task.index, root)))++)
+        tn_add_event(r->q, (Event){EVENT_TASK, root, tn_flow_end_of(r->flow, task), .op = task});
+}
+
+/* Code that cannot be seen, and that hands out a dialect's type, may be handing out a task. */
+static bool may_return_handle(const Unit *u, OpId op)
+{
+    for (uint32_t i = 0; !u->ctx->unknown_ops_borrow && i < op_result_count(u, op); i++)
+        if (op_result_type(u, op, i)->kind >= TYPE_WRAPPER)
+            return true;
+    return false;
+}
+
+/* An op around the use may run its regions later. The walk is as long as such ops nest. */
+void tn_note_deferred_use(Reader *r, uint32_t root)
+{
+    const Flow *flow = r->flow;
+    uint32_t depth = node_at(flow, root_node(r->q->roots, root))->scope.depth;
+    const Node *node = node_at(flow, node_of_time(flow, r->time));
+    while (node->scope.pinned != NO_NODE &&
+           (node = node_at(flow, node->scope.pinned))->scope.depth >= depth) {
+        use_in_task(r, node->op, root);
+        if (!tn_op_is_declared(op_def(r->unit, node->op)) && may_return_handle(r->unit, node->op))
+            tn_add_event(r->q, (Event){EVENT_KEEP, root, r->time, .op = node->op});
+    }
+}
+
+static void use(Reader *r, uint32_t root, bool is_unsure)
+{
+    tn_add_event(r->q, (Event){EVENT_USE, root, r->time, r->op, .is_unsure = is_unsure});
+    use_in_task(r, r->op, root);
+    if (op_region_count(r->unit, r->op))
+        tn_add_event(r->q, (Event){EVENT_USE, root, tn_flow_end_of(r->flow, r->op), r->op,
+                                   .is_unsure = true});
+}
+
+static void keep(Reader *r, uint32_t root)
+{
+    add_event(r, EVENT_KEEP, root, 0);
+}
+
+/* Whether the op calls a function that may free an argument, or may leave faults to its callers. */
+static bool calls_risky_code(const Reader *r)
+{
+    Checker *checker = r->q->checker;
+    uint32_t callee = ref_exists(op_def(r->unit, r->op)->callee)
+                          ? tn_callee(&checker->calls, r->unit, r->op)
+                          : NO_NODE;
+    return callee != NO_NODE &&
+           (checker->contracts[callee].hazards || checker->contracts[callee].is_declared_to_free);
+}
+
+static void pass_to_callee(Reader *r, uint32_t root, uint32_t operand)
+{
+    const Unit *u = r->unit;
+    const Contract *callee = tn_contract_for(r->q, r->op);
+    Span arguments = tn_op_group(u, r->op, op_def(u, r->op)->arguments);
+    ArgumentTerms terms = callee && span_holds(arguments, operand)
+                              ? callee->arguments[operand - arguments.first]
+                              : (ArgumentTerms){.passing = PASSED_KEPT};
+    bool is_task = task_completion(&r->q->tasks, r->op);
+    if ((is_task && terms.passing > PASSED_USED) ||
+        (!is_task && callee && callee->may_return_twins && may_return_handle(u, r->op)))
+        terms.passing = PASSED_KEPT;
+    if (terms.passing == PASSED_USED || terms.passing == PASSED_KEPT)
+        use(r, root, terms.passing == PASSED_KEPT || terms.is_unsure);
+    if (terms.passing == PASSED_KEPT && callee && !is_task && calls_risky_code(r))
+        tn_add_doubt(r->q, DOUBT_ESCAPE, r->op, root);
+    if (terms.passing == PASSED_KEPT)
+        keep(r, root);
+    else if (terms.passing == PASSED_FREED)
+        add_event(r, EVENT_FREE, root, terms.kind);
+    else if (terms.passing == PASSED_TRACKED)
+        add_event(r, EVENT_TRACK, root, 0);
+}
+
+/* The future that a task's terminator gives this operand to, or 0. */
+static uint32_t future_for(const Reader *r, uint32_t operand)
+{
+    const Unit *u = r->unit;
+    OpId task = op_parent(u, r->op);
+    if (!EXISTS(task) || !tn_op_runs_later(op_def(u, task)) ||
+        !ref_exists(op_def(u, r->op)->yields))
+        return 0;
+    for (uint32_t i = operand; i < op_result_count(u, task); i++) {
+        const Root *root = root_at(r->q->roots, root_of(r->q->roots, op_result(u, task, i)));
+        if (root->kind == ROOT_FUTURE && root->place == operand)
+            return root_of(r->q->roots, root->value);
+    }
+    return 0;
+}
+
+static void leave_block(Reader *r, uint32_t root, uint32_t operand)
+{
+    const Unit *u = r->unit;
+    const Type *type = r->q->function->type;
+    Span returned = tn_op_group(u, r->op, op_def(u, r->op)->returns);
+    uint32_t future = future_for(r, operand), place = operand - returned.first;
+    if (future) {
+        add_event(r, EVENT_TRACK, root, 0);
+        add_event(r, EVENT_COPY, future, root);
+    } else if (span_holds(returned, operand) && !EXISTS(op_parent(u, r->op)) &&
+               place < r->q->contract->result_count &&
+               type_is_memref(function_result(type, place))) {
+        add_event(r, EVENT_RETURN, root, place);
+    } else {
+        use(r, root, true);
+        keep(r, root);
+    }
+}
+
+static bool may_end_block(const Unit *u, OpId op)
+{
+    return op_has_trait(u, op, TRAIT_TERMINATOR) ||
+           (!op_has_trait(u, op, TRAIT_DEFINED) && !EXISTS(op_at(u, op)->next));
+}
+
+/* A buffer of unknown origin may be a view of any operand, unless it is an element of that. */
+static bool may_come_back(const Reader *r, ValueId value, const Type *operand)
+{
+    const Root *root = root_at(r->q->roots, root_of(r->q->roots, value));
+    return SAME(root->value, value) && root->kind == ROOT_OUTSIDE &&
+           value_type(r->unit, value) != operand->type && !is_choice(r->unit, r->op, root->alias);
+}
+
+static bool comes_back_unexplained(const Reader *r, uint32_t operand)
+{
+    const Unit *u = r->unit;
+    const Type *type = op_operand_type(u, r->op, operand);
+    bool may = false;
+    for (uint32_t i = 0; i < op_result_count(u, r->op); i++)
+        may |= may_come_back(r, op_result(u, r->op, i), type);
+    if (tn_op_runs_later(op_def(u, r->op)) && type->kind == TYPE_WRAPPER)
+        return may;
+    for (uint32_t i = 0; i < op_region_count(u, r->op); i++) {
+        BlockId entry = op_entry_block(u, r->op, i);
+        for (uint32_t k = 0; EXISTS(entry) && k < block_argument_count(u, entry); k++)
+            may |= may_come_back(r, block_argument(u, entry, k), type);
+    }
+    return may;
+}
+
+static bool frees_unnamed(const OpDef *def)
+{
+    VEC_EACH(const Effect, effect, def->effects)
+        if (effect->kind == EFFECT_FREE && !effect->family && effect->target.kind != REF_OPERAND)
+            return true;
+    return false;
+}
+
+static bool lets_go(const Reader *r, uint32_t operand)
+{
+    const Unit *u = r->unit;
+    const OpDef *def = op_def(u, r->op);
+    if (op_body(u, r->op) != u || tn_op_captures(u, r->op, operand) ||
+        group_holds(u, r->op, def->entry_operands, operand_port(operand)))
+        return true;
+    if (!tn_op_is_declared(def) && (!u->ctx->unknown_ops_borrow))
+        return true;
+    return frees_unnamed(def) || comes_back_unexplained(r, operand);
+}
+
+bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand)
+{
+    VEC_EACH(const Ref, group, op_def(u, op)->timing.after)
+        if (group_holds(u, op, *group, operand_port(operand)))
+            return true;
+    return false;
+}
+
+/* To wait for a future is not to look into its buffer. */
+static bool accesses(const Reader *r, uint32_t operand)
+{
+    const OpDef *def = op_def(r->unit, r->op);
+    bool only_waits = tn_op_waits_for(r->unit, r->op, operand);
+    if (!(def->traits & TRAIT_EFFECTS_KNOWN))
+        return !only_waits;
+    VEC_EACH(const Effect, effect, def->effects) {
+        bool is_access =
+            effect->family || effect->kind == EFFECT_READ || effect->kind == EFFECT_WRITE;
+        if (is_access && (group_holds(r->unit, r->op, effect->target, operand_port(operand)) ||
+                          (!ref_exists(effect->target) && !only_waits)))
+            return true;
+    }
+    return false;
+}
+
+/* A result that is a view but no buffer stands for the operand from here on. */
+static void note_aliases(Reader *r, uint32_t root, uint32_t operand)
+{
+    const Unit *u = r->unit;
+    for (uint32_t i = 0; op_def(u, r->op)->aliases.count && i < op_result_count(u, r->op); i++) {
+        const Alias *alias = tn_alias_of_result(u, r->op, i);
+        ValueId result = op_result(u, r->op, i);
+        if (alias && alias->kind == ALIAS_CHOICE)
+            add_event(r, EVENT_TRACK, root, 0);
+        else if (alias && alias->kind == ALIAS_VIEW && !root_of(r->q->roots, result) &&
+                 SAME(tn_alias_source(u, r->op, alias, i), op_operand(u, r->op, operand)))
+            r->wrapped[result.index] = root;
+    }
+}
+
+static void read_buffer_operand(Reader *r, uint32_t root, uint32_t operand)
+{
+    const Unit *u = r->unit;
+    const OpDef *def = op_def(u, r->op);
+    const Type *type = op_operand_type(u, r->op, operand);
+    if (type_is_memref(type) && tn_flow_passes(r->flow, r->op, operand))
+        return;
+    if (ref_exists(def->callee)) {
+        pass_to_callee(r, root, operand);
+    } else if (may_end_block(u, r->op)) {
+        leave_block(r, root, operand);
+    } else if (def->traits & TRAIT_FREES_SET) {
+        add_event(r, EVENT_TRACK, root, 0);
+    } else {
+        if (accesses(r, operand))
+            use(r, root, !tn_op_is_declared(def));
+        if (lets_go(r, operand))
+            keep(r, root);
+        if (frees_unnamed(def))
+            tn_add_doubt(r->q, DOUBT_ESCAPE, r->op, root);
+        note_aliases(r, root, operand);
+        const Effect *freeing = tn_effect_on(u, r->op, EFFECT_FREE, operand_port(operand));
+        if (freeing && type_is_memref(type))
+            add_event(
+                r, EVENT_FREE, root,
+                tn_kind_of(r->q->checker, tn_allocator_for(u, r->op, freeing->resource, type)));
+    }
+}
+
+/* Any tensor or view made from it may share its memory too, but can stand for only one root. */
+static void read_wrapped_operand(Reader *r, uint32_t root, uint32_t operand)
+{
+    const Unit *u = r->unit;
+    const OpDef *def = op_def(u, r->op);
+    bool is_lost =
+        may_end_block(u, r->op) || ref_exists(def->callee) || def->entry || lets_go(r, operand);
+    for (uint32_t i = 0; i < op_result_count(u, r->op); i++) {
+        uint32_t *other = &r->wrapped[op_result(u, r->op, i).index];
+        const Alias *alias = tn_alias_of_result(u, r->op, i);
+        if (!type_is_tensor(op_result_type(u, r->op, i)) && !alias)
+            continue;
+        is_lost |= (*other && *other != root) || (alias && alias->kind == ALIAS_ADDRESS);
+        *other = *other ? *other : root;
+    }
+    use(r, root, true);
+    if (is_lost)
+        keep(r, root);
+}
+
+void tn_read_operands(Reader *r)
+{
+    const Unit *u = r->unit;
+    if (calls_risky_code(r) &&
+        (!tn_contract_for(r->q, r->op) || task_completion(&r->q->tasks, r->op)))
+        tn_add_doubt(r->q, DOUBT_ESCAPE, r->op, 0);
+    for (uint32_t i = 0; i < op_operand_count(u, r->op); i++) {
+        ValueId value = op_operand(u, r->op, i);
+        uint32_t root = root_of(r->q->roots, value), wrapped = r->wrapped[value.index];
+        if (!root && !wrapped)
+            continue;
+        if (!is_defined_by(r->flow, value, r->time - 1)) {
+            tn_add_doubt(r->q, DOUBT_ESCAPE, r->op, root);
+            continue;
+        }
+        if (root)
+            read_buffer_operand(r, root, i);
+        else
+            read_wrapped_operand(r, wrapped, i);
+        tn_note_deferred_use(r, root ? root : wrapped);
+    }
+}

@@ -1,0 +1,176 @@
+/* waits.c: tasks in the model. Of those that may be using the focus, any one may be *watched* until
+ * a wait ends it. Each task op has an even number for its latest run, which its token stands for,
+ * and the next number for any run that a loop started before that. */
+#include "analysis/effects.h"
+#include "inspect/check/model.h"
+
+/* Searching for the tasks that a free waits for stops here. */
+enum { MOST_DEPENDENCIES = 64 };
+
+static Bdd watches(const Model *m, uint32_t number)
+{
+    return tn_spells(m, STATE_TASK, m->task_bits, number, false);
+}
+
+/* A group's wait does not cover a task that has yet to join it. */
+static void end_every_run(const Model *m, OpId task, Arcs *endings)
+{
+    const Completion *completion = task_completion(&m->q->tasks, task);
+    uint32_t start = m->flow->op_times[task.index], number = m->task_numbers[task.index];
+    uint32_t joined =
+        EXISTS(completion->joined) ? m->flow->op_times[completion->joined.index] : start;
+    VEC_EACH(const OpId, wait, completion->waits) {
+        uint32_t time = m->flow->op_times[wait->index];
+        if (completion->awaited && (time < start || time > joined)) {
+            VEC_PUSH(m->q->arena, *endings, (Arc){time, number});
+            VEC_PUSH(m->q->arena, *endings, (Arc){time, number + 1});
+        }
+    }
+}
+
+static uint32_t pinned_at(const Flow *flow, OpId op)
+{
+    return node_at(flow, node_of_time(flow, flow->op_times[op.index]))->scope.pinned;
+}
+
+/* A wait ends the latest run, unless it is in a region that may run at another time. False if the
+ * use may end the task in some way that is not followed. */
+static bool follow_token(const Model *m, OpId task, const Use *use, Arcs *endings)
+{
+    const Unit *u = m->unit;
+    const Completion *completion = task_completion(&m->q->tasks, task);
+    uint32_t time = m->flow->op_times[use->user.index];
+    if (!time || SAME(use->user, completion->joined))
+        return true;
+    if (!tn_op_waits_for(u, use->user, use_operand_index(u, use)))
+        return false;
+    if (task_completion(&m->q->tasks, use->user))
+        return completion->awaited;
+    if (pinned_at(m->flow, use->user) != pinned_at(m->flow, task))
+        return false;
+    VEC_PUSH(m->q->arena, *endings, (Arc){time, m->task_numbers[task.index]});
+    return true;
+}
+
+static void find_endings(Model *m, OpId task, Arcs *endings)
+{
+    const Unit *u = m->unit;
+    const Timing *timing = &op_def(u, task)->timing;
+    bool is_followed = !ref_exists(timing->signals) || task_completion(&m->q->tasks, task)->awaited;
+    end_every_run(m, task, endings);
+    for (uint32_t i = 0; i < op_result_count(u, task); i++) {
+        if (!group_holds(u, task, timing->token, result_port(i)) &&
+            op_result_type(u, task, i)->kind != TYPE_WRAPPER)
+            continue;
+        FOR_EACH_USE(use, u, op_result(u, task, i))
+            is_followed &= follow_token(m, task, use, endings);
+    }
+    uint32_t number = m->task_numbers[task.index];
+    if (!is_followed)
+        m->vague_tasks =
+            either(m, m->vague_tasks, either(m, watches(m, number), watches(m, number + 1)));
+}
+
+void tn_number_tasks(Model *m)
+{
+    const Inquiry *q = m->q;
+    OpIds tasks = {0};
+    Arcs endings = {0};
+    if (!q->tasks.by_op)
+        return;
+    m->task_numbers = ARENA_ARRAY(q->arena, uint32_t, m->unit->ops.limit);
+    VEC_EACH(const Event, event, q->events) {
+        if (event->kind != EVENT_TASK || !q->tracked[event->root] ||
+            m->task_numbers[event->op.index])
+            continue;
+        VEC_PUSH(q->arena, tasks, event->op);
+        m->task_numbers[event->op.index] = 2 * tasks.count;
+    }
+    while (2 * tasks.count >> m->task_bits)
+        m->task_bits++;
+    VEC_EACH(const OpId, task, tasks)
+        find_endings(m, *task, &endings);
+    m->tasks_ending = tn_lists_forward(q->arena, m->flow->moments.count, endings);
+}
+
+static void watch_instead(Model *m, Bdd where, uint32_t number)
+{
+    if (where == BDD_FALSE)
+        return;
+    Step step = tn_start_step(m);
+    tn_renew(m, &step, STATE_TASK, m->task_bits);
+    tn_require(m, &step,
+               tn_bdd_choose(m->sets, where, tn_spells(m, STATE_TASK, m->task_bits, number, true),
+                             tn_stays(m, STATE_TASK, m->task_bits)));
+    tn_add_step(m, step);
+}
+
+void tn_model_waits(Model *m)
+{
+    if (!m->task_bits)
+        return;
+    IndexList ending = list_of(&m->tasks_ending, m->time);
+    Bdd ends = BDD_FALSE;
+    for (uint32_t i = 0; i < ending.count; i++)
+        ends = either(m, ends, watches(m, ending.at[i]));
+    watch_instead(m, ends, 0);
+    uint32_t starting = m->task_numbers[m->flow->moments.at[m->time].op.index];
+    if (starting)
+        watch_instead(m, watches(m, starting), starting + 1);
+}
+
+void tn_model_task(Model *m, OpId task, Bdd holds)
+{
+    Step step = tn_start_step(m);
+    tn_renew(m, &step, STATE_TASK, m->task_bits);
+    Bdd watched = both(m, but_not(m, holds, now(m, STATE_FREED)),
+                       tn_spells(m, STATE_TASK, m->task_bits, m->task_numbers[task.index], true));
+    tn_require(m, &step, either(m, watched, tn_stays(m, STATE_TASK, m->task_bits)));
+    tn_add_step(m, step);
+}
+
+static bool add_dependency(OpId *found, uint32_t *count, OpId op)
+{
+    for (uint32_t i = 0; i < *count; i++)
+        if (SAME(found[i], op))
+            return true;
+    if (*count == MOST_DEPENDENCIES)
+        return false;
+    found[(*count)++] = op;
+    return true;
+}
+
+/* A free that is a task, or is inside one, comes after all that the task waits for. */
+static Bdd tasks_before(const Model *m, OpId freeing, bool *are_all)
+{
+    const Unit *u = m->unit;
+    OpId found[MOST_DEPENDENCIES] = {freeing};
+    uint32_t count = 1;
+    for (OpId outer = op_parent(u, freeing); EXISTS(outer); outer = op_parent(u, outer))
+        if (tn_op_runs_later(op_def(u, outer)))
+            *are_all &= add_dependency(found, &count, outer);
+    Bdd any = BDD_FALSE;
+    for (uint32_t i = 0, own = count; i < count; i++) {
+        uint32_t number = m->task_numbers[found[i].index];
+        if (number && (i >= own || !i))
+            any = either(m, any, watches(m, number));
+        VEC_EACH(const Ref, group, op_def(u, found[i])->timing.after) {
+            Span span = tn_op_group(u, found[i], *group);
+            for (uint32_t k = span.first; k < span.first + span.count; k++) {
+                OpId source = value_defining_op(u, op_operand(u, found[i], k));
+                *are_all &= EXISTS(source) && task_completion(&m->q->tasks, source) &&
+                            add_dependency(found, &count, source);
+            }
+        }
+    }
+    return any;
+}
+
+void tn_check_tasks_have_ended(Model *m, Charge charge, Bdd frees)
+{
+    if (!m->task_bits)
+        return;
+    charge.fault = FAULT_FREE_DURING_TASK;
+    Bdd ended = either(m, tn_is_idle(m), tasks_before(m, charge.op, &charge.is_sure));
+    tn_add_check(m, (Check){charge, .states = but_not(m, frees, ended)});
+}
