@@ -176,7 +176,7 @@ enum {
     TN_RECURSIVE = 8,      /* one level of a recursion counts */
     TN_CONCURRENT = 16,    /* one thread of a parallel region or a task counts */
     TN_ASSUMED = 32,       /* it rests on the assumptions */
-    TN_FREES_IGNORED = 64, /* a function had too many paths to follow its frees */
+    TN_FREES_IGNORED = 64, /* a function had too many paths to follow all its frees */
     TN_FREES_TRUSTED =
         128, /* frees under flags that are kept in memory are taken to leak nothing */
 };

@@ -13,7 +13,7 @@ static const char *const NOTES[][2] = {
     {"recursive", "counts one level of a recursion"},
     {"concurrent", "counts one thread of each parallel region or task"},
     {"assumed", "rests on the sizes and trips that were assumed"},
-    {"frees-ignored", "ignores the frees of a function with too many paths to follow"},
+    {"frees-ignored", "ignores some frees of a function with too many paths to follow"},
     {"frees-trusted", "trusts that frees under flags kept in memory leak nothing"},
 };
 

@@ -62,12 +62,25 @@ Fact tn_ledger_make(Tracer *t, uint32_t site, Fact arena)
         tn_ledger_hold(t, &VEC_LAST(t->buffers), 1);
         return FACT_BUFFER + t->buffers.count - 1;
     }
-    if (life->is_counted)
+    if (life->is_counted && EXISTS(t->survey->sites.at[site].free))
+        t->tally.lost = capped_sum(t->tally.lost, t->is_measuring ? life->size.bytes : 0);
+    else if (life->is_counted)
         tn_ledger_lose(t, site, life->size.bytes, t->time);
     if (t->is_measuring && is_held(life) && life->repetition.frame != NO_NODE)
         t->tally.slots =
             arena_copy(t->arena, &(Change){site, life->size.bytes, t->tally.slots}, sizeof(Change));
     return FACT_UNKNOWN;
+}
+
+void tn_ledger_give_back(Tracer *t, uint32_t site)
+{
+    Life *life = life_of(t, site);
+    if (!t->is_measuring || !is_held(life))
+        return;
+    t->tally.lost -= life->size.bytes < t->tally.lost ? life->size.bytes : t->tally.lost;
+    life->end = t->time;
+    life->is_lost = false;
+    tn_ledger_note(t, site, -life->size.bytes);
 }
 
 void tn_ledger_free(Tracer *t, Fact fact)
@@ -157,11 +170,8 @@ void tn_ledger_cross(Tracer *t, uint32_t from, uint32_t to)
         return;
     for (const Change *slot = t->tally.slots;
          slot && life_of(t, slot->site)->repetition.frame == to; slot = slot->before) {
-        t->tally.lost -= slot->bytes < t->tally.lost ? slot->bytes : t->tally.lost;
         t->tally.slots = slot->before;
-        life_of(t, slot->site)->end = t->time;
-        life_of(t, slot->site)->is_lost = false;
-        tn_ledger_note(t, slot->site, -slot->bytes);
+        tn_ledger_give_back(t, slot->site);
     }
     IndexList piles = list_of(&t->piles, cycle[to] == cycle[from] ? 0 : cycle[to]);
     for (uint32_t i = 0; i < piles.count; i++)

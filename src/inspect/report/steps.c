@@ -76,6 +76,15 @@ static void free_set(Tracer *t, OpId op)
     }
 }
 
+static void free_operand(Tracer *t, OpId op, ValueId buffer)
+{
+    uint32_t site = t->survey->value_sites[t->survey->handles[buffer.index].index];
+    if (t->is_coarse && SAME(t->survey->sites.at[site].free, op))
+        tn_ledger_give_back(t, site);
+    else
+        tn_ledger_free(t, fact_of(t, buffer));
+}
+
 static void define_result(Tracer *t, OpId op, uint32_t place)
 {
     const Unit *u = t->survey->unit;
@@ -140,7 +149,7 @@ static bool run_busy(Tracer *t, OpId op)
     }
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)
         if (tn_effect_on(u, op, EFFECT_FREE, operand_port(i)))
-            tn_ledger_free(t, fact_of(t, op_operand(u, op, i)));
+            free_operand(t, op, op_operand(u, op, i));
     return true;
 }
 

@@ -162,6 +162,20 @@ static bool is_copy(const Unit *u, OpId op)
            op_operand_type(u, op, 0)->type == type_element(op_operand_type(u, op, 1));
 }
 
+static void pair_frees(const Surveyor *s, OpId op)
+{
+    const Unit *u = s->unit;
+    for (uint32_t i = 0; !op_has_trait(u, op, TRAIT_FREES_SET) && i < op_operand_count(u, op);
+         i++) {
+        ValueId handle = s->survey->handles[op_operand(u, op, i).index];
+        Site *site = &s->survey->sites.at[s->survey->value_sites[handle.index]];
+        if (EXISTS(site->op) && site->kind == SITE_ALLOCATION && !EXISTS(site->free) &&
+            SAME(op_at(u, site->op)->block, op_at(u, op)->block) &&
+            tn_effect_on(u, op, EFFECT_FREE, operand_port(i)))
+            site->free = op;
+    }
+}
+
 static void survey_op(Surveyor *s, OpId op, uint32_t time)
 {
     const Unit *u = s->unit;
@@ -172,8 +186,10 @@ static void survey_op(Surveyor *s, OpId op, uint32_t time)
         add_allocations(s, op);
     if (ref_exists(def->callee))
         add_call(s, op, time);
-    if (tn_def_effect(def, EFFECT_FREE))
+    if (tn_def_effect(def, EFFECT_FREE)) {
         s->matters = s->survey->is_busy[op.index] = true;
+        pair_frees(s, op);
+    }
     if (is_copy(u, op)) {
         s->survey->copies++;
         s->matters = true;

@@ -41,6 +41,7 @@ typedef struct {
     uint32_t memory; /* for a result, the one that the ABI assumes */
     Size size;       /* the same: as far as its type says */
     uint32_t callee; /* or NO_NODE */
+    OpId free;       /* one in its own block, which so runs on every path; or none */
     uint32_t arena;  /* a tenant's */
     int64_t offset;  /* in the arena, or -1 */
 } Site;

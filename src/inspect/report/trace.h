@@ -6,8 +6,8 @@
  * counted on the way into the loop, so that the states stay finite.
  *
  * The paths are followed twice: first to find the piles and the uses, then to measure. If there are
- * too many states, a coarse trace takes over, in which every buffer is lost as soon as it is made.
- * That is also just what happens on a stack. */
+ * too many states, a coarse trace takes over, in which a buffer is lost as soon as it is made,
+ * unless its own block frees it. That is also just what happens on a stack. */
 #ifndef TENURE_INSPECT_REPORT_TRACE_H
 #define TENURE_INSPECT_REPORT_TRACE_H
 
@@ -173,6 +173,7 @@ bool tn_state_settle(Tracer *t, ValueId flag, uint32_t position);
 /* ledger.c */
 Fact tn_ledger_make(Tracer *t, uint32_t site, Fact arena);
 void tn_ledger_free(Tracer *t, Fact fact);
+void tn_ledger_give_back(Tracer *t, uint32_t site); /* in a coarse trace */
 void tn_ledger_lose(Tracer *t, uint32_t site, int64_t bytes, uint32_t time);
 void tn_ledger_hold(Tracer *t, const Buffer *buffer, int sign);
 void tn_ledger_note(Tracer *t, uint32_t site, int64_t bytes);

@@ -11,7 +11,7 @@ const NOTES = {
   recursive: "One level of a recursion is counted.",
   concurrent: "One thread of each parallel region or task is counted.",
   assumed: "The figures rest on the sizes and trips that were assumed.",
-  "frees-ignored": "A function has too many paths to follow, so its frees are ignored.",
+  "frees-ignored": "A function has too many paths to follow, so some of its frees are ignored.",
   "frees-trusted": "Frees under flags that are kept in memory are trusted to leak nothing.",
 };
 const OPEN = ["unknown-size", "grows", "recursive", "concurrent"];
