@@ -178,7 +178,8 @@ enum {
     TN_ASSUMED = 32,       /* it rests on the assumptions */
     TN_FREES_IGNORED = 64, /* a function had too many paths to follow all its frees */
     TN_FREES_TRUSTED =
-        128, /* frees under flags that are kept in memory are taken to leak nothing */
+        128,             /* frees under flags that are kept in memory are taken to leak nothing */
+    TN_UNDECLARED = 256, /* ops with no declared effects give buffers, which may be new */
 };
 
 /* The most that any dynamic dimension, and any unknown trip count, may be. 0 if it is not known. */
@@ -215,6 +216,7 @@ typedef struct {
     int64_t least; /* the peak, were each buffer held only from its first use to its last */
     int64_t allocations, copies;
     unsigned caveats;
+    bool is_fixed;  /* a stack, or the globals: no op frees it */
     bool is_called; /* by another function, outside its own recursion */
     const tn_step *steps;
     size_t step_count, peak_step;

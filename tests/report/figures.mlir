@@ -133,6 +133,12 @@ func.func @spaces() {
   return
 }
 
+// An op that declares nothing may have allocated what it gives.
+// RUN: echo 'func.func @f() { %a = "my.alloc"() : () -> memref<4xf32> return }' \
+// RUN:   | %tenure report --allow-unregistered-dialect | FileCheck %s --check-prefix=UNDECLARED
+// UNDECLARED: heap unknown unknown
+// UNDECLARED: leaves out buffers from ops with no declared effects
+
 // A callee gives its stack back.
 // RUN: %tenure report %s --function=twice | FileCheck %s --check-prefix=TWICE
 // TWICE: stack 64 B 64

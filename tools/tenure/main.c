@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/memory.h"
 #include "common/messages.h"
 #include "common/output.h"
 #include "tenure/arguments.h"
@@ -80,9 +81,11 @@ static bool run_job(Job *job, char **words)
 
 static int run_command(const Command *command, char **words, size_t count)
 {
+    Slabs slabs = {0};
+    tn_allocator allocator = {slabs_resize, &slabs};
     Job job = {.command = command,
                .arguments = calloc(count + 1, sizeof(Argument)),
-               .context = tn_context_create(NULL)};
+               .context = tn_context_create(TENURE_CHECKED ? NULL : &allocator)};
     bool ok = run_job(&job, words);
     tn_context_destroy(job.context);
     free(job.arguments);

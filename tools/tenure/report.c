@@ -71,14 +71,20 @@ static bool add_comparison(const Job *job, json_t *report, const tn_assumptions 
     return !json_object_set_new(report, "compare", other) || succeeded(TN_OUT_OF_MEMORY);
 }
 
-static bool write_report(Job *job, const json_t *report)
+static bool write_report(Job *job, const json_t *report, bool is_brief)
 {
+    if (is_brief) {
+        write_table(job->output, report);
+        return true;
+    }
+    char *json = json_dumps(report, JSON_COMPACT);
+    if (!json)
+        return succeeded(TN_OUT_OF_MEMORY);
     if (wants_page(job))
-        return write_page(job->output, report) || succeeded(TN_OUT_OF_MEMORY);
-    if (job_option(job, "json"))
-        return (!json_dumpf(report, job->output, JSON_COMPACT) && job_write(job, "\n", 1)) ||
-               succeeded(TN_OUT_OF_MEMORY);
-    write_table(job->output, report);
+        write_page(job->output, json);
+    else
+        fprintf(job->output, "%s\n", json);
+    free(json);
     return true;
 }
 
@@ -99,7 +105,8 @@ static bool run(Job *job)
     bool ok = choose_function(report, name) || !name ||
               show_error(PROGRAM, "no function named '%s' allocates memory in '%s'", name,
                          job->input_name);
-    ok = ok && add_comparison(job, report, &assumed, is_brief) && write_report(job, report);
+    ok = ok && add_comparison(job, report, &assumed, is_brief) &&
+         write_report(job, report, is_brief);
     json_decref(report);
     return ok;
 }

@@ -19,7 +19,7 @@ json_t *plain_text(const char *bytes, size_t size);
 void write_table(FILE *out, const json_t *report);
 
 /* report_page.c */
-bool write_page(FILE *out, const json_t *report);
+void write_page(FILE *out, const char *json);
 
 /* Generated from the files in page/. */
 extern const unsigned char report_html[], report_css[], report_js[];

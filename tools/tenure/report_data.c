@@ -17,6 +17,7 @@ static const struct {
     {TN_ASSUMED, "assumed"},
     {TN_FREES_IGNORED, "frees-ignored"},
     {TN_FREES_TRUSTED, "frees-trusted"},
+    {TN_UNDECLARED, "undeclared"},
 };
 
 typedef struct {
@@ -105,6 +106,7 @@ static bool add_buffer(json_t *buffers, const tn_lifetime *buffer, bool is_brief
               put_number(object, "line", buffer->line) &&
               put(object, "source", source_of(buffer)) &&
               put_number(object, "callee", buffer->callee) &&
+              put_number(object, "offset", buffer->offset) &&
               (!buffer->caveats || put_caveats(object, buffer->caveats));
     if (!ok || is_brief)
         return ok;
@@ -113,15 +115,14 @@ static bool add_buffer(json_t *buffers, const tn_lifetime *buffer, bool is_brief
            put_number(object, "start", buffer->start) && put_number(object, "end", buffer->end) &&
            put_number(object, "first_use", buffer->first_use) &&
            put_number(object, "last_use", buffer->last_use) &&
-           put_number(object, "arena", buffer->arena) &&
-           put_number(object, "offset", buffer->offset);
+           put_number(object, "arena", buffer->arena);
 }
 
 /* A table also shows the tenants that are in use at the peak, and each buffer with a doubt. */
 static bool is_for_table(const tn_usage *usage, const tn_lifetime *buffer)
 {
     int64_t peak = (int64_t)usage->peak_step;
-    return buffer->at_peak || buffer->caveats & (TN_UNKNOWN_SIZE | TN_GROWS) ||
+    return buffer->at_peak || buffer->caveats & (TN_UNKNOWN_SIZE | TN_GROWS | TN_UNDECLARED) ||
            (buffer->arena >= 0 && buffer->first_use <= peak && peak <= buffer->last_use);
 }
 
@@ -151,11 +152,11 @@ static bool add_usage(void *user, const tn_usage *usage)
 {
     const Collector *collector = user;
     json_t *object = json_object();
-    bool is_fixed = !usage->function || strncmp(usage->memory, "stack", strlen("stack")) == 0;
+
     return !json_array_append_new(collector->usages, object) &&
            put(object, "function", plain_string(usage->function)) &&
            put(object, "memory", plain_string(usage->memory)) &&
-           put(object, "fixed", json_boolean(is_fixed)) &&
+           put(object, "fixed", json_boolean(usage->is_fixed)) &&
            put(object, "called", json_boolean(usage->is_called)) &&
            put_number(object, "peak", usage->peak) && put_number(object, "least", usage->least) &&
            put_number(object, "allocations", usage->allocations) &&

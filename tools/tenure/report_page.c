@@ -4,14 +4,13 @@
 #include "tenure/report.h"
 
 /* In JSON a `<` can stand only in a string. Escaped, it cannot end the element that holds it. */
-static int write_escaped(const char *bytes, size_t size, void *out)
+static void write_escaped(FILE *out, const char *json)
 {
-    for (const char *angle = NULL; (angle = memchr(bytes, '<', size)); bytes = angle + 1) {
-        fwrite(bytes, 1, (size_t)(angle - bytes), out);
+    for (const char *angle = NULL; (angle = strchr(json, '<')); json = angle + 1) {
+        fwrite(json, 1, (size_t)(angle - json), out);
         fputs("\\u003c", out);
-        size -= (size_t)(angle - bytes) + 1;
     }
-    return fwrite(bytes, 1, size, out) == size ? 0 : -1;
+    fputs(json, out);
 }
 
 /* Writes up to the mark, and returns what follows it. */
@@ -22,14 +21,13 @@ static const char *write_until(FILE *out, const char *page, const char *mark)
     return found + strlen(mark);
 }
 
-bool write_page(FILE *out, const json_t *report)
+void write_page(FILE *out, const char *json)
 {
     const char *rest = write_until(out, (const char *)report_html, "/*STYLE*/");
     fputs((const char *)report_css, out);
     rest = write_until(out, rest, "/*DATA*/");
-    bool ok = json_dump_callback(report, write_escaped, out, JSON_COMPACT) == 0;
+    write_escaped(out, json);
     rest = write_until(out, rest, "/*SCRIPT*/");
     fputs((const char *)report_js, out);
     fputs(rest, out);
-    return ok;
 }

@@ -15,6 +15,7 @@ static const char *const NOTES[][2] = {
     {"assumed", "rests on the sizes and trips that were assumed"},
     {"frees-ignored", "ignores some frees of a function with too many paths to follow"},
     {"frees-trusted", "trusts that frees under flags kept in memory leak nothing"},
+    {"undeclared", "leaves out buffers from ops with no declared effects; see --load-dialect"},
 };
 
 typedef struct {
@@ -53,7 +54,8 @@ static bool has_caveat(const json_t *object, const char *name)
 static bool is_open(const json_t *object)
 {
     return has_caveat(object, "unknown-size") || has_caveat(object, "grows") ||
-           has_caveat(object, "recursive") || has_caveat(object, "concurrent");
+           has_caveat(object, "recursive") || has_caveat(object, "concurrent") ||
+           has_caveat(object, "undeclared");
 }
 
 static Figure figure_of(json_int_t bytes, const char *before, bool has_more)
@@ -144,9 +146,11 @@ static void write_buffer(FILE *out, const json_t *buffer, json_int_t bytes)
     int length = is_long ? MAX_SOURCE - 3 : MAX_SOURCE;
     while (is_long && (source[length] & 0xC0) == 0x80)
         length--;
-    fprintf(out, "%14s  line %-6" JSON_INTEGER_FORMAT " %.*s%s\n",
-            figure_of(bytes, "", is_open(buffer)).at, number_in(buffer, "line"), length, source,
-            is_long ? "..." : "");
+    fprintf(out, "%14s  ", figure_of(bytes, "", is_open(buffer)).at);
+    if (json_object_get(buffer, "offset"))
+        fprintf(out, "at %-11" JSON_INTEGER_FORMAT, number_in(buffer, "offset"));
+    fprintf(out, "line %-6" JSON_INTEGER_FORMAT " %.*s%s\n", number_in(buffer, "line"), length,
+            source, is_long ? "..." : "");
 }
 
 static void write_list(FILE *out, const char *title, const Top *top)

@@ -110,6 +110,21 @@ static void add_call(Surveyor *s, OpId op, uint32_t time)
     s->matters = true;
 }
 
+/* Each may be a new buffer or a view, so it is shown and not counted. */
+static void add_undeclared(Surveyor *s, OpId op)
+{
+    for (uint32_t i = 0; i < op_result_count(s->unit, op); i++) {
+        ValueId result = op_result(s->unit, op, i);
+        const Root *root = root_at(s->survey->roots, root_of(s->survey->roots, result));
+        if (!type_is_memref(value_type(s->unit, result)) || root->kind != ROOT_OUTSIDE ||
+            !root->time || s->survey->value_sites[result.index])
+            continue;
+        add_site(s, site_of(s, SITE_RESULT, result, heap_for(s, result)));
+        VEC_LAST(s->survey->sites).size = (Size){0, TN_UNDECLARED};
+        s->matters = true;
+    }
+}
+
 /* A byte view of a tenant is only a view. */
 static void add_tenant(Surveyor *s, OpId op, const Alias *alias, ValueId view)
 {
@@ -186,6 +201,8 @@ static void survey_op(Surveyor *s, OpId op, uint32_t time)
         add_allocations(s, op);
     if (ref_exists(def->callee))
         add_call(s, op, time);
+    if (!tn_op_is_declared(def))
+        add_undeclared(s, op);
     if (tn_def_effect(def, EFFECT_FREE)) {
         s->matters = s->survey->is_busy[op.index] = true;
         pair_frees(s, op);

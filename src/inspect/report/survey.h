@@ -25,7 +25,7 @@ typedef struct {
 
 typedef enum {
     SITE_ALLOCATION,
-    SITE_RESULT, /* of a call */
+    SITE_RESULT, /* of a call, or of an undeclared op */
     SITE_CALL,   /* what a callee holds at its peak */
     SITE_LEFT,   /* what a callee neither frees nor returns; it follows the SITE_CALL */
     SITE_TENANT, /* a byte view of an arena */

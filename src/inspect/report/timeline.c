@@ -74,17 +74,18 @@ static Place place_of(Describer *d, const Unit *u, OpId op)
 
 static tn_lifetime lifetime_at(Place place, Size size)
 {
-    return (tn_lifetime){.line = place.line,
-                         .column = place.column,
-                         .line_text = place.line_text.at,
-                         .line_size = place.line_text.size,
-                         .bytes = size.caveats & TN_UNKNOWN_SIZE && !size.bytes ? -1 : size.bytes,
-                         .caveats = size.caveats,
-                         .offset = -1,
-                         .arena = -1,
-                         .callee = -1,
-                         .first_use = -1,
-                         .last_use = -1};
+    return (tn_lifetime){
+        .line = place.line,
+        .column = place.column,
+        .line_text = place.line_text.at,
+        .line_size = place.line_text.size,
+        .bytes = size.caveats & (TN_UNKNOWN_SIZE | TN_UNDECLARED) && !size.bytes ? -1 : size.bytes,
+        .caveats = size.caveats,
+        .offset = -1,
+        .arena = -1,
+        .callee = -1,
+        .first_use = -1,
+        .last_use = -1};
 }
 
 /* Returns, by time, how many steps come before it. */
@@ -152,7 +153,8 @@ tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey
                       trace->least,
                       trace->allocations,
                       trace->copies,
-                      .caveats = trace->caveats};
+                      .caveats = trace->caveats,
+                      .is_fixed = tn_memory_is_stack(d->program, memory)};
     const uint32_t *before = add_steps(d, survey, trace, &usage);
     uint32_t *numbers = ARENA_ARRAY(d->program->arena, uint32_t, survey->sites.count);
     Lifetimes all = {0};
@@ -207,7 +209,7 @@ static tn_lifetime describe_global(Describer *d, const Unit *u, OpId op, const T
 
 tn_usage tn_describe_globals(Describer *d)
 {
-    tn_usage usage = {.memory = "globals", .step_count = 1};
+    tn_usage usage = {.memory = "globals", .is_fixed = true, .step_count = 1};
     Lifetimes all = {0};
     VEC_EACH(Unit *const, unit, d->module->units) {
         const Unit *u = *unit;

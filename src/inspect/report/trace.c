@@ -156,7 +156,7 @@ static Life new_life(const Tracer *t, const Site *site)
         life.size = size_from_callee(t, site, callee);
         life.is_counted = life.size.bytes || life.size.caveats;
     }
-    if (life.is_counted)
+    if (life.is_counted && (life.size.bytes || life.size.caveats != TN_UNDECLARED))
         life.repetition =
             tn_repetition(&t->survey->cycles, site->time, tn_memory_is_stack(t->program, t->memory),
                           t->program->assumed.trips);

@@ -13,10 +13,11 @@ const NOTES = {
   assumed: "The figures rest on the sizes and trips that were assumed.",
   "frees-ignored": "A function has too many paths to follow, so some of its frees are ignored.",
   "frees-trusted": "Frees under flags that are kept in memory are trusted to leak nothing.",
+  undeclared: "Buffers from ops with no declared effects come on top. See --load-dialect.",
 };
-const OPEN = ["unknown-size", "grows", "recursive", "concurrent"];
+const OPEN = ["unknown-size", "grows", "recursive", "concurrent", "undeclared"];
 const KINDS = {
-  result: "returned by a call",
+  result: "a result",
   call: "the callee's peak",
   left: "left behind by the callee",
   given: "an arena from outside",
@@ -146,7 +147,8 @@ function drawCurve() {
   const { usage, other, step } = view;
   const svg = $("curve");
   const chart = startChart(svg, Math.max(usage.peak, other?.peak ?? 0));
-  const area = (values) => values.length ? `${staircase(chart, values)}V${chart.bottom}H${chart.left}` : "";
+  const floor = `V${chart.bottom}H${chart.left}`;
+  const area = (values) => (values.length ? staircase(chart, values) + floor : "");
   add(svg, "path", { class: "held", d: area(usage.steps.held) });
   add(svg, "path", { class: "used", d: area(usage.steps.needed) });
   if (other) add(svg, "path", { class: "other", d: staircase(chart, other.steps.held) });
@@ -428,6 +430,7 @@ function listenToBuffers() {
   const move = (by) => () => {
     const index = clamp(view.rows.indexOf(view.chosen) + by, 0, view.rows.length - 1);
     choose(view.rows[index]);
+    $(`row-${index}`)?.scrollIntoView({ block: "nearest" });
   };
   for (const element of [$("list"), $("arena")]) {
     element.onpointerover = (event) => describeBuffer(bufferAt(event) ?? view.chosen);
