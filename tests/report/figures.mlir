@@ -151,8 +151,8 @@ func.func @twice() {
 // The tenants of an arena are needed one after the other.
 // RUN: %tenure report %s --json | FileCheck %s --check-prefix=ARENA
 // ARENA:      "function":"@arena","memory":"heap",{{[^[]*}}"peak":96,"least":64,"allocations":1,
-// ARENA-SAME: "kind":"tenant","name":"%low","bytes":32,{{[^}]*}}"arena":0,"offset":0}
-// ARENA-SAME: "kind":"tenant","name":"%high","bytes":64,{{[^}]*}}"arena":0,"offset":32}
+// ARENA-SAME: "kind":"tenant","name":"%low","bytes":32,{{[^}]*}}"offset":0,{{[^}]*}}"arena":0}
+// ARENA-SAME: "kind":"tenant","name":"%high","bytes":64,{{[^}]*}}"offset":32,{{[^}]*}}"arena":0}
 func.func @arena(%x: f32) {
   %c0 = arith.constant 0 : index
   %c32 = arith.constant 32 : index
