@@ -6,17 +6,20 @@
 #   make sanitize  the same tests under ASan and UBSan
 #   make fuzz      the libFuzzer targets, side by side, for FUZZ_SECONDS
 #   make promote-self  rebuilds tenure-opt from its own C, promoted by itself, and tests that
+#   make bench     measures Tenure beside mlir-opt, and rewrites docs/performance.md
 #   make lint      clang-format, clang-tidy, ruff and mypy
 #   make format    rewrites the sources in the project's layout
 #   make clean     removes every build
 #
 # ONLY=REGEX runs just the tests whose paths match. SEEDS=FIRST-LAST picks the random programs.
+# BENCH="speed growth" prints just those benchmarks, and leaves the page alone.
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 WERROR ?= OFF
 ONLY ?= .
 SEEDS ?=
 FUZZ_SECONDS ?= 1200
+BENCH ?= --page docs/performance.md
 
 C_FILES = $(shell find include src tools tests -name '*.[ch]')
 export PATH := $(PATH):$(CURDIR)/build-ruff/bin
@@ -42,7 +45,7 @@ $(call build,$(1),Debug,ON,$(2))
 	--param build=$(1) --param seeds=$(SEEDS) tests
 endef
 
-.PHONY: all demo test sanitize fuzz promote-self lint format clean
+.PHONY: all demo test sanitize fuzz promote-self bench lint format clean
 .NOTPARALLEL:
 
 all:
@@ -73,6 +76,10 @@ promote-self:
 	$(call build,build-check,Debug,ON,OFF)
 	@scripts/promote-self build-check $(JOBS) '$(ONLY)'
 	@scripts/promote-self build-check $(JOBS) '$(ONLY)' -g
+
+bench: all
+	@scripts/install-packages test
+	@python3 -B bench/run.py $(BENCH)
 
 lint:
 	@scripts/install-packages build lint

@@ -33,6 +33,7 @@ config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 
 config.substitutions.append(("%root", shlex.quote(str(tests.parent))))
 config.substitutions.append(("%tenure", shlex.quote(str(build / "bin" / "tenure"))))
+config.substitutions.append(("%tools", shlex.quote(str(build / "bin"))))
 config.substitutions.append(("%python", shlex.quote(sys.executable)))
 config.substitutions.append(("%dump-records", "llvm-tblgen --dump-json -I %mlir-include"))
 config.substitutions.append(("%mlir-include", shlex.quote(include)))

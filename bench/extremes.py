@@ -1,0 +1,275 @@
+"""Modules that each stretch one dimension, to expose steps that are worse than linear."""
+
+from workloads import BUF, CONSTANTS, Lines, fresh, pick, positive, prologue
+
+CALL = f"({BUF}, index) -> {BUF}"
+
+
+def many_buffers(n: int) -> Lines:
+    for i in range(1, n + 1):
+        yield from fresh(f"%b{i}", "%in")
+
+
+def use_all(n: int, name: str = "%b") -> Lines:
+    """Ends the function with a use of each buffer."""
+    for i in range(1, n + 1):
+        yield f"  func.call @read({name}{i}) : ({BUF}) -> ()"
+    yield f"  return %b0 : {BUF}\n}}"
+    yield f"""\
+func.func private @read(%b: {BUF}) {{
+  %c0 = arith.constant 0 : index
+  %x = memref.load %b[%c0] : {BUF}
+  vector.print %x : f32
+  return
+}}"""
+
+
+def listed(pattern: str, n: int) -> str:
+    return ", ".join(pattern.format(i) for i in range(1, n + 1))
+
+
+def block(n: int) -> Lines:
+    """One block of N short-lived buffers."""
+    yield from prologue("block")
+    for i in range(n):
+        yield from fresh(f"%b{i + 1}", f"%b{i}")
+        yield f"  %v{i} = memref.load %b{i}[%c0] : {BUF}"
+        yield f"  memref.store %v{i}, %b{i + 1}[%c1] : {BUF}"
+    yield f"  return %b{n} : {BUF}\n}}"
+
+
+def alive(n: int) -> Lines:
+    """N buffers alive at once in one block."""
+    yield from prologue("alive")
+    yield from many_buffers(n)
+    yield from use_all(n)
+
+
+def staggered(n: int) -> Lines:
+    """N buffers of many sizes, whose lifetimes overlap at random."""
+    kinds = [f"memref<{512 + 16 * pick(i, 0, 64)}xf32>" for i in range(n)]
+    yield f"func.func @staggered(%x: f32, %i: index) {{\n{CONSTANTS}"
+    for i, kind in enumerate(kinds):
+        old = pick(i, 1, i + 1)
+        yield f"  %b{i} = memref.alloc() : {kind}\n  memref.store %x, %b{i}[%c0] : {kind}"
+        yield f"  %v{i} = memref.load %b{old}[%i] : {kinds[old]}\n  vector.print %v{i} : f32"
+    yield "  return\n}"
+
+
+def across_loops(n: int) -> Lines:
+    """N buffers alive across N loops."""
+    yield from prologue("across_loops")
+    yield from many_buffers(n)
+    for i in range(1, n + 1):
+        yield "  scf.for %i = %c0 to %n step %c1 {"
+        yield f"    memref.store %zero, %b{i}[%i] : {BUF}\n  }}"
+    yield from use_all(n)
+
+
+def across_branches(n: int) -> Lines:
+    """N buffers alive across N branches."""
+    yield from prologue("across_branches")
+    yield from many_buffers(n)
+    for i in range(1, n + 1):
+        yield from positive(f"%p{i}", f"%b{i}")
+        yield f"  cf.cond_br %p{i}, ^then{i}, ^join{i}\n^then{i}:"
+        yield f"  memref.store %zero, %b{i}[%c1] : {BUF}\n  cf.br ^join{i}\n^join{i}:"
+    yield from use_all(n)
+
+
+def loop_body(n: int) -> Lines:
+    """One loop with N temporary buffers and N invariant loads."""
+    yield from prologue("loop_body")
+    yield "  %c8 = arith.constant 8 : index\n  scf.for %i = %c0 to %c8 step %c1 {"
+    for i in range(n):
+        yield from fresh(f"%t{i}", "%b0")
+        yield f"  %k{i} = arith.constant {i % 64} : index"
+        yield f"  %v{i} = memref.load %in[%k{i}] : {BUF}"
+        yield f"  memref.store %v{i}, %t{i}[%i] : {BUF}"
+        yield f"  memref.copy %t{i}, %b0 : {BUF} to {BUF}"
+    yield f"  }}\n  return %b0 : {BUF}\n}}"
+
+
+def branch_nest(n: int) -> Lines:
+    """Loops made of branches, N deep, with a buffer at each level."""
+    yield from prologue("branch_nest")
+    for i in range(n):
+        yield f"  cf.br ^head{i}\n^head{i}:"
+        yield from fresh(f"%b{i + 1}", f"%b{i}")
+    for i in reversed(range(n)):
+        yield f"  memref.copy %b{i + 1}, %b{i} : {BUF} to {BUF}"
+        yield from positive(f"%p{i}", f"%b{i}")
+        yield f"  cf.cond_br %p{i}, ^head{i}, ^exit{i}\n^exit{i}:"
+    yield f"  return %b0 : {BUF}\n}}"
+
+
+def selects(n: int) -> Lines:
+    """A chain of N choices between a new buffer and the last choice."""
+    yield from prologue("selects")
+    for i in range(n):
+        yield from positive(f"%p{i}", f"%b{i}")
+        yield from fresh(f"%t{i}", f"%b{i}")
+        yield f"  %b{i + 1} = arith.select %p{i}, %t{i}, %b{i} : {BUF}"
+    yield f"  return %b{n} : {BUF}\n}}"
+
+
+def views(n: int) -> Lines:
+    """A chain of N views, each of which is read and written."""
+    kind = "memref<?xf32, strided<[1], offset: ?>>"
+    yield from prologue("views")
+    yield f"  %w0 = memref.cast %b0 : {BUF} to {kind}"
+    for i in range(n):
+        yield f"  %w{i + 1} = memref.subview %w{i}[1] [%n] [1] : {kind} to {kind}"
+        yield f"  %v{i} = memref.load %w{i + 1}[%c1] : {kind}"
+        yield f"  memref.store %v{i}, %w{i + 1}[%c0] : {kind}"
+    yield f"  return %b0 : {BUF}\n}}"
+
+
+def call_chain(n: int) -> Lines:
+    """N private functions, each of which returns what the next returns."""
+    for i in range(n):
+        yield f"func.func {'private ' * bool(i)}@f{i}(%in: {BUF}, %n: index) -> {BUF} {{"
+        yield from fresh("%b", "%in")
+        if i + 1 < n:
+            yield f"  %r = call @f{i + 1}(%b, %n) : {CALL}"
+        yield f"  return {'%r' if i + 1 < n else '%b'} : {BUF}\n}}"
+
+
+def call_cycle(n: int) -> Lines:
+    """N private functions in one cycle, of which only one may return its argument."""
+    for i in range(n):
+        yield f"func.func private @f{i}(%in: {BUF}, %n: index) -> {BUF} {{\n{CONSTANTS}"
+        yield from positive("%p", "%in")
+        yield f"  %r = scf.if %p -> ({BUF}) {{"
+        yield f"  %t = func.call @f{(i + 1) % n}(%in, %n) : {CALL}\n  scf.yield %t : {BUF}"
+        yield "  } else {"
+        yield from fresh("%t", "%in")
+        yield f"  scf.yield {'%t' if i else '%in'} : {BUF}\n  }}\n  return %r : {BUF}\n}}"
+    yield from prologue("call_cycle")
+    yield f"  %r = call @f0(%b0, %n) : {CALL}\n  return %r : {BUF}\n}}"
+
+
+def branch_switch(n: int) -> Lines:
+    """A cf.switch of N cases, each of which passes a new buffer to one block."""
+    yield from prologue("branch_switch")
+    yield "  %k = arith.index_cast %n : index to i32"
+    yield f"  cf.switch %k : i32, [default: ^join(%b0 : {BUF}), {listed('{0}: ^case{0}', n)}]"
+    for i in range(1, n + 1):
+        yield f"^case{i}:"
+        yield from fresh(f"%b{i}", "%b0")
+        yield f"  cf.br ^join(%b{i} : {BUF})"
+    yield f"^join(%r: {BUF}):\n  return %r : {BUF}\n}}"
+
+
+def region_switch(n: int) -> Lines:
+    """An scf.index_switch of N cases, each of which yields a new buffer."""
+    yield from prologue("region_switch")
+    yield f"  %r = scf.index_switch %n -> {BUF}"
+    for i in range(n):
+        yield f"  case {i} {{"
+        yield from fresh("%t", "%b0")
+        yield f"  scf.yield %t : {BUF}\n  }}"
+    yield f"  default {{\n  scf.yield %in : {BUF}\n  }}\n  return %r : {BUF}\n}}"
+
+
+def returns(n: int) -> Lines:
+    """N early returns, each of a new buffer."""
+    yield from prologue("returns")
+    for i in range(n):
+        yield from fresh(f"%b{i + 1}", f"%b{i}")
+        yield from positive(f"%p{i}", f"%b{i + 1}")
+        yield f"  cf.cond_br %p{i}, ^leave{i}, ^next{i}\n^leave{i}:"
+        yield f"  return %b{i + 1} : {BUF}\n^next{i}:"
+    yield f"  return %b{n} : {BUF}\n}}"
+
+
+def tasks(n: int) -> Lines:
+    """N tasks that are all started before any is awaited."""
+    yield from prologue("tasks")
+    yield from many_buffers(n)
+    for i in range(1, n + 1):
+        yield f"  %t{i} = async.execute {{"
+        yield f"    memref.store %zero, %b{i}[%c0] : {BUF}\n    async.yield\n  }}"
+    yield from (f"  async.await %t{i} : !async.token" for i in range(1, n + 1))
+    yield from use_all(n)
+
+
+def task_group(n: int) -> Lines:
+    """N tasks that are awaited as one group."""
+    yield from prologue("task_group")
+    yield from many_buffers(n)
+    yield "  %group = async.create_group %n : !async.group"
+    for i in range(1, n + 1):
+        yield f"  %t{i} = async.execute {{"
+        yield f"    memref.store %zero, %b{i}[%c0] : {BUF}\n    async.yield\n  }}"
+        yield f"  %rank{i} = async.add_to_group %t{i}, %group : !async.token"
+    yield "  async.await_all %group"
+    yield from use_all(n)
+
+
+def transfers(n: int) -> Lines:
+    """N transfers pending at once, each with its own element of one buffer of tags."""
+    tags = f"memref<{n + 1}xi32>"
+    yield from prologue("transfers")
+    yield from many_buffers(n)
+    yield f"  %tags = memref.alloc() : {tags}"
+    for i in range(1, n + 1):
+        yield f"  %k{i} = arith.constant {i} : index"
+        yield f"  memref.dma_start %in[%c0], %b{i}[%c0], %n, %tags[%k{i}] : {BUF}, {BUF}, {tags}"
+    yield from (f"  memref.dma_wait %tags[%k{i}], %n : {tags}" for i in range(1, n + 1))
+    yield from use_all(n)
+
+
+def one_tag(n: int) -> Lines:
+    """N transfers in turn, which all use one tag."""
+    tag = "memref<1xi32>"
+    yield from prologue("one_tag")
+    yield f"  %tag = memref.alloc() : {tag}"
+    for i in range(n):
+        yield f"  %b{i + 1} = memref.alloc() : {BUF}"
+        yield f"  memref.dma_start %b{i}[%c0], %b{i + 1}[%c0], %n, %tag[%c0] : {BUF}, {BUF}, {tag}"
+        yield f"  memref.dma_wait %tag[%c0], %n : {tag}"
+    yield f"  return %b{n} : {BUF}\n}}"
+
+
+def results(n: int) -> Lines:
+    """A private function that returns N new buffers."""
+    types = listed(BUF, n)
+    yield f"func.func private @make(%in: {BUF}) -> ({types}) {{"
+    yield from many_buffers(n)
+    yield f"  return {listed('%b{}', n)} : {types}\n}}"
+    yield from prologue("results")
+    yield f"  {listed('%b{}', n)} = call @make(%in) : ({BUF}) -> ({types})"
+    yield from use_all(n)
+
+
+def arguments(n: int) -> Lines:
+    """A private function that takes N buffers, writes to each and returns them all."""
+    types = listed(BUF, n)
+    yield f"func.func private @pass({listed('%a{}: ' + BUF, n)}) -> ({types}) {{\n{CONSTANTS}"
+    yield from (f"  memref.store %zero, %a{i}[%c0] : {BUF}" for i in range(1, n + 1))
+    yield f"  return {listed('%a{}', n)} : {types}\n}}"
+    yield from prologue("arguments")
+    yield from many_buffers(n)
+    yield f"  {listed('%r{}', n)} = call @pass({listed('%b{}', n)}) : ({types}) -> ({types})"
+    yield from use_all(n, "%r")
+
+
+def carried(n: int) -> Lines:
+    """A loop that carries N buffers, and replaces each on every trip."""
+    types = listed(BUF, n)
+    yield from prologue("carried")
+    yield from many_buffers(n)
+    yield f"  {listed('%r{}', n)} = scf.for %i = %c0 to %n step %c1"
+    yield f"      iter_args({listed('%x{0} = %b{0}', n)}) -> ({types}) {{"
+    for i in range(1, n + 1):
+        yield from fresh(f"%t{i}", f"%x{i}")
+    yield f"  scf.yield {listed('%t{}', n)} : {types}\n  }}"
+    yield from use_all(n, "%r")
+
+
+EXTREMES = [
+    *(block, alive, staggered, across_loops, across_branches, loop_body, branch_nest),
+    *(selects, views, call_chain, call_cycle, branch_switch, region_switch, returns),
+    *(tasks, task_group, transfers, one_tag, results, arguments, carried),
+]
