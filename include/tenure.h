@@ -195,7 +195,7 @@ typedef struct {
 
 /* A number that is unknown, or does not apply, is -1. */
 typedef struct {
-    const char *kind; /* "allocation", "result", "call", "left", "tenant", "given" or "global" */
+    const char *kind; /* such as "allocation", "call" or "tenant"; the docs list them */
     const char *name, *type;
     uint32_t line, column;
     const char *line_text; /* not terminated, and perhaps very long */

@@ -86,7 +86,7 @@ void tn_ledger_give_back(Tracer *t, uint32_t site)
 void tn_ledger_free(Tracer *t, Fact fact)
 {
     fact = whole_of(t, fact);
-    if (fact >= FACT_ARGUMENT && fact < FACT_ARGUMENT + 64)
+    if (!t->is_coarse && fact >= FACT_ARGUMENT && fact < FACT_ARGUMENT + 64)
         t->freed_arguments |= (uint64_t)1 << (fact - FACT_ARGUMENT);
     if (fact < FACT_BUFFER) {
         /* It may be one that was taken for lost, here or in a caller. */

@@ -4,7 +4,8 @@
 
 #include "inspect/report/trace.h"
 
-enum { MAX_STATES_AT_A_PLACE = 2048, WORK_OF_A_STATE = 32, HEADER_WORDS = 4 };
+enum { MAX_PRECISE_STATES = 256, MAX_STATES = 2048 }; /* at one place */
+enum { WORK_OF_A_STATE = 32, HEADER_WORDS = 4 };
 
 void tn_state_set(Tracer *t, ValueId value, Fact fact)
 {
@@ -82,6 +83,8 @@ static void lose_the_rest(Tracer *t, uint32_t time)
 static State pack(Tracer *t, uint32_t position)
 {
     keep_live_handles(t, position / 2);
+    if (t->merges_adopt)
+        tn_merges_adopt(t, position / 2);
     t->words.count = t->renumbered.count = 0;
     for (uint32_t i = 0; i < t->buffers.count; i++)
         VEC_PUSH(t->arena, t->renumbered, 0);
@@ -156,7 +159,8 @@ void tn_state_queue(Tracer *t, uint32_t position)
         key.at = (const char *)packed.words;
         state = arena_copy(t->arena, &packed, sizeof packed);
         *tn_text_map_slot(t->arena, &t->seen, key) = state;
-        t->is_abandoned |= ++t->crowds[position] > MAX_STATES_AT_A_PLACE;
+        t->is_abandoned |=
+            ++t->crowds[position] > (t->merges_adopt ? MAX_STATES : MAX_PRECISE_STATES);
     }
     state->is_queued = true;
     state->next = t->queues[position];

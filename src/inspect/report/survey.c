@@ -215,6 +215,20 @@ static void survey_op(Surveyor *s, OpId op, uint32_t time)
         s->matters |= type_is_memref(op_operand_type(u, op, i));
 }
 
+static void add_merges(const Surveyor *s)
+{
+    Survey *survey = s->survey;
+    VEC_EACH(const Root, root, survey->roots->all) {
+        if (root->kind != ROOT_MERGE && root->kind != ROOT_CHOICE)
+            continue;
+        Site site = site_of(s, SITE_MERGE, root->value, NO_NODE);
+        if (!EXISTS(site.op))
+            site.op = block_at(s->unit, value_block(s->unit, root->value))->first;
+        survey->merge_sites[root->value.index] = survey->sites.count;
+        VEC_PUSH(s->program->arena, survey->sites, site);
+    }
+}
+
 Survey *tn_survey_function(Program *program, uint32_t function)
 {
     Arena *arena = program->arena;
@@ -226,6 +240,7 @@ Survey *tn_survey_function(Program *program, uint32_t function)
                        flow,
                        tn_roots_find(arena, flow),
                        .value_sites = ARENA_ARRAY(arena, uint32_t, u->values.limit),
+                       .merge_sites = ARENA_ARRAY(arena, uint32_t, u->values.limit),
                        .call_sites = ARENA_ARRAY(arena, uint32_t, u->ops.limit),
                        .handles = ARENA_ARRAY(arena, ValueId, u->values.limit),
                        .is_busy = ARENA_ARRAY(arena, bool, u->ops.limit)};
@@ -236,6 +251,7 @@ Survey *tn_survey_function(Program *program, uint32_t function)
     for (uint32_t time = 1; time < flow->moments.count; time++)
         if (EXISTS(flow->moments.at[time].op))
             survey_op(&s, flow->moments.at[time].op, time);
+    add_merges(&s);
     program->matters[function] |= s.matters;
     survey->cycles = tn_cycles_find(arena, flow);
     tn_survey_handles(program, survey);

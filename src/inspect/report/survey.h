@@ -30,6 +30,7 @@ typedef enum {
     SITE_LEFT,   /* what a callee neither frees nor returns; it follows the SITE_CALL */
     SITE_TENANT, /* a byte view of an arena */
     SITE_GIVEN,  /* an arena that the function does not allocate */
+    SITE_MERGE,  /* a merge or a choice, where it stands for what it holds */
 } SiteKind;
 
 /* A place in a function that buffers come from. Sites are numbered from 1. */
@@ -68,7 +69,8 @@ typedef struct {
     const Roots *roots;
     Cycles cycles;
     VEC(Site) sites;
-    uint32_t *value_sites, *call_sites; /* by value, and by op */
+    uint32_t *value_sites, *merge_sites; /* by value */
+    uint32_t *call_sites;                /* by op */
 
     /* A value's handle is itself or, for a view, the nearest tenant or root behind it. Only values
      * that can bear on a free have one. */

@@ -145,7 +145,8 @@ static void cover_tenant(tn_lifetime *arena, const tn_lifetime *tenant)
 tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey, uint32_t memory,
                            const Trace *trace)
 {
-    static const char *const KINDS[] = {"allocation", "result", "call", "left", "tenant", "given"};
+    static const char *const KINDS[] = {"allocation", "result", "call", "left",
+                                        "tenant",     "given",  "merge"};
     const Function *own = &d->program->calls.functions.at[function];
     tn_usage usage = {symbol_of(d, own->unit, own->op),
                       memory_name(d, memory),

@@ -234,6 +234,7 @@ static bool attempt(Tracer t)
     for (uint32_t site = 1; site < survey->sites.count; site++)
         *life_of(&t, site) = new_life(&t, &survey->sites.at[site]);
     follow_paths(&t);
+    tn_merges_size(&t);
     if (!t.is_abandoned) {
         index_lives(&t);
         t.is_measuring = true;
@@ -252,6 +253,9 @@ Trace tn_trace_function(Program *program, const Survey *survey, uint32_t memory,
     Tracer t = {program,          .survey = survey,
                 .traces = traces, .trace = &trace,
                 .memory = memory, .is_coarse = tn_memory_is_stack(program, memory)};
+    if (attempt(t))
+        return trace;
+    t.merges_adopt = true;
     if (attempt(t))
         return trace;
     t.is_coarse = true;

@@ -6,8 +6,9 @@
  * counted on the way into the loop, so that the states stay finite.
  *
  * The paths are followed twice: first to find the piles and the uses, then to measure. If there are
- * too many states, a coarse trace takes over, in which a buffer is lost as soon as it is made,
- * unless its own block frees it. That is also just what happens on a stack. */
+ * too many states, merges stand for what they hold. Failing that, a coarse trace takes over, in
+ * which a buffer is lost as soon as it is made, unless its own block frees it. That is also just
+ * what happens on a stack. */
 #ifndef TENURE_INSPECT_REPORT_TRACE_H
 #define TENURE_INSPECT_REPORT_TRACE_H
 
@@ -111,7 +112,8 @@ typedef struct {
     const Trace *traces;
     Trace *trace;
     uint32_t memory;
-    bool is_coarse, is_measuring, is_abandoned;
+    bool is_coarse, merges_adopt, is_measuring, is_abandoned;
+    Arcs handovers; /* from a site to a merge that has stood for its buffer */
     int64_t work;
 
     /* The states that wait. */
@@ -169,6 +171,10 @@ State *tn_state_next(Tracer *t);
 
 /* Whether the flag is known. If not, the state is queued once for each answer, and must stop. */
 bool tn_state_settle(Tracer *t, ValueId flag, uint32_t position);
+
+/* merges.c. A merge adopts a buffer once the value of its site is dead. */
+void tn_merges_adopt(Tracer *t, uint32_t time);
+void tn_merges_size(Tracer *t);
 
 /* ledger.c */
 Fact tn_ledger_make(Tracer *t, uint32_t site, Fact arena);

@@ -21,6 +21,7 @@ const KINDS = {
   call: "the callee's peak",
   left: "left behind by the callee",
   given: "an arena from outside",
+  merge: "the largest buffer that this merge may hold",
 };
 
 const $ = (id) => document.getElementById(id);
