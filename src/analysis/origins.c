@@ -142,7 +142,7 @@ static void add_results(Finder *f, OpId op)
 {
     const Unit *u = f->unit;
     uint32_t after = f->flow->after_nodes[op.index];
-    const Summary *summary = tn_call_summary(f->summaries, u, op);
+    const Summary *summary = op_def(u, op)->is_simple ? NULL : tn_call_summary(f->summaries, u, op);
     if (after && node_at(f->flow, after)->meet != NO_NODE)
         return;
     if (summary)
@@ -171,7 +171,8 @@ static void add_op(Finder *f, OpId op)
     const Unit *u = f->unit;
     Escapes escapes = {.flow = f->flow, .summaries = f->summaries, .op = op};
     add_results(f, op);
-    add_touches(f, op);
+    if (!def_does_nothing(op_def(u, op)))
+        add_touches(f, op);
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)
         if (type_is_pointer(op_operand_type(u, op, i)))
             add_deeds(f, op_operand(u, op, i), tn_operand_escapes(&escapes, i));

@@ -262,6 +262,8 @@ Summaries *tn_summaries_build(Arena *arena, const Module *module)
 bool tn_op_is_dispensable(Summaries *summaries, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
+    if (def_does_nothing(def))
+        return !(def->traits & TRAIT_SYMBOL);
     const Summary *callee = tn_call_summary(summaries, u, op);
     if (def->traits & TRAIT_SYMBOL || (callee && callee->may_not_return))
         return false;

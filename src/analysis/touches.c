@@ -55,6 +55,8 @@ static bool puts_off_effects(const Unit *u, OpId op)
 bool tn_op_is_opaque(Summaries *summaries, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
+    if (def->is_simple)
+        return false;
     if (tn_op_has_timing(u, op) || op_extra(u, op)->body)
         return true;
     if (ref_exists(def->callee))
@@ -133,6 +135,8 @@ Touches tn_op_touches(Summaries *summaries, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
     summaries->touches.count = summaries->instances.count = 0;
+    if (def_does_nothing(def))
+        return summaries->touches;
     if (tn_op_is_opaque(summaries, u, op)) {
         add_touch(summaries, op, (Touch){REACH_MEMORY, DEED_TOUCHES, .operand = NO_NODE});
         add_touch(summaries, op, (Touch){REACH_ALL_STATE, DEED_TOUCHES, .operand = NO_NODE});

@@ -70,6 +70,12 @@ static inline bool type_is_pointer(const Type *type)
     return type_is_memref(type) || (type->kind >= TYPE_WRAPPER && type->kind <= TYPE_OPAQUE);
 }
 
+/* Most ops are such, and need no closer look. */
+static inline bool def_does_nothing(const OpDef *def)
+{
+    return def->is_simple && !def->effects.count;
+}
+
 /* NULL if the op is no call, or nothing is known of what it calls. */
 const Summary *tn_call_summary(Summaries *summaries, const Unit *u, OpId op);
 

@@ -333,6 +333,8 @@ typedef struct {
     uint32_t traits;
     bool is_users; /* comes from a loaded file, and so what it claims is verified on each op */
     bool is_rigid; /* passes may not add to or take from the values that it passes on or returns */
+    bool
+        is_simple; /* does just what `effects` lists, at once: it has no region, callee or timing */
 
     GroupDefs operands, results;
     VEC(AttrDef) attrs;

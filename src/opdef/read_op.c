@@ -122,6 +122,14 @@ static Names read_names(Reader *r, const char *what)
     return names;
 }
 
+static bool is_simple(const OpDef *def)
+{
+    const Timing *timing = &def->timing;
+    return def->traits & TRAIT_EFFECTS_KNOWN && !def->regions.count && !ref_exists(def->callee) &&
+           !timing->after.count && !ref_exists(timing->token) && !ref_exists(timing->group) &&
+           !ref_exists(timing->signals) && !ref_exists(timing->awaits);
+}
+
 /* Reads the body, which has been found already, into `def`, and comes back to where it ends. */
 static void fill(Reader *r, OpDef *def, Statements body, void (*settle)(Reader *r))
 {
@@ -136,6 +144,7 @@ static void fill(Reader *r, OpDef *def, Statements body, void (*settle)(Reader *
     if (!r->failed && def->is_users)
         tn_def_mark_colons(def);
     def->is_rigid = !r->failed && def->is_users && tn_def_is_rigid(def);
+    def->is_simple = is_simple(def);
     r->op = NULL;
     r->next = rest;
     r->token = (Token){TOKEN_END, {rest, 0}};

@@ -72,7 +72,7 @@ static bool parse_top_level(Parser *p, BlockId block)
     if (!check_encoding(p))
         return false;
     advance_to(p, p->at + (strncmp(p->at, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0));
-    uint32_t scope = tn_names_open(p);
+    NameScope scope = tn_names_open(p, true);
     while (p->at != p->end) {
         if (peek_char(p, '#') || peek_char(p, '!'))
             parse_alias(p);

@@ -5,9 +5,13 @@
 #include "text/parser.h"
 
 /* parse_names.c. A scope is a region: its names go when it closes. */
+typedef struct {
+    uint32_t first, outer_unit_start;
+} NameScope;
+
 NameScopes *tn_names_new(Arena *arena);
-uint32_t tn_names_open(Parser *p);
-bool tn_names_close(Parser *p, uint32_t scope);
+NameScope tn_names_open(Parser *p, bool starts_unit);
+bool tn_names_close(Parser *p, NameScope scope);
 
 /* Names `count` consecutive values, from `first`. */
 bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool packed);

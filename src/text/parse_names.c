@@ -3,14 +3,21 @@
 #include "text/parse_internal.h"
 #include "text/printer.h"
 
+/* A name with its sigil, which keeps values and blocks apart. Most fit in `tail`, and are then
+ * compared without a look at the source. */
+typedef struct {
+    uint64_t tail; /* the last 8 bytes, with zeros before a shorter name */
+    uint32_t offset, size;
+} Key;
+
 /* Entries form a stack, and each bucket chains them newest first, so a scope closes by popping. */
 typedef struct {
-    Text name; /* with its sigil, which keeps values and blocks apart */
-    const Unit *unit;
+    Key key;
     uint32_t hash, older;
     uint32_t id;    /* of a block, or of the first value */
-    uint32_t count; /* of values; for a block, the id of its region */
+    uint32_t count; /* of values; for a block, IS_BLOCK and the id of its region */
 } Entry;
+enum { IS_BLOCK = MAX_IDS };
 
 typedef struct Pending {
     ValueRef ref;
@@ -22,6 +29,7 @@ typedef struct Pending {
 struct NameScopes {
     VEC(Entry) entries; /* the first is unused */
     uint32_t *buckets, mask;
+    uint32_t unit_start; /* the entries up to this one belong to enclosing units */
     TextMap pending_by_name;
     VEC(Pending *) pending;
     uint32_t pending_count;
@@ -36,36 +44,50 @@ NameScopes *tn_names_new(Arena *arena)
     return names;
 }
 
-static Text with_sigil(Text name)
+static Text key_text(const Parser *p, Key key)
 {
-    return (Text){name.at - 1, name.size + 1};
+    return (Text){p->module->source->text.at + key.offset, key.size};
 }
 
-/* Names are short. Those that differ only at the end, as numbered ones do, get neighbouring
- * buckets. */
-static ALWAYS_INLINE uint32_t name_hash(Text name)
+static ALWAYS_INLINE uint64_t word_at(const void *bytes)
 {
-    uint64_t hash = 0;
-    for (size_t i = 0; i + 1 < name.size; i++)
-        hash = (hash ^ (uint8_t)name.at[i]) * 0x9E3779B97F4A7C15U;
-    return (uint32_t)(hash >> 32) + (uint8_t)name.at[name.size - 1];
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
-static ALWAYS_INLINE bool names_equal(Text a, Text b)
+/* A mask for the last `count` bytes of a word in memory, whatever the machine's byte order. */
+static ALWAYS_INLINE uint64_t last_bytes(size_t count)
 {
-    size_t same = 0;
-    while (same < a.size && a.size == b.size && a.at[same] == b.at[same])
-        same++;
-    return same == b.size;
+    static const uint8_t MASKS[16] = {[8] = 255, 255, 255, 255, 255, 255, 255, 255};
+    return word_at(MASKS + (count < 8 ? count : 8));
 }
 
-static ALWAYS_INLINE Entry *find(const Parser *p, Text name, uint32_t hash)
+/* Names that differ only at the end, as numbered ones do, get neighbouring buckets. */
+static ALWAYS_INLINE Entry entry_for(const Parser *p, Text name)
+{
+    Key key = {0, parse_offset(p, name.at - 1), (uint32_t)name.size + 1};
+    const char *end = name.at + name.size;
+    if (key.offset + key.size >= sizeof key.tail)
+        key.tail = word_at(end - sizeof key.tail) & last_bytes(key.size);
+    else
+        memcpy((char *)(&key.tail + 1) - key.size, name.at - 1, key.size);
+    uint64_t hash = key.tail & ~last_bytes(1);
+    if (key.size > sizeof key.tail)
+        hash ^= tn_text_hash((Text){name.at - 1, key.size - sizeof key.tail});
+    return (Entry){key, .hash = (uint32_t)hash_mix(hash_mix(0, hash), 0) + (uint8_t)end[-1]};
+}
+
+static ALWAYS_INLINE const Entry *find(const Parser *p, const Entry *wanted)
 {
     const NameScopes *names = p->names;
-    for (uint32_t at = names->buckets[hash & names->mask]; at; at = names->entries.at[at].older) {
-        Entry *entry = &names->entries.at[at];
-        if (entry->hash == hash && names_equal(entry->name, name))
-            return entry->unit == p->unit ? entry : NULL;
+    Key key = wanted->key;
+    for (uint32_t at = names->buckets[wanted->hash & names->mask]; at > names->unit_start;
+         at = names->entries.at[at].older) {
+        const Entry *entry = &names->entries.at[at];
+        if (entry->key.tail == key.tail && entry->key.size == key.size &&
+            (key.size <= sizeof key.tail || text_equal(key_text(p, entry->key), key_text(p, key))))
+            return entry;
     }
     return NULL;
 }
@@ -90,20 +112,25 @@ static ALWAYS_INLINE void add(Parser *p, Entry entry)
     link_entry(names, names->entries.count - 1);
 }
 
-uint32_t tn_names_open(Parser *p)
-{
-    return p->names->entries.count;
-}
-
-bool tn_names_close(Parser *p, uint32_t scope)
+NameScope tn_names_open(Parser *p, bool starts_unit)
 {
     NameScopes *names = p->names;
+    NameScope scope = {names->entries.count, names->unit_start};
+    if (starts_unit)
+        names->unit_start = names->entries.count - 1;
+    return scope;
+}
+
+bool tn_names_close(Parser *p, NameScope scope)
+{
+    NameScopes *names = p->names;
+    names->unit_start = scope.outer_unit_start;
     Text undefined = {0};
-    while (names->entries.count > scope) {
+    while (names->entries.count > scope.first) {
         const Entry *entry = &VEC_POP(names->entries);
         names->buckets[entry->hash & names->mask] = entry->older;
-        if (*entry->name.at == '^' && !EXISTS(block_at(p->unit, (BlockId){entry->id})->region))
-            undefined = entry->name;
+        if (entry->count & IS_BLOCK && !EXISTS(block_at(p->unit, (BlockId){entry->id})->region))
+            undefined = key_text(p, entry->key);
     }
     if (undefined.size)
         tn_parse_error(p, undefined.at, "the block '%.*s' is not defined in this region",
@@ -113,14 +140,14 @@ bool tn_names_close(Parser *p, uint32_t scope)
 
 BlockId tn_block_named(Parser *p, Text name)
 {
-    Text key = with_sigil(name);
-    uint32_t hash = name_hash(key);
-    const Entry *entry = find(p, key, hash);
-    if (entry && entry->count == p->region.index)
+    Entry made = entry_for(p, name);
+    const Entry *entry = find(p, &made);
+    made.count = IS_BLOCK | p->region.index;
+    if (entry && entry->count == made.count)
         return (BlockId){entry->id};
-    BlockId block = tn_block_new(p->unit);
-    add(p, (Entry){key, p->unit, hash, 0, block.index, p->region.index});
-    return block;
+    made.id = tn_block_new(p->unit).index;
+    add(p, made);
+    return (BlockId){made.id};
 }
 
 bool tn_parse_value(Parser *p, ValueRef *ref)
@@ -194,8 +221,8 @@ ValueId tn_look_up_value(Parser *p, ValueRef ref, const Type *type)
 {
     if (p->failed)
         return (ValueId){0};
-    Text key = with_sigil(ref.name);
-    const Entry *entry = find(p, key, name_hash(key));
+    Entry wanted = entry_for(p, ref.name);
+    const Entry *entry = find(p, &wanted);
     if (!entry)
         return type || undefined_value(p, ref) ? use_before_definition(p, ref, type) : (ValueId){0};
     ValueId value = {entry->id + ref.number};
@@ -234,16 +261,17 @@ static bool settle_pending(Parser *p, Text name, ValueId first, uint32_t count)
 
 bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool packed)
 {
-    Text key = with_sigil(name);
-    uint32_t hash = name_hash(key);
-    const Entry *earlier = find(p, key, hash);
+    Entry made = entry_for(p, name);
+    const Entry *earlier = find(p, &made);
     if (earlier) {
-        tn_parse_error(p, key.at, "'%.*s' is already defined", TEXT_ARG(key));
-        tn_report(&p->ctx->diagnostics, SEVERITY_NOTE, p->module->source,
-                  parse_offset(p, earlier->name.at), "previously defined here");
+        tn_parse_error(p, name.at - 1, "'%%%.*s' is already defined", TEXT_ARG(name));
+        tn_report(&p->ctx->diagnostics, SEVERITY_NOTE, p->module->source, earlier->key.offset,
+                  "previously defined here");
         return false;
     }
-    add(p, (Entry){key, p->unit, hash, 0, first.index, count});
+    made.id = first.index;
+    made.count = count;
+    add(p, made);
     for (uint32_t i = 0; i < count; i++) {
         Value *value = value_at(p->unit, (ValueId){first.index + i});
         value->name = name.at;

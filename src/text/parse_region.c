@@ -113,7 +113,7 @@ bool tn_parse_plain_region(Parser *p, Draft *d, uint32_t place, Arguments argume
     RegionId outer_region = p->region;
     p->region = tn_draft_region(p, d, place);
     p->unit = tn_draft_body(p, d);
-    uint32_t scope = tn_names_open(p);
+    NameScope scope = tn_names_open(p, p->unit != outer_unit);
     bool ok = parse_blocks(p, arguments) && tn_names_close(p, scope);
     p->unit = outer_unit;
     p->region = outer_region;

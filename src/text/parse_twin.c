@@ -4,17 +4,17 @@
  *     memref.load %a[%i] : memref<4xf32>      ->      memref.load %[%] : memref<4xf32>
  *
  * The outline ends with the start of the next token, since the syntax may have looked at that.
- * Runs of ops repeat too, so the twin that came next the last time is tried first. */
+ * Runs of ops repeat too, so the twin that last followed the same few is tried first. */
 #include "text/parse_internal.h"
 
 enum { LONGEST_OUTLINE = 1024, LONGEST_NEXT_WORD = 64, MOST_HOLES = 16, SIGHTINGS = 4096 };
+enum { HISTORIES = 1024, BITS_FOR_EACH_TWIN = 3 };
 
 /* Everything about an op but which values it has. */
-typedef struct Twin {
+typedef struct {
     OpSpec spec;
     uint32_t number, operand_count;
     const char *dialect; /* that was the default */
-    struct Twin *follower;
     Text outline;
     uint16_t
         cuts[MOST_HOLES + 1];  /* in the outline: after each hole's sigil, and at the op's end */
@@ -24,7 +24,8 @@ typedef struct Twin {
 
 struct Twins {
     TextMap known;
-    Twin *last;
+    uint32_t history; /* some bits from each of the last twins */
+    Twin *followers[HISTORIES];
     uint16_t sightings[SIGHTINGS]; /* parts of the hashes of recent outlines */
 
     /* The line at hand. */
@@ -155,22 +156,25 @@ static bool was_sighted(Twins *t)
     return was;
 }
 
-static Twin *find_twin(const Parser *p, Twins *t)
+static Twin *look_up_outline(const Parser *p, Twins *t)
 {
-    t->start = NULL;
-    Twin *twin = t->last ? t->last->follower : NULL;
-    if (twin && fits(p, t, twin))
-        return t->last = twin;
     if (!draw_outline(p, t))
         return NULL;
-    if (!(twin = (Twin *)tn_text_map_get(&t->known, t->outline))) {
-        t->start = was_sighted(t) ? p->at : NULL;
-        t->order_count = 0;
+    Twin *twin = (Twin *)tn_text_map_get(&t->known, t->outline);
+    if (!twin && was_sighted(t))
+        t->start = p->at;
+    t->order_count = 0;
+    return twin;
+}
+
+static Twin *find_twin(const Parser *p, Twins *t)
+{
+    Twin **follower = &t->followers[t->history % HISTORIES], *twin = *follower;
+    t->start = NULL;
+    if (!(twin && fits(p, t, twin)) && !(twin = look_up_outline(p, t)))
         return NULL;
-    }
-    if (t->last)
-        t->last->follower = twin;
-    return t->last = twin;
+    t->history = t->history << BITS_FOR_EACH_TWIN ^ twin->number;
+    return *follower = twin;
 }
 
 bool tn_accept_twin(Parser *p, OpId *op)

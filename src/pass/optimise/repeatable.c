@@ -33,6 +33,8 @@ bool tn_op_is_repeatable(const Subject *subject, OpId op)
     if (!op_result_count(u, op) || op_has_trait(u, op, TRAIT_TERMINATOR | TRAIT_SYMBOL) ||
         subject->versions->holds_touches[op.index] || tn_op_is_fixed(u, op))
         return false;
+    if (def_does_nothing(op_def(u, op)))
+        return true;
     Span touches = op_touches(subject, op);
     for (uint32_t i = 0; i < touches.count; i++)
         if (touch_at(subject->aliasing, touches.first + i)->deeds != DEED_READS)

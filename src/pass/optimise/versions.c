@@ -103,7 +103,7 @@ static void add_node(Builder *b, uint32_t index, IndexList homed)
     if (EXISTS(around) && b->versions->holds_touches[around.index])
         add_touches(b, around, node->start);
     for (uint32_t time = node->start + 1; time <= node->end; time++)
-        if (EXISTS(b->flow->moments.at[time].op))
+        if (touches_at(b->origins, time).count)
             add_touches(b, b->flow->moments.at[time].op, time);
     if (!node_successors(b->flow, index).count && node->kind != NODE_JUNCTION)
         add_exit(b, node);
