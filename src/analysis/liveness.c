@@ -2,6 +2,11 @@
  * set them, so nothing is cleared between ranges. */
 #include "analysis/liveness.h"
 
+#include <stdlib.h>
+
+/* Most ranges are shorter than this, and most functions so never look for stretches. */
+enum { STEPS_BEFORE_LEAPING = 16 };
+
 typedef struct NodeMark {
     uint32_t live_round, use_round;
     uint32_t last_use;
@@ -13,14 +18,28 @@ Liveness tn_liveness(Arena *arena, const Flow *flow)
         .arena = arena, .flow = flow, .marks = ARENA_ARRAY(arena, NodeMark, flow->nodes.count)};
 }
 
-static bool is_live_in(const Liveness *live, uint32_t node)
+static bool is_marked(const Liveness *live, uint32_t node)
 {
     return live->marks[node].live_round == live->round;
 }
 
+static int compare_to_leap(const void *key, const void *item)
+{
+    uint32_t rank = *(const uint32_t *)key;
+    const Arc *leap = item;
+    return (rank >= leap->to) - (rank <= leap->from);
+}
+
+static bool is_live_in(const Liveness *live, uint32_t node)
+{
+    return is_marked(live, node) ||
+           (live->leaps.count && bsearch(&live->flow->tree.rank[node], live->leaps.at,
+                                         live->leaps.count, sizeof(Arc), compare_to_leap));
+}
+
 static void mark_live_in(Liveness *live, uint32_t node, uint32_t home)
 {
-    if (node == home || is_live_in(live, node) || !is_reached(&live->flow->tree, node))
+    if (node == home || is_marked(live, node) || !is_reached(&live->flow->tree, node))
         return;
     live->marks[node].live_round = live->round;
     VEC_PUSH(live->arena, live->live_in, node);
@@ -54,13 +73,51 @@ static void find_ends(Liveness *live, uint32_t node)
             VEC_PUSH(live->arena, live->ends, node_at(live->flow, next.at[i])->start);
 }
 
-void tn_live_range(Liveness *live, uint32_t defined, IndexList uses)
+/* What is live after a stretch, and defined before it, is live all through it. False if no stretch
+ * ends at the node. */
+static bool leap_from(Liveness *live, uint32_t node, uint32_t home, uint32_t landmark)
+{
+    const Dominators *tree = &live->flow->tree;
+    if (!live->stretches.head)
+        live->stretches = tn_stretches(live->arena, &live->flow->graph, tree);
+    uint32_t last = tree->rank[node], limit = tree->rank[home];
+    uint32_t bar = tree->rank[node_of_time(live->flow, landmark)];
+    uint32_t first =
+        tn_stretch_start(&live->stretches, last, limit < bar && bar < last ? bar : limit);
+    if (first == last)
+        return false;
+    VEC_PUSH(live->arena, live->leaps, (Arc){first, last});
+    mark_live_in(live, tree->order[first], home);
+    return true;
+}
+
+static int earliest_first(const void *a, const void *b)
+{
+    uint32_t left = ((const Arc *)a)->from, right = ((const Arc *)b)->from;
+    return (left > right) - (left < right);
+}
+
+static void merge_leaps(Arcs *leaps)
+{
+    uint32_t last = 0;
+    qsort(leaps->at, leaps->count, sizeof(Arc), earliest_first);
+    VEC_EACH(const Arc, leap, *leaps) {
+        if (leap->from >= leaps->at[last].to)
+            leaps->at[++last] = *leap;
+        else if (leap->to > leaps->at[last].to)
+            leaps->at[last].to = leap->to;
+    }
+    leaps->count = last + 1;
+}
+
+/* Takes every step if `landmark` is 0. */
+static void find_range(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark)
 {
     const Flow *flow = live->flow;
     uint32_t home = node_of_time(flow, defined);
     live->round++;
     live->defined = defined;
-    live->live_in.count = live->ends.count = 0;
+    live->live_in.count = live->ends.count = live->leaps.count = 0;
     mark_use(live, defined);
     for (uint32_t i = 0; i < uses.count; i++) {
         mark_use(live, uses.at[i]);
@@ -68,13 +125,28 @@ void tn_live_range(Liveness *live, uint32_t defined, IndexList uses)
     }
     /* The list of nodes is its own worklist. */
     for (uint32_t next = 0; next < live->live_in.count; next++) {
+        if (landmark && next >= STEPS_BEFORE_LEAPING &&
+            leap_from(live, live->live_in.at[next], home, landmark))
+            continue;
         IndexList before = node_predecessors(flow, live->live_in.at[next]);
         for (uint32_t i = 0; i < before.count; i++)
             mark_live_in(live, before.at[i], home);
     }
+    if (live->leaps.count)
+        merge_leaps(&live->leaps);
     find_ends(live, home);
     VEC_EACH(uint32_t, node, live->live_in)
         find_ends(live, *node);
+}
+
+void tn_live_range(Liveness *live, uint32_t defined, IndexList uses)
+{
+    find_range(live, defined, uses, 0);
+}
+
+void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark)
+{
+    find_range(live, defined, uses, landmark);
 }
 
 bool tn_is_live_after(const Liveness *live, uint32_t time)

@@ -4,23 +4,30 @@
 #define TENURE_ANALYSIS_LIVENESS_H
 
 #include "analysis/flow.h"
+#include "analysis/stretches.h"
 
 typedef struct {
     Arena *arena;
     const Flow *flow;
     struct NodeMark *marks;
     uint32_t round;
+    Stretches stretches; /* found when a long range first needs them */
 
     /* The last range found. */
     uint32_t defined;
     Indices live_in; /* the nodes at whose start it is live already */
     Indices ends;    /* the times at which it dies, one on each path */
+    Arcs leaps;      /* in order: pairs of ranks, between which `live_in` may leave nodes out */
 } Liveness;
 
 Liveness tn_liveness(Arena *arena, const Flow *flow);
 
 /* The definition must dominate each use. A use at a node's start keeps it alive up to there. */
 void tn_live_range(Liveness *live, uint32_t defined, IndexList uses);
+
+/* The same, but leaps over the loops and branches that the range passes right through, so that
+ * they cost nothing and are missing from `live_in`. No leap passes over the time `landmark`. */
+void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark);
 
 /* Whether the last range found goes on past this time. */
 bool tn_is_live_after(const Liveness *live, uint32_t time);

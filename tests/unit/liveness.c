@@ -2,6 +2,8 @@
 /* A live range ends exactly once on each path. */
 #include "sample.h"
 
+#include <stdio.h>
+
 #include "analysis/liveness.h"
 
 static const char PROGRAM[] = "func.func @f(%c: i1, %n: index) {\n"
@@ -91,6 +93,68 @@ static void a_range_owes_nothing_to_the_one_before(void **state)
     assert_true(holds(live.ends, time_named(&s, "second")));
 }
 
+enum { BLOCKS = 80, TEXT_BYTES = 8192 };
+
+/* Most branches stay near, so that there are stretches. A few return, go far or loop for ever. */
+static const char *random_function(Fixture *f)
+{
+    char *text = ARENA_ARRAY(&f->arena, char, TEXT_BYTES), *end = text + TEXT_BYTES, *at = text;
+    at += snprintf(at, (size_t)(end - at), "func.func @f(%%c: i1) {\ncf.br ^b0\n");
+    for (uint32_t i = 0; i < BLOCKS; i++) {
+        uint32_t kind = random_below(f, 80), next = i + 1;
+        uint32_t other = kind < 2 ? random_below(f, BLOCKS) : i + random_below(f, 6);
+        other = other < 2 || other > BLOCKS ? next : other - 2;
+        at += snprintf(at, (size_t)(end - at), "^b%u:\n%%v%u = arith.addi %%c, %%c : i1\n", i, i);
+        if (kind == 2)
+            at += snprintf(at, (size_t)(end - at), "cf.cond_br %%c, ^b%u, ^out\n", next);
+        else if (kind == 3)
+            at += snprintf(at, (size_t)(end - at), "cf.cond_br %%c, ^spin, ^b%u\n", next);
+        else if (kind < 20)
+            at += snprintf(at, (size_t)(end - at), "cf.cond_br %%c, ^b%u, ^b%u\n", other, next);
+        else if (kind < 30)
+            at += snprintf(at, (size_t)(end - at), "cf.cond_br %%c, ^b%u, ^b%u\n", next, other);
+        else
+            at += snprintf(at, (size_t)(end - at), "cf.br ^b%u\n", next);
+    }
+    (void)snprintf(at, (size_t)(end - at), "^b%d:\nreturn\n^out:\nreturn\n^spin:\ncf.br ^spin\n}",
+                   BLOCKS);
+    return text;
+}
+
+static void assert_same_range(const Liveness *full, const Liveness *outline)
+{
+    assert_int_equal(outline->ends.count, full->ends.count);
+    VEC_EACH(const uint32_t, end, full->ends)
+        assert_true(holds(outline->ends, *end));
+    for (uint32_t time = 1; time < full->flow->moments.count; time++)
+        assert_int_equal(tn_is_live_after(outline, time), tn_is_live_after(full, time));
+}
+
+static void an_outline_is_the_same_range_in_fewer_steps(void **state)
+{
+    Fixture *f = *state;
+    uint32_t full_steps = 0, outline_steps = 0;
+    for (uint32_t round = 0; round < 40; round++) {
+        const Flow *flow = sample_of(f, random_function(f)).flow;
+        Liveness full = tn_liveness(&f->arena, flow), outline = tn_liveness(&f->arena, flow);
+        for (uint32_t defined = 1; defined < flow->moments.count; defined += 7) {
+            uint32_t uses[3], count = 0, landmark = 1 + random_below(f, flow->moments.count - 1);
+            for (uint32_t i = 0; i < COUNT_OF(uses); i++) {
+                uses[count] = defined + random_below(f, flow->moments.count - defined);
+                count += tn_flow_is_visible(flow, defined, uses[count]);
+            }
+            tn_live_range(&full, defined, (IndexList){uses, count});
+            tn_live_outline(&outline, defined, (IndexList){uses, count}, landmark);
+            assert_same_range(&full, &outline);
+            uint32_t node = node_of_time(flow, landmark);
+            assert_int_equal(holds(outline.live_in, node), holds(full.live_in, node));
+            full_steps += full.live_in.count;
+            outline_steps += outline.live_in.count;
+        }
+    }
+    assert_true(3 * outline_steps < 2 * full_steps);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +163,7 @@ int main(void)
         TEST(a_value_used_in_a_loop_lives_to_its_exit),
         TEST(a_value_defined_in_a_loop_dies_in_each_trip),
         TEST(a_range_owes_nothing_to_the_one_before),
+        TEST(an_outline_is_the_same_range_in_fewer_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

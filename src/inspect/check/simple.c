@@ -49,8 +49,8 @@ static bool ends_where_it_dies(Inquiry *q, uint32_t root, bool is_kept, Room *ro
     room->times.count = 0;
     for (uint32_t i = 0; i < events.count; i++)
         VEC_PUSH(q->arena, room->times, event_in(q, events, i)->time);
-    tn_live_range(&q->live, root_at(q->roots, root)->time,
-                  (IndexList){room->times.at, room->times.count});
+    uint32_t defined = root_at(q->roots, root)->time;
+    tn_live_outline(&q->live, defined, (IndexList){room->times.at, room->times.count}, defined);
     uint32_t endings = 0;
     for (uint32_t i = 0; i < events.count; i++) {
         const Event *event = event_in(q, events, i);

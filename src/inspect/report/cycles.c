@@ -112,6 +112,12 @@ static void repeat(Repetition *r, int64_t trips, int64_t assumed)
     r->runs = tn_dynamic_multiply(r->runs, trips == DYNAMIC && assumed ? assumed : trips);
 }
 
+/* Asks the graph, since asking the op would cost all its regions for each buffer inside them. */
+static bool has_unknown_flow(const Flow *flow, uint32_t after)
+{
+    return node_at(flow, after)->meet == NO_NODE && node_predecessors(flow, after).count;
+}
+
 /* A loop does not count as a frame, since its lowering gives no stack back between trips. */
 Repetition tn_repetition(const Cycles *c, uint32_t time, bool on_stack, int64_t assumed_trips)
 {
@@ -125,7 +131,7 @@ Repetition tn_repetition(const Cycles *c, uint32_t time, bool on_stack, int64_t 
         bool is_later = tn_op_runs_later(def);
         r.is_concurrent |=
             is_later || (def->regions.count && def->regions.at[0].flags & REGION_PARALLEL);
-        if (tn_def_is_loop(def) || !tn_op_follows_its_flow(flow->unit, op)) {
+        if (tn_def_is_loop(def) || has_unknown_flow(flow, after)) {
             repeat(&r, is_later ? 1 : tn_trip_count(flow->unit, op), assumed_trips);
             loops -= loops > 0;
         } else if (on_stack && def->traits & TRAIT_STACK_SCOPE) {

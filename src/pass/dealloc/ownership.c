@@ -26,7 +26,11 @@ static void find_lifetimes(Ownership *o)
     for (uint32_t root = 1; root < body->roots->all.count; root++) {
         if (!is_managed(o, root))
             continue;
-        find_range(o, &live, root);
+        uint32_t defined = root_at(body->roots, root)->time;
+        if (tn_can_inherit(o, root))
+            find_range(o, &live, root);
+        else
+            tn_live_outline(&live, defined, list_of(&o->uses, root), defined);
         VEC_EACH(uint32_t, time, live.ends)
             VEC_PUSH(scratch, deaths, (Arc){*time, root});
         for (uint32_t i = 0, count = tn_can_inherit(o, root) ? live.live_in.count : 0; i < count;

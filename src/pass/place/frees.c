@@ -98,7 +98,7 @@ static Indices deaths_after(Buffers *all, uint32_t allocated, Indices uses)
     if (shared && shared->allocated == allocated)
         return shared->deaths;
     Indices deaths = {0};
-    tn_live_range(&all->live, allocated, (IndexList){uses.at, uses.count});
+    tn_live_outline(&all->live, allocated, (IndexList){uses.at, uses.count}, allocated);
     VEC_EACH(const uint32_t, end, all->live.ends)
         VEC_PUSH(all->arena, deaths, *end);
     if (shared)

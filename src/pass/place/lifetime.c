@@ -36,9 +36,16 @@ Holders tn_holders(const Buffers *all, uint32_t root)
     return holders;
 }
 
+static uint32_t later(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
 static void find_range(Buffers *all, uint32_t root)
 {
-    tn_live_range(&all->live, root_at(all->roots, root)->time, list_of(&all->uses, root));
+    /* Of the loops in a range, only those around the first use decide when the lifetime starts. */
+    uint32_t time = root_at(all->roots, root)->time, first_use = all->of_root[root].first_use;
+    tn_live_outline(&all->live, time, list_of(&all->uses, root), later(time, first_use));
 }
 
 /* Only a holder that is defined before the allocation can be live at it. Many allocations may share
@@ -90,11 +97,6 @@ static uint32_t first_time_needed(uint32_t first_use, Arcs back_edges)
         if (edge->from >= first_use && edge->to < first_use)
             first_use = edge->to;
     return first_use;
-}
-
-static uint32_t later(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
 }
 
 /* `back_edges` is only room to work in. */

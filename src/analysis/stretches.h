@@ -1,0 +1,30 @@
+/* stretches.h: parts of a graph that a walk can leap over, such as a whole loop or branch.
+ *
+ * A stretch is the nodes between two, in reverse postorder. Every arc into it comes from the first,
+ * every arc out of it goes to the last, and those are all the arcs that leave the first or enter
+ * the last. Each of its nodes leads to the last. Stretches that follow one another form a chain,
+ * and any piece of a chain is a stretch too. Nodes are given here by their ranks. */
+#ifndef TENURE_ANALYSIS_STRETCHES_H
+#define TENURE_ANALYSIS_STRETCHES_H
+
+#include "base/graph.h"
+
+typedef struct {
+    uint32_t *head; /* the first node of each one's chain */
+    Lists chains;   /* by head: the nodes at which its stretches meet, in order */
+} Stretches;
+
+Stretches tn_stretches(Arena *arena, const Graph *graph, const Dominators *tree);
+
+/* The start of the longest stretch that ends at `last` and starts no earlier than `limit`, or else
+ * `last` itself. */
+uint32_t tn_stretch_start(const Stretches *all, uint32_t last, uint32_t limit);
+
+/* The end of the longest stretch that starts at `first` and ends no later than `limit`, or else
+ * `first` itself. */
+uint32_t tn_stretch_end(const Stretches *all, uint32_t first, uint32_t limit);
+
+/* How many numbers of an ascending list are below the limit. */
+uint32_t tn_count_below(IndexList sorted, uint32_t limit);
+
+#endif

@@ -1,0 +1,105 @@
+/* waits.c: files each wait under a key that spells out what it waits for, so that a task finds its
+ * own without looking at those of others that share its group or its buffer of tags. */
+#include "analysis/waits.h"
+
+#include "analysis/effects.h"
+#include "analysis/roots.h"
+
+bool tn_op_is_task(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    return ref_exists(def->timing.signals) || tn_op_runs_later(def) ||
+           (ref_exists(def->timing.token) && tn_op_group(u, op, def->timing.token).count);
+}
+
+static bool holds_one_tag(const Type *tags)
+{
+    return type_is_ranked(tags) && tn_element_count(tags) == 1;
+}
+
+uint32_t tn_tag_index_count(const Unit *u, OpId op, uint32_t place)
+{
+    const Type *tags = op_operand_type(u, op, place);
+    const Attr *map = tn_op_attr_named(u, op, "tag_map");
+    if (holds_one_tag(tags))
+        return 0;
+    return attr_is(map, ATTR_MAP) ? map_dim_count(map) + map_symbol_count(map) : type_rank(tags);
+}
+
+/* The buffer and the map, then each index as a value or a constant. Empty if indices are missing.
+ */
+static Text tag_key(const Waits *waits, OpId op, uint32_t place)
+{
+    const Unit *u = waits->unit;
+    size_t count = tn_tag_index_count(u, op, place);
+    if (place + count >= op_operand_count(u, op))
+        return (Text){0};
+    uint64_t *words = ARENA_ARRAY(waits->arena, uint64_t, 2 * (count + 1));
+    words[0] = op_operand(u, op, place).index;
+    if (!holds_one_tag(op_operand_type(u, op, place)))
+        words[1] = pointer_key(tn_op_attr_named(u, op, "tag_map"));
+    for (size_t i = 1; i <= count; i++) {
+        ValueId index = op_operand(u, op, place + (uint32_t)i);
+        words[2 * i] = tn_value_constant(u, index) ? 0 : index.index;
+        words[2 * i + 1] = pointer_key(tn_value_constant(u, index));
+    }
+    return (Text){(const char *)words, 2 * (count + 1) * sizeof *words};
+}
+
+static Text value_key(const ValueId *value)
+{
+    return (Text){(const char *)value, sizeof *value};
+}
+
+static void file_wait(Waits *waits, Text key, uint32_t time)
+{
+    if (!key.size)
+        return;
+    const void **slot = tn_text_map_slot(waits->arena, &waits->times, key);
+    if (!*slot)
+        *slot = ARENA_NEW(waits->arena, Indices);
+    Indices *times = (Indices *)*slot;
+    VEC_PUSH(waits->arena, *times, time);
+}
+
+static void file_op(Waits *waits, OpId op, uint32_t time)
+{
+    const Unit *u = waits->unit;
+    const Timing *timing = &op_def(u, op)->timing;
+    Span tags = ref_exists(timing->awaits) ? tn_op_group(u, op, timing->awaits) : (Span){0};
+    for (uint32_t i = tags.first; i < tags.first + tags.count; i++)
+        if (type_is_memref(op_operand_type(u, op, i)))
+            file_wait(waits, tag_key(waits, op, i), time);
+    VEC_EACH(const Ref, group, timing->after) {
+        Span awaited = tn_op_is_task(u, op) ? (Span){0} : tn_op_group(u, op, *group);
+        for (uint32_t i = awaited.first; i < awaited.first + awaited.count; i++) {
+            ValueId value = op_operand(u, op, i);
+            file_wait(waits, value_key(arena_copy(waits->arena, &value, sizeof value)), time);
+        }
+    }
+}
+
+Waits tn_waits_find(Arena *arena, const Flow *flow)
+{
+    Waits waits = {.arena = arena, .unit = flow->unit};
+    for (uint32_t time = 1; time < flow->moments.count; time++)
+        if (EXISTS(flow->moments.at[time].op))
+            file_op(&waits, flow->moments.at[time].op, time);
+    return waits;
+}
+
+static Indices times_for(const Waits *waits, Text key)
+{
+    const Indices *times = key.size ? tn_text_map_get(&waits->times, key) : NULL;
+    return times ? *times : (Indices){0};
+}
+
+Indices tn_waits_for_value(const Waits *waits, ValueId value)
+{
+    return times_for(waits, value_key(&value));
+}
+
+Indices tn_waits_for_tag(const Waits *waits, OpId op, uint32_t place)
+{
+    return times_for(waits, tag_key(waits, op, place));
+}
