@@ -10,25 +10,54 @@ typedef struct {
     Text string; /* the last one, with its quotes */
 } Sweep;
 
+static ALWAYS_INLINE const char *past_digits(const char *at)
+{
+    while ((unsigned)(*at - '0') < 10)
+        at++;
+    return at;
+}
+
+/* The end of the number whose first digit is at `at`. */
+static ALWAYS_INLINE const char *past_number(const char *at, Sweep *sweep)
+{
+    if (at[1] == 'x' && at[0] == '0') {
+        for (at += 2; is_hex_digit(*at);)
+            at++;
+        return at;
+    }
+    at = past_digits(at);
+    if (*at != '.') {
+        sweep->has_decimal = true;
+        return at;
+    }
+    sweep->has_float = true;
+    at = past_digits(at + 1);
+    if ((*at | ('a' - 'A')) != 'e')
+        return at;
+    const char *exponent = at + 1 + ((at[1] == '-') | (at[1] == '+'));
+    return is_digit(*exponent) ? past_digits(exponent) : at;
+}
+
 static bool sweep_number(Parser *p, Sweep *sweep)
 {
     accept_char(p, '-');
-    const char *at = p->at;
-    if (!is_digit(*at))
+    if (!is_digit(*p->at))
         return tn_parse_expected(p, "an element");
-    bool is_hex = at[0] == '0' && at[1] == 'x', is_float = false;
-    for (at += is_hex ? 2 : 0; is_hex ? is_hex_digit(*at) : is_digit(*at);)
-        at++;
-    if (!is_hex && *at == '.') {
-        is_float = true;
-        at += 1 + strspn(at + 1, "0123456789");
-        if ((*at == 'e' || *at == 'E') && is_digit(at[1 + (at[1] == '-' || at[1] == '+')]))
-            at += 2 + strspn(at + 2, "0123456789");
-    }
-    sweep->has_float |= is_float;
-    sweep->has_decimal |= !is_hex && !is_float;
-    advance_to(p, at);
+    advance_to(p, past_number(p->at, sweep));
     return true;
+}
+
+/* Takes the numbers that come next, each after a comma and one space, and returns how many. Nearly
+ * all of a large constant goes through this loop. */
+static int64_t sweep_run(Parser *p, Sweep *sweep)
+{
+    const char *at = p->at;
+    int64_t count = 0;
+    for (; at[0] == ',' && at[1] == ' ' && is_digit(at[2 + (at[2] == '-')]); count++)
+        at = past_number(at + 2 + (at[2] == '-'), sweep);
+    if (count)
+        advance_to(p, at);
+    return count;
 }
 
 static bool sweep_scalar(Parser *p, Sweep *sweep)
@@ -70,9 +99,11 @@ static bool sweep_literal(Parser *p, Sweep *sweep, uint32_t depth)
         VEC_PUSH(p->arena, sweep->shape, DYNAMIC);
     int64_t length = 0;
     if (tn_parse_nest(p) && !peek_char(p, ']')) {
-        do
-            length++;
-        while (sweep_literal(p, sweep, depth + 1) && accept_char(p, ','));
+        while (sweep_literal(p, sweep, depth + 1)) {
+            length += 1 + (depth + 1 == sweep->shape.count ? sweep_run(p, sweep) : 0);
+            if (!accept_char(p, ','))
+                break;
+        }
     }
     parse_unnest(p);
     sweep->has_shape = true;
@@ -103,11 +134,22 @@ static size_t tidy(Parser *p, Text text, char *out, bool *differs)
     return size;
 }
 
+/* Written with no early exit, so that the compiler makes vector code of it. */
+static bool is_plainly_tidy(Text text)
+{
+    const uint8_t *bytes = (const uint8_t *)text.at;
+    uint8_t odd = 0;
+    for (size_t i = 0; i + 1 < text.size; i++)
+        odd |= (uint8_t)((bytes[i] == ',') ^ (bytes[i + 1] == ' ')) | (bytes[i] < ' ') |
+               (bytes[i] == '/');
+    return !odd;
+}
+
 /* However the file was laid out, a constant is printed one way. */
 static Text tidy_text(Parser *p, Text text, const Sweep *sweep)
 {
     bool differs = false;
-    if (sweep->string.size + strlen("dense<>") == text.size)
+    if (sweep->string.size + strlen("dense<>") == text.size || is_plainly_tidy(text))
         return text;
     size_t size = tidy(p, text, NULL, &differs);
     if (!differs)
