@@ -32,12 +32,13 @@ def cost(command: Command, cpu_limit: int = 60) -> Cost:
     with tempfile.TemporaryFile("w+", errors="replace") as messages:
         start = time.perf_counter()
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
-        resource.prlimit(child.pid, resource.RLIMIT_CPU, (cpu_limit, cpu_limit))
+        resource.prlimit(child.pid, resource.RLIMIT_CORE, (0, 0))
+        resource.prlimit(child.pid, resource.RLIMIT_CPU, (cpu_limit, cpu_limit + 1))
         _, status, usage = os.wait4(child.pid, 0)
         spent = Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start)
         child.returncode = os.waitstatus_to_exitcode(status)
         words = shlex.join(map(str, command))
-        if child.returncode == -signal.SIGKILL and spent.cpu > 0.9 * cpu_limit:
+        if child.returncode == -signal.SIGXCPU:
             raise TooSlowError(f"{words} takes more than {cpu_limit} s")
         if child.returncode:
             messages.seek(0)

@@ -275,6 +275,18 @@ static bool answer_all(Identities *ids, uint32_t most_steps)
     return true;
 }
 
+/* An answer that is plainly true ends the search for a buffer's next owner. */
+static TermId plainly(const Identities *ids, TermId term)
+{
+    TermId answer = term;
+    for (uint32_t i = 0; i < MOST_STEPS_BEFORE_COMPARING; i++) {
+        if (!EXISTS(answer) || term_at(ids->terms, answer)->kind != TERM_COPY)
+            break;
+        answer = term_at(ids->terms, answer)->operands[0];
+    }
+    return SAME(answer, TERM_TRUE) ? answer : term;
+}
+
 TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b)
 {
     Fact fact = {FACT_SAME, a > b ? a : b, a > b ? b : a};
@@ -282,7 +294,7 @@ TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b)
     /* An argument may be a shifted view already, so its address proves nothing. */
     bool may_compare = ids->has_addresses && root_in(ids, fact.other)->kind != ROOT_ARGUMENT;
     if (answer_all(ids, may_compare ? MOST_STEPS_BEFORE_COMPARING : UINT32_MAX))
-        return term;
+        return plainly(ids, term);
     term = remember(ids, key_of(fact, false), compare_addresses(ids, a, b));
     answer_all(ids, UINT32_MAX);
     return term;

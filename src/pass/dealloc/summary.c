@@ -1,43 +1,75 @@
 /* summary.c: reads a function's convention off its body, from the origins of what it returns.
  * A convention only ever grows, so the functions of a recursive cycle reach a fixed point. */
+#include <stdlib.h>
+
 #include "pass/dealloc/body.h"
 
-/* A set of results. Beyond 64 they share bits, which can only add claims that prove false. */
-typedef uint64_t ResultSet;
+/* Which roots may end up as which results. Every list is in order. */
+typedef struct {
+    Lists roots;       /* by result */
+    Lists results;     /* by root */
+    uint32_t *twin_of; /* by result: the last whose twin it was found to be, plus one */
+    Indices twins;     /* of the result at hand: those that may be its new buffer, itself too */
+} Reaches;
 
-static ResultSet bit_for(uint32_t result)
+/* `seen` holds, by root, the last result that it was found to reach, plus one. */
+static void reach(const Body *body, uint32_t *seen, Arcs *arcs, uint32_t root, uint32_t result)
 {
-    return (ResultSet)1 << result % 64;
+    if (root && seen[root] != result + 1)
+        VEC_PUSH(body->arena, *arcs, (Arc){root, result});
+    seen[root] = result + 1;
 }
 
-static void reach(const Body *body, ResultSet *reaches, Indices *work, uint32_t root,
-                  ResultSet results)
-{
-    if (root && results & ~reaches[root]) {
-        reaches[root] |= results;
-        VEC_PUSH(body->arena, *work, root);
-    }
-}
-
-/* By root: the results that it may end up as. */
-static ResultSet *find_reaches(const Body *body)
+static Arcs walk_from_results(const Body *body)
 {
     const Unit *u = body->unit;
-    ResultSet *reaches = ARENA_ARRAY(body->arena, ResultSet, body->roots->all.count);
-    Indices work = {0};
-    VEC_EACH(const OpId, op, body->returns) {
-        Span span = tn_op_group(u, *op, op_def(u, *op)->returns);
-        for (uint32_t i = 0; i < span.count; i++)
-            reach(body, reaches, &work, root_of(body->roots, op_operand(u, *op, span.first + i)),
-                  bit_for(i));
+    uint32_t *seen = ARENA_ARRAY(body->arena, uint32_t, body->roots->all.count);
+    Arcs arcs = {0};
+    for (uint32_t result = 0, next = 0; result < body->convention->result_count; result++) {
+        VEC_EACH(const OpId, op, body->returns) {
+            Span span = tn_op_group(u, *op, op_def(u, *op)->returns);
+            if (result < span.count)
+                reach(body, seen, &arcs,
+                      root_of(body->roots, op_operand(u, *op, span.first + result)), result);
+        }
+        for (; next < arcs.count; next++) {
+            IndexList feeders = list_of(&body->graph.predecessors, arcs.at[next].from);
+            for (uint32_t i = 0; i < feeders.count; i++)
+                reach(body, seen, &arcs, feeders.at[i], result);
+        }
     }
-    while (work.count) {
-        uint32_t root = VEC_POP(work);
-        IndexList feeders = list_of(&body->graph.predecessors, root);
-        for (uint32_t i = 0; i < feeders.count; i++)
-            reach(body, reaches, &work, feeders.at[i], reaches[root]);
+    return arcs;
+}
+
+static Reaches find_reaches(const Body *body)
+{
+    uint32_t root_count = body->roots->all.count, result_count = body->convention->result_count;
+    Arcs arcs = walk_from_results(body);
+    Reaches reaches = {.results = tn_lists_forward(body->arena, root_count, arcs),
+                       .twin_of = ARENA_ARRAY(body->arena, uint32_t, result_count)};
+    for (uint32_t root = 0, next = 0; root < root_count; root++) {
+        IndexList results = list_of(&reaches.results, root);
+        for (uint32_t i = 0; i < results.count; i++)
+            arcs.at[next++] = (Arc){root, results.at[i]};
     }
+    reaches.roots = tn_lists_backward(body->arena, result_count, arcs);
     return reaches;
+}
+
+static void add_twins(const Body *body, Reaches *reaches, uint32_t place, uint32_t root)
+{
+    IndexList results = list_of(&reaches->results, root);
+    for (uint32_t i = 0; i < results.count; i++) {
+        if (reaches->twin_of[results.at[i]] != place + 1)
+            VEC_PUSH(body->arena, reaches->twins, results.at[i]);
+        reaches->twin_of[results.at[i]] = place + 1;
+    }
+}
+
+static int lowest_first(const void *a, const void *b)
+{
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
 }
 
 /* That of the global that the op names, if it names one. */
@@ -95,17 +127,21 @@ static bool add_claim(const Body *body, ResultSummary *result, ClaimKind kind, u
     return true;
 }
 
-static bool add_claims(const Body *body, uint32_t place, const ResultSet *reaches, ResultSet twins)
+static bool add_claims(const Body *body, uint32_t place, Reaches *reaches)
 {
     ResultSummary *result = &body->convention->results[place];
     bool changed = result->allocators && add_claim(body, result, CLAIM_OWNED, 0);
-    for (uint32_t root = 1;
-         root < body->roots->all.count && root_at(body->roots, root)->kind == ROOT_ARGUMENT; root++)
-        if (reaches[root] & bit_for(place))
-            changed |= add_claim(body, result, CLAIM_ARGUMENT, root_at(body->roots, root)->place);
-    for (uint32_t earlier = 0; earlier < place; earlier++)
-        if (twins & bit_for(earlier) && body->convention->results[earlier].allocators)
-            changed |= add_claim(body, result, CLAIM_RESULT, earlier);
+    IndexList roots = list_of(&reaches->roots, place);
+    for (uint32_t i = 0; i < roots.count; i++) {
+        const Root *root = root_at(body->roots, roots.at[i]);
+        if (root->kind == ROOT_ARGUMENT)
+            changed |= add_claim(body, result, CLAIM_ARGUMENT, root->place);
+    }
+    if (reaches->twins.count > 1)
+        qsort(reaches->twins.at, reaches->twins.count, sizeof(uint32_t), lowest_first);
+    VEC_EACH(const uint32_t, twin, reaches->twins)
+        if (*twin < place && body->convention->results[*twin].allocators)
+            changed |= add_claim(body, result, CLAIM_RESULT, *twin);
     for (uint32_t i = 0; has_several(result->allocators) && i < MAX_ALLOCATORS; i++)
         if (result->allocators & allocator_bit(i))
             changed |= add_claim(body, result, CLAIM_ALLOCATOR, i);
@@ -120,27 +156,27 @@ static bool can_serve(Conventions *all, Allocators one, const Type *type, bool m
            (!may_be_copied || tn_can_duplicate(all->ctx, allocator, type));
 }
 
-static bool summarize_result(const Body *body, uint32_t place, const Type *type,
-                             const ResultSet *reaches)
+static bool summarize_result(const Body *body, uint32_t place, const Type *type, Reaches *reaches)
 {
     ResultSummary *result = &body->convention->results[place], before = *result;
-    ResultSet twins = 0;
+    IndexList roots = list_of(&reaches->roots, place);
     bool may_be_argument = false;
-    for (uint32_t root = 1; root < body->roots->all.count; root++) {
-        if (!(reaches[root] & bit_for(place)))
-            continue;
+    reaches->twins.count = 0;
+    for (uint32_t i = 0; i < roots.count; i++) {
+        uint32_t root = roots.at[i];
         ResultSummary own = contribution(body, root);
         widen(result, &own);
-        twins |= own.allocators ? reaches[root] : 0;
+        if (own.allocators)
+            add_twins(body, reaches, place, root);
         may_be_argument |= root_at(body->roots, root)->kind == ROOT_ARGUMENT;
     }
     bool changed = false;
     if (!body->convention->keeps_abi) {
-        changed = add_claims(body, place, reaches, twins);
+        changed = add_claims(body, place, reaches);
     } else {
         /* Whatever else it may be is copied, into the one allocator that callers will assume. Only
          * the heap can hold every kind of copy. */
-        bool may_be_copied = result->outside || may_be_argument || twins & ~bit_for(place);
+        bool may_be_copied = result->outside || may_be_argument || reaches->twins.count > 1;
         result->outside = false;
         if (has_several(result->allocators) || !result->allocators ||
             !can_serve(body->conventions, result->allocators, type, may_be_copied))
@@ -168,7 +204,7 @@ static bool summarize_arguments(const Body *body)
     return changed;
 }
 
-/* The cost is that of the roots for each result that is a buffer. */
+/* The cost is that of the roots that may become each result, and of the results that share them. */
 bool tn_body_summarize(Body *body)
 {
     Convention *convention = body->convention;
@@ -176,10 +212,10 @@ bool tn_body_summarize(Body *body)
         body->conventions->calls.functions.at[convention - body->conventions->by_function].type;
     bool changed = summarize_arguments(body) || (body->has_shifts && !convention->has_shifts);
     convention->has_shifts |= body->has_shifts;
-    const ResultSet *reaches = find_reaches(body);
+    Reaches reaches = find_reaches(body);
     for (uint32_t place = 0; place < convention->result_count; place++)
         if (type_is_memref(function_result(type, place)))
-            changed |= summarize_result(body, place, function_result(type, place), reaches);
+            changed |= summarize_result(body, place, function_result(type, place), &reaches);
     return changed;
 }
 
