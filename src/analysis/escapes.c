@@ -95,8 +95,8 @@ static Deeds crossing(const Flow *flow, OpId op, ValueId value)
     uint32_t defined = tn_flow_time_of(flow, value), used = flow->op_times[op.index];
     if (!defined || defined >= used)
         return DEED_KEEPS;
-    bool is_shared = node_at(flow, node_of_time(flow, defined))->scope.pinned !=
-                     node_at(flow, node_of_time(flow, used))->scope.pinned;
+    bool is_shared = node_at(flow, node_of_time(flow, defined))->scope->pinned !=
+                     node_at(flow, node_of_time(flow, used))->scope->pinned;
     return is_shared ? DEED_SHARES : 0;
 }
 

@@ -4,7 +4,7 @@
 
 /* A region whose blocks are still to be read. */
 typedef struct {
-    Scope scope;
+    Scope *scope;
     uint32_t junction; /* where control goes when it ends, or NO_NODE */
     bool carries;      /* whether values go along */
 } PendingRegion;
@@ -13,11 +13,13 @@ typedef struct {
     Arena *arena;
     const Unit *unit;
     Flow *flow;
+    Scope *scopes; /* by region */
     Arcs arcs;
+    VEC(Span) spans; /* for one branch at a time */
     VEC(PendingRegion) pending;
 } Builder;
 
-static uint32_t add_node(Builder *b, NodeKind kind, OpId op, Scope scope)
+static uint32_t add_node(Builder *b, NodeKind kind, OpId op, const Scope *scope)
 {
     VEC_PUSH(b->arena, b->flow->nodes,
              (Node){.kind = kind, .op = op, .scope = scope, .meet = NO_NODE});
@@ -45,18 +47,17 @@ static void set_block_params(Builder *b, uint32_t target, uint32_t meet, uint32_
 {
     ValueIds arguments = block_at(b->unit, node(b, target)->block)->arguments;
     node(b, target)->meet = meet;
-    if (count)
-        node(b, target)->params = (ValueIds){
-            arena_copy(b->arena, arguments.at + arguments.count - count, count * sizeof(ValueId)),
-            count, count};
+    node(b, target)->params = (Span){b->flow->params.count, count};
+    for (uint32_t i = arguments.count - count; i < arguments.count; i++)
+        VEC_PUSH(b->arena, b->flow->params, arguments.at[i]);
 }
 
 /* Makes a node for each block, and returns that of the entry. */
 static uint32_t open_region(Builder *b, PendingRegion region, bool seals)
 {
     uint32_t entry = b->flow->nodes.count;
-    region.scope.sealed = seals ? entry : region.scope.sealed;
-    FOR_EACH_BLOCK(block, b->unit, region.scope.region) {
+    region.scope->sealed = seals ? entry : region.scope->sealed;
+    FOR_EACH_BLOCK(block, b->unit, region.scope->region) {
         uint32_t head = add_node(b, NODE_BLOCK, (OpId){0}, region.scope);
         node(b, head)->block = block;
         b->flow->block_nodes[block.index] = head;
@@ -150,12 +151,13 @@ static void link_region(Builder *b, uint32_t after, uint32_t place, const Juncti
     uint32_t from = carries ? junction_for(all, 2U << (region - def->regions.at)) : all->first;
     uint32_t to = carries ? junction_for(all, region->next) : all->first;
 
-    Scope scope = node(b, after)->scope;
-    scope.region = op_region(u, op, place);
-    scope.depth++;
-    scope.after = after;
+    Scope *scope = &b->scopes[op_region(u, op, place).index];
+    *scope = *node(b, after)->scope;
+    scope->region = op_region(u, op, place);
+    scope->depth++;
+    scope->after = after;
     if (!carries || region->flags & REGION_STRAIGHT)
-        scope.pinned = after;
+        scope->pinned = after;
 
     uint32_t entry = NO_NODE;
     if (EXISTS(op_entry_block(u, op, place))) {
@@ -167,7 +169,7 @@ static void link_region(Builder *b, uint32_t after, uint32_t place, const Juncti
         add_arc(b, entry, to);
     }
     if (entry != NO_NODE)
-        node(b, entry)->place = place;
+        node(b, entry)->place = place & (MAX_IDS - 1);
     if (entry != NO_NODE && from != NO_NODE)
         add_arc(b, from, entry);
 }
@@ -179,14 +181,12 @@ static uint32_t add_region_op(Builder *b, uint32_t before, OpId op)
     const OpDef *def = op_def(u, op);
     bool carries = tn_op_follows_its_flow(u, op);
     Junctions all = carries ? declared_junctions(u, op) : (Junctions){{UINT32_MAX}, .count = 1};
-    Scope scope = node(b, before)->scope;
+    const Scope *scope = node(b, before)->scope;
     all.first = b->flow->nodes.count;
     for (uint32_t i = 0; i < all.count; i++)
         add_node(b, NODE_JUNCTION, op, scope);
     uint32_t after = b->flow->after_nodes[op.index] = add_node(b, NODE_AFTER, op, scope);
     node(b, after)->block = node(b, before)->block;
-    node(b, after)->first_junction = all.first;
-    node(b, after)->junction_count = all.count;
 
     node(b, before)->closed = true;
     add_arc(b, before, carries ? junction_for(&all, def->entry) : all.first);
@@ -199,8 +199,9 @@ static uint32_t add_region_op(Builder *b, uint32_t before, OpId op)
         return after;
     add_arc(b, exit, after);
     node(b, after)->meet = carries ? exit : NO_NODE;
-    for (uint32_t i = 0; carries && i < op_result_count(u, op); i++)
-        VEC_PUSH(b->arena, node(b, after)->params, op_result(u, op, i));
+    node(b, after)->params = (Span){b->flow->params.count, carries ? op_result_count(u, op) : 0};
+    for (uint32_t i = 0; i < node(b, after)->params.count; i++)
+        VEC_PUSH(b->arena, b->flow->params, op_result(u, op, i));
     return after;
 }
 
@@ -208,7 +209,9 @@ static void add_branches(Builder *b, uint32_t from, OpId branch)
 {
     const Unit *u = b->unit;
     uint32_t count = op_successor_count(u, branch);
-    Span *spans = ARENA_ARRAY(b->arena, Span, count);
+    while (b->spans.count < count)
+        VEC_PUSH(b->arena, b->spans, (Span){0});
+    Span *spans = b->spans.at;
     bool declared = tn_op_successor_operands(u, branch, spans);
     bool is_direct =
         declared && count == 1 && SAME(node(b, from)->last, branch) && !op_region_count(u, branch);
@@ -216,7 +219,7 @@ static void add_branches(Builder *b, uint32_t from, OpId branch)
         uint32_t edge = from;
         if (!is_direct) {
             edge = add_node(b, NODE_EDGE, branch, node(b, from)->scope);
-            node(b, edge)->place = i;
+            node(b, edge)->place = i & (MAX_IDS - 1);
             add_arc(b, from, edge);
         }
         if (declared)
@@ -253,43 +256,45 @@ static void add_block(Builder *b, BlockId block, const PendingRegion *region)
 /* Taking the newest first visits the regions in preorder. */
 static void add_regions(Builder *b)
 {
-    Span *nests = b->flow->nests = ARENA_ARRAY(b->arena, Span, b->unit->regions.limit);
-    VEC(Scope) visited = {0};
+    VEC(const Scope *) visited = {0};
     while (b->pending.count) {
         PendingRegion region = VEC_POP(b->pending);
-        nests[region.scope.region.index] = (Span){visited.count, 1};
+        region.scope->nest = (Span){visited.count, 1};
         VEC_PUSH(b->arena, visited, region.scope);
-        FOR_EACH_BLOCK(block, b->unit, region.scope.region)
+        FOR_EACH_BLOCK(block, b->unit, region.scope->region)
             add_block(b, block, &region);
     }
     while (visited.count > 1) {
-        Scope scope = VEC_POP(visited);
-        nests[node(b, scope.after)->scope.region.index].count += nests[scope.region.index].count;
+        const Scope *scope = VEC_POP(visited);
+        b->scopes[node(b, scope->after)->scope->region.index].nest.count += scope->nest.count;
     }
+    VEC_DROP(b->arena, visited);
+    VEC_DROP(b->arena, b->pending);
 }
 
-static void add_moment(Builder *b, uint32_t index, OpId op, OpId before)
+static void add_moment(Builder *b, uint32_t index, OpId op)
 {
+    if (b->flow->moments.count == MAX_TIMES)
+        tn_heap_exhausted(b->arena->heap);
     b->flow->op_times[op.index] = EXISTS(op) ? b->flow->moments.count : 0;
-    VEC_PUSH(b->arena, b->flow->moments, (Moment){index, op, before});
+    VEC_PUSH(b->arena, b->flow->moments, (Moment){index, op});
 }
 
 static void number_moments(Builder *b)
 {
     Flow *flow = b->flow;
-    add_moment(b, NO_NODE, (OpId){0}, (OpId){0});
+    add_moment(b, NO_NODE, (OpId){0});
     for (uint32_t i = 0; i < flow->tree.reached_count; i++) {
         uint32_t index = flow->tree.order[i];
         Node *run = node(b, index);
         run->start = flow->moments.count;
-        add_moment(b, index, (OpId){0}, run->first);
+        add_moment(b, index, (OpId){0});
         for (OpId op = run->first; EXISTS(op);) {
-            OpId next = op_at(b->unit, op)->next;
-            add_moment(b, index, op, next);
-            op = SAME(op, run->last) ? (OpId){0} : next;
+            add_moment(b, index, op);
+            op = SAME(op, run->last) ? (OpId){0} : op_at(b->unit, op)->next;
         }
         if (run->kind == NODE_EDGE) {
-            add_moment(b, index, (OpId){0}, (OpId){0});
+            add_moment(b, index, (OpId){0});
             run->closed = true;
         }
         run->end = flow->moments.count - 1;
@@ -304,9 +309,12 @@ Flow *tn_flow_build(Arena *arena, const Unit *u, RegionId body)
     flow->after_nodes = ARENA_ARRAY(arena, uint32_t, u->ops.limit);
     flow->block_nodes = ARENA_ARRAY(arena, uint32_t, u->blocks.limit);
     Builder b = {.arena = arena, .unit = u, .flow = flow};
-    open_region(&b, (PendingRegion){{body, 0, NO_NODE, NO_NODE, 0}, NO_NODE, false}, true);
+    b.scopes = ARENA_ARRAY(arena, Scope, u->regions.limit);
+    b.scopes[body.index] = (Scope){body, .after = NO_NODE, .pinned = NO_NODE};
+    open_region(&b, (PendingRegion){&b.scopes[body.index], NO_NODE, false}, true);
     add_regions(&b);
     flow->graph = tn_graph(arena, flow->nodes.count, b.arcs);
+    VEC_DROP(arena, b.arcs);
     for (uint32_t index = 0; index < flow->nodes.count; index++) {
         IndexList before = node_predecessors(flow, index);
         for (uint32_t i = 0; i < before.count; i++)
@@ -315,6 +323,15 @@ Flow *tn_flow_build(Arena *arena, const Unit *u, RegionId body)
     flow->tree = tn_dominators(arena, &flow->graph);
     number_moments(&b);
     return flow;
+}
+
+OpId tn_flow_op_after(const Flow *flow, uint32_t time)
+{
+    const Moment *moment = &flow->moments.at[time];
+    if (time < node_at(flow, moment->node)->end)
+        return moment[1].op;
+    uint32_t after = flow->after_nodes[moment->op.index];
+    return after ? node_at(flow, after)->first : (OpId){0};
 }
 
 uint32_t tn_flow_end_of(const Flow *flow, OpId op)
@@ -336,12 +353,12 @@ bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used)
     uint32_t home = node_of_time(flow, defined), here = node_of_time(flow, used);
     if (defined > used || !dominates(&flow->tree, home, here))
         return false;
-    const Scope *outer = &node_at(flow, home)->scope, *inner = &node_at(flow, here)->scope;
+    const Scope *outer = node_at(flow, home)->scope, *inner = node_at(flow, here)->scope;
     if (SAME(outer->region, inner->region))
         return true;
     if (node_at(flow, here)->kind == NODE_EMPTY_REGION)
-        inner = &node_at(flow, inner->after)->scope;
-    return span_holds(flow->nests[outer->region.index], flow->nests[inner->region.index].first);
+        inner = node_at(flow, inner->after)->scope;
+    return span_holds(outer->nest, inner->nest.first);
 }
 
 bool tn_flow_has_room(const Flow *flow, uint32_t time)

@@ -33,34 +33,34 @@ typedef struct {
     uint32_t after;  /* the node after the op that holds the region, or NO_NODE */
     uint32_t pinned; /* the same for the nearest op that only borrows what is defined outside it */
     uint32_t sealed; /* the entry of the nearest region that may not see values from outside */
+    Span nest;       /* with a block: the region and those inside it, in a preorder of regions */
 } Scope;
 
 typedef struct {
-    NodeKind kind;
+    const Scope *scope;
+    NodeKind kind : 3;
+    bool closed : 1; /* nothing can be put after `last` in this node */
+    unsigned place : 28;
     OpId op;
-    uint32_t place;
     BlockId block;
     OpId first, last;
-    bool closed; /* nothing can be put after `last` in this node */
-    Scope scope;
 
-    ValueIds params; /* defined at its start, from what the predecessors of `meet` pass */
-    uint32_t meet;   /* itself or its junction; NO_NODE if nothing is known to feed it */
-    OpId sender;     /* the op whose operands it passes along its only edge, or none */
+    Span params;   /* defined at its start, from what the predecessors of `meet` pass */
+    uint32_t meet; /* itself or its junction; NO_NODE if nothing is known to feed it */
+    OpId sender;   /* the op whose operands it passes along its only edge, or none */
     Span passed;
     uint32_t slot; /* its place among the predecessors of its only successor */
 
-    uint32_t first_junction, junction_count; /* NODE_AFTER: those of its op */
-    uint32_t start, end;                     /* its first and last times */
+    uint32_t start, end; /* its first and last times */
 } Node;
 
 /* Times number the reachable places of the function from 1, in reverse postorder: the start of each
  * node, then just after each of its ops. So whatever dominates a place comes before it. */
 typedef struct {
     uint32_t node;
-    OpId op;     /* none at a node's start, and at the end of an edge node */
-    OpId before; /* the op that followed when the graph was built */
+    OpId op; /* none at a node's start, and at the end of an edge node */
 } Moment;
+enum { MAX_TIMES = 1 << 29 };
 
 typedef struct {
     const Unit *unit;
@@ -71,7 +71,7 @@ typedef struct {
     uint32_t *op_times;    /* by op; 0 if it cannot run */
     uint32_t *after_nodes; /* by op with regions: its NODE_AFTER */
     uint32_t *block_nodes; /* by block */
-    Span *nests; /* by region with a block: it and those inside it, in a preorder of regions */
+    ValueIds params;       /* of all the nodes */
 } Flow;
 
 /* Whether each way through the op is one that its definition describes, and can carry more. */
@@ -100,11 +100,28 @@ static inline IndexList node_predecessors(const Flow *flow, uint32_t node)
     return list_of(&flow->graph.predecessors, node);
 }
 
+static inline ValueId node_param(const Flow *flow, const Node *node, uint32_t index)
+{
+    return flow->params.at[node->params.first + index];
+}
+
+/* The junctions of an op are the nodes just before the one that follows it. */
+static inline Span junctions_before(const Flow *flow, uint32_t after)
+{
+    uint32_t first = after;
+    while (node_at(flow, first - 1)->kind == NODE_JUNCTION)
+        first--;
+    return (Span){first, after - first};
+}
+
 static inline ValueId node_passed(const Flow *flow, uint32_t node, uint32_t index)
 {
     const Node *from = node_at(flow, node);
     return op_operand(flow->unit, from->sender, from->passed.first + index);
 }
+
+/* The op that followed this time in its block when the graph was built, or none. */
+OpId tn_flow_op_after(const Flow *flow, uint32_t time);
 
 /* When the op is over, regions and all. 0 if that never happens. */
 uint32_t tn_flow_end_of(const Flow *flow, OpId op);

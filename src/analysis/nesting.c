@@ -59,7 +59,7 @@ static void settle_loop(Finder *f, uint32_t node)
 /* The node after an op is made before the nodes in its regions. */
 static Nest regions_around(const Finder *f, uint32_t node)
 {
-    uint32_t after = node_at(f->flow, node)->scope.after;
+    uint32_t after = node_at(f->flow, node)->scope->after;
     if (after == NO_NODE)
         return (Nest){NO_NODE, 0, NO_NODE, NO_NODE};
     Nest nest = f->nesting.of_node[after];
@@ -94,7 +94,7 @@ OpId tn_op_before_meeting(const Flow *flow, uint32_t node)
     if (meeting->kind == NODE_JUNCTION || meeting->kind == NODE_AFTER)
         return meeting->op;
     if (meeting->meet != node)
-        return node_at(flow, meeting->scope.after)->op;
+        return node_at(flow, meeting->scope->after)->op;
     const Node *above = node_at(flow, flow->tree.parent[node]);
     return EXISTS(above->last) ? above->last : above->op;
 }

@@ -185,7 +185,7 @@ static void add_param(Finder *f, const Node *node, uint32_t place)
         bool is_known = place < node_at(f->flow, before.at[i])->passed.count;
         if (is_reached(&f->flow->tree, before.at[i]))
             merge(f, is_known ? node_passed(f->flow, before.at[i], place) : (ValueId){0},
-                  node->params.at[place]);
+                  node_param(f->flow, node, place));
     }
 }
 
@@ -194,7 +194,7 @@ static void add_node_start(Finder *f, uint32_t index)
     const Unit *u = f->unit;
     const Node *node = node_at(f->flow, index);
     for (uint32_t i = 0; i < node->params.count; i++)
-        if (type_is_pointer(value_type(u, node->params.at[i])))
+        if (type_is_pointer(value_type(u, node_param(f->flow, node, i))))
             add_param(f, node, i);
     if (node->kind != NODE_BLOCK)
         return;

@@ -53,11 +53,11 @@ static void add_result(Finder *f, OpId op, uint32_t place, uint32_t time)
 {
     const Unit *u = f->unit;
     const OpDef *def = op_def(u, op);
-    Root root = {ROOT_OUTSIDE, op_result(u, op, place), time, place,
-                 .alias = tn_alias_of_result(u, op, place)};
-    uint32_t source = root.alias ? root_of(f->roots, tn_alias_source(u, op, root.alias, place)) : 0;
-    if (source && root.alias->kind == ALIAS_VIEW) {
-        f->roots->has_shifts |= root.alias->shifts;
+    Root root = {ROOT_OUTSIDE, .value = op_result(u, op, place), time, place};
+    const Alias *alias = tn_alias_of_result(u, op, place);
+    uint32_t source = alias ? root_of(f->roots, tn_alias_source(u, op, alias, place)) : 0;
+    if (source && alias->kind == ALIAS_VIEW) {
+        f->roots->has_shifts |= alias->shifts;
         assign(f, root.value, source);
         return;
     }
@@ -68,7 +68,7 @@ static void add_result(Finder *f, OpId op, uint32_t place, uint32_t time)
     } else if (allocation) {
         root.kind = ROOT_ALLOCATION;
         root.resource = tn_resource_for(u, op, allocation->resource, value_type(u, root.value));
-    } else if (source && root.alias->kind == ALIAS_CHOICE && is_plain_choice(f, op, root.alias)) {
+    } else if (source && alias->kind == ALIAS_CHOICE && is_plain_choice(f, op, alias)) {
         root.kind = ROOT_CHOICE;
     } else if (ref_exists(def->callee)) {
         root.kind = ROOT_RESULT;
@@ -88,17 +88,28 @@ static void add_node_start(Finder *f, uint32_t index)
 {
     const Node *node = node_at(f->roots->flow, index);
     for (uint32_t i = 0; i < node->params.count; i++)
-        if (type_is_memref(value_type(f->unit, node->params.at[i])))
-            add_root(f, (Root){ROOT_MERGE, node->params.at[i], node->start, .place = i});
+        if (type_is_memref(value_type(f->unit, node_param(f->roots->flow, node, i))))
+            add_root(f, (Root){ROOT_MERGE, .value = node_param(f->roots->flow, node, i),
+                               node->start, .place = i});
     if (node->kind == NODE_AFTER)
         add_results(f, node->op, node->start);
     for (uint32_t i = 0; node->kind == NODE_BLOCK && i < block_argument_count(f->unit, node->block);
          i++) {
         ValueId argument = block_argument(f->unit, node->block, i);
         if (type_is_buffer(value_type(f->unit, argument)) && !root_of(f->roots, argument))
-            add_root(
-                f, (Root){index ? ROOT_OUTSIDE : ROOT_ARGUMENT, argument, node->start, .place = i});
+            add_root(f, (Root){index ? ROOT_OUTSIDE : ROOT_ARGUMENT, .value = argument, node->start,
+                               .place = i});
     }
+}
+
+const Alias *tn_root_alias(const Roots *roots, uint32_t root)
+{
+    const Unit *u = roots->flow->unit;
+    const Root *found = root_at(roots, root);
+    OpId op = root_op(roots, root);
+    if (!EXISTS(op) || found->kind == ROOT_MERGE)
+        return NULL;
+    return tn_alias_of_result(u, op, value_at(u, found->value)->place);
 }
 
 static void add_feed(Finder *f, ValueId from, uint32_t to)
@@ -113,8 +124,9 @@ static void add_feeds(Finder *f, uint32_t index)
     Root *root = &f->roots->all.at[index];
     if (root->kind == ROOT_CHOICE) {
         OpId op = root_op(f->roots, index);
-        add_feed(f, tn_op_group_value(f->unit, op, root->alias->source), index);
-        add_feed(f, tn_op_group_value(f->unit, op, root->alias->other), index);
+        const Alias *alias = tn_root_alias(f->roots, index);
+        add_feed(f, tn_op_group_value(f->unit, op, alias->source), index);
+        add_feed(f, tn_op_group_value(f->unit, op, alias->other), index);
     } else if (root->kind == ROOT_MERGE) {
         IndexList before = node_predecessors(flow, node_at(flow, root_node(f->roots, index))->meet);
         for (uint32_t i = 0; i < before.count; i++) {

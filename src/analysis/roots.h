@@ -13,17 +13,16 @@ typedef enum {
     ROOT_RESULT,     /* of a call, at `place` */
     ROOT_FUTURE,     /* what a task yields, at `place` among the values that it yields */
     ROOT_MERGE,      /* the parameter of its node at `place` */
-    ROOT_CHOICE,     /* one of two others, by `alias` */
+    ROOT_CHOICE,     /* one of two others, by its op's alias */
 } RootKind;
 
 typedef struct {
-    RootKind kind;
+    RootKind kind : 3;
+    bool has_unknown_input : 1; /* a merge that some branch reaches without saying what it passes */
     ValueId value;
     uint32_t time, place;
     const Resource *resource;
-    const Alias *alias;
-    int64_t alignment;      /* the largest that it, or a view of it, declares; or 0 */
-    bool has_unknown_input; /* a merge that some branch reaches without declaring what it passes */
+    int64_t alignment; /* the largest that it, or a view of it, declares; or 0 */
 } Root;
 
 typedef struct {
@@ -58,6 +57,9 @@ static inline OpId root_op(const Roots *roots, uint32_t root)
 {
     return value_defining_op(roots->flow->unit, root_at(roots, root)->value);
 }
+
+/* What its op declares it to be an alias of, or NULL. */
+const Alias *tn_root_alias(const Roots *roots, uint32_t root);
 
 /* Whether it may hold a buffer that comes from nowhere that the function can see. */
 static inline bool root_is_open(const Root *root)

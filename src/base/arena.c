@@ -1,13 +1,19 @@
 /* arena.c: chunked bump allocation. Chunks grow with the arena, so a small one wastes little. */
 #include "base/arena.h"
 
+#include <assert.h>
+
 struct Chunk {
     Chunk *older, *newer; /* `newer` links only large chunks, which may move */
     size_t size;
+    size_t number; /* of a large chunk: the arena's `large_count` when it was made */
     char bytes[];
 };
 
 enum { SMALLEST_CHUNK = 1536, SMALLEST_LOAN = 4096, LARGEST_CHUNK = 1024 * 1024 };
+
+/* An arena that is emptied keeps only its small chunks, which are all that most jobs need. */
+enum { LARGEST_SPARE = 64 * 1024 };
 
 _Noreturn void tn_heap_exhausted(Heap *heap)
 {
@@ -55,8 +61,33 @@ static void *alloc_large(Arena *arena, size_t size)
     chunk->older = arena->large;
     chunk->newer = NULL;
     relink_large(arena, chunk);
-    arena->large_count++;
+    chunk->number = arena->large_count++;
     return chunk->bytes;
+}
+
+static Chunk *large_chunk_of(void *memory)
+{
+    return (Chunk *)((char *)memory - offsetof(Chunk, bytes));
+}
+
+static void free_large(Arena *arena, Chunk *chunk)
+{
+    assert(chunk->newer || chunk == arena->large);
+    if (chunk->older)
+        chunk->older->newer = chunk->newer;
+    *(chunk->newer ? &chunk->newer->older : &arena->large) = chunk->older;
+    tn_heap_free(arena->heap, chunk);
+}
+
+static void free_chunk(Arena *arena, Chunk *chunk)
+{
+    arena->total -= chunk->size;
+    tn_heap_free(arena->heap, chunk);
+}
+
+static size_t rounded_up(size_t size)
+{
+    return (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
 }
 
 static Chunk *take_chunk(Arena *arena, size_t least)
@@ -66,8 +97,7 @@ static Chunk *take_chunk(Arena *arena, size_t least)
         arena->spare = chunk->older;
         if (chunk->size >= least)
             return chunk;
-        arena->total -= chunk->size;
-        tn_heap_free(arena->heap, chunk);
+        free_chunk(arena, chunk);
     }
     size_t size = SMALLEST_CHUNK + arena->total / 8;
     size = size > LARGEST_CHUNK ? LARGEST_CHUNK : size;
@@ -89,20 +119,43 @@ void *tn_arena_alloc_slow(Arena *arena, size_t size)
 {
     if (size >= ARENA_LARGE)
         return alloc_large(arena, size);
-    size = (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
+    size = rounded_up(size);
     add_chunk(arena, size);
     arena->next += size;
     return arena->next - size;
 }
 
+void tn_arena_drop(Arena *arena, void *memory, size_t size)
+{
+    if (size >= ARENA_LARGE)
+        free_large(arena, large_chunk_of(memory));
+}
+
+/* The newest allocation can change its size where it is, if it is small and stays so. */
+static bool resize_in_place(Arena *arena, char *memory, size_t old_size, size_t new_size)
+{
+    if (!old_size || old_size >= ARENA_LARGE || new_size >= ARENA_LARGE ||
+        memory + rounded_up(old_size) != arena->next ||
+        rounded_up(new_size) > (size_t)(arena->end - memory))
+        return false;
+    arena->next = memory + rounded_up(new_size);
+    return true;
+}
+
+bool tn_arena_trim(Arena *arena, void *memory, size_t old_size, size_t new_size)
+{
+    return resize_in_place(arena, memory, old_size, new_size);
+}
+
 void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
 {
     if (old_size >= ARENA_LARGE) {
-        Chunk *chunk = (Chunk *)((char *)old - offsetof(Chunk, bytes));
-        chunk = resize_chunk(arena->heap, chunk, new_size);
+        Chunk *chunk = resize_chunk(arena->heap, large_chunk_of(old), new_size);
         relink_large(arena, chunk);
         return chunk->bytes;
     }
+    if (resize_in_place(arena, old, old_size, new_size))
+        return old;
     void *memory = arena_alloc_raw(arena, new_size);
     return old_size ? memcpy(memory, old, old_size) : memory;
 }
@@ -118,16 +171,16 @@ void *tn_arena_double(Arena *arena, void *items, uint32_t *capacity, size_t item
 
 void tn_arena_release(Arena *arena, ArenaMark mark)
 {
-    for (; arena->large_count > mark.large_count; arena->large_count--) {
-        Chunk *chunk = arena->large;
-        arena->large = chunk->older;
-        if (arena->large)
-            arena->large->newer = NULL;
-        tn_heap_free(arena->heap, chunk);
-    }
+    while (arena->large && arena->large->number >= mark.large_count)
+        free_large(arena, arena->large);
+    arena->large_count = mark.large_count;
     while (arena->chunks != mark.chunk) {
         Chunk *chunk = arena->chunks;
         arena->chunks = chunk->older;
+        if (!mark.chunk && chunk->size > LARGEST_SPARE) {
+            free_chunk(arena, chunk);
+            continue;
+        }
         chunk->older = arena->spare;
         arena->spare = chunk;
     }

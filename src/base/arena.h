@@ -25,11 +25,11 @@ typedef struct Chunk Chunk;
 typedef struct {
     Heap *heap;
     char *next, *end;
-    Chunk *chunks; /* newest first */
-    Chunk *spare;  /* released chunks, kept for reuse */
-    Chunk *large;  /* allocations with a chunk to themselves, newest first */
-    size_t total;  /* bytes in `chunks` and `spare` */
-    size_t large_count;
+    Chunk *chunks;      /* newest first */
+    Chunk *spare;       /* released chunks, kept for reuse */
+    Chunk *large;       /* allocations with a chunk to themselves, newest first */
+    size_t total;       /* bytes in `chunks` and `spare` */
+    size_t large_count; /* of those made and not released, dropped ones included */
 } Arena;
 
 typedef struct {
@@ -75,11 +75,20 @@ static inline void *arena_copy(Arena *arena, const void *from, size_t size)
 #define ARENA_NEW(arena, T) ((T *)arena_alloc(arena, sizeof(T)))
 #define ARENA_ARRAY(arena, T, count) ((T *)arena_alloc(arena, sizeof(T) * (size_t)(count)))
 
+#define ARENA_DROP(arena, array, count) \
+    (tn_arena_drop(arena, array, sizeof *(array) * (size_t)(count)), (array) = NULL)
+
 /* Enlarges an allocation, which may move. The added bytes are not zeroed. */
 void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size);
 
 /* The same for an array, to twice its capacity. */
 void *tn_arena_double(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
+
+/* Ends the life of one allocation, which had at least this size. Only a large one is given back. */
+void tn_arena_drop(Arena *arena, void *memory, size_t size);
+
+/* Shrinks a small allocation if it is the newest, and returns whether it has. */
+bool tn_arena_trim(Arena *arena, void *memory, size_t old_size, size_t new_size);
 
 static inline ArenaMark arena_mark(const Arena *arena)
 {
@@ -99,8 +108,9 @@ static ALWAYS_INLINE void arena_release(Arena *arena, ArenaMark mark)
         tn_arena_release(arena, mark);
 }
 
-/* Lets an empty arena take its first bytes from another, so that many small ones lie end to end with
- * no room to spare. The lender must outlive it, and allocate nothing until the loan has ended. */
+/* Lets an empty arena take its first bytes from another, so that many small ones lie end to end
+ * with no room to spare. The lender must outlive it, and allocate nothing until the loan has ended.
+ */
 void tn_arena_lend(Arena *lender, Arena *borrower);
 void tn_arena_end_loan(Arena *lender, Arena *borrower);
 

@@ -27,6 +27,27 @@ Lists tn_lists_backward(Arena *arena, uint32_t node_count, Arcs arcs)
     return group_arcs(arena, node_count, arcs, false);
 }
 
+Lists tn_lists_reversed(Arena *arena, const Lists *lists)
+{
+    uint32_t count = lists->node_count, arc_count = lists->starts[count];
+    Lists reversed = {count, ARENA_ARRAY(arena, uint32_t, (size_t)count + 2),
+                      arena_alloc_raw(arena, arc_count * sizeof(uint32_t))};
+    for (uint32_t i = 0; i < arc_count; i++)
+        reversed.starts[lists->items[i] + 2]++;
+    for (uint32_t node = 0; node < count; node++)
+        reversed.starts[node + 2] += reversed.starts[node + 1];
+    for (uint32_t node = 0; node < count; node++)
+        for (uint32_t i = lists->starts[node]; i < lists->starts[node + 1]; i++)
+            reversed.items[reversed.starts[lists->items[i] + 1]++] = node;
+    return reversed;
+}
+
+void tn_lists_drop(Arena *arena, Lists *lists)
+{
+    ARENA_DROP(arena, lists->items, lists->starts[lists->node_count]);
+    ARENA_DROP(arena, lists->starts, (size_t)lists->node_count + 1);
+}
+
 Graph tn_graph(Arena *arena, uint32_t node_count, Arcs arcs)
 {
     return (Graph){tn_lists_forward(arena, node_count, arcs),
@@ -41,7 +62,7 @@ static uint32_t *filled(Arena *arena, uint32_t count, uint32_t value)
     return array;
 }
 
-/* A depth-first search, which may be continued from further starts. */
+/* A depth-first search, with the numbers that dominators need. */
 typedef struct {
     const Lists *arcs;
     uint32_t *number, *parent, *cursor; /* by node */
@@ -70,8 +91,6 @@ static void enter_node(Search *search, uint32_t node, uint32_t parent)
 /* Takes the last arc first, so that reverse postorder follows the order of the arcs. */
 static void search_from(Search *search, uint32_t node)
 {
-    if (search->number[node] != NO_NODE)
-        return;
     enter_node(search, node, NO_NODE);
     while (node != NO_NODE) {
         IndexList next = list_of(search->arcs, node);
@@ -189,23 +208,61 @@ Lists tn_dominance_frontiers(Arena *arena, const Graph *graph, const Dominators 
             }
         }
     }
-    return tn_lists_forward(arena, count, frontier);
+    ARENA_DROP(arena, last_join, count);
+    Lists lists = tn_lists_forward(arena, count, frontier);
+    VEC_DROP(arena, frontier);
+    return lists;
+}
+
+/* A search that finds only the postorder, and may be continued from further starts. `nodes` holds
+ * those that have been left at its front, and the current path at its back. */
+typedef struct {
+    const Lists *arcs;
+    uint32_t *taken; /* by node: how many of its arcs, plus one once it has been entered */
+    uint32_t *nodes;
+    uint32_t left;
+} Postorder;
+
+static void extend_postorder(Postorder *order, uint32_t start)
+{
+    uint32_t count = order->arcs->node_count, top = count;
+    if (order->taken[start])
+        return;
+    order->taken[start] = 1;
+    order->nodes[--top] = start;
+    while (top < count) {
+        uint32_t node = order->nodes[top];
+        IndexList next = list_of(order->arcs, node);
+        if (order->taken[node] > next.count) {
+            order->nodes[order->left++] = node;
+            top++;
+            continue;
+        }
+        uint32_t target = next.at[next.count - order->taken[node]++];
+        if (!order->taken[target]) {
+            order->taken[target] = 1;
+            order->nodes[--top] = target;
+        }
+    }
 }
 
 Lists tn_components(Arena *arena, const Graph *graph)
 {
-    uint32_t count = graph->successors.node_count;
-    Search backward = new_search(arena, &graph->predecessors);
+    uint32_t count = graph->successors.node_count, *taken = filled(arena, count, 0);
+    Postorder backward = {&graph->predecessors, taken, filled(arena, count, 0), 0};
     for (uint32_t node = count; node-- > 0;)
-        search_from(&backward, node);
+        extend_postorder(&backward, node);
 
-    Search forward = new_search(arena, &graph->successors);
-    Lists components = {0, filled(arena, count + 1, 0), forward.postorder};
+    memset(taken, 0, count * sizeof *taken);
+    Postorder forward = {&graph->successors, taken, filled(arena, count, 0), 0};
+    Lists components = {0, filled(arena, count + 1, 0), forward.nodes};
     for (uint32_t i = count; i-- > 0;) {
-        search_from(&forward, backward.postorder[i]);
+        extend_postorder(&forward, backward.nodes[i]);
         if (forward.left > components.starts[components.node_count])
             components.starts[++components.node_count] = forward.left;
     }
+    ARENA_DROP(arena, taken, count);
+    ARENA_DROP(arena, backward.nodes, count);
     return components;
 }
 

@@ -26,6 +26,12 @@ typedef struct {
 Lists tn_lists_forward(Arena *arena, uint32_t node_count, Arcs arcs);
 Lists tn_lists_backward(Arena *arena, uint32_t node_count, Arcs arcs);
 
+/* The lists of the same arcs, turned round. Each is in the order of the nodes. */
+Lists tn_lists_reversed(Arena *arena, const Lists *lists);
+
+/* Gives back their memory, if it is large. */
+void tn_lists_drop(Arena *arena, Lists *lists);
+
 static inline IndexList list_of(const Lists *lists, uint32_t node)
 {
     uint32_t start = lists->starts[node];

@@ -1,8 +1,8 @@
-/* map.c: open addressing with linear probing, at most half full. */
+/* map.c: open addressing with linear probing. */
 #include "base/map.h"
 
 typedef struct IndexMapSlot {
-    uint64_t key;
+    uint32_t high, low; /* halves of the key, which leave no padding */
     uint32_t value;
 } IndexMapSlot;
 
@@ -13,17 +13,30 @@ typedef struct TextMapSlot {
     const void *value;
 } TextMapSlot;
 
+/* A small table is sparse and grows quickly, for speed. A large one saves memory instead. */
+enum { LARGE_TABLE = 4096 };
+
+static bool is_full(uint32_t count, uint32_t capacity)
+{
+    return count >= (capacity < LARGE_TABLE ? capacity / 2 : capacity / 4 * 3);
+}
+
+static uint64_t key_in(const IndexMapSlot *slot)
+{
+    return pair_key(slot->high, slot->low);
+}
+
 static uint32_t larger_capacity(Arena *arena, uint32_t capacity)
 {
     if (capacity > UINT32_MAX / 8)
         tn_heap_exhausted(arena->heap);
-    return capacity ? capacity * 4 : 32;
+    return capacity ? capacity * (capacity < LARGE_TABLE ? 4 : 2) : 32;
 }
 
 static IndexMapSlot *find_index_slot(const IndexMap *map, uint64_t key)
 {
     uint32_t mask = map->capacity - 1, at = (uint32_t)hash_mix(hash_mix(0, key), 0) & mask;
-    while (map->slots[at].key && map->slots[at].key != key)
+    while (key_in(&map->slots[at]) && key_in(&map->slots[at]) != key)
         at = (at + 1) & mask;
     return &map->slots[at];
 }
@@ -35,18 +48,26 @@ uint32_t tn_index_map_get(const IndexMap *map, uint64_t key)
 
 uint32_t *tn_index_map_slot(Arena *arena, IndexMap *map, uint64_t key)
 {
-    if (map->count >= map->capacity / 2) {
+    if (is_full(map->count, map->capacity)) {
         IndexMap larger = {NULL, map->count, larger_capacity(arena, map->capacity)};
         larger.slots = ARENA_ARRAY(arena, IndexMapSlot, larger.capacity);
         for (uint32_t i = 0; i < map->capacity; i++)
-            if (map->slots[i].key)
-                *find_index_slot(&larger, map->slots[i].key) = map->slots[i];
+            if (key_in(&map->slots[i]))
+                *find_index_slot(&larger, key_in(&map->slots[i])) = map->slots[i];
+        ARENA_DROP(arena, map->slots, map->capacity);
         *map = larger;
     }
     IndexMapSlot *slot = find_index_slot(map, key);
-    map->count += !slot->key;
-    slot->key = key;
+    map->count += !key_in(slot);
+    slot->high = (uint32_t)(key >> 32);
+    slot->low = (uint32_t)key;
     return &slot->value;
+}
+
+void tn_index_map_drop(Arena *arena, IndexMap *map)
+{
+    ARENA_DROP(arena, map->slots, map->capacity);
+    *map = (IndexMap){0};
 }
 
 static uint32_t text_key_hash(Text key)
@@ -70,7 +91,7 @@ const void *tn_text_map_get(const TextMap *map, Text key)
 
 const void **tn_text_map_slot(Arena *arena, TextMap *map, Text key)
 {
-    if (map->count >= map->capacity / 2) {
+    if (is_full(map->count, map->capacity)) {
         TextMap larger = {NULL, map->count, larger_capacity(arena, map->capacity)};
         larger.slots = ARENA_ARRAY(arena, TextMapSlot, larger.capacity);
         for (uint32_t i = 0; i < map->capacity; i++) {
@@ -78,6 +99,7 @@ const void **tn_text_map_slot(Arena *arena, TextMap *map, Text key)
             if (old->hash)
                 *find_text_slot(&larger, (Text){old->at, old->size}, old->hash) = *old;
         }
+        ARENA_DROP(arena, map->slots, map->capacity);
         *map = larger;
     }
     uint32_t hash = text_key_hash(key);

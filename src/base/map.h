@@ -1,5 +1,6 @@
 /* map.h: hash maps in an arena. A zeroed map is empty. There is no iteration, so no result can
- * depend on a hash or an address. A slot's pointer holds only until the next insertion. */
+ * depend on a hash or an address. A slot's pointer holds only until the next insertion, and a
+ * map always grows in the same arena. */
 #ifndef TENURE_BASE_MAP_H
 #define TENURE_BASE_MAP_H
 
@@ -13,6 +14,7 @@ typedef struct {
 
 uint32_t tn_index_map_get(const IndexMap *map, uint64_t key);
 uint32_t *tn_index_map_slot(Arena *arena, IndexMap *map, uint64_t key);
+void tn_index_map_drop(Arena *arena, IndexMap *map);
 
 static inline uint64_t pair_key(uint32_t high, uint32_t low)
 {

@@ -32,6 +32,18 @@ static ALWAYS_INLINE void *vec_grow(Arena *arena, void *items, uint32_t *capacit
         (vec).count++;                                                               \
     } while (0)
 
+/* Empties a vector that grew in this arena, and gives back its memory if that is large. */
+#define VEC_DROP(arena, vec) \
+    (ARENA_DROP(arena, (vec).at, (vec).capacity), (vec).count = (vec).capacity = 0)
+
+/* Gives back the unused room of a vector, if nothing has been allocated since it grew. */
+#define VEC_TRIM(arena, vec)                                                  \
+    do {                                                                      \
+        if (tn_arena_trim(arena, (vec).at, (vec).capacity * sizeof *(vec).at, \
+                          (vec).count * sizeof *(vec).at))                    \
+            (vec).capacity = (vec).count;                                     \
+    } while (0)
+
 #define VEC_POP(vec) ((vec).at[--(vec).count])
 #define VEC_LAST(vec) ((vec).at[(vec).count - 1])
 

@@ -83,8 +83,8 @@ static void arguments_are_not_managed_and_only_merges_inherit(void **state)
     Bench b = open_bench(*state);
     assert_false(is_managed(b.o, root_named(&b, "borrowed")));
     assert_true(is_managed(b.o, root_named(&b, "a")));
-    assert_false(tn_can_inherit(b.o, root_named(&b, "a")));
-    assert_true(tn_can_inherit(b.o, root_named(&b, "merged")));
+    assert_false(can_inherit(b.o, root_named(&b, "a")));
+    assert_true(can_inherit(b.o, root_named(&b, "merged")));
 }
 
 static void a_root_owns_nothing_until_it_is_reset(void **state)
@@ -143,7 +143,7 @@ static void frees_are_listed_by_node_and_can_be_dropped(void **state)
     assert_int_equal(frees.count, 1);
     assert_int_equal(frees.at[0].root, root_named(&b, "b"));
     assert_true(SAME(frees.at[0].condition, c));
-    assert_ptr_equal(frees.at[0].allocator.resource,
+    assert_ptr_equal(b.conventions->allocators.at[frees.at[0].allocator].resource,
                      tn_registry_resource(context_registry(b.conventions->ctx), text_of("heap")));
     assert_int_equal(tn_ownership_frees(b.o, node_named(&b.s, "right")).count, 1);
 }

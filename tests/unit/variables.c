@@ -26,7 +26,7 @@ static ValueId read_after_write(Fixture *f, const Sample *s, const char *writer,
                                 const char *written, const char *reader)
 {
     Terms terms = tn_terms(&f->arena, s->flow);
-    Variables vars = {.terms = &terms};
+    Variables vars = {.terms = &terms, .arena = terms.arena};
     uint32_t variable = tn_variable_declare(&vars, 0, f->ctx->index_type);
     tn_variable_write(&vars, 0, variable, tn_term_value(&terms, value_named(s, "initial")));
     TermId read = tn_variable_read(&vars, node_named(s, reader), variable);

@@ -20,12 +20,12 @@ static void add_merge_arcs(const Inquiry *q, const Node *node, Arcs *arcs)
 {
     IndexList before = node_predecessors(q->flow, node->meet);
     for (uint32_t i = 0; i < node->params.count; i++) {
-        bool carries = may_carry(value_type(q->unit, node->params.at[i]));
+        bool carries = may_carry(value_type(q->unit, node_param(q->flow, node, i)));
         for (uint32_t k = 0; carries && k < before.count; k++)
             if (i < node_at(q->flow, before.at[k])->passed.count)
-                VEC_PUSH(
-                    q->arena, *arcs,
-                    (Arc){node_passed(q->flow, before.at[k], i).index, node->params.at[i].index});
+                VEC_PUSH(q->arena, *arcs,
+                         (Arc){node_passed(q->flow, before.at[k], i).index,
+                               node_param(q->flow, node, i).index});
     }
 }
 

@@ -43,7 +43,8 @@ static uint32_t unwrapped_future(const Reader *r, const Root *root)
 {
     const Unit *u = r->unit;
     const Node *node = node_at(r->flow, node_of_time(r->flow, root->time));
-    OpId task = node->scope.after == NO_NODE ? (OpId){0} : node_at(r->flow, node->scope.after)->op;
+    OpId task =
+        node->scope->after == NO_NODE ? (OpId){0} : node_at(r->flow, node->scope->after)->op;
     if (!EXISTS(task) || !value_at(u, root->value)->is_argument ||
         !tn_op_runs_later(op_def(u, task)))
         return 0;
@@ -63,7 +64,7 @@ static void start_outside_root(Reader *r, uint32_t index)
         add_event(r, EVENT_TRACK, future, 0);
         add_event(r, EVENT_COPY, index, future);
         tn_note_deferred_use(r, future);
-    } else if (EXISTS(r->op) && is_choice(r->unit, r->op, root->alias)) {
+    } else if (EXISTS(r->op) && is_choice(r->unit, r->op, tn_root_alias(r->q->roots, index))) {
         add_event(r, EVENT_TRACK, index, 0);
     } else {
         bool is_global =

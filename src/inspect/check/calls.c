@@ -103,15 +103,14 @@ void tn_model_return(Model *m, OpId op)
 {
     const Unit *u = m->unit;
     Span returned = tn_op_group(u, op, op_def(u, op)->returns);
-    Step step = tn_start_step(m);
-    for (uint32_t i = 0; i < m->q->contract->result_count; i++) {
-        ValueId value = i < returned.count ? op_operand(u, op, returned.first + i) : (ValueId){0};
-        Bdd truth = BDD_FALSE;
-        if (!m->results[i] || !EXISTS(value) || !tn_read_value(m, value, &truth))
+    Moves moves = {0};
+    for (uint32_t i = 0; i < m->q->contract->result_count && i < returned.count; i++) {
+        ValueId value = op_operand(u, op, returned.first + i);
+        if (!m->results[i])
             continue;
-        tn_assign(m, &step, m->results[i], truth);
+        VEC_PUSH(m->q->arena, moves, tn_move(m, m->results[i], value));
         if (!is_flag(u, value))
-            check_result(m, op, root_of(m->q->roots, value), truth);
+            check_result(m, op, root_of(m->q->roots, value), VEC_LAST(moves).value);
     }
-    tn_add_step(m, step);
+    tn_add_moves(m, moves);
 }

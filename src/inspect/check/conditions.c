@@ -160,7 +160,7 @@ static OpId op_behind(const Model *m, const Step *step)
         return step->decision.op;
     OpId op = value_defining_op(m->unit, step->decision.flag);
     const Node *node = node_at(m->flow, node_of_time(m->flow, step->time));
-    return EXISTS(op) ? op : node_at(m->flow, node->scope.after)->op;
+    return EXISTS(op) ? op : node_at(m->flow, node->scope->after)->op;
 }
 
 OpId tn_find_doubtful_decision(Conditions *c, Path path)

@@ -61,9 +61,11 @@ ValueId tn_guard_of(const Model *m, uint32_t index, bool *truth)
 
 static bool carries_variables(const Model *m, const Node *node)
 {
-    VEC_EACH(const ValueId, param, node->params)
-        if (root_of(m->q->roots, *param) || is_flag(m->unit, *param) || is_address(m->q, *param))
+    for (uint32_t i = 0; i < node->params.count; i++) {
+        ValueId param = node_param(m->flow, node, i);
+        if (root_of(m->q->roots, param) || is_flag(m->unit, param) || is_address(m->q, param))
             return true;
+    }
     return false;
 }
 
@@ -80,7 +82,7 @@ static int64_t trips_of(const Model *m, OpId op)
 {
     const OpDef *def = op_def(m->unit, op);
     if (op_region_count(m->unit, op) != 1 ||
-        node_at(m->flow, m->flow->after_nodes[op.index])->junction_count != 1)
+        junctions_before(m->flow, m->flow->after_nodes[op.index]).count != 1)
         return DYNAMIC;
     return tn_def_is_loop(def) ? tn_trip_count(m->unit, op) : tn_op_runs_later(def) ? 1 : DYNAMIC;
 }
@@ -97,7 +99,7 @@ static uint32_t last_count(int64_t trips)
 
 static void start_counter(Model *m, uint32_t junction, OpId op)
 {
-    uint32_t after = m->flow->after_nodes[op.index], outer = node_at(m->flow, after)->scope.after;
+    uint32_t after = m->flow->after_nodes[op.index], outer = node_at(m->flow, after)->scope->after;
     uint32_t repeats = m->repeats[after] = outer == NO_NODE ? 1 : m->repeats[outer];
     int64_t trips = trips_of(m, op);
     if (trips == DYNAMIC || (trips && tn_is_inert(m, op)) ||
@@ -163,45 +165,6 @@ static void model_guard(Model *m, uint32_t index, uint32_t source)
     tn_add_step(m, step);
 }
 
-/* What a junction carries at this place, from its sources to its targets; or 0. */
-static uint32_t carried_by(Model *m, uint32_t junction, uint32_t place)
-{
-    uint32_t known = tn_index_map_get(&m->of_junction, pair_key(junction, place));
-    IndexList targets = node_successors(m->flow, junction);
-    for (uint32_t i = 0; !known && i < targets.count; i++) {
-        ValueIds params = node_at(m->flow, targets.at[i])->params;
-        ValueId param = place < params.count ? params.at[place] : (ValueId){0};
-        uint32_t root = root_of(m->q->roots, param);
-        if (EXISTS(param) && (type_is_memref(value_type(m->unit, param)) ||
-                              is_flag(m->unit, param) || is_address(m->q, param))) {
-            Sort sort = is_flag(m->unit, param)   ? VARIABLE_FLAG
-                        : is_address(m->q, param) ? VARIABLE_ADDRESS
-                                                  : VARIABLE_POINTER;
-            known = tn_new_variable(
-                m, (Variable){sort, node_at(m->flow, junction)->start, .root = root});
-            *tn_index_map_slot(m->q->arena, &m->of_junction, pair_key(junction, place)) = known;
-        }
-    }
-    return known;
-}
-
-/* A future in a merge has no known origin, and gets its variable from that. */
-static uint32_t merged_variable(Model *m, ValueId param)
-{
-    return value_type(m->unit, param)->kind == TYPE_WRAPPER ? 0 : tn_variable_of(m, param);
-}
-
-static void take_from_junction(Model *m, const Node *node)
-{
-    Step step = tn_start_step(m);
-    for (uint32_t i = 0; i < node->params.count; i++) {
-        uint32_t variable = merged_variable(m, node->params.at[i]);
-        if (variable)
-            tn_assign(m, &step, variable, tn_read(m, carried_by(m, node->meet, i)));
-    }
-    tn_add_step(m, step);
-}
-
 /* Scopes that nest too deeply share the last kind, so the end of one may or may not end a slot. */
 static void end_slots(Model *m, uint32_t after)
 {
@@ -227,7 +190,7 @@ void tn_model_entry(Model *m, uint32_t index)
     if (source != NO_NODE)
         model_guard(m, index, source);
     if (node->meet != NO_NODE && node->meet != index)
-        take_from_junction(m, node);
+        tn_take_from_junction(m, node);
     if (node->kind == NODE_AFTER) {
         end_slots(m, index);
         for (uint32_t i = node->params.count; i < op_result_count(u, node->op); i++)
@@ -267,23 +230,7 @@ void tn_model_exit(Model *m, uint32_t index)
     if (targets.count != 1 || node->kind == NODE_JUNCTION)
         return;
     const Node *target = node_at(m->flow, targets.at[0]);
-    bool to_junction = target->kind == NODE_JUNCTION;
-    if (to_junction && SAME(node->last, target->op))
+    if (target->kind == NODE_JUNCTION && SAME(node->last, target->op))
         start_counter(m, targets.at[0], target->op);
-    Step step = tn_start_step(m);
-    for (uint32_t i = 0; i < (to_junction ? node->passed.count : target->params.count); i++) {
-        uint32_t variable = to_junction ? carried_by(m, targets.at[0], i)
-                                        : merged_variable(m, target->params.at[i]);
-        Bdd value = BDD_FALSE;
-        if (!variable)
-            continue;
-        bool is_known = i < node->passed.count
-                            ? tn_read_value(m, node_passed(m->flow, index, i), &value)
-                            : m->variables.at[variable].sort != VARIABLE_FLAG;
-        if (is_known)
-            tn_assign(m, &step, variable, value);
-        else
-            tn_renew(m, &step, variable, 1);
-    }
-    tn_add_step(m, step);
+    tn_pass_values(m, index);
 }

@@ -10,6 +10,7 @@ typedef struct {
     Indices live;
     uint32_t *live_round;    /* by variable: the node, plus one, in which it is in `live` */
     uint32_t *assigned_time; /* by variable */
+    uint32_t *last_move;     /* by variable: the last step that has copied it, plus one */
     uint32_t round;
 } Sweep;
 
@@ -71,7 +72,7 @@ static OpId op_near(const Flow *flow, uint32_t time)
     const Node *node = node_at(flow, moment->node);
     if (EXISTS(moment->op) || EXISTS(node->op))
         return EXISTS(moment->op) ? moment->op : node->op;
-    return EXISTS(node->first) ? node->first : node_at(flow, node->scope.after)->op;
+    return EXISTS(node->first) ? node->first : node_at(flow, node->scope->after)->op;
 }
 
 static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root)
@@ -90,6 +91,14 @@ static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root)
     tn_require(m, step, bdd_not(m->sets, both(m, lost, either(m, unfreed, is_over))));
 }
 
+/* A move that copies the variable at the time of its death can forget it at once. */
+static Step *last_to_need(const Sweep *s, uint32_t variable, Step *otherwise)
+{
+    uint32_t move = s->last_move[variable];
+    return move && s->m->steps.at[move - 1].time == s->m->time ? &s->m->steps.at[move - 1]
+                                                               : otherwise;
+}
+
 /* A variable that the node's last step has just given a new value lives on in the next node. */
 static void forget_dying(Sweep *s)
 {
@@ -98,7 +107,8 @@ static void forget_dying(Sweep *s)
     Step step = tn_start_step(m);
     Bdd holders = BDD_FALSE;
     uint32_t root = 0;
-    bool loses_hold = false, is_overwritten = false;
+    bool loses_hold = false;
+    bool is_gone = false; /* some variable no longer has the value that it died with */
     for (uint32_t i = 0; i < dying.count; i++) {
         const Variable *variable = &m->variables.at[dying.at[i]];
         bool lives_on =
@@ -108,18 +118,20 @@ static void forget_dying(Sweep *s)
             variable->time != m->time;
         loses_hold |= variable->sort != VARIABLE_FLAG;
         root = variable->root ? variable->root : root;
-        is_overwritten |= lives_on;
+        is_gone |= lives_on;
         if (lives_on)
             continue;
         s->live_round[dying.at[i]] = 0;
-        step.forgotten = both(m, step.forgotten, now(m, dying.at[i]));
+        Step *last = last_to_need(s, dying.at[i], &step);
+        last->forgotten = both(m, last->forgotten, now(m, dying.at[i]));
+        is_gone |= last != &step;
         if (variable->sort == VARIABLE_POINTER)
             holders = either(m, holders, now(m, dying.at[i]));
     }
     if (dying.count)
         drop_dead(s);
     if (loses_hold)
-        check_leak(s, &step, is_overwritten ? BDD_FALSE : holders, root);
+        check_leak(s, &step, is_gone ? BDD_FALSE : holders, root);
     tn_add_step(m, step);
 }
 
@@ -138,6 +150,7 @@ static void sweep_node(Sweep *s, uint32_t index, Steps old, uint32_t *taken)
         for (; *taken < old.count && old.at[*taken].time == m->time; ++*taken) {
             Span assigned = old.at[*taken].assigned;
             VEC_PUSH(m->q->arena, m->steps, old.at[*taken]);
+            s->last_move[old.at[*taken].moved] = m->steps.count;
             for (uint32_t i = assigned.first; i < assigned.first + assigned.count; i++) {
                 make_live(s, m->assigned.at[i]);
                 s->assigned_time[m->assigned.at[i]] = m->time;
@@ -152,7 +165,8 @@ void tn_add_deaths(Model *m)
 {
     Arena *arena = m->q->arena;
     Sweep s = {m, .live_round = ARENA_ARRAY(arena, uint32_t, m->variables.count),
-               .assigned_time = ARENA_ARRAY(arena, uint32_t, m->variables.count)};
+               .assigned_time = ARENA_ARRAY(arena, uint32_t, m->variables.count),
+               .last_move = ARENA_ARRAY(arena, uint32_t, m->variables.count)};
     find_ranges(&s);
     Steps old = m->steps;
     m->steps = (Steps){0};

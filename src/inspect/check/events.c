@@ -16,7 +16,7 @@ static uint32_t *find_stack_kinds(Inquiry *q)
 {
     uint32_t *kinds = ARENA_ARRAY(q->arena, uint32_t, q->flow->nodes.count);
     for (uint32_t node = 0; node < q->flow->nodes.count; node++) {
-        uint32_t after = node_at(q->flow, node)->scope.after;
+        uint32_t after = node_at(q->flow, node)->scope->after;
         kinds[node] = after == NO_NODE ? KIND_STACK : kinds[after];
         if (after != NO_NODE && kinds[node] + 1 < KIND_POOL)
             kinds[node] += tn_def_ends_its_slots(op_def(q->unit, node_at(q->flow, after)->op));

@@ -144,7 +144,6 @@ static void model_free_set(Model *m, OpId op)
     Span retained = tn_op_group(u, op, (Ref){REF_OPERAND, .index = 2});
     Listing list = read_listing(m, op, buffers.count);
     Bdd kept = BDD_FALSE, missed = BDD_FALSE;
-    Step step = tn_start_step(m);
     for (uint32_t i = 0; i < retained.count; i++) {
         ValueId value = op_operand(u, op, retained.first + i);
         uint32_t variable = tn_variable_of(m, op_result(u, op, i));
@@ -153,15 +152,16 @@ static void model_free_set(Model *m, OpId op)
         kept = either(m, kept, holds);
         missed =
             either(m, missed, both(m, holds, is_shifted(m->q, value) ? list.owned : list.shifted));
+        Step step = tn_start_step(m);
         tn_renew(m, &step, variable, 1);
         Bdd takes_over = bdd_same(m->sets, next(m, variable), list.owned);
         tn_require(m, &step, tn_bdd_choose(m->sets, holds, takes_over, BDD_TRUE));
+        tn_add_step(m, step);
     }
     Charge guess = {.op = op};
     tn_check_for(m, guess, FAULT_USE_AFTER_FREE, missed, BDD_TRUE);
     tn_check_for(m, guess, FAULT_DOUBLE_FREE, but_not(m, list.repeated, kept), BDD_TRUE);
     tn_check_for(m, guess, DOUBT_STALE_ADDRESS, both(m, kept, list.other), now(m, STATE_FREED));
-    tn_add_step(m, step);
     if (buffers.count)
         tn_check_frees(m, (Charge){.is_sure = true, .op = op}, but_not(m, list.owned, kept),
                        tn_heap_kind(m->q->checker, op_operand_type(u, op, 0)));

@@ -199,7 +199,7 @@ static void judge_node(Judge *j, uint32_t index)
             states = tn_after_step(m, &m->steps.at[i], states);
     }
     OpId stop = tn_dead_end_of(m, index);
-    if (!node_successors(m->flow, index).count && !node->scope.depth &&
+    if (!node_successors(m->flow, index).count && !node->scope->depth &&
         (!EXISTS(stop) || op_def(m->unit, stop)->is_users))
         add_exit(j, node->last, states);
 }

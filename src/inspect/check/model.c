@@ -4,18 +4,29 @@
 /* The work that a function may take, which keeps time and memory linear in its size. */
 enum { LEAST_WORK = 4000000, WORK_FOR_EACH_TIME = 400 };
 
-static void add_interface(Model *m)
+/* This comes last, so that each argument's variable lies beside those of its first use. */
+static void name_arguments(Model *m)
 {
     const Inquiry *q = m->q;
+    uint32_t count = 0;
     BlockId entry = node_at(m->flow, 0)->block;
     for (uint32_t i = 0; i < block_argument_count(m->unit, entry); i++) {
         uint32_t variable = tn_variable_of(m, block_argument(m->unit, entry, i));
         if (!variable || i >= q->contract->argument_count)
             continue;
-        m->variables.at[variable].time = 0;
+        count++;
+        if (q->is_called)
+            m->variables.at[variable].time = 0;
         m->variables.at[variable].name = argument_name(i);
         m->has_flag_arguments |= m->variables.at[variable].sort == VARIABLE_FLAG;
     }
+    if (count > MOST_LIVE_VARIABLES)
+        m->sets->work_left = -1;
+}
+
+static void add_results(Model *m)
+{
+    const Inquiry *q = m->q;
     m->results = ARENA_ARRAY(q->arena, uint32_t, q->contract->result_count);
     for (uint32_t i = 0; i < q->contract->result_count; i++) {
         bool of_flag = function_result(q->function->type, i) == m->unit->ctx->bool_type;
@@ -36,6 +47,23 @@ static const uint32_t *count_changes(const Inquiry *q)
     for (uint32_t time = 1; time < q->flow->moments.count; time++)
         changes[time] += changes[time - 1];
     return changes;
+}
+
+static Lists find_retained_flags(const Inquiry *q)
+{
+    const Unit *u = q->unit;
+    Arcs arcs = {0};
+    VEC_EACH(const Moment, moment, q->flow->moments) {
+        if (!EXISTS(moment->op) || !op_has_trait(u, moment->op, TRAIT_FREES_SET))
+            continue;
+        Span retained = tn_op_group(u, moment->op, (Ref){REF_OPERAND, .index = 2});
+        for (uint32_t i = 0; i < retained.count; i++) {
+            uint32_t root = root_of(q->roots, op_operand(u, moment->op, retained.first + i));
+            if (root)
+                VEC_PUSH(q->arena, arcs, (Arc){root, op_result(u, moment->op, i).index});
+        }
+    }
+    return tn_lists_forward(q->arena, q->roots->all.count, arcs);
 }
 
 /* The events of a call come first, as they concern the buffers that its relation does not. */
@@ -61,15 +89,17 @@ Model *tn_model(Inquiry *q)
                  q->flow,
                  ARENA_NEW(q->arena, Bdds),
                  .of_value = ARENA_ARRAY(q->arena, uint32_t, q->unit->values.limit),
+                 .retained_flags = find_retained_flags(q),
                  .changes = count_changes(q),
                  .repeats = ARENA_ARRAY(q->arena, uint32_t, q->flow->nodes.count)};
     *m->sets = tn_bdds(q->arena, LEAST_WORK + (int64_t)WORK_FOR_EACH_TIME * q->flow->moments.count);
     while (m->variables.count < STATE_COUNT)
         tn_new_variable(m, (Variable){.name = m->variables.count});
-    add_interface(m);
+    add_results(m);
     tn_number_tasks(m);
     for (m->time = 1; m->time < q->flow->moments.count && !bdds_are_spent(m->sets); m->time++)
         model_time(m);
+    name_arguments(m);
     tn_add_deaths(m);
     return m;
 }

@@ -31,7 +31,7 @@ typedef enum { VARIABLE_FLAG, VARIABLE_POINTER, VARIABLE_ADDRESS } Sort;
 
 typedef struct {
     Sort sort;
-    uint32_t time; /* when it is defined; 0 for an argument or a result, which is never forgotten */
+    uint32_t time; /* of its definition; 0 if a contract needs it, so that it is never forgotten */
     uint32_t root;
     uint32_t name; /* in a contract: see argument_name and result_name */
 } Variable;
@@ -56,6 +56,7 @@ typedef struct {
     Span assigned;      /* in the model's list */
     const Check *check; /* in place of a change */
     Decision decision;
+    uint32_t moved; /* a variable that it copies, and may forget if that dies at this time */
 } Step;
 typedef VEC(Step) Steps;
 
@@ -67,6 +68,7 @@ typedef struct {
     VEC(Variable) variables; /* from STATE_COUNT */
     uint32_t *of_value;
     IndexMap of_junction; /* from a junction and a place in its list, or its counter */
+    Lists retained_flags; /* by root: free-sets' results for it, to be put beside it */
     uint32_t *results;    /* by place, or 0 */
     Arcs uses;            /* from a variable to a time */
     Indices assigned;
@@ -176,6 +178,20 @@ void tn_check_tasks_have_ended(Model *m, Charge charge, Bdd frees);
 /* calls.c */
 void tn_model_call(Model *m, OpId op, const Contract *callee);
 void tn_model_return(Model *m, OpId op);
+
+/* moves.c */
+typedef struct {
+    uint32_t target, source; /* variables; a constant has no source */
+    Bdd value;
+    bool is_known;
+    bool reads_target; /* its source may be the target of another move */
+} Move;
+typedef VEC(Move) Moves;
+
+Move tn_move(Model *m, uint32_t target, ValueId value);
+void tn_add_moves(Model *m, Moves moves);
+void tn_pass_values(Model *m, uint32_t index); /* along the node's only edge */
+void tn_take_from_junction(Model *m, const Node *node);
 
 /* control.c: the steps on entering a node, and on leaving it. */
 void tn_model_entry(Model *m, uint32_t index);

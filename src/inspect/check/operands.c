@@ -21,10 +21,10 @@ static bool may_return_handle(const Unit *u, OpId op)
 void tn_note_deferred_use(Reader *r, uint32_t root)
 {
     const Flow *flow = r->flow;
-    uint32_t depth = node_at(flow, root_node(r->q->roots, root))->scope.depth;
+    uint32_t depth = node_at(flow, root_node(r->q->roots, root))->scope->depth;
     const Node *node = node_at(flow, node_of_time(flow, r->time));
-    while (node->scope.pinned != NO_NODE &&
-           (node = node_at(flow, node->scope.pinned))->scope.depth >= depth) {
+    while (node->scope->pinned != NO_NODE &&
+           (node = node_at(flow, node->scope->pinned))->scope->depth >= depth) {
         use_in_task(r, node->op, root);
         if (!tn_op_is_declared(op_def(r->unit, node->op)) && may_return_handle(r->unit, node->op))
             tn_add_event(r->q, (Event){EVENT_KEEP, root, r->time, .op = node->op});
@@ -124,9 +124,11 @@ static bool may_end_block(const Unit *u, OpId op)
 /* A buffer of unknown origin may be a view of any operand, unless it is an element of that. */
 static bool may_come_back(const Reader *r, ValueId value, const Type *operand)
 {
-    const Root *root = root_at(r->q->roots, root_of(r->q->roots, value));
+    uint32_t index = root_of(r->q->roots, value);
+    const Root *root = root_at(r->q->roots, index);
     return SAME(root->value, value) && root->kind == ROOT_OUTSIDE &&
-           value_type(r->unit, value) != operand->type && !is_choice(r->unit, r->op, root->alias);
+           value_type(r->unit, value) != operand->type &&
+           !is_choice(r->unit, r->op, tn_root_alias(r->q->roots, index));
 }
 
 static bool comes_back_unexplained(const Reader *r, uint32_t operand)

@@ -42,13 +42,26 @@ typedef struct {
     uint32_t *ends_root; /* by time: the root that was last seen to end there */
 } Room;
 
+/* A task uses the buffer until it is awaited. False if that cannot be counted on. */
+static bool add_uses(Inquiry *q, const Event *event, Indices *times)
+{
+    VEC_PUSH(q->arena, *times, event->time);
+    if (event->kind != EVENT_TASK)
+        return true;
+    const Completion *completion = task_completion(&q->tasks, event->op);
+    VEC_EACH(const OpId, wait, completion->waits)
+        VEC_PUSH(q->arena, *times, q->flow->op_times[wait->index]);
+    return tn_task_ends_within(&q->tasks, completion, root_at(q->roots, event->root)->time);
+}
+
 /* A buffer that may be kept is unproved anyway, and may be left unfreed. */
 static bool ends_where_it_dies(Inquiry *q, uint32_t root, bool is_kept, Room *room)
 {
     IndexList events = list_of(&q->events_of, root);
     room->times.count = 0;
     for (uint32_t i = 0; i < events.count; i++)
-        VEC_PUSH(q->arena, room->times, event_in(q, events, i)->time);
+        if (!add_uses(q, event_in(q, events, i), &room->times))
+            return false;
     uint32_t defined = root_at(q->roots, root)->time;
     tn_live_outline(&q->live, defined, (IndexList){room->times.at, room->times.count}, defined);
     uint32_t endings = 0;
@@ -68,7 +81,7 @@ static bool ends_where_it_dies(Inquiry *q, uint32_t root, bool is_kept, Room *ro
 static bool is_simple(Inquiry *q, uint32_t root, Record record, Room *room)
 {
     uint32_t harmless = bit(EVENT_BIRTH) | bit(EVENT_USE) | bit(EVENT_KEEP);
-    if (record.kind < KIND_STACK && root_at(q->roots, root)->kind != ROOT_ARGUMENT)
+    if (!kind_is_stack(record.kind) && root_at(q->roots, root)->kind != ROOT_ARGUMENT)
         harmless |= bit(EVENT_TASK);
     if (record.kind < KIND_POOL)
         return !(record.seen & ~harmless);

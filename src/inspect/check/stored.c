@@ -151,7 +151,7 @@ void tn_check_stored_buffers(Inquiry *q)
         return;
     VEC_EACH(const Event, event, q->events)
         if (event->kind == EVENT_USE && !event->is_unsure && !s.live_counts[event->time] &&
-            node_at(q->flow, node_of_time(q->flow, event->time))->scope.pinned == NO_NODE &&
+            node_at(q->flow, node_of_time(q->flow, event->time))->scope->pinned == NO_NODE &&
             is_from_own_box(q, event->root))
             report(&s, event);
 }

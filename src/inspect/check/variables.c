@@ -22,11 +22,15 @@ uint32_t tn_variable_of(Model *m, ValueId value)
     if (root ? !m->q->tracked[root] : !is_flag(m->unit, value) && !is_address(m->q, value))
         return 0;
     uint32_t *slot = &m->of_value[(root ? root_at(m->q->roots, root)->value : value).index];
-    if (!*slot)
-        *slot = tn_new_variable(
-            m, root ? variable_for_root(m, root)
-                    : (Variable){is_flag(m->unit, value) ? VARIABLE_FLAG : VARIABLE_ADDRESS,
-                                 .time = tn_flow_time_of(m->flow, value)});
+    if (*slot)
+        return *slot;
+    *slot = tn_new_variable(
+        m, root ? variable_for_root(m, root)
+                : (Variable){is_flag(m->unit, value) ? VARIABLE_FLAG : VARIABLE_ADDRESS,
+                             .time = tn_flow_time_of(m->flow, value)});
+    IndexList flags = list_of(&m->retained_flags, root);
+    for (uint32_t i = 0; i < flags.count; i++)
+        tn_variable_of(m, (ValueId){flags.at[i]});
     return *slot;
 }
 

@@ -30,7 +30,7 @@ static void end_every_run(const Model *m, OpId task, Arcs *endings)
 
 static uint32_t pinned_at(const Flow *flow, OpId op)
 {
-    return node_at(flow, node_of_time(flow, flow->op_times[op.index]))->scope.pinned;
+    return node_at(flow, node_of_time(flow, flow->op_times[op.index]))->scope->pinned;
 }
 
 /* A wait ends the latest run, unless it is in a region that may run at another time. False if the

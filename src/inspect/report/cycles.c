@@ -124,8 +124,8 @@ Repetition tn_repetition(const Cycles *c, uint32_t time, bool on_stack, int64_t 
     const Flow *flow = c->flow;
     uint32_t node = node_of_time(flow, time), loops = c->nesting.of_node[node].depth;
     Repetition r = {.runs = 1, .frame = NO_NODE};
-    for (uint32_t after = node_at(flow, node)->scope.after; after != NO_NODE && r.frame == NO_NODE;
-         after = node_at(flow, after)->scope.after) {
+    for (uint32_t after = node_at(flow, node)->scope->after; after != NO_NODE && r.frame == NO_NODE;
+         after = node_at(flow, after)->scope->after) {
         OpId op = node_at(flow, after)->op;
         const OpDef *def = op_def(flow->unit, op);
         bool is_later = tn_op_runs_later(def);

@@ -71,10 +71,10 @@ static void follow_back(Finder *f, ValueId value)
         return;
     const Node *node = node_at(f->flow, node_of_time(f->flow, time));
     if (time == node->start && node->params.count) {
-        uint32_t first = value_at(u, node->params.at[0])->place;
+        uint32_t first = value_at(u, node_param(f->flow, node, 0))->place;
         if (place < first)
             return;
-        mark_busy(f, EXISTS(op) ? op : region_at(u, node->scope.region)->op);
+        mark_busy(f, EXISTS(op) ? op : region_at(u, node->scope->region)->op);
         want_inputs(f, node, place - first);
     } else if (EXISTS(op)) {
         const Alias *alias = tn_alias_of_result(u, op, place);
@@ -90,7 +90,7 @@ static void follow_back(Finder *f, ValueId value)
 static void find_handles(Finder *f)
 {
     Survey *survey = f->survey;
-    want_branches(f, node_at(f->flow, 0)->scope.region);
+    want_branches(f, node_at(f->flow, 0)->scope->region);
     for (uint32_t root = 1; root < survey->roots->all.count; root++)
         follow_back(f, root_at(survey->roots, root)->value);
     for (uint32_t time = 1; time < f->flow->moments.count; time++) {

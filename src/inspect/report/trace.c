@@ -34,7 +34,7 @@ static void enter(Tracer *t, uint32_t from, uint32_t by, uint32_t to)
         VEC_PUSH(t->arena, t->words,
                  i < passed ? fact_of(t, node_passed(flow, from, i)) : FACT_UNKNOWN);
     for (uint32_t i = 0; i < count; i++)
-        tn_state_set(t, target->params.at[i], t->words.at[i]);
+        tn_state_set(t, node_param(flow, target, i), t->words.at[i]);
     if (by != from)
         tn_ledger_cross(t, from, by);
     tn_ledger_cross(t, by, to);

@@ -126,7 +126,8 @@ static void emit_frees(const Ownership *o, Emitter *e)
                 tn_emitted(e, planned->condition, node_of_time(o->body->flow, planned->time));
             b = tn_build_region(&b, tn_build_conditional(&b, flag, (Types){0}), 0);
         }
-        build_free(&b, root_at(o->body->roots, planned->root), planned->allocator);
+        build_free(&b, root_at(o->body->roots, planned->root),
+                   o->body->conventions->allocators.at[planned->allocator]);
         previous = planned;
     }
 }
@@ -144,7 +145,7 @@ static void emit_claims(const Ownership *o, Emitter *e)
             flags.at[i] = tn_emitted(e, o->claims.at[k * count + i], 0);
         tn_op_add_operands(u, op, op_def(u, op)->returns, flags);
     }
-    FOR_EACH_BLOCK(block, u, node_at(flow, 0)->scope.region) {
+    FOR_EACH_BLOCK(block, u, node_at(flow, 0)->scope->region) {
         OpId op = block_at(u, block)->last;
         if (!count || !ref_exists(op_def(u, op)->returns) || flow->op_times[op.index])
             continue;
@@ -157,7 +158,11 @@ static void emit_claims(const Ownership *o, Emitter *e)
 void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
 {
     tn_variables_resolve(&o->variables);
-    tn_terms_simplify(&o->terms, wanted_terms(o));
+    tn_scratch_close(o->body->unit->ctx, o->planning);
+    ARENA_DROP(o->body->arena, o->body->custody, o->body->roots->all.count);
+    TermIds wanted = wanted_terms(o);
+    tn_terms_simplify(&o->terms, wanted);
+    VEC_DROP(o->body->arena, wanted);
     if (!convention_is_fixed)
         fix_convention(o);
     keep_flagged_claims(o);

@@ -24,12 +24,12 @@ enum {
 typedef enum { KEPT_BY_OP, KEPT_BY_UNDECLARED_OP, KEPT_BY_CALLEE, KEPT_BY_TASK } Keeper;
 
 typedef struct {
-    uint32_t flags;
     Allocators source; /* those of the new buffer that the root itself may bring in */
     Allocators
         allocators; /* those of all the buffers that it may hold and the function must free */
     OpId captor;
-    Keeper keeper;
+    Keeper keeper : 8;
+    unsigned flags : 24;
 } Custody;
 
 /* An op in the input that frees one root's buffer. */
@@ -44,7 +44,7 @@ typedef struct {
     Convention *convention;
     Unit *unit;
     const Flow *flow;
-    const Roots *roots;
+    Roots *roots;
     Tasks tasks;
     bool has_shifts;
     bool forks; /* some branch may take several of its edges */

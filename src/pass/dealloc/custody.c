@@ -8,7 +8,7 @@ void tn_body_capture(Body *body, uint32_t root, OpId captor, Keeper keeper)
 {
     Custody *custody = &body->custody[root];
     if (!(custody->flags & CUSTODY_CAPTURED))
-        *custody = (Custody){custody->flags | CUSTODY_CAPTURED, custody->source, 0, captor, keeper};
+        *custody = (Custody){custody->source, 0, captor, keeper, custody->flags | CUSTODY_CAPTURED};
 }
 
 static void add_feed(Body *body, uint32_t from, uint32_t to)
@@ -196,6 +196,7 @@ Body *tn_body_study(Arena *arena, Conventions *conventions, uint32_t function)
     body->custody = ARENA_ARRAY(arena, Custody, count);
     VEC_EACH(const Arc, feed, body->roots->feeds)
         add_feed(body, feed->from, feed->to);
+    VEC_DROP(arena, body->roots->feeds);
     for (uint32_t root = 1; root < count; root++)
         start_root(body, root);
     tn_body_find_uses(body);

@@ -29,12 +29,16 @@ static bool has_address(const Body *body, const Root *root)
            !(root->has_unknown_input && body->has_shifts);
 }
 
-Identities tn_identities(const Body *body, Terms *terms)
+Identities tn_identities(Arena *arena, const Body *body, Terms *terms)
 {
     const Roots *roots = body->roots;
     uint32_t count = roots->all.count;
-    Identities ids = {body, terms, ARENA_ARRAY(body->arena, uint32_t, count),
-                      .ties = ARENA_ARRAY(body->arena, uint32_t, count), .has_addresses = true};
+    Identities ids = {arena,
+                      body,
+                      terms,
+                      ARENA_ARRAY(arena, uint32_t, count),
+                      .ties = ARENA_ARRAY(arena, uint32_t, count),
+                      .has_addresses = true};
     IndexMap first_with_inputs = {0};
     for (uint32_t root = 0; root < count; root++) {
         ids.classes[root] = ids.ties[root] = root;
@@ -44,11 +48,12 @@ Identities tn_identities(const Body *body, Terms *terms)
                                : NULL;
         if (node && node_successors(body->flow, node->meet).count > 1 &&
             node->meet != root_node(roots, root)) {
-            uint32_t *first = tn_index_map_slot(body->arena, &first_with_inputs,
+            uint32_t *first = tn_index_map_slot(arena, &first_with_inputs,
                                                 pair_key(node->meet, root_at(roots, root)->place));
             ids.ties[root] = *first = *first ? *first : root;
         }
     }
+    tn_index_map_drop(arena, &first_with_inputs);
     VEC_EACH(const Arc, feed, body->feeds)
         if (body->custody[feed->from].allocators)
             tn_set_unite(ids.classes, feed->from, feed->to);
@@ -82,14 +87,14 @@ static uint64_t key_of(Fact fact, bool for_tie)
 
 static TermId remember(Identities *ids, uint64_t key, TermId term)
 {
-    *tn_index_map_slot(ids->body->arena, &ids->known, key) = term.index;
-    VEC_PUSH(ids->body->arena, ids->trail, key);
+    *tn_index_map_slot(ids->arena, &ids->known, key) = term.index;
+    VEC_PUSH(ids->arena, ids->trail, key);
     return term;
 }
 
 static TermId leave_open(Identities *ids, Fact fact, TermId term)
 {
-    VEC_PUSH(ids->body->arena, ids->open, (Question){fact, term});
+    VEC_PUSH(ids->arena, ids->open, (Question){fact, term});
     return term;
 }
 
@@ -178,7 +183,7 @@ static void answer_merge(Identities *ids, Question question)
 static TermId answer_choice(Identities *ids, Fact fact)
 {
     const Unit *u = ids->body->unit;
-    const Alias *alias = root_in(ids, fact.root)->alias;
+    const Alias *alias = tn_root_alias(ids->body->roots, fact.root);
     OpId op = root_op(ids->body->roots, fact.root);
     TermId condition = tn_term_value(ids->terms, tn_op_group_value(u, op, alias->condition));
     TermId if_true = ask_of(ids, fact, tn_op_group_value(u, op, alias->source));
@@ -259,7 +264,7 @@ static bool answer_all(Identities *ids, uint32_t most_steps)
     for (uint32_t steps = 0; ids->open.count; steps++) {
         if (steps == most_steps) {
             VEC_EACH(uint64_t, key, ids->trail)
-                *tn_index_map_slot(ids->body->arena, &ids->known, *key) = 0;
+                *tn_index_map_slot(ids->arena, &ids->known, *key) = 0;
             ids->open.count = ids->trail.count = 0;
             return false;
         }

@@ -9,6 +9,7 @@
 #include "pass/ssa/terms.h"
 
 typedef struct {
+    Arena *arena;
     const Body *body;
     Terms *terms;
     uint32_t *classes;  /* by root: roots that may share a managed buffer have the same number */
@@ -19,7 +20,7 @@ typedef struct {
     VEC(uint64_t) trail; /* what the current question has added to `known` */
 } Identities;
 
-Identities tn_identities(const Body *body, Terms *terms);
+Identities tn_identities(Arena *arena, const Body *body, Terms *terms);
 
 /* Whether two roots that are live together hold one buffer. */
 TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b);

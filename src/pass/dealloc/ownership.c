@@ -5,11 +5,16 @@
 
 #include "analysis/liveness.h"
 
-bool tn_can_inherit(const Ownership *o, uint32_t root)
+static bool *find_heirs(const Ownership *o)
 {
-    RootKind kind = root_at(o->body->roots, root)->kind;
-    return is_managed(o, root) && list_of(&o->body->graph.predecessors, root).count &&
-           (kind == ROOT_MERGE || kind == ROOT_CHOICE || kind == ROOT_RESULT);
+    const Body *body = o->body;
+    bool *is_heir = ARENA_ARRAY(o->planning, bool, body->roots->all.count);
+    for (uint32_t root = 1; root < body->roots->all.count; root++) {
+        RootKind kind = root_at(body->roots, root)->kind;
+        is_heir[root] = is_managed(o, root) && list_of(&body->graph.predecessors, root).count &&
+                        (kind == ROOT_MERGE || kind == ROOT_CHOICE || kind == ROOT_RESULT);
+    }
+    return is_heir;
 }
 
 static void find_range(const Ownership *o, Liveness *live, uint32_t root)
@@ -27,18 +32,17 @@ static void find_lifetimes(Ownership *o)
         if (!is_managed(o, root))
             continue;
         uint32_t defined = root_at(body->roots, root)->time;
-        if (tn_can_inherit(o, root))
+        if (can_inherit(o, root))
             find_range(o, &live, root);
         else
             tn_live_outline(&live, defined, list_of(&o->uses, root), defined);
         VEC_EACH(uint32_t, time, live.ends)
             VEC_PUSH(scratch, deaths, (Arc){*time, root});
-        for (uint32_t i = 0, count = tn_can_inherit(o, root) ? live.live_in.count : 0; i < count;
-             i++)
+        for (uint32_t i = 0, count = can_inherit(o, root) ? live.live_in.count : 0; i < count; i++)
             VEC_PUSH(scratch, heirs, (Arc){live.live_in.at[i], root});
     }
-    o->deaths = tn_lists_forward(body->arena, body->flow->moments.count, deaths);
-    o->live_heirs = tn_lists_forward(body->arena, body->flow->nodes.count, heirs);
+    o->deaths = tn_lists_forward(o->planning, body->flow->moments.count, deaths);
+    o->live_heirs = tn_lists_forward(o->planning, body->flow->nodes.count, heirs);
     tn_scratch_close(body->unit->ctx, scratch);
 }
 
@@ -48,34 +52,49 @@ Ownership *tn_ownership_start(Body *body)
     Ownership *o = ARENA_NEW(body->arena, Ownership);
     o->body = body;
     o->terms = tn_terms(body->arena, body->flow);
-    o->variables.terms = &o->terms;
-    o->identities = tn_identities(body, &o->terms);
-    o->variable_of = ARENA_ARRAY(body->arena, uint32_t, count);
-    o->fixed = ARENA_ARRAY(body->arena, TermId, count);
-    o->uses = tn_lists_forward(body->arena, count, body->uses);
+    o->planning = tn_scratch_open(body->unit->ctx);
+    o->variables = (Variables){.terms = &o->terms, .arena = o->planning};
+    o->uses = tn_lists_forward(o->planning, count, body->uses);
+    VEC_DROP(body->arena, body->uses);
+    VEC_DROP(body->arena, body->roots->values);
+    o->is_heir = find_heirs(o);
+    tn_lists_drop(body->arena, &body->graph.successors);
+    tn_lists_drop(body->arena, &body->graph.predecessors);
+    o->identities = tn_identities(o->planning, body, &o->terms);
+    VEC_DROP(body->arena, body->feeds);
     find_lifetimes(o);
+    o->variable_of = ARENA_ARRAY(o->planning, uint32_t, count);
+    o->local = ARENA_ARRAY(o->planning, TermId, count);
     return o;
+}
+
+/* Most heirs die in the node that defines them, and need no variable. */
+static bool has_variable_in(Ownership *o, uint32_t node, uint32_t root)
+{
+    uint32_t home = root_node(o->body->roots, root);
+    if (!o->variable_of[root] && node != home && can_inherit(o, root)) {
+        uint32_t variable = tn_variable_declare(&o->variables, home, o->body->unit->ctx->bool_type);
+        tn_variable_write(&o->variables, home, variable, o->local[root]);
+        o->variable_of[root] = variable + 1;
+    }
+    return o->variable_of[root];
 }
 
 TermId tn_ownership_read(Ownership *o, uint32_t node, uint32_t root)
 {
-    if (o->variable_of[root])
+    if (has_variable_in(o, node, root))
         return tn_variable_read(&o->variables, node, o->variable_of[root] - 1);
-    return EXISTS(o->fixed[root]) ? o->fixed[root] : TERM_FALSE;
+    return EXISTS(o->local[root]) ? o->local[root] : TERM_FALSE;
 }
 
 void tn_ownership_reset(Ownership *o, uint32_t node, uint32_t root, TermId owned)
 {
-    if (!tn_can_inherit(o, root)) {
-        assert(node == root_node(o->body->roots, root));
-        o->fixed[root] = owned;
+    if (has_variable_in(o, node, root)) {
+        tn_variable_write(&o->variables, node, o->variable_of[root] - 1, owned);
         return;
     }
-    if (!o->variable_of[root])
-        o->variable_of[root] =
-            1 + tn_variable_declare(&o->variables, root_node(o->body->roots, root),
-                                    o->body->unit->ctx->bool_type);
-    tn_variable_write(&o->variables, node, o->variable_of[root] - 1, owned);
+    assert(node == root_node(o->body->roots, root));
+    o->local[root] = owned;
 }
 
 void tn_ownership_join(Ownership *o, uint32_t node, uint32_t root, TermId owned)
@@ -94,7 +113,7 @@ void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId co
                                ? tn_from_allocator(&o->identities, root, first_allocator(rest))
                                : TERM_TRUE;
         VEC_PUSH(body->arena, o->frees,
-                 (PlannedFree){time, root, body->conventions->allocators.at[first_allocator(rest)],
+                 (PlannedFree){time, root, first_allocator(rest),
                                term_and(&o->terms, condition, from_here)});
     }
 }

@@ -13,7 +13,7 @@
 
 typedef struct {
     uint32_t time, root;
-    Allocator allocator;
+    uint32_t allocator; /* its place among those of the conventions */
     TermId condition;
 } PlannedFree;
 typedef VEC(PlannedFree) PlannedFrees;
@@ -30,21 +30,24 @@ typedef struct {
 typedef struct {
     Body *body;
     Terms terms;
+
+    Arena *planning; /* holds what is needed only until the plan is complete: */
     Variables variables;
     Identities identities;
-    uint32_t *variable_of; /* by root that can inherit: its variable, plus one */
-    TermId *fixed;         /* by any other root: its ownership */
-
-    Lists deaths;     /* by time: the managed roots that die then */
-    Lists live_heirs; /* by node: the roots that can inherit and are live at its start */
-    Lists uses;       /* by root: its times */
+    bool *is_heir;         /* by root: whether it can inherit */
+    uint32_t *variable_of; /* by heir that was met beyond its own node: its variable, plus one */
+    TermId *local;         /* by any other root: its ownership */
+    Lists deaths;          /* by time: the managed roots that die then */
+    Lists live_heirs;      /* by node: the roots that can inherit and are live at its start */
+    Lists uses;            /* by root: its times */
 
     PlannedFrees frees;
     VEC(PlannedCopy) copies;
     TermIds claims; /* for each return in turn, one for each claim of the convention */
 } Ownership;
 
-/* Finds when each root dies. No root has an ownership yet. */
+/* Finds when each root dies. No root has an ownership yet. Opens a scratch arena, and uses up the
+ * body's uses, feeds, graph and list of values. */
 Ownership *tn_ownership_start(Body *body);
 
 /* Whether the root may hold a buffer that the function must free. */
@@ -54,7 +57,10 @@ static inline bool is_managed(const Ownership *o, uint32_t root)
 }
 
 /* Whether it may hold a buffer that an older root owns, and so take it over. */
-bool tn_can_inherit(const Ownership *o, uint32_t root);
+static inline bool can_inherit(const Ownership *o, uint32_t root)
+{
+    return o->is_heir[root];
+}
 
 /* A root's ownership in a node: read it, set it, or add a case in which it is the owner. Only a
  * root that can inherit may change it after its definition. Where paths disagree, a merge resolves

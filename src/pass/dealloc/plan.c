@@ -74,7 +74,7 @@ static void define_roots(Planner *p, uint32_t time)
         if (!is_managed(p->o, p->next_root))
             continue;
         tn_ownership_reset(p->o, p->node, p->next_root, first_ownership(p, p->next_root));
-        if (tn_can_inherit(p->o, p->next_root))
+        if (can_inherit(p->o, p->next_root))
             list_heir(p, p->next_root);
     }
 }
@@ -115,11 +115,11 @@ static void move_along_edge(Planner *p)
     uint32_t target = node_successors(flow, p->node).at[0];
     if (node_at(flow, target)->kind == NODE_JUNCTION)
         target = node_successors(flow, target).at[0];
-    ValueIds params = node_at(flow, target)->params;
-    for (uint32_t i = 0; i < node->passed.count && i < params.count; i++) {
+    const Node *taker = node_at(flow, target);
+    for (uint32_t i = 0; i < node->passed.count && i < taker->params.count; i++) {
         TermId owned = take_leaving(p, node_passed(flow, p->node, i));
         if (!SAME(owned, TERM_FALSE)) {
-            TermId merge = merge_of(p, root_of(p->body->roots, params.at[i]));
+            TermId merge = merge_of(p, root_of(p->body->roots, node_param(flow, taker, i)));
             term_at(&p->o->terms, merge)->inputs[node->slot] = owned;
         }
     }
@@ -220,8 +220,8 @@ static void leave_node(Planner *p, IndexList dying)
 static bool is_borrowed_here(const Planner *p, uint32_t root)
 {
     const Flow *flow = p->body->flow;
-    return node_at(flow, p->node)->scope.pinned !=
-           node_at(flow, root_node(p->body->roots, root))->scope.pinned;
+    return node_at(flow, p->node)->scope->pinned !=
+           node_at(flow, root_node(p->body->roots, root))->scope->pinned;
 }
 
 static void settle_deaths(Planner *p, uint32_t time)

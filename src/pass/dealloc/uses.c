@@ -16,9 +16,9 @@ static void use_at(Body *body, uint32_t root, uint32_t time)
 static const Node *borrower_around(const Body *body, uint32_t root, const Node *node)
 {
     const Flow *flow = body->flow;
-    const Node *after = node->scope.pinned == NO_NODE ? NULL : node_at(flow, node->scope.pinned);
-    uint32_t depth = node_at(flow, root_node(body->roots, root))->scope.depth;
-    return after && after->scope.depth >= depth ? after : NULL;
+    const Node *after = node->scope->pinned == NO_NODE ? NULL : node_at(flow, node->scope->pinned);
+    uint32_t depth = node_at(flow, root_node(body->roots, root))->scope->depth;
+    return after && after->scope->depth >= depth ? after : NULL;
 }
 
 /* A use inside an op that only borrows lasts to that op's end. The walk is as long as such ops
@@ -383,10 +383,10 @@ static void outlast_heirs(Body *body, uint32_t root)
 {
     const Flow *flow = body->flow;
     const Node *node = node_at(flow, root_node(body->roots, root));
-    if (node->scope.after == NO_NODE || !node->closed)
+    if (node->scope->after == NO_NODE || !node->closed)
         return;
-    const OpDef *def = op_def(body->unit, node_at(flow, node->scope.after)->op);
-    uint32_t place = region_at(body->unit, node->scope.region)->place;
+    const OpDef *def = op_def(body->unit, node_at(flow, node->scope->after)->op);
+    uint32_t place = region_at(body->unit, node->scope->region)->place;
     if (def->entry && tn_op_region_def(def, place)->flags & REGION_STRAIGHT &&
         root_at(body->roots, root)->time < node->end)
         use_at(body, root, node->end - 1);

@@ -31,7 +31,7 @@ static uint32_t *slot_for(Reuser *r, uint64_t hash)
 {
     const Flow *flow = r->subject->flow;
     uint32_t node = node_of_time(flow, r->time);
-    uint64_t key = hash_mix(hash, node_at(flow, node)->scope.sealed) | 1;
+    uint64_t key = hash_mix(hash, node_at(flow, node)->scope->sealed) | 1;
     uint32_t *slot = tn_index_map_slot(r->subject->arena, &r->latest, key);
     while (*slot && !dominates(&flow->tree, node_of_time(flow, r->facts.at[*slot].time), node))
         *slot = r->facts.at[*slot].hidden;

@@ -23,7 +23,7 @@ static uint32_t count_local_variables(const Flow *flow, uint32_t classes)
 {
     uint64_t cost = 1;
     for (uint32_t i = 0; i < flow->nodes.count; i++) {
-        uint64_t inputs = node_predecessors(flow, i).count + node_at(flow, i)->scope.depth;
+        uint64_t inputs = node_predecessors(flow, i).count + node_at(flow, i)->scope->depth;
         cost = inputs > cost ? inputs : cost;
     }
     uint64_t most = 1 + (FREE_INPUTS + (uint64_t)INPUTS_PER_MOMENT * flow->moments.count) / cost;
@@ -88,9 +88,9 @@ static OpId op_at_boundary(const Flow *flow, const Node *node)
 {
     if (node->kind == NODE_AFTER)
         return node->op;
-    bool is_entry = node->kind == NODE_BLOCK && node->scope.after != NO_NODE &&
+    bool is_entry = node->kind == NODE_BLOCK && node->scope->after != NO_NODE &&
                     !EXISTS(block_at(flow->unit, node->block)->previous);
-    return is_entry ? node_at(flow, node->scope.after)->op : (OpId){0};
+    return is_entry ? node_at(flow, node->scope->after)->op : (OpId){0};
 }
 
 /* An op's own effects may come at any moment while its regions run. */
@@ -181,7 +181,7 @@ Versions *tn_versions(Arena *arena, Aliasing *aliasing)
     versions->first_step = ARENA_ARRAY(arena, uint32_t, origins->touches.count);
     versions->change_step = ARENA_ARRAY(arena, uint32_t, origins->touches.count);
     Builder b = {arena, flow, origins, versions, .terms = tn_terms(arena, flow)};
-    b.classes.terms = &b.terms;
+    b.classes = (Variables){.terms = &b.terms, .arena = arena};
     mark_holders(&b);
 
     Lists homed = declare_variables(&b);

@@ -13,8 +13,8 @@ static OpId outermost_op(const Flow *flow, uint32_t time)
 {
     const Node *node = node_at(flow, node_of_time(flow, time));
     OpId op = EXISTS(flow->moments.at[time].op) ? flow->moments.at[time].op : node->op;
-    while (node->scope.depth) {
-        node = node_at(flow, node->scope.after);
+    while (node->scope->depth) {
+        node = node_at(flow, node->scope->after);
         op = node->op;
     }
     return op;
@@ -41,7 +41,7 @@ static Cursor end_of_block(const Buffers *all, BlockId block)
 static void free_arena(const Buffers *all, const Plan *plan, Builder b, ValueId arena)
 {
     const Unit *u = all->unit;
-    RegionId body = node_at(all->flow, 0)->scope.region;
+    RegionId body = node_at(all->flow, 0)->scope->region;
     OpId last_user = outermost_op(all->flow, plan->last_time);
     FOR_EACH_BLOCK(block, u, body) {
         OpId last = block_at(u, block)->last;

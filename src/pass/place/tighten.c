@@ -39,8 +39,8 @@ static OpId op_around(const Buffers *all, uint32_t root, uint32_t time)
     const Node *home = node_at(flow, root_node(all->roots, root));
     const Node *node = node_at(flow, node_of_time(flow, time));
     OpId op = EXISTS(flow->moments.at[time].op) ? flow->moments.at[time].op : node->op;
-    while (node->scope.depth > home->scope.depth) {
-        node = node_at(flow, node->scope.after);
+    while (node->scope->depth > home->scope->depth) {
+        node = node_at(flow, node->scope->after);
         op = node->op;
     }
     return SAME(node->block, home->block) ? op : block_at(all->unit, home->block)->last;

@@ -153,7 +153,7 @@ void tn_round_forward_addresses(Round *round)
                    ARENA_ARRAY(arena, uint32_t, u->values.limit),
                    .holds = ARENA_ARRAY(arena, bool, round->slots.count),
                    .done = ARENA_ARRAY(arena, bool, round->slots.count),
-                   .vars.terms = &f.terms,
+                   .vars = {.terms = &f.terms, .arena = arena},
                    .needed_by = ARENA_ARRAY(arena, uint32_t, u->values.limit)};
     for (uint32_t i = 0; i < round->slots.count; i++) {
         if (round->slots.at[i].obstacle.reason)

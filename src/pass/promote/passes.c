@@ -133,6 +133,7 @@ static Promoted promote_simple_slots(SlotScope *scope, Slots slots)
     for (uint32_t i = 0; i < slots.count; i++)
         tn_round_admit(&round, i);
     tn_round_settle_doubts(&round);
+    ARENA_DROP(scope->arena, round.seen_for, u->ops.limit);
     return tn_round_promote(&round);
 }
 

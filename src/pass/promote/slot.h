@@ -36,9 +36,9 @@ typedef struct {
     SlotTouchKind kind;
     OpId op;
     ValueId value;
+    uint32_t time; /* in the flow graph, once the slot has been put up for a round */
     Position at;
     int64_t length; /* of a fill or a copy */
-    uint32_t time;  /* in the flow graph, once the slot has been put up for a round */
 } SlotTouch;
 
 /* Why a slot stays as it is. The reason goes on from the op's name. */
@@ -50,13 +50,13 @@ typedef struct {
 typedef struct {
     OpId op;
     ValueId address;
-    SlotKind kind;
     const Type *type; /* of an element; NULL for a cell that nothing accesses */
     int64_t count;    /* of elements */
     Position start;   /* of `address` */
     VEC(SlotTouch) touches;
     Obstacle obstacle; /* once there is one, the touches are incomplete */
     uint32_t kept;     /* how many stores of its address still count */
+    SlotKind kind : 8;
     bool is_read;
     bool is_mixed;   /* some access is not a load or store of the first element */
     bool has_fields; /* some access does not start at the start */

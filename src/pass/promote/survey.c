@@ -28,7 +28,7 @@ static bool is_operand(const Survey *s, Ref group)
 
 static bool add(const Survey *s, SlotTouchKind kind, ValueId value, int64_t length)
 {
-    VEC_PUSH(s->scope->arena, s->slot->touches, (SlotTouch){kind, s->op, value, s->at, length, 0});
+    VEC_PUSH(s->scope->arena, s->slot->touches, (SlotTouch){kind, s->op, value, 0, s->at, length});
     return true;
 }
 
@@ -276,6 +276,7 @@ Slot tn_slot_survey(SlotScope *scope, OpId op)
         tn_slot_survey_address(scope, &slot, slot.address, slot.start);
     else
         slot.obstacle = (Obstacle){0};
+    VEC_TRIM(scope->arena, slot.touches);
     return slot;
 }
 

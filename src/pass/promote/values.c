@@ -131,8 +131,10 @@ static void emit(Promoter *p)
         }
     }
     tn_terms_simplify(&p->terms, all);
+    VEC_DROP(p->arena, all);
     p->emitter = tn_emit_terms(p->unit, &p->terms, wanted,
                                (EmitStyle){.undefined_role = undefined_role, .user = p});
+    VEC_DROP(p->arena, wanted);
 }
 
 static ValueId undefined_at(Promoter *p, OpId op, const Type *type)
@@ -178,7 +180,7 @@ static uint32_t introduce_params(Promoter *p, const OpIds *locators)
                           param);
         }
     }
-    return p->emitter.params.count;
+    return p->emitter.param_count;
 }
 
 Promoted tn_round_promote(const Round *round)
@@ -191,11 +193,12 @@ Promoted tn_round_promote(const Round *round)
                   .goes = ARENA_ARRAY(arena, bool, u->ops.limit),
                   .moved = ARENA_ARRAY(arena, TermId, u->ops.limit),
                   .terms = tn_terms(arena, round->flow),
-                  .vars.terms = &p.terms};
+                  .vars = {.terms = &p.terms, .arena = tn_scratch_open(u->ctx)}};
     choose_slots(&p);
     VEC_EACH(const Slot *, slot, p.slots)
         tn_round_describe(round, *slot, &p.vars, (Traffic){stored, loaded, &p});
     tn_variables_resolve(&p.vars);
+    tn_scratch_close(u->ctx, p.vars.arena);
     emit(&p);
     OpIds *locators = ARENA_ARRAY(arena, OpIds, p.slots.count);
     for (uint32_t i = 0; i < p.slots.count; i++) {

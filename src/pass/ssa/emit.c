@@ -11,7 +11,7 @@ static OpId cause_at(const Emitter *e, uint32_t time)
     const Node *node = node_at(flow, moment->node);
     if (EXISTS(moment->op) || EXISTS(node->op))
         return EXISTS(moment->op) ? moment->op : node->op;
-    return EXISTS(node->first) ? node->first : node_at(flow, node->scope.after)->op;
+    return EXISTS(node->first) ? node->first : node_at(flow, node->scope->after)->op;
 }
 
 /*     cf.cond_br %c, ^a(%x), ^b      ->      cf.cond_br %c, ^edge(%x), ^b
@@ -25,13 +25,14 @@ static Cursor split_edge(Emitter *e, uint32_t index)
     const Node *target = node_at(e->terms->flow, node_successors(e->terms->flow, index).at[0]);
     BlockId block = tn_block_new(u), from = op_at(u, edge->op)->block;
     block_at(u, block)->name = "edge";
-    tn_block_insert(u, block, edge->scope.region, from);
+    tn_block_insert(u, block, edge->scope->region, from);
     ValueIds operands = {0};
     for (uint32_t i = 0; i < target->params.count; i++)
         VEC_PUSH(e->terms->arena, operands,
                  EXISTS(edge->sender)
                      ? node_passed(e->terms->flow, index, i)
-                     : tn_block_add_argument(u, block, value_type(u, target->params.at[i])));
+                     : tn_block_add_argument(u, block,
+                                             value_type(u, node_param(e->terms->flow, target, i))));
     tn_build_branch(&(Builder){u, cursor_at_end(block), edge->op}, target->block, operands);
     tn_op_set_successor(u, edge->op, edge->place, block);
     e->split[index] = true;
@@ -55,17 +56,20 @@ static Cursor open_node(Emitter *e, uint32_t index)
 
 static Cursor opening_of(Emitter *e, uint32_t index)
 {
-    if (!EXISTS(e->openings[index].block))
-        e->openings[index] = open_node(e, index);
-    return e->openings[index];
+    uint32_t *number = tn_index_map_slot(e->terms->arena, &e->opened, index);
+    if (!*number) {
+        VEC_PUSH(e->terms->arena, e->openings, open_node(e, index));
+        *number = e->openings.count;
+    }
+    return e->openings.at[*number - 1];
 }
 
 Builder tn_emit_at(Emitter *e, uint32_t time, OpId cause)
 {
     const Moment *moment = &e->terms->flow->moments.at[time];
     const Node *node = node_at(e->terms->flow, moment->node);
-    Cursor at =
-        EXISTS(node->block) ? (Cursor){node->block, moment->before} : opening_of(e, moment->node);
+    Cursor at = EXISTS(node->block) ? (Cursor){node->block, tn_flow_op_after(e->terms->flow, time)}
+                                    : opening_of(e, moment->node);
     return (Builder){e->unit, at, EXISTS(cause) ? cause : cause_at(e, time)};
 }
 
@@ -73,7 +77,7 @@ Builder tn_emit_at(Emitter *e, uint32_t time, OpId cause)
 static ValueId constant_for(Emitter *e, const Type *type, TermId term, uint32_t node)
 {
     Arena *arena = e->terms->arena;
-    uint32_t sealed = node_at(e->terms->flow, node)->scope.sealed;
+    uint32_t sealed = node_at(e->terms->flow, node)->scope->sealed;
     bool is_undefined = !EXISTS(term) && e->style.undefined_role, truth = SAME(term, TERM_TRUE);
     uint32_t *number = tn_index_map_slot(arena, &e->types, pointer_key(type));
     *number = *number ? *number : e->types.count;
@@ -115,11 +119,17 @@ ValueId tn_emitted_already(const Emitter *e, TermId term)
     return found->kind == TERM_VALUE ? found->value : e->values[simplified.index];
 }
 
+static ValueId param_for(const Emitter *e, TermId merge, uint32_t target)
+{
+    return (ValueId){e->params[target].index + e->values[merge.index].index - 1};
+}
+
 ValueId tn_emitted_param(const Emitter *e, TermId merge, uint32_t target)
 {
     TermId simplified = term_simplified(e->terms, merge);
-    return (ValueId){
-        EXISTS(simplified) ? tn_index_map_get(&e->params, pair_key(simplified.index, target)) : 0};
+    bool is_emitted =
+        term_at(e->terms, simplified)->kind == TERM_MERGE && EXISTS(e->values[simplified.index]);
+    return is_emitted ? param_for(e, simplified, target) : (ValueId){0};
 }
 
 static const char *name_for(const Emitter *e, const Term *term)
@@ -131,6 +141,10 @@ static void add_params(Emitter *e, uint32_t target, IndexList merges)
 {
     Unit *u = e->unit;
     const Node *node = node_at(e->terms->flow, target);
+    ArenaMark mark = arena_mark(e->terms->arena);
+    assert(!EXISTS(e->params[target]));
+    e->params[target] = (ValueId){u->values.limit};
+    e->param_count += merges.count;
     Types types = {0};
     for (uint32_t i = 0; i < merges.count; i++)
         VEC_PUSH(e->terms->arena, types, term_at(e->terms, (TermId){merges.at[i]})->type);
@@ -141,9 +155,9 @@ static void add_params(Emitter *e, uint32_t target, IndexList merges)
                             ? op_result(u, node->op, op_result_count(u, node->op) - types.count + i)
                             : tn_block_add_argument(u, node->block, types.at[i]);
         value_at(u, value)->name = name_for(e, term_at(e->terms, (TermId){merges.at[i]}));
-        *tn_index_map_slot(e->terms->arena, &e->params, pair_key(merges.at[i], target)) =
-            value.index;
+        e->values[merges.at[i]].index = i + 1;
     }
+    arena_release(e->terms->arena, mark);
 }
 
 static void add_all_params(Emitter *e, const Lists *merges)
@@ -177,8 +191,7 @@ static ValueId emit_term(Emitter *e, TermId id)
     if (term->kind == TERM_VALUE)
         return term->value;
     if (term->kind == TERM_PARAM)
-        return (ValueId){
-            tn_index_map_get(&e->params, pair_key(term->operands[0].index, term->node))};
+        return param_for(e, term->operands[0], term->node);
     Builder b = tn_emit_at(e, term->time, (OpId){0});
     if (term->kind == TERM_EQUAL)
         return tn_named(&b,
@@ -191,46 +204,71 @@ static ValueId emit_term(Emitter *e, TermId id)
     return tn_named(&b, value, name_for(e, term));
 }
 
+/* Each predecessor of a node passes one input for each of the merges there. */
+static void make_room_for_inputs(Emitter *e, const Lists *merges)
+{
+    const Flow *flow = e->terms->flow;
+    e->passed = ARENA_ARRAY(e->terms->arena, Span, flow->nodes.count);
+    for (uint32_t meet = 0; meet < flow->nodes.count; meet++) {
+        IndexList before = node_predecessors(flow, meet);
+        uint32_t count = list_of(merges, meet).count;
+        for (uint32_t i = 0; count && i < before.count; i++) {
+            assert(node_successors(flow, before.at[i]).count == 1);
+            e->passed[before.at[i]].first = e->inputs.count;
+            for (uint32_t k = 0; k < count; k++)
+                VEC_PUSH(e->terms->arena, e->inputs, (ValueId){0});
+        }
+    }
+}
+
+static void prepare_merges(Emitter *e, Arcs merges)
+{
+    Arena *arena = e->terms->arena;
+    uint32_t node_count = e->terms->flow->nodes.count;
+    Lists by_node = tn_lists_forward(arena, node_count, merges);
+    e->params = ARENA_ARRAY(arena, ValueId, node_count);
+    add_all_params(e, &by_node);
+    make_room_for_inputs(e, &by_node);
+    tn_lists_drop(arena, &by_node);
+}
+
 static void note_inputs(Emitter *e, const Term *merge)
 {
     IndexList before = node_predecessors(e->terms->flow, merge->node);
-    for (uint32_t i = 0; i < before.count; i++)
-        VEC_PUSH(e->terms->arena, e->passed[before.at[i]],
-                 value_of(e, merge->inputs[i], merge->type, before.at[i]));
+    for (uint32_t i = 0; i < before.count; i++) {
+        Span *passed = &e->passed[before.at[i]];
+        e->inputs.at[passed->first + passed->count++] =
+            value_of(e, merge->inputs[i], merge->type, before.at[i]);
+    }
 }
 
 Emitter tn_emit_terms(Unit *u, const Terms *terms, TermIds wanted, EmitStyle style)
 {
     Arena *arena = terms->arena;
-    uint32_t node_count = terms->flow->nodes.count;
-    Emitter e = {u,
-                 terms,
-                 style,
-                 ARENA_ARRAY(arena, ValueId, terms->all.count),
-                 .openings = ARENA_ARRAY(arena, Cursor, node_count),
-                 .split = ARENA_ARRAY(arena, bool, node_count)};
-    const bool *needed = tn_terms_needed(terms, wanted);
+    Emitter e = {u, terms, style, ARENA_ARRAY(arena, ValueId, terms->all.count),
+                 .split = ARENA_ARRAY(arena, bool, terms->flow->nodes.count)};
+    bool *needed = tn_terms_needed(terms, wanted);
     Arcs merges = {0};
     for (TermId id = {0}; id.index < terms->all.count; id.index++)
         if (needed[id.index] && term_at(terms, id)->kind == TERM_MERGE)
             VEC_PUSH(arena, merges, (Arc){term_at(terms, id)->node, id.index});
-    if (merges.count) {
-        Lists by_node = tn_lists_forward(arena, node_count, merges);
-        add_all_params(&e, &by_node);
-        e.passed = ARENA_ARRAY(arena, ValueIds, node_count);
-    }
+    if (merges.count)
+        prepare_merges(&e, merges);
     /* A simplified term is made after its operands, so this order has each ready in time. */
     for (TermId id = {0}; id.index < terms->all.count; id.index++)
         if (needed[id.index] && term_at(terms, id)->kind != TERM_MERGE)
             e.values[id.index] = emit_term(&e, id);
     VEC_EACH(Arc, merge, merges)
         note_inputs(&e, term_at(terms, (TermId){merge->to}));
+    VEC_DROP(arena, merges);
+    ARENA_DROP(arena, needed, terms->all.count);
     return e;
 }
 
 static ValueIds extra_passed(const Emitter *e, uint32_t node)
 {
-    return e->passed ? e->passed[node] : (ValueIds){0};
+    Span span = e->passed ? e->passed[node] : (Span){0};
+    return (ValueIds){span.count ? e->inputs.at + span.first : NULL, span.count, span.count};
 }
 
 /* A branch is rewritten once for all its edges, or a wide switch would take quadratic time. */
@@ -243,6 +281,7 @@ static void finish_branch(Emitter *e, OpId branch, IndexList edges)
                                          : extra_passed(e, edges.at[i]).count;
     if (!changes)
         return;
+    ArenaMark mark = arena_mark(e->terms->arena);
     ValueIds *lists = ARENA_ARRAY(e->terms->arena, ValueIds, edges.count);
     for (uint32_t i = 0; i < edges.count; i++) {
         ValueIds extra = extra_passed(e, edges.at[i]);
@@ -252,6 +291,7 @@ static void finish_branch(Emitter *e, OpId branch, IndexList edges)
                      k < old ? node_passed(flow, edges.at[i], k) : extra.at[k - old]);
     }
     tn_op_set_successor_operands(e->unit, branch, lists);
+    arena_release(e->terms->arena, mark);
 }
 
 /* Passes the extra values of a node that has a new terminator of its own, or a yield, or a region
@@ -278,7 +318,7 @@ void tn_emit_finish(Emitter *e)
     const Flow *flow = e->terms->flow;
     for (uint32_t index = 0; index < flow->nodes.count; index++)
         if (extra_passed(e, index).count)
-            finish_sender(e, index, e->passed[index]);
+            finish_sender(e, index, extra_passed(e, index));
     for (uint32_t index = 0; index < flow->nodes.count; index++) {
         const Node *node = node_at(flow, index);
         if (node->kind == NODE_EDGE && !node->place && EXISTS(node->sender))

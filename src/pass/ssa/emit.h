@@ -19,13 +19,16 @@ typedef struct {
     Unit *unit;
     const Terms *terms;
     EmitStyle style;
-    ValueId *values;    /* by term */
+    ValueId *values;    /* by term; for a merge, one more than its place among those of its node */
     IndexMap constants; /* from a sealed scope and a constant to its value */
     IndexMap types;     /* numbers the types of those constants */
-    IndexMap params;    /* from a merge and a node to the parameter */
-    Cursor *openings;   /* by node that had no block, once it has one */
-    ValueIds *passed;   /* by node: what it is to pass on top of what it does */
-    bool *split;        /* by node: an edge that has become a block */
+    ValueId *params;    /* by node: its first new parameter, after which the others are numbered */
+    uint32_t param_count;
+    IndexMap opened; /* from a node that had no block to its opening, plus one */
+    VEC(Cursor) openings;
+    Span *passed; /* by node: the inputs that it is to pass on top of what it does */
+    ValueIds inputs;
+    bool *split; /* by node: an edge that has become a block */
 } Emitter;
 
 /* Emits the wanted terms, which have been simplified, and all that they need. */

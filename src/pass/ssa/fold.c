@@ -12,7 +12,7 @@ static uint32_t input_count(const Folder *f, const Term *term)
 static uint64_t hash_term(const Folder *f, const Term *term)
 {
     uint64_t hash = hash_mix(hash_mix(1, term->kind), term->node);
-    for (size_t i = 0; i < COUNT_OF(term->operands); i++)
+    for (size_t i = 0; term->kind != TERM_MERGE && i < COUNT_OF(term->operands); i++)
         hash = hash_mix(hash, term->operands[i].index);
     for (uint32_t i = 0; i < input_count(f, term); i++)
         hash = hash_mix(hash, term->inputs[i].index);
@@ -22,14 +22,14 @@ static uint64_t hash_term(const Folder *f, const Term *term)
 /* Of two different terms with one hash, the second is simply not shared. */
 static TermId share(Folder *f, Term term)
 {
-    uint32_t *slot = tn_index_map_slot(f->terms->arena, &f->known, hash_term(f, &term));
+    uint32_t *slot = tn_index_map_slot(f->scratch, &f->known, hash_term(f, &term));
     if (!*slot)
         return (TermId){*slot = tn_term_add(f->terms, term).index};
     const Term *old = term_at(f->terms, (TermId){*slot});
     bool same = old->kind == term.kind && old->node == term.node && old->type == term.type &&
-                memcmp(old->operands, term.operands, sizeof term.operands) == 0 &&
-                (term.kind != TERM_MERGE ||
-                 memcmp(old->inputs, term.inputs, input_count(f, &term) * sizeof(TermId)) == 0);
+                (term.kind == TERM_MERGE
+                     ? memcmp(old->inputs, term.inputs, input_count(f, &term) * sizeof(TermId))
+                     : memcmp(old->operands, term.operands, sizeof term.operands)) == 0;
     return same ? (TermId){*slot} : tn_term_add(f->terms, term);
 }
 
@@ -45,7 +45,7 @@ static TermId share_computed(Folder *f, Term term)
 TermId tn_fold_leaf(Folder *f, Term term)
 {
     if (term.kind != TERM_EQUAL) {
-        term.time = tn_flow_time_of(f->terms->flow, term.value);
+        term.time = tn_flow_time_of(f->terms->flow, term.value) % MAX_TIMES;
         return share(f, term);
     }
     TermId a = term.operands[0], b = term.operands[1];
@@ -203,8 +203,8 @@ TermId tn_fold_param(Folder *f, TermId merge, uint32_t node)
     const Term *term = term_at(f->terms, merge);
     if (term->kind != TERM_MERGE)
         return merge;
-    return share(f, (Term){TERM_PARAM, node_at(f->terms->flow, node)->start, term->type,
-                           .node = node, .operands = {merge}});
+    return share(f, (Term){TERM_PARAM, node_at(f->terms->flow, node)->start % MAX_TIMES,
+                           .type = term->type, .node = node, .operands = {merge}});
 }
 
 /* An input is in scope at its own edge, so only its depth and its dominance are in question. */
@@ -216,7 +216,7 @@ static bool is_usable_at(const Folder *f, TermId term, uint32_t meet)
         return true;
     uint32_t home = node_of_time(flow, time);
     return home != meet && dominates(&flow->tree, home, meet) &&
-           node_at(flow, home)->scope.depth <= node_at(flow, meet)->scope.depth;
+           node_at(flow, home)->scope->depth <= node_at(flow, meet)->scope->depth;
 }
 
 TermId tn_fold_common_input(const Folder *f, uint32_t meet, const TermId *inputs, bool *agree)
@@ -248,7 +248,7 @@ static TermId fold_into_condition(Folder *f, uint32_t meet, const TermId *inputs
         return TERM_ANY;
     uint32_t places[2];
     for (int i = 0; i < 2; i++)
-        places[i] = region_at(u, node_at(flow, before.at[i])->scope.region)->place;
+        places[i] = region_at(u, node_at(flow, before.at[i])->scope->region)->place;
     uint32_t time = tn_flow_time_of(flow, value);
     if (places[0] == places[1] || node_successors(flow, meet).count != 1 || !time ||
         time >= junction->start || !tn_flow_has_room(flow, time))

@@ -7,6 +7,7 @@
 
 typedef struct {
     Terms *terms;
+    Arena *scratch;
     IndexMap known; /* from a hash to a term */
 } Folder;
 

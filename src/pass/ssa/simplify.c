@@ -25,7 +25,7 @@ static TermId *simplified_inputs(const Simplifier *s, TermId merge)
 static TermId evaluate(Simplifier *s, TermId id)
 {
     Term term = *term_at(s->terms, id);
-    for (size_t i = 0; i < COUNT_OF(term.operands); i++)
+    for (size_t i = 0; term.kind != TERM_MERGE && i < COUNT_OF(term.operands); i++)
         term.operands[i] = term_simplified(s->terms, term.operands[i]);
     switch (term.kind) {
     case TERM_CONSTANT:
@@ -82,10 +82,10 @@ static void settle_cycle(Simplifier *s, IndexList cycle, const TermId *ids)
 }
 
 /* Numbers the terms that the wanted ones need, and lists what each is made from. */
-static Graph find_needed(const Simplifier *s, Arena *arena, TermIds wanted, TermIds *needed)
+static Lists find_needed(const Simplifier *s, Arena *arena, TermIds wanted, TermIds *needed)
 {
     uint32_t *numbers = ARENA_ARRAY(arena, uint32_t, s->count);
-    Arcs arcs = {0};
+    Indices starts = {0}, items = {0};
     for (uint32_t next = 0; next <= needed->count; next++) {
         TermIds parts = next ? tn_term_parts(s->terms, needed->at[next - 1]) : wanted;
         VEC_EACH(TermId, part, parts) {
@@ -96,23 +96,36 @@ static Graph find_needed(const Simplifier *s, Arena *arena, TermIds wanted, Term
                 numbers[part->index] = needed->count;
             }
             if (next)
-                VEC_PUSH(arena, arcs, (Arc){next - 1, numbers[part->index] - 1});
+                VEC_PUSH(arena, items, numbers[part->index] - 1);
         }
+        VEC_PUSH(arena, starts, items.count);
     }
-    return tn_graph(arena, needed->count, arcs);
+    ARENA_DROP(arena, numbers, s->count);
+    VEC_PUSH(arena, items, NO_NODE); /* so that empty lists have an address too */
+    return (Lists){needed->count, starts.at, items.at};
+}
+
+/* Groups the needed terms into cycles, each after those that it is made from. */
+static Lists order_needed(const Simplifier *s, Arena *arena, TermIds wanted, TermIds *needed)
+{
+    Graph graph = {.successors = find_needed(s, arena, wanted, needed)};
+    graph.predecessors = tn_lists_reversed(arena, &graph.successors);
+    Lists components = tn_components(arena, &graph);
+    tn_lists_drop(arena, &graph.successors);
+    tn_lists_drop(arena, &graph.predecessors);
+    return components;
 }
 
 void tn_terms_simplify(Terms *terms, TermIds wanted)
 {
     Context *ctx = terms->flow->unit->ctx;
     Arena *scratch = tn_scratch_open(ctx);
-    Simplifier s = {.folder.terms = terms, .terms = terms, .count = terms->all.count};
+    Simplifier s = {{.terms = terms, .scratch = scratch}, terms, terms->all.count};
+    TermIds needed = {0};
+    Lists components = order_needed(&s, scratch, wanted, &needed);
     terms->simplified = ARENA_ARRAY(terms->arena, TermId, s.count);
     terms->simplified[TERM_FALSE.index] = TERM_FALSE;
     terms->simplified[TERM_TRUE.index] = TERM_TRUE;
-    TermIds needed = {0};
-    Graph graph = find_needed(&s, scratch, wanted, &needed);
-    Lists components = tn_components(scratch, &graph);
     for (uint32_t i = 0; needed.count && i < components.node_count; i++) {
         IndexList component = list_of(&components, i);
         TermId first = needed.at[component.at[0]];
@@ -139,5 +152,6 @@ bool *tn_terms_needed(const Terms *terms, TermIds wanted)
         VEC_EACH(TermId, part, parts)
             VEC_PUSH(terms->arena, work, *part);
     }
+    VEC_DROP(terms->arena, work);
     return needed;
 }

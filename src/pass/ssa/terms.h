@@ -30,15 +30,17 @@ typedef enum {
 } TermKind;
 
 typedef struct {
-    TermKind kind;
-    uint32_t time; /* when a simplified term can first be computed; 0 for a constant */
-    const Type *type;
+    TermKind kind : 3;
+    unsigned time : 29; /* when a simplified term can first be computed; 0 for a constant */
     union {
         ValueId value;
         uint32_t node;
     };
-    TermId operands[3];
-    TermId *inputs;
+    const Type *type;
+    union {
+        TermId operands[3];
+        TermId *inputs; /* of a merge, which has no operands */
+    };
 } Term;
 
 typedef struct {

@@ -22,7 +22,7 @@ typedef struct Variable {
 
 uint32_t tn_variable_declare(Variables *vars, uint32_t node, const Type *type)
 {
-    VEC_PUSH(vars->terms->arena, vars->variables, (Variable){.home = node, .type = type});
+    VEC_PUSH(vars->arena, vars->variables, (Variable){.home = node, .type = type});
     return vars->variables.count - 1;
 }
 
@@ -38,14 +38,14 @@ void tn_variable_write(Variables *vars, uint32_t node, uint32_t variable, TermId
     if (latest && !latest->is_read)
         latest->term = term;
     else
-        VEC_PUSH(vars->terms->arena, var->events, (Event){node, term, false});
+        VEC_PUSH(vars->arena, var->events, (Event){node, term, false});
 }
 
 TermId tn_variable_read(Variables *vars, uint32_t node, uint32_t variable)
 {
     Variable *var = &vars->variables.at[variable];
     if (!latest_event_in(var, node)) {
-        VEC_PUSH(vars->terms->arena, var->events,
+        VEC_PUSH(vars->arena, var->events,
                  (Event){node, tn_term_placeholder(vars->terms, var->type), true});
         var->is_read = true;
     }
@@ -114,7 +114,7 @@ static void place_merge(Resolver *r, uint32_t node)
     uint32_t home = variable_of(r)->home;
     if (r->vars->merged_for[node] == r->variable + 1 || node == home ||
         !is_reached(&flow->tree, node) || !dominates(&flow->tree, home, node) ||
-        node_at(flow, node)->scope.depth < node_at(flow, home)->scope.depth)
+        node_at(flow, node)->scope->depth < node_at(flow, home)->scope->depth)
         return;
     r->vars->merged_for[node] = r->variable + 1;
     VEC_PUSH(r->scratch, r->merges, (Merge){.node = node});
@@ -128,15 +128,16 @@ static void place_merges_after(Resolver *r, uint32_t node)
     Variables *vars = r->vars;
     const Flow *flow = r->flow;
     if (!vars->merged_for) {
-        vars->frontiers = tn_dominance_frontiers(vars->terms->arena, &flow->graph, &flow->tree);
-        vars->merged_for = ARENA_ARRAY(vars->terms->arena, uint32_t, flow->nodes.count);
+        vars->frontiers = tn_dominance_frontiers(vars->arena, &flow->graph, &flow->tree);
+        vars->merged_for = ARENA_ARRAY(vars->arena, uint32_t, flow->nodes.count);
     }
     IndexList frontier = list_of(&vars->frontiers, node);
     for (uint32_t i = 0; i < frontier.count; i++)
         place_merge(r, frontier.at[i]);
-    uint32_t after = node_at(flow, node)->scope.after;
-    for (uint32_t i = 0; after != NO_NODE && i < node_at(flow, after)->junction_count; i++)
-        place_merge(r, node_at(flow, after)->first_junction + i);
+    uint32_t after = node_at(flow, node)->scope->after;
+    Span junctions = after == NO_NODE ? (Span){0} : junctions_before(flow, after);
+    for (uint32_t i = 0; i < junctions.count; i++)
+        place_merge(r, junctions.first + i);
 }
 
 static void find_definitions(Resolver *r)

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     Terms *terms;
+    Arena *arena; /* for all but the terms and `merges`, so it can go once they are resolved */
     VEC(struct Variable) variables;
     VEC(VariableMerge) merges; /* those that some read depends on */
     uint32_t resolved;         /* how many variables are done */

@@ -54,7 +54,48 @@ def banks(n: int) -> list[str]:
     return function("f", 0, [pair.format(i, TYPE) for i in range(n)])
 
 
-SHAPES = {shape.__name__: shape for shape in (unfreed, leaks, plain, flagged, branches, banks)}
+def rotated(n: int) -> list[str]:
+    """A loop replaces one buffer on each trip, and moves the rest along. None is freed."""
+    names, types = [f"%p{i}" for i in range(n)], ", ".join([TYPE] * n)
+    passed = ", ".join([*names[1:], "%new"])
+    return function(
+        "f",
+        1,
+        [
+            *(alloc(f"%a{i}") for i in range(n)),
+            f"cf.br ^loop({', '.join(f'%a{i}' for i in range(n))} : {types})",
+            f"^loop({', '.join(f'{name}: {TYPE}' for name in names)}):",
+            alloc("%new"),
+            f"memref.copy %p0, %new : {TYPE} to {TYPE}",
+            f"cf.cond_br %c0, ^loop({passed} : {types}), ^done",
+            "^done:",
+        ],
+    )
+
+
+def carried(n: int) -> list[str]:
+    """A loop replaces all its buffers on each trip. None is freed."""
+    types = ", ".join([TYPE] * n)
+    inits = ", ".join(f"%p{i} = %x" for i in range(n))
+    body = [f"%x = memref.alloca() : {TYPE}", "%k = arith.index_castui %c0 : i1 to index"]
+    body += [f"%r:{n} = scf.for %i = %k to %k step %k iter_args({inits}) -> ({types}) {{"]
+    body += [alloc(f"%a{i}") + f"\nmemref.copy %p{i}, %a{i} : {TYPE} to {TYPE}" for i in range(n)]
+    body += [f"scf.yield {', '.join(f'%a{i}' for i in range(n))} : {types}", "}"]
+    return function("f", 1, body)
+
+
+def tasks(n: int) -> list[str]:
+    """All run at once, each with its own buffer."""
+    start = "%t{0} = async.execute {{\nmemref.copy %a{0}, %a{0} : {1} to {1}\nasync.yield\n}}"
+    body = [alloc(f"%a{i}") + "\n" + start.format(i, TYPE) for i in range(n)]
+    body += [f"async.await %t{i} : !async.token\n" + free(f"%a{i}") for i in range(n)]
+    return function("f", 0, body)
+
+
+SHAPES = {
+    shape.__name__: shape
+    for shape in (unfreed, leaks, plain, flagged, branches, banks, rotated, carried, tasks)
+}
 
 if __name__ == "__main__":
     print(*SHAPES[sys.argv[1]](int(sys.argv[2])), sep="\n")
