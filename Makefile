@@ -4,6 +4,7 @@
 #   make demo      plans the buffers of a transformer block, and shows what changed
 #   make test      all tests, on a build with assertions
 #   make sanitize  the same tests under ASan and UBSan
+#   make sanitize-threads  the tests of threads under TSan
 #   make fuzz      the libFuzzer targets, side by side, for FUZZ_SECONDS
 #   make promote-self  rebuilds tenure-opt from its own C, promoted by itself, and tests that
 #   make bench     measures Tenure beside mlir-opt, and rewrites docs/performance.md
@@ -45,7 +46,7 @@ $(call build,$(1),Debug,ON,$(2))
 	--param build=$(1) --param seeds=$(SEEDS) tests
 endef
 
-.PHONY: all demo test sanitize fuzz promote-self bench lint format clean
+.PHONY: all demo test sanitize sanitize-threads fuzz promote-self bench lint format clean
 .NOTPARALLEL:
 
 all:
@@ -62,6 +63,14 @@ test:
 # ASan's larger frames need more than the usual stack to reach the limit on nesting.
 sanitize:
 	$(call test,build-sanitize,ON,ulimit -s 65536;)
+
+sanitize-threads:
+	@scripts/install-packages build test
+	@echo "Building build-threads/bin"
+	@$(call configure,build-threads,Debug,ON,OFF) -DTENURE_SANITIZE_THREADS=ON
+	@cmake --build build-threads --parallel $(JOBS) --target tenure-opt test-threads
+	@ulimit -s 65536; "$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS) --filter threads \
+		--param build=build-threads --param seeds=$(SEEDS) tests
 
 fuzz:
 	@scripts/install-packages build fuzz
@@ -97,4 +106,4 @@ format:
 	@ruff format --quiet
 
 clean:
-	rm -rf build build-check build-sanitize build-fuzz build-ruff .mypy_cache .ruff_cache
+	rm -rf build build-check build-sanitize build-threads build-fuzz build-ruff .mypy_cache .ruff_cache

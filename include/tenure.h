@@ -56,9 +56,18 @@ typedef enum {
     TN_VERIFY_EACH,                 /* verify the module after every pass */
     TN_UNKNOWN_OPS_BORROW,          /* promise that no op without declared effects keeps a buffer */
     TN_REMARKS,                     /* passes say what they left undone, and why */
+    TN_THREADS_ON_SMALL_INPUT,      /* use threads even where they cannot pay, to test them */
 } tn_setting;
 
 void tn_context_set(tn_context *context, tn_setting setting, bool on);
+
+/* How many threads a call may use, its own included: 1 in a new context, and 64 at most. Output,
+ * messages and statistics are the same for any count. Input under 8 MiB starts no thread, and none
+ * outlives its call.
+ *
+ * Above 1, the allocator must take calls from several threads at once, and a tn_writer is called
+ * from any of them, one call at a time. The diagnostic handler stays on the caller's thread. */
+void tn_context_set_threads(tn_context *context, unsigned count);
 
 typedef enum { TN_ERROR, TN_WARNING, TN_NOTE, TN_REMARK } tn_severity;
 

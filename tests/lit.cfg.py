@@ -30,6 +30,7 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 # A sanitizer's usual exit status is 1, which would pass for a refusal of the input.
 config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
 config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
+config.environment["TSAN_OPTIONS"] = "abort_on_error=1:halt_on_error=1"
 
 config.substitutions.append(("%root", shlex.quote(str(tests.parent))))
 config.substitutions.append(("%tenure", shlex.quote(str(build / "bin" / "tenure"))))
@@ -47,6 +48,7 @@ for name in (
     "run-checked",
     "run-random",
     "run-reported",
+    "same-with-threads",
 ):
     script = tests / "support" / f"{name.replace('-', '_')}.py"
     config.substitutions.append((f"%{name}", shlex.join([sys.executable, str(script)])))

@@ -174,17 +174,20 @@ static DataLayout *derive(DataLayouts *layouts, const DataLayout *outer)
     return layout;
 }
 
-static DataLayout *layout_within(DataLayouts *layouts, const Unit *u)
+/* `ctx` is the asker's, since an outer unit may belong to another thread. */
+static DataLayout *known_layout(DataLayouts *layouts, Context *ctx, const Unit *u);
+
+static DataLayout *layout_within(DataLayouts *layouts, Context *ctx, const Unit *u)
 {
     if (!EXISTS(u->owner))
         return derive(layouts, &(DataLayout){0});
-    DataLayout *layout = tn_data_layout(layouts, u->parent);
+    DataLayout *layout = known_layout(layouts, ctx, u->parent);
     const Attr *spec = tn_op_attr_named(u->parent, u->owner, "dlti.dl_spec");
     const Attr *string = tn_op_attr_named(u->parent, u->owner, "llvm.data_layout");
     if (attr_is(string, ATTR_STRING) && string->text.size) {
         read_string(layout = derive(layouts, &(DataLayout){0}), string->text);
     } else if (attr_is(spec, ATTR_OPAQUE)) {
-        Expansion whole = {layouts, u->ctx, .budget = MOST_ALIAS_BYTES};
+        Expansion whole = {layouts, ctx, .budget = MOST_ALIAS_BYTES};
         expand(&whole, spec->text, 0);
         layout = derive(layouts, layout);
         layout->unread |= whole.budget < 0;
@@ -193,13 +196,18 @@ static DataLayout *layout_within(DataLayouts *layouts, const Unit *u)
     return layout;
 }
 
-DataLayout *tn_data_layout(DataLayouts *layouts, const Unit *u)
+static DataLayout *known_layout(DataLayouts *layouts, Context *ctx, const Unit *u)
 {
     uint32_t known = tn_index_map_get(&layouts->by_unit, pointer_key(u));
     if (known)
         return layouts->all.at[known - 1];
-    DataLayout *layout = layout_within(layouts, u);
+    DataLayout *layout = layout_within(layouts, ctx, u);
     VEC_PUSH(layouts->arena, layouts->all, layout);
     *tn_index_map_slot(layouts->arena, &layouts->by_unit, pointer_key(u)) = layouts->all.count;
     return layout;
+}
+
+DataLayout *tn_data_layout(DataLayouts *layouts, const Unit *u)
+{
+    return known_layout(layouts, u->ctx, u);
 }

@@ -1,6 +1,8 @@
 /* diagnostic.c: collects messages, and turns offsets into lines and columns. */
 #include "base/diagnostic.h"
 
+#include <stdlib.h>
+
 static void index_lines(Arena *arena, LineIndex *index, const Source *source)
 {
     *index = (LineIndex){.source = source};
@@ -37,7 +39,9 @@ void tn_vreport(Diagnostics *diagnostics, Severity severity, const Source *sourc
                 const char *format, va_list arguments)
 {
     const char *text = tn_text_vformat(&diagnostics->arena, format, arguments).at;
-    VEC_PUSH(&diagnostics->arena, diagnostics->messages, (Message){severity, source, offset, text});
+    uint64_t order = (uint64_t)diagnostics->rank << 32 | diagnostics->messages.count;
+    VEC_PUSH(&diagnostics->arena, diagnostics->messages,
+             (Message){severity, source, offset, text, order});
 }
 
 void tn_report(Diagnostics *diagnostics, Severity severity, const Source *source, uint32_t offset,
@@ -47,4 +51,32 @@ void tn_report(Diagnostics *diagnostics, Severity severity, const Source *source
     va_start(arguments, format);
     tn_vreport(diagnostics, severity, source, offset, format, arguments);
     va_end(arguments);
+}
+
+void tn_copy_messages(Diagnostics *to, const Diagnostics *from)
+{
+    VEC_EACH(const Message, message, from->messages) {
+        Message copy = *message;
+        copy.text = tn_text_copy(&to->arena, text_of(message->text)).at;
+        VEC_PUSH(&to->arena, to->messages, copy);
+    }
+}
+
+static int compare_messages(const void *a, const void *b)
+{
+    uint64_t left = ((const Message *)a)->order, right = ((const Message *)b)->order;
+    return (left > right) - (left < right);
+}
+
+void tn_sort_messages(Diagnostics *diagnostics, uint32_t first)
+{
+    uint32_t count = diagnostics->messages.count - first;
+    if (count)
+        qsort(diagnostics->messages.at + first, count, sizeof(Message), compare_messages);
+}
+
+void tn_clear_messages(Diagnostics *diagnostics)
+{
+    arena_reset(&diagnostics->arena);
+    *diagnostics = (Diagnostics){.arena = diagnostics->arena};
 }

@@ -33,16 +33,22 @@ typedef struct {
     const Source *source; /* NULL if the message is about no file */
     uint32_t offset;
     const char *text;
+    uint64_t order; /* its rank, and then its place in the list */
 } Message;
 
 typedef struct {
     Arena arena;
     VEC(Message) messages;
+    uint32_t rank; /* for new messages, where work is not done in the order of its reports */
 } Diagnostics;
 
 void tn_vreport(Diagnostics *diagnostics, Severity severity, const Source *source, uint32_t offset,
                 const char *format, va_list arguments) PRINTF_LIKE(5, 0);
 void tn_report(Diagnostics *diagnostics, Severity severity, const Source *source, uint32_t offset,
                const char *format, ...) PRINTF_LIKE(5, 6);
+
+void tn_copy_messages(Diagnostics *to, const Diagnostics *from);
+void tn_sort_messages(Diagnostics *diagnostics, uint32_t first); /* by rank, and stably */
+void tn_clear_messages(Diagnostics *diagnostics);
 
 #endif

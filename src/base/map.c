@@ -70,6 +70,12 @@ void tn_index_map_drop(Arena *arena, IndexMap *map)
     *map = (IndexMap){0};
 }
 
+IndexMap tn_index_map_copy(Arena *arena, const IndexMap *map)
+{
+    return (IndexMap){arena_copy(arena, map->slots, map->capacity * sizeof *map->slots), map->count,
+                      map->capacity};
+}
+
 static uint32_t text_key_hash(Text key)
 {
     return (uint32_t)tn_text_hash(key) | 1U << 31;

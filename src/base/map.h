@@ -15,6 +15,7 @@ typedef struct {
 uint32_t tn_index_map_get(const IndexMap *map, uint64_t key);
 uint32_t *tn_index_map_slot(Arena *arena, IndexMap *map, uint64_t key);
 void tn_index_map_drop(Arena *arena, IndexMap *map);
+IndexMap tn_index_map_copy(Arena *arena, const IndexMap *map);
 
 static inline uint64_t pair_key(uint32_t high, uint32_t low)
 {

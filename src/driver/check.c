@@ -15,7 +15,8 @@ typedef struct {
 
 static tn_diagnostic located(Checking *c, Severity severity, OpRef at, const char *text)
 {
-    Message message = {severity, at.unit->module->source, op_at(at.unit, at.op)->offset, text};
+    Message message = {severity, at.unit->module->source, op_at(at.unit, at.op)->offset,
+                       .text = text};
     return tn_diagnostic_of(c->arena, &c->lines, message);
 }
 

@@ -3,6 +3,7 @@
 
 #include "dialect/builtins.h"
 #include "driver/driver.h"
+#include "ir/team.h"
 
 const char *tn_version(void)
 {
@@ -66,9 +67,7 @@ tn_status tn_guarded(tn_context *context, tn_status (*work)(tn_context *, void *
     tn_status status = context->spoiled ? TN_OUT_OF_MEMORY : attempt(context, work, data);
     if (context->handler && attempt(context, deliver, NULL) != TN_OK)
         status = TN_OUT_OF_MEMORY;
-    Diagnostics *diagnostics = &context->ctx.diagnostics;
-    arena_reset(&diagnostics->arena);
-    *diagnostics = (Diagnostics){.arena = diagnostics->arena};
+    tn_clear_messages(&context->ctx.diagnostics);
     return status;
 }
 
@@ -128,6 +127,7 @@ void tn_context_destroy(tn_context *context)
         return;
     while (context->owned)
         tn_owned_destroy(context->owned);
+    tn_team_free(&context->ctx);
     tn_store_free(&context->store);
     tn_context_free(&context->ctx);
     Heap heap = context->ctx.heap;
@@ -144,6 +144,13 @@ void tn_context_set(tn_context *context, tn_setting setting, bool on)
         context->verify_each = on;
     else if (setting == TN_REMARKS)
         context->ctx.remarks = on;
+    else if (setting == TN_THREADS_ON_SMALL_INPUT)
+        context->ctx.shares_small_work = on;
+}
+
+void tn_context_set_threads(tn_context *context, unsigned count)
+{
+    context->ctx.threads = count < MAX_THREADS ? count : MAX_THREADS;
 }
 
 void tn_context_set_handler(tn_context *context, tn_diagnostic_handler handler, void *user)

@@ -1,5 +1,6 @@
 /* pipeline_run.c: runs passes, each on the units that its anchors select. */
 #include "driver/pipeline.h"
+#include "ir/team.h"
 #include "ir/verify.h"
 #include "text/printer.h"
 
@@ -54,6 +55,7 @@ static bool run_step(tn_context *context, Step *step, Module *module)
     select_units(&run, step->anchors);
     bool ok = step->pass->run(&run);
     tn_scratch_close(ctx, run.scratch);
+    tn_team_rest(ctx);
     /* A user's definition may forbid what a pass has to build. */
     bool is_in_doubt = context_registry(ctx)->has_users_files;
     if (!ok || !(context->verify_each || is_in_doubt) || tn_verify(ctx, module, tn_spell))

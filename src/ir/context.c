@@ -34,6 +34,17 @@ bool tn_context_start(Context *ctx)
     return tn_registry_dialect(registry, text_of(registry->builtins.files[0].dialect));
 }
 
+void tn_context_follow(Context *helper, const Context *leader)
+{
+    helper->index_type = leader->index_type;
+    helper->bool_type = leader->bool_type;
+    helper->i32_type = leader->i32_type;
+    helper->i64_type = leader->i64_type;
+    helper->allow_unregistered = leader->allow_unregistered;
+    helper->remarks = leader->remarks;
+    helper->unknown_ops_borrow = leader->unknown_ops_borrow;
+}
+
 void tn_context_free(Context *ctx)
 {
     tn_scratch_close_all(ctx);

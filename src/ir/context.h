@@ -23,6 +23,9 @@ typedef struct {
 } Store;
 
 typedef struct Scratch Scratch;
+typedef struct Team Team;
+
+enum { RECENT_NODES = 512 };
 
 typedef struct Context {
     Heap heap;
@@ -33,6 +36,14 @@ typedef struct Context {
     bool allow_unregistered;
     bool remarks;            /* passes say what they left undone, and why */
     bool unknown_ops_borrow; /* the user promises that no undeclared op keeps a buffer */
+
+    /* See team.h. */
+    uint32_t threads;       /* that it may use */
+    bool shares_small_work; /* for tests */
+    uint32_t seat;          /* from 1 for a helper, and otherwise 0 */
+    Team *team;
+
+    const Attr *recent[RECENT_NODES]; /* by hash: interned nodes that can be had without the lock */
 } Context;
 
 /* Neither allocates. `owner` is the context of the thread that reads definitions. */
@@ -41,6 +52,9 @@ void tn_store_init(Store *store, Context *owner, Builtins builtins);
 
 /* Makes the common types and reads the builtin dialect. */
 bool tn_context_start(Context *ctx);
+
+/* Gives a helper the common types and the settings that work depends on. */
+void tn_context_follow(Context *helper, const Context *leader);
 
 void tn_context_free(Context *ctx);
 void tn_store_free(Store *store);

@@ -25,6 +25,8 @@ Unit *tn_unit_new(Context *ctx, Module *module, Unit *parent)
     *u = (Unit){.module = module, .parent = parent};
     u->ops.limit = u->values.limit = u->blocks.limit = u->regions.limit = 1;
     tn_unit_bind(u, ctx);
+    if (parent)
+        parent->has_inner_units = true;
     VEC_PUSH(&module->arena, module->units, u);
     return u;
 }

@@ -1,6 +1,7 @@
 /* intern.c: the table that makes equal nodes one node. This is the only code that takes the store's
  * lock, and it never unwinds while holding it. */
 #include "ir/attr.h"
+#include "ir/team.h"
 
 /* 1.0 and 1.000000e+00 are one value, which keeps the spelling that was met first. */
 static Text identifying_text(const Attr *node)
@@ -110,21 +111,32 @@ static void *try_grow(Store *store, void *old, size_t old_size, size_t new_size)
     return tn_arena_grow(&store->arena, old, old_size, new_size);
 }
 
-const Attr *tn_intern(Context *ctx, const Attr *key)
+static const Attr *find_or_add(Context *ctx, const Attr *key, bool may_add)
 {
     Store *store = ctx->store;
+    pthread_mutex_lock(&store->lock);
+    const Attr *node = store->count ? *find_slot(store->slots, store->capacity, key) : NULL;
+    if (!node && may_add)
+        node = try_add_node(store, key);
+    pthread_mutex_unlock(&store->lock);
+    if (!node && may_add)
+        tn_heap_exhausted(&ctx->heap);
+    return node;
+}
+
+const Attr *tn_intern(Context *ctx, const Attr *key)
+{
     Attr whole = *key;
     whole.flags = 0;
     summarize(&whole);
+    const Attr **recent = &ctx->recent[whole.hash % RECENT_NODES];
+    if (*recent && same_node(*recent, &whole))
+        return *recent;
 
-    pthread_mutex_lock(&store->lock);
-    const Attr *node = store->count ? *find_slot(store->slots, store->capacity, &whole) : NULL;
-    if (!node)
-        node = try_add_node(store, &whole);
-    pthread_mutex_unlock(&store->lock);
-    if (!node)
-        tn_heap_exhausted(&ctx->heap);
-    return node;
+    /* Which spelling of a float is met first must not depend on how fast threads run. */
+    if (ctx->seat && whole.kind == ATTR_FLOAT && !find_or_add(ctx, &whole, false))
+        tn_take_turn(ctx);
+    return *recent = find_or_add(ctx, &whole, true);
 }
 
 void *tn_store_grow(Context *ctx, void *old, size_t old_size, size_t new_size)

@@ -109,7 +109,8 @@ struct Unit {
     Unit *parent;
     OpId owner; /* in the parent; none in the unit that holds only the root, and once erased */
     bool edited;
-    bool moved_regions; /* so names that were in separate scopes may no longer be */
+    bool has_inner_units; /* or once had */
+    bool moved_regions;   /* so names that were in separate scopes may no longer be */
     Arena arena;
     Table ops, values, blocks, regions;
 };

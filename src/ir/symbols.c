@@ -66,17 +66,25 @@ static IndexMap index_table(Arena *arena, OpRef table)
     return names;
 }
 
+/* Finding a table that is known writes nothing, so threads may do it together. */
+static const IndexMap *names_in(Symbols *symbols, OpRef table)
+{
+    uint64_t key = pointer_key(op_at(table.unit, table.op));
+    for (const Symbols *cache = symbols; cache; cache = cache->shared) {
+        uint32_t place = tn_index_map_get(&cache->by_table, key);
+        if (place)
+            return &cache->tables.at[place - 1];
+    }
+    VEC_PUSH(symbols->arena, symbols->tables, index_table(symbols->arena, table));
+    *tn_index_map_slot(symbols->arena, &symbols->by_table, key) = symbols->tables.count;
+    return &VEC_LAST(symbols->tables);
+}
+
 OpRef tn_symbol_in(Symbols *symbols, OpRef table, const Attr *name)
 {
     if (!EXISTS(table.op) || op_region_count(table.unit, table.op) != 1)
         return (OpRef){0};
-    uint32_t *place = tn_index_map_slot(symbols->arena, &symbols->by_table,
-                                        pointer_key(op_at(table.unit, table.op)));
-    if (!*place) {
-        VEC_PUSH(symbols->arena, symbols->tables, index_table(symbols->arena, table));
-        *place = symbols->tables.count;
-    }
-    OpId found = {tn_index_map_get(&symbols->tables.at[*place - 1], pointer_key(name))};
+    OpId found = {tn_index_map_get(names_in(symbols, table), pointer_key(name))};
     return (OpRef){op_body(table.unit, table.op), found};
 }
 

@@ -5,10 +5,11 @@
 
 #include "ir/ir.h"
 
-typedef struct {
+typedef struct Symbols {
     Arena *arena;
-    IndexMap by_table;    /* from a table op's node to its place in `tables`, plus one */
-    VEC(IndexMap) tables; /* from an interned name to the index of an op */
+    const struct Symbols *shared; /* another thread's cache, which is only read; or NULL */
+    IndexMap by_table;            /* from a table op's node to its place in `tables`, plus one */
+    VEC(IndexMap) tables;         /* from an interned name to the index of an op */
 } Symbols;
 
 /* The string that names the op, or NULL. */

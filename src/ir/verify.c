@@ -3,8 +3,10 @@
 #include "ir/verify.h"
 
 #include <assert.h>
+#include <stdatomic.h>
 
 #include "base/graph.h"
+#include "ir/team.h"
 
 /* A region on the path from the unit's top to the op being checked. */
 typedef struct {
@@ -31,7 +33,8 @@ bool tn_verify_error(Verifier *v, const Unit *u, OpId op, const char *format, ..
     va_start(arguments, format);
     Text message = tn_text_vformat(v->scratch, format, arguments);
     va_end(arguments);
-    tn_op_report(u, op, SEVERITY_ERROR, "'%.*s' op %s", TEXT_ARG(op_def(u, op)->name), message.at);
+    tn_report(&v->ctx->diagnostics, SEVERITY_ERROR, u->module->source, op_at(u, op)->offset,
+              "'%.*s' op %s", TEXT_ARG(op_def(u, op)->name), message.at);
     return false;
 }
 
@@ -131,9 +134,57 @@ static const Dominators *block_dominators(const Walk *w, RegionId region)
     return arena_copy(scratch, &tree, sizeof tree);
 }
 
+static Walk start_walk(Verifier *v, const Unit *u)
+{
+    return (Walk){v,
+                  u,
+                  ARENA_ARRAY(v->scratch, OpenRegion, u->regions.limit),
+                  ARENA_ARRAY(v->scratch, uint32_t, u->blocks.limit),
+                  ARENA_ARRAY(v->scratch, BlockId, u->values.limit),
+                  ARENA_ARRAY(v->scratch, bool, u->blocks.limit),
+                  true};
+}
+
+typedef struct {
+    const Verifier *main;
+    Verifier *seats[MAX_SEATS];
+    atomic_bool failed;
+} Sharing;
+
+static void verify_batch(const Unit *view, OpIds ops, void *data)
+{
+    Sharing *sharing = data;
+    Context *ctx = view->ctx;
+    Verifier *v = sharing->seats[ctx->seat];
+    if (!v) {
+        Arena *lasting = tn_helper_arena(ctx);
+        v = sharing->seats[ctx->seat] = ARENA_NEW(lasting, Verifier);
+        *v = (Verifier){.ctx = ctx,
+                        .symbols = {lasting, &sharing->main->symbols},
+                        .speller = sharing->main->speller};
+        v->twins = ARENA_ARRAY(lasting, uint8_t, view->module->twin_count + 1);
+    }
+    v->scratch = tn_scratch_open(ctx);
+    Walk w = start_walk(v, view);
+    VEC_EACH(const OpId, op, ops)
+        if (!sharing->failed && !verify_op(&w, *op))
+            sharing->failed = true;
+    tn_clear_messages(&ctx->diagnostics);
+    tn_scratch_close(ctx, v->scratch);
+}
+
+/* Threads only prove a module's ops sound. If one is not, the plain walk finds the first error. */
+static bool is_proved_by_threads(const Walk *w)
+{
+    Sharing sharing = {.main = w->verifier};
+    return tn_share_ops(w->unit, verify_batch, &sharing) && !sharing.failed;
+}
+
 static bool verify_block(Walk *w, OpenRegion *open, BlockId block)
 {
     const Unit *u = w->unit;
+    if (u->has_inner_units && is_proved_by_threads(w))
+        return true;
     w->in_force[block.index] = true;
     VEC_EACH(const ValueId, argument, block_at(u, block)->arguments)
         w->homes[argument->index] = block;
@@ -187,13 +238,7 @@ static bool verify_unit(Verifier *v, OpRef owner)
 {
     const Unit *body = op_body(owner.unit, owner.op);
     ArenaMark mark = arena_mark(v->scratch);
-    Walk w = {v,
-              body,
-              ARENA_ARRAY(v->scratch, OpenRegion, body->regions.limit),
-              ARENA_ARRAY(v->scratch, uint32_t, body->blocks.limit),
-              ARENA_ARRAY(v->scratch, BlockId, body->values.limit),
-              ARENA_ARRAY(v->scratch, bool, body->blocks.limit),
-              true};
+    Walk w = start_walk(v, body);
     bool ok = verify_regions(&w, owner);
     tn_arena_release(v->scratch, mark);
     return ok;

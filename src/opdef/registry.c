@@ -12,6 +12,12 @@ const Dialect *tn_registry_dialect(Registry *registry, Text name)
     return dialect;
 }
 
+void tn_registry_read_all(Registry *registry)
+{
+    for (size_t i = 0; i < registry->builtins.file_count; i++)
+        tn_registry_dialect(registry, text_of(registry->builtins.files[i].dialect));
+}
+
 const OpDef *tn_registry_op(Registry *registry, Text name)
 {
     const OpDef *def = tn_text_map_get(&registry->ops, name);

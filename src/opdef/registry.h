@@ -1,6 +1,6 @@
 /* registry.h: the dialects that a context knows. A built-in dialect's file is read when its name
- * is first met, so start-up pays for none that the input does not use. Lookups may load, so they
- * belong to one thread; a pass finds what it needs before it hands units to others. */
+ * is first met, so start-up pays for none that the input does not use. Lookups may load, so
+ * threads may share a registry only after tn_registry_read_all. */
 #ifndef TENURE_OPDEF_REGISTRY_H
 #define TENURE_OPDEF_REGISTRY_H
 
@@ -47,6 +47,9 @@ typedef struct {
  * and the file has defined nothing. A user's file may add to a dialect, and is trusted less. */
 bool tn_registry_load(Registry *registry, const Source *source);
 bool tn_registry_read_built_in(Registry *registry, const Source *source);
+
+/* After this, only tn_registry_any_op and a user's file change the registry. */
+void tn_registry_read_all(Registry *registry);
 
 /* These return NULL for a name that nothing defines. */
 const Dialect *tn_registry_dialect(Registry *registry, Text name);

@@ -52,4 +52,14 @@ typedef struct {
 /* The run's units, as a set of pointers. */
 IndexMap tn_selected_units(const PassRun *run);
 
+/* The run as a helper sees it, with its own context and scratch memory. `counts` must be zero, and
+ * tn_pass_add_counts then adds them to the whole run's. */
+PassRun tn_pass_for_helper(const PassRun *run, Context *helper, uint64_t *counts);
+void tn_pass_add_counts(const PassRun *run, const uint64_t *counts);
+
+/* Calls `task` on each of the run's units, perhaps on several threads: see ir/team.h. It may read
+ * the units around its own, but not use their contexts. */
+typedef void (*UnitTask)(const PassRun *run, Unit *u, void *data);
+void tn_for_each_unit(const PassRun *run, UnitTask task, void *data);
+
 #endif

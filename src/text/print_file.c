@@ -50,6 +50,8 @@ static void print_ops(Printer *p)
     const Module *module = p->module;
     bool implicit = can_stay_implicit(p);
     const Unit *u = implicit ? op_body(module->top, module->root) : module->top;
+    if (implicit && tn_print_shared(p, u, true))
+        return;
     tn_names_enter(p, u);
     FOR_EACH_OP(op, u,
                 implicit ? op_entry_block(module->top, module->root, 0)
@@ -68,9 +70,7 @@ bool tn_print_module(Context *ctx, const Module *module, PrintOptions options, S
                  .options = options,
                  .tables = tn_scratch_open(ctx),
                  .default_dialect = text_of("builtin")};
-    p.start = p.at = arena_alloc_raw(p.tables, BUFFER_SIZE);
-    p.end = p.start + BUFFER_SIZE;
-    p.stencils = ARENA_ARRAY(p.tables, const Stencil *, module->twin_count + 1);
+    tn_print_start(&p, BUFFER_SIZE);
     VEC_EACH(const AliasDef, alias, module->aliases)
         if (options.local_scope)
             *tn_text_map_slot(p.tables, &p.aliases, alias->name) = alias;

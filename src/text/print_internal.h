@@ -4,6 +4,14 @@
 
 #include "text/printer.h"
 
+/* print_text.c: gives a printer its buffer; and passes text on, ahead of what the buffer holds. */
+void tn_print_start(Printer *p, size_t buffer_size);
+void tn_print_send(Printer *p, Text text);
+
+/* print_shared.c: prints all the ops of a module's body, with a newline before each or after each.
+ * False, with none printed, if threads would not pay. */
+bool tn_print_shared(Printer *p, const Unit *u, bool ends_lines);
+
 /* print_attr.c: prints the node's alias or remembered text, if it has one. */
 bool tn_print_known(Printer *p, const Attr *node);
 void tn_print_remember(Printer *p, const Attr *node, Text spelling);

@@ -241,6 +241,14 @@ static bool needs_label(const Unit *u, BlockId block, const RegionDef *def, unsi
     return !EXISTS(node->first) && !is_implied;
 }
 
+static void print_ops_before(Printer *p, const Unit *u, BlockId block, OpId end)
+{
+    for (OpId op = block_at(u, block)->first; !SAME(op, end); op = op_at(u, op)->next) {
+        tn_print_newline(p);
+        tn_print_op(p, u, op);
+    }
+}
+
 void tn_print_region(Printer *p, const Unit *u, OpId op, uint32_t place, unsigned flags)
 {
     const Unit *body = op_body(u, op);
@@ -250,14 +258,12 @@ void tn_print_region(Printer *p, const Unit *u, OpId op, uint32_t place, unsigne
         if (needs_label(body, block, def, flags))
             print_label(p, body, block);
         p->indent += INDENT;
-        FOR_EACH_OP(inner, body, block) {
-            if (!EXISTS(op_at(body, inner)->next) && !(flags & PRINT_TERMINATOR) &&
-                !(p->options.locations && op_extra(body, inner)->location) &&
-                is_implicit(body, inner, def))
-                break;
-            tn_print_newline(p);
-            tn_print_op(p, body, inner);
-        }
+        OpId last = block_at(body, block)->last;
+        bool omits_last = EXISTS(last) && !(flags & PRINT_TERMINATOR) &&
+                          !(p->options.locations && op_extra(body, last)->location) &&
+                          is_implicit(body, last, def);
+        if (omits_last || !tn_print_shared(p, body, false))
+            print_ops_before(p, body, block, omits_last ? last : (OpId){0});
         p->indent -= INDENT;
     }
     tn_print_newline(p);

@@ -1,7 +1,14 @@
 /* print_text.c: the output buffer, and numbers, strings and lines. */
 #include "text/print_internal.h"
 
-static void send(Printer *p, Text text)
+void tn_print_start(Printer *p, size_t buffer_size)
+{
+    p->start = p->at = arena_alloc_raw(p->tables, buffer_size);
+    p->end = p->start + buffer_size;
+    p->stencils = ARENA_ARRAY(p->tables, const Stencil *, p->module->twin_count + 1);
+}
+
+void tn_print_send(Printer *p, Text text)
 {
     p->stopped = p->stopped || (text.size && !p->sink.write(p->sink.user, text.at, text.size));
     p->flushed += text.size;
@@ -9,7 +16,7 @@ static void send(Printer *p, Text text)
 
 void tn_print_flush(Printer *p)
 {
-    send(p, text_between(p->start, p->at));
+    tn_print_send(p, text_between(p->start, p->at));
     p->at = p->start;
 }
 
@@ -23,7 +30,7 @@ void tn_print_overflow(Printer *p, Text text)
     }
     tn_print_flush(p);
     if (text.size > (size_t)(p->end - p->start))
-        send(p, text);
+        tn_print_send(p, text);
     else
         print_text(p, text);
 }

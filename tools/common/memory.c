@@ -28,9 +28,8 @@ static void ask_for_huge_pages(char *block, size_t size)
 #endif
 }
 
-static Header *cut_piece(Slabs *slabs, size_t size)
+static Header *cut_span(Slabs *slabs, size_t span)
 {
-    size_t span = (size + 2 * sizeof(Header) - 1) / sizeof(Header) * sizeof(Header);
     if (span > slabs->left) {
         char *slab = aligned_alloc(SLAB_SIZE, SLAB_SIZE);
         if (!slab)
@@ -42,7 +41,18 @@ static Header *cut_piece(Slabs *slabs, size_t size)
     Header *header = (Header *)slabs->next;
     slabs->next += span;
     slabs->left -= span;
-    header->piece_size = size;
+    return header;
+}
+
+/* The piece is first touched outside the lock, since that may wait for a page. */
+static Header *cut_piece(Slabs *slabs, size_t size)
+{
+    pthread_mutex_lock(&slabs->lock);
+    Header *header =
+        cut_span(slabs, (size + 2 * sizeof(Header) - 1) / sizeof(Header) * sizeof(Header));
+    pthread_mutex_unlock(&slabs->lock);
+    if (header)
+        header->piece_size = size;
     return header;
 }
 

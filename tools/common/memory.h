@@ -2,15 +2,18 @@
 #ifndef TENURE_TOOLS_MEMORY_H
 #define TENURE_TOOLS_MEMORY_H
 
+#include <pthread.h>
 #include <stddef.h>
 
-/* Zeroed, it is ready. Its slabs are never given back. */
+/* Only the lock needs a first value. Its slabs are never given back. */
 typedef struct {
+    pthread_mutex_t lock;
     char *next;
-    size_t left, taken;
+    size_t left;
+    _Atomic size_t taken;
 } Slabs;
 
-/* The `resize` of a tn_allocator whose `user` is a Slabs. */
+/* The `resize` of a tn_allocator whose `user` is a Slabs. Threads may share it. */
 void *slabs_resize(void *slabs, void *old, size_t size);
 
 #endif

@@ -1,6 +1,8 @@
 /* flags.c: reads the command line as mlir-opt does: one dash or two, and a value after `=`. */
 #include "opt/flags.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,7 +23,9 @@ static const struct {
     [PRINT_AFTER_ALL] = {"mlir-print-ir-after-all", "Show the IR after each pass"},
     [TIMING] = {"mlir-timing", "Show how long each stage took"},
     [STATISTICS] = {"mlir-pass-statistics", "Show what each pass did"},
-    [DISABLE_THREADING] = {"mlir-disable-threading", "Use one thread, as it does anyway"},
+    [DISABLE_THREADING] = {"mlir-disable-threading", "Use one thread, whatever --threads says"},
+    [THREADS_ON_SMALL_INPUT] = {"threads-on-small-input",
+                                "Use threads where they cannot pay, to test them"},
     [SHOW_DIALECTS] = {"show-dialects", "List the dialects that have definitions"},
     [HELP] = {"help", "Show this help"},
     [VERSION] = {"version", "Show the version"},
@@ -80,6 +84,15 @@ static bool take_unknown_ops(const Reading *reading, const char *value)
            show_error(PROGRAM, "write --unknown-ops=capture or --unknown-ops=borrow");
 }
 
+static bool take_threads(const Reading *reading, const char *value)
+{
+    bool is_number = value && !value[strspn(value, "0123456789")];
+    unsigned long count = is_number ? strtoul(value, NULL, 10) : 0;
+    reading->flags->threads = count < UINT_MAX ? (unsigned)count : UINT_MAX;
+    return count ||
+           show_error(PROGRAM, "--threads takes a number from 1 up, not '%s'", value ? value : "");
+}
+
 static bool take_split(const Reading *reading, const char *value)
 {
     reading->flags->split_marker = value && *value ? value : USUAL_MARKER;
@@ -105,6 +118,8 @@ static const struct {
     {"load-dialect", "--load-dialect=FILE", LOAD_DIALECT_SUMMARY, true, take_definitions},
     {"unknown-ops", "--unknown-ops=borrow", "Promise that no undeclared op keeps a buffer", true,
      take_unknown_ops},
+    {"threads", "--threads=N", "Use at most N threads; by default, one per processor", true,
+     take_threads},
     {"split-input-file", "--split-input-file[=MARKER]",
      "Treat each piece between '// -----' lines alone", false, take_split},
     {"verify-diagnostics", "--verify-diagnostics[=only-expected]",

@@ -19,6 +19,7 @@ typedef enum {
     TIMING,
     STATISTICS,
     DISABLE_THREADING,
+    THREADS_ON_SMALL_INPUT,
     SHOW_DIALECTS,
     HELP,
     VERSION,
@@ -31,6 +32,7 @@ typedef struct {
     const char *input, *output; /* NULL for the standard streams */
     const char *split_marker;   /* NULL if the input is one piece */
     Expecting expecting;
+    unsigned threads; /* 0 if the flag is not given */
     bool unknown_ops_borrow, has_pipeline;
     bool on[SWITCH_COUNT];
 } Flags;

@@ -1,7 +1,10 @@
 /* main.c: tenure-opt reads MLIR, runs the passes that its flags name, and writes MLIR. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks for sched_getaffinity */
 #include <errno.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/memory.h"
 #include "common/messages.h"
@@ -150,6 +153,18 @@ static bool answer_question(const Flags *flags)
     return fflush(stdout) == 0 || show_error(PROGRAM, "cannot write: %s", strerror(errno));
 }
 
+/* On Linux, a process may be confined to some of them. */
+static unsigned processor_count(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (unsigned)online : 1;
+}
+
 static bool run(Job *job, char **words)
 {
     const Flags *flags = &job->flags;
@@ -163,6 +178,9 @@ static bool run(Job *job, char **words)
     tn_context_set(job->context, TN_VERIFY_EACH, flags->on[VERIFY_EACH]);
     tn_context_set(job->context, TN_REMARKS, flags->on[REMARKS]);
     tn_context_set(job->context, TN_UNKNOWN_OPS_BORROW, flags->unknown_ops_borrow);
+    tn_context_set(job->context, TN_THREADS_ON_SMALL_INPUT, flags->on[THREADS_ON_SMALL_INPUT]);
+    if (!flags->on[DISABLE_THREADING])
+        tn_context_set_threads(job->context, flags->threads ? flags->threads : processor_count());
     if (!stages_start(&job->stages, flags, job->pipeline))
         return false;
     bool ok = process_files(job);
@@ -173,7 +191,7 @@ static bool run(Job *job, char **words)
 int main(int argc, char **argv)
 {
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
-    Slabs slabs = {0};
+    Slabs slabs = {.lock = PTHREAD_MUTEX_INITIALIZER};
     tn_allocator allocator = {slabs_resize, &slabs};
     Job job = {.context = tn_context_create(TENURE_CHECKED ? NULL : &allocator),
                .flags.on[VERIFY_EACH] = TENURE_CHECKED};

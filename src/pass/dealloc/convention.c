@@ -2,6 +2,7 @@
 #include "pass/dealloc/convention.h"
 
 #include "ir/edit.h"
+#include "ir/team.h"
 #include "ir/verify.h"
 #include "pass/dealloc/wrapper.h"
 
@@ -83,6 +84,8 @@ void tn_conventions_start(Conventions *all, Context *ctx, Arena *arena, const Mo
                           bool infer)
 {
     *all = (Conventions){.arena = arena, .ctx = ctx};
+    all->allocators.at = ARENA_ARRAY(arena, Allocator, MAX_ALLOCATORS);
+    all->allocators.count = ARENA_NEW(arena, _Atomic uint32_t);
     tn_call_graph_build(&all->calls, arena, module);
     uint32_t count = all->calls.functions.count;
     all->by_function = arena_alloc_raw(arena, 2 * (size_t)count * sizeof(Convention));
@@ -107,15 +110,27 @@ uint32_t tn_conventions_add(Conventions *all, Function function)
     return index;
 }
 
-Allocators tn_allocator_of(Conventions *all, Allocator wanted)
+static Allocators known_allocator(const Conventions *all, Allocator wanted)
 {
-    for (uint32_t i = 0; i < all->allocators.count; i++)
+    for (uint32_t i = 0; i < *all->allocators.count; i++)
         if (allocator_equal(all->allocators.at[i], wanted))
             return allocator_bit(i);
-    if (!wanted.resource->free.size || all->allocators.count == MAX_ALLOCATORS)
-        return 0;
-    VEC_PUSH(all->arena, all->allocators, wanted);
-    return allocator_bit(all->allocators.count - 1);
+    return 0;
+}
+
+Allocators tn_allocator_of(Conventions *all, Allocator wanted)
+{
+    Allocators known = known_allocator(all, wanted);
+    if (known || !wanted.resource->free.size)
+        return known;
+    tn_take_turn(all->ctx);
+    known = known_allocator(all, wanted);
+    uint32_t place = *all->allocators.count;
+    if (known || place == MAX_ALLOCATORS)
+        return known;
+    all->allocators.at[place] = wanted;
+    *all->allocators.count = place + 1;
+    return allocator_bit(place);
 }
 
 Allocator tn_allocator_in(const Conventions *all, Allocators set, const Type *type)
@@ -200,15 +215,15 @@ void tn_convention_settle_claims(Convention *convention)
 void tn_convention_fix(Conventions *all, uint32_t function)
 {
     Convention *convention = &all->by_function[function];
-    const Function *code = &all->calls.functions.at[function];
     for (uint32_t i = 0; i < convention->result_count; i++) {
         VEC_EACH(Claim, claim, convention->results[i].claims)
             if (claim->truth == SOMETIMES)
                 claim->flag = convention->result_count + convention->flag_count++;
     }
-    if (!convention->flag_count)
-        return;
-    all->has_flags = true;
+}
+
+static void extend_signature(Conventions *all, const Function *code, const Convention *convention)
+{
     Unit *u = code->unit;
     /* The declared results are a view of the function's type, and a view cannot grow. */
     Types declared = tn_function_results(code->type), results = {0};
@@ -217,6 +232,13 @@ void tn_convention_fix(Conventions *all, uint32_t function)
     tn_op_set_attr(u, code->op, op_def(u, code->op)->signature.index,
                    tn_function_type(u->ctx, tn_function_inputs(code->type), results));
     tn_pad_attr_list(u, code->op, "res_attrs", convention->flag_count);
+}
+
+void tn_add_signature_flags(Conventions *all)
+{
+    for (uint32_t i = 0; i < all->calls.functions.count; i++)
+        if (all->by_function[i].flag_count)
+            extend_signature(all, &all->calls.functions.at[i], &all->by_function[i]);
 }
 
 static void add_flags(Arena *scratch, Unit *u, OpId call, const Convention *callee)
@@ -234,8 +256,23 @@ static void add_flags(Arena *scratch, Unit *u, OpId call, const Convention *call
     }
 }
 
-void tn_add_call_flags(Conventions *all, Unit *u)
+static bool may_get_flags(const Conventions *all, uint32_t function)
 {
+    const Lists *calls = &all->calls.graph.successors;
+    if (function >= calls->node_count)
+        return true;
+    IndexList callees = list_of(calls, function);
+    for (uint32_t i = 0; i < callees.count; i++)
+        if (all->by_function[callees.at[i]].flag_count)
+            return true;
+    return false;
+}
+
+void tn_add_call_flags(Conventions *all, uint32_t function)
+{
+    if (!may_get_flags(all, function))
+        return;
+    Unit *u = all->calls.functions.at[function].body;
     Arena *scratch = tn_scratch_open(u->ctx);
     FOR_EACH_OP_IN_UNIT(op, u) {
         const Convention *callee =

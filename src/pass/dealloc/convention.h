@@ -70,13 +70,16 @@ typedef struct {
     ResultSummary *results;
 } Convention;
 
+/* A thread works with a copy that has its own context and arena. */
 typedef struct {
     Arena *arena;
     CallGraph calls;
     Convention *by_function;
-    bool has_flags; /* some function returns one */
     Context *ctx;
-    VEC(Allocator) allocators;
+    struct {
+        Allocator *at;
+        _Atomic uint32_t *count;
+    } allocators; /* in the order in which one thread would meet them */
 } Conventions;
 
 /* Starts each function from the least that it could do. With `infer` off, all keep the ABI. */
@@ -114,10 +117,13 @@ bool tn_summarize_stand_in(Conventions *all, uint32_t function);
 /* Settles the claims that the summary alone proves: a result that is always new is always owned. */
 void tn_convention_settle_claims(Convention *convention);
 
-/* Gives each claim that is SOMETIMES true a flag, and adds those to the function's signature. */
+/* Gives each claim that is SOMETIMES true a flag. */
 void tn_convention_fix(Conventions *all, uint32_t function);
 
-/* Adds a result to each call in the unit for each flag that its callee returns. */
-void tn_add_call_flags(Conventions *all, Unit *u);
+/* Adds the flags to each function's signature, which is in a unit that threads share. */
+void tn_add_signature_flags(Conventions *all);
+
+/* Adds a result to each call in the function for each flag that its callee returns. */
+void tn_add_call_flags(Conventions *all, uint32_t function);
 
 #endif

@@ -1,7 +1,9 @@
 /* passes.c: deallocates a module, callees first. docs/deallocation.md has the rules. */
 #include "pass/dealloc/passes.h"
 
+#include "ir/team.h"
 #include "pass/dealloc/free_set.h"
+#include "pass/dealloc/levels.h"
 #include "pass/dealloc/ownership.h"
 #include "pass/dealloc/resize.h"
 #include "pass/dealloc/wrapper.h"
@@ -46,8 +48,7 @@ static void deallocate_function(const PassRun *run, Conventions *all, uint32_t f
     if (!tn_has_buffers(u))
         return;
     Arena *arena = tn_scratch_open(u->ctx);
-    if (all->has_flags)
-        tn_add_call_flags(all, u);
+    tn_add_call_flags(all, function);
     Body *body = study_without_frees(arena, all, function);
     if (!convention_is_fixed)
         tn_body_summarize(body);
@@ -69,11 +70,10 @@ static void wrap_exposed_functions(const PassRun *run, Conventions *all)
         tn_call_inner_functions(all);
 }
 
-static bool for_each_unit(const PassRun *run, void (*rewrite)(Unit *u))
+static void lower_free_sets(const PassRun *run, Unit *u, void *data)
 {
-    VEC_EACH(Unit *, unit, run->units)
-        rewrite(*unit);
-    return true;
+    (void)run, (void)data;
+    tn_lower_free_sets(u);
 }
 
 /* A signature can change only where the pass may change all of its callers too. Returns, by
@@ -91,36 +91,121 @@ static const bool *keep_to_selection(const PassRun *run, Conventions *all)
     return may_change;
 }
 
+typedef struct {
+    const PassRun *run;
+    Conventions *all;
+    const bool *may_change;
+    uint8_t *state;  /* for tn_summarize_cycle */
+    IndexList level; /* components that do not call one another */
+} Deallocation;
+
+static IndexList component_at(const Deallocation *d, uint32_t item)
+{
+    return list_of(&d->all->calls.components, d->level.at[item]);
+}
+
+static void deallocate_component(const Deallocation *d, uint32_t item)
+{
+    IndexList component = component_at(d, item);
+    d->run->ctx->diagnostics.rank = d->level.at[item];
+    bool is_recursive = tn_component_is_recursive(&d->all->calls, component);
+    if (is_recursive)
+        settle_cycle(d->all, component, d->state);
+    else if (!d->may_change[component.at[0]])
+        tn_summarize_function(d->all, component.at[0]);
+    for (uint32_t k = 0; k < component.count; k++)
+        if (d->may_change[component.at[k]])
+            deallocate_function(d->run, d->all, component.at[k], is_recursive);
+}
+
+static uint32_t weigh_component(void *data, uint32_t item)
+{
+    const Deallocation *d = data;
+    IndexList component = component_at(d, item);
+    uint32_t weight = 0;
+    for (uint32_t k = 0; k < component.count; k++) {
+        const Unit *body = d->all->calls.functions.at[component.at[k]].body;
+        weight += body ? body->ops.limit : 0;
+    }
+    return weight;
+}
+
+static void bind_component(const Deallocation *d, uint32_t item, Context *ctx)
+{
+    IndexList component = component_at(d, item);
+    for (uint32_t k = 0; k < component.count; k++)
+        if (d->all->calls.functions.at[component.at[k]].body)
+            tn_unit_bind(d->all->calls.functions.at[component.at[k]].body, ctx);
+}
+
+static void deallocate_batch(Context *helper, void *data, Span items)
+{
+    const Deallocation *whole = data;
+    uint64_t counts[MAX_PASS_STATISTICS] = {0};
+    PassRun run = tn_pass_for_helper(whole->run, helper, counts);
+    Conventions all = *whole->all;
+    all.ctx = helper;
+    all.arena = run.scratch;
+    all.calls.symbols = (Symbols){.arena = run.scratch, .shared = &whole->all->calls.symbols};
+    Deallocation own = {&run, &all, whole->may_change, whole->state, whole->level};
+    for (uint32_t i = items.first; i < items.first + items.count; i++) {
+        bind_component(&own, i, helper);
+        deallocate_component(&own, i);
+        bind_component(&own, i, whole->run->ctx);
+    }
+    tn_pass_add_counts(whole->run, counts);
+}
+
+/* The thread of an inner function would read the outer one while that changes. */
+static bool has_nested_functions(const CallGraph *calls)
+{
+    VEC_EACH(const Function, function, calls->functions)
+        if (function->body && function->body->has_inner_units)
+            return true;
+    return false;
+}
+
+/* One thread goes by levels too, so that it meets the allocators in the same order. */
+static void deallocate_by_levels(const PassRun *run, Conventions *all)
+{
+    Deallocation d = {run, all, keep_to_selection(run, all),
+                      .state = ARENA_ARRAY(run->scratch, uint8_t, all->calls.functions.count)};
+    Lists levels = tn_call_levels(run->scratch, &all->calls);
+    bool may_share = tn_may_share(run->ctx, run->module) && !has_nested_functions(&all->calls);
+    uint32_t first_message = run->ctx->diagnostics.messages.count;
+    for (uint32_t level = 0; level < levels.node_count; level++) {
+        d.level = list_of(&levels, level);
+        if (may_share && tn_share(run->ctx, (Workload){run->module, d.level.count, weigh_component,
+                                                       deallocate_batch, &d}))
+            continue;
+        for (uint32_t i = 0; i < d.level.count; i++)
+            deallocate_component(&d, i);
+    }
+    tn_sort_messages(&run->ctx->diagnostics, first_message);
+}
+
+static bool lower_deallocations(const PassRun *run)
+{
+    tn_for_each_unit(run, lower_free_sets, NULL);
+    return true;
+}
+
 static bool deallocate(const PassRun *run)
 {
-    for_each_unit(run, tn_lower_free_sets);
+    lower_deallocations(run);
     Conventions all;
     tn_conventions_start(&all, run->ctx, run->scratch, run->module, run->options[0] == 0);
-    const bool *may_change = keep_to_selection(run, &all);
-    uint8_t *state = ARENA_ARRAY(run->scratch, uint8_t, all.calls.functions.count);
-    for (uint32_t i = 0; i < all.calls.components.node_count; i++) {
-        IndexList component = list_of(&all.calls.components, i);
-        bool is_recursive = tn_component_is_recursive(&all.calls, component);
-        if (is_recursive)
-            settle_cycle(&all, component, state);
-        else if (!may_change[component.at[0]])
-            tn_summarize_function(&all, component.at[0]);
-        for (uint32_t k = 0; k < component.count; k++)
-            if (may_change[component.at[k]])
-                deallocate_function(run, &all, component.at[k], is_recursive);
-    }
+    deallocate_by_levels(run, &all);
+    tn_add_signature_flags(&all);
     wrap_exposed_functions(run, &all);
     return true;
 }
 
 static bool simplify_deallocations(const PassRun *run)
 {
-    return for_each_unit(run, tn_simplify_free_sets);
-}
-
-static bool lower_deallocations(const PassRun *run)
-{
-    return for_each_unit(run, tn_lower_free_sets);
+    VEC_EACH(Unit *, unit, run->units)
+        tn_simplify_free_sets(*unit);
+    return true;
 }
 
 static bool expand_reallocs(const PassRun *run)

@@ -1,6 +1,7 @@
 /* passes.c: --sroa splits aggregates into pieces, and --mem2reg turns slots into values. */
 #include "pass/promote/passes.h"
 
+#include "ir/team.h"
 #include "pass/promote/pieces.h"
 #include "pass/promote/round.h"
 
@@ -180,19 +181,31 @@ static void repeat(const PassRun *run, Work work, SlotScope start)
     }
 }
 
+typedef struct {
+    Work work;
+    DataLayouts *layouts[MAX_SEATS];
+} Promotion;
+
+static void work_on_unit(const PassRun *run, Unit *u, void *data)
+{
+    Promotion *promotion = data;
+    if (!has_slots(u))
+        return;
+    DataLayouts **layouts = &promotion->layouts[run->ctx->seat];
+    if (!*layouts) {
+        *layouts = ARENA_NEW(run->scratch, DataLayouts);
+        **layouts = (DataLayouts){.arena = run->scratch, .module = run->module};
+    }
+    OpIds stand_ins = tn_stand_ins_add(run->scratch, u);
+    for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++)
+        repeat(run, promotion->work,
+               (SlotScope){u, op_region(u->parent, u->owner, i), .layouts = *layouts});
+    tn_stand_ins_remove(u, stand_ins);
+}
+
 static bool for_each_scope(const PassRun *run, Work work)
 {
-    DataLayouts layouts = {.arena = run->scratch, .module = run->module};
-    VEC_EACH(Unit *, unit, run->units) {
-        Unit *u = *unit;
-        if (!has_slots(u))
-            continue;
-        OpIds stand_ins = tn_stand_ins_add(run->scratch, u);
-        for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++)
-            repeat(run, work,
-                   (SlotScope){u, op_region(u->parent, u->owner, i), .layouts = &layouts});
-        tn_stand_ins_remove(u, stand_ins);
-    }
+    tn_for_each_unit(run, work_on_unit, &(Promotion){.work = work});
     return true;
 }
 

@@ -1,0 +1,43 @@
+/* team.h: shares a list of items among threads, with the result that one thread would give.
+ *
+ * Items go out in order, in batches. Each thread has a helper context, and may change only the
+ * units that it binds to that. Messages come back in the order of the items. Before a task changes
+ * anything else it takes its turn. No thread outlives the call that started it. */
+#ifndef TENURE_IR_TEAM_H
+#define TENURE_IR_TEAM_H
+
+#include "ir/ir.h"
+
+/* A context's seat is below MAX_SEATS, so work can keep its own state for each in an array. */
+enum { MAX_THREADS = 64, MAX_SEATS = MAX_THREADS + 1 };
+
+typedef struct {
+    const Module *module;
+    uint32_t count;
+    uint32_t (*weigh)(void *data, uint32_t item); /* in ops */
+    void (*run)(Context *helper, void *data, Span items);
+    void *data;
+} Workload;
+
+/* False for small input, for one thread, and for a helper. */
+bool tn_may_share(const Context *ctx, const Module *module);
+
+/* False, with nothing done, if threads would not pay. If a task runs out of memory, this unwinds
+ * once all have stopped. */
+bool tn_share(Context *ctx, Workload work);
+
+/* The same for the ops of a unit that has one block and no value, as a module has. A task gets them
+ * with their bodies bound to its context, and with a view of the unit that it must not change. */
+typedef void (*OpsTask)(const Unit *view, OpIds ops, void *data);
+bool tn_share_ops(const Unit *u, OpsTask task, void *data);
+
+/* Waits until every earlier batch is done. At once, outside shared work. */
+void tn_take_turn(Context *ctx);
+
+/* Memory of a helper's that lasts until tn_team_rest. */
+Arena *tn_helper_arena(Context *helper);
+
+void tn_team_rest(Context *ctx);
+void tn_team_free(Context *ctx);
+
+#endif
