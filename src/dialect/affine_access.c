@@ -140,8 +140,9 @@ static bool verify_transfer(Verifier *v, const Unit *u, OpId op, const Call *cal
 
 const Hook tn_affine_access_hooks[] = {
     {"affine_subscripts", parse_subscripts, print_subscripts, subscripts_fit,
-     .verify = verify_subscripts},
+     .verify = verify_subscripts, .fit_varies = true},
     {"affine_either", .parse = parse_either, .print = print_either},
-    {"affine_transfer", parse_transfer, print_transfer, transfer_fits, .verify = verify_transfer},
+    {"affine_transfer", parse_transfer, print_transfer, transfer_fits, .verify = verify_transfer,
+     .fit_varies = true},
     {0},
 };

@@ -57,8 +57,12 @@ static bool is_closed(const Unit *u, OpId op, const Call *call)
 }
 
 const Hook tn_limits_hooks[] = {
-    {"generic_if_empty", .fits = has_values},        {"generic_if_open", .fits = is_closed},
-    {"power_of_two", .verify = verify_power_of_two}, {"at_most", .verify = verify_at_most},
-    {"not_empty", .verify = verify_not_empty},       {"for_each", .type = for_each_type},
-    {"no_attr_dict", .fits = has_no_other_attrs},    {0},
+    {"generic_if_empty", .fits = has_values},
+    {"generic_if_open", .fits = is_closed, .fit_varies = true},
+    {"power_of_two", .verify = verify_power_of_two},
+    {"at_most", .verify = verify_at_most},
+    {"not_empty", .verify = verify_not_empty},
+    {"for_each", .type = for_each_type},
+    {"no_attr_dict", .fits = has_no_other_attrs},
+    {0},
 };

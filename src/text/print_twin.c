@@ -1,5 +1,7 @@
 /* print_twin.c: twins (see ir.h) differ only in the names of their operands. The first of each is
  * printed in full, and the rest from its text. */
+#include <assert.h>
+
 #include "text/print_internal.h"
 
 enum { MOST_HOLES = 16 };
@@ -13,6 +15,7 @@ struct Stencil {
     const char *text;
     uint32_t size, hole_count;
     const char *dialect; /* that was the default */
+    bool fit_varies;     /* some twins may need the generic form */
     Hole holes[];
 };
 
@@ -41,10 +44,28 @@ void tn_trace_value(Printer *p, ValueId value, uint64_t start)
         t->holes[t->hole_count++] = hole;
 }
 
+static bool fit_varies(const OpDef *def)
+{
+    VEC_EACH(const Call *const, call, def->format_calls)
+        if ((*call)->hook->fit_varies)
+            return true;
+    return false;
+}
+
+/* Whether the op has the form that its twins usually have. */
+static bool is_usual(const Unit *u, OpId op)
+{
+    VEC_EACH(const Call *const, call, op_def(u, op)->format_calls)
+        if ((*call)->hook->fit_varies && !(*call)->hook->fits(u, op, *call))
+            return false;
+    return true;
+}
+
 /* A user's format may depend on the op that follows, and a new line on how deep the op stands. */
 static const Stencil *print_and_trace(Printer *p, const Unit *u, OpId op)
 {
-    Tracing t = {u, op, print_position(p), .is_spoiled = op_def(u, op)->is_users};
+    Tracing t = {u, op, print_position(p),
+                 .is_spoiled = op_def(u, op)->is_users || !is_usual(u, op)};
     uint64_t flushed = p->flushed;
     const char *start = p->at;
     p->tracing = &t;
@@ -55,7 +76,7 @@ static const Stencil *print_and_trace(Printer *p, const Unit *u, OpId op)
         return NULL;
     Stencil *stencil = arena_alloc_raw(p->tables, sizeof(Stencil) + t.hole_count * sizeof(Hole));
     *stencil = (Stencil){tn_text_copy(p->tables, text).at, (uint32_t)text.size, t.hole_count,
-                         p->default_dialect.at};
+                         p->default_dialect.at, fit_varies(op_def(u, op))};
     memcpy(stencil->holes, t.holes, t.hole_count * sizeof(Hole));
     return stencil;
 }
@@ -68,10 +89,12 @@ void tn_print_twin(Printer *p, const Unit *u, OpId op)
         p->stencils[node->twin] = print_and_trace(p, u, op);
         return;
     }
-    if (stencil->dialect != p->default_dialect.at) {
+    if (stencil->dialect != p->default_dialect.at || (stencil->fit_varies && !is_usual(u, op))) {
         tn_print_op_syntax(p, u, op);
         return;
     }
+    /* Or else a hook fails to say that its fit varies. */
+    assert((*stencil->text == '"') == (p->options.generic || !tn_format_fits(u, op)));
     uint32_t done = 0;
     for (const Hole *hole = stencil->holes; hole < stencil->holes + stencil->hole_count; hole++) {
         print_text(p, (Text){stencil->text + done, hole->start - done});
