@@ -279,6 +279,9 @@ typedef struct {
 #define TN_PACK_MAX_BUFFERS 4000000
 #define TN_PACK_MAX_BYTES ((int64_t)1 << 62)
 
+/* The effort that Tenure's own tools spend before they give up on a capacity. */
+#define TN_PACK_EFFORT_TO_FIT 15000000000
+
 typedef struct {
     int64_t capacity; /* stop as soon as all fit in this; 0 asks for the least height */
     int64_t effort;   /* the most steps of search, each about a nanosecond */

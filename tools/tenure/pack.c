@@ -6,14 +6,17 @@
 #include "tenure/pack_table.h"
 
 /* A capacity gets more, since missing it is a failure. */
-#define DEFAULT_EFFORT INT64_C(250000000)
-#define DEFAULT_EFFORT_FOR_CAPACITY INT64_C(15000000000)
+#define DEFAULT_EFFORT 250000000
+
+#define QUOTED(text) #text
+#define DIGITS(macro) QUOTED(macro)
+#define EFFORTS DIGITS(DEFAULT_EFFORT) "; with a capacity, " DIGITS(TN_PACK_EFFORT_TO_FIT)
 
 enum { MOST_BUFFERS_SHOWN = 10 };
 
 static const Option OPTIONS[] = {
     {"capacity", "BYTES", "Stop as soon as all fit in BYTES, and fail if they do not", false},
-    {"effort", "STEPS", "Search this long (250000000; with a capacity, 15000000000)", false},
+    {"effort", "STEPS", "Search this long (" EFFORTS ")", false},
     {0},
 };
 
@@ -30,7 +33,7 @@ static bool read_option(const Job *job, const char *name, int64_t least, int64_t
 
 static bool read_goal(const Job *job, tn_pack_goal *goal)
 {
-    goal->effort = job_option(job, "capacity") ? DEFAULT_EFFORT_FOR_CAPACITY : DEFAULT_EFFORT;
+    goal->effort = job_option(job, "capacity") ? TN_PACK_EFFORT_TO_FIT : DEFAULT_EFFORT;
     return read_option(job, "capacity", 1, &goal->capacity) &&
            read_option(job, "effort", 0, &goal->effort);
 }

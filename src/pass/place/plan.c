@@ -3,11 +3,9 @@
 
 #include "analysis/sizes.h"
 #include "pass/place/passes.h"
+#include "tenure.h"
 
 enum { NOT_GIVEN = -1 };
-
-/* The steps to spend on an arena that would otherwise fail its capacity. */
-static const int64_t EFFORT_TO_FIT = INT64_C(15000000000);
 
 static const char *const HOMES[] = {"heap", "global", "argument", NULL};
 static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
@@ -136,7 +134,7 @@ static bool pack(const Planner *planner, const Buffers *all, Plan *plan)
     /* A long search cannot save a run that has failed already. */
     if (plan->packing.bound > capacity || planner->has_failed)
         return tn_refuse_plan(all, plan, capacity);
-    PackGoal to_fit = {capacity, .effort = effort == NOT_GIVEN ? EFFORT_TO_FIT : effort};
+    PackGoal to_fit = {capacity, .effort = effort == NOT_GIVEN ? TN_PACK_EFFORT_TO_FIT : effort};
     Packing harder = tn_pack(all->arena, plan->items, to_fit);
     if (harder.height < plan->packing.height || harder.bound > capacity)
         plan->packing = harder;
