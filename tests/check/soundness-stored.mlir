@@ -169,3 +169,36 @@ func.func @f(%k: index, %x: !m, %other: !box) {
   memref.copy %b, %b : !m to !m
   return
 }
+
+// -----
+
+// A caller elsewhere may free the argument between the two calls.
+// verdict: unproved escape
+!m = memref<4xf32>
+memref.global "private" @box : memref<!m> = uninitialized
+func.func @keep(%a: !m) {
+  %box = memref.get_global @box : memref<!m>
+  memref.store %a, %box[] : memref<!m>
+  return
+}
+func.func @use(%out: !m) {
+  %box = memref.get_global @box : memref<!m>
+  %a = memref.load %box[] : memref<!m>
+  memref.copy %a, %out : !m to !m
+  return
+}
+
+// -----
+
+// The same through a choice and a callee.
+// verdict: unproved escape
+!m = memref<4xf32>
+func.func private @keep(%c: i1, %a: !m, %b: !m, %box: memref<!m>) {
+  %either = arith.select %c, %a, %b : !m
+  memref.store %either, %box[] : memref<!m>
+  return
+}
+func.func @f(%c: i1, %a: !m, %b: !m, %box: memref<!m>) {
+  call @keep(%c, %a, %b, %box) : (i1, !m, !m, memref<!m>) -> ()
+  return
+}

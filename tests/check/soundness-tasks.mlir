@@ -147,3 +147,48 @@ async.func @f() -> !async.token {
   }
   return
 }
+
+// -----
+
+// A caller elsewhere may free the argument while the task runs.
+// verdict: unproved outlasting-task
+!m = memref<4xf32>
+func.func @f(%a: !m) {
+  %t = async.execute {
+    memref.copy %a, %a : !m to !m
+    async.yield
+  }
+  return
+}
+
+// -----
+
+// The same, where a callee starts the task.
+// verdict: unproved outlasting-task
+!m = memref<4xf32>
+func.func private @start(%a: !m, %x: f32) {
+  %t0 = gpu.wait async
+  %t1 = gpu.memset async [%t0] %a, %x : !m, f32
+  return
+}
+func.func @f(%a: !m, %x: f32) {
+  call @start(%a, %x) : (!m, f32) -> ()
+  return
+}
+
+// -----
+
+// A global outlasts any task.
+// verdict: proved
+!m = memref<4xf32>
+memref.global @g : !m
+func.func private @start(%a: !m, %x: f32) {
+  %t0 = gpu.wait async
+  %t1 = gpu.memset async [%t0] %a, %x : !m, f32
+  return
+}
+func.func @f(%x: f32) {
+  %g = memref.get_global @g : !m
+  call @start(%g, %x) : (!m, f32) -> ()
+  return
+}

@@ -214,10 +214,11 @@ OpId tn_dead_end_of(const Model *m, uint32_t index)
     return stops ? last : (OpId){0};
 }
 
+/* A caller elsewhere may free an argument as soon as the function returns. */
 static void check_outlasting_tasks(Model *m, uint32_t index)
 {
     OpId last = node_at(m->flow, index)->last;
-    Bdd busy = but_not(m, tn_is_kind(m, KIND_STACK, KIND_LIMIT), tn_is_idle(m));
+    Bdd busy = but_not(m, tn_is_mortal(m), tn_is_idle(m));
     tn_add_check(m, (Check){{DOUBT_OUTLASTING_TASK, .op = last}, .states = busy});
 }
 

@@ -85,7 +85,7 @@ static void model_event(Model *m, const Event *event)
         tn_model_task(m, event->op, tn_holds(m, event->root));
     } else if (event->kind == EVENT_KEEP) {
         Bdd holds = tn_holds(m, event->root);
-        tn_check_for(m, charge, DOUBT_ESCAPE, holds, tn_is_kind(m, KIND_STACK, KIND_LIMIT));
+        tn_check_for(m, charge, DOUBT_ESCAPE, holds, tn_is_mortal(m));
         raise_where(m, STATE_KEPT, holds);
     }
 }

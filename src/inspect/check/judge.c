@@ -33,7 +33,7 @@ static Bdd sure_part(const Model *m, const Check *check, Bdd states)
 /* A buffer that may be kept is unproved already, and further doubts about it are only noise. */
 static Bdd unsaid_part(const Model *m, const Check *check, Bdd states)
 {
-    Bdd is_said = both(m, now(m, STATE_KEPT), tn_is_kind(m, KIND_STACK, KIND_LIMIT));
+    Bdd is_said = both(m, now(m, STATE_KEPT), tn_is_mortal(m));
     return check->charge.fault == DOUBT_ESCAPE ? states : but_not(m, states, is_said);
 }
 

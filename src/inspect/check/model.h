@@ -147,7 +147,8 @@ bool tn_read_value(Model *m, ValueId value, Bdd *truth);
 /* Whether `count` variables, or their twins, spell the number. */
 Bdd tn_spells(const Model *m, uint32_t first, uint32_t count, uint32_t number, bool twins);
 Bdd tn_is_kind(const Model *m, uint32_t first, uint32_t end);
-Bdd tn_is_idle(const Model *m);                               /* no task is using the focus */
+Bdd tn_is_mortal(const Model *m); /* the focus is of a kind that is known to end */
+Bdd tn_is_idle(const Model *m);   /* no task is using the focus */
 Bdd tn_stays(const Model *m, uint32_t first, uint32_t count); /* each twin equals its variable */
 Bdd tn_cube_of(const Model *m, uint32_t first, uint32_t count);
 

@@ -154,6 +154,14 @@ static void settle_arguments(Inquiry *q, const Record *records)
     }
 }
 
+/* The module's own callers answer for what they pass, but one elsewhere may free it at the return.
+ */
+static bool answers_for(const Inquiry *q, uint32_t root, Record record)
+{
+    return root_at(q->roots, root)->kind == ROOT_ARGUMENT ? q->is_exposed
+                                                          : record.kind >= KIND_STACK;
+}
+
 void tn_settle_simple_buffers(Inquiry *q)
 {
     uint32_t count = q->roots->all.count;
@@ -169,6 +177,7 @@ void tn_settle_simple_buffers(Inquiry *q)
     settle_arguments(q, records);
     settle_results(q, records);
     for (uint32_t root = 1; root < count; root++)
-        if (!q->tracked[root] && records[root].kind >= KIND_STACK && EXISTS(records[root].keeper))
+        if (!q->tracked[root] && EXISTS(records[root].keeper) &&
+            answers_for(q, root, records[root]))
             tn_add_doubt(q, DOUBT_ESCAPE, records[root].keeper, root);
 }

@@ -88,6 +88,11 @@ Bdd tn_is_kind(const Model *m, uint32_t first, uint32_t end)
     return but_not(m, is_kind_below(m, end), is_kind_below(m, first));
 }
 
+Bdd tn_is_mortal(const Model *m)
+{
+    return tn_is_kind(m, KIND_BORROWED, KIND_LIMIT);
+}
+
 Bdd tn_is_idle(const Model *m)
 {
     return tn_spells(m, STATE_TASK, m->task_bits, 0, false);
