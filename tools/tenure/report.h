@@ -12,9 +12,6 @@
 json_t *describe_version(const tn_module *module, const char *file, const tn_assumptions *assumed,
                          bool is_brief);
 
-/* A short line of valid UTF-8, with no control characters. */
-json_t *plain_text(const char *bytes, size_t size);
-
 /* report_table.c */
 void write_table(FILE *out, const json_t *report);
 

@@ -1,4 +1,5 @@
 /* report_data.c: turns the library's figures into JSON. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "tenure/report.h"
@@ -38,11 +39,14 @@ static size_t character_size(const char *bytes, size_t size)
     return is_shown ? wanted : 0;
 }
 
-json_t *plain_text(const char *bytes, size_t size)
+/* Valid UTF-8 with no control characters, cut once it has `limit` bytes. */
+static json_t *plain_text(const char *bytes, size_t size, size_t limit)
 {
-    char text[MAX_TEXT + 8];
+    char *text = malloc(limit + 8);
     size_t used = 0, read = 0;
-    while (read < size && used < MAX_TEXT) {
+    if (!text)
+        return NULL;
+    while (read < size && used < limit) {
         size_t length = character_size(bytes + read, size - read);
         if (length == 1) {
             text[used++] = bytes[read++];
@@ -55,12 +59,20 @@ json_t *plain_text(const char *bytes, size_t size)
     }
     for (int dots = 0; read < size && dots < 3; dots++)
         text[used++] = '.';
-    return json_stringn_nocheck(text, used);
+    json_t *string = json_stringn_nocheck(text, used);
+    free(text);
+    return string;
 }
 
 static json_t *plain_string(const char *string)
 {
-    return string ? plain_text(string, strlen(string)) : json_null();
+    return string ? plain_text(string, strlen(string), MAX_TEXT) : json_null();
+}
+
+/* A function is known by its name, so that is never cut. A byte may become three. */
+static json_t *whole_string(const char *string)
+{
+    return string ? plain_text(string, strlen(string), 3 * strlen(string)) : json_null();
 }
 
 /* The line without its indent or, if the op is far along it, from the op on. */
@@ -71,7 +83,7 @@ static json_t *source_of(const tn_lifetime *buffer)
         start = buffer->line_size;
     while (start < buffer->line_size && strchr(" \t", buffer->line_text[start]))
         start++;
-    return plain_text(buffer->line_text + start, buffer->line_size - start);
+    return plain_text(buffer->line_text + start, buffer->line_size - start, MAX_TEXT);
 }
 
 static bool put(json_t *object, const char *key, json_t *value)
@@ -154,7 +166,7 @@ static bool add_usage(void *user, const tn_usage *usage)
     json_t *object = json_object();
 
     return !json_array_append_new(collector->usages, object) &&
-           put(object, "function", plain_string(usage->function)) &&
+           put(object, "function", whole_string(usage->function)) &&
            put(object, "memory", plain_string(usage->memory)) &&
            put(object, "fixed", json_boolean(usage->is_fixed)) &&
            put(object, "called", json_boolean(usage->is_called)) &&

@@ -110,6 +110,7 @@ Usages tn_find_usages(Arena *arena, const Module *module, tn_assumptions assumed
     r.traces = ARENA_ARRAY(arena, Trace, count + 1);
     r.usage_of = ARENA_ARRAY(arena, uint32_t, count + 1);
     r.describer = (Describer){&r.program, module, .usage_of = r.usage_of};
+    tn_name_functions(&r.describer);
     for (uint32_t i = 0; i < components->node_count; i++)
         survey_component(&r, list_of(components, i));
     for (uint32_t memory = 0; memory < r.program.memories.count; memory++) {

@@ -34,12 +34,26 @@ static const char *symbol_of(const Describer *d, const Unit *u, OpId op)
     return name ? prefixed(d, '@', name->text) : "a function value";
 }
 
+/* Functions in different modules may share a name. The second is `@name#2`. */
+void tn_name_functions(Describer *d)
+{
+    Arena *arena = d->program->arena;
+    const CallGraph *calls = &d->program->calls;
+    IndexMap counts = {0};
+    d->function_names = ARENA_ARRAY(arena, const char *, calls->functions.count);
+    for (uint32_t i = 0; i < calls->functions.count; i++) {
+        const Function *function = &calls->functions.at[i];
+        const char *name = symbol_of(d, function->unit, function->op);
+        const Attr *key = function->body ? tn_symbol_name(function->unit, function->op) : NULL;
+        uint32_t count = key ? ++*tn_index_map_slot(arena, &counts, pointer_key(key)) : 1;
+        d->function_names[i] = count == 1 ? name : tn_text_format(arena, "%s#%u", name, count).at;
+    }
+}
+
 static const char *name_of(const Describer *d, const Survey *survey, const Site *site)
 {
-    if (!EXISTS(site->value)) {
-        const Function *callee = &d->program->calls.functions.at[site->callee];
-        return symbol_of(d, callee->unit, callee->op);
-    }
+    if (!EXISTS(site->value))
+        return d->function_names[site->callee];
     const Value *value = value_at(survey->unit, site->value);
     const char *name = prefixed(d, '%', value->name ? name_at(value->name) : text_of("?"));
     if (!value->packed)
@@ -148,7 +162,7 @@ tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey
     static const char *const KINDS[] = {"allocation", "result", "call", "left",
                                         "tenant",     "given",  "merge"};
     const Function *own = &d->program->calls.functions.at[function];
-    tn_usage usage = {symbol_of(d, own->unit, own->op),
+    tn_usage usage = {d->function_names[function],
                       memory_name(d, memory),
                       trace->peak,
                       trace->least,

@@ -10,9 +10,11 @@ typedef struct {
     LineIndex lines;
     IndexMap spelled; /* from a type to its place in `spellings`, plus one */
     VEC(const char *) spellings;
-    const uint32_t *usage_of; /* by function: its usage of the memory at hand, plus one */
+    const char **function_names; /* no two with a body are the same */
+    const uint32_t *usage_of;    /* by function: its usage of the memory at hand, plus one */
 } Describer;
 
+void tn_name_functions(Describer *d);
 tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey, uint32_t memory,
                            const Trace *trace);
 tn_usage tn_describe_globals(Describer *d);
