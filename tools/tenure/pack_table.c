@@ -10,6 +10,8 @@
 
 static const char *const FIELD_NAMES[] = {"id", "lower", "upper", "size", "alignment"};
 
+static const char SEPARATORS[] = ",;\t|";
+
 /* The header must be among this many lines that are not empty. */
 enum { MAX_HEADER_LINE = 100 };
 
@@ -70,7 +72,7 @@ static bool count_cells(void *user, const Row *row)
 static Reading best_reading(const Table *table, const char *line, const char *end)
 {
     Reading best = {.line = line, .separator = ','};
-    for (const char *separator = ",;\t|"; *separator; separator++) {
+    for (const char *separator = SEPARATORS; *separator; separator++) {
         Reading reading = {.line = line, .separator = *separator};
         sheet_scan(&table->sheet,
                    (Scan){line, end, *separator, true, table->cell_text, count_cells, &reading});
@@ -78,6 +80,25 @@ static Reading best_reading(const Table *table, const char *line, const char *en
             best = reading;
     }
     return best;
+}
+
+/* The last character of a quoted cell, or `quote` itself if that opens none, as in a title. */
+static const char *closing_quote(const char *quote)
+{
+    const char *at = strchr(quote + 1, '"');
+    while (at && at[1] == '"')
+        at = strchr(at + 2, '"');
+    return at && (strchr(SEPARATORS, at[1]) || at[1] == '\r' || at[1] == '\n') ? at : quote;
+}
+
+/* A break inside quotes, as in a heading of two lines, ends nothing. */
+static const char *line_end(const char *line)
+{
+    const char *at = line;
+    for (; *at && *at != '\r' && *at != '\n'; at++)
+        if (*at == '"' && (at == line || strchr(SEPARATORS, at[-1])))
+            at = closing_quote(at);
+    return at;
 }
 
 /* The header is the line with the most field names, and what is above it is a title. A line with
@@ -89,7 +110,7 @@ static bool find_header(const Table *table, Reading *header)
         return sheet_report(&table->sheet, TN_ERROR, table->sheet.text,
                             "the file is empty; it needs the header id,lower,upper,size");
     for (int i = 0; *line && i < MAX_HEADER_LINE; i++) {
-        const char *end = line + strcspn(line, "\r\n");
+        const char *end = line_end(line);
         Reading reading = best_reading(table, line, end);
         if (reading.names < 2 && reading.numbers >= 3)
             return header->names > 0 ||
@@ -190,7 +211,8 @@ static bool check_limits(const Table *table, const Row *row, tn_buffer buffer)
 static bool is_total(const Table *table, const char *id, tn_buffer buffer)
 {
     return table->count > 1 && buffer.size == table->sizes &&
-           (is_named(id, "total") || is_named(id, "totals") || is_named(id, "grand total"));
+           (is_named(id, "total") || is_named(id, "totals") || is_named(id, "grand total") ||
+            is_named(id, "sum"));
 }
 
 static bool make_room(Table *table)
