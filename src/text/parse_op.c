@@ -223,8 +223,7 @@ bool tn_parse_op(Parser *p, BlockId block)
         return tn_parse_error(
             p, p->at, "a function or module is limited to %d ops, values or blocks", MAX_IDS / 2);
     ArenaMark mark = arena_mark(p->arena);
-    ResultName first;
-    ResultNames names = {&first, 0, 1};
+    ResultNames names = {0};
     OpId op = {0};
     if (peek_char(p, '%') && !parse_result_names(p, &names))
         return false;
