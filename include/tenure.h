@@ -15,6 +15,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
 
 typedef struct tn_context tn_context;
 typedef struct tn_module tn_module;
@@ -303,6 +306,9 @@ typedef struct {
 tn_status tn_pack_buffers(tn_context *context, tn_buffer *buffers, size_t count,
                           const tn_pack_goal *goal, tn_packing *packing);
 
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

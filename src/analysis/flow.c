@@ -291,7 +291,7 @@ static void number_moments(Builder *b)
         add_moment(b, index, (OpId){0});
         for (OpId op = run->first; EXISTS(op);) {
             add_moment(b, index, op);
-            op = SAME(op, run->last) ? (OpId){0} : op_at(b->unit, op)->next;
+            op = SAME(op, run->last) ? (OpId){0} : op_next(b->unit, op);
         }
         if (run->kind == NODE_EDGE) {
             add_moment(b, index, (OpId){0});

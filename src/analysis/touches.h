@@ -28,13 +28,13 @@ typedef enum {
 } Reach;
 
 typedef struct {
-    Reach reach;
-    Deeds deeds;
+    Reach reach : 8;
+    Deeds deeds : 8;
+    bool whole;     /* it is sure to free the buffer, or to cover the view and no more */
+    bool is_access; /* it is the op's load or store */
     OpId op;
     ValueId value;
     uint32_t operand; /* where the op has `value`, or NO_NODE */
-    bool whole;       /* it is sure to free the buffer, or to cover the view and no more */
-    bool is_access;   /* it is the op's load or store */
     OpRef symbol;
     const Resource *resource;
     const Family *family;

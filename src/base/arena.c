@@ -10,7 +10,10 @@ struct Chunk {
     char bytes[];
 };
 
-enum { SMALLEST_CHUNK = 1536, SMALLEST_LOAN = 4096, LARGEST_CHUNK = 1024 * 1024 };
+enum { SMALLEST_CHUNK = 1536, SMALLEST_LOAN = 4096 };
+
+/* A large arena grows by what a host can back with one huge page, headers and all. */
+enum { LARGE_TOTAL = 1 << 20, LARGEST_CHUNK = (2 << 20) - 256 };
 
 /* An arena that is emptied keeps only its small chunks, which are all that most jobs need. */
 enum { LARGEST_SPARE = 64 * 1024 };
@@ -99,8 +102,7 @@ static Chunk *take_chunk(Arena *arena, size_t least)
             return chunk;
         free_chunk(arena, chunk);
     }
-    size_t size = SMALLEST_CHUNK + arena->total / 8;
-    size = size > LARGEST_CHUNK ? LARGEST_CHUNK : size;
+    size_t size = arena->total < LARGE_TOTAL ? SMALLEST_CHUNK + arena->total / 8 : LARGEST_CHUNK;
     Chunk *chunk = resize_chunk(arena->heap, NULL, size < least ? least : size);
     arena->total += chunk->size;
     return chunk;

@@ -163,8 +163,18 @@ static ALWAYS_INLINE Region *region_at(const Unit *u, RegionId region)
     return TABLE_AT(Region, u->regions, region);
 }
 
+/* Following a list waits for memory at each link. Ops mostly lie in the order of their ids, so this
+ * asks early for one further on. */
+static ALWAYS_INLINE OpId op_next(const Unit *u, OpId op)
+{
+    OpId ahead = {op.index + 2 * TABLE_PAGE};
+    if (ahead.index < u->ops.limit)
+        __builtin_prefetch(&op_at(u, ahead)->extra);
+    return op_at(u, op)->next;
+}
+
 #define FOR_EACH_OP(op, u, block) \
-    for (OpId op = block_at(u, block)->first; EXISTS(op); (op) = op_at(u, op)->next)
+    for (OpId op = block_at(u, block)->first; EXISTS(op); (op) = op_next(u, op))
 
 #define FOR_EACH_BLOCK(block, u, region)                             \
     for (BlockId block = region_at(u, region)->first; EXISTS(block); \

@@ -72,10 +72,11 @@ static ALWAYS_INLINE Entry entry_for(const Parser *p, Text name)
         key.tail = word_at(end - sizeof key.tail) & last_bytes(key.size);
     else
         memcpy((char *)(&key.tail + 1) - key.size, name.at - 1, key.size);
-    uint64_t hash = key.tail & ~last_bytes(1);
+    uint64_t hash = key.tail & ~last_bytes(2);
     if (key.size > sizeof key.tail)
         hash ^= tn_text_hash((Text){name.at - 1, key.size - sizeof key.tail});
-    return (Entry){key, .hash = (uint32_t)hash_mix(hash_mix(0, hash), 0) + (uint8_t)end[-1]};
+    uint32_t ending = 10U * (uint8_t)end[-2] + (uint8_t)end[-1];
+    return (Entry){key, .hash = (uint32_t)hash_mix(hash_mix(0, hash), 0) + ending};
 }
 
 static ALWAYS_INLINE const Entry *find(const Parser *p, const Entry *wanted)

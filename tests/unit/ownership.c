@@ -120,7 +120,7 @@ static void paths_that_disagree_meet_in_a_flag(void **state)
     Term owned = settled(&b, read_merged(&b, "last"));
     assert_int_equal(owned.kind, TERM_PARAM);
     assert_int_equal(owned.node, node_named(&b.s, "last"));
-    TermIds inputs = tn_term_parts(&b.o->terms, owned.operands[0]);
+    TermIds inputs = tn_term_parts(&b.o->terms, term_at(&b.o->terms, owned.merge));
     uint32_t aside = node_at(b.s.flow, node_named(&b.s, "aside"))->slot;
     assert_int_equal(inputs.count, 2);
     assert_true(SAME(inputs.at[aside], TERM_TRUE));

@@ -4,7 +4,7 @@
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): asks for madvise */
 #include "common/memory.h"
 
-#include <stdint.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,25 +16,26 @@ typedef struct {
     _Alignas(max_align_t) size_t piece_size; /* 0 for a block from malloc */
 } Header;
 
-/* For the whole huge pages that lie within the block. */
-static void ask_for_huge_pages(char *block, size_t size)
+/* Memory that starts at a huge page. A last part that would fill less than half of one gets none.
+ */
+static void *take_huge_pages(size_t size)
 {
+    size_t whole = (size + SLAB_SIZE / 2) / SLAB_SIZE * SLAB_SIZE;
+    void *block = NULL;
+    if (posix_memalign(&block, SLAB_SIZE, size > whole ? size : whole) != 0)
+        return NULL;
 #ifdef MADV_HUGEPAGE
-    size_t lead = -(uintptr_t)block % SLAB_SIZE;
-    if (size >= lead + SLAB_SIZE)
-        madvise(block + lead, (size - lead) / SLAB_SIZE * SLAB_SIZE, MADV_HUGEPAGE);
-#else
-    (void)block, (void)size;
+    madvise(block, whole, MADV_HUGEPAGE);
 #endif
+    return block;
 }
 
 static Header *cut_span(Slabs *slabs, size_t span)
 {
     if (span > slabs->left) {
-        char *slab = aligned_alloc(SLAB_SIZE, SLAB_SIZE);
+        char *slab = take_huge_pages(SLAB_SIZE);
         if (!slab)
             return NULL;
-        ask_for_huge_pages(slab, SLAB_SIZE);
         slabs->next = slab;
         slabs->left = SLAB_SIZE;
     }
@@ -58,12 +59,20 @@ static Header *cut_piece(Slabs *slabs, size_t size)
 
 static Header *resize_block(Header *old, size_t size)
 {
-    Header *header = realloc(old, sizeof(Header) + size);
-    if (header && !old)
-        ask_for_huge_pages((char *)header, size);
+    size += sizeof(Header);
+    Header *header = old || size < SLAB_SIZE / 4 * 3 ? realloc(old, size) : take_huge_pages(size);
     if (header)
         header->piece_size = 0;
     return header;
+}
+
+/* Left alone, glibc raises this bound as blocks are freed, and then keeps their memory. */
+Slabs slabs_start(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, SLAB_SIZE / 2);
+#endif
+    return (Slabs){.lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 void *slabs_resize(void *slabs, void *old, size_t size)

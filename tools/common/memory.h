@@ -5,13 +5,15 @@
 #include <pthread.h>
 #include <stddef.h>
 
-/* Only the lock needs a first value. Its slabs are never given back. */
+/* Its slabs are never given back. */
 typedef struct {
     pthread_mutex_t lock;
     char *next;
     size_t left;
     _Atomic size_t taken;
 } Slabs;
+
+Slabs slabs_start(void);
 
 /* The `resize` of a tn_allocator whose `user` is a Slabs. Threads may share it. */
 void *slabs_resize(void *slabs, void *old, size_t size);

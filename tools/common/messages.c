@@ -40,12 +40,15 @@ static bool continues_a_character(char c)
     return ((unsigned char)c & 0xC0) == 0x80;
 }
 
-/* A control character from the input must not reach the terminal as one. */
+/* A control character from the input must not reach the terminal as one. Those from U+0080 to
+ * U+009F take two bytes. */
 static void show_bytes(FILE *stream, const char *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++) {
         unsigned char c = (unsigned char)bytes[i];
-        fputc((c < ' ' && c != '\t') || c == 0x7F ? '?' : c, stream);
+        bool is_wide = c == 0xC2 && i + 1 < size && ((unsigned char)bytes[i + 1] & 0xE0) == 0x80;
+        fputc((c < ' ' && c != '\t') || c == 0x7F || is_wide ? '?' : c, stream);
+        i += is_wide;
     }
 }
 

@@ -191,7 +191,7 @@ static bool run(Job *job, char **words)
 int main(int argc, char **argv)
 {
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
-    Slabs slabs = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    Slabs slabs = slabs_start();
     tn_allocator allocator = {slabs_resize, &slabs};
     Job job = {.context = tn_context_create(TENURE_CHECKED ? NULL : &allocator),
                .flags.on[VERIFY_EACH] = TENURE_CHECKED};

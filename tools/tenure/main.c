@@ -81,7 +81,7 @@ static bool run_job(Job *job, char **words)
 
 static int run_command(const Command *command, char **words, size_t count)
 {
-    Slabs slabs = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    Slabs slabs = slabs_start();
     tn_allocator allocator = {slabs_resize, &slabs};
     Job job = {.command = command,
                .arguments = calloc(count + 1, sizeof(Argument)),

@@ -173,5 +173,6 @@ void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
         emit_copy(o, &e, copy);
     emit_frees(o, &e);
     emit_claims(o, &e);
+    VEC_DROP(o->terms.arena, o->terms.all);
     tn_emit_finish(&e);
 }

@@ -12,8 +12,8 @@ typedef struct {
     uint32_t time;   /* when it was last known to hold */
     uint32_t hidden; /* the fact before it with the same key */
     OpId op;
-    const Footprint *place;
     ValueId value;
+    const Footprint *place;
 } Fact;
 
 typedef struct {

@@ -128,7 +128,7 @@ static void link(Builder *b, Arcs *arcs, const uint32_t *step_of, TermId term, u
 {
     while (term_at(&b->terms, term)->kind == TERM_COPY ||
            term_at(&b->terms, term)->kind == TERM_PARAM)
-        term = term_at(&b->terms, term)->operands[0];
+        term = tn_term_parts(&b->terms, term_at(&b->terms, term)).at[0];
     if (EXISTS(term))
         VEC_PUSH(b->arena, *arcs, (Arc){step_of[term.index], step});
 }
@@ -150,8 +150,9 @@ static void link_steps(Builder *b)
     Arcs arcs = {0};
     for (uint32_t i = 0; i < versions->steps.count; i++) {
         Step *step = &versions->steps.at[i];
-        TermIds inputs = step->kind == STEP_MERGE ? tn_term_parts(&b->terms, step->before)
-                                                  : (TermIds){&step->before, 1, 1};
+        TermIds inputs = step->kind == STEP_MERGE
+                             ? tn_term_parts(&b->terms, term_at(&b->terms, step->before))
+                             : (TermIds){&step->before, 1, 1};
         VEC_EACH(const TermId, input, inputs)
             link(b, &arcs, step_of, *input, i);
     }

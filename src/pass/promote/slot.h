@@ -32,13 +32,15 @@ typedef enum {
     SLOT_TOUCH_KEEP,     /* stores the address, perhaps in another slot */
 } SlotTouchKind;
 
+enum { LONGEST_RUN = (1 << 27) - 1 };
+
 typedef struct {
-    SlotTouchKind kind;
+    SlotTouchKind kind : 4;
+    signed length : 28; /* of a fill or a copy */
     OpId op;
     ValueId value;
     uint32_t time; /* in the flow graph, once the slot has been put up for a round */
     Position at;
-    int64_t length; /* of a fill or a copy */
 } SlotTouch;
 
 /* Why a slot stays as it is. The reason goes on from the op's name. */

@@ -28,7 +28,8 @@ static bool is_operand(const Survey *s, Ref group)
 
 static bool add(const Survey *s, SlotTouchKind kind, ValueId value, int64_t length)
 {
-    VEC_PUSH(s->scope->arena, s->slot->touches, (SlotTouch){kind, s->op, value, 0, s->at, length});
+    VEC_PUSH(s->scope->arena, s->slot->touches,
+             (SlotTouch){kind, (int)length, s->op, value, 0, s->at});
     return true;
 }
 
@@ -99,6 +100,8 @@ static bool add_block(Survey *s, SlotTouchKind kind, ValueId value, int64_t leng
         return refuse(s, UNKNOWN_PLACE);
     if (length < 0)
         return refuse(s, "fills or copies a part of it that is not one run of known length");
+    if (length > LONGEST_RUN)
+        return refuse(s, "fills or copies too much of it at once");
     if (s->slot->kind == SLOT_MEMREF && s->slot->count == 1)
         s->at.offset = 0;
     s->slot->is_read |= kind == SLOT_TOUCH_COPY_OUT;

@@ -206,6 +206,7 @@ Promoted tn_round_promote(const Round *round)
         replace_accesses(&p, p.slots.at[i], locators[i]);
     }
     Promoted promoted = {p.slots.count, introduce_params(&p, locators)};
+    VEC_DROP(arena, p.terms.all);
     tn_emit_finish(&p.emitter);
     VEC_EACH(const Slot *, slot, p.slots)
         tn_slot_erase(u, *slot);

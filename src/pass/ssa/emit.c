@@ -191,7 +191,7 @@ static ValueId emit_term(Emitter *e, TermId id)
     if (term->kind == TERM_VALUE)
         return term->value;
     if (term->kind == TERM_PARAM)
-        return param_for(e, term->operands[0], term->node);
+        return param_for(e, term->merge, term->node);
     Builder b = tn_emit_at(e, term->time, (OpId){0});
     if (term->kind == TERM_EQUAL)
         return tn_named(&b,

@@ -51,7 +51,7 @@ ValueId tn_emitted_param(const Emitter *e, TermId merge, uint32_t target);
  * an empty region, if it must. */
 Builder tn_emit_at(Emitter *e, uint32_t time, OpId cause);
 
-/* Gives the merges their inputs. Call it last. */
+/* Gives the merges their inputs. Call it last; it no longer needs the list of terms. */
 void tn_emit_finish(Emitter *e);
 
 #endif

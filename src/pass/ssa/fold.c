@@ -4,47 +4,61 @@
 
 enum { LOOK_DEPTH = 3 };
 
-static uint32_t input_count(const Folder *f, const Term *term)
+/* What tells a term from others of its kind, apart from its parts. */
+static uint32_t mark_of(const Term *term)
 {
-    return term->kind == TERM_MERGE ? node_predecessors(f->terms->flow, term->node).count : 0;
+    if (term->kind == TERM_VALUE || term->kind == TERM_ADDRESS)
+        return term->value.index;
+    return term->kind == TERM_MERGE || term->kind == TERM_PARAM ? term->node : 0;
 }
 
-static uint64_t hash_term(const Folder *f, const Term *term)
+static uint32_t *slot_for(Folder *f, Term *term)
 {
-    uint64_t hash = hash_mix(hash_mix(1, term->kind), term->node);
-    for (size_t i = 0; term->kind != TERM_MERGE && i < COUNT_OF(term->operands); i++)
-        hash = hash_mix(hash, term->operands[i].index);
-    for (uint32_t i = 0; i < input_count(f, term); i++)
-        hash = hash_mix(hash, term->inputs[i].index);
-    return hash | 1;
+    uint64_t hash = hash_mix(hash_mix(1, term->kind), mark_of(term));
+    TermIds parts = tn_term_parts(f->terms, term);
+    VEC_EACH(const TermId, part, parts)
+        hash = hash_mix(hash, part->index);
+    return tn_index_map_slot(f->scratch, &f->known, hash | 1);
+}
+
+static bool terms_are_equal(const Folder *f, Term *a, Term *b)
+{
+    TermIds ours = tn_term_parts(f->terms, a), theirs = tn_term_parts(f->terms, b);
+    return a->kind == b->kind && mark_of(a) == mark_of(b) && a->type == b->type &&
+           (!ours.count || memcmp(ours.at, theirs.at, ours.count * sizeof(TermId)) == 0);
 }
 
 /* Of two different terms with one hash, the second is simply not shared. */
 static TermId share(Folder *f, Term term)
 {
-    uint32_t *slot = tn_index_map_slot(f->scratch, &f->known, hash_term(f, &term));
+    uint32_t *slot = slot_for(f, &term);
     if (!*slot)
         return (TermId){*slot = tn_term_add(f->terms, term).index};
-    const Term *old = term_at(f->terms, (TermId){*slot});
-    bool same = old->kind == term.kind && old->node == term.node && old->type == term.type &&
-                (term.kind == TERM_MERGE
-                     ? memcmp(old->inputs, term.inputs, input_count(f, &term) * sizeof(TermId))
-                     : memcmp(old->operands, term.operands, sizeof term.operands)) == 0;
-    return same ? (TermId){*slot} : tn_term_add(f->terms, term);
+    TermId old = {*slot};
+    return terms_are_equal(f, term_at(f->terms, old), &term) ? old : tn_term_add(f->terms, term);
 }
 
 /* A computed term can be had as soon as its latest operand can. */
 static TermId share_computed(Folder *f, Term term)
 {
-    for (size_t i = 0; i < COUNT_OF(term.operands); i++)
-        if (term_at(f->terms, term.operands[i])->time > term.time)
-            term.time = term_at(f->terms, term.operands[i])->time;
+    TermIds parts = tn_term_parts(f->terms, &term);
+    VEC_EACH(const TermId, part, parts)
+        if (term_at(f->terms, *part)->time > term.time)
+            term.time = term_at(f->terms, *part)->time;
     return share(f, term);
+}
+
+TermId tn_fold_value(Folder *f, TermId id)
+{
+    Term *term = term_at(f->terms, id);
+    uint32_t *first = tn_index_map_slot(f->scratch, &f->of_value, term->value.index);
+    term->time = tn_flow_time_of(f->terms->flow, term->value) % MAX_TIMES;
+    return (TermId){*first = *first ? *first : id.index};
 }
 
 TermId tn_fold_leaf(Folder *f, Term term)
 {
-    if (term.kind != TERM_EQUAL) {
+    if (term.kind == TERM_ADDRESS) {
         term.time = tn_flow_time_of(f->terms->flow, term.value) % MAX_TIMES;
         return share(f, term);
     }
@@ -133,9 +147,9 @@ static bool reduce(const Folder *f, TermId parts[3], TermId *result)
 static bool input_for(const Folder *f, TermId id, uint32_t node, uint32_t slot, TermId *input)
 {
     const Term *term = term_at(f->terms, id);
-    bool is_param = term->kind == TERM_PARAM && term->node == node &&
-                    term_at(f->terms, term->operands[0])->inputs;
-    *input = is_param ? term_at(f->terms, term->operands[0])->inputs[slot] : id;
+    bool is_param =
+        term->kind == TERM_PARAM && term->node == node && term_at(f->terms, term->merge)->inputs;
+    *input = is_param ? term_at(f->terms, term->merge)->inputs[slot] : id;
     return is_param || term_is_constant(id);
 }
 
@@ -146,7 +160,7 @@ static TermId fold_into_merge(Folder *f, const TermId parts[3])
     Term param = *term_at(f->terms, parts[0]);
     if (param.kind != TERM_PARAM)
         return TERM_ANY;
-    uint32_t meet = term_at(f->terms, param.operands[0])->node;
+    uint32_t meet = term_at(f->terms, param.merge)->node;
     uint32_t count = node_predecessors(f->terms->flow, meet).count;
     TermId *inputs = NULL;
     for (uint32_t slot = 0; slot < count; slot++) {
@@ -204,7 +218,7 @@ TermId tn_fold_param(Folder *f, TermId merge, uint32_t node)
     if (term->kind != TERM_MERGE)
         return merge;
     return share(f, (Term){TERM_PARAM, node_at(f->terms->flow, node)->start % MAX_TIMES,
-                           .type = term->type, .node = node, .operands = {merge}});
+                           .type = term->type, .node = node, .merge = merge});
 }
 
 /* An input is in scope at its own edge, so only its depth and its dominance are in question. */
@@ -255,7 +269,7 @@ static TermId fold_into_condition(Folder *f, uint32_t meet, const TermId *inputs
         return TERM_ANY;
     TermId condition = tn_term_value(f->terms, value);
     if (!term_is_constant(condition))
-        condition = tn_fold_leaf(f, *term_at(f->terms, condition));
+        condition = tn_fold_value(f, condition);
     return tn_fold_choice(f, condition, inputs[places[0]], inputs[places[1]]);
 }
 

@@ -8,10 +8,14 @@
 typedef struct {
     Terms *terms;
     Arena *scratch;
-    IndexMap known; /* from a hash to a term */
+    IndexMap known;    /* from a hash to a term */
+    IndexMap of_value; /* the first term that was folded for it */
 } Folder;
 
-/* A value, an address, or an equality. */
+/* A value has no parts, so its own term can serve. */
+TermId tn_fold_value(Folder *f, TermId id);
+
+/* An address, or an equality. */
 TermId tn_fold_leaf(Folder *f, Term term);
 TermId tn_fold_choice(Folder *f, TermId condition, TermId if_true, TermId if_false);
 

@@ -15,7 +15,7 @@ typedef struct {
 
 static TermId *simplified_inputs(const Simplifier *s, TermId merge)
 {
-    TermIds parts = tn_term_parts(s->terms, merge);
+    TermIds parts = tn_term_parts(s->terms, term_at(s->terms, merge));
     TermId *inputs = ARENA_ARRAY(s->terms->arena, TermId, parts.count);
     for (uint32_t i = 0; i < parts.count; i++)
         inputs[i] = term_simplified(s->terms, parts.at[i]);
@@ -25,17 +25,20 @@ static TermId *simplified_inputs(const Simplifier *s, TermId merge)
 static TermId evaluate(Simplifier *s, TermId id)
 {
     Term term = *term_at(s->terms, id);
-    for (size_t i = 0; term.kind != TERM_MERGE && i < COUNT_OF(term.operands); i++)
-        term.operands[i] = term_simplified(s->terms, term.operands[i]);
+    TermIds parts = term.kind == TERM_MERGE ? (TermIds){0} : tn_term_parts(s->terms, &term);
+    VEC_EACH(TermId, part, parts)
+        *part = term_simplified(s->terms, *part);
     switch (term.kind) {
     case TERM_CONSTANT:
         return id;
+    case TERM_VALUE:
+        return tn_fold_value(&s->folder, id);
     case TERM_COPY:
         return term.operands[0];
     case TERM_CHOICE:
         return tn_fold_choice(&s->folder, term.operands[0], term.operands[1], term.operands[2]);
     case TERM_PARAM:
-        return tn_fold_param(&s->folder, term.operands[0], term.node);
+        return tn_fold_param(&s->folder, term.merge, term.node);
     case TERM_MERGE:
         return tn_fold_merge(&s->folder, term.node, term.type, simplified_inputs(s, id));
     default:
@@ -87,7 +90,8 @@ static Lists find_needed(const Simplifier *s, Arena *arena, TermIds wanted, Term
     uint32_t *numbers = ARENA_ARRAY(arena, uint32_t, s->count);
     Indices starts = {0}, items = {0};
     for (uint32_t next = 0; next <= needed->count; next++) {
-        TermIds parts = next ? tn_term_parts(s->terms, needed->at[next - 1]) : wanted;
+        TermIds parts =
+            next ? tn_term_parts(s->terms, term_at(s->terms, needed->at[next - 1])) : wanted;
         VEC_EACH(TermId, part, parts) {
             if (part->index <= TERM_TRUE.index)
                 continue;
@@ -148,7 +152,7 @@ bool *tn_terms_needed(const Terms *terms, TermIds wanted)
         if (term.index <= TERM_TRUE.index || needed[term.index])
             continue;
         needed[term.index] = true;
-        TermIds parts = tn_term_parts(terms, term);
+        TermIds parts = tn_term_parts(terms, term_at(terms, term));
         VEC_EACH(TermId, part, parts)
             VEC_PUSH(terms->arena, work, *part);
     }

@@ -61,7 +61,7 @@ TermId tn_term_merge(Terms *terms, uint32_t meet, const Type *type, TermId initi
 TermId tn_term_param(Terms *terms, TermId merge, uint32_t node)
 {
     return tn_term_add(terms, (Term){TERM_PARAM, .type = term_at(terms, merge)->type, .node = node,
-                                     .operands = {merge}});
+                                     .merge = merge});
 }
 
 IndexList tn_merge_targets(const Flow *flow, const uint32_t *meet)
@@ -75,10 +75,20 @@ TermId tn_term_placeholder(Terms *terms, const Type *type)
     return tn_term_add(terms, (Term){TERM_COPY, .type = type});
 }
 
-TermIds tn_term_parts(const Terms *terms, TermId id)
+TermIds tn_term_parts(const Terms *terms, Term *term)
 {
-    Term *term = term_at(terms, id);
-    uint32_t count = term->kind == TERM_MERGE ? node_predecessors(terms->flow, term->node).count
-                                              : COUNT_OF(term->operands);
-    return (TermIds){term->kind == TERM_MERGE ? term->inputs : term->operands, count, count};
+    switch (term->kind) {
+    case TERM_MERGE:
+        return (TermIds){term->inputs, .count = node_predecessors(terms->flow, term->node).count};
+    case TERM_PARAM:
+        return (TermIds){&term->merge, .count = 1};
+    case TERM_COPY:
+        return (TermIds){term->operands, .count = 1};
+    case TERM_EQUAL:
+        return (TermIds){term->operands, .count = 2};
+    case TERM_CHOICE:
+        return (TermIds){term->operands, .count = 3};
+    default:
+        return (TermIds){0};
+    }
 }

@@ -25,7 +25,7 @@ typedef enum {
     TERM_EQUAL,   /* of two operands */
     TERM_CHOICE,  /* operands: a condition, the term if it holds, and the term if not */
     TERM_MERGE,   /* at `node`, with an input for each predecessor; it is no value by itself */
-    TERM_PARAM,   /* its operand, a merge, as the parameter that `node` would have for it */
+    TERM_PARAM,   /* `merge`, as the parameter that `node` would have for it */
     TERM_COPY,    /* of its operand, which can be filled in later */
 } TermKind;
 
@@ -33,14 +33,17 @@ typedef struct {
     TermKind kind : 3;
     unsigned time : 29; /* when a simplified term can first be computed; 0 for a constant */
     union {
+        TermId operands[3];
         ValueId value;
-        uint32_t node;
+        struct __attribute__((packed, aligned(4))) { /* terms are a large pass's largest table */
+            uint32_t node;
+            union {
+                TermId *inputs;
+                TermId merge;
+            };
+        };
     };
     const Type *type;
-    union {
-        TermId operands[3];
-        TermId *inputs; /* of a merge, which has no operands */
-    };
 } Term;
 
 typedef struct {
@@ -98,8 +101,8 @@ static inline bool term_is_constant(TermId term)
     return SAME(term, TERM_FALSE) || SAME(term, TERM_TRUE);
 }
 
-/* The terms that one is made from: its operands, some of which are none, or its inputs. */
-TermIds tn_term_parts(const Terms *terms, TermId id);
+/* The terms that one is made from, some of which may be none. */
+TermIds tn_term_parts(const Terms *terms, Term *term);
 
 /* Finds the simplest form of each wanted term, and of all that those need. */
 void tn_terms_simplify(Terms *terms, TermIds wanted);
