@@ -5,6 +5,7 @@
 #   make test      all tests, on a build with assertions
 #   make sanitize  the same tests under ASan and UBSan
 #   make sanitize-threads  the tests of threads under TSan
+#   make coverage  the same tests, and the lines of src/ that they miss, in build-coverage/report
 #   make fuzz      the libFuzzer targets, side by side, for FUZZ_SECONDS
 #   make promote-self  rebuilds tenure-opt from its own C, promoted by itself, and tests that
 #   make bench     measures Tenure beside mlir-opt, and rewrites docs/performance.md
@@ -46,7 +47,7 @@ $(call build,$(1),Debug,ON,$(2))
 	--param build=$(1) --param seeds=$(SEEDS) tests
 endef
 
-.PHONY: all demo test sanitize sanitize-threads fuzz promote-self bench lint format clean
+.PHONY: all demo test sanitize sanitize-threads coverage fuzz promote-self bench lint format clean
 .NOTPARALLEL:
 
 all:
@@ -71,6 +72,18 @@ sanitize-threads:
 	@cmake --build build-threads --parallel $(JOBS) --target tenure-opt test-threads
 	@ulimit -s 65536; "$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS) --filter threads \
 		--param build=build-threads --param seeds=$(SEEDS) tests
+
+coverage:
+	@scripts/install-packages build test coverage
+	@echo "Building build-coverage/bin"
+	@$(call configure,build-coverage,Debug,ON,OFF) -DTENURE_COVERAGE=ON
+	@cmake --build build-coverage --parallel $(JOBS)
+	@find build-coverage -name '*.gcda' -delete
+	@"$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS) --filter '$(ONLY)' \
+		--param build=build-coverage --param seeds=$(SEEDS) tests
+	@mkdir -p build-coverage/report
+	@gcovr -j $(JOBS) --filter src/ --print-summary --txt build-coverage/report/lines.txt \
+		--html-details build-coverage/report/index.html build-coverage
 
 fuzz:
 	@scripts/install-packages build fuzz
@@ -106,4 +119,4 @@ format:
 	@ruff format --quiet
 
 clean:
-	rm -rf build build-check build-sanitize build-threads build-fuzz build-ruff .mypy_cache .ruff_cache
+	rm -rf build build-check build-sanitize build-threads build-coverage build-fuzz build-ruff .mypy_cache .ruff_cache
