@@ -1,9 +1,9 @@
 /* tenure.h: the memory middle end for MLIR, as a library.
  *
- * A context owns its modules and pipelines, and is used by one thread at a time; separate contexts
+ * A context owns all that is made from it, and is used by one thread at a time; separate contexts
  * share nothing. No function prints, exits or aborts on input: problems go to the diagnostic
- * handler, just before the call that found them returns. Input that nests as deeply as is allowed
- * needs a stack of 8 MB. */
+ * handler, just before the outermost call returns. Input that nests as deeply as is allowed needs a
+ * stack of 8 MB. docs/api.md is the guide. */
 #ifndef TENURE_H
 #define TENURE_H
 
@@ -22,11 +22,26 @@ extern "C" {
 typedef struct tn_context tn_context;
 typedef struct tn_module tn_module;
 typedef struct tn_pipeline tn_pipeline;
+typedef struct tn_analysis tn_analysis;
+
+/* Attributes and types are one kind of thing, which lasts as long as its context. */
+typedef struct tn_attr tn_attr;
+typedef struct tn_attr tn_type;
+
+/* Handles on the parts of a module, which last as long as it does. Zeroed, each means none. Their
+ * members are private. */
+/* clang-format off */
+typedef struct { void *unit; uint32_t id; } tn_op;
+typedef struct { void *unit; uint32_t id; } tn_value;
+typedef struct { void *unit; uint32_t id; } tn_block;
+/* clang-format on */
+#define TN_EXISTS(handle) ((handle).id != 0)
+#define TN_SAME(a, b) ((a).unit == (b).unit && (a).id == (b).id)
 
 typedef enum {
     TN_OK,
     TN_INVALID,       /* the input or a request is wrong, and the handler has been told why */
-    TN_OUT_OF_MEMORY, /* a module that a pipeline was changing can then only be destroyed */
+    TN_OUT_OF_MEMORY, /* a module that was being changed can then only be destroyed */
     TN_IO_ERROR,      /* a stream or a writer failed */
 } tn_status;
 
@@ -50,7 +65,7 @@ typedef struct {
 /* With no allocator, the C library's is used. Returns NULL if memory runs out. */
 tn_context *tn_context_create(const tn_allocator *allocator);
 
-/* Destroys its modules and pipelines too. */
+/* Destroys its modules, pipelines and analyses too. */
 void tn_context_destroy(tn_context *context);
 
 /* All are off in a new context. */
@@ -107,7 +122,11 @@ tn_status tn_module_read(tn_context *context, const char *name, FILE *stream, tn
 tn_status tn_module_parse_piece(tn_context *context, const char *name, uint32_t lines_before,
                                 const char *text, size_t size, tn_module **module);
 
+/* Destroys its analyses too. */
 void tn_module_destroy(tn_module *module);
+
+/* Every call that needs valid IR does this first, if the module has been edited. */
+tn_status tn_module_verify(tn_module *module);
 
 enum {
     TN_PRINT_GENERIC = 1,     /* every op in generic form */
@@ -119,6 +138,119 @@ enum {
 typedef bool (*tn_writer)(void *user, const char *bytes, size_t size);
 tn_status tn_module_print(const tn_module *module, unsigned flags, tn_writer writer, void *user);
 
+/* Attributes and types */
+
+#define TN_DYNAMIC INT64_MIN /* a size written as `?` */
+
+/* Beside each kind are the parts that it has. */
+typedef enum {
+    TN_OTHER_ATTR,   /* any that is not below, types included: parse and print these */
+    TN_INTEGER_TYPE, /* number: the width of a signless integer */
+    TN_INDEX_TYPE,   /* */
+    TN_FLOAT_TYPE,   /* text: its name, such as "f32" */
+    TN_VECTOR_TYPE,  /* type: the element; numbers: sizes */
+    TN_TENSOR_TYPE,  /* the same */
+    TN_MEMREF_TYPE, /* the same; items: none, or the layout and the memory space, each maybe NULL */
+    TN_FUNCTION_TYPE, /* items: inputs, then results; number: how many inputs */
+    TN_UNIT_ATTR,     /* */
+    TN_INTEGER_ATTR,  /* number; type */
+    TN_STRING_ATTR,   /* text */
+    TN_SYMBOL_ATTR,   /* text, without the `@` */
+    TN_ARRAY_ATTR,    /* items */
+    TN_NUMBERS_ATTR,  /* array<i32: 1, 2>. type: the element; numbers */
+} tn_attr_kind;
+
+typedef struct {
+    tn_attr_kind kind;
+    int64_t number;
+    const tn_type *type;
+    const char *text;
+    size_t text_size;
+    const tn_attr *const *items;
+    size_t item_count;
+    const int64_t *numbers;
+    size_t number_count;
+} tn_attr_parts;
+
+/* Its text is terminated. NULL is of the kind TN_OTHER_ATTR. */
+tn_attr_parts tn_attr_inspect(const tn_attr *attr);
+
+/* Equal parts give the same pointer. On failure `*attr` is NULL. */
+tn_status tn_attr_make(tn_context *context, const tn_attr_parts *parts, const tn_attr **attr);
+tn_status tn_attr_parse(tn_context *context, const char *text, const tn_attr **attr);
+tn_status tn_attr_print(tn_context *context, const tn_attr *attr, tn_writer writer, void *user);
+
+/* Walking. Each gives none, NULL or 0 past the end of a list, and for what is none or erased. */
+
+/* The `builtin.module` around all else. */
+tn_op tn_module_root(const tn_module *module);
+
+/* The op after this one in the order of the text, until `root` ends. A walk starts at `root`. */
+tn_op tn_walk_next(tn_op root, tn_op op);
+
+const char *tn_op_name(tn_op op);
+tn_value tn_op_operand(tn_op op, size_t index);
+tn_value tn_op_result(tn_op op, size_t index);
+tn_block tn_op_successor(tn_op op, size_t index);
+size_t tn_op_region_count(tn_op op);
+tn_block tn_op_first_block(tn_op op, size_t region);
+tn_block tn_op_block(tn_op op); /* that holds it */
+tn_op tn_op_next(tn_op op);     /* in that block */
+
+/* By name, or by a place from 0. The name that is given back is not terminated. */
+const tn_attr *tn_op_attr(tn_op op, const char *name);
+const tn_attr *tn_op_attr_at(tn_op op, size_t index, const char **name, size_t *name_size);
+
+tn_value tn_block_argument(tn_block block, size_t index);
+tn_op tn_block_first_op(tn_block block);
+tn_block tn_block_next(tn_block block);
+tn_op tn_block_op(tn_block block); /* that holds it */
+
+const tn_type *tn_value_type(tn_value value);
+tn_op tn_value_op(tn_value value); /* none for a block's argument */
+tn_block tn_value_block(tn_value value);
+
+/* The uses of a value come in no useful order. Past the last, `op` is none. */
+typedef struct {
+    tn_op op;
+    size_t operand;
+} tn_use;
+tn_use tn_value_first_use(tn_value value);
+tn_use tn_use_next(tn_use use);
+
+/* Sends the handler a message with the op's place. */
+tn_status tn_op_diagnose(tn_op op, tn_severity severity, const char *message);
+
+/* Editing. An edit that is refused changes nothing. The IR need not be valid between edits. Values,
+ * blocks and ops cannot leave the function or module that they were made in. */
+
+typedef struct {
+    const char *name;
+    const tn_value *operands;
+    size_t operand_count;
+    const tn_type *const *results;
+    size_t result_count;
+    const tn_block *successors;
+    size_t successor_count;
+    size_t region_count; /* each starts with no block */
+} tn_op_parts;
+
+/* Each puts an op before another in the block or, if `before` is none, at its end. A new op takes
+ * the location of `before`, or else of the op around it. A pointer for a new handle may be NULL. */
+tn_status tn_edit_add_op(tn_block block, tn_op before, const tn_op_parts *parts, tn_op *op);
+tn_status tn_edit_move(tn_op op, tn_block block, tn_op before);
+
+/* With all that is in it. Its results must be unused. */
+tn_status tn_edit_erase(tn_op op);
+
+/* Each adds to the end of its list. */
+tn_status tn_edit_add_block(tn_op op, size_t region, tn_block *block);
+tn_status tn_edit_add_argument(tn_block block, const tn_type *type, tn_value *argument);
+
+tn_status tn_edit_set_attr(tn_op op, const char *name, const tn_attr *attr); /* NULL removes it */
+tn_status tn_edit_set_operand(tn_op op, size_t index, tn_value value);
+tn_status tn_edit_replace_uses(tn_value from, tn_value to);
+
 /* Effects */
 
 /* Each string but the verb may be NULL. */
@@ -129,6 +261,7 @@ typedef struct {
     const char *resource, *parameters;
     uint32_t stage;
     bool whole;
+    tn_value value; /* the target, if that is a value */
 } tn_effect;
 
 enum {
@@ -147,12 +280,33 @@ typedef struct {
     unsigned flags;
     const tn_effect *effects;
     size_t effect_count;
+    tn_op op;
 } tn_op_listing;
 
-/* Visits each op in the order of the text. The visitor returns false to stop with TN_IO_ERROR, and
- * must not call the library with the same context. */
+/* Visits each op in the order of the text. The visitor returns false to stop with TN_IO_ERROR. It
+ * may call only what a hook may. */
 typedef bool (*tn_op_visitor)(void *user, const tn_op_listing *op);
 tn_status tn_module_effects(const tn_module *module, tn_op_visitor visitor, void *user);
+
+/* Analyses. One answers for each function until that is edited, and for none once a pass has run on
+ * the module or anything outside its functions has been edited. A query is then refused. */
+
+tn_status tn_analysis_create(tn_module *module, tn_analysis **analysis);
+void tn_analysis_destroy(tn_analysis *analysis);
+
+/* The listing's pointers last as long as the analysis. */
+tn_status tn_query_effects(tn_analysis *analysis, tn_op op, tn_op_listing *listing);
+
+/* Each of these asks about two things in one function. */
+
+/* Whether two buffers or pointers may share memory. */
+tn_status tn_query_may_alias(tn_analysis *analysis, tn_value a, tn_value b, bool *answer);
+
+/* Whether `op` could use the results of `earlier`. False if either can never run. */
+tn_status tn_query_dominates(tn_analysis *analysis, tn_op earlier, tn_op op, bool *answer);
+
+/* Whether a use of the value, or of a view of it, may follow the end of the op. */
+tn_status tn_query_live_after(tn_analysis *analysis, tn_value value, tn_op op, bool *answer);
 
 /* Checking (see docs/checking.md) */
 
@@ -172,8 +326,7 @@ typedef struct {
 } tn_check_totals;
 
 /* Visits each finding in the order of the text. With none, the module is proved. The visitor, which
- * may be NULL, returns false to stop with TN_IO_ERROR, and must not call the library with the same
- * context. */
+ * may be NULL, returns false to stop with TN_IO_ERROR. It may call only what a hook may. */
 typedef bool (*tn_finding_visitor)(void *user, const tn_finding *finding);
 tn_status tn_module_check(const tn_module *module, tn_finding_visitor visitor, void *user,
                           tn_check_totals *totals);
@@ -237,7 +390,7 @@ typedef struct {
 } tn_usage;
 
 /* Visits each memory that each function uses. `assumed` may be NULL. The visitor returns false to
- * stop with TN_IO_ERROR, and must not call the library with the same context. */
+ * stop with TN_IO_ERROR. It may call only what a hook may. */
 typedef bool (*tn_usage_visitor)(void *user, const tn_usage *usage);
 tn_status tn_module_usage(const tn_module *module, const tn_assumptions *assumed,
                           tn_usage_visitor visitor, void *user);
@@ -268,6 +421,66 @@ tn_status tn_pipeline_run_pass(tn_pipeline *pipeline, size_t pass, tn_module *mo
 /* The name of something that a pass counts, with its sum over all runs. NULL past the last. */
 const char *tn_pipeline_statistic(const tn_pipeline *pipeline, size_t pass, size_t index,
                                   uint64_t *count);
+
+/* Makes a pass of the host's known to this context's pipelines, in place of any of that name. It
+ * runs on each op that a pipeline's anchors select, or else on the root. It may call anything but
+ * what destroys or changes its own pipeline, or destroys its module or context. A status other than
+ * TN_OK ends the pipeline. */
+typedef tn_status (*tn_pass)(void *user, tn_module *module, tn_op root, const char *options);
+tn_status tn_context_add_pass(tn_context *context, const char *name, tn_pass pass, void *user);
+
+/* Hooks. Each is for an op that a loaded definition file defines, and runs on the caller's thread.
+ * It may walk the IR, use attributes and send messages, but not edit or analyse. */
+
+/* Returns what this one op does on top of its definition, as lines of a definition file such as
+ * "reads source\nwrites target", or NULL. The text is copied. */
+typedef const char *(*tn_effects_hook)(void *user, tn_op op);
+tn_status tn_context_hook_effects(tn_context *context, const char *op_name, tn_effects_hook hook,
+                                  void *user);
+
+/* Deallocation calls this at each such op that can run, with the frees after the op planned but no
+ * IR changed. `state` holds only during the call. If the hook or any call on `state` fails, so does
+ * the pass. */
+typedef struct tn_ownership tn_ownership;
+typedef tn_status (*tn_deallocation_hook)(void *user, tn_op op, tn_ownership *state);
+tn_status tn_context_hook_deallocation(tn_context *context, const char *op_name,
+                                       tn_deallocation_hook hook, void *user);
+
+/* A truth that may be known only when the program runs. It holds for one call of a hook. */
+typedef uint32_t tn_condition;
+enum { TN_NEVER = 1, TN_ALWAYS = 2 };
+
+tn_condition tn_condition_of(tn_ownership *state, tn_value flag); /* an i1 */
+tn_condition tn_condition_choose(tn_ownership *state, tn_condition test, tn_condition if_true,
+                                 tn_condition if_false);
+tn_condition tn_condition_same_buffer(tn_ownership *state, tn_value a, tn_value b);
+
+/* A value through which the function may own a buffer. Of those that hold one buffer, one owns. */
+typedef struct {
+    tn_value value;
+    tn_condition owns;
+    tn_condition is_freed; /* just after the op */
+    bool is_live;          /* after the op */
+} tn_holder;
+
+/* Lists all that are live at the op, oldest first, and returns how many. It sweeps the function. */
+size_t tn_ownership_holders(tn_ownership *state, const tn_holder **holders);
+
+/* Cancels the free of an operand's buffer after the op, and returns when that would have run. */
+tn_condition tn_ownership_take(tn_ownership *state, size_t operand);
+
+/* Plans a free after the op, for a buffer that was taken. */
+void tn_ownership_free(tn_ownership *state, size_t operand, tn_condition when);
+
+/* Unless the condition holds, the op gets a new copy in place of the operand, and must free that.
+ */
+void tn_ownership_copy_unless(tn_ownership *state, size_t operand, tn_condition owned);
+
+/* Replaces an i1 operand by the condition. */
+void tn_ownership_pass(tn_ownership *state, size_t operand, tn_condition condition);
+
+/* Says when a result of no declared origin is a new heap buffer, which the function must free. */
+void tn_ownership_adopt(tn_ownership *state, size_t result, tn_condition when);
 
 /* Packing (see docs/packing.md) */
 

@@ -96,6 +96,23 @@ bool tn_may_affect(Aliasing *aliasing, uint32_t change, uint32_t read, uint32_t 
                                 tn_touch_place(aliasing, read), horizon);
 }
 
+/* Constant memory is never changed, and so each takes its turn as the one that is read. */
+bool tn_may_alias(Aliasing *aliasing, ValueId a, ValueId b)
+{
+    const Origins *origins = aliasing->origins;
+    Touch first = {REACH_VALUE, .value = a}, second = {REACH_VALUE, .value = b};
+    if (SAME(a, b) || !origins->of_value[a.index] || !origins->of_value[b.index])
+        return true;
+    if (!pointers_meet(origins, &first, &second) && !pointers_meet(origins, &second, &first))
+        return false;
+    const Unit *u = aliasing->flow->unit;
+    Footprint ours = {tn_view_of(&aliasing->places, a),
+                      .within_view = type_is_memref(value_type(u, a))};
+    Footprint theirs = {tn_view_of(&aliasing->places, b),
+                        .within_view = type_is_memref(value_type(u, b))};
+    return !tn_places_are_apart(&aliasing->places, &ours, &theirs, aliasing->flow->moments.count);
+}
+
 /* NULL if the touch is to state, or its origins are not known. */
 static const Pointer *traced_pointer(const Aliasing *aliasing, uint32_t index)
 {

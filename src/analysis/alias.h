@@ -29,6 +29,9 @@ const Footprint *tn_touch_place(Aliasing *aliasing, uint32_t touch);
  * be defined anew between the two, as by a loop. */
 bool tn_may_affect(Aliasing *aliasing, uint32_t change, uint32_t read, uint32_t horizon);
 
+/* Whether two pointers, as they are at one time, may share memory. */
+bool tn_may_alias(Aliasing *aliasing, ValueId a, ValueId b);
+
 /* Whether a touch is to constant memory only. */
 bool tn_touch_is_constant(const Aliasing *aliasing, uint32_t touch);
 

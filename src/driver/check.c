@@ -35,8 +35,9 @@ static bool visit(Checking *c, const Finding *found)
 static tn_status check(tn_context *context, void *data)
 {
     Checking *c = data;
-    if (c->module->spoiled)
-        return tn_refuse(context, "the module cannot be used, since a pass failed on it");
+    tn_status settled = tn_module_settle(c->module);
+    if (settled != TN_OK)
+        return settled;
     c->arena = tn_scratch_open(&context->ctx);
     Verdict verdict = tn_check_memory(c->arena, &c->module->module);
     c->totals->functions = verdict.function_count;

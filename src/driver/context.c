@@ -24,16 +24,22 @@ static void *system_resize(void *user, void *old, size_t size)
     return NULL;
 }
 
-static tn_status attempt(tn_context *context, tn_status (*work)(tn_context *, void *), void *data)
+/* Each call has its own recovery point, so nothing unwinds across the host's code. */
+static tn_status attempt(tn_context *context, GuardedWork work, void *data)
 {
-    jmp_buf unwind;
-    context->ctx.heap.unwind = &unwind;
+    Context *ctx = &context->ctx;
+    jmp_buf unwind, *outer = ctx->heap.unwind;
+    const Scratch *outer_scratch = ctx->open_scratch;
+    ctx->heap.unwind = &unwind;
     if (setjmp(unwind)) {
-        tn_scratch_close_all(&context->ctx);
+        ctx->heap.unwind = outer;
+        tn_scratch_close_after(ctx, outer_scratch);
         context->spoiled |= context->store.registry.reading > 0;
         return TN_OUT_OF_MEMORY;
     }
-    return work(context, data);
+    tn_status status = work(context, data);
+    ctx->heap.unwind = outer;
+    return status;
 }
 
 tn_diagnostic tn_diagnostic_of(Arena *arena, LineIndex *lines, Message message)
@@ -62,13 +68,29 @@ static tn_status deliver(tn_context *context, void *data)
     return TN_OK;
 }
 
-tn_status tn_guarded(tn_context *context, tn_status (*work)(tn_context *, void *), void *data)
+tn_status tn_guarded_anywhere(tn_context *context, GuardedWork work, void *data)
 {
+    context->depth++;
     tn_status status = context->spoiled ? TN_OUT_OF_MEMORY : attempt(context, work, data);
+    if (--context->depth)
+        return status;
     if (context->handler && attempt(context, deliver, NULL) != TN_OK)
         status = TN_OUT_OF_MEMORY;
     tn_clear_messages(&context->ctx.diagnostics);
     return status;
+}
+
+static tn_status refuse_callback(tn_context *context, void *data)
+{
+    (void)data;
+    return tn_refuse(context,
+                     "a hook or a visitor may only walk the IR, use attributes and send messages");
+}
+
+tn_status tn_guarded(tn_context *context, GuardedWork work, void *data)
+{
+    bool is_open = context->depth == context->open_depth;
+    return tn_guarded_anywhere(context, is_open ? work : refuse_callback, data);
 }
 
 tn_status tn_refuse(tn_context *context, const char *format, ...)
@@ -115,6 +137,7 @@ tn_context *tn_context_create(const tn_allocator *allocator)
     *context = (tn_context){0};
     tn_context_init(&context->ctx, &context->store, heap);
     tn_store_init(&context->store, &context->ctx, tn_builtins());
+    context->host_arena.heap = &context->ctx.heap;
     if (tn_guarded(context, start, NULL) == TN_OK)
         return context;
     tn_context_destroy(context);
@@ -127,6 +150,7 @@ void tn_context_destroy(tn_context *context)
         return;
     while (context->owned)
         tn_owned_destroy(context->owned);
+    tn_arena_free(&context->host_arena);
     tn_team_free(&context->ctx);
     tn_store_free(&context->store);
     tn_context_free(&context->ctx);

@@ -3,7 +3,7 @@
 #define TENURE_DRIVER_DRIVER_H
 
 #include "ir/edit.h"
-#include "tenure.h"
+#include "ir/handle.h"
 
 /* The start of everything that a context owns and must be able to destroy. */
 typedef struct Owned {
@@ -19,19 +19,59 @@ struct tn_context {
     tn_diagnostic_handler handler;
     void *handler_user;
     bool verify_each;
-    bool spoiled; /* memory ran out while a dialect was being read */
+
+    /* A callback that calls the library makes its calls nest. Only a pass of the host's may call
+     * everything, and it says so by setting `open_depth`. */
+    uint32_t depth, open_depth;
+
+    Arena host_arena; /* for what follows */
+    TextMap host_passes, hooked_ops, variants;
+    uint32_t hooks_added;
+    tn_status hook_status; /* the first failure of a deallocation hook in the current pass */
+    bool spoiled;          /* memory ran out while a dialect was being read */
 };
 
 struct tn_module {
     Owned owned;
     Module module;
-    bool spoiled; /* a pass stopped half way */
+    bool spoiled;           /* a pass or an edit stopped half way */
+    bool needs_verifying;   /* since it was edited */
+    uint32_t hooks_asked;   /* the context's `hooks_added` at the time, or 0 once it has changed */
+    uint64_t changes;       /* counts edits and passes */
+    uint64_t last_upheaval; /* that count, after the last that was not within one function */
+    tn_analysis *analyses;
 };
+
+static inline tn_module *module_of(const Unit *u)
+{
+    return (tn_module *)((char *)u->module - offsetof(tn_module, module));
+}
+
+static inline tn_context *context_of(const Unit *u)
+{
+    return module_of(u)->owned.context;
+}
+
+/* module.c: makes sure that the module is valid, and that its ops mean what the hooks say. */
+tn_status tn_module_settle(const tn_module *module);
+
+/* Notes a change to one unit or, with NULL, to any. */
+void tn_module_note_change(tn_module *module, Unit *u);
+
+/* hooks.c: takes back what the hooks have said; or asks them anew, if the module is valid. */
+void tn_hooks_forget(Module *module);
+tn_status tn_hooks_ask(tn_context *context, Module *module);
+
+/* ownership.c */
+const Deallocator *tn_deallocator_new(tn_context *context, tn_deallocation_hook hook, void *user);
 
 /* Runs `work` under a recovery point, and then hands its messages to the handler. Every entry to
  * the library that can allocate goes through here. */
-tn_status tn_guarded(tn_context *context, tn_status (*work)(tn_context *context, void *data),
-                     void *data);
+typedef tn_status (*GuardedWork)(tn_context *context, void *data);
+tn_status tn_guarded(tn_context *context, GuardedWork work, void *data);
+
+/* The same for work that even a hook or a visitor may ask for. */
+tn_status tn_guarded_anywhere(tn_context *context, GuardedWork work, void *data);
 
 /* Zeroed memory of `size` bytes that starts with an Owned. */
 void *tn_owned_new(tn_context *context, size_t size, void (*clear)(Owned *owned));

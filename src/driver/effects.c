@@ -12,8 +12,9 @@ typedef struct {
 static tn_status list_effects(tn_context *context, void *data)
 {
     const Listing *listing = data;
-    if (listing->module->spoiled)
-        return tn_refuse(context, "the module cannot be used, since a pass failed on it");
+    tn_status settled = tn_module_settle(listing->module);
+    if (settled != TN_OK)
+        return settled;
     Arena *scratch = tn_scratch_open(&context->ctx);
     Listings all = tn_list_effects(scratch, &listing->module->module, tn_spell);
     bool ok = true;

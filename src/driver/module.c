@@ -11,7 +11,10 @@ typedef struct {
 
 static void clear_module(Owned *owned)
 {
-    tn_module_clear(&((tn_module *)owned)->module);
+    tn_module *module = (tn_module *)owned;
+    while (module->analyses)
+        tn_analysis_destroy(module->analyses);
+    tn_module_clear(&module->module);
 }
 
 static tn_status read_module(tn_context *context, void *data)
@@ -62,6 +65,47 @@ void tn_module_destroy(tn_module *module)
         tn_owned_destroy(&module->owned);
 }
 
+void tn_module_note_change(tn_module *module, Unit *u)
+{
+    module->changes++;
+    module->hooks_asked = 0;
+    if (u && !u->has_inner_units && u != module->module.top &&
+        ref_exists(op_def(u->parent, u->owner)->signature))
+        u->host_edit = module->changes;
+    else
+        module->last_upheaval = module->changes;
+}
+
+/* The module is const to the host, since its text stays the same. */
+tn_status tn_module_settle(const tn_module *module)
+{
+    tn_module *own = (tn_module *)module;
+    tn_context *context = own->owned.context;
+    if (own->spoiled)
+        return tn_refuse(context,
+                         "the module cannot be used, since a pass or an edit failed on it");
+    bool must_ask = own->hooks_asked != context->hooks_added;
+    if (must_ask)
+        tn_hooks_forget(&own->module);
+    if (own->needs_verifying && !tn_verify(&context->ctx, &own->module, tn_spell))
+        return TN_INVALID;
+    own->needs_verifying = false;
+    tn_status status = must_ask ? tn_hooks_ask(context, &own->module) : TN_OK;
+    own->hooks_asked = status == TN_OK ? context->hooks_added : 0;
+    return status;
+}
+
+static tn_status verify_module(tn_context *context, void *data)
+{
+    (void)context;
+    return tn_module_settle(data);
+}
+
+tn_status tn_module_verify(tn_module *module)
+{
+    return tn_guarded(module->owned.context, verify_module, module);
+}
+
 typedef struct {
     const tn_module *module;
     PrintOptions options;
@@ -71,11 +115,13 @@ typedef struct {
 static tn_status print_module(tn_context *context, void *data)
 {
     const Printing *printing = data;
-    if (printing->module->spoiled)
-        return tn_refuse(context, "the module cannot be printed, since a pass failed on it");
+    tn_status status = tn_module_settle(printing->module);
+    if (status != TN_OK)
+        return status;
+    uint32_t messages = context->ctx.diagnostics.messages.count;
     bool ok = tn_print_module(&context->ctx, &printing->module->module, printing->options,
                               printing->sink);
-    if (context->ctx.diagnostics.messages.count)
+    if (context->ctx.diagnostics.messages.count > messages)
         return TN_INVALID;
     return ok ? TN_OK : TN_IO_ERROR;
 }

@@ -140,10 +140,20 @@ static void hand_down_options(const Step *from, Step *to)
     }
 }
 
+static tn_status append_step(tn_pipeline *pipeline, Step step, Anchors anchors)
+{
+    VEC_EACH(Text, anchor, anchors)
+        VEC_PUSH(&pipeline->arena, step.anchors, tn_text_copy(&pipeline->arena, *anchor));
+    VEC_PUSH(&pipeline->arena, pipeline->steps, step);
+    return TN_OK;
+}
+
+static tn_status append_built_in(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors);
+
 static tn_status append_stages(tn_pipeline *pipeline, const Step *step, Anchors anchors)
 {
     for (const Stage *stage = step->pass->stages; stage->pass; stage++) {
-        if (tn_pipeline_append(pipeline, text_of(stage->pass), text_of(stage->options), anchors) !=
+        if (append_built_in(pipeline, text_of(stage->pass), text_of(stage->options), anchors) !=
             TN_OK)
             return TN_INVALID;
         hand_down_options(step, &VEC_LAST(pipeline->steps));
@@ -151,7 +161,7 @@ static tn_status append_stages(tn_pipeline *pipeline, const Step *step, Anchors 
     return TN_OK;
 }
 
-tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors)
+static tn_status append_built_in(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors)
 {
     Step step = {0};
     for (size_t i = 0; (step.pass = tn_pass_at(i)) && !text_is(pass, step.pass->name);)
@@ -167,12 +177,18 @@ tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anc
             return TN_INVALID;
         at += word.size;
     }
-    if (step.pass->stages)
-        return append_stages(pipeline, &step, anchors);
-    VEC_EACH(Text, anchor, anchors)
-        VEC_PUSH(&pipeline->arena, step.anchors, tn_text_copy(&pipeline->arena, *anchor));
-    VEC_PUSH(&pipeline->arena, pipeline->steps, step);
-    return TN_OK;
+    return step.pass->stages ? append_stages(pipeline, &step, anchors)
+                             : append_step(pipeline, step, anchors);
+}
+
+/* The host's pass wins, so that a release can add one of the same name. */
+tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors)
+{
+    const HostPass *host = tn_text_map_get(&pipeline->owned.context->host_passes, pass);
+    if (!host)
+        return append_built_in(pipeline, pass, options, anchors);
+    Step step = {&host->pass, host, .option_texts = {tn_text_copy(&pipeline->arena, options)}};
+    return append_step(pipeline, step, anchors);
 }
 
 typedef struct {

@@ -11,7 +11,14 @@
 typedef VEC(Text) Anchors;
 
 typedef struct {
+    Pass pass; /* which has only a name */
+    tn_pass run;
+    void *user;
+} HostPass;
+
+typedef struct {
     const Pass *pass;
+    const HostPass *host; /* if it is one; its options are then all in the first text */
     Anchors anchors; /* the pass sees only what is inside the last; with none, the whole module */
     int64_t options[MAX_PASS_OPTIONS];
     Text option_texts[MAX_PASS_OPTIONS];
@@ -29,5 +36,8 @@ size_t tn_options_span(const char *text, const char *stops);
 
 /* The anchors are copied. */
 tn_status tn_pipeline_append(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors);
+
+/* host_pass.c: runs on the op that holds each of the outermost of these units. */
+tn_status tn_run_host_pass(const Step *step, const PassRun *run);
 
 #endif

@@ -36,16 +36,35 @@ static void select_units(PassRun *run, Anchors anchors)
     }
 }
 
-static bool run_step(tn_context *context, Step *step, Module *module)
+static tn_status run_built_in(tn_context *context, const Pass *pass, const PassRun *run)
+{
+    tn_module *module = module_of(run->module->top);
+    tn_module_note_change(module, NULL);
+    module->spoiled = true;
+    context->hook_status = TN_OK;
+    bool ok = pass->run(run);
+    tn_team_rest(run->ctx);
+    if (!ok || context->hook_status != TN_OK)
+        return ok ? context->hook_status : TN_INVALID;
+    /* A user's definition may forbid what a pass has to build. */
+    bool is_in_doubt = context_registry(run->ctx)->has_users_files;
+    if ((context->verify_each || is_in_doubt) && !tn_verify(run->ctx, run->module, tn_spell))
+        return tn_refuse(context, "the pass '%s' left invalid IR, %s", pass->name,
+                         is_in_doubt
+                             ? "perhaps because a loaded definition is too strict for what it built"
+                             : "which is a bug in Tenure");
+    module->spoiled = false;
+    return TN_OK;
+}
+
+static tn_status run_step(tn_context *context, Step *step, Module *module)
 {
     Context *ctx = &context->ctx;
-    if (step->anchors.count && !fits_anchor(module->top, module->root, step->anchors.at[0])) {
-        tn_refuse(context,
-                  "the pipeline is for '%.*s', but the input is a module; write "
-                  "'builtin.module(...)' around it",
-                  TEXT_ARG(step->anchors.at[0]));
-        return false;
-    }
+    if (step->anchors.count && !fits_anchor(module->top, module->root, step->anchors.at[0]))
+        return tn_refuse(context,
+                         "the pipeline is for '%.*s', but the input is a module; write "
+                         "'builtin.module(...)' around it",
+                         TEXT_ARG(step->anchors.at[0]));
     PassRun run = {ctx,
                    module,
                    tn_scratch_open(ctx),
@@ -53,17 +72,10 @@ static bool run_step(tn_context *context, Step *step, Module *module)
                    step->option_texts,
                    .counts = step->counts};
     select_units(&run, step->anchors);
-    bool ok = step->pass->run(&run);
+    tn_status status =
+        step->host ? tn_run_host_pass(step, &run) : run_built_in(context, step->pass, &run);
     tn_scratch_close(ctx, run.scratch);
-    tn_team_rest(ctx);
-    /* A user's definition may forbid what a pass has to build. */
-    bool is_in_doubt = context_registry(ctx)->has_users_files;
-    if (!ok || !(context->verify_each || is_in_doubt) || tn_verify(ctx, module, tn_spell))
-        return ok;
-    tn_refuse(context, "the pass '%s' left invalid IR, %s", step->pass->name,
-              is_in_doubt ? "perhaps because a loaded definition is too strict for what it built"
-                          : "which is a bug in Tenure");
-    return false;
+    return status;
 }
 
 typedef struct {
@@ -78,16 +90,13 @@ static tn_status run_steps(tn_context *context, void *data)
     tn_module *module = running->module;
     if (module->owned.context != context)
         return tn_refuse(context, "the module and the pipeline belong to different contexts");
-    if (module->spoiled)
-        return tn_refuse(context, "the module cannot be used, since a pass failed on it");
     if (running->first > running->end || running->end > running->pipeline->steps.count)
         return tn_refuse(context, "the pipeline has no pass #%zu", running->first);
-    module->spoiled = true;
-    for (size_t i = running->first; i < running->end; i++)
-        if (!run_step(context, &running->pipeline->steps.at[i], &module->module))
-            return TN_INVALID;
-    module->spoiled = false;
-    return TN_OK;
+    tn_status status = tn_module_settle(module);
+    for (size_t i = running->first; i < running->end && status == TN_OK; i++)
+        if ((status = tn_module_settle(module)) == TN_OK)
+            status = run_step(context, &running->pipeline->steps.at[i], &module->module);
+    return status;
 }
 
 tn_status tn_pipeline_run(tn_pipeline *pipeline, tn_module *module)

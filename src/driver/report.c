@@ -13,8 +13,9 @@ typedef struct {
 static tn_status report(tn_context *context, void *data)
 {
     const Request *request = data;
-    if (request->module->spoiled)
-        return tn_refuse(context, "the module cannot be used, since a pass failed on it");
+    tn_status settled = tn_module_settle(request->module);
+    if (settled != TN_OK)
+        return settled;
     if (request->assumed.size < 0 || request->assumed.trips < 0)
         return tn_refuse(context, "an assumed size or number of trips cannot be negative");
     Arena *scratch = tn_scratch_open(&context->ctx);

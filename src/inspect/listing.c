@@ -2,15 +2,15 @@
 #include "inspect/listing.h"
 
 #include "analysis/loops.h"
-#include "analysis/summary.h"
+#include "ir/handle.h"
 
 typedef VEC(tn_effect) Effects;
 
 typedef struct {
     Arena *arena;
-    const char *(*spell)(Context *, Arena *, const Attr *);
+    Speller speller;
     Summaries *summaries;
-    LineIndex lines;
+    LineIndex *lines;
     Instances instances;
     Effects effects; /* of the op at hand */
     Listings listings;
@@ -46,7 +46,7 @@ static const char *attr_text(const Lister *l, const Unit *u, const Attr *attr)
 {
     if (!attr || attr->kind == ATTR_STRING)
         return attr ? string_of(l, attr->text) : NULL;
-    Text quoted = text_of(l->spell(u->ctx, l->arena, attr));
+    Text quoted = text_of(l->speller(u->ctx, l->arena, attr));
     return string_of(l, (Text){quoted.at + 1, quoted.size - 2});
 }
 
@@ -67,7 +67,7 @@ static void add_instance(Lister *l, const Unit *u, OpId op, const Instance *inst
                     effect->family ? string_of(l, effect->family->name) : NULL,
                     EXISTS(value) ? value_name(l, owner, value) : attr_text(l, u, instance->symbol),
                     resource_name(l, instance->resource), attr_text(l, u, instance->parameters),
-                    effect->stage, effect->whole});
+                    effect->stage, effect->whole, handle_of_value(owner, value)});
 }
 
 static void add_deeds(Lister *l, Deeds deeds, tn_effect effect)
@@ -99,7 +99,9 @@ static void add_summary(Lister *l, tn_op_listing *listing, const Summary *summar
     for (uint32_t i = 0; i < summary->argument_count; i++) {
         const char *name = i < arguments.count ? value_name(l, u, arguments.at[i])
                                                : tn_text_format(l->arena, "argument #%u", i).at;
-        add_deeds(l, summary->arguments[i] & shown, (tn_effect){.target = name});
+        ValueId value = i < arguments.count ? arguments.at[i] : (ValueId){0};
+        add_deeds(l, summary->arguments[i] & shown,
+                  (tn_effect){.target = name, .value = handle_of_value(u, value)});
     }
     VEC_EACH(const Touch, touch, summary->others) {
         tn_effect effect = {.family = touch->family ? string_of(l, touch->family->name) : NULL,
@@ -151,18 +153,22 @@ static void add_op(Lister *l, tn_op_listing *listing, const Unit *u, OpId op)
         add_instance(l, u, op, instance);
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)
         if (type_is_pointer(op_operand_type(u, op, i)) && tn_op_captures(u, op, i))
-            add_deeds(l, DEED_KEEPS, (tn_effect){.target = value_name(l, u, op_operand(u, op, i))});
+            add_deeds(l, DEED_KEEPS,
+                      (tn_effect){.target = value_name(l, u, op_operand(u, op, i)),
+                                  .value = handle_of_value(u, op_operand(u, op, i))});
     if (callee)
         add_call(l, listing, callee, u, op);
 }
 
-/* It recurses as deep as the nest, as the parser did. */
-static void list_op(Lister *l, const Unit *u, OpId op, uint32_t depth)
+static tn_op_listing describe(Lister *l, const Unit *u, OpId op, uint32_t depth)
 {
-    Place place = tn_source_place(l->arena, &l->lines, u->module->source, op_at(u, op)->offset);
+    Place place = tn_source_place(l->arena, l->lines, u->module->source, op_at(u, op)->offset);
     tn_op_listing listing = {string_of(l, op_def(u, op)->name),
-                             symbol_name(l, tn_symbol_name(u, op)), place.line, place.column,
-                             .depth = depth};
+                             symbol_name(l, tn_symbol_name(u, op)),
+                             place.line,
+                             place.column,
+                             .depth = depth,
+                             .op = handle_of_op(u, op)};
     l->effects = (Effects){0};
     if (ref_exists(op_def(u, op)->signature))
         add_function(l, &listing, u, op);
@@ -172,7 +178,13 @@ static void list_op(Lister *l, const Unit *u, OpId op, uint32_t depth)
         add_op(l, &listing, u, op);
     listing.effects = l->effects.at;
     listing.effect_count = l->effects.count;
-    VEC_PUSH(l->arena, l->listings, listing);
+    return listing;
+}
+
+/* It recurses as deep as the nest, as the parser did. */
+static void list_op(Lister *l, const Unit *u, OpId op, uint32_t depth)
+{
+    VEC_PUSH(l->arena, l->listings, describe(l, u, op, depth));
     const Unit *body = op_body(u, op);
     for (uint32_t i = 0; i < op_region_count(u, op); i++)
         FOR_EACH_BLOCK(block, body, op_region(u, op, i))
@@ -180,13 +192,18 @@ static void list_op(Lister *l, const Unit *u, OpId op, uint32_t depth)
                 list_op(l, body, inner, depth + 1);
 }
 
-Listings tn_list_effects(Arena *arena, const Module *module,
-                         const char *(*spell)(Context *, Arena *, const Attr *))
+Listings tn_list_effects(Arena *arena, const Module *module, Speller speller)
 {
-    Lister l = {arena, spell, .summaries = tn_summaries_build(arena, module)};
+    Lister l = {arena, speller, tn_summaries_build(arena, module), .lines = &(LineIndex){0}};
     const Unit *body = op_body(module->top, module->root);
     FOR_EACH_BLOCK(block, body, op_region(module->top, module->root, 0))
         FOR_EACH_OP(op, body, block)
             list_op(&l, body, op, 0);
     return l.listings;
+}
+
+tn_op_listing tn_list_op(Summaries *summaries, LineIndex *lines, OpRef op, Speller speller)
+{
+    Lister l = {summaries->arena, speller, summaries, .lines = lines};
+    return describe(&l, op.unit, op.op, 0);
 }

@@ -2,13 +2,16 @@
 #ifndef TENURE_INSPECT_LISTING_H
 #define TENURE_INSPECT_LISTING_H
 
-#include "ir/ir.h"
+#include "analysis/summary.h"
+#include "ir/verify.h"
 #include "tenure.h"
 
 typedef VEC(tn_op_listing) Listings;
 
-/* In the order of the text. `spell` writes an attribute. */
-Listings tn_list_effects(Arena *arena, const Module *module,
-                         const char *(*spell)(Context *, Arena *, const Attr *));
+/* In the order of the text. */
+Listings tn_list_effects(Arena *arena, const Module *module, Speller speller);
+
+/* Of one op, at the depth 0, in the arena of the summaries. */
+tn_op_listing tn_list_op(Summaries *summaries, LineIndex *lines, OpRef op, Speller speller);
 
 #endif

@@ -47,7 +47,7 @@ void tn_context_follow(Context *helper, const Context *leader)
 
 void tn_context_free(Context *ctx)
 {
-    tn_scratch_close_all(ctx);
+    tn_scratch_close_after(ctx, NULL);
     while (ctx->idle_scratch) {
         Scratch *scratch = ctx->idle_scratch;
         ctx->idle_scratch = scratch->next;
@@ -90,7 +90,8 @@ void tn_scratch_close(Context *ctx, Arena *scratch)
     }
 }
 
-void tn_scratch_close_all(Context *ctx)
+void tn_scratch_close_after(Context *ctx, const Scratch *kept)
 {
-    tn_scratch_close(ctx, NULL);
+    while (ctx->open_scratch != kept)
+        tn_scratch_close(ctx, &ctx->open_scratch->arena);
 }

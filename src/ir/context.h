@@ -36,6 +36,7 @@ typedef struct Context {
     bool allow_unregistered;
     bool remarks;            /* passes say what they left undone, and why */
     bool unknown_ops_borrow; /* the user promises that no undeclared op keeps a buffer */
+    bool has_deallocators;   /* which must be called on the host's own thread */
 
     /* See team.h. */
     uint32_t threads;       /* that it may use */
@@ -62,8 +63,8 @@ void tn_store_free(Store *store);
 /* Scratch arenas open and close like brackets. The context keeps them, so none is lost when
  * memory runs out, and their chunks serve the next user. */
 Arena *tn_scratch_open(Context *ctx);
-void tn_scratch_close(Context *ctx, Arena *scratch); /* with any opened after it */
-void tn_scratch_close_all(Context *ctx);
+void tn_scratch_close(Context *ctx, Arena *scratch);            /* with any opened after it */
+void tn_scratch_close_after(Context *ctx, const Scratch *kept); /* which may be NULL */
 
 static inline Registry *context_registry(const Context *ctx)
 {

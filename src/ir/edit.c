@@ -268,6 +268,43 @@ void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict)
     node->twin = 0;
 }
 
+/* NULL if no entry is left. */
+static const Attr *dict_with(Context *ctx, const Attr *dict, Text name, const Attr *value)
+{
+    Arena *scratch = tn_scratch_open(ctx);
+    Attrs items = {0};
+    for (uint32_t i = 0; dict && i < dict->item_count; i++)
+        if (!text_equal(dict->items[i - i % 2]->text, name))
+            VEC_PUSH(scratch, items, dict->items[i]);
+    if (value) {
+        VEC_PUSH(scratch, items, tn_string_attr(ctx, name));
+        VEC_PUSH(scratch, items, value);
+    }
+    dict = items.count ? tn_dict_attr(ctx, items.at, items.count) : NULL;
+    tn_scratch_close(ctx, scratch);
+    return dict;
+}
+
+void tn_op_set_named_attr(Unit *u, OpId op, Text name, const Attr *value)
+{
+    Op *node = op_at(u, op);
+    const OpExtra *extra = op_extra(u, op);
+    int index = tn_def_find(node->def, REF_ATTR, name);
+    if (index >= 0)
+        tn_op_set_attr(u, op, (uint32_t)index, value);
+    else if (tn_dict_get(extra->properties, name))
+        node->extra->properties = dict_with(u->ctx, extra->properties, name, value);
+    else
+        tn_op_set_discardable(u, op, dict_with(u->ctx, extra->discardable, name, value));
+    node->twin = 0;
+}
+
+void tn_op_set_def(Unit *u, OpId op, const OpDef *def)
+{
+    op_at(u, op)->def = def;
+    op_at(u, op)->twin = 0;
+}
+
 void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value)
 {
     Use *use = &op_at(u, op)->operands[index];

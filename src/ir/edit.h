@@ -71,6 +71,10 @@ void tn_op_erase(Unit *u, OpId op);
 
 void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value);
 void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict);
+/* Whether it is inherent or not. NULL removes it. */
+void tn_op_set_named_attr(Unit *u, OpId op, Text name, const Attr *value);
+/* To a variant of the same definition. */
+void tn_op_set_def(Unit *u, OpId op, const OpDef *def);
 void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value);
 /* Replaces the whole list. The caller keeps the sizes of groups true. */
 void tn_op_set_operands(Unit *u, OpId op, ValueIds values);

@@ -111,6 +111,7 @@ struct Unit {
     bool edited;
     bool has_inner_units; /* or once had */
     bool moved_regions;   /* so names that were in separate scopes may no longer be */
+    uint64_t host_edit;   /* the module's count of changes, when the host last edited this */
     Arena arena;
     Table ops, values, blocks, regions;
 };

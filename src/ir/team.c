@@ -106,7 +106,7 @@ static void *help(void *data)
     jmp_buf unwind;
     helper->ctx.heap.unwind = &unwind;
     if (setjmp(unwind)) {
-        tn_scratch_close_all(&helper->ctx);
+        tn_scratch_close_after(&helper->ctx, NULL);
         take_batch(helper->ctx.team, helper, true);
         return NULL;
     }

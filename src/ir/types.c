@@ -294,3 +294,11 @@ bool tn_type_in_class(const Type *type, const TypeClass *allowed)
     return allowed->sorts & sort || (allowed->containers & sort && type->type &&
                                      allowed->element_sorts & sort_of(type->type));
 }
+
+bool tn_can_be_element(AttrKind container, const Type *type)
+{
+    if (type->kind <= TYPE_FLOAT || type->kind >= TYPE_WRAPPER)
+        return true;
+    return container != TYPE_VECTOR && (type->kind == TYPE_COMPLEX || type->kind == TYPE_VECTOR ||
+                                        (container == TYPE_MEMREF && type_is_memref(type)));
+}

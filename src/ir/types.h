@@ -125,6 +125,19 @@ bool tn_memref_strides(const Type *memref, int64_t *offset, int64_t *strides);
 /* The value as its type holds it: extended from the type's width, by sign unless unsigned or i1. */
 int64_t tn_wrap_integer(const Type *type, int64_t value);
 
+/* Whether a vector, a tensor or a memref can hold it. */
+bool tn_can_be_element(AttrKind container, const Type *type);
+
+static inline bool attr_is_layout(const Attr *attr)
+{
+    return attr_is(attr, ATTR_MAP) || attr_is(attr, ATTR_STRIDED);
+}
+
+static inline uint32_t layout_rank(const Attr *layout)
+{
+    return layout->kind == ATTR_MAP ? map_dim_count(layout) : layout->int_count;
+}
+
 bool tn_type_in_class(const Type *type, const TypeClass *allowed);
 
 /* Arithmetic in which DYNAMIC, or an overflow, gives DYNAMIC. */

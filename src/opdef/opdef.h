@@ -328,7 +328,9 @@ typedef struct {
     Text key, value;
 } Datum;
 
-typedef struct {
+typedef struct Deallocator Deallocator; /* the host's; see pass/dealloc/turn.h */
+
+typedef struct OpDef {
     Text name; /* with the dialect's prefix */
     uint32_t traits;
     bool is_users; /* comes from a loaded file, and so what it claims is verified on each op */
@@ -372,6 +374,10 @@ typedef struct {
     Ref yields, returns;   /* a terminator's operands that leave its region, or its function */
     Ref signature;         /* a function's type attribute */
     Ref callee, arguments; /* a call's symbol or function value, and what it passes */
+
+    /* In a variant, which the host's hooks have given to some ops in place of `base`. */
+    const struct OpDef *base;
+    const Deallocator *deallocator;
 } OpDef;
 
 /* The index of the part with this name, or -1. */

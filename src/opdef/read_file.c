@@ -216,3 +216,17 @@ bool tn_registry_read_built_in(Registry *registry, const Source *source)
 {
     return read_file(registry, source, true);
 }
+
+OpDef *tn_registry_variant(Registry *registry, const OpDef *base, const Source *source)
+{
+    Reader r = {.registry = registry, .arena = &registry->arena, .source = source};
+    const Registry before = *registry;
+    registry->reading++;
+    OpDef *def = tn_read_start(&r) && tn_read_next_statement(&r) ? tn_read_variant(&r, base) : NULL;
+    if (tn_read_next_statement(&r))
+        tn_read_error(&r, r.token.text.at, "nothing can follow the '}' before this");
+    if (r.failed)
+        take_back(&r, &before);
+    registry->reading--;
+    return r.failed ? NULL : def;
+}

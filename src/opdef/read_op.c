@@ -235,6 +235,26 @@ void tn_read_extension(Reader *r)
     }
 }
 
+static void keep_structure(Reader *r)
+{
+    uint32_t of_effects =
+        TRAIT_EFFECTS_KNOWN | TRAIT_RECURSIVE | TRAIT_SPECULATABLE | TRAIT_ANCHORED;
+    if ((r->op->base->traits ^ r->op->traits) & ~of_effects)
+        tn_read_error(r, r->op_at, "a hook can give an op only the traits that concern effects");
+}
+
+OpDef *tn_read_variant(Reader *r, const OpDef *base)
+{
+    static const char *const ALLOWED[] = {"is",    "reads",  "writes",   "allocates",
+                                          "frees", "loads",  "stores",   "fills",
+                                          "view",  "choice", "captures", NULL};
+    OpDef *def = copy_to_extend(r->arena, base);
+    def->base = base;
+    r->op_at = r->token.text.at;
+    fill(r, def, read_limited_body(r, ALLOWED, true, "a hook's answer"), keep_structure);
+    return def;
+}
+
 /* function ::= ('@'? name)+ body */
 void tn_read_external(Reader *r)
 {

@@ -68,6 +68,7 @@ void tn_read_define(Reader *r, TextMap *names, Text name, const void *value);
 /* read_op.c */
 void tn_read_op(Reader *r);
 void tn_read_extension(Reader *r);
+OpDef *tn_read_variant(Reader *r, const OpDef *base);
 void tn_read_external(Reader *r);
 void tn_read_template(Reader *r);
 

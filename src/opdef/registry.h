@@ -48,6 +48,10 @@ typedef struct {
 bool tn_registry_load(Registry *registry, const Source *source);
 bool tn_registry_read_built_in(Registry *registry, const Source *source);
 
+/* A copy of a user's definition, with the effects in `source`: statements in braces. It gets no
+ * name in the registry. NULL after an error. */
+OpDef *tn_registry_variant(Registry *registry, const OpDef *base, const Source *source);
+
 /* After this, only tn_registry_any_op and a user's file change the registry. */
 void tn_registry_read_all(Registry *registry);
 

@@ -104,7 +104,8 @@ static void set_root(Parser *p, BlockId block)
     tn_op_insert(top, module->root, cursor_at_end(tn_region_add_block(top, tn_region_new(top))));
 }
 
-bool tn_parse_module(Context *ctx, Module *module)
+/* Closing `tables` gives back all its memory. */
+static Parser start_parser(Context *ctx, Module *module)
 {
     Text text = module->source->text;
     Parser p = {.at = text.at,
@@ -115,6 +116,25 @@ bool tn_parse_module(Context *ctx, Module *module)
                 .tables = tn_scratch_open(ctx),
                 .default_dialect = text_of("builtin")};
     p.arena = tn_scratch_open(ctx);
+    return p;
+}
+
+const Attr *tn_parse_lone_attr(Context *ctx, const Source *source)
+{
+    Module module = {.source = source};
+    Parser p = start_parser(ctx, &module);
+    advance_to(&p, p.at);
+    const Attr *attr = tn_parse_attr(&p);
+    if (p.at != p.end)
+        tn_parse_expected(&p, "the end");
+    bool ok = !p.failed && check_later_aliases(&p);
+    tn_scratch_close(ctx, p.tables);
+    return ok ? attr : NULL;
+}
+
+bool tn_parse_module(Context *ctx, Module *module)
+{
+    Parser p = start_parser(ctx, module);
     (void)arena_alloc(p.arena, 1); /* so that releasing an op's memory keeps the first chunk */
     module->lender.heap = &ctx->heap;
     p.names = tn_names_new(p.tables);

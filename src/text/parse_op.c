@@ -45,30 +45,44 @@ static bool name_results(Parser *p, OpId op, ResultNames names)
     return true;
 }
 
-static bool unknown_op(Parser *p, const char *at, Text name)
+static const char *no_such_op(Arena *arena, Text name)
 {
-    return tn_parse_error(p, at, "the dialect '%.*s' has no op '%.*s'",
-                          TEXT_ARG(text_before(name, '.')), TEXT_ARG(name));
+    return tn_text_format(arena, "the dialect '%.*s' has no op '%.*s'",
+                          TEXT_ARG(text_before(name, '.')), TEXT_ARG(name))
+        .at;
 }
 
-static const OpDef *generic_def(Parser *p, const char *at, Text name)
+const OpDef *tn_generic_def(Context *ctx, Arena *arena, Text name, const char **problem)
 {
-    Registry *registry = context_registry(p->ctx);
+    Registry *registry = context_registry(ctx);
     const OpDef *def = tn_registry_any_op(registry, name);
     if (def->traits & TRAIT_DEFINED)
         return def;
     Text prefix = text_before(name, '.');
     const Dialect *dialect = tn_registry_dialect(registry, prefix);
     if (!name.size || memchr(name.at, '\0', name.size))
-        tn_parse_error(p, at, "this is not a valid name for an op");
+        *problem = "this is not a valid name for an op";
     else if (dialect && !dialect->partial && prefix.size < name.size)
-        unknown_op(p, at, name);
-    else if (!p->ctx->allow_unregistered && !tn_registry_is_registered(registry, prefix))
-        tn_parse_error(
-            p, at,
-            "the dialect '%.*s' is unknown; pass --allow-unregistered-dialect to accept '%.*s'",
-            TEXT_ARG(prefix), TEXT_ARG(name));
-    return p->failed ? NULL : def;
+        *problem = no_such_op(arena, name);
+    else if (!ctx->allow_unregistered && !tn_registry_is_registered(registry, prefix))
+        *problem =
+            tn_text_format(
+                arena,
+                "the dialect '%.*s' is unknown; pass --allow-unregistered-dialect to accept '%.*s'",
+                TEXT_ARG(prefix), TEXT_ARG(name))
+                .at;
+    else
+        return def;
+    return NULL;
+}
+
+static const OpDef *generic_def(Parser *p, const char *at, Text name)
+{
+    const char *problem = NULL;
+    const OpDef *def = tn_generic_def(p->ctx, p->arena, name, &problem);
+    if (!def)
+        tn_parse_error(p, at, "%s", problem);
+    return def;
 }
 
 bool tn_parse_properties(Parser *p, Draft *d)
@@ -171,7 +185,7 @@ static const OpDef *custom_def(Parser *p, Text name)
         tn_parse_error(p, name.at, "'%.*s' is not an op here; is its dialect's prefix missing?",
                        TEXT_ARG(name));
     else if (dialect && !dialect->partial)
-        unknown_op(p, name.at, name);
+        tn_parse_error(p, name.at, "%s", no_such_op(p->arena, name));
     else
         tn_parse_error(p, name.at,
                        "the custom syntax of '%.*s' is unknown: convert the file with "

@@ -103,11 +103,7 @@ static const Type *parse_element(Parser *p, AttrKind container)
 {
     const char *start = p->at;
     const Type *type = tn_parse_type(p);
-    if (!type || type->kind <= TYPE_FLOAT || type->kind >= TYPE_WRAPPER)
-        return type;
-    bool fits =
-        container != TYPE_VECTOR && (type->kind == TYPE_COMPLEX || type->kind == TYPE_VECTOR ||
-                                     (container == TYPE_MEMREF && type_is_memref(type)));
+    bool fits = !type || tn_can_be_element(container, type);
     return fits || tn_parse_error(p, start, "this type cannot be an element here") ? type : NULL;
 }
 
@@ -153,11 +149,6 @@ static const Type *parse_tensor(Parser *p)
                                       .item_count = encoding != NULL});
 }
 
-static bool is_layout(const Attr *attr)
-{
-    return attr_is(attr, ATTR_MAP) || attr_is(attr, ATTR_STRIDED);
-}
-
 /* memref ::= ('*' 'x' | sizes) type (',' layout)? (',' memory-space)? */
 static const Type *parse_memref(Parser *p)
 {
@@ -169,14 +160,13 @@ static const Type *parse_memref(Parser *p)
     const char *start = p->at;
     const Attr *first = accept_char(p, ',') ? tn_parse_attr(p) : NULL;
     const Attr *second = accept_char(p, ',') ? tn_parse_attr(p) : NULL;
-    const Attr *layout = second || is_layout(first) ? first : NULL,
+    const Attr *layout = second || attr_is_layout(first) ? first : NULL,
                *space = layout ? second : first;
-    if (layout &&
-        (is_unranked || is_layout(space) || !(is_layout(layout) || layout->kind == ATTR_OPAQUE)))
+    if (layout && (is_unranked || attr_is_layout(space) ||
+                   !(attr_is_layout(layout) || layout->kind == ATTR_OPAQUE)))
         tn_parse_error(p, start,
                        "a memref has one layout, if it is ranked, and then a memory space");
-    else if (is_layout(layout) &&
-             (layout->kind == ATTR_MAP ? map_dim_count(layout) : layout->int_count) != sizes.count)
+    else if (attr_is_layout(layout) && layout_rank(layout) != sizes.count)
         tn_parse_error(p, start, "this layout does not have the memref's rank of %u", sizes.count);
     if (p->failed)
         return NULL;

@@ -8,6 +8,13 @@
 /* Fills an empty module from its source. The result is not verified. */
 bool tn_parse_module(Context *ctx, Module *module);
 
+/* The attribute or type that is all of the source, or NULL after an error. */
+const Attr *tn_parse_lone_attr(Context *ctx, const Source *source);
+
+/* The definition for an op that is written, or built, in generic form. NULL, with the reason in
+ * `problem`, if no op may have that name. */
+const OpDef *tn_generic_def(Context *ctx, Arena *arena, Text name, const char **problem);
+
 /* Types: parse_type.c */
 
 bool tn_peek_type(const Parser *p);

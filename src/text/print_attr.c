@@ -198,6 +198,15 @@ void tn_print_attr(Printer *p, const Attr *attr)
     }
 }
 
+bool tn_print_lone_attr(Context *ctx, const Attr *attr, Sink sink)
+{
+    char buffer[LONGEST_SPELLING];
+    Printer p = {buffer, buffer, buffer + sizeof buffer, .sink = sink, .ctx = ctx};
+    tn_print_attr(&p, attr);
+    tn_print_flush(&p);
+    return !p.stopped;
+}
+
 static Text spell_into(Context *ctx, char *buffer, const Attr *attr)
 {
     Printer p = {.start = buffer, .at = buffer, .end = buffer + LONGEST_SPELLING, .ctx = ctx};

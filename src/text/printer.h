@@ -20,6 +20,9 @@ typedef struct {
 /* The module must be verified. False if the sink failed. */
 bool tn_print_module(Context *ctx, const Module *module, PrintOptions options, Sink sink);
 
+/* The same for one attribute or type, with no aliases. */
+bool tn_print_lone_attr(Context *ctx, const Attr *attr, Sink sink);
+
 /* A type or attribute for a message, cut short if it is long. */
 const char *tn_spell(Context *ctx, Arena *arena, const Attr *attr);
 

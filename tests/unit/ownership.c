@@ -65,19 +65,6 @@ static Term settled(const Bench *b, TermId term)
     return *term_at(&b->o->terms, term_simplified(&b->o->terms, term));
 }
 
-/* `names` ends with NULL. */
-static void assert_roots(const Bench *b, Indices roots, const char *const *names)
-{
-    uint32_t count = 0;
-    while (names[count])
-        count++;
-    assert_int_equal(roots.count, count);
-    for (uint32_t i = 0; i < count; i++)
-        assert_int_equal(roots.at[i], root_named(b, names[i]));
-}
-
-#define ASSERT_ROOTS(b, roots, ...) assert_roots(b, roots, (const char *[]){__VA_ARGS__, NULL})
-
 static void arguments_are_not_managed_and_only_merges_inherit(void **state)
 {
     Bench b = open_bench(*state);
@@ -127,43 +114,6 @@ static void paths_that_disagree_meet_in_a_flag(void **state)
     assert_true(SAME(inputs.at[1 - aside], TERM_FALSE));
 }
 
-static void frees_are_listed_by_node_and_can_be_dropped(void **state)
-{
-    Bench b = open_bench(*state);
-    uint32_t time = time_named(&b.s, "left"), node = node_named(&b.s, "left");
-    TermId c = tn_term_value(&b.o->terms, value_named(&b.s, "c"));
-    tn_ownership_add_free(b.o, time, root_named(&b, "a"), TERM_TRUE);
-    tn_ownership_add_free(b.o, time, root_named(&b, "b"), c);
-    tn_ownership_add_free(b.o, time, root_named(&b, "kept"), TERM_FALSE);
-    tn_ownership_add_free(b.o, time_named(&b.s, "right"), root_named(&b, "a"), TERM_TRUE);
-    assert_int_equal(tn_ownership_frees(b.o, node).count, 2);
-
-    tn_ownership_drop_free(b.o, time, root_named(&b, "a"));
-    PlannedFrees frees = tn_ownership_frees(b.o, node);
-    assert_int_equal(frees.count, 1);
-    assert_int_equal(frees.at[0].root, root_named(&b, "b"));
-    assert_true(SAME(frees.at[0].condition, c));
-    assert_ptr_equal(b.conventions->allocators.at[frees.at[0].allocator].resource,
-                     tn_registry_resource(context_registry(b.conventions->ctx), text_of("heap")));
-    assert_int_equal(tn_ownership_frees(b.o, node_named(&b.s, "right")).count, 1);
-}
-
-static void live_roots_come_in_the_order_of_their_definitions(void **state)
-{
-    Bench b = open_bench(*state);
-    ASSERT_ROOTS(&b, tn_ownership_live(b.o, node_named(&b.s, "left")), "a", "b", "kept");
-    ASSERT_ROOTS(&b, tn_ownership_live(b.o, node_named(&b.s, "right")), "kept");
-    ASSERT_ROOTS(&b, tn_ownership_live(b.o, node_named(&b.s, "last")), "merged");
-}
-
-static void an_edge_retains_what_it_passes_and_what_lives_on(void **state)
-{
-    Bench b = open_bench(*state);
-    ASSERT_ROOTS(&b, tn_ownership_retained(b.o, node_named(&b.s, "left")), "a", "kept");
-    ASSERT_ROOTS(&b, tn_ownership_retained(b.o, node_named(&b.s, "right")), "kept", "right");
-    assert_int_equal(tn_ownership_retained(b.o, node_named(&b.s, "last")).count, 0);
-}
-
 static void only_what_may_not_be_owned_is_copied(void **state)
 {
     Bench b = open_bench(*state);
@@ -180,11 +130,14 @@ static void the_plan_frees_a_buffer_at_its_last_use(void **state)
 {
     Bench b = open_bench(*state);
     tn_ownership_plan(b.o);
-    PlannedFrees frees = tn_ownership_frees(b.o, node_named(&b.s, "last"));
-    assert_int_equal(frees.count, 1);
-    assert_int_equal(frees.at[0].root, root_named(&b, "merged"));
-    assert_int_equal(frees.at[0].time, time_named(&b.s, "last"));
-    assert_int_equal(tn_ownership_frees(b.o, node_named(&b.s, "aside")).count, 0);
+    uint32_t count = 0;
+    VEC_EACH(const PlannedFree, planned, b.o->frees) {
+        if (planned->root == root_named(&b, "merged")) {
+            assert_int_equal(planned->time, time_named(&b.s, "last"));
+            count++;
+        }
+    }
+    assert_int_equal(count, 1);
 }
 
 static const Convention *callee_of(const Bench *b, const char *result)
@@ -209,9 +162,6 @@ int main(void)
         TEST(a_root_owns_nothing_until_it_is_reset),
         TEST(joining_adds_a_case_and_resetting_forgets_it),
         TEST(paths_that_disagree_meet_in_a_flag),
-        TEST(frees_are_listed_by_node_and_can_be_dropped),
-        TEST(live_roots_come_in_the_order_of_their_definitions),
-        TEST(an_edge_retains_what_it_passes_and_what_lives_on),
         TEST(only_what_may_not_be_owned_is_copied),
         TEST(the_plan_frees_a_buffer_at_its_last_use),
         TEST(a_declared_callee_keeps_the_abi_and_a_private_one_need_not),

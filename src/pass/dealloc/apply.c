@@ -56,6 +56,8 @@ static TermIds wanted_terms(const Ownership *o)
             VEC_PUSH(arena, wanted, planned->condition);
     VEC_EACH(const PlannedCopy, copy, o->copies)
         VEC_PUSH(arena, wanted, copy->owned);
+    VEC_EACH(const PlannedFlag, flag, o->flags)
+        VEC_PUSH(arena, wanted, flag->condition);
     VEC_EACH(const TermId, claim, o->claims)
         VEC_PUSH(arena, wanted, *claim);
     return wanted;
@@ -171,6 +173,9 @@ void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
                               (EmitStyle){"owned", .index_name = "address"});
     VEC_EACH(const PlannedCopy, copy, o->copies)
         emit_copy(o, &e, copy);
+    VEC_EACH(const PlannedFlag, flag, o->flags)
+        tn_op_set_operand(e.unit, flag->op, flag->operand,
+                          tn_emitted(&e, flag->condition, node_of_op(o, flag->op)));
     emit_frees(o, &e);
     emit_claims(o, &e);
     VEC_DROP(o->terms.arena, o->terms.all);

@@ -19,6 +19,7 @@ enum {
 
     CUSTODY_FREED = 1 << 4,    /* the input frees it */
     CUSTODY_RETURNED = 1 << 5, /* through the ABI */
+    CUSTODY_ADOPTED = 1 << 6,  /* it is a new buffer only when its op's hook says so */
 };
 
 typedef enum { KEPT_BY_OP, KEPT_BY_UNDECLARED_OP, KEPT_BY_CALLEE, KEPT_BY_TASK } Keeper;
@@ -47,7 +48,8 @@ typedef struct {
     Roots *roots;
     Tasks tasks;
     bool has_shifts;
-    bool forks; /* some branch may take several of its edges */
+    bool has_hooks; /* some op has a deallocator */
+    bool forks;     /* some branch may take several of its edges */
 
     Arcs uses;   /* from a root to a time */
     Arcs feeds;  /* from a root to one that may receive its buffer, through calls too */

@@ -76,6 +76,7 @@ typedef struct {
     CallGraph calls;
     Convention *by_function;
     Context *ctx;
+    bool calls_hooks; /* those of the host; otherwise an op that has one may keep its operands */
     struct {
         Allocator *at;
         _Atomic uint32_t *count;

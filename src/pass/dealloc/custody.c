@@ -76,6 +76,25 @@ static void start_root(Body *body, uint32_t index)
         custody->flags |= CUSTODY_RELEASED;
 }
 
+/* A hook may say that a result of no declared origin is new. Its uses have been followed by now as
+ * those of any such result, which may be a view of an operand. */
+static void offer_for_adoption(Body *body)
+{
+    const Unit *u = body->unit;
+    for (uint32_t index = 1; index < body->roots->all.count; index++) {
+        Root *root = &body->roots->all.at[index];
+        OpId op = root_op(body->roots, index);
+        const Type *type = value_type(u, root->value);
+        if (root->kind != ROOT_OUTSIDE || !EXISTS(op) || !op_def(u, op)->deallocator ||
+            !type_is_memref(type) || tn_root_alias(body->roots, index))
+            continue;
+        root->kind = ROOT_ALLOCATION;
+        root->resource = tn_heap_allocator(u->ctx, type).resource;
+        body->custody[index].source = heap_for(body->conventions, type);
+        body->custody[index].flags |= CUSTODY_ADOPTED;
+    }
+}
+
 typedef struct {
     uint32_t future;    /* the one whose search has reached the root */
     Allocators sources; /* of a future: what its own search found */
@@ -200,6 +219,8 @@ Body *tn_body_study(Arena *arena, Conventions *conventions, uint32_t function)
     for (uint32_t root = 1; root < count; root++)
         start_root(body, root);
     tn_body_find_uses(body);
+    if (body->has_hooks)
+        offer_for_adoption(body);
     body->graph = tn_graph(arena, count, body->feeds);
     start_futures(body);
     settle_flags(body);

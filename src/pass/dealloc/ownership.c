@@ -17,11 +17,6 @@ static bool *find_heirs(const Ownership *o)
     return is_heir;
 }
 
-static void find_range(const Ownership *o, Liveness *live, uint32_t root)
-{
-    tn_live_range(live, root_at(o->body->roots, root)->time, list_of(&o->uses, root));
-}
-
 static void find_lifetimes(Ownership *o)
 {
     const Body *body = o->body;
@@ -33,7 +28,7 @@ static void find_lifetimes(Ownership *o)
             continue;
         uint32_t defined = root_at(body->roots, root)->time;
         if (can_inherit(o, root))
-            find_range(o, &live, root);
+            tn_live_range(&live, defined, list_of(&o->uses, root));
         else
             tn_live_outline(&live, defined, list_of(&o->uses, root), defined);
         VEC_EACH(uint32_t, time, live.ends)
@@ -118,59 +113,8 @@ void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId co
     }
 }
 
-void tn_ownership_drop_free(Ownership *o, uint32_t time, uint32_t root)
-{
-    uint32_t kept = 0;
-    VEC_EACH(PlannedFree, planned, o->frees)
-        if (planned->time != time || planned->root != root)
-            o->frees.at[kept++] = *planned;
-    o->frees.count = kept;
-}
-
 void tn_ownership_require(Ownership *o, PlannedCopy copy)
 {
     if (!SAME(copy.owned, TERM_TRUE))
         VEC_PUSH(o->body->arena, o->copies, copy);
-}
-
-/* The managed roots that are live at the start of `node`, or that `sender` passes. */
-static Indices list_live(const Ownership *o, uint32_t node, uint32_t sender)
-{
-    const Body *body = o->body;
-    bool *is_passed = ARENA_ARRAY(body->arena, bool, body->roots->all.count);
-    for (uint32_t i = 0; sender != NO_NODE && i < node_at(body->flow, sender)->passed.count; i++)
-        is_passed[root_of(body->roots, node_passed(body->flow, sender, i))] = true;
-    Liveness live = tn_liveness(body->arena, body->flow);
-    Indices found = {0};
-    for (uint32_t root = 1; root < body->roots->all.count; root++) {
-        if (!is_managed(o, root))
-            continue;
-        find_range(o, &live, root);
-        bool is_live = is_passed[root];
-        VEC_EACH(uint32_t, live_node, live.live_in)
-            is_live |= *live_node == node;
-        if (is_live)
-            VEC_PUSH(body->arena, found, root);
-    }
-    return found;
-}
-
-Indices tn_ownership_live(const Ownership *o, uint32_t node)
-{
-    return list_live(o, node, NO_NODE);
-}
-
-Indices tn_ownership_retained(const Ownership *o, uint32_t node)
-{
-    IndexList next = node_successors(o->body->flow, node);
-    return list_live(o, next.count == 1 ? next.at[0] : NO_NODE, node);
-}
-
-PlannedFrees tn_ownership_frees(const Ownership *o, uint32_t node)
-{
-    PlannedFrees found = {0};
-    VEC_EACH(const PlannedFree, planned, o->frees)
-        if (node_of_time(o->body->flow, planned->time) == node)
-            VEC_PUSH(o->body->arena, found, *planned);
-    return found;
 }

@@ -27,6 +27,13 @@ typedef struct {
     int64_t alignment;
 } PlannedCopy;
 
+/* An i1 operand that is to be replaced. */
+typedef struct {
+    OpId op;
+    uint32_t operand;
+    TermId condition;
+} PlannedFlag;
+
 typedef struct {
     Body *body;
     Terms terms;
@@ -43,6 +50,7 @@ typedef struct {
 
     PlannedFrees frees;
     VEC(PlannedCopy) copies;
+    VEC(PlannedFlag) flags;
     TermIds claims; /* for each return in turn, one for each claim of the convention */
 } Ownership;
 
@@ -69,27 +77,13 @@ TermId tn_ownership_read(Ownership *o, uint32_t node, uint32_t root);
 void tn_ownership_reset(Ownership *o, uint32_t node, uint32_t root, TermId owned);
 void tn_ownership_join(Ownership *o, uint32_t node, uint32_t root, TermId owned);
 
-/* Plans to free the root's buffer, with its own allocator, if the condition holds; or takes that
- * back. */
+/* Plans to free the root's buffer, with its own allocator, if the condition holds. */
 void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId condition);
-void tn_ownership_drop_free(Ownership *o, uint32_t time, uint32_t root);
 
 /* Makes an operand a buffer from `allocator` that nothing else owns, by copying unless it is
  * `owned`.
  */
 void tn_ownership_require(Ownership *o, PlannedCopy copy);
-
-/* The lists below are in the order of the roots, and each costs a sweep of the function. */
-
-/* The managed roots that are live at the node's start. */
-Indices tn_ownership_live(const Ownership *o, uint32_t node);
-
-/* The managed roots that outlast the node's only edge: those passed along it, and those live
- * beyond. */
-Indices tn_ownership_retained(const Ownership *o, uint32_t node);
-
-/* What the node frees, with the conditions. */
-PlannedFrees tn_ownership_frees(const Ownership *o, uint32_t node);
 
 /* plan.c: decides every free, copy and flag of the function. */
 void tn_ownership_plan(Ownership *o);

@@ -171,7 +171,8 @@ static void deallocate_by_levels(const PassRun *run, Conventions *all)
     Deallocation d = {run, all, keep_to_selection(run, all),
                       .state = ARENA_ARRAY(run->scratch, uint8_t, all->calls.functions.count)};
     Lists levels = tn_call_levels(run->scratch, &all->calls);
-    bool may_share = tn_may_share(run->ctx, run->module) && !has_nested_functions(&all->calls);
+    bool may_share = tn_may_share(run->ctx, run->module) && !run->ctx->has_deallocators &&
+                     !has_nested_functions(&all->calls);
     uint32_t first_message = run->ctx->diagnostics.messages.count;
     for (uint32_t level = 0; level < levels.node_count; level++) {
         d.level = list_of(&levels, level);
@@ -195,6 +196,7 @@ static bool deallocate(const PassRun *run)
     lower_deallocations(run);
     Conventions all;
     tn_conventions_start(&all, run->ctx, run->scratch, run->module, run->options[0] == 0);
+    all.calls_hooks = true;
     deallocate_by_levels(run, &all);
     tn_add_signature_flags(&all);
     wrap_exposed_functions(run, &all);

@@ -6,7 +6,7 @@
  * the ownership of a root from outside it. A death costs the younger merges of its class that are
  * still live, so only many merges that are live at once and may all share a buffer cost their
  * square. */
-#include "pass/dealloc/ownership.h"
+#include "pass/dealloc/turn.h"
 
 typedef struct {
     uint32_t older, younger;
@@ -62,7 +62,7 @@ static TermId first_ownership(Planner *p, uint32_t root)
     case ROOT_CHOICE:
         return TERM_FALSE;
     default:
-        return TERM_TRUE;
+        return p->body->custody[root].flags & CUSTODY_ADOPTED ? TERM_FALSE : TERM_TRUE;
     }
 }
 
@@ -256,6 +256,8 @@ static void plan_node(Planner *p, uint32_t index)
         define_roots(p, time);
         if (time == node->end || list_of(&p->o->deaths, time).count)
             settle_deaths(p, time);
+        if (p->body->has_hooks)
+            tn_give_turn(p->o, time);
     }
     for (uint32_t i = 0; i < live.count; i++)
         unlist_heir(p, live.at[i]);

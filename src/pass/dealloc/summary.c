@@ -105,6 +105,7 @@ static ResultSummary contribution(const Body *body, uint32_t index)
                          .programs = custody->flags & CUSTODY_PROGRAMS,
                          .alignment = root->alignment};
     own.outside = custody->source ? is_left : root_is_open(root) || root->kind == ROOT_ALLOCATION;
+    own.outside |= (custody->flags & CUSTODY_ADOPTED) != 0;
     if (root->kind == ROOT_OUTSIDE)
         widen(&own,
               &(ResultSummary){.alignment = symbol_alignment(body, root_op(body->roots, index))});

@@ -302,12 +302,14 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand)
         return;
     if (is_early || !is_trusted(u, op) || tn_op_captures(u, op, operand) || op_body(u, op) != u ||
         group_holds(u, op, def->entry_operands, operand_port(operand)) ||
+        (def->deallocator && !body->conventions->calls_hooks) ||
         (may_end_block(u, op) && !note_leaving(body, root, op, operand))) {
         capture_by(body, root, op);
         return;
     }
-    const Effect *freeing =
-        def->effects.count ? tn_effect_on(u, op, EFFECT_FREE, operand_port(operand)) : NULL;
+    const Effect *freeing = def->effects.count && !def->deallocator
+                                ? tn_effect_on(u, op, EFFECT_FREE, operand_port(operand))
+                                : NULL;
     if (freeing) {
         note_free(body, root, op, freeing);
         return;
@@ -349,6 +351,7 @@ static void note_op(Body *body, OpId op)
     }
     if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)))
         VEC_PUSH(body->arena, body->returns, op);
+    body->has_hooks |= op_def(u, op)->deallocator && body->conventions->calls_hooks;
     if (task_completion(&body->tasks, op))
         note_task_results(body, op);
 }
