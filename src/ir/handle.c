@@ -7,12 +7,20 @@ OpId tn_op_behind(tn_op handle)
     return EXISTS(op) && !op_is_erased(handle.unit, op) ? op : (OpId){0};
 }
 
+static bool is_in_its_region(const Unit *u, BlockId block)
+{
+    const Block *node = block_at(u, block);
+    BlockId linked = EXISTS(node->previous) ? block_at(u, node->previous)->next
+                                            : region_at(u, node->region)->first;
+    return SAME(linked, block);
+}
+
 /* Erasing an op erases all the ops in it, so one level out is far enough to look. */
 BlockId tn_block_behind(tn_block handle)
 {
     const Unit *u = handle.unit;
     BlockId block = {handle.id};
-    if (!EXISTS(block) || !EXISTS(block_at(u, block)->region))
+    if (!EXISTS(block) || !is_in_its_region(u, block))
         return (BlockId){0};
     OpRef owner = region_owner(u, block_at(u, block)->region);
     return EXISTS(owner.op) && !op_is_erased(owner.unit, owner.op) ? block : (BlockId){0};

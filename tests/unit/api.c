@@ -1,50 +1,10 @@
 // RUN: test-api
 /* The promises of tenure.h. */
-#include "fixture.h"
+#include "host.h"
 
 static const char FUNCTION[] = "func.func @same(%x: i32) -> i32 {\n"
                                "  return %x : i32\n"
                                "}\n";
-
-typedef struct {
-    char text[4096];
-    size_t size;
-} Log;
-
-static bool append(void *log, const char *bytes, size_t size)
-{
-    Log *self = log;
-    if (size >= sizeof self->text - self->size)
-        return false;
-    memcpy(self->text + self->size, bytes, size);
-    self->size += size;
-    return true;
-}
-
-static void record(void *log, const tn_diagnostic *d)
-{
-    char line[512];
-    int size =
-        snprintf(line, sizeof line, "%s %s:%u:%u %s [%.*s]\n",
-                 d->severity == TN_ERROR ? "error" : "other", d->file ? d->file : "nowhere",
-                 d->line, d->column, d->message, (int)d->line_size, d->file ? d->line_text : "");
-    assert_true(append(log, line, (size_t)size));
-}
-
-static tn_module *parse(tn_context *context, const char *text, tn_status wanted)
-{
-    tn_module *module = (tn_module *)context; /* so that a failure must clear it */
-    assert_int_equal(tn_module_parse(context, "in.mlir", text, strlen(text), &module), wanted);
-    assert_int_equal(module != NULL, wanted == TN_OK);
-    return module;
-}
-
-static void assert_prints(const tn_module *module, unsigned flags, const char *part)
-{
-    Log log = {0};
-    assert_int_equal(tn_module_print(module, flags, append, &log), TN_OK);
-    assert_holds(log.text, part);
-}
 
 static void flags_choose_the_printed_form(void **state)
 {

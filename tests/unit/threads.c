@@ -163,6 +163,29 @@ static void any_allocation_may_fail(void **state)
     }
 }
 
+static void *run_alone(void *size)
+{
+    tn_context *context = tn_context_create(NULL);
+    tn_status status = run_job(context, size);
+    tn_context_destroy(context);
+    return status == TN_OK ? size : NULL;
+}
+
+static void separate_contexts_run_on_separate_threads(void **state)
+{
+    pthread_t threads[THREADS];
+    size_t usual = 0, sizes[THREADS];
+    assert_int_equal(run_job(((Fixture *)*state)->context, &usual), TN_OK);
+    for (int i = 0; i < THREADS; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, run_alone, &sizes[i]), 0);
+    for (int i = 0; i < THREADS; i++) {
+        void *result = NULL;
+        pthread_join(threads[i], &result);
+        assert_non_null(result);
+        assert_int_equal(sizes[i], usual);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +193,7 @@ int main(void)
         cmocka_unit_test(turns_messages_and_spellings_follow_the_items),
         TEST(built_in_dialects_change_no_resource),
         TEST(any_allocation_may_fail),
+        TEST(separate_contexts_run_on_separate_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
