@@ -89,6 +89,7 @@ typedef struct {
     const Flow *flow;
     Arena *scratch;
     uint32_t variable;
+    bool is_searching; /* the frontiers are set up for it */
     VEC(Merge) merges;
     VEC(Definition) definitions;
     VEC(Stretch) stretches;
@@ -123,17 +124,27 @@ static void place_merge(Resolver *r, uint32_t node)
         define(r, targets.at[i], r->merges.count, TERM_ANY);
 }
 
-static void place_merges_after(Resolver *r, uint32_t node)
+static void start_search(Resolver *r)
 {
     Variables *vars = r->vars;
     const Flow *flow = r->flow;
     if (!vars->merged_for) {
-        vars->frontiers = tn_dominance_frontiers(vars->arena, &flow->graph, &flow->tree);
+        vars->frontiers = tn_frontiers(vars->arena, &flow->graph, &flow->tree);
         vars->merged_for = ARENA_ARRAY(vars->arena, uint32_t, flow->nodes.count);
     }
-    IndexList frontier = list_of(&vars->frontiers, node);
-    for (uint32_t i = 0; i < frontier.count; i++)
-        place_merge(r, frontier.at[i]);
+    tn_frontiers_restart(&vars->frontiers, variable_of(r)->home);
+    r->is_searching = true;
+}
+
+static void place_merges_after(Resolver *r, uint32_t node)
+{
+    const Flow *flow = r->flow;
+    Frontiers *frontiers = &r->vars->frontiers;
+    if (!r->is_searching)
+        start_search(r);
+    tn_frontiers_add(frontiers, node);
+    for (uint32_t join = 0; (join = tn_frontiers_next(frontiers)) != NO_NODE;)
+        place_merge(r, join);
     uint32_t after = node_at(flow, node)->scope->after;
     Span junctions = after == NO_NODE ? (Span){0} : junctions_before(flow, after);
     for (uint32_t i = 0; i < junctions.count; i++)

@@ -4,6 +4,7 @@
 #ifndef TENURE_PASS_SSA_VARIABLES_H
 #define TENURE_PASS_SSA_VARIABLES_H
 
+#include "analysis/frontiers.h"
 #include "pass/ssa/terms.h"
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     VEC(struct Variable) variables;
     VEC(VariableMerge) merges; /* those that some read depends on */
     uint32_t resolved;         /* how many variables are done */
-    Lists frontiers;           /* these two are made when they are first needed */
+    Frontiers frontiers;       /* these two are made when they are first needed */
     uint32_t *merged_for;      /* by node: the last variable, plus one, that got a merge there */
 } Variables;
 
