@@ -23,20 +23,21 @@ static void find_lifetimes(Ownership *o)
     Arena *scratch = tn_scratch_open(body->unit->ctx);
     Liveness live = tn_liveness(scratch, body->flow);
     Arcs deaths = {0}, heirs = {0};
+    bool some_heir_leaps = false;
     for (uint32_t root = 1; root < body->roots->all.count; root++) {
         if (!is_managed(o, root))
             continue;
         uint32_t defined = root_at(body->roots, root)->time;
-        if (can_inherit(o, root))
-            tn_live_range(&live, defined, list_of(&o->uses, root));
-        else
-            tn_live_outline(&live, defined, list_of(&o->uses, root), defined);
+        tn_live_outline(&live, defined, list_of(&o->uses, root), defined);
+        some_heir_leaps |= can_inherit(o, root) && live.leaps.count;
         VEC_EACH(uint32_t, time, live.ends)
             VEC_PUSH(scratch, deaths, (Arc){*time, root});
         for (uint32_t i = 0, count = can_inherit(o, root) ? live.live_in.count : 0; i < count; i++)
             VEC_PUSH(scratch, heirs, (Arc){live.live_in.at[i], root});
     }
     o->deaths = tn_lists_forward(o->planning, body->flow->moments.count, deaths);
+    if (some_heir_leaps)
+        heirs = tn_list_lasting_heirs(o, scratch);
     o->live_heirs = tn_lists_forward(o->planning, body->flow->nodes.count, heirs);
     tn_scratch_close(body->unit->ctx, scratch);
 }

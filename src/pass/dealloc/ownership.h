@@ -45,7 +45,7 @@ typedef struct {
     uint32_t *variable_of; /* by heir that was met beyond its own node: its variable, plus one */
     TermId *local;         /* by any other root: its ownership */
     Lists deaths;          /* by time: the managed roots that die then */
-    Lists live_heirs;      /* by node: the roots that can inherit and are live at its start */
+    Lists live_heirs;      /* by node: the heirs live at its start, or all that may inherit there */
     Lists uses;            /* by root: its times */
 
     PlannedFrees frees;
@@ -84,6 +84,9 @@ void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId co
  * `owned`.
  */
 void tn_ownership_require(Ownership *o, PlannedCopy copy);
+
+/* heirs.c: the arcs of `live_heirs`, once the deaths are known. */
+Arcs tn_list_lasting_heirs(const Ownership *o, Arena *scratch);
 
 /* plan.c: decides every free, copy and flag of the function. */
 void tn_ownership_plan(Ownership *o);
