@@ -1,5 +1,6 @@
 /* free_set.c: simplifies and lowers free sets, in place, with no helper function and no heap.
- * An op with n buffers and m retained values asks about n(n + m) pairs: that is its meaning. */
+ * An op with n buffers and m retained values asks about n(n + m) pairs: that is its meaning. A new
+ * allocation is not paired with the members that plainly are something else. */
 #include "pass/dealloc/free_set.h"
 
 #include "analysis/effects.h"
@@ -22,6 +23,15 @@ typedef struct {
     Bit bit;     /* a buffer's condition, or what a retained value has taken over */
 } Member;
 typedef VEC(Member) Members;
+
+/* Places in a list of members. */
+typedef struct {
+    Indices all;
+    Indices vague;   /* those whose base is neither new nor the function's argument */
+    IndexMap firsts; /* from a base to its first place, plus one */
+    uint32_t *nexts; /* by place: the next with the same base, plus one */
+    Indices rivals;  /* the last answer of find_rivals */
+} Catalogue;
 
 typedef struct {
     Builder builder;
@@ -126,6 +136,38 @@ static bool are_distinct(const Rewriter *r, const Member *a, const Member *b)
            (b->is_new || is_function_argument(u, b->base));
 }
 
+static Catalogue catalogue_of(const Rewriter *r, Members members)
+{
+    Catalogue c = {.nexts = ARENA_ARRAY(r->scratch, uint32_t, members.count)};
+    for (uint32_t i = 0; i < members.count; i++) {
+        VEC_PUSH(r->scratch, c.all, i);
+        if (!members.at[i].is_new && !is_function_argument(r->builder.unit, members.at[i].base))
+            VEC_PUSH(r->scratch, c.vague, i);
+    }
+    for (uint32_t i = members.count; i-- > 0;) {
+        uint32_t *first = tn_index_map_slot(r->scratch, &c.firsts, members.at[i].base.index);
+        c.nexts[i] = *first;
+        *first = i + 1;
+    }
+    return c;
+}
+
+/* The places, in order, of at least all the members that are not distinct from this one. */
+static Indices find_rivals(const Rewriter *r, Catalogue *c, const Member *member)
+{
+    if (!member->is_new)
+        return c->all;
+    c->rivals.count = 0;
+    uint32_t twin = tn_index_map_get(&c->firsts, member->base.index), vague = 0;
+    while (twin || vague < c->vague.count) {
+        bool takes_twin = twin && (vague == c->vague.count || twin - 1 < c->vague.at[vague]);
+        uint32_t place = takes_twin ? twin - 1 : c->vague.at[vague++];
+        VEC_PUSH(r->scratch, c->rivals, place);
+        twin = takes_twin ? c->nexts[place] : twin;
+    }
+    return c->rivals;
+}
+
 static ValueId address_of(Rewriter *r, Member *member)
 {
     Builder *b = &r->builder;
@@ -155,21 +197,24 @@ static void finish(Rewriter *r, OpId op)
 }
 
 /* Whether the buffer is to be freed: its condition holds, and no other member answers for it. */
-static Bit decide(Rewriter *r, OpId op, uint32_t index)
+static Bit decide(Rewriter *r, OpId op, uint32_t index, Catalogue *buffers, Catalogue *retained)
 {
     Member *buffer = &r->buffers.at[index];
     Bit spared = NO;
-    for (uint32_t i = 0; i < r->retained.count; i++) {
-        Member *kept = &r->retained.at[i];
+    Indices rivals = find_rivals(r, retained, buffer);
+    VEC_EACH(const uint32_t, place, rivals) {
+        Member *kept = &r->retained.at[*place];
         Bit same = are_same(r, buffer, kept);
         spared = combine(r, true, spared, same);
-        if (value_is_used(r->builder.unit, op_result(r->builder.unit, op, i)))
+        if (value_is_used(r->builder.unit, op_result(r->builder.unit, op, *place)))
             kept->bit = combine(r, true, kept->bit, combine(r, false, same, buffer->bit));
     }
-    for (uint32_t i = 0; i < index && !is_known(spared, true); i++)
-        spared = combine(
-            r, true, spared,
-            combine(r, false, are_same(r, buffer, &r->buffers.at[i]), r->buffers.at[i].bit));
+    rivals = find_rivals(r, buffers, buffer);
+    for (uint32_t i = 0; i < rivals.count && rivals.at[i] < index && !is_known(spared, true); i++) {
+        Member *earlier = &r->buffers.at[rivals.at[i]];
+        spared =
+            combine(r, true, spared, combine(r, false, are_same(r, buffer, earlier), earlier->bit));
+    }
     return combine(r, false, buffer->bit, negate(r, spared));
 }
 
@@ -179,8 +224,9 @@ static void lower(Rewriter *r, OpId op)
     const Unit *u = r->builder.unit;
     const Resource *resource = tn_def_effect(op_def(u, op), EFFECT_FREE)->resource;
     Bit *frees = ARENA_ARRAY(r->scratch, Bit, r->buffers.count);
+    Catalogue buffers = catalogue_of(r, r->buffers), retained = catalogue_of(r, r->retained);
     for (uint32_t i = 0; i < r->buffers.count; i++)
-        frees[i] = decide(r, op, i);
+        frees[i] = decide(r, op, i, &buffers, &retained);
     for (uint32_t i = 0; i < r->buffers.count; i++) {
         Builder b = r->builder;
         if (EXISTS(frees[i].value))
@@ -194,24 +240,29 @@ static void lower(Rewriter *r, OpId op)
 
 /* If every retained value is sure either to be the buffer or not, and one is, they settle it now.
  */
-static bool hand_to_retained(Rewriter *r, const Member *buffer)
+static bool hand_to_retained(Rewriter *r, const Member *buffer, Catalogue *retained)
 {
     bool is_retained = false;
-    VEC_EACH(Member, kept, r->retained) {
+    Indices rivals = find_rivals(r, retained, buffer);
+    VEC_EACH(const uint32_t, place, rivals) {
+        const Member *kept = &r->retained.at[*place];
         if (!SAME(kept->base, buffer->base) && !are_distinct(r, kept, buffer))
             return false;
         is_retained |= SAME(kept->base, buffer->base);
     }
-    VEC_EACH(Member, kept, r->retained)
+    VEC_EACH(const uint32_t, place, rivals) {
+        Member *kept = &r->retained.at[*place];
         if (SAME(kept->base, buffer->base))
             kept->bit = combine(r, true, kept->bit, buffer->bit);
+    }
     return is_retained;
 }
 
-static bool may_be_any(const Rewriter *r, const Member *kept, Members buffers)
+static bool may_be_any(const Rewriter *r, const Member *kept, Members buffers, Catalogue *catalogue)
 {
-    VEC_EACH(const Member, buffer, buffers)
-        if (!are_distinct(r, kept, buffer))
+    Indices rivals = find_rivals(r, catalogue, kept);
+    VEC_EACH(const uint32_t, place, rivals)
+        if (!are_distinct(r, kept, &buffers.at[*place]))
             return true;
     return false;
 }
@@ -221,16 +272,18 @@ static void simplify(Rewriter *r, OpId op)
     Unit *u = r->builder.unit;
     ValueIds groups[3] = {0};
     Members left = {0};
+    Catalogue retained = catalogue_of(r, r->retained);
     VEC_EACH(Member, buffer, r->buffers) {
-        if (hand_to_retained(r, buffer))
+        if (hand_to_retained(r, buffer, &retained))
             continue;
         VEC_PUSH(r->scratch, left, *buffer);
         VEC_PUSH(r->scratch, groups[BUFFERS], buffer->value);
         VEC_PUSH(r->scratch, groups[CONDITIONS], value_of(r, buffer->bit));
     }
     Types results = {0};
+    Catalogue rest = catalogue_of(r, left);
     VEC_EACH(Member, kept, r->retained) {
-        if (may_be_any(r, kept, left)) {
+        if (may_be_any(r, kept, left, &rest)) {
             VEC_PUSH(r->scratch, groups[RETAINED], kept->value);
             VEC_PUSH(r->scratch, results, u->ctx->bool_type);
         }
@@ -240,7 +293,7 @@ static void simplify(Rewriter *r, OpId op)
                    : (OpId){0};
     uint32_t place = 0;
     VEC_EACH(Member, kept, r->retained)
-        if (may_be_any(r, kept, left))
+        if (may_be_any(r, kept, left, &rest))
             kept->bit = combine(r, true, kept->bit, (Bit){.value = op_result(u, smaller, place++)});
     finish(r, op);
 }

@@ -290,7 +290,18 @@ static bool note_leaving(Body *body, uint32_t root, OpId op, uint32_t operand)
     return (future || is_returned) && type_is_memref(op_operand_type(u, op, operand));
 }
 
-static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand)
+/* Leaves out the last results if they can stand for no operand. A free set has one for each. */
+static uint32_t results_to_follow(const Body *body, OpId op)
+{
+    const Unit *u = body->unit;
+    uint32_t count = op_result_count(u, op);
+    while (count > 1 && tn_op_is_declared(op_def(u, op)) && !tn_alias_of_result(u, op, count - 1) &&
+           !root_of(body->roots, op_result(u, op, count - 1)))
+        count--;
+    return count;
+}
+
+static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand, uint32_t results)
 {
     const Unit *u = body->unit;
     const OpDef *def = op_def(u, op);
@@ -322,7 +333,7 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand)
         return;
     }
     feed_region_arguments(body, root, op);
-    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+    for (uint32_t i = 0; i < results; i++)
         follow_result(body, root, op, operand, i);
 }
 
@@ -344,10 +355,11 @@ static void note_task_results(Body *body, OpId task)
 static void note_op(Body *body, OpId op)
 {
     const Unit *u = body->unit;
+    uint32_t results = results_to_follow(body, op);
     for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
         uint32_t root = root_of(body->roots, op_operand(u, op, i));
         if (root)
-            note_operand(body, root, op, i);
+            note_operand(body, root, op, i, results);
     }
     if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)))
         VEC_PUSH(body->arena, body->returns, op);
