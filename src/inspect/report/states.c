@@ -34,15 +34,18 @@ static bool is_live(const Survey *survey, ValueId handle, uint32_t time)
 static void keep_live_handles(Tracer *t, uint32_t time)
 {
     uint32_t kept = 0;
+    bool is_sorted = true;
     for (uint32_t i = 0; i < t->known.count; i++) {
         uint32_t handle = t->known.at[i];
         if (!is_live(t->survey, (ValueId){handle}, time))
             t->facts[handle] = FACT_UNKNOWN;
-        if (t->facts[handle] != FACT_UNKNOWN)
-            t->known.at[kept++] = handle;
+        if (t->facts[handle] == FACT_UNKNOWN)
+            continue;
+        is_sorted &= !kept || t->known.at[kept - 1] < handle;
+        t->known.at[kept++] = handle;
     }
     t->known.count = kept;
-    if (kept)
+    if (!is_sorted)
         qsort(t->known.at, kept, sizeof *t->known.at, compare_indices);
 }
 
