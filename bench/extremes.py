@@ -1,6 +1,6 @@
 """Modules that each stretch one dimension, to expose steps that are worse than linear."""
 
-from workloads import BUF, CONSTANTS, Lines, fresh, pick, positive, prologue
+from workloads import BUF, CONSTANTS, Lines, assign, declare, fresh, pick, positive, prologue
 
 CALL = f"({BUF}, index) -> {BUF}"
 
@@ -268,8 +268,160 @@ def carried(n: int) -> Lines:
     yield from use_all(n, "%r")
 
 
+def tiles(n: int) -> Lines:
+    """N views of one buffer, side by side, which are all written and then all read."""
+    whole = f"memref<{64 * n}xf32>"
+    kinds = [f"memref<64xf32, strided<[1], offset: {64 * i}>>" for i in range(n)]
+    yield from prologue("tiles")
+    yield f"  %whole = memref.alloc() : {whole}"
+    for i, kind in enumerate(kinds):
+        yield f"  %w{i} = memref.subview %whole[{64 * i}] [64] [1] : {whole} to {kind}"
+        yield f"  memref.copy %in, %w{i} : {BUF} to {kind}"
+    for i, kind in enumerate(kinds):
+        yield f"  %v{i} = memref.load %w{i}[%c1] : {kind}\n  vector.print %v{i} : f32"
+    yield f"  return %b0 : {BUF}\n}}"
+
+
+def array(n: int) -> Lines:
+    """One array on the stack, each of whose N elements is written under a condition."""
+    kind = f"memref<{n}xf32>"
+    yield from prologue("array")
+    yield f"  %a = memref.alloca() : {kind}\n  linalg.fill ins(%zero : f32) outs(%a : {kind})"
+    for i in range(n):
+        yield f"  %k{i} = arith.constant {i} : index"
+        yield f"  %p{i} = arith.cmpi ult, %k{i}, %n : index\n  scf.if %p{i} {{"
+        yield f"    %v = memref.load %in[%k{i}] : {BUF}"
+        yield f"    memref.store %v, %a[%k{i}] : {kind}\n  }}"
+    for i in range(n):
+        yield f"  %v{i} = memref.load %a[%k{i}] : {kind}\n  vector.print %v{i} : f32"
+    yield f"  return %b0 : {BUF}\n}}"
+
+
+def interpreter(n: int) -> Lines:
+    """A loop around a switch of N cases, each of which has a variable of its own."""
+    yield from declare("interpreter", n + 1)
+    yield "  cf.br ^next\n^next:\n  %k = memref.load %s0[] : memref<i32>"
+    yield f"  cf.switch %k : i32, [default: ^done, {listed('{0}: ^case{0}', n)}]"
+    for i in range(1, n + 1):
+        yield f"^case{i}:"
+        yield from assign(f"a{i}", i, 0)
+        yield from assign(f"b{i}", 0, i)
+        yield "  cf.br ^next"
+    yield "^done:\n  return %k : i32\n}"
+
+
+def ladder(n: int) -> Lines:
+    """N allocations, after each of which a failure jumps into a ladder of clean-up code."""
+    yield from prologue("ladder")
+    for i in range(1, n + 1):
+        yield from fresh(f"%b{i}", "%in")
+        yield from positive(f"%p{i}", f"%b{i}")
+        yield f"  cf.cond_br %p{i}, ^undo{i}, ^next{i}\n^next{i}:"
+    for i in range(n, 0, -1):
+        yield f"  cf.br ^undo{i}\n^undo{i}:\n  memref.copy %b{i}, %b0 : {BUF} to {BUF}"
+    yield f"  return %b0 : {BUF}\n}}"
+
+
+def known_branches(n: int) -> Lines:
+    """N branches, each of whose conditions is known once the last has been folded."""
+    yield from prologue("known_branches")
+    yield "  cf.br ^test0(%c0 : index)"
+    for i in range(n):
+        yield f"^test{i}(%k{i}: index):\n  %p{i} = arith.cmpi eq, %k{i}, %c0 : index"
+        yield f"  cf.cond_br %p{i}, ^test{i + 1}(%k{i} : index), ^other{i}\n^other{i}:"
+        yield f"  memref.store %zero, %b0[%n] : {BUF}\n  cf.br ^test{i + 1}(%n : index)"
+    yield f"^test{n}(%last: index):\n  return %b0 : {BUF}\n}}"
+
+
+def reallocs(n: int) -> Lines:
+    """One buffer that is resized N times."""
+    kind = "memref<?xf32>"
+    yield from prologue("reallocs")
+    yield f"  %r0 = memref.alloc(%n) : {kind}"
+    for i in range(n):
+        yield f"  %r{i + 1} = memref.realloc %r{i}(%n) : {kind} to {kind}"
+        yield f"  memref.store %zero, %r{i + 1}[%c0] : {kind}"
+    yield f"  memref.copy %r{n}, %b0 : {kind} to {BUF}\n  return %b0 : {BUF}\n}}"
+
+
+def free_set(n: int) -> Lines:
+    """One bufferization.dealloc of N buffers, which retains N others."""
+    types = listed(BUF, n)
+    yield f"func.func @free_set(%in: {BUF}) -> ({types}) {{\n  %true = arith.constant true"
+    yield from many_buffers(n)
+    for i in range(1, n + 1):
+        yield from fresh(f"%t{i}", f"%b{i}")
+    yield f"  %owned:{n} = bufferization.dealloc ({listed('%b{}', n)} : {types})"
+    yield f"      if ({listed('%true', n)}) retain ({listed('%t{}', n)} : {types})"
+    yield f"  return {listed('%t{}', n)} : {types}\n}}"
+
+
+def callees(n: int) -> Lines:
+    """One function that calls N others, each of which writes a global of its own."""
+    for i in range(n):
+        yield f'memref.global "private" @g{i} : {BUF} = uninitialized'
+        yield f"func.func private @f{i}(%in: {BUF}, %n: index) -> {BUF} {{"
+        yield f"  %g = memref.get_global @g{i} : {BUF}\n  memref.copy %in, %g : {BUF} to {BUF}"
+        yield from fresh("%b", "%in")
+        yield f"  return %b : {BUF}\n}}"
+    yield from prologue("callees")
+    yield from (f"  %b{i + 1} = call @f{i}(%b{i}, %n) : {CALL}" for i in range(n))
+    yield f"  return %b{n} : {BUF}\n}}"
+
+
+def task_chain(n: int) -> Lines:
+    """N tasks that each wait for the last, and read its buffer."""
+    yield from prologue("task_chain")
+    yield "  %t0 = async.execute {\n    async.yield\n  }"
+    for i in range(n):
+        yield f"  %b{i + 1} = memref.alloc() : {BUF}\n  %t{i + 1} = async.execute [%t{i}] {{"
+        yield f"    memref.copy %b{i}, %b{i + 1} : {BUF} to {BUF}\n    async.yield\n  }}"
+    yield f"  async.await %t{n} : !async.token\n  return %b{n} : {BUF}\n}}"
+
+
+def merges_alive(n: int) -> Lines:
+    """N conditionals that may each give a new buffer, all of which are used at the end."""
+    yield from prologue("merges_alive")
+    for i in range(1, n + 1):
+        yield from positive(f"%p{i}", "%b0")
+        yield f"  %b{i} = scf.if %p{i} -> ({BUF}) {{"
+        yield from fresh("%t", "%in", 4)
+        yield f"    scf.yield %t : {BUF}\n  }} else {{\n    scf.yield %in : {BUF}\n  }}"
+    yield from use_all(n)
+
+
+def rotation(n: int) -> Lines:
+    """A loop that carries N buffers, and moves each along by one place on every trip."""
+    types = listed(BUF, n)
+    yield from prologue("rotation")
+    yield from many_buffers(n)
+    yield f"  {listed('%r{}', n)} = scf.for %i = %c0 to %n step %c1"
+    yield f"      iter_args({listed('%x{0} = %b{0}', n)}) -> ({types}) {{"
+    yield from fresh("%t", f"%x{n}")
+    yield f"  scf.yield %t, {listed('%x{}', n - 1)} : {types}\n  }}"
+    yield from use_all(n, "%r")
+
+
+def fields(n: int) -> Lines:
+    """A C struct of N fields, each reached through a pointer that is kept in a slot."""
+    yield f"!record = !llvm.struct<({listed('i32', n)})>"
+    yield "llvm.func @fields(%v0: i32) -> i32 {\n  %one = llvm.mlir.constant(1 : i32) : i32"
+    yield "  %record = llvm.alloca %one x !record : (i32) -> !llvm.ptr"
+    for i in range(n):
+        yield f"""\
+  %s{i} = llvm.alloca %one x !llvm.ptr : (i32) -> !llvm.ptr
+  %f{i} = llvm.getelementptr %record[0, {i}] : (!llvm.ptr) -> !llvm.ptr, !record
+  llvm.store %f{i}, %s{i} : !llvm.ptr, !llvm.ptr
+  %p{i} = llvm.load %s{i} : !llvm.ptr -> !llvm.ptr
+  llvm.store %v{i}, %p{i} : i32, !llvm.ptr
+  %v{i + 1} = llvm.load %f{i} : !llvm.ptr -> i32"""
+    yield f"  llvm.return %v{n} : i32\n}}"
+
+
 EXTREMES = [
     *(block, alive, staggered, across_loops, across_branches, loop_body, branch_nest),
     *(selects, views, call_chain, call_cycle, branch_switch, region_switch, returns),
     *(tasks, task_group, transfers, one_tag, results, arguments, carried),
+    *(tiles, array, interpreter, ladder, known_branches, reallocs, free_set, callees, task_chain),
+    *(merges_alive, rotation, fields),
 ]

@@ -54,14 +54,26 @@ def finding(tools: Path, step: str, sources: list[Path], most: float) -> str | N
     return f"{small:.3f} s, then {large:.3f} s: {large / small:.1f} times"
 
 
+def first_finding(tools: Path, step: str, pairs: list[list[Path]], most: float) -> str | None:
+    """A step may be slow and yet linear, so one that runs out of time gets the smaller pair."""
+    try:
+        return finding(tools, step, pairs[0], most)
+    except TooSlowError:
+        return finding(tools, step, pairs[1], most)
+
+
+def write_pair(name: str, n: int, folder: Path) -> list[Path]:
+    return [w.write(SHAPES[name], size, folder) for size in (n, 4 * n)]
+
+
 def hunt(name: str, options: argparse.Namespace, folder: Path) -> int:
     n = w.size_for(SHAPES[name], options.bytes)
-    sources = [w.write(SHAPES[name], size, folder) for size in (n, 4 * n)]
+    pairs = [write_pair(name, size, folder) for size in (n, max(n // 4, 4))]
     steps = options.step or all_steps(options.tools)
     found = 0
     for step in steps:
         try:
-            problem = finding(options.tools, step, sources, options.most)
+            problem = first_finding(options.tools, step, pairs, options.most)
         except TooSlowError:
             problem = f"more than {CPU_LIMIT} s"
         except RunError as error:

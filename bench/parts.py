@@ -108,7 +108,9 @@ def growth_row(bench: Bench, shape: Shape, flag: str, length: int, factor: int) 
     try:
         cost(commands[1], cpu_limit=3)
     except TooSlowError:
-        return [shape.__name__, f"{n:,}", ms(cost(commands[0]).cpu), "over 3,000", "", ""]
+        if length < MB // 100:
+            raise
+        return growth_row(bench, shape, flag, length // 4, factor)
     small, large = least_costs(commands, bench.runs)
     per_byte = peak_bytes(commands[1]) / sources[1].stat().st_size
     ratios = [f"{large.cpu / small.cpu:.1f}", f"{per_byte:.1f}"]
@@ -119,7 +121,8 @@ def growth(bench: Bench) -> Section:
     return Section(
         "Growth",
         "Tenure alone, with the same passes, on about 2 MB of text and on ten times as much. "
-        "Linear growth is 10. Memory is the larger run's peak, as a multiple of its input.",
+        "Linear growth is 10. Memory is the larger run's peak, as a multiple of its input. Here "
+        "and below, N is cut to a quarter while a run takes over 3 s.",
         ["Workload", "N:", "At N, ms:", "At 10N, ms:", "Growth:", "Memory:"],
         [growth_row(bench, shape, flag, 2 * MB, 10) for shape, flag in GROWING],
     )
