@@ -164,13 +164,18 @@ static ALWAYS_INLINE Region *region_at(const Unit *u, RegionId region)
     return TABLE_AT(Region, u->regions, region);
 }
 
-/* Following a list waits for memory at each link. Ops mostly lie in the order of their ids, so this
- * asks early for one further on. */
-static ALWAYS_INLINE OpId op_next(const Unit *u, OpId op)
+/* A sweep waits for memory at each op. Ops mostly come in the order of their ids, so this asks
+ * early for one further on. */
+static ALWAYS_INLINE void prefetch_after(const Unit *u, OpId op)
 {
     OpId ahead = {op.index + 2 * TABLE_PAGE};
     if (ahead.index < u->ops.limit)
         __builtin_prefetch(&op_at(u, ahead)->extra);
+}
+
+static ALWAYS_INLINE OpId op_next(const Unit *u, OpId op)
+{
+    prefetch_after(u, op);
     return op_at(u, op)->next;
 }
 
@@ -190,9 +195,11 @@ static ALWAYS_INLINE OpId op_next(const Unit *u, OpId op)
 
 static inline OpId unit_next_op(const Unit *u, OpId op)
 {
-    while (++op.index < u->ops.limit)
+    while (++op.index < u->ops.limit) {
+        prefetch_after(u, op);
         if (EXISTS(op_at(u, op)->block))
             return op;
+    }
     return (OpId){0};
 }
 

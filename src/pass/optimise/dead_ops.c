@@ -175,14 +175,18 @@ static void visit(Sweeper *s, OpId op)
 static void survey(Sweeper *s)
 {
     const Unit *u = s->unit;
-    FOR_EACH_OP_IN_UNIT(op, u)
-        if (ref_exists(op_def(u, op)->returns) || !tn_op_is_dispensable(s->summaries, u, op))
-            pin(s, op);
-    bool allocates = false;
+    OpIds makers = {0};
     FOR_EACH_OP_IN_UNIT(op, u) {
         VEC_PUSH(s->arena, s->work, op);
-        if (is_plain_allocation(s, op)) {
-            mark_views(s, op);
+        if (ref_exists(op_def(u, op)->returns) || !tn_op_is_dispensable(s->summaries, u, op))
+            pin(s, op);
+        if (tn_def_effect(op_def(u, op), EFFECT_ALLOCATE))
+            VEC_PUSH(s->arena, makers, op);
+    }
+    bool allocates = false;
+    VEC_EACH(const OpId, op, makers) {
+        if (is_plain_allocation(s, *op)) {
+            mark_views(s, *op);
             allocates = true;
         }
     }

@@ -34,6 +34,36 @@ static bool only_writes_in_vain(const Subject *subject, OpId op)
     return true;
 }
 
+/* A fresh analysis knows more if a pointer has been replaced, or an allocation has lost a read. */
+static bool is_out_of_date(const Subject *subject)
+{
+    const Unit *u = subject->unit;
+    const Origins *origins = subject->aliasing->origins;
+    VEC_EACH(const Pointer, pointer, origins->pointers) {
+        OpId op = EXISTS(pointer->value) ? value_defining_op(u, pointer->value) : (OpId){0};
+        if (EXISTS(op) && op_is_erased(u, op))
+            return true;
+        if (pointer->kind == ORIGIN_ALLOCATION && pointer->deeds & DEED_WRITES)
+            return true;
+    }
+    return false;
+}
+
+bool tn_may_have_dead_writes(const Subject *subject)
+{
+    if (is_out_of_date(subject))
+        return true;
+    OpId judged = {0};
+    VEC_EACH(const Touch, touch, subject->aliasing->origins->touches) {
+        if (!(touch->deeds & DEED_WRITES) || SAME(touch->op, judged) ||
+            op_is_erased(subject->unit, touch->op))
+            continue;
+        if (only_writes_in_vain(subject, judged = touch->op))
+            return true;
+    }
+    return false;
+}
+
 /* Latest first, since an erased copy no longer reads its source. */
 uint32_t tn_remove_dead_writes(const Subject *subject)
 {

@@ -27,6 +27,9 @@ uint32_t tn_reuse_accesses(const Subject *subject);
 /* The same, and merges any ops that must give equal results. */
 uint32_t tn_reuse_values(const Subject *subject);
 
+/* After one of those: whether a fresh analysis, which is dear, might find a dead write. */
+bool tn_may_have_dead_writes(const Subject *subject);
+
 uint32_t tn_remove_dead_writes(const Subject *subject);
 uint32_t tn_hoist_invariants(const Subject *subject);
 

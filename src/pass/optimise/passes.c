@@ -6,7 +6,8 @@
 
 typedef uint32_t (*Improvement)(const Subject *subject);
 
-static uint32_t improve(Summaries *summaries, Unit *u, Improvement improvement)
+/* If `doubts_writes` is given, it is set unless the writes are known to be needed afterwards. */
+static uint32_t improve(Summaries *summaries, Unit *u, Improvement improvement, bool *doubts_writes)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++) {
@@ -18,6 +19,8 @@ static uint32_t improve(Summaries *summaries, Unit *u, Improvement improvement)
         subject.aliasing = tn_aliasing(subject.arena, summaries, subject.flow);
         subject.versions = tn_versions(subject.arena, subject.aliasing);
         count += improvement(&subject);
+        if (doubts_writes && !*doubts_writes)
+            *doubts_writes = tn_may_have_dead_writes(&subject);
         tn_scratch_close(u->ctx, subject.arena);
     }
     return count;
@@ -30,9 +33,12 @@ static bool simplify(const PassRun *run, Improvement reuse)
 {
     Summaries *summaries = tn_summaries_build(run->scratch, run->module);
     VEC_EACH(Unit *const, unit, run->units) {
-        run->counts[REUSED] += improve(summaries, *unit, reuse);
-        run->counts[DEAD_OPS] += tn_remove_dead_ops(summaries, *unit);
-        uint32_t writes = improve(summaries, *unit, tn_remove_dead_writes);
+        bool doubts_writes = false;
+        run->counts[REUSED] += improve(summaries, *unit, reuse, &doubts_writes);
+        uint32_t dead = tn_remove_dead_ops(summaries, *unit);
+        run->counts[DEAD_OPS] += dead;
+        uint32_t writes =
+            doubts_writes || dead ? improve(summaries, *unit, tn_remove_dead_writes, NULL) : 0;
         run->counts[DEAD_WRITES] += writes;
         run->counts[DEAD_OPS] += writes ? tn_remove_dead_ops(summaries, *unit) : 0;
     }
@@ -62,7 +68,7 @@ static bool run_code_motion(const PassRun *run)
     Summaries *summaries = tn_summaries_build(run->scratch, run->module);
     VEC_EACH(Unit *const, unit, run->units)
         if (has_loop(*unit))
-            run->counts[0] += improve(summaries, *unit, tn_hoist_invariants);
+            run->counts[0] += improve(summaries, *unit, tn_hoist_invariants, NULL);
     return true;
 }
 
