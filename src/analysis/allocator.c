@@ -71,6 +71,6 @@ Allocator tn_allocator_for(const Unit *u, OpId op, const Resource *declared, con
 
 Allocator tn_heap_allocator(Context *ctx, const Type *type)
 {
-    const Resource *heap = tn_registry_resource(context_registry(ctx), text_of("heap"));
+    const Resource *heap = heap_resource(ctx);
     return (Allocator){choose(ctx, (OpRef){0}, heap, type), memref_space(type), NULL};
 }

@@ -2,6 +2,8 @@
  * unknown, which is the same one each time that it is made from the same parts. */
 #include "analysis/linear.h"
 
+#include "base/order.h"
+
 enum { MAX_MULTIPLES = 8, MAX_DEPTH = 8 };
 
 typedef struct {
@@ -21,11 +23,6 @@ Algebra tn_algebra(Arena *arena, const Flow *flow)
     algebra.known = ARENA_ARRAY(arena, bool, flow->unit->values.limit);
     VEC_PUSH(arena, algebra.sums, ARENA_NEW(arena, Sum));
     return algebra;
-}
-
-static uint32_t later(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
 }
 
 uint32_t tn_linear_time(const Algebra *algebra, Linear a)
@@ -52,7 +49,7 @@ static Linear sum_of(Algebra *algebra, const Multiple *multiples, uint32_t count
 {
     uint32_t time = 0;
     for (uint32_t i = 0; i < count; i++)
-        time = later(time, algebra->sums.at[multiples[i].unknown]->time);
+        time = max_u32(time, algebra->sums.at[multiples[i].unknown]->time);
     Text key = {(const char *)multiples, count * sizeof(Multiple)};
     return (Linear){count ? intern(algebra, key, multiples, count, time) : 0, number};
 }
@@ -68,7 +65,7 @@ static Linear unknown_for(Algebra *algebra, int64_t kind, Linear a, Linear b, ui
 static Linear unknown_result(Algebra *algebra, AttrKind operation, Linear a, Linear b)
 {
     return unknown_for(algebra, operation, a, b,
-                       later(tn_linear_time(algebra, a), tn_linear_time(algebra, b)));
+                       max_u32(tn_linear_time(algebra, a), tn_linear_time(algebra, b)));
 }
 
 Linear tn_linear_unknown(Algebra *algebra, ValueId value, uint32_t which)

@@ -3,6 +3,8 @@
  * tied to no other. */
 #include "analysis/stretches.h"
 
+#include "base/order.h"
+
 /* Gaps from `first` on, and the lowest and highest that they are tied to. */
 typedef struct {
     uint32_t first, low, high;
@@ -70,19 +72,6 @@ Stretches tn_stretches(Arena *arena, const Graph *graph, const Dominators *tree)
     }
     all.chains = tn_lists_forward(arena, tree->reached_count, members);
     return all;
-}
-
-uint32_t tn_count_below(IndexList sorted, uint32_t limit)
-{
-    uint32_t low = 0, high = sorted.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (sorted.at[middle] < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 uint32_t tn_stretch_start(const Stretches *all, uint32_t last, uint32_t limit)

@@ -24,7 +24,4 @@ uint32_t tn_stretch_start(const Stretches *all, uint32_t last, uint32_t limit);
  * `first` itself. */
 uint32_t tn_stretch_end(const Stretches *all, uint32_t first, uint32_t limit);
 
-/* How many numbers of an ascending list are below the limit. */
-uint32_t tn_count_below(IndexList sorted, uint32_t limit);
-
 #endif

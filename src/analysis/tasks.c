@@ -2,12 +2,11 @@
  * loops and branches that hold none of the task's waits. */
 #include "analysis/tasks.h"
 
-#include <stdlib.h>
-
 #include "analysis/effects.h"
 #include "analysis/roots.h"
 #include "analysis/stretches.h"
 #include "analysis/waits.h"
+#include "base/order.h"
 
 typedef struct {
     Arena *arena;
@@ -141,12 +140,6 @@ static void try_handing_on(Finder *f, OpId task, const Use *use, Completion *bes
     }
 }
 
-static int earliest_first(const void *a, const void *b)
-{
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 static Completion complete_by_token(Finder *f, OpId task, uint32_t start)
 {
     const Unit *u = f->unit;
@@ -163,8 +156,7 @@ static Completion complete_by_token(Finder *f, OpId task, uint32_t start)
         FOR_EACH_USE(use, u, result)
             try_handing_on(f, task, use, &best);
     }
-    if (times.count)
-        qsort(times.at, times.count, sizeof *times.at, earliest_first);
+    tn_sort_indices(times);
     keep_better(f, &best, walk(f, start, times, start));
     return best;
 }

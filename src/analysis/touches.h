@@ -64,12 +64,6 @@ typedef struct Summaries {
     Touches touches;
 } Summaries;
 
-/* Whether a value of this type may refer to memory. Any type of another dialect may. */
-static inline bool type_is_pointer(const Type *type)
-{
-    return type_is_memref(type) || (type->kind >= TYPE_WRAPPER && type->kind <= TYPE_OPAQUE);
-}
-
 /* Most ops are such, and need no closer look. */
 static inline bool def_does_nothing(const OpDef *def)
 {

@@ -12,11 +12,6 @@ typedef struct {
 } Arc;
 typedef VEC(Arc) Arcs;
 
-typedef struct {
-    const uint32_t *at;
-    uint32_t count;
-} IndexList;
-
 /* One list for each node, in the order that its arcs were given. */
 typedef struct {
     uint32_t node_count;

@@ -12,6 +12,12 @@
 
 typedef VEC(uint32_t) Indices;
 
+/* Indices that something else owns. */
+typedef struct {
+    const uint32_t *at;
+    uint32_t count;
+} IndexList;
+
 enum { FIRST_CAPACITY = 4 };
 
 static ALWAYS_INLINE void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size)

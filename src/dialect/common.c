@@ -53,7 +53,7 @@ static bool verify_compatible_shapes(Verifier *v, const Unit *u, OpId op, const 
         return true;
     bool agree = type_rank(a) == type_rank(b);
     for (uint32_t i = 0; agree && i < type_rank(a); i++)
-        agree = a->ints[i] == b->ints[i] || a->ints[i] == DYNAMIC || b->ints[i] == DYNAMIC;
+        agree = extents_may_agree(a->ints[i], b->ints[i]);
     return agree || tn_verify_error(v, u, op, "needs compatible shapes, but has %s and %s",
                                     spell(v, a), spell(v, b));
 }

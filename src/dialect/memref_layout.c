@@ -21,11 +21,6 @@ static Strides strides_of(Verifier *v, const Type *type)
     return layout;
 }
 
-static bool may_be_equal(int64_t a, int64_t b)
-{
-    return a == b || a == DYNAMIC || b == DYNAMIC;
-}
-
 /* memref_symbols(values, memref): one for each unknown in the layout. */
 static bool verify_symbols(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
@@ -72,9 +67,9 @@ static bool verify_compatible_layouts(Verifier *v, const Unit *u, OpId op, const
     if (!from.known || !to.known || type_rank(a) != type_rank(b) ||
         memref_layout(a) == memref_layout(b))
         return true;
-    bool agree = may_be_equal(from.offset, to.offset);
+    bool agree = extents_may_agree(from.offset, to.offset);
     for (uint32_t i = 0; agree && i < type_rank(a); i++)
-        agree = may_be_equal(from.strides[i], to.strides[i]);
+        agree = extents_may_agree(from.strides[i], to.strides[i]);
     return agree || tn_verify_error(v, u, op, "needs compatible layouts, but has %s and %s",
                                     spell(v, a), spell(v, b));
 }
@@ -92,10 +87,10 @@ static bool verify_describes(Verifier *v, const Unit *u, OpId op, const Call *ca
         return false;
     const Attr *sizes = call_attr(u, op, call, SIZES), *strides = call_attr(u, op, call, STRIDES);
     Strides layout = strides_of(v, type);
-    bool agree = !layout.known || may_be_equal(layout.offset, offsets->ints[0]);
+    bool agree = !layout.known || extents_may_agree(layout.offset, offsets->ints[0]);
     for (uint32_t i = 0; agree && i < type_rank(type); i++)
-        agree = may_be_equal(type->ints[i], sizes->ints[i]) &&
-                (!layout.known || may_be_equal(layout.strides[i], strides->ints[i]));
+        agree = extents_may_agree(type->ints[i], sizes->ints[i]) &&
+                (!layout.known || extents_may_agree(layout.strides[i], strides->ints[i]));
     return agree || tn_verify_error(v, u, op, "has an offset, size or stride that contradicts %s",
                                     spell(v, type));
 }

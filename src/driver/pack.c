@@ -31,7 +31,7 @@ static tn_status check_request(tn_context *context, const Request *request)
         return tn_refuse(context, "the capacity and the effort cannot be negative");
     if (request->count > TN_PACK_MAX_BUFFERS)
         return tn_refuse(context, "there are more than %u buffers", TN_PACK_MAX_BUFFERS);
-    int64_t room = MAX_PACK_BYTES;
+    int64_t room = TN_PACK_MAX_BYTES;
     for (uint32_t i = 0; i < request->count; i++) {
         const char *fault = fault_of(&request->buffers[i], &room);
         if (fault)

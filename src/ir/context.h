@@ -71,4 +71,15 @@ static inline Registry *context_registry(const Context *ctx)
     return &ctx->store->registry;
 }
 
+/* The two resources that the builtin dialect declares for every module. */
+static inline const Resource *heap_resource(const Context *ctx)
+{
+    return tn_registry_resource(context_registry(ctx), text_of("heap"));
+}
+
+static inline const Resource *stack_resource(const Context *ctx)
+{
+    return tn_registry_resource(context_registry(ctx), text_of("stack"));
+}
+
 #endif

@@ -220,6 +220,19 @@ static inline bool op_has_trait(const Unit *u, OpId op, uint32_t trait)
     return op_def(u, op)->traits & trait;
 }
 
+/* Whether a definition file gives this op the role, such as "function" or "cast". */
+static inline bool op_plays(const Unit *u, OpId op, const char *role)
+{
+    return op_def(u, op) == tn_registry_role(context_registry(u->ctx), role);
+}
+
+/* The last op of a block may pass its operands on, even if nothing says that it is a terminator. */
+static inline bool op_may_end_block(const Unit *u, OpId op)
+{
+    return op_has_trait(u, op, TRAIT_TERMINATOR) ||
+           (!op_has_trait(u, op, TRAIT_DEFINED) && !EXISTS(op_at(u, op)->next));
+}
+
 static inline uint32_t op_operand_count(const Unit *u, OpId op)
 {
     return op_at(u, op)->operand_count;

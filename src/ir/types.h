@@ -49,6 +49,12 @@ static inline bool type_is_buffer(const Type *type)
     return type_is_memref(type) || (type->kind == TYPE_WRAPPER && type_is_memref(type->type));
 }
 
+/* Whether a value of this type may refer to memory. Any type of another dialect may. */
+static inline bool type_is_pointer(const Type *type)
+{
+    return type_is_memref(type) || (type->kind >= TYPE_WRAPPER && type->kind <= TYPE_OPAQUE);
+}
+
 static inline bool type_is_signless(const Type *type)
 {
     return type->kind == TYPE_INTEGER && type->text.size == 1;
@@ -57,6 +63,12 @@ static inline bool type_is_signless(const Type *type)
 static inline bool type_is_unsigned(const Type *type)
 {
     return type->kind == TYPE_INTEGER && *type->text.at == 'u';
+}
+
+/* For two sizes, strides or offsets. */
+static inline bool extents_may_agree(int64_t a, int64_t b)
+{
+    return a == b || a == DYNAMIC || b == DYNAMIC;
 }
 
 /* 0 for a type that is not ranked. */

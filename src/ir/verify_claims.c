@@ -190,18 +190,13 @@ static bool fits_groups(Context *ctx, Prototype *prototype, Types types, GroupDe
     return true;
 }
 
-static bool may_refer_to_memory(const Type *type)
-{
-    return type_is_memref(type) || (type->kind >= TYPE_WRAPPER && type->kind <= TYPE_OPAQUE);
-}
-
 /* Callers follow a view only through such types. */
 static bool fits_views(const Prototype *prototype, const OpDef *def)
 {
     VEC_EACH(const Alias, alias, def->aliases)
         if (alias->kind == ALIAS_VIEW &&
-            may_refer_to_memory(prototype->inputs.at[alias->source.index]) &&
-            !may_refer_to_memory(prototype->results.at[alias->result.index]))
+            type_is_pointer(prototype->inputs.at[alias->source.index]) &&
+            !type_is_pointer(prototype->results.at[alias->result.index]))
             return false;
     return true;
 }

@@ -1,5 +1,6 @@
 /* check_format.c: a user's format must have one place for all that an op can hold, or printing it
  * would lose something. Each part costs a walk of the format, and an op has few parts. */
+#include "base/order.h"
 #include "opdef/reader.h"
 
 /* What to count: the places of a part, of its types, or (with no part) of the dictionary. */
@@ -7,11 +8,6 @@ typedef struct {
     Ref part;
     bool types;
 } Wanted;
-
-static uint32_t larger(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
 
 static uint32_t places_in_call(const Call *call, Wanted wanted)
 {
@@ -39,7 +35,7 @@ static uint32_t count_places(Format format, Wanted wanted)
             count += places_in_call(&item->call, wanted);
         else
             count +=
-                larger(count_places(item->items, wanted), count_places(item->otherwise, wanted));
+                max_u32(count_places(item->items, wanted), count_places(item->otherwise, wanted));
     }
     return count;
 }

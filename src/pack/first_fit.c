@@ -42,7 +42,7 @@ static int64_t lowest_gap(const Piece *piece, SortKey *taken, uint32_t count)
     tn_pack_sort(taken, count);
     int64_t offset = 0;
     for (uint32_t i = 0; i < count && taken[i].major < offset + piece->size; i++)
-        offset = higher(offset, aligned_up(taken[i].minor, piece->alignment));
+        offset = max_i64(offset, aligned_up(taken[i].minor, piece->alignment));
     return offset;
 }
 

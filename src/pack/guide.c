@@ -104,7 +104,7 @@ static void find_valleys(Guide *guide)
         if (crossing[first])
             valley.brim = floors[--valley.with_sides.first];
         if (crossing[end])
-            valley.brim = lower_of(valley.brim, floors[valley.with_sides.end++]);
+            valley.brim = min_i64(valley.brim, floors[valley.with_sides.end++]);
         bool is_valley = valley.brim > floors[first] && pile->rest[first] > 0;
         if (is_valley)
             VEC_PUSH(pile->arena, guide->valleys, valley);
@@ -151,7 +151,7 @@ static Site most_urgent_site(const Guide *guide, const Valley *valley)
         options += guide->sections[section].option_change;
         if (options == 0)
             continue;
-        int64_t slack = higher(room - pile->rest[section], 0);
+        int64_t slack = max_i64(room - pile->rest[section], 0);
         int64_t ease = (options + (slack > 0)) * (HALVING_SLACK + slack / slack_step);
         int64_t urgency = 1 + ((guide->sections[section].weight + FAILURE_WEIGHT) << 16) / ease;
         if (urgency > best.urgency)

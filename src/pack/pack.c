@@ -65,7 +65,7 @@ static SearchResult try_target(Work *work, int64_t target)
             result = tn_search_attempt(high->search, target, &work->effort);
             report_progress(work);
         }
-        height = higher(height, high->part->height);
+        height = max_i64(height, high->part->height);
     }
     work->effort -= work->parts.count;
     work->height = height;
@@ -88,7 +88,7 @@ static void search_for_least(Work *work, int64_t enough)
     static const int64_t eighths[] = {0, 4, 7};
     bool proved = false;
     for (size_t turn = 0; work->effort > 0; turn++) {
-        int64_t low = higher(enough, work->bound), gap = work->height - low;
+        int64_t low = max_i64(enough, work->bound), gap = work->height - low;
         if (gap <= 0)
             return;
         int64_t target = low + (proved ? gap - 1 : gap / 8 * eighths[turn % COUNT_OF(eighths)]);
@@ -99,16 +99,16 @@ static void search_for_least(Work *work, int64_t enough)
 /* Returns a bound, which it may have raised. */
 static int64_t search_parts(Arena *arena, Parts parts, PackGoal goal, int64_t bound)
 {
-    int64_t enough = higher(bound, goal.capacity);
+    int64_t enough = max_i64(bound, goal.capacity);
     VEC_EACH(Part, part, parts)
         if (!tn_search_is_affordable(part, goal.effort))
-            enough = higher(enough, part->height);
+            enough = max_i64(enough, part->height);
 
     Work work = {.arena = arena, .goal = goal, .effort = goal.effort, .bound = bound};
     VEC_EACH(Part, part, parts) {
         if (part->height > enough) {
             VEC_PUSH(arena, work.parts, (HighPart){part, NULL});
-            work.height = higher(work.height, part->height);
+            work.height = max_i64(work.height, part->height);
         }
     }
     if (goal.capacity == 0)
@@ -126,17 +126,17 @@ Packing tn_pack(Arena *scratch, PackItems items, PackGoal goal)
     packing.bound = packing.load;
     VEC_EACH(PackItem, item, items) {
         item->offset = 0;
-        packing.bound = higher(packing.bound, item->size);
+        packing.bound = max_i64(packing.bound, item->size);
     }
     VEC_EACH(Part, part, parts)
-        packing.bound = higher(packing.bound, part->bound);
+        packing.bound = max_i64(packing.bound, part->bound);
 
-    int64_t enough = lower_of(higher(packing.bound, goal.capacity), MAX_PACK_BYTES);
+    int64_t enough = min_i64(max_i64(packing.bound, goal.capacity), TN_PACK_MAX_BYTES);
     VEC_EACH(Part, part, parts)
         pack_greedily(scratch, part, enough);
     packing.bound = search_parts(scratch, parts, goal, packing.bound);
     VEC_EACH(PackItem, item, items)
-        packing.height = higher(packing.height, item->offset + item->size);
+        packing.height = max_i64(packing.height, item->offset + item->size);
     tn_arena_release(scratch, mark);
     return packing;
 }

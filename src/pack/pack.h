@@ -4,6 +4,7 @@
 #define TENURE_PACK_PACK_H
 
 #include "base/vec.h"
+#include "tenure.h"
 
 typedef struct {
     int64_t lower, upper; /* it is alive over [lower, upper) */
@@ -12,9 +13,6 @@ typedef struct {
     int64_t offset;    /* the answer */
 } PackItem;
 typedef VEC(PackItem) PackItems;
-
-/* The sizes and alignments together must not exceed this. */
-#define MAX_PACK_BYTES ((int64_t)1 << 62)
 
 /* An effort for a compiler's pass, which packs many problems: this much for each item. */
 enum { PACK_EFFORT_PER_ITEM = 2000 };
@@ -35,7 +33,8 @@ typedef struct {
     int64_t bound;   /* at least the load: no packing is lower, as alignment or the search proves */
 } Packing;
 
-/* Always gives a valid packing, which may be higher than the capacity. */
+/* Always gives a valid packing, which may be higher than the capacity. The sizes and alignments
+ * together must not exceed TN_PACK_MAX_BYTES. */
 Packing tn_pack(Arena *scratch, PackItems items, PackGoal goal);
 
 #endif

@@ -47,7 +47,7 @@ static int64_t find_bound(Arena *arena, const Part *part)
         if (piece->first <= section && section < piece->end) {
             int64_t size = aligned_up(piece->size, part->grain);
             padded += size;
-            most_padding = higher(most_padding, size - piece->size);
+            most_padding = max_i64(most_padding, size - piece->size);
         }
     }
     return padded - most_padding;
@@ -156,7 +156,7 @@ void tn_pack_offer(Part *part, const int64_t *offsets)
 {
     int64_t height = 0;
     for (uint32_t i = 0; i < part->count; i++)
-        height = higher(height, offsets[i] + part->pieces[i].size);
+        height = max_i64(height, offsets[i] + part->pieces[i].size);
     if (height >= part->height)
         return;
     part->height = height;

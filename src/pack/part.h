@@ -2,6 +2,7 @@
 #ifndef TENURE_PACK_PART_H
 #define TENURE_PACK_PART_H
 
+#include "base/order.h"
 #include "pack/pack.h"
 
 /* Time is counted in sections. Each is a set of buffers, alive together, that no other such set
@@ -29,16 +30,6 @@ typedef struct {
     int64_t major, minor;
     uint32_t index;
 } SortKey;
-
-static inline int64_t higher(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline int64_t lower_of(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
 
 static inline int64_t aligned_up(int64_t offset, int64_t alignment)
 {

@@ -40,8 +40,8 @@ void tn_pile_clear(Pile *pile, int64_t capacity)
         const Piece *piece = &part->pieces[i];
         int64_t size = aligned_up(piece->size, part->grain);
         pile->loose[i] = (Loose){.span = {piece->first, piece->end}, .size = size, .piece = i};
-        pile->padding = higher(pile->padding, size - piece->size);
-        pile->least = lower_of(pile->least, size);
+        pile->padding = max_i64(pile->padding, size - piece->size);
+        pile->least = min_i64(pile->least, size);
         count_piece(pile, &pile->loose[i], 1);
     }
 }
@@ -97,8 +97,8 @@ static uint32_t gather(Pile *pile, Span span, int64_t low, int64_t high)
         if (loose->lowest <= low || !spans_meet(loose->span, span))
             continue;
         if (loose->lowest >= high) {
-            sums[higher(loose->span.first, span.first)] += loose->size;
-            sums[lower_of(loose->span.end, span.end)] -= loose->size;
+            sums[max_i64(loose->span.first, span.first)] += loose->size;
+            sums[min_i64(loose->span.end, span.end)] -= loose->size;
             continue;
         }
         uint32_t at = count++;
@@ -123,8 +123,8 @@ static bool still_fits(Pile *pile, Span span, int64_t low, int64_t high)
             return overflow(pile, section, high);
     for (uint32_t i = 0; i < count; i++) {
         Loose loose = *pile->between[i];
-        int64_t first = higher(loose.span.first, span.first);
-        int64_t end = lower_of(loose.span.end, span.end);
+        int64_t first = max_i64(loose.span.first, span.first);
+        int64_t end = min_i64(loose.span.end, span.end);
         pile->steps += (end - first) / 2;
         for (int64_t section = first; section < end; section++)
             if ((sums[section] += loose.size) > ceiling - loose.lowest)
@@ -157,7 +157,7 @@ static bool raise_floor(Pile *pile, Span span, int64_t floor, const Loose *place
         if (loose->lowest < lowest) {
             change(pile, &loose->lowest, lowest);
             lifted = span_hull(lifted, loose->span);
-            highest = higher(highest, lowest);
+            highest = max_i64(highest, lowest);
         }
     }
     pile->steps += pile->loose_count;

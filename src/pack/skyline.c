@@ -155,7 +155,7 @@ static void fill_ledge(Skyline *sky, uint32_t first)
 {
     Ledge ledge = sky->ledges[first];
     int64_t left = first > 0 ? sky->ledges[ledge.previous].height : INT64_MAX;
-    set_ledge(sky, first, ledge.end, lower_of(left, sky->ledges[ledge.end].height));
+    set_ledge(sky, first, ledge.end, min_i64(left, sky->ledges[ledge.end].height));
 }
 
 static void cover_ledge(Skyline *sky, uint32_t first, const Piece *piece, int64_t top)

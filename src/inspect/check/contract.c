@@ -5,7 +5,7 @@
 /* A free through a cast to another memory space still reaches the same allocator. */
 uint32_t tn_kind_of(Checker *checker, Allocator allocator)
 {
-    const Resource *stack = tn_registry_resource(context_registry(checker->ctx), text_of("stack"));
+    const Resource *stack = stack_resource(checker->ctx);
     if (allocator.resource && tn_resource_lies_within(allocator.resource, stack))
         return KIND_STACK;
     if (!allocator.resource || !allocator.resource->free.size)

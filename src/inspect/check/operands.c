@@ -115,12 +115,6 @@ static void leave_block(Reader *r, uint32_t root, uint32_t operand)
     }
 }
 
-static bool may_end_block(const Unit *u, OpId op)
-{
-    return op_has_trait(u, op, TRAIT_TERMINATOR) ||
-           (!op_has_trait(u, op, TRAIT_DEFINED) && !EXISTS(op_at(u, op)->next));
-}
-
 /* A buffer of unknown origin may be a view of any operand, unless it is an element of that. */
 static bool may_come_back(const Reader *r, ValueId value, const Type *operand)
 {
@@ -217,7 +211,7 @@ static void read_buffer_operand(Reader *r, uint32_t root, uint32_t operand)
         return;
     if (ref_exists(def->callee)) {
         pass_to_callee(r, root, operand);
-    } else if (may_end_block(u, r->op)) {
+    } else if (op_may_end_block(u, r->op)) {
         leave_block(r, root, operand);
     } else if (def->traits & TRAIT_FREES_SET) {
         add_event(r, EVENT_TRACK, root, 0);
@@ -243,7 +237,7 @@ static void read_wrapped_operand(Reader *r, uint32_t root, uint32_t operand)
     const Unit *u = r->unit;
     const OpDef *def = op_def(u, r->op);
     bool is_lost =
-        may_end_block(u, r->op) || ref_exists(def->callee) || def->entry || lets_go(r, operand);
+        op_may_end_block(u, r->op) || ref_exists(def->callee) || def->entry || lets_go(r, operand);
     for (uint32_t i = 0; i < op_result_count(u, r->op); i++) {
         uint32_t *other = &r->wrapped[op_result(u, r->op, i).index];
         const Alias *alias = tn_alias_of_result(u, r->op, i);

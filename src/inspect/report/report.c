@@ -2,6 +2,7 @@
  * cost is that of the module for each memory, of which a program has few. */
 #include "inspect/report/report.h"
 
+#include "base/order.h"
 #include "inspect/report/timeline.h"
 
 typedef struct {
@@ -44,11 +45,6 @@ static void survey_component(Reporter *r, IndexList component)
         r->is_called[component.at[i]] = false;
 }
 
-static int64_t larger(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
 /* A call through a value may reach any function of its type whose address is taken. */
 static Trace trace_stand_in(Reporter *r, uint32_t function)
 {
@@ -58,10 +54,10 @@ static Trace trace_stand_in(Reporter *r, uint32_t function)
         const Trace *one = &r->traces[callees.at[i]];
         if (one->peak > all.peak)
             r->usage_of[function] = r->usage_of[callees.at[i]];
-        all.peak = larger(all.peak, one->peak);
-        all.least = larger(all.least, one->least);
-        all.allocations = larger(all.allocations, one->allocations);
-        all.copies = larger(all.copies, one->copies);
+        all.peak = max_i64(all.peak, one->peak);
+        all.least = max_i64(all.least, one->least);
+        all.allocations = max_i64(all.allocations, one->allocations);
+        all.copies = max_i64(all.copies, one->copies);
         all.caveats |= one->caveats;
         all.is_used |= one->is_used;
         VEC_EACH(const Outcome, outcome, one->outcomes)

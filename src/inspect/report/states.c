@@ -1,7 +1,6 @@
 /* states.c: packs the running state into words that are equal for equal states, and queues those
  * that are new, earliest first. Packing costs the size of the state, which counts as work. */
-#include <stdlib.h>
-
+#include "base/order.h"
 #include "inspect/report/trace.h"
 
 enum { MAX_PRECISE_STATES = 256, MAX_STATES = 2048 }; /* at one place */
@@ -15,12 +14,6 @@ void tn_state_set(Tracer *t, ValueId value, Fact fact)
     if (*slot == FACT_UNKNOWN && fact != FACT_UNKNOWN)
         VEC_PUSH(t->arena, t->known, value.index);
     *slot = fact;
-}
-
-static int compare_indices(const void *a, const void *b)
-{
-    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
 }
 
 static bool is_live(const Survey *survey, ValueId handle, uint32_t time)
@@ -46,7 +39,7 @@ static void keep_live_handles(Tracer *t, uint32_t time)
     }
     t->known.count = kept;
     if (!is_sorted)
-        qsort(t->known.at, kept, sizeof *t->known.at, compare_indices);
+        tn_sort_indices(t->known);
 }
 
 /* Gives the buffer its number in the packed state, and writes it when it is first met. */

@@ -26,9 +26,7 @@ uint32_t tn_memory_number(Program *program, Allocator allocator)
 bool tn_memory_is_stack(const Program *program, uint32_t memory)
 {
     const Resource *resource = program->memories.at[memory].resource;
-    return resource &&
-           tn_resource_lies_within(
-               resource, tn_registry_resource(context_registry(program->ctx), text_of("stack")));
+    return resource && tn_resource_lies_within(resource, stack_resource(program->ctx));
 }
 
 static uint32_t add_site(Surveyor *s, Site site)
@@ -68,7 +66,7 @@ static void add_allocations(Surveyor *s, OpId op)
             continue;
         Allocator allocator = {tn_resource_for(u, op, effect->resource, type), NULL, NULL};
         if (!allocator.resource)
-            allocator.resource = tn_registry_resource(context_registry(u->ctx), text_of("heap"));
+            allocator.resource = heap_resource(u->ctx);
         if (type_is_memref(type))
             allocator = tn_allocator_for(u, op, allocator.resource, type);
         add_site(s, site_of(s, SITE_ALLOCATION, op_result(u, op, i),

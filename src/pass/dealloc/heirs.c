@@ -1,6 +1,7 @@
 /* heirs.c: lists the live heirs of a function in which some live long. Listing each at every node
  * of its range would be quadratic, and it is asked for only where a root of its class dies. */
 #include "analysis/liveness.h"
+#include "base/order.h"
 #include "pass/dealloc/ownership.h"
 
 /* By class: the ranks of the nodes in which its roots die, in order. */

@@ -1,7 +1,6 @@
 /* summary.c: reads a function's convention off its body, from the origins of what it returns.
  * A convention only ever grows, so the functions of a recursive cycle reach a fixed point. */
-#include <stdlib.h>
-
+#include "base/order.h"
 #include "pass/dealloc/body.h"
 
 /* Which roots may end up as which results. Every list is in order. */
@@ -64,12 +63,6 @@ static void add_twins(const Body *body, Reaches *reaches, uint32_t place, uint32
             VEC_PUSH(body->arena, reaches->twins, results.at[i]);
         reaches->twin_of[results.at[i]] = place + 1;
     }
-}
-
-static int lowest_first(const void *a, const void *b)
-{
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
 }
 
 /* That of the global that the op names, if it names one. */
@@ -138,8 +131,7 @@ static bool add_claims(const Body *body, uint32_t place, Reaches *reaches)
         if (root->kind == ROOT_ARGUMENT)
             changed |= add_claim(body, result, CLAIM_ARGUMENT, root->place);
     }
-    if (reaches->twins.count > 1)
-        qsort(reaches->twins.at, reaches->twins.count, sizeof(uint32_t), lowest_first);
+    tn_sort_indices(reaches->twins);
     VEC_EACH(const uint32_t, twin, reaches->twins)
         if (*twin < place && body->convention->results[*twin].allocators)
             changed |= add_claim(body, result, CLAIM_RESULT, *twin);

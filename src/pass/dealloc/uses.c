@@ -104,13 +104,6 @@ static void capture_by(Body *body, uint32_t root, OpId op)
                     is_trusted(body->unit, op) ? KEPT_BY_OP : KEPT_BY_UNDECLARED_OP);
 }
 
-/* The last op of a block may pass its operands on, even if nothing says that it is a terminator. */
-static bool may_end_block(const Unit *u, OpId op)
-{
-    return op_has_trait(u, op, TRAIT_TERMINATOR) ||
-           (!op_has_trait(u, op, TRAIT_DEFINED) && !EXISTS(op_at(u, op)->next));
-}
-
 static bool takes_address(const OpDef *def)
 {
     VEC_EACH(const Alias, alias, def->aliases)
@@ -122,7 +115,7 @@ static bool takes_address(const OpDef *def)
 static bool may_pass_on(const Unit *u, const Use *use)
 {
     const OpDef *def = op_def(u, use->user);
-    return !is_trusted(u, use->user) || may_end_block(u, use->user) || ref_exists(def->callee) ||
+    return !is_trusted(u, use->user) || op_may_end_block(u, use->user) || ref_exists(def->callee) ||
            def->entry || tn_op_captures(u, use->user, use_operand_index(u, use)) ||
            tn_def_effect(def, EFFECT_FREE) || takes_address(def);
 }
@@ -314,7 +307,7 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand, u
     if (is_early || !is_trusted(u, op) || tn_op_captures(u, op, operand) || op_body(u, op) != u ||
         group_holds(u, op, def->entry_operands, operand_port(operand)) ||
         (def->deallocator && !body->conventions->calls_hooks) ||
-        (may_end_block(u, op) && !note_leaving(body, root, op, operand))) {
+        (op_may_end_block(u, op) && !note_leaving(body, root, op, operand))) {
         capture_by(body, root, op);
         return;
     }

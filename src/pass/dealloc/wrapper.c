@@ -18,8 +18,7 @@ bool tn_can_wrap(const Function *function)
 {
     const Unit *u = function->unit;
     const Attr *extras = op_extra(u, function->op)->discardable;
-    return op_def(u, function->op) == tn_registry_role(context_registry(u->ctx), "function") &&
-           !op_extra(u, function->op)->properties &&
+    return op_plays(u, function->op, "function") && !op_extra(u, function->op)->properties &&
            (!extras || (extras->item_count == 2 && tn_has_c_interface(function)));
 }
 

@@ -2,6 +2,7 @@
  * The walk keeps a stack of the regions around the op. An op's level is its region's place there.
  */
 #include "analysis/loops.h"
+#include "base/order.h"
 #include "pass/optimise/optimise.h"
 
 /* Each floor is the lowest level that one kind of op, at the walk's place, may be moved to. */
@@ -25,17 +26,12 @@ typedef struct {
     uint32_t moved;
 } Hoister;
 
-static uint32_t higher(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
 static uint32_t level_of_operands(const Hoister *h, OpId op, BlockId ignored)
 {
     uint32_t level = 0;
     for (uint32_t i = 0; i < op_operand_count(h->unit, op); i++) {
         BlockId block = value_block(h->unit, op_operand(h->unit, op, i));
-        level = higher(level, SAME(block, ignored) ? 0 : h->levels[block.index]);
+        level = max_u32(level, SAME(block, ignored) ? 0 : h->levels[block.index]);
     }
     return level;
 }
@@ -80,13 +76,13 @@ static Limits limits_of(const Hoister *h, OpId op)
 {
     const Unit *u = h->unit;
     const Frame *frame = &VEC_LAST(h->frames);
-    uint32_t needed = higher(frame->floor, level_of_operands(h, op, (BlockId){0}));
+    uint32_t needed = max_u32(frame->floor, level_of_operands(h, op, (BlockId){0}));
     bool reads = op_touches(h->subject, op).count;
     bool is_safe = reads ? is_safe_load(h, op) : tn_op_is_speculatable(u, op);
     for (uint32_t i = 0; i < op_region_count(u, op); i++) {
         FOR_EACH_BLOCK(block, u, op_region(u, op, i)) {
             FOR_EACH_OP(inner, u, block) {
-                needed = higher(needed, level_of_operands(h, inner, block));
+                needed = max_u32(needed, level_of_operands(h, inner, block));
                 is_safe &=
                     op_has_trait(u, inner, TRAIT_TERMINATOR) || tn_op_is_speculatable(u, inner);
             }
@@ -133,7 +129,7 @@ static void try_hoisting(Hoister *h, OpId op)
     if (!can_leave(h, op, limits.needed, h->loops.count - 1)) {
         tn_remark_on_change(h->subject, op, "hoisted");
     } else if (limits.allowed < VEC_LAST(h->loops)) {
-        uint32_t loop = outermost_loop(h, op, higher(limits.needed, limits.allowed));
+        uint32_t loop = outermost_loop(h, op, max_u32(limits.needed, limits.allowed));
         tn_op_move(h->unit, op, cursor_before(h->unit, loop_at(h, loop)));
         h->moved++;
     } else if (h->unit->ctx->remarks) {

@@ -15,15 +15,10 @@ static void forbid_with_callees(Planner *planner, uint32_t function, const char 
         planner->by_function[function].passes_it_on = true;
 }
 
-static bool plays(const Unit *u, OpId op, const char *role)
-{
-    return op_def(u, op) == tn_registry_role(context_registry(u->ctx), role);
-}
-
 bool tn_is_host_function(Unit *u, OpId function)
 {
     OpRef table = tn_op_enclosing(u, function);
-    return plays(u, function, "function") && plays(table.unit, table.op, "module");
+    return op_plays(u, function, "function") && op_plays(table.unit, table.op, "module");
 }
 
 /* A global serves one run of its function at a time. */
@@ -47,7 +42,7 @@ static void forbid_concurrent_callees(Planner *planner, uint32_t caller)
 static void forbid_odd_callees(Planner *planner, const Unit *body)
 {
     FOR_EACH_OP_IN_UNIT(op, body)
-        if (ref_exists(op_def(body, op)->callee) && !plays(body, op, "call"))
+        if (ref_exists(op_def(body, op)->callee) && !op_plays(body, op, "call"))
             forbid(planner, tn_callee(&planner->conventions.calls, body, op),
                    "one of its calls cannot take another argument");
 }
@@ -61,7 +56,7 @@ static void judge_function(Planner *planner, const IndexMap *selected, uint32_t 
         return;
     if (code->address_taken)
         forbid_with_callees(planner, function, "its address is taken");
-    if (!plays(code->unit, code->op, "function"))
+    if (!op_plays(code->unit, code->op, "function"))
         forbid_with_callees(planner, function, "it is not a plain function");
     if (!tn_index_map_get(selected, pointer_key(code->unit)))
         forbid(planner, function, "the pass does not run on its whole module");

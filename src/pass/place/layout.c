@@ -1,5 +1,6 @@
 /* layout.c: turns buffers into the packer's items, one plan for each allocator. */
 #include "analysis/sizes.h"
+#include "base/order.h"
 #include "pass/place/plan.h"
 
 /* Buffers that take turns in one item, and are held by nothing else up to some root. */
@@ -58,11 +59,6 @@ static Sharing find_sharing(Buffers *all)
     return s;
 }
 
-static int64_t larger(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
 /* An empty buffer takes a byte, since a program may compare its address with another's. */
 static PackItem item_for(const Sharing *s, uint32_t root)
 {
@@ -70,16 +66,16 @@ static PackItem item_for(const Sharing *s, uint32_t root)
     ValueId value = buffer_value(all, root);
     int64_t size = tn_allocation_size(all->unit, value);
     int64_t natural = tn_natural_alignment(value_type(all->unit, value), size);
-    return (PackItem){s->lifetimes[root].first, s->lifetimes[root].last + 1, larger(size, 1),
-                      .alignment = larger(natural, root_at(all->roots, root)->alignment)};
+    return (PackItem){s->lifetimes[root].first, s->lifetimes[root].last + 1, max_i64(size, 1),
+                      .alignment = max_i64(natural, root_at(all->roots, root)->alignment)};
 }
 
 static void widen(PackItem *item, PackItem other)
 {
     item->lower = other.lower < item->lower ? other.lower : item->lower;
-    item->upper = larger(item->upper, other.upper);
-    item->size = larger(item->size, other.size);
-    item->alignment = larger(item->alignment, other.alignment);
+    item->upper = max_i64(item->upper, other.upper);
+    item->size = max_i64(item->size, other.size);
+    item->alignment = max_i64(item->alignment, other.alignment);
 }
 
 /* There are at most MAX_ALLOCATORS plans. */
@@ -109,8 +105,8 @@ Plans tn_lay_out(Buffers *all)
         }
         widen(&plan->items.at[*place - 1], item);
         VEC_PUSH(all->arena, plan->tenants, (Tenant){*root, *place - 1});
-        plan->alignment = larger(plan->alignment, item.alignment);
-        plan->last_time = (uint32_t)larger(plan->last_time, item.upper - 1);
+        plan->alignment = max_i64(plan->alignment, item.alignment);
+        plan->last_time = (uint32_t)max_i64(plan->last_time, item.upper - 1);
     }
     return plans;
 }

@@ -5,6 +5,7 @@
  * the arms of a branch each have consecutive times, so little is lost. */
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "pass/place/buffers.h"
 
 /* Many buffers may flow into one merge, so the work for each is bounded. */
@@ -36,16 +37,11 @@ Holders tn_holders(const Buffers *all, uint32_t root)
     return holders;
 }
 
-static uint32_t later(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
 static void find_range(Buffers *all, uint32_t root)
 {
     /* Of the loops in a range, only those around the first use decide when the lifetime starts. */
     uint32_t time = root_at(all->roots, root)->time, first_use = all->of_root[root].first_use;
-    tn_live_outline(&all->live, time, list_of(&all->uses, root), later(time, first_use));
+    tn_live_outline(&all->live, time, list_of(&all->uses, root), max_u32(time, first_use));
 }
 
 /* Only a holder that is defined before the allocation can be live at it. Many allocations may share
@@ -105,20 +101,20 @@ static Lifetime own_lifetime(Buffers *all, uint32_t root, Arcs *back_edges)
     uint32_t time = root_at(all->roots, root)->time, last = time;
     find_range(all, root);
     VEC_EACH(const uint32_t, end, all->live.ends)
-        last = later(last, *end);
+        last = max_u32(last, *end);
     back_edges->count = 0;
     VEC_EACH(const uint32_t, node, all->live.live_in) {
         IndexList before = node_predecessors(all->flow, *node);
         for (uint32_t i = 0; i < before.count; i++) {
             Arc edge = {node_at(all->flow, before.at[i])->end, node_at(all->flow, *node)->start};
-            last = later(last, edge.from);
+            last = max_u32(last, edge.from);
             if (edge.from >= edge.to)
                 VEC_PUSH(all->arena, *back_edges, edge);
         }
     }
     const Buffer *buffer = &all->of_root[root];
-    uint32_t first = first_time_needed(later(time, buffer->first_use), *back_edges);
-    last = later(last, first);
+    uint32_t first = first_time_needed(max_u32(time, buffer->first_use), *back_edges);
+    last = max_u32(last, first);
     return (Lifetime){buffer->earliest < time ? buffer->earliest : first, last, last};
 }
 
@@ -127,9 +123,9 @@ static void outlast_holders(const Buffers *all, Lifetime *lifetimes, IndexList c
     uint32_t last = 0;
     for (uint32_t i = 0; i < cycle.count; i++) {
         IndexList fed = list_of(&all->body->graph.successors, cycle.at[i]);
-        last = later(last, lifetimes[cycle.at[i]].last);
+        last = max_u32(last, lifetimes[cycle.at[i]].last);
         for (uint32_t k = 0; k < fed.count; k++)
-            last = later(last, lifetimes[fed.at[k]].last);
+            last = max_u32(last, lifetimes[fed.at[k]].last);
     }
     for (uint32_t i = 0; i < cycle.count; i++)
         lifetimes[cycle.at[i]].last = last;

@@ -14,9 +14,7 @@ static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
  * buffer, and to reuse its bytes would need a barrier. A declared pool is taken at its word. */
 static bool may_be_shared(const Buffers *all, Allocator allocator)
 {
-    Registry *registry = context_registry(all->unit->ctx);
-    return allocator.space &&
-           allocator.resource == tn_registry_resource(registry, text_of("heap")) &&
+    return allocator.space && allocator.resource == heap_resource(all->unit->ctx) &&
            (allocator.space->kind == ATTR_OPAQUE ||
             !tn_is_host_function(all->unit->parent, all->unit->owner));
 }
@@ -83,7 +81,7 @@ static void leave_lone_buffers(Buffers *all)
 
 static void choose_all(Buffers *all)
 {
-    int64_t room = MAX_PACK_BYTES;
+    int64_t room = TN_PACK_MAX_BYTES;
     VEC_EACH(const uint32_t, root, all->allocations) {
         if (!choose(all, *root))
             continue;
@@ -109,7 +107,7 @@ static Home home_for(const Planner *planner, const Buffers *all, const Plan *pla
 {
     Home wanted = (Home)all->run->options[PLAN_HOME];
     const char *obstacle = planner->by_function[all->function].obstacle;
-    const Resource *heap = tn_registry_resource(context_registry(all->unit->ctx), text_of("heap"));
+    const Resource *heap = heap_resource(all->unit->ctx);
     if (wanted == HOME_GLOBAL && plan->allocator.resource != heap)
         obstacle = "its buffers come from a pool";
     if (wanted == HOME_ARGUMENT && !caller_can_align(all, plan))

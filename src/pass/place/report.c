@@ -56,7 +56,7 @@ static const char *whereabouts(const Buffers *all, Allocator allocator)
 {
     Context *ctx = all->unit->ctx;
     const char *words = "";
-    if (allocator.resource != tn_registry_resource(context_registry(ctx), text_of("heap")))
+    if (allocator.resource != heap_resource(ctx))
         words =
             tn_text_format(all->arena, " in the pool '%.*s'", TEXT_ARG(allocator.resource->name))
                 .at;

@@ -16,10 +16,9 @@ static bool is_sized_by_ranks(const Buffers *all, uint32_t root)
 {
     const Unit *u = all->unit;
     OpId op = buffer_op(all, root);
-    const OpDef *rank = tn_registry_role(context_registry(u->ctx), "rank");
     for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
         OpId source = value_defining_op(u, op_operand(u, op, i));
-        if (!EXISTS(source) || op_def(u, source) != rank)
+        if (!EXISTS(source) || !op_plays(u, source, "rank"))
             return false;
     }
     const Type *type = value_type(u, buffer_value(all, root));
@@ -64,9 +63,7 @@ static bool is_small(const Buffers *all, uint32_t root, int64_t size)
 static bool is_plain_heap(const Buffers *all, uint32_t root)
 {
     Allocator allocator = tn_buffer_allocator(all, root);
-    Registry *registry = context_registry(all->unit->ctx);
-    return (!allocator.space &&
-            allocator.resource == tn_registry_resource(registry, text_of("heap"))) ||
+    return (!allocator.space && allocator.resource == heap_resource(all->unit->ctx)) ||
            tn_buffer_stays(all, root, "it is in another memory space or pool");
 }
 

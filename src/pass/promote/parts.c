@@ -1,4 +1,5 @@
 /* parts.c: finds the scalars inside llvm structs and arrays. */
+#include "base/order.h"
 #include "dialect/llvm_types.h"
 #include "pass/promote/bits.h"
 #include "pass/promote/pieces.h"
@@ -52,11 +53,6 @@ static uint32_t member_at(const Type *type, const int64_t *offsets, int64_t offs
     return low;
 }
 
-static int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* The scalar that starts at an offset in a row of `type`. NULL for padding, bytes or the middle of
  * a scalar, and then `*room` is cut down to where that ends. */
 static const Type *scalar_at(DataLayout *layout, const Type *type, int64_t offset, int64_t *room)
@@ -66,7 +62,7 @@ static const Type *scalar_at(DataLayout *layout, const Type *type, int64_t offse
         if (measure.size <= 1)
             return NULL;
         offset %= measure.stride;
-        *room = least(*room, measure.stride - offset);
+        *room = min_i64(*room, measure.stride - offset);
         if (llvm_kind(type) == LLVM_ARRAY) {
             type = llvm_array_element(type);
             continue;
@@ -75,13 +71,13 @@ static const Type *scalar_at(DataLayout *layout, const Type *type, int64_t offse
             return offset ? NULL : type;
         uint32_t index = member_at(type, measure.offsets, offset);
         if (index + 1 < type->item_count)
-            *room = least(*room, measure.offsets[index + 1] - offset);
+            *room = min_i64(*room, measure.offsets[index + 1] - offset);
         offset -= measure.offsets[index];
         type = type->items[index];
         int64_t stride = tn_measure_of(layout, type).stride;
         if (offset >= stride)
             return NULL;
-        *room = least(*room, stride - offset);
+        *room = min_i64(*room, stride - offset);
     }
 }
 

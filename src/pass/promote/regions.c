@@ -12,8 +12,7 @@ bool tn_op_makes_slot(const Unit *u, OpId op)
         return false;
     const Effect *effect = tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(0));
     return effect && effect->resource &&
-           tn_resource_lies_within(
-               effect->resource, tn_registry_resource(context_registry(u->ctx), text_of("stack")));
+           tn_resource_lies_within(effect->resource, stack_resource(u->ctx));
 }
 
 static bool can_carry(const Unit *u, OpId op)

@@ -7,11 +7,6 @@
 #include "pass/signature/passes.h"
 #include "pass/signature/signature.h"
 
-static bool may_agree(int64_t a, int64_t b)
-{
-    return a == b || a == DYNAMIC || b == DYNAMIC;
-}
-
 static bool layouts_may_agree(Arena *arena, const Type *a, const Type *b)
 {
     uint32_t rank = type_rank(a);
@@ -19,7 +14,7 @@ static bool layouts_may_agree(Arena *arena, const Type *a, const Type *b)
     int64_t *of_b = ARENA_ARRAY(arena, int64_t, rank + 1);
     bool agree = tn_memref_strides(a, &of_a[rank], of_a) && tn_memref_strides(b, &of_b[rank], of_b);
     for (uint32_t i = 0; i <= rank; i++)
-        agree &= may_agree(of_a[i], of_b[i]);
+        agree &= extents_may_agree(of_a[i], of_b[i]);
     return agree || memref_layout(a) == memref_layout(b);
 }
 
@@ -30,7 +25,7 @@ static bool can_cast(Arena *arena, const Type *from, const Type *to)
         return type_is_ranked(from) || type_is_ranked(to);
     bool agree = type_rank(from) == type_rank(to);
     for (uint32_t i = 0; agree && i < type_rank(from); i++)
-        agree = may_agree(from->ints[i], to->ints[i]);
+        agree = extents_may_agree(from->ints[i], to->ints[i]);
     return agree && layouts_may_agree(arena, from, to);
 }
 

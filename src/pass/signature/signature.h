@@ -33,11 +33,6 @@ static inline void keep_signature(Signature *signature, const char *reason)
 /* With --remarks, reports the obstacle. */
 void tn_explain_obstacle(const Signature *signature);
 
-static inline bool op_plays(const Unit *u, OpId op, const char *role)
-{
-    return op_def(u, op) == tn_registry_role(context_registry(u->ctx), role);
-}
-
 /* The operand of the cast that defines the value, or none. */
 ValueId tn_cast_source(const Unit *u, ValueId value);
 
