@@ -4,7 +4,7 @@
  * next odd one as its twin, for the value after a step. A *cube* is the conjunction of some
  * variables, and stands for that set of them. Equal sets have equal handles.
  *
- * Work is rationed. Once it is used up every answer is meaningless, and `is_spent` says so.
+ * Work is rationed. Once it is used up every answer is meaningless, and bdds_are_spent says so.
  * Operations recurse once for each variable that their operands test. */
 #ifndef TENURE_BASE_BDD_H
 #define TENURE_BASE_BDD_H

@@ -70,12 +70,6 @@ const Attr *tn_affine_leaf(Context *ctx, AttrKind kind, int64_t number)
     return tn_intern(ctx, &(Attr){.kind = kind, .number = number});
 }
 
-const Attr *tn_affine_binary(Context *ctx, AttrKind kind, const Attr *left, const Attr *right)
-{
-    const Attr *sides[] = {left, right};
-    return tn_intern(ctx, &(Attr){.kind = kind, .items = sides, .item_count = 2});
-}
-
 const Attr *tn_affine_map(Context *ctx, uint32_t dims, uint32_t symbols, const Attr *const *results,
                           uint32_t count)
 {

@@ -126,7 +126,6 @@ const Attr *tn_dict_attr(Context *ctx, const Attr **items, uint32_t count);
 const Attr *tn_dict_get(const Attr *dict, Text name); /* `dict` may be NULL */
 
 const Attr *tn_affine_leaf(Context *ctx, AttrKind kind, int64_t number);
-const Attr *tn_affine_binary(Context *ctx, AttrKind kind, const Attr *left, const Attr *right);
 const Attr *tn_affine_map(Context *ctx, uint32_t dims, uint32_t symbols, const Attr *const *results,
                           uint32_t count);
 bool tn_map_is_identity(const Attr *map);

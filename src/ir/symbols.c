@@ -37,14 +37,6 @@ static OpRef nearest_possible_table(const Unit *u, OpId op)
     return at;
 }
 
-OpRef tn_symbol_scope(const Unit *u, OpId op)
-{
-    OpRef at = nearest_possible_table(u, op);
-    while (EXISTS(at.op) && !op_has_trait(at.unit, at.op, TRAIT_SYMBOL_TABLE))
-        at = nearest_possible_table(at.unit, at.op);
-    return at;
-}
-
 bool tn_symbol_scope_is_unsure(const Unit *u, OpId user)
 {
     OpRef at = nearest_possible_table(u, user);

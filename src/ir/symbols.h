@@ -22,9 +22,6 @@ bool tn_symbol_is_private(const Unit *u, OpId op);
  * have been verified against a builtin function type, but against no other kind. */
 const OpDef *tn_external_def(const Unit *u, OpId op);
 
-/* The symbol table that references on the op are looked up in: the nearest one around it. */
-OpRef tn_symbol_scope(const Unit *u, OpId op);
-
 /* The first op in `table` with this name, or none. */
 OpRef tn_symbol_in(Symbols *symbols, OpRef table, const Attr *name);
 

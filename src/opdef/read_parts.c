@@ -183,7 +183,7 @@ const Hook *tn_read_hook(Reader *r)
 }
 
 /* call ::= hook '(' (argument (',' argument)*)? ')' */
-Call tn_read_call(Reader *r)
+static Call read_call(Reader *r)
 {
     Call call = {.name = r->token.text};
     call.hook = tn_read_hook(r);
@@ -200,7 +200,7 @@ Call tn_read_call_in(Reader *r, HookPlace place)
 {
     Text name = r->token.text;
     r->hook_place = place;
-    Call call = tn_read_call(r);
+    Call call = read_call(r);
     if (!r->is_built_in && !r->failed)
         tn_check_hook_arguments(r, name, &call);
     r->hook_place = IN_OTHER_PLACE;

@@ -125,7 +125,6 @@ uint32_t tn_read_integer_width(Text word);
 /* The name of a part, whose kind must have its bit in `kinds`. */
 Ref tn_read_ref(Reader *r, unsigned kinds);
 const Hook *tn_read_hook(Reader *r);
-Call tn_read_call(Reader *r);
 Call tn_read_call_in(Reader *r, HookPlace place);
 bool tn_read_is_call(const Reader *r);
 

@@ -3,7 +3,7 @@
 
 enum { LONGEST_REMEMBERED_TYPE = 200 };
 
-void tn_print_types(Printer *p, const Type *const *types, uint32_t count)
+static void print_types(Printer *p, const Type *const *types, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         print_separator(p, i);
@@ -15,7 +15,7 @@ void tn_print_result_types(Printer *p, const Type *const *types, uint32_t count)
 {
     bool bare = count == 1 && types[0]->kind != TYPE_FUNCTION;
     print(p, bare ? "" : "(");
-    tn_print_types(p, types, count);
+    print_types(p, types, count);
     print(p, bare ? "" : ")");
 }
 
@@ -56,7 +56,7 @@ static void print_function(Printer *p, const Type *type)
 {
     uint32_t inputs = function_input_count(type), results = function_result_count(type);
     print_char(p, '(');
-    tn_print_types(p, type->items, inputs);
+    print_types(p, type->items, inputs);
     print(p, ") -> ");
     tn_print_result_types(p, results ? type->items + inputs : NULL, results);
 }
@@ -76,7 +76,7 @@ static void print_compound(Printer *p, const Type *type)
         return;
     case TYPE_TUPLE:
         print(p, "tuple<");
-        tn_print_types(p, type->items, type->item_count);
+        print_types(p, type->items, type->item_count);
         break;
     case TYPE_COMPLEX:
     case TYPE_WRAPPER:

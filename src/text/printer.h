@@ -101,7 +101,6 @@ void tn_print_newline(Printer *p); /* and the indent */
 /* Types and attributes: print_attr.c, print_type.c, print_affine.c */
 
 void tn_print_type(Printer *p, const Type *type);
-void tn_print_types(Printer *p, const Type *const *types, uint32_t count);
 void tn_print_result_types(Printer *p, const Type *const *types, uint32_t count); /* after `->` */
 void tn_print_attr(Printer *p, const Attr *attr);
 void tn_print_attr_without_type(Printer *p, const Attr *attr); /* and never as an alias */

@@ -51,6 +51,11 @@ static TermIds random_terms(Fixture *f, const Sample *s, Terms *terms)
     return made;
 }
 
+static TermId term_not(Terms *terms, TermId a)
+{
+    return tn_term_choice(terms, a, TERM_FALSE, TERM_TRUE);
+}
+
 static void random_terms_keep_their_truth_tables(void **state)
 {
     Fixture *f = *state;

@@ -56,9 +56,6 @@ const char *job_option(const Job *job, const char *name);
 /* Parses and verifies the input. NULL once an error has been shown. */
 tn_module *job_read_module(Job *job);
 
-/* A tn_writer whose `user` is the job. */
-bool job_write(void *job, const char *bytes, size_t size);
-
 /* Whether the status is TN_OK. The library cannot report that memory ran out, so this does. */
 bool succeeded(tn_status status);
 

@@ -30,8 +30,3 @@ tn_module *job_read_module(Job *job)
     succeeded(tn_module_read(job->context, job->input_name, job->input, &module));
     return module;
 }
-
-bool job_write(void *job, const char *bytes, size_t size)
-{
-    return fwrite(bytes, 1, size, ((Job *)job)->output) == size || succeeded(TN_OUT_OF_MEMORY);
-}

@@ -10,7 +10,7 @@ typedef struct {
     bool matters;
 } Surveyor;
 
-uint32_t tn_memory_number(Program *program, Allocator allocator)
+static uint32_t memory_number(Program *program, Allocator allocator)
 {
     Text key = {(const char *)&allocator, sizeof allocator};
     const uint32_t *known = tn_text_map_get(&program->memory_numbers, key);
@@ -52,8 +52,7 @@ static Site site_of(const Surveyor *s, SiteKind kind, ValueId value, uint32_t me
 
 static uint32_t heap_for(const Surveyor *s, ValueId value)
 {
-    return tn_memory_number(s->program,
-                            tn_heap_allocator(s->unit->ctx, value_type(s->unit, value)));
+    return memory_number(s->program, tn_heap_allocator(s->unit->ctx, value_type(s->unit, value)));
 }
 
 static void add_allocations(Surveyor *s, OpId op)
@@ -70,7 +69,7 @@ static void add_allocations(Surveyor *s, OpId op)
         if (type_is_memref(type))
             allocator = tn_allocator_for(u, op, allocator.resource, type);
         add_site(s, site_of(s, SITE_ALLOCATION, op_result(u, op, i),
-                            tn_memory_number(s->program, allocator)));
+                            memory_number(s->program, allocator)));
         s->matters = true;
     }
 }

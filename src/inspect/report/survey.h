@@ -97,7 +97,6 @@ typedef struct {
 
 /* survey.c. Callees come first. */
 Survey *tn_survey_function(Program *program, uint32_t function);
-uint32_t tn_memory_number(Program *program, Allocator allocator);
 bool tn_memory_is_stack(const Program *program, uint32_t memory);
 
 /* handles.c: fills in the survey, from `last_times` on. */

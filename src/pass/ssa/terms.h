@@ -81,11 +81,6 @@ static inline void term_fill(Terms *terms, TermId placeholder, TermId term)
     term_at(terms, placeholder)->operands[0] = term;
 }
 
-static inline TermId term_not(Terms *terms, TermId a)
-{
-    return tn_term_choice(terms, a, TERM_FALSE, TERM_TRUE);
-}
-
 static inline TermId term_and(Terms *terms, TermId a, TermId b)
 {
     return tn_term_choice(terms, a, b, TERM_FALSE);
