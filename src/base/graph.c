@@ -189,31 +189,6 @@ Dominators tn_dominators(Arena *arena, const Graph *graph)
     return tree;
 }
 
-/* The time is that of the result, which is quadratic only for deep nests of loops with exits. */
-Lists tn_dominance_frontiers(Arena *arena, const Graph *graph, const Dominators *tree)
-{
-    uint32_t count = graph->successors.node_count, *last_join = filled(arena, count, NO_NODE);
-    Arcs frontier = {0};
-    for (uint32_t i = 0; i < tree->reached_count; i++) {
-        uint32_t join = tree->order[i];
-        IndexList before = list_of(&graph->predecessors, join);
-        for (uint32_t k = 0; k < before.count; k++) {
-            uint32_t node = before.at[k];
-            if (!is_reached(tree, node))
-                continue;
-            for (; node != tree->parent[join] && last_join[node] != join;
-                 node = tree->parent[node]) {
-                last_join[node] = join;
-                VEC_PUSH(arena, frontier, (Arc){node, join});
-            }
-        }
-    }
-    ARENA_DROP(arena, last_join, count);
-    Lists lists = tn_lists_forward(arena, count, frontier);
-    VEC_DROP(arena, frontier);
-    return lists;
-}
-
 /* A search that finds only the postorder, and may be continued from further starts. `nodes` holds
  * those that have been left at its front, and the current path at its back. */
 typedef struct {

@@ -64,9 +64,6 @@ static inline bool dominates(const Dominators *tree, uint32_t above, uint32_t be
 /* The reached nodes, each followed by those that it dominates. */
 const uint32_t *tn_dominator_preorder(Arena *arena, const Dominators *tree);
 
-/* By node: the joins where its dominance ends. */
-Lists tn_dominance_frontiers(Arena *arena, const Graph *graph, const Dominators *tree);
-
 /* The strongly connected components, each after all those that it reaches. */
 Lists tn_components(Arena *arena, const Graph *graph);
 

@@ -16,7 +16,7 @@ static const char *const TRUTHS[] = {"true", "false", NULL};
 static const Stage RECOMMENDED[] = {
     {"canonicalize", ""},
     {"promote-buffers-to-stack", ""},
-    {"sroa", ""},
+    {"sroa", "max-growth=8"},
     {"mem2reg", ""},
     {"cse", ""},
     {"loop-invariant-code-motion", ""},

@@ -107,23 +107,6 @@ static void a_dominator_lies_on_every_path(void **state)
     }
 }
 
-static void a_frontier_is_where_dominance_ends(void **state)
-{
-    Fixture *f = *state;
-    for (int round = 0; round < ROUNDS; round++) {
-        Sample s = random_sample(f);
-        Dominators tree = tn_dominators(&f->arena, &s.graph);
-        Lists frontiers = tn_dominance_frontiers(&f->arena, &s.graph, &tree);
-        for (uint32_t node = 0; node < s.count; node++) {
-            NodeSet dominated = dominated_by(&s, node), wanted = 0;
-            VEC_EACH(Arc, arc, s.arcs)
-                if (has(dominated, arc->from) && (arc->to == node || !has(dominated, arc->to)))
-                    wanted |= 1U << arc->to;
-            assert_int_equal(set_of(list_of(&frontiers, node)), wanted);
-        }
-    }
-}
-
 static NodeSet component_of(const Sample *s, uint32_t node)
 {
     NodeSet reached = reached_from(s, node, NO_NODE), component = 0;
@@ -186,9 +169,11 @@ static void a_deep_graph_needs_no_stack(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(lists_keep_the_order_of_the_arcs),    TEST(a_dominator_lies_on_every_path),
-        TEST(a_frontier_is_where_dominance_ends),  TEST(a_component_follows_all_that_it_reaches),
-        TEST(united_sets_are_the_connected_parts), TEST(a_deep_graph_needs_no_stack),
+        TEST(lists_keep_the_order_of_the_arcs),
+        TEST(a_dominator_lies_on_every_path),
+        TEST(a_component_follows_all_that_it_reaches),
+        TEST(united_sets_are_the_connected_parts),
+        TEST(a_deep_graph_needs_no_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

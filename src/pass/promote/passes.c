@@ -183,6 +183,7 @@ static void repeat(const PassRun *run, Work work, SlotScope start)
 
 typedef struct {
     Work work;
+    uint32_t most_growth;
     DataLayouts *layouts[MAX_SEATS];
 } Promotion;
 
@@ -199,24 +200,26 @@ static void work_on_unit(const PassRun *run, Unit *u, void *data)
     OpIds stand_ins = tn_stand_ins_add(run->scratch, u);
     for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++)
         repeat(run, promotion->work,
-               (SlotScope){u, op_region(u->parent, u->owner, i), .layouts = *layouts});
+               (SlotScope){u, op_region(u->parent, u->owner, i), .layouts = *layouts,
+                           .most_growth = promotion->most_growth});
     tn_stand_ins_remove(u, stand_ins);
 }
 
-static bool for_each_scope(const PassRun *run, Work work)
+static bool for_each_scope(const PassRun *run, Work work, int64_t most_growth)
 {
-    tn_for_each_unit(run, work_on_unit, &(Promotion){.work = work});
+    uint32_t bounded = most_growth < UINT32_MAX ? (uint32_t)most_growth : UINT32_MAX;
+    tn_for_each_unit(run, work_on_unit, &(Promotion){work, .most_growth = bounded});
     return true;
 }
 
 static bool run_mem2reg(const PassRun *run)
 {
-    return for_each_scope(run, promote_slots);
+    return for_each_scope(run, promote_slots, MOST_PARTS);
 }
 
 static bool run_sroa(const PassRun *run)
 {
-    return for_each_scope(run, split_aggregates);
+    return for_each_scope(run, split_aggregates, run->options[0]);
 }
 
 static const char *const TRUTHS[] = {"true", "false", NULL};
@@ -233,6 +236,7 @@ const Pass tn_mem2reg = {
 const Pass tn_sroa = {
     .name = "sroa",
     .summary = "Split arrays and structs on the stack into scalar slots",
+    .options = {{"max-growth", .kind = OPTION_COUNT, .fallback = MOST_PARTS}},
     .run = run_sroa,
     .statistics = {"destructured slots", "new slots"},
 };

@@ -250,7 +250,7 @@ Span tn_pieces_within(Parts pieces, int64_t offset, int64_t size)
 
 static bool check_growth(const Cutter *c)
 {
-    uint64_t budget = (uint64_t)MOST_PARTS * c->slot->touches.count, spent = 0;
+    uint64_t budget = c->scope->most_growth * c->slot->touches.count, spent = 0;
     for (uint32_t i = 0; i < c->slot->touches.count; i++) {
         const SlotTouch *touch = &c->slot->touches.at[i];
         if (touch->kind == SLOT_TOUCH_LOCATE)

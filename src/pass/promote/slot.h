@@ -79,6 +79,7 @@ typedef struct {
     RegionId region;
     Arena *arena;
     DataLayouts *layouts;
+    uint64_t most_growth;  /* accesses that a slot's fills and copies may become, for each use */
     Enclosure *enclosures; /* by region */
     Instances effects;     /* for one op at a time */
 } SlotScope;
