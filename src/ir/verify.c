@@ -160,7 +160,7 @@ static void verify_batch(const Unit *view, OpIds ops, void *data)
         Arena *lasting = tn_helper_arena(ctx);
         v = sharing->seats[ctx->seat] = ARENA_NEW(lasting, Verifier);
         *v = (Verifier){.ctx = ctx,
-                        .symbols = {lasting, &sharing->main->symbols},
+                        .symbols = {.arena = lasting, .shared = &sharing->main->symbols},
                         .speller = sharing->main->speller};
         v->twins = ARENA_ARRAY(lasting, uint8_t, view->module->twin_count + 1);
     }

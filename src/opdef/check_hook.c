@@ -33,9 +33,9 @@ static const struct {
     const char *what;
     unsigned kinds, arities; /* no arities: any will do */
 } PARAMETERS[] = {
-    [TYPE] = {"an operand, a result, an attribute or a type", A_VALUE | AN_ATTR | A_WORD},
-    [VALUES] = {"an operand or a result", A_VALUE},
-    [COUNTED] = {"an operand or a result", A_VALUE},
+    [TYPE] = {"an operand, a result, an attribute or a type", A_VALUE | AN_ATTR | A_WORD, 0},
+    [VALUES] = {"an operand or a result", A_VALUE, 0},
+    [COUNTED] = {"an operand or a result", A_VALUE, 0},
     [VALUE] = {"an operand or a result with no '?' or '*'", A_VALUE, ONE},
     [OPERAND] = {"an operand with no '?' or '*'", AN_OPERAND, ONE},
     [OPERANDS] = {"an operand with a '*'", AN_OPERAND, MANY},
@@ -43,15 +43,15 @@ static const struct {
     [TYPED_OPERANDS] = {"an operand with a '*'", AN_OPERAND, MANY},
     [RESULTS] = {"a result with a '*'", A_RESULT, MANY},
     [OPTIONAL_RESULT] = {"a result with a '?'", A_RESULT, OPTIONAL},
-    [ATTR] = {"an attribute", AN_ATTR},
-    [INTEGER] = {"an integer attribute", AN_ATTR},
+    [ATTR] = {"an attribute", AN_ATTR, 0},
+    [INTEGER] = {"an integer attribute", AN_ATTR, 0},
     [INTEGERS] = {"a required i64[] attribute", AN_ATTR, ONE},
-    [ENUM] = {"an attribute that is an enum", AN_ATTR},
-    [REGIONS] = {"a region", A_REGION},
+    [ENUM] = {"an attribute that is an enum", AN_ATTR, 0},
+    [REGIONS] = {"a region", A_REGION, 0},
     [BODY] = {"a region that is 'single' and not 'optional'", A_REGION, ONE},
     [SUCCESSOR] = {"a successor with no '*'", A_SUCCESSOR, ONE},
-    [NUMBER] = {"a number", A_WORD},
-    [WORD] = {"text in quotes", A_WORD},
+    [NUMBER] = {"a number", A_WORD, 0},
+    [WORD] = {"text in quotes", A_WORD, 0},
 };
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "common/memory.h"
 
 #include <malloc.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -87,7 +88,8 @@ void *slabs_resize(void *slabs, void *old, size_t size)
     }
     if (before && !piece_size)
         after = resize_block(before, size);
-    else if (size <= LARGEST_PIECE && (self->taken += size) > BYTES_BEFORE_SLABS)
+    else if (size <= LARGEST_PIECE &&
+             atomic_fetch_add(&self->taken, size) + size > BYTES_BEFORE_SLABS)
         after = cut_piece(self, size);
     else
         after = resize_block(NULL, size);
