@@ -6,7 +6,11 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import answers
+
 PEER = ["mlir-opt-22", "--mlir-disable-threading", "--allow-unregistered-dialect"]
+# The drivers use these only as filters, so the same question always gets the same answer.
+ORACLES = ("mlir-opt-22", "mlir-translate-22", "opt-22")
 GENERIC = "--mlir-print-op-generic"
 
 
@@ -15,7 +19,9 @@ class CheckError(Exception):
 
 
 def attempt(command: Sequence[str], text: str = "") -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
+    run: Callable[..., subprocess.CompletedProcess[str]]
+    run = answers.remembered if command[0] in ORACLES else subprocess.run
+    return run(
         command, input=text, capture_output=True, encoding="utf-8", errors="replace", check=False
     )
 

@@ -4,8 +4,10 @@ import json
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from harness import PEER, pipe
+import answers
+from harness import PEER, CheckError, pipe
 
 LOWER_TO_LOOPS = [
     "--convert-bufferization-to-memref",
@@ -54,9 +56,12 @@ def compile_library(what: str, text: str, library: str, needed: Sequence[str] = 
     if runtimes:
         folder = pipe("finding MLIR's runtimes", ["llvm-config-22", "--libdir"]).strip()
         runtimes += [f"-L{folder}", f"-rpath={folder}"]
+    llc = ["llc-22", "-O0", "-filetype=obj", "-relocation-model=pic"]
+    done = answers.remembered(llc, input=text.encode(), capture_output=True, check=False)
+    if done.returncode != 0:
+        raise CheckError(f"compiling {what}: {done.stderr.decode(errors='replace')}")
     code = f"{library}.o"
-    llc = ["llc-22", "-O0", "-filetype=obj", "-relocation-model=pic", "-o", code]
-    pipe(f"compiling {what}", llc, text)
+    Path(code).write_bytes(done.stdout)
     link = ["ld", "-shared", "-Bsymbolic", code, "-o", library, *needed, *runtimes]
     pipe(f"linking {what}", link)
 
