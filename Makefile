@@ -2,7 +2,9 @@
 #
 #   make           optimised binaries, in build/bin
 #   make demo      plans the buffers of a transformer block, and shows what changed
+#   make package   a .deb and a source archive, in build/packages
 #   make test      all tests, on a build with assertions
+#   make test-install  installs from those packages and from git, and uses each copy
 #   make sanitize  the same tests under ASan and UBSan
 #   make sanitize-threads  the tests of threads under TSan
 #   make coverage  the same tests, and the lines of src/ that they miss, in build-coverage/report
@@ -24,6 +26,10 @@ FUZZ_SECONDS ?= 1200
 BENCH ?= --page docs/performance.md
 
 C_FILES = $(shell find include src tools tests -name '*.[ch]')
+C_FILES += $(wildcard examples/library/*.c)
+CXX_FILES = $(wildcard examples/library/*.cpp)
+LIT = "$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS)
+SUITE = --param answers=build-answers --param seeds=$(SEEDS) tests
 export PATH := $(PATH):$(CURDIR)/build-ruff/bin
 MAKEFLAGS += --no-print-directory
 
@@ -43,11 +49,12 @@ endef
 define test
 @scripts/install-packages build test
 $(call build,$(1),Debug,ON,$(2))
-@$(3) "$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS) --filter '$(ONLY)' \
-	--param build=$(1) --param seeds=$(SEEDS) tests
+@$(3) $(LIT) --filter '$(ONLY)' \
+	--param build=$(1) $(SUITE)
 endef
 
-.PHONY: all demo test sanitize sanitize-threads coverage fuzz promote-self bench lint format clean
+.PHONY: all demo package test test-install sanitize sanitize-threads coverage fuzz promote-self \
+	bench lint format clean
 .NOTPARALLEL:
 
 all:
@@ -57,6 +64,14 @@ all:
 demo: all
 	@scripts/show-changes examples/transformer-block.mlir \
 		build/bin/tenure-opt --tenure-pipeline=report=true
+
+package: all
+	@scripts/install-packages package
+	@scripts/package build
+
+test-install: package
+	@scripts/install-packages test test-install
+	@$(LIT) --filter '$(ONLY)' --param packages=build/packages --param jobs=$(JOBS) tests/install
 
 test:
 	$(call test,build-check,OFF)
@@ -70,17 +85,17 @@ sanitize-threads:
 	@echo "Building build-threads/bin"
 	@$(call configure,build-threads,Debug,ON,OFF) -DTENURE_SANITIZE_THREADS=ON
 	@cmake --build build-threads --parallel $(JOBS) --target tenure-opt test-threads
-	@ulimit -s 65536; "$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS) --filter threads \
-		--param build=build-threads --param seeds=$(SEEDS) tests
+	@ulimit -s 65536; $(LIT) --filter threads \
+		--param build=build-threads $(SUITE)
 
 coverage:
 	@scripts/install-packages build test coverage
 	@echo "Building build-coverage/bin"
-	@$(call configure,build-coverage,Debug,ON,OFF) -DTENURE_COVERAGE=ON
+	@$(call configure,build-coverage,Debug,ON,OFF) -DTENURE_COVERAGE=ON -DTENURE_INSTALL=OFF
 	@cmake --build build-coverage --parallel $(JOBS)
 	@find build-coverage -name '*.gcda' -delete
-	@"$$(llvm-config-22 --bindir)/lit" -sv -j $(JOBS) --filter '$(ONLY)' \
-		--param build=build-coverage --param seeds=$(SEEDS) tests
+	@$(LIT) --filter '$(ONLY)' \
+		--param build=build-coverage $(SUITE)
 	@mkdir -p build-coverage/report
 	@gcovr -j $(JOBS) --filter src/ --print-summary --txt build-coverage/report/lines.txt \
 		--html-details build-coverage/report/index.html build-coverage
@@ -105,18 +120,20 @@ bench: all
 
 lint:
 	@scripts/install-packages build lint
-	@$(call configure,build-check,Debug,ON,OFF)
-	@clang-format --dry-run --Werror $(C_FILES)
+	@$(call configure,build-lint,Debug,ON,OFF)
+	@clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES)
 	ruff format --check --quiet
 	ruff check --quiet
 	mypy
 	@echo clang-tidy
-	@scripts/tidy build-check $(JOBS) $(filter %.c,$(C_FILES))
+	@scripts/tidy build-lint $(JOBS) $(filter %.c,$(C_FILES))
+	@clang-tidy --quiet $(CXX_FILES) -- -std=c++17 -Iinclude -fno-caret-diagnostics
 
 format:
 	@scripts/install-packages build lint
-	@clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES) $(CXX_FILES)
 	@ruff format --quiet
 
 clean:
-	rm -rf build build-check build-sanitize build-threads build-coverage build-fuzz build-ruff .mypy_cache .ruff_cache
+	rm -rf build build-check build-sanitize build-threads build-coverage build-fuzz build-lint \
+		build-answers build-ruff .mypy_cache .ruff_cache

@@ -10,7 +10,7 @@ target_link_libraries(checked-heap PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 add_library(test-fixture unit/fixture.c unit/sample.c)
 target_include_directories(test-fixture PUBLIC "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(test-fixture PUBLIC tenure "${CMOCKA_LIBRARY}")
+target_link_libraries(test-fixture PUBLIC tenure-static "${CMOCKA_LIBRARY}")
 
 # unit/NAME.c becomes test-NAME, which lit runs from the file's first line.
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
@@ -27,4 +27,12 @@ add_library(test-inputs OBJECT ${input_sources})
 
 add_executable(dump-definitions records/dump.c)
 target_include_directories(dump-definitions PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(dump-definitions PRIVATE tenure)
+target_link_libraries(dump-definitions PRIVATE tenure-static)
+
+# The tests of installing build these too, but without assertions or sanitizers.
+file(GLOB example_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/library/*.c")
+foreach(source IN LISTS example_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(example-${name} "${source}")
+  target_link_libraries(example-${name} PRIVATE tenure-static)
+endforeach()

@@ -1,5 +1,6 @@
 """lit's settings. `--param build=FOLDER` names the build to test; the default is `build`.
 `--param first=FOLDER` names programs to use in place of that build's.
+`--param answers=FOLDER` keeps MLIR's answers there, for later runs (see support/answers.py).
 """
 
 import os
@@ -18,7 +19,7 @@ include = subprocess.check_output(["llvm-config-22", "--includedir"], text=True)
 config.name = "tenure"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".mlir", ".test"]
-config.excludes = ["Inputs", "support"]
+config.excludes = ["Inputs", "install", "support"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "lit")
 
@@ -27,6 +28,8 @@ config.environment["PATH"] = os.pathsep.join(
     [str(first), str(build / "bin"), llvm, os.environ["PATH"]]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+if "answers" in lit_config.params:
+    config.environment["TENURE_ANSWERS"] = str(Path(lit_config.params["answers"]).resolve())
 # A sanitizer's usual exit status is 1, which would pass for a refusal of the input.
 config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
 config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"

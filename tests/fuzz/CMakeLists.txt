@@ -1,6 +1,6 @@
 add_library(fuzz-target OBJECT target.c)
 target_include_directories(fuzz-target PUBLIC "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(fuzz-target PUBLIC tenure)
+target_link_libraries(fuzz-target PUBLIC tenure-static)
 
 # Without libFuzzer they are only compiled, which keeps them in step and lets clang-tidy see them.
 foreach(name parser definitions passes)
