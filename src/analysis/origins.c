@@ -310,7 +310,6 @@ static void find_classes(Finder *f)
 Origins *tn_origins_find(Arena *arena, Summaries *summaries, const Flow *flow)
 {
     Origins *origins = ARENA_NEW(arena, Origins);
-    origins->flow = flow;
     origins->of_value = ARENA_ARRAY(arena, uint32_t, flow->unit->values.limit);
     origins->touch_ends = ARENA_ARRAY(arena, uint32_t, flow->moments.count);
     Finder f = {arena, summaries, flow->unit, flow, .origins = origins};

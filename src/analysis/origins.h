@@ -35,7 +35,6 @@ typedef struct {
 } Pointer;
 
 typedef struct {
-    const Flow *flow;
     VEC(Pointer) pointers; /* from 1 */
     uint32_t *of_value;
     IndexMap of_symbol;

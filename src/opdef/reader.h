@@ -120,10 +120,12 @@ int64_t tn_read_number(Reader *r);
 bool tn_read_part(Reader *r);
 bool tn_read_type_rule(Reader *r);
 TypeClass tn_read_type_class(Reader *r);
-uint32_t tn_read_integer_width(Text word);
 
-/* The name of a part, whose kind must have its bit in `kinds`. */
+/* read_ref.c. A part's kind must have its bit in `kinds`. */
+Ref tn_find_part(const Reader *r, Text name, unsigned kinds);
 Ref tn_read_ref(Reader *r, unsigned kinds);
+Ref tn_read_argument(Reader *r);
+uint32_t tn_read_integer_width(Text word);
 const Hook *tn_read_hook(Reader *r);
 Call tn_read_call_in(Reader *r, HookPlace place);
 bool tn_read_is_call(const Reader *r);

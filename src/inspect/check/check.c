@@ -126,6 +126,20 @@ typedef struct {
     uint8_t state, rounds;
 } Member;
 
+/* Checks a member again. True if its contract has changed. */
+static bool revise_contract(Checker *checker, uint32_t index, Member *member)
+{
+    Contract *old = &checker->contracts[index], made = check_function(checker, index, true, true);
+    bool is_news = !contracts_equal(old, &made);
+    member->state = RESTING;
+    if ((old->has_relation && !made.has_relation) || (is_news && ++member->rounds > MOST_ROUNDS)) {
+        made = tn_unknown_contract(checker, checker->calls.functions.at[index].type);
+        member->state = GIVEN_UP;
+    }
+    *old = made;
+    return is_news;
+}
+
 static void settle_cycle(Checker *checker, IndexList cycle, Member *members)
 {
     Indices queue = {0};
@@ -138,16 +152,7 @@ static void settle_cycle(Checker *checker, IndexList cycle, Member *members)
     }
     for (uint32_t next = 0; next < queue.count; next++) {
         uint32_t index = queue.at[next];
-        Contract *old = &checker->contracts[index],
-                 made = check_function(checker, index, true, true);
-        bool is_news = !contracts_equal(old, &made);
-        members[index].state = RESTING;
-        if ((old->has_relation && !made.has_relation) ||
-            (is_news && ++members[index].rounds > MOST_ROUNDS)) {
-            made = tn_unknown_contract(checker, checker->calls.functions.at[index].type);
-            members[index].state = GIVEN_UP;
-        }
-        *old = made;
+        bool is_news = revise_contract(checker, index, &members[index]);
         IndexList callers = list_of(&checker->calls.graph.predecessors, index);
         for (uint32_t i = 0; is_news && i < callers.count; i++) {
             if (members[callers.at[i]].state == RESTING) {
@@ -156,6 +161,12 @@ static void settle_cycle(Checker *checker, IndexList cycle, Member *members)
             }
         }
     }
+}
+
+/* The contracts are settled in silence, and only then is each member judged by them. */
+static void check_cycle(Checker *checker, IndexList cycle, Member *members)
+{
+    settle_cycle(checker, cycle, members);
     for (uint32_t i = 0; i < cycle.count; i++) {
         const Function *function = &checker->calls.functions.at[cycle.at[i]];
         if (members[cycle.at[i]].state == GIVEN_UP && function->body)
@@ -231,7 +242,7 @@ static void sort_findings(Arena *arena, Verdict *verdict)
 
 Verdict tn_check_memory(Arena *arena, const Module *module)
 {
-    Checker checker = {module->top->ctx, arena, module, .has_shifts = has_shifts(module)};
+    Checker checker = {module->top->ctx, arena, .has_shifts = has_shifts(module)};
     CallGraph *calls = &checker.calls;
     tn_call_graph_build(calls, arena, module);
     checker.contracts = ARENA_ARRAY(arena, Contract, calls->functions.count);
@@ -239,7 +250,7 @@ Verdict tn_check_memory(Arena *arena, const Module *module)
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
         IndexList component = list_of(&calls->components, i);
         if (tn_component_is_recursive(calls, component))
-            settle_cycle(&checker, component, members);
+            check_cycle(&checker, component, members);
         else
             checker.contracts[component.at[0]] =
                 check_function(&checker, component.at[0], false, false);

@@ -66,7 +66,6 @@ typedef struct {
 typedef struct {
     Context *ctx;
     Arena *arena;
-    const Module *module;
     CallGraph calls;
     Contract *contracts; /* by function */
     VEC(Allocator) pools;

@@ -28,21 +28,11 @@ static void add_outcome(Tracer *t, Outcome outcome)
     t->is_abandoned |= t->trace->outcomes.count > MAX_OUTCOMES;
 }
 
-void tn_step_return(Tracer *t, OpId op)
+/* Tells callers what the running state returns, has freed and has lost. */
+static void note_outcome(Tracer *t, OpId op, Span results)
 {
     const Unit *u = t->survey->unit;
-    Span results = tn_op_group(u, op, op_def(u, op)->returns);
     Arena *arena = t->program->arena;
-    /* To return a buffer is to have it freed. Saving the state loses all the others. */
-    for (uint32_t i = 0; !t->is_coarse && i < results.count; i++) {
-        Fact fact = whole_of(t, fact_of(t, op_operand(u, op, results.first + i)));
-        if (fact >= FACT_BUFFER)
-            life_of(t, t->buffers.at[fact - FACT_BUFFER].site)->is_freed = true;
-    }
-    State last = tn_state_save(t, 2 * t->time);
-    tn_state_load(t, &last);
-    if (!t->is_measuring)
-        return;
     Outcome outcome = {ARENA_ARRAY(arena, Fact, results.count + 1),
                        ARENA_ARRAY(arena, Size, results.count + 1), results.count,
                        t->freed_arguments, .is_vague = t->tally.is_vague};
@@ -66,6 +56,22 @@ void tn_step_return(Tracer *t, OpId op)
     outcome.lost = tn_memory_is_stack(t->program, t->memory) ? 0 : outcome.lost;
     t->work -= 8 * (int64_t)results.count + t->buffers.count;
     add_outcome(t, outcome);
+}
+
+void tn_step_return(Tracer *t, OpId op)
+{
+    const Unit *u = t->survey->unit;
+    Span results = tn_op_group(u, op, op_def(u, op)->returns);
+    /* To return a buffer is to have it freed. Saving the state loses all the others. */
+    for (uint32_t i = 0; !t->is_coarse && i < results.count; i++) {
+        Fact fact = whole_of(t, fact_of(t, op_operand(u, op, results.first + i)));
+        if (fact >= FACT_BUFFER)
+            life_of(t, t->buffers.at[fact - FACT_BUFFER].site)->is_freed = true;
+    }
+    State last = tn_state_save(t, 2 * t->time);
+    tn_state_load(t, &last);
+    if (t->is_measuring)
+        note_outcome(t, op, results);
 }
 
 static Fact argument_of(const Tracer *t, OpId op, uint32_t place)

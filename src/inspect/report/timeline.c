@@ -156,11 +156,26 @@ static void cover_tenant(tn_lifetime *arena, const tn_lifetime *tenant)
     arena->last_use = tenant->last_use > arena->last_use ? tenant->last_use : arena->last_use;
 }
 
-tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey, uint32_t memory,
-                           const Trace *trace)
+static tn_lifetime describe_site(Describer *d, const Function *own, const Survey *survey,
+                                 const Site *site, const Life *life)
 {
     static const char *const KINDS[] = {"allocation", "result", "call", "left",
                                         "tenant",     "given",  "merge"};
+    Place place =
+        EXISTS(site->op) ? place_of(d, survey->unit, site->op) : place_of(d, own->unit, own->op);
+    tn_lifetime lifetime = lifetime_at(place, life->size);
+    lifetime.kind = KINDS[site->kind];
+    lifetime.name = name_of(d, survey, site);
+    lifetime.type = EXISTS(site->value) ? spell(d, value_type(survey->unit, site->value)) : "";
+    lifetime.at_peak = life->at_peak;
+    lifetime.offset = site->offset;
+    lifetime.callee = site->kind == SITE_CALL ? (int64_t)d->usage_of[site->callee] - 1 : -1;
+    return lifetime;
+}
+
+tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey, uint32_t memory,
+                           const Trace *trace)
+{
     const Function *own = &d->program->calls.functions.at[function];
     tn_usage usage = {d->function_names[function],
                       memory_name(d, memory),
@@ -180,16 +195,8 @@ tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey
                 ? site->memory != memory
                 : !life->is_seen || !(life->is_counted || numbers[site->arena]))
             continue;
-        Place place = EXISTS(site->op) ? place_of(d, survey->unit, site->op)
-                                       : place_of(d, own->unit, own->op);
-        tn_lifetime lifetime = lifetime_at(place, life->size);
-        lifetime.kind = KINDS[site->kind];
-        lifetime.name = name_of(d, survey, site);
-        lifetime.type = EXISTS(site->value) ? spell(d, value_type(survey->unit, site->value)) : "";
-        lifetime.at_peak = life->at_peak;
-        lifetime.offset = site->offset;
+        tn_lifetime lifetime = describe_site(d, own, survey, site, life);
         lifetime.arena = (int64_t)numbers[site->arena] - 1;
-        lifetime.callee = site->kind == SITE_CALL ? (int64_t)d->usage_of[site->callee] - 1 : -1;
         set_steps(&lifetime, site, life, before, (int64_t)usage.step_count - 1);
         if (lifetime.arena >= 0)
             cover_tenant(&all.at[lifetime.arena], &lifetime);

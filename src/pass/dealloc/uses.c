@@ -1,11 +1,6 @@
 /* uses.c: finds the times until which each root's buffer must last, and the ops that may keep a
  * buffer beyond any time that can be named. */
-#include "analysis/effects.h"
-#include "pass/dealloc/body.h"
-
-/* Values that stand for a buffer without being views of it are followed only so far, for each
- * buffer that they come from. Past that the buffer counts as captured. */
-enum { MOST_DERIVED_VALUES = 256 };
+#include "pass/dealloc/uses.h"
 
 static void use_at(Body *body, uint32_t root, uint32_t time)
 {
@@ -77,7 +72,7 @@ static void use_in_scope(Body *body, uint32_t root, uint32_t time)
     }
 }
 
-static void use_by_op(Body *body, uint32_t root, OpId op)
+void tn_use_by_op(Body *body, uint32_t root, OpId op)
 {
     const Flow *flow = body->flow;
     uint32_t time = tn_flow_end_of(flow, op) ? tn_flow_end_of(flow, op) : flow->op_times[op.index];
@@ -91,107 +86,6 @@ static void use_by_op(Body *body, uint32_t root, OpId op)
     for (uint32_t i = 0; i < edges.count; i++)
         if (node_at(flow, edges.at[i])->kind == NODE_EDGE)
             use_at(body, root, node_at(flow, edges.at[i])->start);
-}
-
-static bool is_trusted(const Unit *u, OpId op)
-{
-    return tn_op_is_declared(op_def(u, op)) || u->ctx->unknown_ops_borrow;
-}
-
-static void capture_by(Body *body, uint32_t root, OpId op)
-{
-    tn_body_capture(body, root, op,
-                    is_trusted(body->unit, op) ? KEPT_BY_OP : KEPT_BY_UNDECLARED_OP);
-}
-
-static bool takes_address(const OpDef *def)
-{
-    VEC_EACH(const Alias, alias, def->aliases)
-        if (alias->kind == ALIAS_ADDRESS)
-            return true;
-    return false;
-}
-
-static bool may_pass_on(const Unit *u, const Use *use)
-{
-    const OpDef *def = op_def(u, use->user);
-    return !is_trusted(u, use->user) || op_may_end_block(u, use->user) || ref_exists(def->callee) ||
-           def->entry || tn_op_captures(u, use->user, use_operand_index(u, use)) ||
-           tn_def_effect(def, EFFECT_FREE) || takes_address(def);
-}
-
-static bool may_refer_to_operands(const Unit *u, OpId op, uint32_t result)
-{
-    const Type *type = op_result_type(u, op, result);
-    bool is_handle = type->kind >= TYPE_WRAPPER && !tn_op_is_declared(op_def(u, op));
-    return (type_is_tensor(type) || type_is_buffer(type) || is_handle) &&
-           !tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(result));
-}
-
-static bool is_among(const ValueId *values, uint32_t count, ValueId wanted)
-{
-    while (count && !SAME(values[count - 1], wanted))
-        count--;
-    return count;
-}
-
-/* A tensor that wraps a buffer, or a result that may be a view of it, keeps it alive while it is
- * used. */
-static void follow_derived(Body *body, uint32_t root, ValueId first)
-{
-    const Unit *u = body->unit;
-    ValueId derived[MOST_DERIVED_VALUES] = {first};
-    for (uint32_t next = 0, count = 1; next < count; next++) {
-        FOR_EACH_USE(use, u, derived[next]) {
-            if (may_pass_on(u, use) ||
-                count + op_result_count(u, use->user) > MOST_DERIVED_VALUES) {
-                capture_by(body, root, use->user);
-                return;
-            }
-            use_by_op(body, root, use->user);
-            for (uint32_t i = 0; i < op_result_count(u, use->user); i++)
-                if (may_refer_to_operands(u, use->user, i) &&
-                    !is_among(derived, count, op_result(u, use->user, i)))
-                    derived[count++] = op_result(u, use->user, i);
-        }
-    }
-}
-
-/* An address that is only compared is no capture, but it means nothing once its buffer is freed. */
-static void follow_address(Body *body, uint32_t root, OpId op, ValueId address)
-{
-    FOR_EACH_USE(use, body->unit, address) {
-        if (op_has_trait(body->unit, use->user, TRAIT_COMPARES))
-            use_by_op(body, root, use->user);
-        else
-            tn_body_capture(body, root, op, KEPT_BY_OP);
-    }
-}
-
-/* Whether the result may stand for the operand's buffer, though it does not share its root. */
-static bool is_derived_from(const Body *body, OpId op, uint32_t operand, uint32_t place)
-{
-    const Unit *u = body->unit;
-    ValueId result = op_result(u, op, place);
-    const Alias *alias = tn_alias_of_result(u, op, place);
-    uint32_t root = root_of(body->roots, result);
-    if (alias && alias->kind == ALIAS_VIEW && !root)
-        return true;
-    bool is_declared = tn_op_is_declared(op_def(u, op));
-    const Root *own = root_at(body->roots, root);
-    if (!SAME(own->value, result) || own->kind != ROOT_OUTSIDE)
-        return !is_declared && may_refer_to_operands(u, op, place);
-    /* A buffer that is loaded from the operand is one of its elements, and no view of it. */
-    return !is_declared || value_type(u, result) != op_operand_type(u, op, operand)->type;
-}
-
-static void follow_result(Body *body, uint32_t root, OpId op, uint32_t operand, uint32_t place)
-{
-    const Alias *alias = tn_alias_of_result(body->unit, op, place);
-    if (alias && alias->kind == ALIAS_ADDRESS)
-        follow_address(body, root, op, op_result(body->unit, op, place));
-    else if (is_derived_from(body, op, operand, place))
-        follow_derived(body, root, op_result(body->unit, op, place));
 }
 
 /* Where no flow is declared, a region's buffer arguments may be any of the op's operands. */
@@ -283,17 +177,6 @@ static bool note_leaving(Body *body, uint32_t root, OpId op, uint32_t operand)
     return (future || is_returned) && type_is_memref(op_operand_type(u, op, operand));
 }
 
-/* Leaves out the last results if they can stand for no operand. A free set has one for each. */
-static uint32_t results_to_follow(const Body *body, OpId op)
-{
-    const Unit *u = body->unit;
-    uint32_t count = op_result_count(u, op);
-    while (count > 1 && tn_op_is_declared(op_def(u, op)) && !tn_alias_of_result(u, op, count - 1) &&
-           !root_of(body->roots, op_result(u, op, count - 1)))
-        count--;
-    return count;
-}
-
 static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand, uint32_t results)
 {
     const Unit *u = body->unit;
@@ -304,8 +187,8 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand, u
         tn_flow_time_of(body->flow, op_operand(u, op, operand)) >= body->flow->op_times[op.index];
     if (!is_early && tn_flow_passes(body->flow, op, operand))
         return;
-    if (is_early || !is_trusted(u, op) || tn_op_captures(u, op, operand) || op_body(u, op) != u ||
-        group_holds(u, op, def->entry_operands, operand_port(operand)) ||
+    if (is_early || !op_is_trusted(u, op) || tn_op_captures(u, op, operand) ||
+        op_body(u, op) != u || group_holds(u, op, def->entry_operands, operand_port(operand)) ||
         (def->deallocator && !body->conventions->calls_hooks) ||
         (op_may_end_block(u, op) && !note_leaving(body, root, op, operand))) {
         capture_by(body, root, op);
@@ -320,14 +203,14 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand, u
     }
     if (frees_blindly(def))
         body->custody[root].flags |= CUSTODY_RELEASED;
-    use_by_op(body, root, op);
+    tn_use_by_op(body, root, op);
     if (ref_exists(def->callee)) {
         note_argument(body, root, op, operand);
         return;
     }
     feed_region_arguments(body, root, op);
     for (uint32_t i = 0; i < results; i++)
-        follow_result(body, root, op, operand, i);
+        tn_follow_result(body, root, op, operand, i);
 }
 
 /* A task may still be setting up the buffer that it returns. Freeing a future's buffer awaits it,
@@ -348,7 +231,7 @@ static void note_task_results(Body *body, OpId task)
 static void note_op(Body *body, OpId op)
 {
     const Unit *u = body->unit;
-    uint32_t results = results_to_follow(body, op);
+    uint32_t results = tn_results_to_follow(body, op);
     for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
         uint32_t root = root_of(body->roots, op_operand(u, op, i));
         if (root)
