@@ -21,6 +21,11 @@ typedef struct {
     ValueId value;
 } Extent;
 
+static inline Extent known_extent(int64_t number)
+{
+    return (Extent){number, {0}};
+}
+
 ValueId tn_build_extent(Builder *b, Extent extent);
 Extent tn_build_size(Builder *b, ValueId buffer, uint32_t dim);
 
@@ -29,7 +34,7 @@ Extent tn_build_size(Builder *b, ValueId buffer, uint32_t dim);
 ValueId tn_build_reinterpret(Builder *b, ValueId buffer, const Type *type, Extent offset,
                              const Extent *sizes, const Extent *strides);
 
-/* Whether the allocator's own ops can make a buffer of this type. */
+/* build_duplicate.c: whether the allocator's own ops can make a buffer of this type. */
 bool tn_can_duplicate(Context *ctx, Allocator allocator, const Type *type);
 
 /* A new buffer with the type and contents of `buffer`, whatever its layout. */

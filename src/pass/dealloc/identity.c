@@ -29,6 +29,25 @@ static bool has_address(const Body *body, const Root *root)
            !(root->has_unknown_input && body->has_shifts);
 }
 
+/* Merges that take one value of a junction, such as a loop's argument and its result, are tied to
+ * the first of them. */
+static void tie_merges(Arena *arena, const Body *body, uint32_t *ties)
+{
+    const Roots *roots = body->roots;
+    IndexMap first_with_inputs = {0};
+    for (uint32_t root = 0; root < roots->all.count; root++) {
+        if (root_at(roots, root)->kind != ROOT_MERGE)
+            continue;
+        uint32_t node = root_node(roots, root), meet = node_at(body->flow, node)->meet;
+        if (node_successors(body->flow, meet).count > 1 && meet != node) {
+            uint32_t *first = tn_index_map_slot(arena, &first_with_inputs,
+                                                pair_key(meet, root_at(roots, root)->place));
+            ties[root] = *first = *first ? *first : root;
+        }
+    }
+    tn_index_map_drop(arena, &first_with_inputs);
+}
+
 Identities tn_identities(Arena *arena, const Body *body, Terms *terms)
 {
     const Roots *roots = body->roots;
@@ -39,21 +58,11 @@ Identities tn_identities(Arena *arena, const Body *body, Terms *terms)
                       ARENA_ARRAY(arena, uint32_t, count),
                       .ties = ARENA_ARRAY(arena, uint32_t, count),
                       .has_addresses = true};
-    IndexMap first_with_inputs = {0};
     for (uint32_t root = 0; root < count; root++) {
         ids.classes[root] = ids.ties[root] = root;
         ids.has_addresses &= !root || has_address(body, root_at(roots, root));
-        const Node *node = root_at(roots, root)->kind == ROOT_MERGE
-                               ? node_at(body->flow, root_node(roots, root))
-                               : NULL;
-        if (node && node_successors(body->flow, node->meet).count > 1 &&
-            node->meet != root_node(roots, root)) {
-            uint32_t *first = tn_index_map_slot(arena, &first_with_inputs,
-                                                pair_key(node->meet, root_at(roots, root)->place));
-            ids.ties[root] = *first = *first ? *first : root;
-        }
     }
-    tn_index_map_drop(arena, &first_with_inputs);
+    tie_merges(arena, body, ids.ties);
     VEC_EACH(const Arc, feed, body->feeds)
         if (body->custody[feed->from].allocators)
             tn_set_unite(ids.classes, feed->from, feed->to);

@@ -1,0 +1,60 @@
+/* flow_query.c: answers questions about times and places in a finished flow graph. */
+#include "analysis/flow.h"
+
+OpId tn_flow_op_after(const Flow *flow, uint32_t time)
+{
+    const Moment *moment = &flow->moments.at[time];
+    if (time < node_at(flow, moment->node)->end)
+        return moment[1].op;
+    uint32_t after = flow->after_nodes[moment->op.index];
+    return after ? node_at(flow, after)->first : (OpId){0};
+}
+
+uint32_t tn_flow_end_of(const Flow *flow, OpId op)
+{
+    uint32_t after = flow->after_nodes[op.index];
+    return after ? node_at(flow, after)->start : flow->op_times[op.index];
+}
+
+uint32_t tn_flow_time_of(const Flow *flow, ValueId value)
+{
+    OpId op = value_defining_op(flow->unit, value);
+    if (EXISTS(op))
+        return tn_flow_end_of(flow, op);
+    return node_at(flow, flow->block_nodes[value_block(flow->unit, value).index])->start;
+}
+
+bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used)
+{
+    uint32_t home = node_of_time(flow, defined), here = node_of_time(flow, used);
+    if (defined > used || !dominates(&flow->tree, home, here))
+        return false;
+    const Scope *outer = node_at(flow, home)->scope, *inner = node_at(flow, here)->scope;
+    if (SAME(outer->region, inner->region))
+        return true;
+    if (node_at(flow, here)->kind == NODE_EMPTY_REGION)
+        inner = node_at(flow, inner->after)->scope;
+    return span_holds(outer->nest, inner->nest.first);
+}
+
+bool tn_flow_has_room(const Flow *flow, uint32_t time)
+{
+    const Node *run = node_at(flow, node_of_time(flow, time));
+    return run->kind != NODE_JUNCTION && !(run->closed && time == run->end);
+}
+
+bool tn_flow_passes(const Flow *flow, OpId op, uint32_t operand)
+{
+    uint32_t index = node_of_time(flow, flow->op_times[op.index]);
+    if (index == NO_NODE)
+        return false;
+    if (SAME(node_at(flow, index)->sender, op))
+        return span_holds(node_at(flow, index)->passed, operand);
+    if (!op_successor_count(flow->unit, op) ||
+        !EXISTS(node_at(flow, node_successors(flow, index).at[0])->sender))
+        return false;
+    VEC_EACH(const SuccessorDef, successor, op_def(flow->unit, op)->successors)
+        if (span_holds(tn_op_group(flow->unit, op, successor->operands), operand))
+            return true;
+    return false;
+}
