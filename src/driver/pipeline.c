@@ -96,6 +96,16 @@ size_t tn_options_span(const char *text, const char *stops)
     return (size_t)(at - text);
 }
 
+static const char *option_names(Arena *arena, const Pass *pass)
+{
+    const char *names = "none";
+    for (size_t i = 0; i < MAX_PASS_OPTIONS && pass->options[i].name; i++)
+        names =
+            tn_text_format(arena, "%s%s'%s'", i ? names : "", i ? ", " : "", pass->options[i].name)
+                .at;
+    return names;
+}
+
 static tn_status set_option(tn_pipeline *pipeline, Step *step, Text word)
 {
     tn_context *context = pipeline->owned.context;
@@ -112,8 +122,8 @@ static tn_status set_option(tn_pipeline *pipeline, Step *step, Text word)
         return option->kind == OPTION_TEXT ? TN_OK
                                            : read_number(context, option, value, &step->options[i]);
     }
-    return tn_refuse(context, "the pass '%s' has no option '%.*s'", step->pass->name,
-                     TEXT_ARG(name));
+    return tn_refuse(context, "the pass '%s' has no option '%.*s'; it takes %s", step->pass->name,
+                     TEXT_ARG(name), option_names(&pipeline->arena, step->pass));
 }
 
 static tn_status refuse_pass(tn_pipeline *pipeline, Text name)

@@ -14,3 +14,6 @@ func.func @through(%in: memref<64xf32>, %out: memref<64xf32>, %x: f32) {
   memref.copy %slot, %out : memref<64xf32> to memref<64xf32>
   return
 }
+
+// RUN: not tenure-opt %s --sroa=growth=8 2>&1 | FileCheck %s --check-prefix=SLIP
+// SLIP: has no option 'growth'; it takes 'max-growth'

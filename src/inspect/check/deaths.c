@@ -75,7 +75,7 @@ static OpId op_near(const Flow *flow, uint32_t time)
     return EXISTS(node->first) ? node->first : node_at(flow, node->scope->after)->op;
 }
 
-static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root)
+static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root, IndexList suspects)
 {
     Model *m = s->m;
     Bdd lost = but_not(m, but_not(m, now(m, STATE_BORN), now(m, STATE_GIVEN)),
@@ -86,7 +86,8 @@ static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root)
     if (!EXISTS(stop) || op_def(m->unit, stop)->is_users)
         tn_add_check(m, (Check){{FAULT_LEAK, !EXISTS(stop), op_near(m->flow, m->time), root},
                                 but_not(m, both(m, lost, unfreed), now(m, STATE_KEPT)),
-                                .subject = dying});
+                                .subject = dying,
+                                .suspects = suspects});
     Bdd is_over = but_not(m, tn_is_idle(m), any_live(s, VARIABLE_ADDRESS));
     tn_require(m, step, bdd_not(m->sets, both(m, lost, either(m, unfreed, is_over))));
 }
@@ -107,7 +108,7 @@ static void forget_dying(Sweep *s)
     Step step = tn_start_step(m);
     Bdd holders = BDD_FALSE;
     uint32_t root = 0;
-    bool loses_hold = false;
+    bool loses_hold = false, has_several_roots = false;
     bool is_gone = false; /* some variable no longer has the value that it died with */
     for (uint32_t i = 0; i < dying.count; i++) {
         const Variable *variable = &m->variables.at[dying.at[i]];
@@ -117,6 +118,7 @@ static void forget_dying(Sweep *s)
             node_at(m->flow, node_of_time(m->flow, variable->time))->start == variable->time &&
             variable->time != m->time;
         loses_hold |= variable->sort != VARIABLE_FLAG;
+        has_several_roots |= root && variable->root && variable->root != root;
         root = variable->root ? variable->root : root;
         is_gone |= lives_on;
         if (lives_on)
@@ -131,7 +133,8 @@ static void forget_dying(Sweep *s)
     if (dying.count)
         drop_dead(s);
     if (loses_hold)
-        check_leak(s, &step, is_gone ? BDD_FALSE : holders, root);
+        check_leak(s, &step, is_gone ? BDD_FALSE : holders, has_several_roots ? 0 : root,
+                   has_several_roots ? dying : (IndexList){0});
     tn_add_step(m, step);
 }
 

@@ -68,11 +68,10 @@ static bool has_birth(Path path)
 }
 
 /* `reached` has all the states that come to the step, and `faulty` those that are sure to fault. */
-static void report_with_path(Judge *j, const Step *step, Bdd reached, Bdd faulty)
+static void report_with_path(Judge *j, const Step *step, Charge charge, Bdd reached, Bdd faulty)
 {
     const Model *m = j->m;
     const Check *check = step->check;
-    Charge charge = check->charge;
     Arena *arena = j->q->checker->arena;
     Path path = tn_find_path(&j->search, step, faulty);
     Bdd subject = both(m, both(m, reached, j->own), check->subject);
@@ -97,17 +96,36 @@ static void report_with_path(Judge *j, const Step *step, Bdd reached, Bdd faulty
     tn_add_finding(j->q, charge, "the path to it may be one that no run takes", notes);
 }
 
+/* Narrows the states to those in which one suspect holds the buffer, and returns its root; or 0.
+ * A suspect that the states do not depend on has been forgotten already, and says nothing. */
+static uint32_t find_suspect(const Model *m, const Check *check, Bdd *states)
+{
+    for (uint32_t i = 0; i < check->suspects.count; i++) {
+        uint32_t variable = check->suspects.at[i];
+        Bdd held = both(m, *states, now(m, variable));
+        if (m->variables.at[variable].sort == VARIABLE_POINTER && held != BDD_FALSE &&
+            but_not(m, tn_bdd_and_forget(m->sets, held, BDD_TRUE, now(m, variable)), *states) !=
+                BDD_FALSE) {
+            *states = held;
+            return m->variables.at[variable].root;
+        }
+    }
+    return 0;
+}
+
 static void report(Judge *j, const Step *step, Bdd reached, Bdd faulty)
 {
     Charge charge = step->check->charge;
     Bdd sure = sure_part(j->m, step->check, faulty);
+    if (step->check->suspects.count)
+        charge.root = find_suspect(j->m, step->check, sure == BDD_FALSE ? &faulty : &sure);
     charge.is_sure = sure != BDD_FALSE;
     if (!tn_is_news(j->q, charge) ||
         (!charge.is_sure && unsaid_part(j->m, step->check, faulty) == BDD_FALSE))
         return;
     if (charge.is_sure && j->paths_left) {
         j->paths_left--;
-        report_with_path(j, step, reached, sure);
+        report_with_path(j, step, charge, reached, sure);
         return;
     }
     const char *reason = charge.is_sure ? "the function has too many findings to trace them all"

@@ -41,6 +41,8 @@ typedef struct {
     Bdd states;  /* that are at fault */
     Bdd subject; /* those that the check is about; if all are at fault, no path can be an excuse */
     OpRef inner; /* the op at fault, if it is in a callee */
+    IndexList
+        suspects; /* of a leak with no root: the variables that may have held the buffer last */
 } Check;
 
 /* A choice that the model leaves open, and that a run may not have. */
