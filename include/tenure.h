@@ -3,7 +3,8 @@
  * A context owns all that is made from it, and is used by one thread at a time; separate contexts
  * share nothing. No function prints, exits or aborts on input: problems go to the diagnostic
  * handler, just before the outermost call returns. Input that nests as deeply as is allowed needs a
- * stack of 8 MB. docs/api.md is the guide. */
+ * stack of 8 MB. A pointer may be NULL only where a comment says so, and attributes and types must
+ * be those of the context at hand. docs/api.md is the guide. */
 #ifndef TENURE_H
 #define TENURE_H
 
@@ -240,7 +241,7 @@ typedef struct {
 tn_status tn_edit_add_op(tn_block block, tn_op before, const tn_op_parts *parts, tn_op *op);
 tn_status tn_edit_move(tn_op op, tn_block block, tn_op before);
 
-/* With all that is in it. Its results must be unused. */
+/* With all that is in it. Its results must be unused, and the values in it used only there. */
 tn_status tn_edit_erase(tn_op op);
 
 /* Each adds to the end of its list. */
@@ -289,7 +290,8 @@ typedef bool (*tn_op_visitor)(void *user, const tn_op_listing *op);
 tn_status tn_module_effects(const tn_module *module, tn_op_visitor visitor, void *user);
 
 /* Analyses. One answers for each function until that is edited, and for none once a pass has run on
- * the module or anything outside its functions has been edited. A query is then refused. */
+ * the module, a hook has been added, or anything outside its functions has been edited. A query is
+ * then refused. A call is taken to do what its callee did when the analysis was made. */
 
 tn_status tn_analysis_create(tn_module *module, tn_analysis **analysis);
 void tn_analysis_destroy(tn_analysis *analysis);
@@ -453,6 +455,8 @@ enum { TN_NEVER = 1, TN_ALWAYS = 2 };
 tn_condition tn_condition_of(tn_ownership *state, tn_value flag); /* an i1 */
 tn_condition tn_condition_choose(tn_ownership *state, tn_condition test, tn_condition if_true,
                                  tn_condition if_false);
+
+/* It may fail to hold for one buffer that the function does not own, such as an argument. */
 tn_condition tn_condition_same_buffer(tn_ownership *state, tn_value a, tn_value b);
 
 /* A value through which the function may own a buffer. Of those that hold one buffer, one owns. */
@@ -466,7 +470,8 @@ typedef struct {
 /* Lists all that are live at the op, oldest first, and returns how many. It sweeps the function. */
 size_t tn_ownership_holders(tn_ownership *state, const tn_holder **holders);
 
-/* Cancels the free of an operand's buffer after the op, and returns when that would have run. */
+/* Cancels the free of an operand's buffer after the op, and returns when that would have run. A
+ * buffer that the op also uses in another way is not taken. */
 tn_condition tn_ownership_take(tn_ownership *state, size_t operand);
 
 /* Plans a free after the op, for a buffer that was taken. */

@@ -99,6 +99,11 @@ static void add_instance(Summaries *summaries, const Unit *u, OpId op, const Ins
         touch.symbol = tn_symbol_resolve(&summaries->calls.symbols, u, op, instance->symbol);
         touch.reach = EXISTS(touch.symbol.op) ? REACH_SYMBOL : REACH_MEMORY;
     }
+    /* A deallocator may give the op a copy to free, and the buffer then lives on. */
+    if (touch.deeds == DEED_FREES && op_def(u, op)->deallocator) {
+        touch.deeds |= DEED_READS;
+        touch.whole = false;
+    }
     add_touch(summaries, op, touch);
 }
 

@@ -194,6 +194,41 @@ tn_status tn_edit_move(tn_op op, tn_block block, tn_op before)
     return carry_out(&(Edit){op.unit, check_move, move_op, op, before, .block = block});
 }
 
+static bool is_used_outside(tn_value value, const IndexMap *inside)
+{
+    FOR_EACH_USE(use, (const Unit *)value.unit, (ValueId){value.id})
+        if (!tn_index_map_get(inside, use->user.index))
+            return true;
+    return false;
+}
+
+static bool defines_for_outside(tn_op op, const IndexMap *inside)
+{
+    bool found = false;
+    for (size_t i = 0; TN_EXISTS(tn_op_result(op, i)); i++)
+        found |= is_used_outside(tn_op_result(op, i), inside);
+    for (size_t region = 0; region < tn_op_region_count(op); region++) {
+        tn_block block = tn_op_first_block(op, region);
+        for (; block.unit == op.unit; block = tn_block_next(block))
+            for (size_t i = 0; TN_EXISTS(tn_block_argument(block, i)); i++)
+                found |= is_used_outside(tn_block_argument(block, i), inside);
+    }
+    return found;
+}
+
+/* Only IR that is invalid for now has such a use, as when an op has been moved out of a loop. */
+static bool has_uses_from_outside(tn_op root, Arena *scratch)
+{
+    IndexMap inside = {0};
+    for (tn_op op = root; TN_EXISTS(op); op = tn_walk_next(root, op))
+        if (op.unit == root.unit)
+            *tn_index_map_slot(scratch, &inside, op.id) = true;
+    for (tn_op op = root; TN_EXISTS(op); op = tn_walk_next(root, op))
+        if (op.unit == root.unit && defines_for_outside(op, &inside))
+            return true;
+    return false;
+}
+
 static const char *check_erasure(Edit *edit, Arena *scratch)
 {
     const Unit *u = edit->unit;
@@ -207,7 +242,9 @@ static const char *check_erasure(Edit *edit, Arena *scratch)
             return tn_text_format(scratch, "'%.*s' cannot be erased while its result #%u is used",
                                   TEXT_ARG(op_def(u, op)->name), i)
                 .at;
-    return NULL;
+    return has_uses_from_outside(edit->op, scratch)
+               ? "an op cannot be erased while a value in it is used outside it"
+               : NULL;
 }
 
 static void erase_op(Edit *edit, Arena *scratch)

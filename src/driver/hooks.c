@@ -72,6 +72,18 @@ void tn_hooks_forget(Module *module)
                 tn_op_set_def(*unit, op, op_def(*unit, op)->base);
 }
 
+/* The op may free or make a buffer where its definition does not say so. An effect on a resource of
+ * its own keeps passes from erasing, merging or hoisting it. */
+static void give_deallocator(Registry *registry, OpDef *variant, const Deallocator *deallocator)
+{
+    variant->deallocator = deallocator;
+    variant->traits &= ~(uint32_t)TRAIT_SPECULATABLE;
+    variant->safe = (Call){0};
+    const Resource *ownership = tn_registry_resource(registry, text_of("ownership"));
+    if (variant->traits & TRAIT_EFFECTS_KNOWN)
+        VEC_PUSH(&registry->arena, variant->effects, (Effect){EFFECT_WRITE, .resource = ownership});
+}
+
 static const OpDef *read_variant(tn_context *context, Arena *scratch, const OpDef *base,
                                  const Hooks *hooks, const char *answer)
 {
@@ -81,8 +93,8 @@ static const OpDef *read_variant(tn_context *context, Arena *scratch, const OpDe
     OpDef *variant = tn_keep_source(context, &input, &source) == TN_OK
                          ? tn_registry_variant(context_registry(&context->ctx), base, source)
                          : NULL;
-    if (variant)
-        variant->deallocator = hooks->deallocator;
+    if (variant && hooks->deallocator)
+        give_deallocator(context_registry(&context->ctx), variant, hooks->deallocator);
     return variant;
 }
 

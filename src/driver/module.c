@@ -87,11 +87,14 @@ tn_status tn_module_settle(const tn_module *module)
     bool must_ask = own->hooks_asked != context->hooks_added;
     if (must_ask)
         tn_hooks_forget(&own->module);
-    if (own->needs_verifying && !tn_verify(&context->ctx, &own->module, tn_spell))
-        return TN_INVALID;
-    own->needs_verifying = false;
-    tn_status status = must_ask ? tn_hooks_ask(context, &own->module) : TN_OK;
+    own->needs_verifying =
+        own->needs_verifying && !tn_verify(&context->ctx, &own->module, tn_spell);
+    tn_status status = own->needs_verifying ? TN_INVALID : TN_OK;
+    if (must_ask && status == TN_OK)
+        status = tn_hooks_ask(context, &own->module);
     own->hooks_asked = status == TN_OK ? context->hooks_added : 0;
+    if (must_ask && status != TN_OK) /* ops have lost what their hooks said */
+        tn_module_note_change(own, NULL);
     return status;
 }
 

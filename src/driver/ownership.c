@@ -9,11 +9,16 @@ typedef struct {
     void *user;
 } HostDeallocator;
 
+typedef struct {
+    TermId term;
+    bool is_late; /* it depends on a result of the op */
+} Condition;
+
 struct tn_ownership {
     const Turn *turn;
     Unit *unit;
     Arena *arena;
-    TermIds conditions; /* a tn_condition is a place here, plus one */
+    VEC(Condition) conditions; /* a tn_condition is a place here, plus one */
     tn_status status;
 };
 
@@ -26,15 +31,16 @@ typedef struct Request {
     tn_condition conditions[3];
 
     TermId terms[3]; /* those behind the conditions */
+    bool is_late;    /* any of them is */
     tn_condition answer;
     tn_holder *holders;
 } Request;
 
-static tn_condition condition_for(tn_ownership *state, TermId term)
+static tn_condition condition_for(tn_ownership *state, TermId term, bool is_late)
 {
     if (term_is_constant(term))
         return SAME(term, TERM_TRUE) ? TN_ALWAYS : TN_NEVER;
-    VEC_PUSH(state->arena, state->conditions, term);
+    VEC_PUSH(state->arena, state->conditions, (Condition){term, is_late});
     return state->conditions.count;
 }
 
@@ -50,9 +56,13 @@ static tn_status serve(tn_context *context, void *data)
     (void)context;
     Request *request = data;
     tn_ownership *state = request->state;
-    for (size_t i = 0; i < COUNT_OF(request->conditions); i++)
-        if (request->conditions[i] && request->conditions[i] <= state->conditions.count)
-            request->terms[i] = state->conditions.at[request->conditions[i] - 1];
+    for (size_t i = 0; i < COUNT_OF(request->conditions); i++) {
+        if (request->conditions[i] && request->conditions[i] <= state->conditions.count) {
+            Condition given = state->conditions.at[request->conditions[i] - 1];
+            request->terms[i] = given.term;
+            request->is_late |= given.is_late;
+        }
+    }
     const char *problem = request->serve(request, state->turn->o);
     if (problem)
         report(state, problem);
@@ -75,8 +85,8 @@ static void run_hook(const Deallocator *self, const Turn *turn)
     if (context->hook_status != TN_OK)
         return;
     tn_ownership state = {turn, u, .arena = tn_scratch_open(u->ctx)};
-    VEC_PUSH(state.arena, state.conditions, TERM_FALSE);
-    VEC_PUSH(state.arena, state.conditions, TERM_TRUE);
+    VEC_PUSH(state.arena, state.conditions, (Condition){TERM_FALSE, false});
+    VEC_PUSH(state.arena, state.conditions, (Condition){TERM_TRUE, false});
     tn_status status = host->hook(host->user, handle_of_op(u, turn->op), &state);
     if (state.status == TN_OUT_OF_MEMORY)
         tn_heap_exhausted(&u->ctx->heap);
@@ -93,6 +103,12 @@ const Deallocator *tn_deallocator_new(tn_context *context, tn_deallocation_hook 
 }
 
 static const char NO_CONDITION[] = "gives a condition that it was not given in this call";
+static const char TOO_LATE[] = "gives the op a condition that depends on the op's own results";
+
+static bool is_own_result(const tn_ownership *state, tn_value value)
+{
+    return tn_value_op(value).id == state->turn->op.index;
+}
 
 /* None unless the value could be used just after the op. */
 static ValueId value_in_scope(const tn_ownership *state, tn_value handle)
@@ -109,7 +125,8 @@ static const char *of_flag(Request *request, Ownership *o)
     ValueId flag = value_in_scope(request->state, request->values[0]);
     if (!EXISTS(flag) || value_type(u, flag) != u->ctx->bool_type)
         return "takes a condition from what is not an i1 in scope";
-    request->answer = condition_for(request->state, tn_term_value(&o->terms, flag));
+    request->answer = condition_for(request->state, tn_term_value(&o->terms, flag),
+                                    is_own_result(request->state, request->values[0]));
     return NULL;
 }
 
@@ -123,8 +140,8 @@ static const char *choose(Request *request, Ownership *o)
     const TermId *terms = request->terms;
     if (!EXISTS(terms[0]) || !EXISTS(terms[1]) || !EXISTS(terms[2]))
         return NO_CONDITION;
-    request->answer =
-        condition_for(request->state, tn_term_choice(&o->terms, terms[0], terms[1], terms[2]));
+    request->answer = condition_for(
+        request->state, tn_term_choice(&o->terms, terms[0], terms[1], terms[2]), request->is_late);
     return NULL;
 }
 
@@ -140,7 +157,8 @@ static const char *compare(Request *request, Ownership *o)
     uint32_t b = root_of(o->body->roots, value_in_scope(request->state, request->values[1]));
     if (!a || !b)
         return "compares what are not two buffers in scope";
-    request->answer = condition_for(request->state, tn_same_buffer(&o->identities, a, b));
+    bool is_late = root_at(o->body->roots, a > b ? a : b)->time == request->state->turn->time;
+    request->answer = condition_for(request->state, tn_same_buffer(&o->identities, a, b), is_late);
     return NULL;
 }
 
@@ -157,8 +175,9 @@ static const char *list_holders(Request *request, Ownership *o)
     VEC_EACH(const Holder, holder, holders) {
         tn_holder *shown = &request->holders[request->index++];
         shown->value = handle_of_value(state->unit, root_at(o->body->roots, holder->root)->value);
-        shown->owns = condition_for(state, holder->owns);
-        shown->is_freed = condition_for(state, holder->is_freed);
+        shown->owns = condition_for(state, holder->owns, is_own_result(state, shown->value));
+        shown->is_freed =
+            condition_for(state, holder->is_freed, is_own_result(state, shown->value));
         shown->is_live = holder->is_live;
     }
     return NULL;
@@ -198,7 +217,7 @@ static const char *take(Request *request, Ownership *o)
     if (!operand_root(request, o))
         return NO_BUFFER;
     TermId taken = tn_turn_take(request->state->turn, (uint32_t)request->index);
-    request->answer = condition_for(request->state, taken);
+    request->answer = condition_for(request->state, taken, false);
     return NULL;
 }
 
@@ -212,8 +231,7 @@ static const char *add_free(Request *request, Ownership *o)
     uint32_t root = operand_root(request, o);
     if (!root || !EXISTS(request->terms[0]))
         return root ? NO_CONDITION : NO_BUFFER;
-    if (is_managed(o, root))
-        tn_ownership_add_free(o, request->state->turn->time, root, request->terms[0]);
+    tn_turn_free(request->state->turn, root, request->terms[0]);
     return NULL;
 }
 
@@ -229,6 +247,10 @@ static const char *copy_unless(Request *request, Ownership *o)
     TermId owned = request->terms[0];
     if (!root || !EXISTS(owned))
         return root ? NO_CONDITION : NO_BUFFER;
+    if (request->is_late)
+        return TOO_LATE;
+    if (tn_turn_copies(turn, operand))
+        return "asks twice for a copy of one operand";
     Allocator allocator = tn_turn_allocator(turn, operand);
     if (!SAME(owned, TERM_TRUE) &&
         !tn_can_duplicate(o->body->unit->ctx, allocator, operand_type(request)))
@@ -249,6 +271,8 @@ static const char *pass_flag(Request *request, Ownership *o)
         return "passes a condition in an operand that is not an i1";
     if (!EXISTS(request->terms[0]))
         return NO_CONDITION;
+    if (request->is_late)
+        return TOO_LATE;
     VEC_PUSH(o->body->arena, o->flags,
              (PlannedFlag){request->state->turn->op, (uint32_t)request->index, request->terms[0]});
     return NULL;
@@ -266,7 +290,7 @@ static const char *adopt(Request *request, Ownership *o)
     uint32_t root = root_of(o->body->roots, result);
     if (!root || !SAME(root_at(o->body->roots, root)->value, result) ||
         !(o->body->custody[root].flags & CUSTODY_ADOPTED))
-        return "adopts a result that is not a memref of no declared origin";
+        return "adopts a result that is not a memref of no declared origin, or is a task's";
     if (!EXISTS(request->terms[0]))
         return NO_CONDITION;
     tn_turn_adopt(turn, root, request->terms[0]);

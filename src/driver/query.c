@@ -18,6 +18,7 @@ struct tn_analysis {
     tn_module *module;
     tn_analysis *next, **link;
     uint64_t changes; /* the module's count, at the start */
+    uint32_t hooks;   /* how many the context had then */
     bool spoiled;     /* memory ran out in a query, which may have left anything half done */
     Arena arena;
     Summaries *summaries;
@@ -39,8 +40,9 @@ static tn_status create(tn_context *context, void *data)
     if (status != TN_OK)
         return status;
     tn_analysis *analysis = creation->made = tn_heap_alloc(&context->ctx.heap, sizeof *analysis);
-    *analysis = (tn_analysis){module, module->analyses, &module->analyses, module->changes,
-                              .arena.heap = &context->ctx.heap};
+    *analysis =
+        (tn_analysis){module,          module->analyses,     &module->analyses,
+                      module->changes, context->hooks_added, .arena.heap = &context->ctx.heap};
     if (analysis->next)
         analysis->next->link = &analysis->next;
     module->analyses = analysis;
@@ -90,7 +92,8 @@ static tn_status check_unit(const Query *query, const Unit *u)
     if (module_of(u) != analysis->module)
         return refuse(query, "the analysis is of another module");
     if (analysis->module->spoiled || analysis->module->last_upheaval > analysis->changes ||
-        u->host_edit > analysis->changes)
+        u->host_edit > analysis->changes ||
+        analysis->module->owned.context->hooks_added != analysis->hooks)
         return refuse(query, "the analysis is out of date; ask first, and edit afterwards");
     return TN_OK;
 }

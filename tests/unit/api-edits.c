@@ -162,6 +162,19 @@ static void an_edit_that_is_refused_changes_nothing(void **state)
     assert_prints(module, 0, before.text);
 }
 
+static void an_op_is_not_erased_from_under_a_use(void **state)
+{
+    Log log = {0};
+    tn_module *module = parse(logged_context(state, &log), PROGRAM, TN_OK);
+    tn_op test = find_op(module, "scf.if", 0), jump = find_op(module, "cf.br", 0);
+    tn_value passed = tn_op_operand(jump, 0);
+    OK(tn_edit_set_operand(jump, 0, tn_op_result(find_op(module, "arith.muli", 0), 0)));
+    REFUSED(log, tn_edit_erase(test), "used outside it");
+    OK(tn_edit_set_operand(jump, 0, passed));
+    OK(tn_edit_erase(test));
+    OK(tn_module_verify(module));
+}
+
 static void what_is_erased_reads_as_none(void **state)
 {
     Log log = {0};
@@ -268,6 +281,7 @@ int main(void)
         TEST(a_function_can_be_built_from_nothing),
         TEST(invalid_ir_is_reported_at_its_next_use_and_can_be_mended),
         TEST(an_edit_that_is_refused_changes_nothing),
+        TEST(an_op_is_not_erased_from_under_a_use),
         TEST(what_is_erased_reads_as_none),
         TEST(regions_nest_only_as_deep_as_the_parser_allows),
         TEST(random_edits_end_in_an_error_or_in_ir_that_can_be_read_back),

@@ -18,6 +18,17 @@ static const char DIALECT[] = "tenure-ops 1\n"
                               "  result is_new = i1\n"
                               "  writes anything\n"
                               "}\n"
+                              "op swap {\n"
+                              "  operand sent other: memref\n"
+                              "  frees sent on heap\n"
+                              "  reads other stage 1\n"
+                              "}\n"
+                              "op peek {\n"
+                              "  operand asks = i1\n"
+                              "  result buffer: memref\n"
+                              "  result is_new = i1\n"
+                              "  reads anything\n"
+                              "}\n"
                               "op end {\n"
                               "  is terminator\n"
                               "}\n";
@@ -228,6 +239,104 @@ static void an_adopted_result_is_freed_and_returned_under_its_flag(void **state)
     assert_prints(module, 0, "scf.if %fresh -> (memref<i8>) {\n    scf.yield %m");
 }
 
+static tn_module *after_passes(tn_context *context, const char *passes, const char *text)
+{
+    tn_module *module = parse(context, text, TN_OK);
+    OK(run_passes(context, module, passes));
+    return module;
+}
+
+static void a_buffer_that_the_op_also_reads_is_not_taken(void **state)
+{
+    Log log = {0};
+    tn_context *context = with_dialect(state, &log);
+    OK(tn_context_hook_deallocation(context, "my.swap", take_over, NULL));
+    tn_module *module = after_passes(
+        context, "builtin.module(buffer-deallocation-pipeline,verify-memory{unproved=fail})",
+        "!m = memref<i8>\n"
+        "func.func @twice() {\n"
+        "  %a = memref.alloc() : !m\n"
+        "  \"my.swap\"(%a, %a) : (!m, !m) -> ()\n"
+        "  return\n"
+        "}\n"
+        "func.func @sometimes(%c: i1, %in: !m) {\n"
+        "  %b = memref.alloc() : !m\n"
+        "  %m = arith.select %c, %b, %in : !m\n"
+        "  \"my.swap\"(%b, %m) : (!m, !m) -> ()\n"
+        "  return\n"
+        "}");
+    assert_prints(module, 0, "memref.dealloc %a");
+    assert_prints(module, 0, "scf.if %c {\n    memref.dealloc %b");
+}
+
+static void a_store_outlives_the_free_of_a_copy(void **state)
+{
+    Log log = {0};
+    tn_context *context = with_dialect(state, &log);
+    OK(tn_context_hook_deallocation(context, "my.swap", take_over, NULL));
+    tn_module *module = after_passes(context, "builtin.module(affine-scalrep,cse,canonicalize)",
+                                     "!m = memref<8xi8>\n"
+                                     "func.func @f(%x: i8, %i: index, %j: index, %in: !m) -> i8 {\n"
+                                     "  %a = memref.alloc() : !m\n"
+                                     "  memref.store %x, %a[%i] : !m\n"
+                                     "  \"my.swap\"(%a, %in) : (!m, !m) -> ()\n"
+                                     "  %y = memref.load %a[%j] : !m\n"
+                                     "  return %y : i8\n"
+                                     "}");
+    assert_prints(module, 0, "memref.store %x, %a");
+}
+
+static void hooked_ops_are_not_merged_after_their_frees_are_placed(void **state)
+{
+    Log log = {0};
+    tn_context *context = with_dialect(state, &log);
+    OK(tn_context_hook_deallocation(context, "my.peek", adopt_if_new, NULL));
+    tn_module *module =
+        after_passes(context, "builtin.module(buffer-deallocation-pipeline,cse,canonicalize)",
+                     "func.func @f(%c: i1) -> (i8, i8) {\n"
+                     "  %a, %first = \"my.peek\"(%c) : (i1) -> (memref<i8>, i1)\n"
+                     "  %b, %second = \"my.peek\"(%c) : (i1) -> (memref<i8>, i1)\n"
+                     "  %x = memref.load %a[] : memref<i8>\n"
+                     "  %y = memref.load %b[] : memref<i8>\n"
+                     "  return %x, %y : i8, i8\n"
+                     "}");
+    assert_prints(module, 0, "scf.if %second {\n    memref.dealloc %b");
+}
+
+static tn_status pass_own_result(void *user, tn_op op, tn_ownership *state)
+{
+    (void)user;
+    tn_condition is_new = tn_condition_of(state, tn_op_result(op, 1));
+    tn_ownership_pass(state, 0, tn_condition_choose(state, is_new, TN_NEVER, TN_ALWAYS));
+    return TN_OK;
+}
+
+static void an_op_cannot_be_told_what_only_it_knows(void **state)
+{
+    Log log = {0};
+    tn_context *context = with_dialect(state, &log);
+    OK(tn_context_hook_deallocation(context, "my.peek", pass_own_result, NULL));
+    tn_module *module = parse(context,
+                              "func.func @f(%c: i1) {\n"
+                              "  %a, %new = \"my.peek\"(%c) : (i1) -> (memref<i8>, i1)\n"
+                              "  return\n"
+                              "}",
+                              TN_OK);
+    REFUSED(log, run_passes(context, module, DEALLOCATION), "the op's own results");
+}
+
+static void an_analysis_ends_when_hooks_change_what_ops_do(void **state)
+{
+    Log log = {0};
+    tn_context *context = with_dialect(state, &log);
+    tn_module *module = touching(context, "writes buffer");
+    tn_analysis *analysis = NULL;
+    OK(tn_analysis_create(module, &analysis));
+    OK(tn_context_hook_effects(context, "my.touch", mode_of, NULL));
+    REFUSED(log, tn_query_effects(analysis, find_op(module, "my.touch", 0), &(tn_op_listing){0}),
+            "out of date");
+}
+
 static tn_status misbehave(void *fault, tn_op op, tn_ownership *state)
 {
     switch (*(const int *)fault) {
@@ -248,6 +357,10 @@ static tn_status misbehave(void *fault, tn_op op, tn_ownership *state)
     case 5:
         tn_condition_of(state, tn_op_operand(op, 0));
         break;
+    case 6:
+        tn_ownership_copy_unless(state, 0, TN_NEVER);
+        tn_ownership_copy_unless(state, 0, TN_NEVER);
+        break;
     default:
         tn_condition_same_buffer(state, tn_op_operand(op, 0), (tn_value){0});
     }
@@ -262,6 +375,7 @@ static void a_hook_that_goes_wrong_fails_the_pass(void **state)
                                            "operand that is not an i1",
                                            "no declared origin",
                                            "not an i1 in scope",
+                                           "twice for a copy",
                                            "not two buffers"};
     Log log = {0};
     int fault = 0;
@@ -285,6 +399,11 @@ int main(void)
         TEST(a_hook_sees_who_holds_what),
         TEST(placement_leaves_on_the_heap_what_a_hook_may_take),
         TEST(an_adopted_result_is_freed_and_returned_under_its_flag),
+        TEST(a_buffer_that_the_op_also_reads_is_not_taken),
+        TEST(a_store_outlives_the_free_of_a_copy),
+        TEST(hooked_ops_are_not_merged_after_their_frees_are_placed),
+        TEST(an_op_cannot_be_told_what_only_it_knows),
+        TEST(an_analysis_ends_when_hooks_change_what_ops_do),
         TEST(a_hook_that_goes_wrong_fails_the_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -77,7 +77,7 @@ static void start_root(Body *body, uint32_t index)
 }
 
 /* A hook may say that a result of no declared origin is new. Its uses have been followed by now as
- * those of any such result, which may be a view of an operand. */
+ * those of any such result, which may be a view of an operand. A task may not have made it yet. */
 static void offer_for_adoption(Body *body)
 {
     const Unit *u = body->unit;
@@ -86,7 +86,8 @@ static void offer_for_adoption(Body *body)
         OpId op = root_op(body->roots, index);
         const Type *type = value_type(u, root->value);
         if (root->kind != ROOT_OUTSIDE || !EXISTS(op) || !op_def(u, op)->deallocator ||
-            !type_is_memref(type) || tn_root_alias(body->roots, index))
+            !type_is_memref(type) || tn_root_alias(body->roots, index) ||
+            task_completion(&body->tasks, op))
             continue;
         root->kind = ROOT_ALLOCATION;
         root->resource = tn_heap_allocator(u->ctx, type).resource;

@@ -11,7 +11,7 @@ void tn_give_turn(Ownership *o, uint32_t time)
     OpId op =
         node->kind == NODE_AFTER && time == node->start ? node->op : flow->moments.at[time].op;
     const Deallocator *deallocator = EXISTS(op) ? op_def(flow->unit, op)->deallocator : NULL;
-    if (deallocator && tn_flow_end_of(flow, op) == time && tn_flow_has_room(flow, time))
+    if (deallocator && tn_flow_end_of(flow, op) == time)
         deallocator->run(deallocator, &(Turn){o, op, time});
 }
 
@@ -73,21 +73,60 @@ Allocator tn_turn_allocator(const Turn *turn, uint32_t operand)
                    : tn_heap_allocator(u->ctx, type);
 }
 
+/* It reads all the root's uses, but is asked only where the root dies. */
+static bool is_used_twice(const Turn *turn, uint32_t root)
+{
+    IndexList times = list_of(&turn->o->uses, root);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < times.count; i++)
+        count += times.at[i] == turn->time;
+    return count > 1;
+}
+
+/* When the op needs the root's buffer in another way too: as another operand, or in its regions. */
+static TermId is_shared(const Turn *turn, uint32_t root)
+{
+    Ownership *o = turn->o;
+    IndexList dying = list_of(&o->deaths, turn->time);
+    TermId shared = is_used_twice(turn, root) ? TERM_TRUE : TERM_FALSE;
+    for (uint32_t i = 0; i < dying.count; i++)
+        if (dying.at[i] != root && root_at(o->body->roots, dying.at[i])->time < turn->time)
+            shared = term_or(&o->terms, shared, tn_same_buffer(&o->identities, root, dying.at[i]));
+    return shared;
+}
+
 TermId tn_turn_take(const Turn *turn, uint32_t operand)
 {
     const Body *body = turn->o->body;
     uint32_t root = root_of(body->roots, op_operand(body->unit, turn->op, operand));
     Allocator allocator = tn_turn_allocator(turn, operand);
     PlannedFrees frees = frees_after_op(turn);
+    Terms *terms = &turn->o->terms;
     TermId taken = TERM_FALSE;
     VEC_EACH(PlannedFree, planned, frees) {
         if (planned->root == root &&
             allocator_equal(body->conventions->allocators.at[planned->allocator], allocator)) {
-            taken = term_or(&turn->o->terms, planned->condition, taken);
-            planned->condition = TERM_FALSE;
+            TermId shared = is_shared(turn, root);
+            taken = term_or(terms, tn_term_choice(terms, shared, TERM_FALSE, planned->condition),
+                            taken);
+            planned->condition = term_and(terms, shared, planned->condition);
         }
     }
     return taken;
+}
+
+void tn_turn_free(const Turn *turn, uint32_t root, TermId condition)
+{
+    if (is_managed(turn->o, root) && tn_flow_has_room(turn->o->body->flow, turn->time))
+        tn_ownership_add_free(turn->o, turn->time, root, condition);
+}
+
+bool tn_turn_copies(const Turn *turn, uint32_t operand)
+{
+    for (uint32_t i = turn->o->copies.count; i-- && SAME(turn->o->copies.at[i].op, turn->op);)
+        if (turn->o->copies.at[i].operand == operand)
+            return true;
+    return false;
 }
 
 void tn_turn_adopt(const Turn *turn, uint32_t root, TermId owned)
@@ -100,5 +139,5 @@ void tn_turn_adopt(const Turn *turn, uint32_t root, TermId owned)
         if (planned->root == root)
             planned->condition = TERM_FALSE;
     if (dies_here(turn, root))
-        tn_ownership_add_free(turn->o, turn->time, root, owned);
+        tn_turn_free(turn, root, owned);
 }

@@ -30,8 +30,15 @@ Holders tn_turn_holders(const Turn *turn, Arena *arena);
 /* What the op gives the operand back to: as it declares, or else the heap. */
 Allocator tn_turn_allocator(const Turn *turn, uint32_t operand);
 
-/* Cancels the operand's free, where that allocator would do it. Returns when it would have run. */
+/* Cancels the operand's free, where that allocator would do it and the op has no other use for the
+ * buffer. Returns when it would have run. */
 TermId tn_turn_take(const Turn *turn, uint32_t operand);
+
+/* Plans a free after the op, if anything can follow it. */
+void tn_turn_free(const Turn *turn, uint32_t root, TermId condition);
+
+/* Whether a copy is planned for the operand already. */
+bool tn_turn_copies(const Turn *turn, uint32_t operand);
 
 /* For a root that is CUSTODY_ADOPTED. */
 void tn_turn_adopt(const Turn *turn, uint32_t root, TermId owned);

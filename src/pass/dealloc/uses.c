@@ -201,7 +201,7 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand, u
         note_free(body, root, op, freeing);
         return;
     }
-    if (frees_blindly(def))
+    if (frees_blindly(def) && !def->deallocator)
         body->custody[root].flags |= CUSTODY_RELEASED;
     tn_use_by_op(body, root, op);
     if (ref_exists(def->callee)) {
