@@ -19,8 +19,9 @@ class CheckError(Exception):
 
 
 def attempt(command: Sequence[str], text: str = "") -> subprocess.CompletedProcess[str]:
-    run: Callable[..., subprocess.CompletedProcess[str]]
-    run = answers.remembered if command[0] in ORACLES else subprocess.run
+    run: Callable[..., subprocess.CompletedProcess[str]] = subprocess.run
+    if command[0] in ORACLES:
+        run = answers.remembered
     return run(
         command, input=text, capture_output=True, encoding="utf-8", errors="replace", check=False
     )
