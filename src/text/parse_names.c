@@ -79,11 +79,12 @@ static ALWAYS_INLINE Entry entry_for(const Parser *p, Text name)
     return (Entry){key, .hash = (uint32_t)hash_mix(hash_mix(0, hash), 0) + ending};
 }
 
-static ALWAYS_INLINE const Entry *find(const Parser *p, const Entry *wanted)
+/* Among the entries after `start`. */
+static ALWAYS_INLINE const Entry *find(const Parser *p, const Entry *wanted, uint32_t start)
 {
     const NameScopes *names = p->names;
     Key key = wanted->key;
-    for (uint32_t at = names->buckets[wanted->hash & names->mask]; at > names->unit_start;
+    for (uint32_t at = names->buckets[wanted->hash & names->mask]; at > start;
          at = names->entries.at[at].older) {
         const Entry *entry = &names->entries.at[at];
         if (entry->key.tail == key.tail && entry->key.size == key.size &&
@@ -142,7 +143,7 @@ bool tn_names_close(Parser *p, NameScope scope)
 BlockId tn_block_named(Parser *p, Text name)
 {
     Entry made = entry_for(p, name);
-    const Entry *entry = find(p, &made);
+    const Entry *entry = find(p, &made, p->names->unit_start);
     made.count = IS_BLOCK | p->region.index;
     if (entry && entry->count == made.count)
         return (BlockId){entry->id};
@@ -223,7 +224,7 @@ ValueId tn_look_up_value(Parser *p, ValueRef ref, const Type *type)
     if (p->failed)
         return (ValueId){0};
     Entry wanted = entry_for(p, ref.name);
-    const Entry *entry = find(p, &wanted);
+    const Entry *entry = find(p, &wanted, p->names->unit_start);
     if (!entry)
         return type || undefined_value(p, ref) ? use_before_definition(p, ref, type) : (ValueId){0};
     ValueId value = {entry->id + ref.number};
@@ -260,10 +261,11 @@ static bool settle_pending(Parser *p, Text name, ValueId first, uint32_t count)
     return true;
 }
 
+/* As in MLIR, not even a function may reuse a name from around it. */
 bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool packed)
 {
     Entry made = entry_for(p, name);
-    const Entry *earlier = find(p, &made);
+    const Entry *earlier = find(p, &made, 0);
     if (earlier) {
         tn_parse_error(p, name.at - 1, "'%%%.*s' is already defined", TEXT_ARG(name));
         tn_report(&p->ctx->diagnostics, SEVERITY_NOTE, p->module->source, earlier->key.offset,

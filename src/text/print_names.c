@@ -34,16 +34,18 @@ static void index_names(UnitNames *names)
             take(names, block_at(u, block)->name);
 }
 
-/* A new name must not be one that a unit inside this one has, either. */
-static void take_inner_names(UnitNames *names, const Unit *u)
+/* A name must not be one that a unit inside this one has, either. */
+static void add_inner_names(Arena *arena, TextMap *map, const Unit *u)
 {
     FOR_EACH_OP_IN_UNIT(op, u) {
         const Unit *inner = op_extra(u, op)->body;
-        for (ValueId value = {1}; inner && value.index < inner->values.limit; value.index++)
-            if (value_at(inner, value)->settled)
-                take(names, value_at(inner, value)->name);
+        for (ValueId value = {1}; inner && value.index < inner->values.limit; value.index++) {
+            const Value *node = value_at(inner, value);
+            if (node->settled)
+                *tn_text_map_slot(arena, map, name_at(node->name)) = node->name;
+        }
         if (inner)
-            take_inner_names(names, inner);
+            add_inner_names(arena, map, inner);
     }
 }
 
@@ -74,7 +76,7 @@ static const char *choose(UnitNames *names, const char *wanted)
 {
     Text stem = wanted && !is_digit(*wanted) ? name_at(wanted) : text_of(""), name = stem;
     if (!names->counters.count)
-        take_inner_names(names, names->unit);
+        add_inner_names(names->arena, &names->taken, names->unit);
     const void **slot = tn_text_map_slot(names->arena, &names->counters, stem);
     bool try_bare = !*slot && stem.size;
     if (!*slot)
@@ -211,6 +213,8 @@ static void rename_shadowed(UnitNames *names)
         return;
     index_names(names);
     TextMap first_with_name = {0};
+    if (u->moved_regions && u->has_inner_units && u->values.limit > 1)
+        add_inner_names(names->arena, &first_with_name, u);
     for (ValueId id = {1}; id.index < u->values.limit; id.index++) {
         const Value *value = value_at(u, id);
         BlockId block = value->settled ? value_block(u, id) : (BlockId){0};

@@ -7,6 +7,22 @@ func.func @f(%i: i32, %c: i1) {
 
 // -----
 
+%i = "my.op"() : () -> i32
+// expected-error @+1 {{'%i' is already defined}}
+func.func @f(%i: i32) {
+  return
+}
+
+// -----
+
+%i = "my.op"() : () -> i32
+module {
+  // expected-error @+1 {{'%i' is already defined}}
+  %i = "my.op"() : () -> i32
+}
+
+// -----
+
 func.func @f(%i: i32, %c: i1) {
   // expected-error @+1 {{'%i' is already defined}}
   %i = "my.op"() : () -> i32

@@ -272,6 +272,21 @@ static void random_edits_end_in_an_error_or_in_ir_that_can_be_read_back(void **s
     assert_in_range(valid, ROUNDS / 10, ROUNDS - ROUNDS / 10);
 }
 
+static void a_moved_function_and_the_values_around_it_keep_apart(void **state)
+{
+    tn_context *context = ((Fixture *)*state)->context;
+    tn_module *module = parse(context,
+                              "func.func @f(%a: i32) { return }\n"
+                              "%a = arith.constant 1 : i32",
+                              TN_OK);
+    tn_op function = find_op(module, "func.func", 0);
+    OK(tn_edit_move(function, tn_op_block(function), AT_END));
+    Log printed = {0};
+    OK(tn_module_print(module, 0, append, &printed));
+    assert_holds(printed.text, "%a_0 = arith.constant");
+    parse(context, printed.text, TN_OK);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +298,7 @@ int main(void)
         TEST(an_edit_that_is_refused_changes_nothing),
         TEST(an_op_is_not_erased_from_under_a_use),
         TEST(what_is_erased_reads_as_none),
+        TEST(a_moved_function_and_the_values_around_it_keep_apart),
         TEST(regions_nest_only_as_deep_as_the_parser_allows),
         TEST(random_edits_end_in_an_error_or_in_ir_that_can_be_read_back),
     };
