@@ -94,7 +94,7 @@ static const Type *make_shaped(Context *ctx, AttrKind kind, const tn_attr_parts 
     const Attr *space = parts->item_count ? attr_behind(parts->items[1]) : NULL;
     bool layout_fits = attr_is_layout(layout) ? layout_rank(layout) == rank
                                               : !layout || layout->kind == ATTR_OPAQUE;
-    return layout_fits && !attr_is_layout(space)
+    return layout_fits && attr_can_be_space(space)
                ? tn_memref_type(ctx, element, parts->numbers, rank, layout, space)
                : NULL;
 }
@@ -172,7 +172,7 @@ static const Attr *make(Context *ctx, const tn_attr_parts *parts)
     case TN_STRING_ATTR:
         return tn_string_attr(ctx, text);
     case TN_SYMBOL_ATTR:
-        return text.size ? tn_symbol_attr(ctx, text) : NULL;
+        return tn_symbol_attr(ctx, text);
     case TN_ARRAY_ATTR:
         return make_list(ctx, ATTR_ARRAY, parts);
     case TN_NUMBERS_ATTR:

@@ -11,6 +11,13 @@ const Type *tn_function_type(Context *ctx, Types inputs, Types results);
 const Type *tn_shaped_type(Context *ctx, AttrKind kind, const Type *element, const int64_t *sizes,
                            uint32_t rank);
 
+/* NULL is the default space. */
+static inline bool attr_can_be_space(const Attr *attr)
+{
+    return !attr || attr->kind == ATTR_INTEGER || attr->kind == ATTR_STRING ||
+           attr->kind == ATTR_DICT || attr->kind == ATTR_OPAQUE;
+}
+
 /* An identity layout and the integer memory space 0 are dropped. */
 const Type *tn_memref_type(Context *ctx, const Type *element, const int64_t *sizes, uint32_t rank,
                            const Attr *layout, const Attr *space);

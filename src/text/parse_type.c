@@ -168,6 +168,10 @@ static const Type *parse_memref(Parser *p)
                        "a memref has one layout, if it is ranked, and then a memory space");
     else if (attr_is_layout(layout) && layout_rank(layout) != sizes.count)
         tn_parse_error(p, start, "this layout does not have the memref's rank of %u", sizes.count);
+    else if (!attr_can_be_space(space))
+        tn_parse_error(
+            p, start,
+            "a memory space is an integer, a string, a dictionary or a dialect's attribute");
     if (p->failed)
         return NULL;
     const Type *type = is_unranked

@@ -21,6 +21,7 @@ static void parts_make_what_the_parser_makes(void **state)
                                         "\"a\\00b\"",
                                         "\"\"",
                                         "@name",
+                                        "@\"\"",
                                         "[]",
                                         "[1 : i32, f32]",
                                         "array<i32: 1, -2>",
@@ -80,6 +81,7 @@ static void wrong_parts_are_refused(void **state)
     tn_context *context = logged_context(state, &log);
     const tn_attr *i8 = attr_from(context, "i8"), *unit = attr_from(context, "unit"), *made = unit;
     const tn_attr *layout[] = {attr_from(context, "strided<[1]>"), NULL};
+    const tn_attr *space[] = {NULL, unit};
     const int64_t sizes[] = {TN_DYNAMIC, -1, 256};
     const tn_attr_parts wrong[] = {
         {TN_OTHER_ATTR, .number = 0},
@@ -90,12 +92,12 @@ static void wrong_parts_are_refused(void **state)
         {TN_MEMREF_TYPE, .type = unit},
         {TN_MEMREF_TYPE, .type = i8, .items = layout, .item_count = 1},
         {TN_MEMREF_TYPE, .type = i8, .items = layout, .item_count = 2},
+        {TN_MEMREF_TYPE, .type = i8, .items = space, .item_count = 2},
         {TN_FUNCTION_TYPE, .items = &unit, .item_count = 1},
         {TN_FUNCTION_TYPE, 2, .items = &i8, .item_count = 1},
         {TN_INTEGER_ATTR, 256, .type = i8},
         {TN_INTEGER_ATTR, -129, .type = i8},
         {TN_INTEGER_ATTR, .type = NULL},
-        {TN_SYMBOL_ATTR, .text_size = 0},
         {TN_ARRAY_ATTR, .items = layout, .item_count = 2},
         {TN_NUMBERS_ATTR, .type = i8, .numbers = sizes + 1, .number_count = 2},
     };
@@ -104,6 +106,7 @@ static void wrong_parts_are_refused(void **state)
         assert_null(made);
     }
     REFUSED(log, tn_attr_parse(context, "i32 i32", &made), "<attribute>:1:");
+    REFUSED(log, tn_attr_parse(context, "memref<4xi8, f32>", &made), "a memory space is");
     REFUSED(log, tn_attr_parse(context, "#alias", &made), "#alias");
     REFUSED(log, tn_attr_print(context, NULL, append, &log), "no attribute");
 }
