@@ -19,6 +19,7 @@ struct tn_ownership {
     Unit *unit;
     Arena *arena;
     VEC(Condition) conditions; /* a tn_condition is a place here, plus one */
+    Indices freed_late;        /* the roots whose frees now depend on a result of the op */
     tn_status status;
 };
 
@@ -110,6 +111,14 @@ static bool is_own_result(const tn_ownership *state, tn_value value)
     return tn_value_op(value).id == state->turn->op.index;
 }
 
+static bool is_freed_late(const tn_ownership *state, uint32_t root)
+{
+    VEC_EACH(const uint32_t, late, state->freed_late)
+        if (*late == root)
+            return true;
+    return false;
+}
+
 /* None unless the value could be used just after the op. */
 static ValueId value_in_scope(const tn_ownership *state, tn_value handle)
 {
@@ -177,7 +186,8 @@ static const char *list_holders(Request *request, Ownership *o)
         shown->value = handle_of_value(state->unit, root_at(o->body->roots, holder->root)->value);
         shown->owns = condition_for(state, holder->owns, is_own_result(state, shown->value));
         shown->is_freed =
-            condition_for(state, holder->is_freed, is_own_result(state, shown->value));
+            condition_for(state, holder->is_freed,
+                          is_own_result(state, shown->value) || is_freed_late(state, holder->root));
         shown->is_live = holder->is_live;
     }
     return NULL;
@@ -214,10 +224,11 @@ static const char NO_BUFFER[] = "names an operand that is not a memref";
 
 static const char *take(Request *request, Ownership *o)
 {
-    if (!operand_root(request, o))
+    uint32_t root = operand_root(request, o);
+    if (!root)
         return NO_BUFFER;
     TermId taken = tn_turn_take(request->state->turn, (uint32_t)request->index);
-    request->answer = condition_for(request->state, taken, false);
+    request->answer = condition_for(request->state, taken, is_freed_late(request->state, root));
     return NULL;
 }
 
@@ -231,6 +242,8 @@ static const char *add_free(Request *request, Ownership *o)
     uint32_t root = operand_root(request, o);
     if (!root || !EXISTS(request->terms[0]))
         return root ? NO_CONDITION : NO_BUFFER;
+    if (request->is_late)
+        VEC_PUSH(request->state->arena, request->state->freed_late, root);
     tn_turn_free(request->state->turn, root, request->terms[0]);
     return NULL;
 }

@@ -29,6 +29,11 @@ static const char DIALECT[] = "tenure-ops 1\n"
                               "  result is_new = i1\n"
                               "  reads anything\n"
                               "}\n"
+                              "op try {\n"
+                              "  operand buffer: memref\n"
+                              "  result failed = i1\n"
+                              "  reads buffer\n"
+                              "}\n"
                               "op end {\n"
                               "  is terminator\n"
                               "}\n";
@@ -311,6 +316,13 @@ static tn_status pass_own_result(void *user, tn_op op, tn_ownership *state)
     return TN_OK;
 }
 
+static tn_status take_after_own_result(void *user, tn_op op, tn_ownership *state)
+{
+    tn_ownership_take(state, 0);
+    tn_ownership_free(state, 0, tn_condition_of(state, tn_op_result(op, 0)));
+    return take_over(user, op, state);
+}
+
 static void an_op_cannot_be_told_what_only_it_knows(void **state)
 {
     Log log = {0};
@@ -322,6 +334,15 @@ static void an_op_cannot_be_told_what_only_it_knows(void **state)
                               "  return\n"
                               "}",
                               TN_OK);
+    REFUSED(log, run_passes(context, module, DEALLOCATION), "the op's own results");
+    OK(tn_context_hook_deallocation(context, "my.try", take_after_own_result, NULL));
+    module = parse(context,
+                   "func.func @f() {\n"
+                   "  %a = memref.alloc() : memref<i8>\n"
+                   "  %failed = \"my.try\"(%a) : (memref<i8>) -> i1\n"
+                   "  return\n"
+                   "}",
+                   TN_OK);
     REFUSED(log, run_passes(context, module, DEALLOCATION), "the op's own results");
 }
 
