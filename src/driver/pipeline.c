@@ -215,8 +215,13 @@ static tn_status add(tn_context *context, void *data)
 
 tn_status tn_pipeline_add(tn_pipeline *pipeline, const char *pass, const char *options)
 {
-    return tn_guarded(pipeline->owned.context, add,
-                      &(Addition){pipeline, text_of(pass), text_of(options ? options : "")});
+    uint32_t before = pipeline->steps.count;
+    tn_status status =
+        tn_guarded(pipeline->owned.context, add,
+                   &(Addition){pipeline, text_of(pass), text_of(options ? options : "")});
+    if (status != TN_OK) /* some of its stages may be in */
+        pipeline->steps.count = before;
+    return status;
 }
 
 size_t tn_pipeline_size(const tn_pipeline *pipeline)

@@ -1,5 +1,7 @@
 // RUN: test-api
 /* The promises of tenure.h. */
+#include <stdlib.h>
+
 #include "host.h"
 
 static const char FUNCTION[] = "func.func @same(%x: i32) -> i32 {\n"
@@ -106,6 +108,30 @@ static void a_pipeline_takes_only_listed_passes_and_options(void **state)
     tn_pipeline_destroy(pipeline);
 }
 
+static void *resize_unless_full(void *is_full, void *old, size_t size)
+{
+    if (size)
+        return *(const bool *)is_full ? NULL : realloc(old, size);
+    free(old);
+    return NULL;
+}
+
+static void a_pass_with_stages_is_added_whole_or_not_at_all(void **state)
+{
+    (void)state;
+    bool is_full = false;
+    tn_context *context = tn_context_create(&(tn_allocator){resize_unless_full, &is_full});
+    tn_pipeline *pipeline = NULL;
+    OK(tn_pipeline_create(context, &pipeline));
+    OK(tn_pipeline_add(pipeline, "tenure-pipeline", NULL));
+    is_full = true;
+    size_t size = tn_pipeline_size(pipeline);
+    while (tn_pipeline_add(pipeline, "tenure-pipeline", NULL) == TN_OK)
+        size = tn_pipeline_size(pipeline);
+    assert_int_equal(tn_pipeline_size(pipeline), size);
+    tn_context_destroy(context);
+}
+
 static void a_pipeline_refuses_a_module_of_another_context(void **state)
 {
     tn_context *other = tn_context_create(NULL);
@@ -126,6 +152,7 @@ int main(void)
         TEST(a_setting_belongs_to_one_context),
         TEST(modules_are_destroyed_in_any_order),
         TEST(a_pipeline_takes_only_listed_passes_and_options),
+        TEST(a_pass_with_stages_is_added_whole_or_not_at_all),
         TEST(a_pipeline_refuses_a_module_of_another_context),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
