@@ -274,6 +274,17 @@ static void a_buffer_that_the_op_also_reads_is_not_taken(void **state)
     assert_prints(module, 0, "scf.if %c {\n    memref.dealloc %b");
 }
 
+static void a_buffer_that_is_taken_with_no_declared_free_is_not_called_a_leak(void **state)
+{
+    Log log = {0};
+    tn_context *context = with_dialect(state, &log);
+    OK(tn_context_hook_deallocation(context, "my.send", take_over, NULL));
+    tn_check_totals totals;
+    OK(tn_module_check(after_passes(context, DEALLOCATION, SENDING), NULL, NULL, &totals));
+    assert_int_equal(totals.faults, 0);
+    assert_true(totals.unproved > 0);
+}
+
 static void a_store_outlives_the_free_of_a_copy(void **state)
 {
     Log log = {0};
@@ -421,6 +432,7 @@ int main(void)
         TEST(placement_leaves_on_the_heap_what_a_hook_may_take),
         TEST(an_adopted_result_is_freed_and_returned_under_its_flag),
         TEST(a_buffer_that_the_op_also_reads_is_not_taken),
+        TEST(a_buffer_that_is_taken_with_no_declared_free_is_not_called_a_leak),
         TEST(a_store_outlives_the_free_of_a_copy),
         TEST(hooked_ops_are_not_merged_after_their_frees_are_placed),
         TEST(an_op_cannot_be_told_what_only_it_knows),

@@ -150,6 +150,17 @@ static bool frees_unnamed(const OpDef *def)
     return false;
 }
 
+/* A deallocator may hand over buffers. An op that declares no free does not say which. */
+static bool takes_unsaid(const OpDef *def)
+{
+    if (!def->deallocator)
+        return false;
+    VEC_EACH(const Effect, effect, def->effects)
+        if (effect->kind == EFFECT_FREE)
+            return false;
+    return true;
+}
+
 static bool lets_go(const Reader *r, uint32_t operand)
 {
     const Unit *u = r->unit;
@@ -159,7 +170,7 @@ static bool lets_go(const Reader *r, uint32_t operand)
         return true;
     if (!tn_op_is_declared(def) && (!u->ctx->unknown_ops_borrow))
         return true;
-    return frees_unnamed(def) || comes_back_unexplained(r, operand);
+    return frees_unnamed(def) || takes_unsaid(def) || comes_back_unexplained(r, operand);
 }
 
 bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand)
