@@ -304,7 +304,8 @@ tn_status tn_query_effects(tn_analysis *analysis, tn_op op, tn_op_listing *listi
 /* Whether two buffers or pointers may share memory. */
 tn_status tn_query_may_alias(tn_analysis *analysis, tn_value a, tn_value b, bool *answer);
 
-/* Whether `op` could use the results of `earlier`. False if either can never run. */
+/* Whether `earlier` ends before `op` on every path, with its results still in scope. False if
+ * either can never run. */
 tn_status tn_query_dominates(tn_analysis *analysis, tn_op earlier, tn_op op, bool *answer);
 
 /* Whether a use of the value, or of a view of it, may follow the end of the op. */

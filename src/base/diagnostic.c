@@ -7,11 +7,9 @@ static void index_lines(Arena *arena, LineIndex *index, const Source *source)
 {
     *index = (LineIndex){.source = source};
     const char *start = source->text.at, *end = start + source->text.size;
-    for (const char *line = start; line;) {
-        VEC_PUSH(arena, index->starts, (uint32_t)(line - start));
-        line = memchr(line, '\n', (size_t)(end - line));
-        line = line ? line + 1 : NULL;
-    }
+    VEC_PUSH(arena, index->starts, 0);
+    for (const char *at = start; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        VEC_PUSH(arena, index->starts, (uint32_t)(at + 1 - start));
 }
 
 Place tn_source_place(Arena *arena, LineIndex *index, const Source *source, uint32_t offset)

@@ -32,8 +32,6 @@ struct Hook {
 
     /* In a check, or in a format. It runs once the op and all inside it are otherwise verified. */
     bool (*verify)(Verifier *v, const Unit *u, OpId op, const Call *call);
-    bool looks_around; /* it reads a symbol or a parent, so it can differ between twins */
-    bool fit_varies;   /* so can `fits`, since it reads which the operands are, or the next op */
 
     /* In a type rule. An argument is a value's type, an attribute (maybe NULL), the type that a
      * word names, or an i64 for a number. Arguments are not verified yet: return NULL if they are
@@ -64,6 +62,9 @@ struct Hook {
      */
     int (*truth_table)(const Unit *u, OpId op, const Call *call);
     bool is_by_truth;
+
+    bool looks_around; /* `verify` reads a symbol or a parent, so it can differ between twins */
+    bool fit_varies;   /* so can `fits`, since it reads which the operands are, or the next op */
 
     int variant; /* tells apart hooks that share their functions */
 };
