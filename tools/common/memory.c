@@ -17,11 +17,13 @@ typedef struct {
     _Alignas(max_align_t) size_t piece_size; /* 0 for a block from malloc */
 } Header;
 
-/* Memory that starts at a huge page. A last part that would fill less than half of one gets none.
- */
+/* The most of a huge page that may go unused. Tables of 1.5 and 3 MiB are common. */
+enum { MOST_WASTE = SLAB_SIZE / 8 };
+
+/* Memory that starts at a huge page. A last part that does not nearly fill one gets none. */
 static void *take_huge_pages(size_t size)
 {
-    size_t whole = (size + SLAB_SIZE / 2) / SLAB_SIZE * SLAB_SIZE;
+    size_t whole = (size + MOST_WASTE) / SLAB_SIZE * SLAB_SIZE;
     void *block = NULL;
     if (posix_memalign(&block, SLAB_SIZE, size > whole ? size : whole) != 0)
         return NULL;
@@ -61,7 +63,8 @@ static Header *cut_piece(Slabs *slabs, size_t size)
 static Header *resize_block(Header *old, size_t size)
 {
     size += sizeof(Header);
-    Header *header = old || size < SLAB_SIZE / 4 * 3 ? realloc(old, size) : take_huge_pages(size);
+    Header *header =
+        old || size < SLAB_SIZE - MOST_WASTE ? realloc(old, size) : take_huge_pages(size);
     if (header)
         header->piece_size = 0;
     return header;

@@ -63,7 +63,7 @@ typedef struct {
     uint32_t slots, arguments;
 } Promoted;
 
-/* Replaces the admitted slots with values. The flow graph is then out of date. */
-Promoted tn_round_promote(const Round *round);
+/* Replaces the admitted slots with values. The round and its flow graph are then used up. */
+Promoted tn_round_promote(Round *round);
 
 #endif

@@ -119,22 +119,22 @@ static const char *undefined_role(const void *user, const Type *type)
 /* What is only stored is simplified too, for the debugger's sake, but gets no merges for it. */
 static void emit(Promoter *p)
 {
-    TermIds wanted = {0}, all = {0};
+    TermIds all = {0};
+    VEC_EACH(const Slot *, slot, p->slots)
+        VEC_EACH(const SlotTouch, touch, (*slot)->touches)
+            if (touch->kind == SLOT_TOUCH_LOAD && is_used_by_others(p, touch->value))
+                VEC_PUSH(p->arena, all, p->moved[touch->op.index]);
+    uint32_t loads = all.count;
     VEC_EACH(const Slot *, slot, p->slots) {
         bool is_located = tn_slot_locators(p->arena, *slot).count;
-        VEC_EACH(const SlotTouch, touch, (*slot)->touches) {
-            bool is_wanted = touch->kind == SLOT_TOUCH_LOAD && is_used_by_others(p, touch->value);
-            if (is_wanted)
-                VEC_PUSH(p->arena, wanted, p->moved[touch->op.index]);
-            if (is_wanted || (is_located && touch->kind == SLOT_TOUCH_STORE))
+        VEC_EACH(const SlotTouch, touch, (*slot)->touches)
+            if (is_located && touch->kind == SLOT_TOUCH_STORE)
                 VEC_PUSH(p->arena, all, p->moved[touch->op.index]);
-        }
     }
     tn_terms_simplify(&p->terms, all);
-    VEC_DROP(p->arena, all);
-    p->emitter = tn_emit_terms(p->unit, &p->terms, wanted,
+    p->emitter = tn_emit_terms(p->unit, &p->terms, (TermIds){all.at, loads, loads},
                                (EmitStyle){.undefined_role = undefined_role, .user = p});
-    VEC_DROP(p->arena, wanted);
+    VEC_DROP(p->arena, all);
 }
 
 static ValueId undefined_at(Promoter *p, OpId op, const Type *type)
@@ -183,7 +183,7 @@ static uint32_t introduce_params(Promoter *p, const OpIds *locators)
     return p->emitter.param_count;
 }
 
-Promoted tn_round_promote(const Round *round)
+Promoted tn_round_promote(Round *round)
 {
     Unit *u = round->scope->unit;
     Arena *arena = round->scope->arena;
@@ -197,6 +197,7 @@ Promoted tn_round_promote(const Round *round)
     choose_slots(&p);
     VEC_EACH(const Slot *, slot, p.slots)
         tn_round_describe(round, *slot, &p.vars, (Traffic){stored, loaded, &p});
+    ARENA_DROP(arena, round->dead_stores, u->ops.limit);
     tn_variables_resolve(&p.vars);
     tn_scratch_close(u->ctx, p.vars.arena);
     emit(&p);

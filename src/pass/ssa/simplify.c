@@ -63,21 +63,21 @@ static TermId evaluate_on_cycle(Simplifier *s, TermId id, bool hopeful)
                  : tn_term_add(s->terms, (Term){TERM_MERGE, .type = term.type, .node = term.node});
 }
 
-static void settle_cycle(Simplifier *s, IndexList cycle, const TermId *ids)
+static void settle_cycle(Simplifier *s, IndexList cycle)
 {
     TermId *simplified = s->terms->simplified;
     bool changed = true;
     for (int sweep = 0; changed; sweep++) {
         changed = false;
         for (uint32_t i = 0; i < cycle.count; i++) {
-            TermId id = ids[cycle.at[i]],
-                   now = evaluate_on_cycle(s, id, sweep < MOST_HOPEFUL_SWEEPS);
+            TermId id = {cycle.at[i]};
+            TermId now = evaluate_on_cycle(s, id, sweep < MOST_HOPEFUL_SWEEPS);
             changed |= !SAME(now, simplified[id.index]);
             simplified[id.index] = now;
         }
     }
     for (uint32_t i = 0; i < cycle.count; i++) {
-        TermId id = ids[cycle.at[i]];
+        TermId id = {cycle.at[i]};
         Term *result = term_at(s->terms, simplified[id.index]);
         if (term_at(s->terms, id)->kind == TERM_MERGE && result->kind == TERM_MERGE)
             result->inputs = simplified_inputs(s, id);
@@ -110,13 +110,17 @@ static Lists find_needed(const Simplifier *s, Arena *arena, TermIds wanted, Term
 }
 
 /* Groups the needed terms into cycles, each after those that it is made from. */
-static Lists order_needed(const Simplifier *s, Arena *arena, TermIds wanted, TermIds *needed)
+static Lists order_needed(const Simplifier *s, Arena *arena, TermIds wanted)
 {
-    Graph graph = {.successors = find_needed(s, arena, wanted, needed)};
+    TermIds needed = {0};
+    Graph graph = {.successors = find_needed(s, arena, wanted, &needed)};
     graph.predecessors = tn_lists_reversed(arena, &graph.successors);
     Lists components = tn_components(arena, &graph);
     tn_lists_drop(arena, &graph.successors);
     tn_lists_drop(arena, &graph.predecessors);
+    for (uint32_t i = 0; i < needed.count; i++)
+        components.items[i] = needed.at[components.items[i]].index;
+    VEC_DROP(arena, needed);
     return components;
 }
 
@@ -125,18 +129,17 @@ void tn_terms_simplify(Terms *terms, TermIds wanted)
     Context *ctx = terms->flow->unit->ctx;
     Arena *scratch = tn_scratch_open(ctx);
     Simplifier s = {{.terms = terms, .scratch = scratch}, terms, terms->all.count};
-    TermIds needed = {0};
-    Lists components = order_needed(&s, scratch, wanted, &needed);
+    Lists components = order_needed(&s, scratch, wanted);
     terms->simplified = ARENA_ARRAY(terms->arena, TermId, s.count);
     terms->simplified[TERM_FALSE.index] = TERM_FALSE;
     terms->simplified[TERM_TRUE.index] = TERM_TRUE;
-    for (uint32_t i = 0; needed.count && i < components.node_count; i++) {
+    for (uint32_t i = 0; i < components.node_count; i++) {
         IndexList component = list_of(&components, i);
-        TermId first = needed.at[component.at[0]];
+        TermId first = {component.at[0]};
         if (component.count == 1)
             terms->simplified[first.index] = evaluate(&s, first);
         else
-            settle_cycle(&s, component, needed.at);
+            settle_cycle(&s, component);
     }
     tn_scratch_close(ctx, scratch);
 }
