@@ -123,6 +123,7 @@ void tn_round_admit(Round *round, uint32_t index)
     Slot *slot = &round->slots.at[index];
     if (round->standings[index] != STANDING_OPEN || !slot_is_simple(slot))
         return;
+    prefetch_slots_after(round->scope->unit, round->slots, slot);
     sort_touches(round, slot);
     if (tn_slot_check_regions(round->scope, slot) && tn_slot_check_branches(round->scope, slot) &&
         (!slot->is_read || check_order(round, slot)))

@@ -85,12 +85,28 @@ static bool split_aggregates(const PassRun *run, SlotScope *scope, uint32_t roun
     return false;
 }
 
+/* Each use leads to the next, so the slots further on are followed one more step at each turn. */
+static void prefetch_uses_after(const Unit *u, OpIds ops, const OpId *op)
+{
+    enum { STEPS = 5 };
+    for (uint32_t steps = 0; steps < STEPS && ops.at + ops.count - op > STEPS; steps++) {
+        const Use *use = value_at(u, op_result(u, op[STEPS - steps], 0))->first_use;
+        for (uint32_t i = 0; use && i < steps; i++) {
+            __builtin_prefetch(op_at(u, use->user));
+            use = use->next;
+        }
+        __builtin_prefetch(use);
+    }
+}
+
 static Slots survey_all(SlotScope *scope)
 {
     Slots slots = {0};
     OpIds ops = tn_scope_scan(scope);
-    VEC_EACH(const OpId, op, ops)
+    VEC_EACH(const OpId, op, ops) {
+        prefetch_uses_after(scope->unit, ops, op);
         VEC_PUSH(scope->arena, slots, tn_slot_survey(scope, *op));
+    }
     return slots;
 }
 

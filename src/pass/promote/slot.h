@@ -119,6 +119,25 @@ static inline ValueId stored_value(const Unit *u, const SlotTouch *store)
     return tn_access_of(u, store->op).value;
 }
 
+/* A slot's accesses lie all over a large function, so a sweep over slots waits for memory at each.
+ * This asks early for the ops of one slot further on, and for what those of a nearer one point to.
+ */
+static inline void prefetch_slots_after(const Unit *u, Slots slots, const Slot *slot)
+{
+    enum { NEAR = 2, FAR = 4 };
+    if (slots.at + slots.count - slot <= FAR)
+        return;
+    VEC_EACH(const SlotTouch, touch, slot[FAR].touches) {
+        __builtin_prefetch(op_at(u, touch->op));
+        __builtin_prefetch(&op_at(u, touch->op)->operand_count);
+    }
+    VEC_EACH(const SlotTouch, touch, slot[NEAR].touches) {
+        __builtin_prefetch(op_at(u, touch->op)->operands);
+        if (EXISTS(touch->value))
+            __builtin_prefetch(value_at(u, touch->value));
+    }
+}
+
 /* regions.c */
 
 bool tn_op_makes_slot(const Unit *u, OpId op);

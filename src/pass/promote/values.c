@@ -33,6 +33,7 @@ static uint32_t find_home(const Round *round, const Slot *slot)
 void tn_round_describe(const Round *round, const Slot *slot, Variables *vars, Traffic traffic)
 {
     const Flow *flow = round->flow;
+    prefetch_slots_after(flow->unit, round->slots, slot);
     uint32_t start = slot->is_read ? find_home(round, slot) : 0;
     uint32_t home = start ? node_of_time(flow, start) : 0;
     uint32_t variable = tn_variable_declare(vars, home, slot->type);
@@ -120,10 +121,12 @@ static const char *undefined_role(const void *user, const Type *type)
 static void emit(Promoter *p)
 {
     TermIds all = {0};
-    VEC_EACH(const Slot *, slot, p->slots)
+    VEC_EACH(const Slot *, slot, p->slots) {
+        prefetch_slots_after(p->unit, p->round->slots, *slot);
         VEC_EACH(const SlotTouch, touch, (*slot)->touches)
             if (touch->kind == SLOT_TOUCH_LOAD && is_used_by_others(p, touch->value))
                 VEC_PUSH(p->arena, all, p->moved[touch->op.index]);
+    }
     uint32_t loads = all.count;
     VEC_EACH(const Slot *, slot, p->slots) {
         bool is_located = tn_slot_locators(p->arena, *slot).count;
@@ -152,6 +155,7 @@ static ValueId value_moved(Promoter *p, const Slot *slot, OpId op)
 static void replace_accesses(Promoter *p, const Slot *slot, OpIds locators)
 {
     Unit *u = p->unit;
+    prefetch_slots_after(u, p->round->slots, slot);
     VEC_EACH(const SlotTouch, touch, slot->touches) {
         if (touch->kind == SLOT_TOUCH_LOAD && is_used_by_others(p, touch->value))
             tn_value_replace_uses(u, touch->value, value_moved(p, slot, touch->op));
@@ -209,7 +213,9 @@ Promoted tn_round_promote(Round *round)
     Promoted promoted = {p.slots.count, introduce_params(&p, locators)};
     VEC_DROP(arena, p.terms.all);
     tn_emit_finish(&p.emitter);
-    VEC_EACH(const Slot *, slot, p.slots)
+    VEC_EACH(const Slot *, slot, p.slots) {
+        prefetch_slots_after(u, round->slots, *slot);
         tn_slot_erase(u, *slot);
+    }
     return promoted;
 }
