@@ -2,6 +2,7 @@
 #include "analysis/effects.h"
 
 #include "analysis/allocator.h"
+#include "ir/hook.h"
 
 bool tn_op_is_declared(const OpDef *def)
 {
@@ -134,6 +135,13 @@ bool tn_op_captures(const Unit *u, OpId op, uint32_t operand)
             group_holds(u, op, alias->source, operand_port(operand)))
             return true;
     return false;
+}
+
+bool tn_op_exposes(const Unit *u, OpId op, uint32_t operand)
+{
+    const OpDef *def = op_def(u, op);
+    return clause_holds(u, op, &def->exposes) &&
+           group_holds(u, op, def->exposed, operand_port(operand));
 }
 
 bool tn_op_may_fork(const Unit *u, OpId op)

@@ -66,4 +66,7 @@ ValueId tn_alias_source(const Unit *u, OpId op, const Alias *alias, uint32_t res
 /* Whether the definition says that the op may keep the operand. */
 bool tn_op_captures(const Unit *u, OpId op, uint32_t operand);
 
+/* Whether the definition says that later code, which Tenure cannot see, may still use it. */
+bool tn_op_exposes(const Unit *u, OpId op, uint32_t operand);
+
 #endif

@@ -54,6 +54,12 @@ static bool is_absent(const Unit *u, OpId op, const Call *call)
     return !tn_op_group(u, op, call_part(call, 0)).count;
 }
 
+/* present(values) */
+static bool is_present(const Unit *u, OpId op, const Call *call)
+{
+    return !is_absent(u, op, call);
+}
+
 /* one_of(enum, "case"...) */
 static bool is_one_of(const Unit *u, OpId op, const Call *call)
 {
@@ -139,6 +145,7 @@ const Hook tn_questions_hooks[] = {
     {"is_dim_of", .holds = is_dim_of},
     {"unmasked", .holds = is_unmasked},
     {"absent", .holds = is_absent},
+    {"present", .holds = is_present},
     {"one_of", .holds = is_one_of},
     {"count", .trips = count_trips},
     {"mapped_count", .trips = count_mapped_trips},

@@ -75,6 +75,11 @@ static inline bool call_holds(const Unit *u, OpId op, const Call *call)
     return call->hook && call->hook->holds && call->hook->holds(u, op, call);
 }
 
+static inline bool clause_holds(const Unit *u, OpId op, const Clause *clause)
+{
+    return clause->is_given && (!clause->test.hook || call_holds(u, op, &clause->test));
+}
+
 enum { MAX_RULE_ARGUMENTS = 8 };
 
 /* Gives the type of a group's value at `index`, or of its only value; or an attribute. */

@@ -93,6 +93,7 @@ static const OpenHook OPEN_HOOKS[] = {
     {"safe_divisor", IN_CONDITION, 0, {VALUE}},
     {"is_dim_of", IN_CONDITION, 0, {VALUE, VALUE}},
     {"absent", IN_CONDITION, 0, {VALUES}},
+    {"present", IN_CONDITION, 0, {VALUES}},
     {"unmasked", IN_CONDITION, 0, {VALUES, ATTR}},
     {"one_of", IN_CONDITION, 4, {ENUM, WORD, WORD, WORD, WORD, WORD}},
     {"count", IN_TRIPS, 1, {VALUES, VALUES, VALUES, ATTR}},

@@ -166,6 +166,12 @@ static void check_traits(Reader *r)
                   "a constant has no operand and one result");
     require_of_op(r, def->regions.count || !(traits & TRAIT_LOOP || def->trips.hook),
                   "a loop needs a region");
+    require_of_op(
+        r, !(traits & TRAIT_STACK_SAVE) || (def->results.count == 1 && !def->variable_results),
+        "a 'stack-save' has exactly one result");
+    require_of_op(
+        r, !(traits & TRAIT_STACK_RESTORE) || (def->operands.count == 1 && !def->variable_operands),
+        "a 'stack-restore' has exactly one operand");
     require_of_op(r, !def->replaceable.hook || ref_exists(def->signature),
                   "'replaceable-if' is only for a 'function'");
     require_form(r, def->signature, FORM_TYPE, "type");

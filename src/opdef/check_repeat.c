@@ -26,6 +26,8 @@ void tn_check_is_first(Reader *r)
         {"storage", def->traits & TRAIT_STORAGE},
         {"speculatable-if", def->safe.hook},
         {"replaceable-if", def->replaceable.hook},
+        {"exposes", def->exposes.is_given},
+        {"lowers-to-stack", def->lowers_to_stack.is_given},
         {"trips", def->trips.hook},
         {"yields", ref_exists(def->yields)},
         {"returns", ref_exists(def->returns)},

@@ -32,6 +32,12 @@ typedef struct {
     Text name; /* of the hook */
 } Call;
 
+/* Whether a statement that may end in `if CONDITION` applies to an op; see clause_holds. */
+typedef struct {
+    bool is_given;
+    Call test; /* without a hook, the statement always applies */
+} Clause;
+
 /* Each type is of exactly one sort. */
 enum {
     SORT_I1 = 1 << 0,
@@ -316,12 +322,14 @@ enum {
     TRAIT_AFFINE_SCOPE = 1 << 13,
     TRAIT_STACK_SCOPE = 1 << 14,
     TRAIT_ELEMENTWISE = 1 << 15,
-    TRAIT_RESIZES = 1 << 16,     /* keeps its operand's contents, and may keep its place */
-    TRAIT_FREES_SET = 1 << 17,   /* frees under conditions, but for what it retains */
-    TRAIT_LLVM_BRANCH = 1 << 18, /* passes on only values of types that LLVM has */
-    TRAIT_LOOP = 1 << 24,        /* only repeats its regions, though it declares no flow */
-    TRAIT_ANCHORED = 1 << 25,    /* its results depend on where it stands */
-    TRAIT_STORAGE = 1 << 26,     /* a symbol that stands for memory of its own */
+    TRAIT_RESIZES = 1 << 16,       /* keeps its operand's contents, and may keep its place */
+    TRAIT_FREES_SET = 1 << 17,     /* frees under conditions, but for what it retains */
+    TRAIT_LLVM_BRANCH = 1 << 18,   /* passes on only values of types that LLVM has */
+    TRAIT_STACK_SAVE = 1 << 19,    /* its result marks the top of the stack */
+    TRAIT_STACK_RESTORE = 1 << 20, /* ends the slots made since the mark that is its operand */
+    TRAIT_LOOP = 1 << 24,          /* only repeats its regions, though it declares no flow */
+    TRAIT_ANCHORED = 1 << 25,      /* its results depend on where it stands */
+    TRAIT_STORAGE = 1 << 26,       /* a symbol that stands for memory of its own */
 };
 
 typedef struct {
@@ -359,12 +367,15 @@ typedef struct OpDef {
     Access load, store, fill;
     BlockWrite block_write;
     SlotUse slot_use;
-    Call safe;            /* it is speculatable where this holds */
-    Call trips;           /* how many times a loop runs */
-    Ref applied, inputs;  /* its result is that of an affine map, on these operands */
-    Ref pointer, pointee; /* a result that refers to the storage that a symbol names */
-    Ref read_only;        /* an attribute that makes storage constant */
-    Call replaceable;     /* where this holds, the linker may choose another body */
+    Call safe;              /* it is speculatable where this holds */
+    Call trips;             /* how many times a loop runs */
+    Ref applied, inputs;    /* its result is that of an affine map, on these operands */
+    Ref pointer, pointee;   /* a result that refers to the storage that a symbol names */
+    Ref read_only;          /* an attribute that makes storage constant */
+    Call replaceable;       /* where this holds, the linker may choose another body */
+    Clause lowers_to_stack; /* its lowering takes stack that only the end of a scope gives back */
+    Ref exposed;            /* operands that later code, which Tenure cannot see, may still use */
+    Clause exposes;
     Timing timing;
     Folding folding;
 

@@ -20,6 +20,8 @@ static const struct {
     {"segmented", TRAIT_OPERAND_SEGMENTS},
     {"affine-scope", TRAIT_AFFINE_SCOPE},
     {"stack-scope", TRAIT_STACK_SCOPE},
+    {"stack-save", TRAIT_STACK_SAVE},
+    {"stack-restore", TRAIT_STACK_RESTORE},
     {"elementwise", TRAIT_ELEMENTWISE},
     {"resize", TRAIT_RESIZES},
     {"loop", TRAIT_LOOP},
@@ -78,6 +80,27 @@ static void read_captures(Reader *r)
 {
     VEC_PUSH(r->arena, r->op->aliases,
              (Alias){ALIAS_CAPTURE, .source = tn_read_ref(r, AN_OPERAND)});
+}
+
+/* ('if' condition)? */
+static Clause read_clause(Reader *r)
+{
+    Clause clause = {.is_given = true};
+    if (tn_read_accept(r, "if"))
+        clause.test = tn_read_call_in(r, IN_CONDITION);
+    return clause;
+}
+
+/* exposes ::= operand ('if' condition)? */
+static void read_exposes(Reader *r)
+{
+    r->op->exposed = tn_read_ref(r, AN_OPERAND);
+    r->op->exposes = read_clause(r);
+}
+
+static void read_lowers_to_stack(Reader *r)
+{
+    r->op->lowers_to_stack = read_clause(r);
 }
 
 static Ref read_parenthesized_operand(Reader *r)
@@ -239,6 +262,8 @@ static const struct {
     {"address", read_address},
     {"choice", read_choice},
     {"captures", read_captures},
+    {"exposes", read_exposes},
+    {"lowers-to-stack", read_lowers_to_stack},
     {"flow", read_flow},
     {"yields", read_yields},
     {"returns", read_returns},
