@@ -2,6 +2,7 @@
 #include "analysis/calls.h"
 
 #include "analysis/references.h"
+#include "ir/hook.h"
 
 typedef struct {
     CallGraph *calls;
@@ -33,9 +34,9 @@ static void find_functions(CallGraph *calls, const Module *module)
             continue;
         OpId op = body->owner;
         const Type *type = op_attr(u, op, op_def(u, op)->signature.index);
-        add_function(
-            calls, op_at(u, op),
-            (Function){u, op, EXISTS(op_entry_block(u, op, 0)) ? body : NULL, type, false});
+        Function function = {u, op, EXISTS(op_entry_block(u, op, 0)) ? body : NULL, .type = type};
+        function.is_replaceable = function.body && call_holds(u, op, &op_def(u, op)->replaceable);
+        add_function(calls, op_at(u, op), function);
     }
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     Unit *body;         /* NULL if it is only declared */
     const Type *type;   /* its signature */
     bool address_taken; /* something other than a function's call refers to it */
+    bool
+        is_replaceable; /* the linker may choose another body, so callers cannot rely on this one */
 } Function;
 
 typedef struct {

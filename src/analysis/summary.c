@@ -3,7 +3,6 @@
 #include "analysis/summary.h"
 
 #include "analysis/origins.h"
-#include "ir/hook.h"
 
 enum { MAX_OTHERS = 16, MAX_ROUNDS = 5 };
 
@@ -179,8 +178,7 @@ static const OpDef *external_def(const Function *function)
 
 static bool has_final_body(const Function *function)
 {
-    return function->body && !call_holds(function->unit, function->op,
-                                         &op_def(function->unit, function->op)->replaceable);
+    return function->body && !function->is_replaceable;
 }
 
 static Summary *empty_summary(Summaries *summaries, const Function *function)

@@ -72,6 +72,26 @@ static bool is_one_of(const Unit *u, OpId op, const Call *call)
     return false;
 }
 
+/* A linkage stays unread text, which ends with a NUL, and MLIR has several ways to spell one. */
+static bool is_weak_linkage(const Attr *linkage)
+{
+    static const char *const WORDS[] = {"weak", "linkonce", "common", "available_externally"};
+    for (size_t i = 0; attr_is(linkage, ATTR_OPAQUE) && i < COUNT_OF(WORDS); i++)
+        if (strstr(linkage->text.at, WORDS[i]))
+            return true;
+    return false;
+}
+
+/* links_weakly(): the linker may keep another file's definition. That counts under the one
+ * definition rule too, since another copy may have been optimised to have other effects. */
+static bool links_weakly(const Unit *u, OpId op, const Call *call)
+{
+    (void)call;
+    return is_weak_linkage(tn_op_attr_named(u, op, "linkage")) ||
+           is_weak_linkage(tn_op_attr_named(u, op, "llvm.linkage")) ||
+           tn_op_attr_named(u, op, "comdat");
+}
+
 /* DYNAMIC too if the counter could overflow on its way past the bound. */
 static int64_t steps_between(int64_t lower, int64_t upper, int64_t step, int64_t largest)
 {
@@ -146,6 +166,7 @@ const Hook tn_questions_hooks[] = {
     {"unmasked", .holds = is_unmasked},
     {"absent", .holds = is_absent},
     {"present", .holds = is_present},
+    {"links_weakly", .holds = links_weakly},
     {"one_of", .holds = is_one_of},
     {"count", .trips = count_trips},
     {"mapped_count", .trips = count_mapped_trips},

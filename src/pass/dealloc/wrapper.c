@@ -118,7 +118,7 @@ uint32_t tn_add_wrapper(Conventions *all, uint32_t function)
                    tn_string_attr(u->ctx, text_of("private")));
     tn_op_set_discardable(u, inner.op, NULL);
     all->by_function[function].is_wrapped = true;
-    return tn_conventions_add(all, (Function){u, op, body, inner.type, false});
+    return tn_conventions_add(all, (Function){u, op, body, .type = inner.type});
 }
 
 void tn_call_inner_functions(Conventions *all)
