@@ -143,8 +143,7 @@ static void add_declared_effect(Summaries *summaries, Summary *summary, const Op
 static const Summary *declared_summary(Summaries *summaries, const OpDef *def)
 {
     if (!def || !(def->traits & TRAIT_EFFECTS_KNOWN) || def->variable_operands ||
-        def->timing.after.count || ref_exists(def->timing.token) ||
-        ref_exists(def->timing.signals) || ref_exists(def->timing.awaits))
+        def_may_synchronize(def) || ref_exists(def->timing.token))
         return NULL;
     Summary *summary = new_summary(summaries, def->operands.count);
     VEC_EACH(const Effect, effect, def->effects) {

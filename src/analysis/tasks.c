@@ -8,6 +8,12 @@
 #include "analysis/waits.h"
 #include "base/order.h"
 
+/* How the tasks of one kind end that were spawned in an op's regions, and outlast them. */
+typedef struct {
+    Text kind;
+    Completion completion;
+} Descendants;
+
 typedef struct {
     Arena *arena;
     const Flow *flow;
@@ -18,6 +24,9 @@ typedef struct {
     uint32_t round;
     uint32_t *visited; /* by node: the last round that reached its start */
     Indices work;
+    Text kind;   /* of the task that is being followed, if it has neither a token nor a tag */
+    OpId parent; /* the op that the last walk failed to leave, if nested waits can end the task */
+    const Descendants **descendants; /* by op */
 } Finder;
 
 static bool comes_after(const Unit *u, const Use *use)
@@ -35,7 +44,7 @@ static void visit(Finder *f, uint32_t node)
     f->visited[node] = f->round;
 }
 
-/* Goes on from the end of a node. False if the function, or the task around it, can end there. */
+/* Goes on from the end of a node. False if the function can end there. */
 static bool step(Finder *f, uint32_t index)
 {
     const Node *node = node_at(f->flow, index);
@@ -45,8 +54,39 @@ static bool step(Finder *f, uint32_t index)
         next = (IndexList){&after, 1}; /* a wait in a region that may not run proves nothing */
     for (uint32_t i = 0; i < next.count; i++)
         visit(f, next.at[i]);
-    return next.count &&
-           !(node->kind == NODE_JUNCTION && tn_op_runs_later(op_def(f->unit, node->op)));
+    return next.count;
+}
+
+static bool has_parallel_region(const OpDef *def)
+{
+    VEC_EACH(const RegionDef, region, def->regions)
+        if (region->flags & REGION_PARALLEL)
+            return true;
+    return false;
+}
+
+/* Whether the definition says that the op's regions have run when it is over. */
+static bool runs_regions_in_place(const OpDef *def)
+{
+    return def->entry || def->traits & (TRAIT_RECURSIVE | TRAIT_LOOP);
+}
+
+/* A walk has come to the end of a region around its task. False if it stops there. */
+static bool leave_region(Finder *f, Completion *found, OpId op)
+{
+    const Unit *u = f->unit;
+    const OpDef *def = op_def(u, op);
+    bool is_task = tn_op_is_task(u, op);
+    if (!f->kind.size)
+        return found->awaited = !is_task;
+    if (!is_task && tn_op_has_task_role(u, op, &def->timing.encloses, f->kind)) {
+        VEC_PUSH(f->arena, found->waits, op);
+        return false;
+    }
+    if (is_task ? tn_op_has_task_role(u, op, &def->timing.spawns, f->kind)
+                : has_parallel_region(def))
+        f->parent = op;
+    return found->awaited = !is_task && !EXISTS(f->parent) && runs_regions_in_place(def);
 }
 
 static void add_wait(Finder *f, Completion *found, uint32_t time)
@@ -66,8 +106,9 @@ static uint32_t next_wait(const Finder *f, Indices times, uint32_t time)
 static bool leap(Finder *f, uint32_t index, uint32_t towards)
 {
     const Dominators *tree = &f->flow->tree;
-    if (!is_reached(tree, index) || towards == f->flow->moments.count)
+    if (!is_reached(tree, index))
         return false;
+    towards -= towards == f->flow->moments.count;
     uint32_t first = tree->rank[index];
     uint32_t last =
         tn_stretch_end(&f->stretches, first, tree->rank[node_of_time(f->flow, towards)]);
@@ -81,10 +122,11 @@ static bool leap(Finder *f, uint32_t index, uint32_t towards)
 /* `renewed` is when what is awaited gets defined anew, after which a wait means something else. */
 static Completion walk(Finder *f, uint32_t start, Indices times, uint32_t renewed)
 {
-    Completion found = {.awaited = times.count, .from = UINT32_MAX};
+    Completion found = {.awaited = times.count || f->kind.size, .from = UINT32_MAX};
     uint32_t home = node_of_time(f->flow, start), nearest = next_wait(f, times, start);
     f->round++;
     f->work.count = 0;
+    f->parent = (OpId){0};
     if (nearest <= node_at(f->flow, home)->end)
         add_wait(f, &found, nearest);
     else
@@ -99,6 +141,8 @@ static Completion walk(Finder *f, uint32_t start, Indices times, uint32_t renewe
             found.awaited = false;
         else if (waits)
             add_wait(f, &found, wait);
+        else if (node->kind == NODE_JUNCTION && !leave_region(f, &found, node->op))
+            continue;
         else if (!leap(f, index, node->end < renewed && renewed < wait ? renewed : wait))
             found.awaited = step(f, index);
     }
@@ -185,10 +229,52 @@ static Completion complete_by_tag(Finder *f, OpId task, uint32_t start)
     return found;
 }
 
+static Completion walk_to_syncs(Finder *f, OpId from, bool nested)
+{
+    uint32_t start = tn_flow_end_of(f->flow, from);
+    f->parent = (OpId){0};
+    return start ? walk(f, start, tn_waits_for_kind(&f->waits, f->kind, nested), 0)
+                 : (Completion){0};
+}
+
+/* A task that may outlast its parent's region is followed on from the end of that op, where only
+ * nested waits count. Every task in there has the same answer, so each op is left once. */
+static Completion complete_by_kind(Finder *f, OpId task)
+{
+    Completion found = walk_to_syncs(f, task, false);
+    Descendants *shared = EXISTS(f->parent) ? ARENA_NEW(f->arena, Descendants) : NULL;
+    while (EXISTS(f->parent)) {
+        const Descendants **known = &f->descendants[f->parent.index];
+        if (*known && text_equal((*known)->kind, f->kind)) {
+            found = (*known)->completion;
+            break;
+        }
+        *known = shared;
+        found = walk_to_syncs(f, f->parent, true);
+    }
+    if (shared)
+        *shared = (Descendants){f->kind, found};
+    return found;
+}
+
+static Completion complete(Finder *f, OpId task)
+{
+    const Timing *timing = &op_def(f->unit, task)->timing;
+    uint32_t start = tn_flow_end_of(f->flow, task);
+    f->kind = timing->spawns.kind;
+    if (!start)
+        return (Completion){0};
+    if (f->kind.size)
+        return complete_by_kind(f, task);
+    return ref_exists(timing->signals) ? complete_by_tag(f, task, start)
+                                       : complete_by_token(f, task, start);
+}
+
 static void start_finding(Finder *f)
 {
     uint32_t count = f->flow->nodes.count;
     f->tasks.by_op = ARENA_ARRAY(f->arena, const Completion *, f->unit->ops.limit);
+    f->descendants = ARENA_ARRAY(f->arena, const Descendants *, f->unit->ops.limit);
     f->visited = ARENA_ARRAY(f->arena, uint32_t, count);
     f->waits = tn_waits_find(f->arena, f->flow);
     f->stretches = tn_stretches(f->arena, &f->flow->graph, &f->flow->tree);
@@ -204,12 +290,7 @@ Tasks tn_tasks_find(Arena *arena, const Flow *flow)
             continue;
         if (!f.tasks.by_op)
             start_finding(&f);
-        uint32_t start = tn_flow_end_of(flow, op);
-        Completion found = {0};
-        if (start)
-            found =
-                (ref_exists(op_def(f.unit, op)->timing.signals) ? complete_by_tag
-                                                                : complete_by_token)(&f, op, start);
+        Completion found = complete(&f, op);
         f.tasks.by_op[op.index] = arena_copy(arena, &found, sizeof found);
     }
     return f.tasks;

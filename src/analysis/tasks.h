@@ -1,6 +1,7 @@
 /* tasks.h: where work that outlasts its op is known to have ended.
  * A task is an op that returns a token or signals a tag. It has ended once that is awaited: itself,
- * through a task that depends on it, or through a group. */
+ * through a task that depends on it, or through a group. A task that is spawned has neither, and
+ * ends at a wait for its kind, or with an op that encloses it. */
 #ifndef TENURE_ANALYSIS_TASKS_H
 #define TENURE_ANALYSIS_TASKS_H
 
@@ -8,7 +9,7 @@
 
 typedef struct {
     bool awaited;  /* on every path */
-    OpIds waits;   /* then one of these ends it */
+    OpIds waits;   /* then it has ended when one of these is over, regions and all */
     OpId joined;   /* if it ends with a group: the waits count only after this op */
     uint32_t from; /* the earliest time that can come round again while it runs */
 } Completion;

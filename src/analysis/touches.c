@@ -2,6 +2,7 @@
 #include "analysis/touches.h"
 
 #include "analysis/access.h"
+#include "ir/hook.h"
 
 static const Deeds DEED_OF[] = {
     [EFFECT_FREE] = DEED_FREES, [EFFECT_READ] = DEED_READS, [EFFECT_WRITE] = DEED_WRITES};
@@ -27,6 +28,9 @@ bool tn_op_has_timing(const Unit *u, OpId op)
     VEC_EACH(const RegionDef, region, def->regions)
         if (region->flags & REGION_LATER)
             return true;
+    if (clause_holds(u, op, &timing->spawns.clause) || clause_holds(u, op, &timing->syncs.clause) ||
+        clause_holds(u, op, &timing->encloses.clause))
+        return true;
     return ref_exists(timing->signals) || ref_exists(timing->awaits) || ref_exists(timing->group) ||
            (ref_exists(timing->token) && tn_op_group(u, op, timing->token).count);
 }

@@ -4,11 +4,22 @@
 
 #include "analysis/effects.h"
 #include "analysis/roots.h"
+#include "ir/hook.h"
+
+bool tn_op_spawns(const Unit *u, OpId op)
+{
+    return clause_holds(u, op, &op_def(u, op)->timing.spawns.clause);
+}
+
+bool tn_op_has_task_role(const Unit *u, OpId op, const TaskRole *role, Text kind)
+{
+    return text_equal(role->kind, kind) && clause_holds(u, op, &role->clause);
+}
 
 bool tn_op_is_task(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    return ref_exists(def->timing.signals) || tn_op_runs_later(def) ||
+    return ref_exists(def->timing.signals) || tn_op_runs_later(def) || tn_op_spawns(u, op) ||
            (ref_exists(def->timing.token) && tn_op_group(u, op, def->timing.token).count);
 }
 
@@ -51,11 +62,11 @@ static Text value_key(const ValueId *value)
     return (Text){(const char *)value, sizeof *value};
 }
 
-static void file_wait(Waits *waits, Text key, uint32_t time)
+static void file_wait(Waits *waits, TextMap *index, Text key, uint32_t time)
 {
     if (!key.size)
         return;
-    const void **slot = tn_text_map_slot(waits->arena, &waits->times, key);
+    const void **slot = tn_text_map_slot(waits->arena, index, key);
     if (!*slot)
         *slot = ARENA_NEW(waits->arena, Indices);
     Indices *times = (Indices *)*slot;
@@ -69,37 +80,57 @@ static void file_op(Waits *waits, OpId op, uint32_t time)
     Span tags = ref_exists(timing->awaits) ? tn_op_group(u, op, timing->awaits) : (Span){0};
     for (uint32_t i = tags.first; i < tags.first + tags.count; i++)
         if (type_is_memref(op_operand_type(u, op, i)))
-            file_wait(waits, tag_key(waits, op, i), time);
+            file_wait(waits, &waits->times, tag_key(waits, op, i), time);
     VEC_EACH(const Ref, group, timing->after) {
         Span awaited = tn_op_is_task(u, op) ? (Span){0} : tn_op_group(u, op, *group);
         for (uint32_t i = awaited.first; i < awaited.first + awaited.count; i++) {
             ValueId value = op_operand(u, op, i);
-            file_wait(waits, value_key(arena_copy(waits->arena, &value, sizeof value)), time);
+            file_wait(waits, &waits->times,
+                      value_key(arena_copy(waits->arena, &value, sizeof value)), time);
         }
     }
+}
+
+static void file_sync(Waits *waits, OpId op, uint32_t time)
+{
+    const Timing *timing = &op_def(waits->unit, op)->timing;
+    if (!clause_holds(waits->unit, op, &timing->syncs.clause) || tn_op_is_task(waits->unit, op))
+        return;
+    file_wait(waits, &waits->syncs, timing->syncs.kind, time);
+    if (timing->syncs_nested)
+        file_wait(waits, &waits->nested_syncs, timing->syncs.kind, time);
 }
 
 Waits tn_waits_find(Arena *arena, const Flow *flow)
 {
     Waits waits = {.arena = arena, .unit = flow->unit};
-    for (uint32_t time = 1; time < flow->moments.count; time++)
-        if (EXISTS(flow->moments.at[time].op))
-            file_op(&waits, flow->moments.at[time].op, time);
+    for (uint32_t time = 1; time < flow->moments.count; time++) {
+        OpId op = flow->moments.at[time].op;
+        if (!EXISTS(op))
+            continue;
+        file_op(&waits, op, time);
+        file_sync(&waits, op, time);
+    }
     return waits;
 }
 
-static Indices times_for(const Waits *waits, Text key)
+static Indices times_for(const TextMap *index, Text key)
 {
-    const Indices *times = key.size ? tn_text_map_get(&waits->times, key) : NULL;
+    const Indices *times = key.size ? tn_text_map_get(index, key) : NULL;
     return times ? *times : (Indices){0};
+}
+
+Indices tn_waits_for_kind(const Waits *waits, Text kind, bool nested)
+{
+    return times_for(nested ? &waits->nested_syncs : &waits->syncs, kind);
 }
 
 Indices tn_waits_for_value(const Waits *waits, ValueId value)
 {
-    return times_for(waits, value_key(&value));
+    return times_for(&waits->times, value_key(&value));
 }
 
 Indices tn_waits_for_tag(const Waits *waits, OpId op, uint32_t place)
 {
-    return times_for(waits, tag_key(waits, op, place));
+    return times_for(&waits->times, tag_key(waits, op, place));
 }

@@ -9,13 +9,23 @@
 typedef struct {
     Arena *arena;
     const Unit *unit;
-    TextMap times; /* of Indices */
+    TextMap times;               /* of Indices, by value or tag */
+    TextMap syncs, nested_syncs; /* the same, by kind of task */
 } Waits;
 
 Waits tn_waits_find(Arena *arena, const Flow *flow);
 
 /* Whether the op's work may outlast it. Such an op is no wait, whatever it comes after. */
 bool tn_op_is_task(const Unit *u, OpId op);
+
+/* Whether the op is a task that has no token, and ends with the others of its kind. */
+bool tn_op_spawns(const Unit *u, OpId op);
+
+/* Whether the op has this role for tasks of that kind. */
+bool tn_op_has_task_role(const Unit *u, OpId op, const TaskRole *role, Text kind);
+
+/* The waits for the tasks of a kind; with `nested`, those that wait for their descendants too. */
+Indices tn_waits_for_kind(const Waits *waits, Text kind, bool nested);
 
 /* The waits for a token, a future or a group. */
 Indices tn_waits_for_value(const Waits *waits, ValueId value);

@@ -48,13 +48,16 @@ static bool is_unmasked(const Unit *u, OpId op, const Call *call)
     return all;
 }
 
-/* absent(values) */
+/* absent(part...): the op has none of these values and attributes. */
 static bool is_absent(const Unit *u, OpId op, const Call *call)
 {
-    return !tn_op_group(u, op, call_part(call, 0)).count;
+    for (uint32_t i = 0; i < call->args.count; i++)
+        if (attr_or_null(u, op, call, i) || tn_op_group(u, op, call_part(call, i)).count)
+            return false;
+    return true;
 }
 
-/* present(values) */
+/* present(part...): it has at least one. */
 static bool is_present(const Unit *u, OpId op, const Call *call)
 {
     return !is_absent(u, op, call);

@@ -190,6 +190,15 @@ static void check_timing(Reader *r)
             "must be the first result of an op with regions");
     require_single(r, timing->member);
     require_single(r, timing->group);
+    require_of_op(r,
+                  !def_has_task_role(r->op) || !(r->op->entry || r->op->traits & TRAIT_TERMINATOR),
+                  "an op that 'spawns', 'syncs' or 'encloses' has no flow, and is no terminator");
+    require_of_op(r,
+                  !timing->spawns.clause.is_given ||
+                      !(ref_exists(timing->token) || ref_exists(timing->signals)),
+                  "a task ends in one way: give it only one of 'spawns', 'token' and 'signals'");
+    require_of_op(r, !timing->encloses.clause.is_given || r->op->regions.count,
+                  "an op that 'encloses' tasks needs a region");
 }
 
 /* Only the parser could read all of a default, but its first character shows the usual slips. */

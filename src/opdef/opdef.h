@@ -287,6 +287,14 @@ typedef struct {
     Text shower;               /* the op that takes over once the variable is a value */
 } SlotUse;
 
+/* What an op is to the tasks of one kind, which have no token. A kind is only a name, and two
+ * statements are about the same tasks if their names are equal. "Tasks without tokens" in
+ * docs/dialects.md has the rules. */
+typedef struct {
+    Text kind;
+    Clause clause;
+} TaskRole;
+
 /* How an op takes part in work that outlasts it. */
 typedef struct {
     Ref token;         /* a result: the op's effects last until it is awaited */
@@ -294,6 +302,10 @@ typedef struct {
     Ref member, group; /* the op adds a token to a group */
     Ref signals;       /* the last buffer here is a tag; the op's effects last until its wait */
     Ref awaits;        /* the first buffer here is a tag that the op waits for */
+    TaskRole spawns;   /* the op is such a task: its effects and its regions may outlast it */
+    TaskRole syncs;    /* when it is over, so are those that the code around it spawned before it */
+    bool syncs_nested; /* and so are those that they spawned in turn */
+    TaskRole encloses; /* when it is over, so are all that were spawned in its regions */
 } Timing;
 
 /* How an op gets simpler once more is known of its operands. */
@@ -427,6 +439,21 @@ static inline bool ref_equal(Ref a, Ref b)
 static inline bool ref_exists(Ref ref)
 {
     return ref.kind != REF_NONE;
+}
+
+static inline bool def_has_task_role(const OpDef *def)
+{
+    const Timing *timing = &def->timing;
+    return timing->spawns.clause.is_given || timing->syncs.clause.is_given ||
+           timing->encloses.clause.is_given;
+}
+
+/* Whether such an op can wait for work, or start work that no result of its own stands for. */
+static inline bool def_may_synchronize(const OpDef *def)
+{
+    const Timing *timing = &def->timing;
+    return timing->after.count || ref_exists(timing->signals) || ref_exists(timing->awaits) ||
+           def_has_task_role(def);
 }
 
 #endif

@@ -200,6 +200,35 @@ static void read_awaits(Reader *r)
     r->op->timing.awaits = tn_read_ref(r, AN_OPERAND);
 }
 
+static Text read_task_kind(Reader *r)
+{
+    if (tn_read_is(r, "if"))
+        tn_read_expected(r, "a name for the kind of task");
+    return tn_read_token(r, TOKEN_WORD, "a name for the kind of task");
+}
+
+/* spawns ::= kind ('if' condition)? */
+static void read_spawns(Reader *r)
+{
+    r->op->timing.spawns.kind = read_task_kind(r);
+    r->op->timing.spawns.clause = read_clause(r);
+}
+
+/* syncs ::= kind 'nested'? ('if' condition)? */
+static void read_syncs(Reader *r)
+{
+    r->op->timing.syncs.kind = read_task_kind(r);
+    r->op->timing.syncs_nested = tn_read_accept(r, "nested");
+    r->op->timing.syncs.clause = read_clause(r);
+}
+
+/* encloses ::= kind ('if' condition)? */
+static void read_encloses(Reader *r)
+{
+    r->op->timing.encloses.kind = read_task_kind(r);
+    r->op->timing.encloses.clause = read_clause(r);
+}
+
 /* split ::= operand 'by' attr */
 static void read_split(Reader *r)
 {
@@ -274,6 +303,9 @@ static const struct {
     {"joins", read_joins},
     {"signals", read_signals},
     {"awaits", read_awaits},
+    {"spawns", read_spawns},
+    {"syncs", read_syncs},
+    {"encloses", read_encloses},
     {"split", read_split},
     {"parent", read_parent},
     {"data", read_data},

@@ -126,8 +126,7 @@ static bool is_simple(const OpDef *def)
 {
     const Timing *timing = &def->timing;
     return def->traits & TRAIT_EFFECTS_KNOWN && !def->regions.count && !ref_exists(def->callee) &&
-           !timing->after.count && !ref_exists(timing->token) && !ref_exists(timing->group) &&
-           !ref_exists(timing->signals) && !ref_exists(timing->awaits);
+           !def_may_synchronize(def) && !ref_exists(timing->token) && !ref_exists(timing->group);
 }
 
 /* Reads the body, which has been found already, into `def`, and comes back to where it ends. */

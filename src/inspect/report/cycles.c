@@ -1,6 +1,7 @@
 /* cycles.c: which places repeat, how often, and which are sure to run. A question about a place
  * costs its depth of nesting. */
 #include "analysis/loops.h"
+#include "analysis/waits.h"
 #include "inspect/report/survey.h"
 
 static void cover(Span *span, Span more)
@@ -128,7 +129,7 @@ Repetition tn_repetition(const Cycles *c, uint32_t time, bool on_stack, int64_t 
          after = node_at(flow, after)->scope->after) {
         OpId op = node_at(flow, after)->op;
         const OpDef *def = op_def(flow->unit, op);
-        bool is_later = tn_op_runs_later(def);
+        bool is_later = tn_op_runs_later(def) || tn_op_spawns(flow->unit, op);
         r.is_concurrent |=
             is_later || (def->regions.count && def->regions.at[0].flags & REGION_PARALLEL);
         if (tn_def_is_loop(def) || has_unknown_flow(flow, after)) {

@@ -126,7 +126,7 @@ static inline bool has_used_result(const Unit *u, OpId op)
 static inline bool has_no_effects(const OpDef *def)
 {
     return def->traits & TRAIT_EFFECTS_KNOWN && !def->effects.count && !ref_exists(def->callee) &&
-           !def->timing.after.count;
+           !def_may_synchronize(def);
 }
 
 static inline ValueIds operands_in(Arena *arena, const Unit *u, OpId op, Span span)

@@ -184,13 +184,24 @@ typedef struct {
     Indices work; /* times */
 } Window;
 
+/* An op with regions is over only at the start of the node after it. */
+static OpId op_ending_at(const Flow *flow, uint32_t time)
+{
+    const Node *node = node_at(flow, node_of_time(flow, time));
+    OpId op = flow->moments.at[time].op;
+    if (node->kind == NODE_AFTER && time == node->start)
+        return node->op;
+    return flow->after_nodes[op.index] ? (OpId){0} : op;
+}
+
 /* False if the node's ops from this time on include the walk's end. */
 static bool scan(Window *w, uint32_t from, OpId end)
 {
     const Flow *flow = w->round->flow;
     for (uint32_t time = from; time <= node_at(flow, node_of_time(flow, from))->end; time++) {
         OpId op = flow->moments.at[time].op;
-        if (time > from && (EXISTS(end) ? SAME(op, end) : w->ends_at[op.index] == w->mark))
+        OpId over = op_ending_at(flow, time);
+        if (EXISTS(end) ? SAME(over, end) : w->ends_at[over.index] == w->mark)
             return false;
         uint32_t slot = w->written[op.index];
         if (slot && w->read_by[slot - 1] == w->mark)
@@ -225,7 +236,7 @@ static bool check_within_block(Window *w, const Completion *completion, IndexLis
     if (completion->waits.count != 1)
         return false;
     OpId wait = completion->waits.at[0];
-    uint32_t start = tn_flow_end_of(flow, w->task), end = time_of(w->round, wait);
+    uint32_t start = tn_flow_end_of(flow, w->task), end = tn_flow_end_of(flow, wait);
     if (!SAME(op_at(flow->unit, wait)->block, op_at(flow->unit, w->task)->block) || end < start ||
         (EXISTS(completion->joined) && end < time_of(w->round, completion->joined)))
         return false;

@@ -1,6 +1,6 @@
 /* regions.c: finds the slots, and the regions that a written value cannot be passed out of. */
 #include "analysis/flow.h"
-#include "analysis/roots.h"
+#include "analysis/waits.h"
 #include "dialect/llvm_types.h"
 #include "pass/promote/slot.h"
 
@@ -27,8 +27,7 @@ static bool can_carry(const Unit *u, OpId op)
 static bool may_defer(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    if (tn_op_runs_later(def) || tn_op_group(u, op, def->timing.token).count ||
-        ref_exists(def->timing.signals))
+    if (tn_op_is_task(u, op))
         return true;
     bool all_parallel = def->regions.count;
     VEC_EACH(const RegionDef, region, def->regions)

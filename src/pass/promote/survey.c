@@ -38,9 +38,8 @@ static bool stands_alone(const Unit *u, OpId op, uint32_t results)
 {
     const OpDef *def = op_def(u, op);
     return op_result_count(u, op) == results && !(def->traits & TRAIT_TERMINATOR) &&
-           !op_successor_count(u, op) && !def->timing.after.count &&
-           !ref_exists(def->timing.signals) && !ref_exists(def->timing.awaits) &&
-           !ref_exists(def->callee) && !tn_op_is_fixed(u, op);
+           !op_successor_count(u, op) && !def_may_synchronize(def) && !ref_exists(def->callee) &&
+           !tn_op_is_fixed(u, op);
 }
 
 /* Whether the op does nothing but read one address and write another. No other thread can see a
