@@ -334,6 +334,21 @@ typedef bool (*tn_finding_visitor)(void *user, const tn_finding *finding);
 tn_status tn_module_check(const tn_module *module, tn_finding_visitor visitor, void *user,
                           tn_check_totals *totals);
 
+/* What a verdict takes on trust. Its pointers hold only while the visitor runs. */
+typedef struct {
+    const char
+        *kind; /* a name that stays the same in later releases, such as "external-function" */
+    const char *claim;        /* a clause that can follow "assuming that" */
+    const char *const *names; /* of the functions or ops, in printable ASCII, escaped as in MLIR */
+    size_t name_count;
+} tn_assumption;
+
+/* The same as tn_module_check, and then visits each assumption in the same way. */
+typedef bool (*tn_assumption_visitor)(void *user, const tn_assumption *assumption);
+tn_status tn_module_check_with_assumptions(const tn_module *module, tn_finding_visitor visitor,
+                                           tn_assumption_visitor assumption_visitor, void *user,
+                                           tn_check_totals *totals);
+
 /* Memory use (see docs/reports.md) */
 
 /* Why a figure is not exact. */

@@ -1,10 +1,10 @@
-/* bdd.c: a table of unique nodes, and a lossy memo of results that grows with it. No node is ever
- * collected: a table serves one job, and goes with its arena. */
+/* bdd.c: a table of unique nodes, and a lossy memo of results that grows with it at first. No node
+ * is ever collected: a table serves one job, and goes with its arena. */
 #include "base/bdd.h"
 
 #include "base/map.h"
 
-enum { FIRST_SLOTS = 512 };
+enum { FIRST_SLOTS = 512, MOST_MEMOS = 1 << 20 };
 #define LEAF_LEVEL UINT32_MAX
 
 typedef enum { CHOOSE = 1, AND_FORGET, PROJECT, SWAP_TWINS } Operation;
@@ -30,16 +30,23 @@ static Bdd *slot_for(const Bdds *all, BddNode node)
 
 static void resize(Bdds *all, uint32_t slot_count)
 {
+    if (all->slots)
+        ARENA_DROP(all->arena, all->slots, all->mask + 1);
     all->mask = slot_count - 1;
     all->slots = ARENA_ARRAY(all->arena, Bdd, slot_count);
-    all->memos = ARENA_ARRAY(all->arena, BddMemo, slot_count / 2);
+    if (slot_count / 2 <= MOST_MEMOS) {
+        if (all->memos)
+            ARENA_DROP(all->arena, all->memos, all->memo_mask + 1);
+        all->memo_mask = slot_count / 2 - 1;
+        all->memos = ARENA_ARRAY(all->arena, BddMemo, slot_count / 2);
+    }
     for (Bdd node = 2; node < all->nodes.count; node++)
         *slot_for(all, all->nodes.at[node]) = node;
 }
 
-Bdds tn_bdds(Arena *arena, int64_t work)
+Bdds tn_bdds(Arena *arena, int64_t work, int64_t bytes)
 {
-    Bdds all = {.arena = arena, .work_left = work};
+    Bdds all = {.arena = arena, .work_left = work, .bytes_left = bytes};
     VEC_PUSH(arena, all.nodes, (BddNode){LEAF_LEVEL, BDD_FALSE, BDD_FALSE});
     VEC_PUSH(arena, all.nodes, (BddNode){LEAF_LEVEL, BDD_TRUE, BDD_TRUE});
     resize(&all, FIRST_SLOTS);
@@ -54,6 +61,8 @@ static Bdd node_for(Bdds *all, uint32_t level, Bdd low, Bdd high)
     Bdd *slot = slot_for(all, node);
     if (*slot)
         return *slot;
+    /* Both arrays double, so a node may stand for two, and for four slots. */
+    bdds_take_room(all, 2 * sizeof node + 4 * sizeof *slot);
     Bdd made = *slot = all->nodes.count;
     VEC_PUSH(all->arena, all->nodes, node);
     if (all->nodes.count > all->mask / 2)
@@ -68,7 +77,7 @@ Bdd tn_bdd_variable(Bdds *all, uint32_t level)
 
 static BddMemo *memo_for(const Bdds *all, const BddMemo *key)
 {
-    return &all->memos[(hash_of(key->a, key->b, key->c) + key->operation) & all->mask / 2];
+    return &all->memos[(hash_of(key->a, key->b, key->c) + key->operation) & all->memo_mask];
 }
 
 /* True if `result` has been filled in, or if no work is left to find it. */
@@ -193,7 +202,6 @@ Bdd tn_bdd_pick(Bdds *all, Bdd a, Bdd cube)
 
 typedef struct {
     Bdds *all;
-    Arena *arena;
     uint32_t (*name_of)(void *, uint32_t);
     void *user;
     IndexMap places;
@@ -209,18 +217,31 @@ static Bdd save_node(Saver *s, Bdd a)
     node.level = s->name_of(s->user, node.level);
     node.low = save_node(s, node.low);
     node.high = save_node(s, node.high);
-    VEC_PUSH(s->arena, s->saved.nodes, node);
+    VEC_PUSH(s->all->arena, s->saved.nodes, node);
     return *tn_index_map_slot(s->all->arena, &s->places, a) = s->saved.nodes.count - 1;
 }
 
-SavedBdd tn_bdd_save(Bdds *all, Bdd a, Arena *arena, uint32_t (*name_of)(void *, uint32_t level),
-                     void *user)
+SavedBdd tn_bdd_save(Bdds *all, Bdd a, Arena *arena, int64_t *room,
+                     uint32_t (*name_of)(void *, uint32_t level), void *user)
 {
-    Saver s = {all, arena, name_of, .user = user};
+    if (bdds_are_spent(all))
+        return (SavedBdd){0};
+    Saver s = {all, name_of, .user = user};
     for (Bdd leaf = 0; a > BDD_TRUE && leaf <= BDD_TRUE; leaf++)
-        VEC_PUSH(arena, s.saved.nodes, all->nodes.at[leaf]);
-    s.saved.top = save_node(&s, a);
-    return s.saved;
+        VEC_PUSH(all->arena, s.saved.nodes, all->nodes.at[leaf]);
+    SavedBdd saved = {.top = save_node(&s, a)};
+    uint32_t count = s.saved.nodes.count;
+    if (count <= *room) {
+        *room -= count;
+        saved.nodes.at = arena_copy(arena, s.saved.nodes.at, count * sizeof(BddNode));
+        saved.nodes.count = saved.nodes.capacity = count;
+    } else {
+        all->work_left = -1;
+        saved.top = BDD_FALSE;
+    }
+    VEC_DROP(all->arena, s.saved.nodes);
+    tn_index_map_drop(all->arena, &s.places);
+    return saved;
 }
 
 Bdd tn_bdd_load(Bdds *all, const SavedBdd *saved, const Bdd *meanings)
@@ -228,6 +249,7 @@ Bdd tn_bdd_load(Bdds *all, const SavedBdd *saved, const Bdd *meanings)
     if (saved->top <= BDD_TRUE)
         return saved->top;
     all->work_left -= saved->nodes.count;
+    bdds_take_room(all, saved->nodes.count * sizeof(Bdd));
     if (bdds_are_spent(all))
         return BDD_FALSE;
     Bdd *loaded = ARENA_ARRAY(all->arena, Bdd, saved->nodes.count);

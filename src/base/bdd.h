@@ -4,8 +4,8 @@
  * next odd one as its twin, for the value after a step. A *cube* is the conjunction of some
  * variables, and stands for that set of them. Equal sets have equal handles.
  *
- * Work is rationed. Once it is used up every answer is meaningless, and bdds_are_spent says so.
- * Operations recurse once for each variable that their operands test. */
+ * Work and memory are rationed. Once either is used up every answer is meaningless, and
+ * bdds_are_spent says so. Operations recurse once for each variable that their operands test. */
 #ifndef TENURE_BASE_BDD_H
 #define TENURE_BASE_BDD_H
 
@@ -24,15 +24,23 @@ typedef struct {
     VEC(BddNode) nodes;
     Bdd *slots;
     struct BddMemo *memos;
-    uint32_t mask; /* of both tables */
-    int64_t work_left;
+    uint32_t mask, memo_mask; /* one less than the size of each table */
+    int64_t work_left, bytes_left;
 } Bdds;
 
-Bdds tn_bdds(Arena *arena, int64_t work);
+Bdds tn_bdds(Arena *arena, int64_t work, int64_t bytes);
 
 static inline bool bdds_are_spent(const Bdds *all)
 {
     return all->work_left < 0;
+}
+
+/* Counts bytes against the ration, for the table or for what its owner makes along with it. */
+static inline void bdds_take_room(Bdds *all, size_t bytes)
+{
+    all->bytes_left -= (int64_t)bytes;
+    if (all->bytes_left < 0)
+        all->work_left = -1;
 }
 
 Bdd tn_bdd_variable(Bdds *all, uint32_t level);
@@ -83,8 +91,9 @@ typedef struct {
     Bdd top;
 } SavedBdd;
 
-SavedBdd tn_bdd_save(Bdds *all, Bdd a, Arena *arena, uint32_t (*name_of)(void *, uint32_t level),
-                     void *user);
+/* Takes the set's nodes from `*room`. If there are too many it saves nothing, and is spent. */
+SavedBdd tn_bdd_save(Bdds *all, Bdd a, Arena *arena, int64_t *room,
+                     uint32_t (*name_of)(void *, uint32_t level), void *user);
 
 /* `meanings` has a set for each name. */
 Bdd tn_bdd_load(Bdds *all, const SavedBdd *saved, const Bdd *meanings);

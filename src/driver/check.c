@@ -7,6 +7,7 @@
 typedef struct {
     const tn_module *module;
     tn_finding_visitor visitor;
+    tn_assumption_visitor assumption_visitor;
     void *user;
     tn_check_totals *totals;
     Arena *arena;
@@ -48,16 +49,28 @@ static tn_status check(tn_context *context, void *data)
         ++*(found->is_sure ? &c->totals->faults : &c->totals->unproved);
         ok = ok && (!c->visitor || visit(c, found));
     }
+    for (size_t i = 0; c->assumption_visitor && i < ASSUMPTION_COUNT; i++) {
+        const Assumption *made = &verdict.assumptions[i];
+        tn_assumption assumption = {made->kind, made->claim, made->names.at, made->names.count};
+        ok = ok && (!made->kind || c->assumption_visitor(c->user, &assumption));
+    }
     tn_scratch_close(&context->ctx, c->arena);
     return ok ? TN_OK : TN_IO_ERROR;
+}
+
+tn_status tn_module_check_with_assumptions(const tn_module *module, tn_finding_visitor visitor,
+                                           tn_assumption_visitor assumption_visitor, void *user,
+                                           tn_check_totals *totals)
+{
+    *totals = (tn_check_totals){0};
+    return tn_guarded(module->owned.context, check,
+                      &(Checking){module, visitor, assumption_visitor, user, .totals = totals});
 }
 
 tn_status tn_module_check(const tn_module *module, tn_finding_visitor visitor, void *user,
                           tn_check_totals *totals)
 {
-    *totals = (tn_check_totals){0};
-    return tn_guarded(module->owned.context, check,
-                      &(Checking){module, visitor, user, .totals = totals});
+    return tn_module_check_with_assumptions(module, visitor, NULL, user, totals);
 }
 
 enum { UNPROVED_WARN, UNPROVED_FAIL, UNPROVED_IGNORE };

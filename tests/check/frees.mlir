@@ -280,3 +280,20 @@ func.func @f() {
   memref.copy %r, %r : !m to !m
   return
 }
+
+// -----
+
+// A frozen flag is the flag, and a base buffer is the buffer.
+// verdict: proved
+func.func @f(%c: i1, %m: memref<f32>) {
+  %a = memref.alloc() : memref<f32>
+  %frozen = llvm.freeze %c : i1
+  %chosen = arith.select %frozen, %a, %m : memref<f32>
+  scf.if %c {
+    %base, %offset = memref.extract_strided_metadata %chosen : memref<f32> -> memref<f32>, index
+    memref.dealloc %base : memref<f32>
+  } else {
+    memref.dealloc %a : memref<f32>
+  }
+  return
+}

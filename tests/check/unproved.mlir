@@ -72,6 +72,7 @@ func.func @f() {
 func.func @f() {
   // expected-warning @below {{unproved: %a is in a pool that an op may empty, or in one of too many pools [pool]}}
   %a = "rt.take"() : () -> !m
+  // expected-warning @below {{this op frees memory that cannot be followed [unfollowed]}}
   "rt.reset"() : () -> ()
   return
 }

@@ -5,7 +5,13 @@
 
 #include "base/bdd.h"
 
-enum { VARIABLES = 6, ROWS = 1 << VARIABLES, ROUNDS = 500, ENOUGH_WORK = 1 << 30 };
+enum {
+    VARIABLES = 6,
+    ROWS = 1 << VARIABLES,
+    ROUNDS = 500,
+    ENOUGH_WORK = 1 << 30,
+    ENOUGH_BYTES = 1 << 30
+};
 enum { EVEN_VARIABLES = 0x15 };
 
 typedef uint64_t Truths;
@@ -85,7 +91,7 @@ static void assert_is(Bdds *all, Bdd set, Truths table)
 static void connectives_match_their_tables(void **state)
 {
     Fixture *f = *state;
-    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK);
+    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK, ENOUGH_BYTES);
     for (int round = 0; round < ROUNDS; round++) {
         Truths x = random_table(f, 0), y = random_table(f, 0), z = random_table(f, 0);
         Bdd a = set_of(&all, x), b = set_of(&all, y), c = set_of(&all, z);
@@ -101,7 +107,7 @@ static void connectives_match_their_tables(void **state)
 static void a_forgotten_variable_may_have_either_value(void **state)
 {
     Fixture *f = *state;
-    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK);
+    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK, ENOUGH_BYTES);
     for (int round = 0; round < ROUNDS; round++) {
         Truths x = random_table(f, 0), y = random_table(f, 0);
         VariableSet variables = random_below(f, ROWS);
@@ -114,7 +120,7 @@ static void a_forgotten_variable_may_have_either_value(void **state)
 static void twins_change_places(void **state)
 {
     Fixture *f = *state;
-    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK);
+    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK, ENOUGH_BYTES);
     for (int round = 0; round < ROUNDS; round++) {
         VariableSet even = random_below(f, ROWS) & EVEN_VARIABLES, odd = even << 1;
         VariableSet tested = random_below(f, ROWS) & even;
@@ -130,7 +136,7 @@ static void twins_change_places(void **state)
 static void a_pick_is_one_allowed_assignment(void **state)
 {
     Fixture *f = *state;
-    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK);
+    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK, ENOUGH_BYTES);
     for (int round = 0; round < ROUNDS; round++) {
         uint32_t count = random_below(f, VARIABLES + 1);
         VariableSet first = (1U << count) - 1;
@@ -153,7 +159,9 @@ static uint32_t reversed(void *user, uint32_t level)
 static void a_saved_set_takes_new_meanings_in_another_table(void **state)
 {
     Fixture *f = *state;
-    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK), other = tn_bdds(&f->arena, ENOUGH_WORK);
+    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK, ENOUGH_BYTES),
+         other = tn_bdds(&f->arena, ENOUGH_WORK, ENOUGH_BYTES);
+    int64_t room = ENOUGH_BYTES;
     for (int round = 0; round < ROUNDS; round++) {
         Truths x = random_table(f, 0), y = random_table(f, 0), tables[VARIABLES], expected = 0;
         Bdd meanings[VARIABLES];
@@ -165,27 +173,54 @@ static void a_saved_set_takes_new_meanings_in_another_table(void **state)
                 inputs |= (uint32_t)value_in(tables[reversed(NULL, v)], row) << v;
             expected |= (Truths)value_in(x, inputs) << row;
         }
-        SavedBdd saved = tn_bdd_save(&all, set_of(&all, x), &f->arena, reversed, NULL);
+        SavedBdd saved = tn_bdd_save(&all, set_of(&all, x), &f->arena, &room, reversed, NULL);
         assert_is(&other, tn_bdd_load(&other, &saved, meanings), expected);
-        SavedBdd same = tn_bdd_save(&other, set_of(&other, x), &f->arena, reversed, NULL);
-        SavedBdd second = tn_bdd_save(&all, set_of(&all, y), &f->arena, reversed, NULL);
+        SavedBdd same = tn_bdd_save(&other, set_of(&other, x), &f->arena, &room, reversed, NULL);
+        SavedBdd second = tn_bdd_save(&all, set_of(&all, y), &f->arena, &room, reversed, NULL);
         assert_true(tn_saved_bdds_equal(&saved, &same));
         assert_int_equal(tn_saved_bdds_equal(&saved, &second), x == y);
     }
 }
 
-/* That two words are equal takes 2^BITS nodes when all of one comes before the other. */
+/* That two words are equal takes 2^bits nodes when all of one comes before the other. */
+static Bdd words_are_equal(Bdds *all, uint32_t bits)
+{
+    Bdd equal = BDD_TRUE;
+    for (uint32_t i = 0; i < bits; i++)
+        equal = bdd_and(all, equal,
+                        bdd_same(all, tn_bdd_variable(all, i), tn_bdd_variable(all, bits + i)));
+    return equal;
+}
+
 static void work_runs_out_before_memory_does(void **state)
 {
     enum { BITS = 40, WORK = 10000 };
     Fixture *f = *state;
-    Bdds all = tn_bdds(&f->arena, WORK);
-    Bdd equal = BDD_TRUE;
-    for (uint32_t i = 0; i < BITS; i++)
-        equal = bdd_and(&all, equal,
-                        bdd_same(&all, tn_bdd_variable(&all, i), tn_bdd_variable(&all, BITS + i)));
+    Bdds all = tn_bdds(&f->arena, WORK, ENOUGH_BYTES);
+    words_are_equal(&all, BITS);
     assert_true(bdds_are_spent(&all));
     assert_in_range(all.nodes.count, 2, 2 * WORK);
+}
+
+static void a_table_stays_within_its_bytes(void **state)
+{
+    enum { BITS = 40, BYTES = 100000 };
+    Fixture *f = *state;
+    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK, BYTES);
+    words_are_equal(&all, BITS);
+    assert_true(bdds_are_spent(&all));
+    assert_in_range(all.nodes.count * sizeof(BddNode) + all.mask * sizeof(Bdd), 1, BYTES);
+}
+
+static void a_set_that_has_no_room_is_not_saved(void **state)
+{
+    Fixture *f = *state;
+    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK, ENOUGH_BYTES);
+    int64_t room = 4;
+    Bdd equal = words_are_equal(&all, VARIABLES / 2);
+    assert_int_equal(tn_bdd_save(&all, equal, &f->arena, &room, reversed, NULL).nodes.count, 0);
+    assert_true(bdds_are_spent(&all));
+    assert_int_equal(room, 4);
 }
 
 int main(void)
@@ -197,6 +232,8 @@ int main(void)
         TEST(a_pick_is_one_allowed_assignment),
         TEST(a_saved_set_takes_new_meanings_in_another_table),
         TEST(work_runs_out_before_memory_does),
+        TEST(a_table_stays_within_its_bytes),
+        TEST(a_set_that_has_no_room_is_not_saved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,10 +8,15 @@
 /* Of the faults, and again of what is unproved, so that neither can hide the other. */
 enum { MOST_SHOWN = 20 };
 
+/* Of each assumption, in the last line. */
+enum { MOST_NAMES = 8 };
+
 typedef struct {
     MessageSink sink;
     bool shows_all;
     size_t faults, unproved, leaks, hidden;
+    const tn_check_totals *totals; /* complete once the findings have been visited */
+    bool has_verdict;
 } Listing;
 
 static bool show_finding(void *user, const tn_finding *finding)
@@ -39,8 +44,10 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-static void show_verdict(FILE *output, const Listing *listing, tn_check_totals totals)
+/* Leaves the last line open, for the assumptions. */
+static void show_verdict(FILE *output, const Listing *listing)
 {
+    tn_check_totals totals = *listing->totals;
     if (listing->hidden)
         fprintf(output, "%zu more finding%s not shown; --all shows every one.\n", listing->hidden,
                 listing->hidden == 1 ? " is" : "s are");
@@ -54,18 +61,40 @@ static void show_verdict(FILE *output, const Listing *listing, tn_check_totals t
         fputs(totals.unproved ? "Not proved: no fault found" : "Proved: no fault", output);
     if (totals.unproved)
         fprintf(output, ", and %zu finding%s unproved,", totals.unproved, plural(totals.unproved));
-    fprintf(output, " in %zu function%s with %zu allocation%s.\n", totals.functions,
+    fprintf(output, " in %zu function%s with %zu allocation%s", totals.functions,
             plural(totals.functions), totals.allocations, plural(totals.allocations));
+}
+
+static bool show_assumption(void *user, const tn_assumption *assumption)
+{
+    Listing *listing = user;
+    FILE *output = listing->sink.stream;
+    if (!listing->has_verdict)
+        show_verdict(output, listing);
+    fprintf(output, "%s that %s", listing->has_verdict ? "; and" : ", assuming", assumption->claim);
+    listing->has_verdict = true;
+    size_t count = assumption->name_count;
+    size_t shown = count < MOST_NAMES || listing->shows_all ? count : MOST_NAMES;
+    for (size_t i = 0; i < shown; i++)
+        fprintf(output, "%s%s", i ? ", " : " (", assumption->names[i]);
+    if (shown < count)
+        fprintf(output, " and %zu more", count - shown);
+    fputs(count ? ")" : "", output);
+    return true;
 }
 
 static bool check_to_text(Job *job, const tn_module *module, tn_check_totals *totals)
 {
     const char *path = job_option(job, "o");
     bool is_coloured = (!path || strcmp(path, "-") == 0) && wants_colour(STDOUT_FILENO);
-    Listing listing = {{job->output, is_coloured}, .shows_all = job_option(job, "all")};
-    if (!succeeded(tn_module_check(module, show_finding, &listing, totals)))
+    Listing listing = {
+        {job->output, is_coloured}, .shows_all = job_option(job, "all"), .totals = totals};
+    if (!succeeded(tn_module_check_with_assumptions(module, show_finding, show_assumption, &listing,
+                                                    totals)))
         return false;
-    show_verdict(job->output, &listing, *totals);
+    if (!listing.has_verdict)
+        show_verdict(job->output, &listing);
+    fputs(".\n", job->output);
     return true;
 }
 
@@ -97,7 +126,7 @@ static bool run(Job *job)
 static const Option OPTIONS[] = {
     {"strict", NULL, "Exit with 1 if anything is unproved", false},
     {"format", "text|sarif", "Write for people, or SARIF 2.1.0 for tools", false},
-    {"all", NULL, "Show every finding, not just the first 20", false},
+    {"all", NULL, "Show every finding and name, not just the first few", false},
     {"unknown-ops", "borrow", "Promise that no undeclared op keeps a buffer", false},
     {0},
 };

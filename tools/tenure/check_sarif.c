@@ -1,8 +1,8 @@
 /* check_sarif.c: writes one run, with a result for each finding.
  *
- * Only two things come from the input: the file's name, which is percent-encoded, and names of
- * values, which MLIR's grammar keeps to ASCII. Jansson gives NULL when memory runs out, and so does
- * each json_pack that is handed one. */
+ * Only two things come from the input: the file's name, which is percent-encoded, and names,
+ * which MLIR's grammar or the library's escapes keep to ASCII. Jansson gives NULL when memory runs
+ * out, and so does each json_pack that is handed one. */
 #include "tenure/check_sarif.h"
 
 #include <ctype.h>
@@ -20,7 +20,7 @@ typedef struct {
 } Cursor;
 
 typedef struct {
-    json_t *uri, *rules, *results;
+    json_t *uri, *rules, *results, *assumptions;
     Cursor cursor;
 } Log;
 
@@ -139,17 +139,31 @@ static bool add_result(void *user, const tn_finding *finding)
     return ok || succeeded(TN_OUT_OF_MEMORY);
 }
 
+static bool add_assumption(void *user, const tn_assumption *assumption)
+{
+    const Log *log = user;
+    json_t *names = json_array();
+    bool ok = true;
+    for (size_t i = 0; i < assumption->name_count; i++)
+        ok &= !json_array_append_new(names, json_string(assumption->names[i]));
+    ok &= !json_array_append_new(log->assumptions,
+                                 json_pack("{ss ss so}", "kind", assumption->kind, "claim",
+                                           assumption->claim, "names", names));
+    return ok || succeeded(TN_OUT_OF_MEMORY);
+}
+
 static bool write_log(Job *job, const Log *log, tn_check_totals totals)
 {
     json_t *driver =
         json_pack("{ss ss sO}", "name", PROGRAM, "version", tn_version(), "rules", log->rules);
     json_t *artifact = json_pack("{s{sO} s[ss*]}", "location", "uri", log->uri, "roles",
                                  "analysisTarget", job->input == stdin ? "standardStream" : NULL);
-    json_t *counts = json_pack("{sI sI}", "functions", (json_int_t)totals.functions, "allocations",
-                               (json_int_t)totals.allocations);
-    json_t *run =
-        json_pack("{s{so} s[o] ss sO so}", "tool", "driver", driver, "artifacts", artifact,
-                  "columnKind", "utf16CodeUnits", "results", log->results, "properties", counts);
+    json_t *properties =
+        json_pack("{sI sI sO}", "functions", (json_int_t)totals.functions, "allocations",
+                  (json_int_t)totals.allocations, "assumptions", log->assumptions);
+    json_t *run = json_pack("{s{so} s[o] ss sO so}", "tool", "driver", driver, "artifacts",
+                            artifact, "columnKind", "utf16CodeUnits", "results", log->results,
+                            "properties", properties);
     json_t *top = json_pack("{ss ss s[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", run);
     bool ok = top && json_dumpf(top, job->output, JSON_INDENT(2)) == 0;
     fputc('\n', job->output);
@@ -161,11 +175,14 @@ bool check_to_sarif(Job *job, const tn_module *module, tn_check_totals *totals)
 {
     Log log = {.uri = uri_of(job->input == stdin ? "stdin" : job->input_name),
                .rules = json_array(),
-               .results = json_array()};
-    bool ok = succeeded(tn_module_check(module, add_result, &log, totals)) &&
+               .results = json_array(),
+               .assumptions = json_array()};
+    bool ok = succeeded(tn_module_check_with_assumptions(module, add_result, add_assumption, &log,
+                                                         totals)) &&
               write_log(job, &log, *totals);
     json_decref(log.uri);
     json_decref(log.rules);
     json_decref(log.results);
+    json_decref(log.assumptions);
     return ok;
 }

@@ -21,6 +21,7 @@ static void start_call_result(Reader *r, uint32_t index, uint32_t place)
         callee ? callee->results[place] : (ResultTerms){RETURNS_NEW, .detail = KIND_UNKNOWN};
     if (terms.is_in_lost_pool)
         tn_add_doubt(r->q, DOUBT_POOL, r->op, index);
+    tn_note_escapes(r, index, r->op, terms.escapes, callee ? callee->pending : 0);
     if (terms.returning == RETURNS_ARGUMENT) {
         uint32_t first = tn_op_group(u, r->op, op_def(u, r->op)->arguments).first;
         uint32_t source = root_of(r->q->roots, op_operand(u, r->op, first + terms.detail));
@@ -79,8 +80,13 @@ void tn_start_root(Reader *r, uint32_t index)
     const Root *root = root_at(r->q->roots, index);
     r->op = root_op(r->q->roots, index);
     r->time = root->time;
+    if (EXISTS(r->op) && tn_op_attr_named(r->unit, r->op, "bufferization.manual_deallocation"))
+        tn_note_escapes(r, index, r->op, (Escapes){.may_be_kept = true}, 0);
     if (root->kind == ROOT_ALLOCATION) {
-        add_event(r, EVENT_BIRTH, index, allocation_kind(r, index));
+        uint32_t kind = allocation_kind(r, index);
+        add_event(r, EVENT_BIRTH, index, kind);
+        if (kind_is_stack(kind) && tn_restore_may_end(r->q, index))
+            add_event(r, EVENT_TRACK, index, 0);
     } else if (root->kind == ROOT_RESULT) {
         start_call_result(r, index, root->place);
     } else if (root->kind == ROOT_OUTSIDE) {

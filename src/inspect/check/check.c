@@ -50,52 +50,92 @@ static bool concerns_callers(const Contract *contract, const Type *type)
     return concerns;
 }
 
-static bool calls_hazards(const Checker *checker, uint32_t function)
+static bool may_wait(Checker *checker, const Unit *body)
 {
-    IndexList callees = list_of(&checker->calls.graph.successors, function);
-    for (uint32_t i = 0; i < callees.count; i++)
-        if (checker->contracts[callees.at[i]].hazards)
+    FOR_EACH_OP_IN_UNIT(op, body)
+        if (tn_may_wait(checker, body, op))
             return true;
     return false;
 }
 
+static bool needs_inquiry(Checker *checker, const Unit *body)
+{
+    FOR_EACH_OP_IN_UNIT(op, body) {
+        const OpDef *def = op_def(body, op);
+        uint32_t callee = ref_exists(def->callee) ? tn_callee(&checker->calls, body, op) : NO_NODE;
+        if (def->traits & TRAIT_STACK_RESTORE ||
+            (callee != NO_NODE && checker->contracts[callee].hazards))
+            return true;
+    }
+    return tn_has_buffers(body);
+}
+
+/* False if there are too many events or states. */
+static bool follow_buffers(Inquiry *q)
+{
+    tn_follow_marks(q);
+    tn_find_events(q);
+    if (q->events_left < 0)
+        return false;
+    tn_settle_simple_buffers(q);
+    tn_trace_escapes(q);
+    tn_doubt_region_buffers(q);
+    tn_check_exposed_buffers(q);
+    tn_check_stored_buffers(q);
+    return !needs_states(q) || tn_judge_tracked_buffers(q);
+}
+
+void tn_check_body(Inquiry *q, uint32_t region)
+{
+    Checker *checker = q->checker;
+    const Function *function = q->function;
+    Contract *contract = q->contract;
+    if (!needs_inquiry(checker, q->unit))
+        return;
+    q->arena = tn_scratch_open(checker->ctx);
+    q->flow = tn_flow_build(q->arena, q->unit, op_region(function->unit, function->op, region));
+    q->roots = tn_roots_find(q->arena, q->flow);
+    q->tasks = tn_tasks_find(q->arena, q->flow);
+    q->live = tn_liveness(q->arena, q->flow);
+    if (!follow_buffers(q)) {
+        tn_add_doubt(q, DOUBT_TOO_HARD, (OpId){0}, 0);
+        *contract = tn_unknown_contract(checker, function->type);
+    }
+    contract->has_relation &= concerns_callers(contract, function->type);
+    contract->breaks_abi |=
+        contract->hazards && (contract->hazards[DOUBT_ESCAPE][0].at.unit ||
+                              contract->hazards[DOUBT_OUTLASTING_TASK][0].at.unit);
+    contract->breaks_abi |= !tn_returns_heap_buffers(checker, contract, function->type);
+    tn_scratch_close(checker->ctx, q->arena);
+}
+
+/* A body that the linker may replace is held to the ABI, which is all that its callers rely on. */
 static Contract check_function(Checker *checker, uint32_t index, bool is_recursive, bool is_silent)
 {
     const Function *function = &checker->calls.functions.at[index];
     if (!function->body)
         return tn_external_contract(checker, index);
-    Contract contract = tn_plain_contract(checker, function->type, is_recursive);
+    bool is_final = !function->is_replaceable;
+    Contract contract = tn_plain_contract(checker, function->type, is_recursive && is_final);
     contract.acts = acts(checker, function->body);
+    contract.may_wait = may_wait(checker, function->body);
     checker->verdict.function_count += !is_silent;
-    if (!tn_has_buffers(function->body) && !calls_hazards(checker, index))
-        return contract;
-    Arena *arena = tn_scratch_open(checker->ctx);
     Inquiry q = {checker,
-                 arena,
-                 function->body,
+                 .unit = function->body,
                  function,
                  &contract,
-                 .is_exposed = function->address_taken || tn_function_is_exposed(function),
-                 .is_called = list_of(&checker->calls.graph.predecessors, index).count,
-                 .is_recursive = is_recursive,
+                 .is_exposed =
+                     function->address_taken || !is_final || tn_function_is_exposed(function),
+                 .is_called = is_final && list_of(&checker->calls.graph.predecessors, index).count,
+                 .is_recursive = is_recursive && is_final,
                  .is_silent = is_silent};
-    q.flow = tn_flow_build(arena, q.unit, op_region(function->unit, function->op, 0));
-    q.roots = tn_roots_find(arena, q.flow);
-    q.tasks = tn_tasks_find(arena, q.flow);
-    q.live = tn_liveness(arena, q.flow);
-    tn_find_events(&q);
-    tn_settle_simple_buffers(&q);
-    tn_check_stored_buffers(&q);
-    if (needs_states(&q) && !tn_judge_tracked_buffers(&q)) {
-        tn_add_doubt(&q, DOUBT_TOO_HARD, (OpId){0}, 0);
-        contract = tn_unknown_contract(checker, function->type);
-    }
-    contract.has_relation &= concerns_callers(&contract, function->type);
-    contract.breaks_abi |= contract.hazards && (contract.hazards[DOUBT_ESCAPE][0].at.unit ||
-                                                contract.hazards[DOUBT_OUTLASTING_TASK][0].at.unit);
-    contract.breaks_abi |= !tn_returns_heap_buffers(checker, &contract, function->type);
-    tn_scratch_close(checker->ctx, arena);
-    return contract;
+    tn_check_body(&q, 0);
+    return is_final ? contract : tn_abi_contract(checker, function->type, &contract);
+}
+
+static bool escapes_equal(Escapes a, Escapes b)
+{
+    return a.may_be_kept == b.may_be_kept && a.is_exposed == b.is_exposed;
 }
 
 static bool contracts_equal(const Contract *a, const Contract *b)
@@ -103,17 +143,16 @@ static bool contracts_equal(const Contract *a, const Contract *b)
     bool equal = a->has_relation == b->has_relation && a->is_doubtful == b->is_doubtful &&
                  a->breaks_abi == b->breaks_abi && a->may_return_twins == b->may_return_twins &&
                  a->is_declared_to_free == b->is_declared_to_free && !a->hazards == !b->hazards &&
+                 a->may_wait == b->may_wait && a->pending == b->pending &&
                  tn_saved_bdds_equal(&a->relation, &b->relation);
+    for (uint32_t i = 0; i < a->argument_count; i++)
+        equal &= escapes_equal(a->arguments[i].escapes, b->arguments[i].escapes);
+    for (uint32_t i = 0; i < a->result_count; i++)
+        equal &= escapes_equal(a->results[i].escapes, b->results[i].escapes);
     for (uint32_t i = 0; equal && a->hazards && i < 2 * FAULT_COUNT; i++)
         equal =
             tn_saved_bdds_equal(&a->hazards[i / 2][i % 2].states, &b->hazards[i / 2][i % 2].states);
     return equal;
-}
-
-static void add_doubt(Checker *checker, Fault doubt, OpRef at, const char *message)
-{
-    VEC_PUSH(checker->arena, checker->verdict.findings,
-             (Finding){doubt, .at = at, .message = message});
 }
 
 enum { OUTSIDE, RESTING, QUEUED, GIVEN_UP };
@@ -146,7 +185,7 @@ static void settle_cycle(Checker *checker, IndexList cycle, Member *members)
     for (uint32_t i = 0; i < cycle.count; i++) {
         const Function *function = &checker->calls.functions.at[cycle.at[i]];
         checker->contracts[cycle.at[i]] =
-            tn_plain_contract(checker, function->type, function->body);
+            tn_plain_contract(checker, function->type, function->body && !function->is_replaceable);
         members[cycle.at[i]].state = QUEUED;
         VEC_PUSH(checker->arena, queue, cycle.at[i]);
     }
@@ -170,36 +209,11 @@ static void check_cycle(Checker *checker, IndexList cycle, Member *members)
     for (uint32_t i = 0; i < cycle.count; i++) {
         const Function *function = &checker->calls.functions.at[cycle.at[i]];
         if (members[cycle.at[i]].state == GIVEN_UP && function->body)
-            add_doubt(checker, DOUBT_TOO_HARD, (OpRef){function->unit, function->op},
-                      "a buffer cannot be followed: the function's recursion has too many states");
+            tn_add_plain_doubt(
+                checker, DOUBT_TOO_HARD, (OpRef){function->unit, function->op},
+                "a buffer cannot be followed: the function's recursion has too many states");
         members[cycle.at[i]].state = OUTSIDE;
         check_function(checker, cycle.at[i], true, false);
-    }
-}
-
-static bool owns_buffers(const Unit *u, OpId op)
-{
-    const OpDef *def = op_def(u, op);
-    bool has_buffer = false;
-    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
-        has_buffer |= type_is_buffer(op_operand_type(u, op, i));
-    for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        has_buffer |= type_is_buffer(op_result_type(u, op, i));
-    return has_buffer && (ref_exists(def->callee) || tn_def_effect(def, EFFECT_ALLOCATE) ||
-                          tn_def_effect(def, EFFECT_FREE));
-}
-
-/* Nothing says when such code runs, or how often. */
-static void doubt_code_outside_functions(Checker *checker, const Unit *u)
-{
-    if (!EXISTS(u->owner) || ref_exists(op_def(u->parent, u->owner)->signature))
-        return;
-    FOR_EACH_OP_IN_UNIT(op, u) {
-        if (owns_buffers(u, op)) {
-            add_doubt(checker, DOUBT_ESCAPE, (OpRef){u, op},
-                      "a buffer cannot be followed outside the body of a known function");
-            return;
-        }
     }
 }
 
@@ -240,9 +254,13 @@ static void sort_findings(Arena *arena, Verdict *verdict)
         verdict->findings.at[i] = unsorted[ranks[i].index];
 }
 
+/* Each function adds to this for its size; see judge.c. */
+enum { LEAST_CONTRACT_ROOM = 4000000 };
+
 Verdict tn_check_memory(Arena *arena, const Module *module)
 {
-    Checker checker = {module->top->ctx, arena, .has_shifts = has_shifts(module)};
+    Checker checker = {module->top->ctx, arena, .contract_room = LEAST_CONTRACT_ROOM,
+                       .has_shifts = has_shifts(module)};
     CallGraph *calls = &checker.calls;
     tn_call_graph_build(calls, arena, module);
     checker.contracts = ARENA_ARRAY(arena, Contract, calls->functions.count);
@@ -255,8 +273,19 @@ Verdict tn_check_memory(Arena *arena, const Module *module)
             checker.contracts[component.at[0]] =
                 check_function(&checker, component.at[0], false, false);
     }
+    checker.abi_contracts = ARENA_ARRAY(arena, Contract, calls->functions.count);
+    for (uint32_t i = 0; i < calls->functions.count; i++) {
+        const Function *function = &calls->functions.at[i];
+        checker.abi_contracts[i] =
+            function->body && function->address_taken
+                ? tn_abi_contract(&checker, function->type, &checker.contracts[i])
+                : checker.contracts[i];
+    }
     VEC_EACH(Unit *const, unit, module->units)
-        doubt_code_outside_functions(&checker, *unit);
+        tn_check_code_outside_functions(&checker, *unit);
+    tn_doubt_unfollowed_memory(&checker, module);
+    tn_check_pointer_slots(&checker, module);
+    tn_list_assumptions(&checker, module);
     sort_findings(arena, &checker.verdict);
     return checker.verdict;
 }

@@ -26,6 +26,7 @@ typedef enum {
     DOUBT_OUTLASTING_TASK,
     DOUBT_POOL,
     DOUBT_FORK,
+    DOUBT_UNFOLLOWED,
     DOUBT_TOO_HARD,
     FAULT_COUNT,
 } Fault;
@@ -44,8 +45,25 @@ typedef struct {
     Notes notes; /* in the order that they happen */
 } Finding;
 
+typedef enum {
+    ASSUME_EXTERNAL,
+    ASSUME_REPLACEABLE,
+    ASSUME_INDIRECT,
+    ASSUME_DESCRIBED,
+    ASSUME_UNDECLARED,
+    ASSUME_AWAITED,
+    ASSUMPTION_COUNT,
+} AssumptionKind;
+
+/* What the verdict takes on trust, and of which functions or ops. */
+typedef struct {
+    const char *kind, *claim; /* NULL if the verdict does not rest on it */
+    VEC(const char *) names;
+} Assumption;
+
 typedef struct {
     VEC(Finding) findings; /* in the order of the source */
+    Assumption assumptions[ASSUMPTION_COUNT];
     uint32_t function_count, allocation_count;
     bool has_frees;
 } Verdict;

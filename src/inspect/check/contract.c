@@ -81,6 +81,7 @@ Contract tn_unknown_contract(Checker *checker, const Type *type)
 {
     Contract contract = tn_plain_contract(checker, type, false);
     keep_all(&contract);
+    contract.may_wait = true;
     for (uint32_t i = 0; i < contract.result_count; i++)
         contract.results[i].detail = KIND_UNKNOWN;
     return contract;
@@ -106,7 +107,8 @@ static void follow_effect(Checker *checker, const Function *code, Contract *cont
     uint32_t kind = tn_kind_of(checker, allocator);
     if (effect->kind == EFFECT_ALLOCATE)
         contract->results[target.index] =
-            (ResultTerms){RETURNS_NEW, kind, tn_is_lost_pool(checker, allocator.resource, kind)};
+            (ResultTerms){RETURNS_NEW, kind,
+                          .is_in_lost_pool = tn_is_lost_pool(checker, allocator.resource, kind)};
     else if (contract->arguments[target.index].passing != PASSED_KEPT)
         contract->arguments[target.index] = (ArgumentTerms){PASSED_FREED, .kind = kind};
 }
@@ -150,6 +152,33 @@ static Contract declared_contract(Checker *checker, const Function *code, const 
         contract.breaks_abi |= contract.arguments[i].passing >= PASSED_FREED &&
                                type_is_memref(function_input(code->type, i));
     contract.breaks_abi |= !tn_returns_heap_buffers(checker, &contract, code->type);
+    contract.may_wait = !(def->traits & TRAIT_EFFECTS_KNOWN) || tn_def_synchronizes(def);
+    return contract;
+}
+
+static Contract unseen_contract(Checker *checker, const Type *type, bool breaks_abi)
+{
+    Contract contract =
+        breaks_abi ? tn_unknown_contract(checker, type) : tn_plain_contract(checker, type, false);
+    contract.may_return_twins = !breaks_abi;
+    contract.may_wait = true;
+    return contract;
+}
+
+/* The ABI does not forbid a function to expose a buffer, so callers must learn that it does. */
+static void take_on_exposures(Contract *contract, const Contract *body)
+{
+    contract->pending |= body->pending;
+    for (uint32_t i = 0; i < contract->argument_count; i++)
+        contract->arguments[i].escapes.is_exposed |= body->arguments[i].escapes.is_exposed;
+    for (uint32_t i = 0; i < contract->result_count; i++)
+        contract->results[i].escapes.is_exposed |= body->results[i].escapes.is_exposed;
+}
+
+Contract tn_abi_contract(Checker *checker, const Type *type, const Contract *body)
+{
+    Contract contract = unseen_contract(checker, type, body->breaks_abi);
+    take_on_exposures(&contract, body);
     return contract;
 }
 
@@ -162,15 +191,14 @@ Contract tn_external_contract(Checker *checker, uint32_t function)
     if (def && code->type->kind == TYPE_FUNCTION)
         return declared_contract(checker, code, def);
     IndexList targets = list_of(&checker->calls.graph.successors, function);
-    bool breaks_abi = false, frees = false;
-    for (uint32_t i = 0; i < targets.count; i++) {
+    bool breaks_abi = false;
+    for (uint32_t i = 0; i < targets.count; i++)
         breaks_abi |= checker->contracts[targets.at[i]].breaks_abi;
-        frees |= checker->contracts[targets.at[i]].is_declared_to_free;
+    Contract contract = unseen_contract(checker, code->type, breaks_abi);
+    for (uint32_t i = 0; i < targets.count; i++) {
+        contract.is_declared_to_free |= checker->contracts[targets.at[i]].is_declared_to_free;
+        take_on_exposures(&contract, &checker->contracts[targets.at[i]]);
     }
-    Contract contract = breaks_abi ? tn_unknown_contract(checker, code->type)
-                                   : tn_plain_contract(checker, code->type, false);
-    contract.may_return_twins = !breaks_abi;
-    contract.is_declared_to_free = frees;
     return contract;
 }
 
@@ -179,7 +207,8 @@ const Contract *tn_contract_for(const Inquiry *q, OpId op)
     const Unit *u = q->unit;
     const OpDef *def = op_def(u, op);
     uint32_t callee = ref_exists(def->callee) ? tn_callee(&q->checker->calls, u, op) : NO_NODE;
-    const Contract *contract = callee == NO_NODE ? NULL : &q->checker->contracts[callee];
+    const Contract *all = q->is_outside ? q->checker->abi_contracts : q->checker->contracts;
+    const Contract *contract = callee == NO_NODE ? NULL : &all[callee];
     bool fits = contract && contract->argument_count == tn_op_group(u, op, def->arguments).count &&
                 contract->result_count == op_result_count(u, op) && !op_region_count(u, op);
     return fits ? contract : NULL;

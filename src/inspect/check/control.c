@@ -63,7 +63,8 @@ static bool carries_variables(const Model *m, const Node *node)
 {
     for (uint32_t i = 0; i < node->params.count; i++) {
         ValueId param = node_param(m->flow, node, i);
-        if (root_of(m->q->roots, param) || is_flag(m->unit, param) || is_address(m->q, param))
+        if (root_of(m->q->roots, param) || is_flag(m->unit, param) || is_address(m->q, param) ||
+            is_mark(m->q, param))
             return true;
     }
     return false;
@@ -211,7 +212,9 @@ OpId tn_dead_end_of(const Model *m, uint32_t index)
                  op_has_trait(u, last, TRAIT_DEFINED) && op_has_trait(u, last, TRAIT_TERMINATOR) &&
                  !op_operand_count(u, last) && !op_def(u, last)->parents.count &&
                  !ref_exists(op_def(u, last)->returns);
-    return stops ? last : (OpId){0};
+    /* Outside a function, a terminator that does nothing is how the region ends. */
+    bool ends_region = stops && m->q->is_outside && op_has_trait(u, last, TRAIT_EFFECTS_KNOWN);
+    return stops && !ends_region ? last : (OpId){0};
 }
 
 /* A caller elsewhere may free an argument as soon as the function returns. */

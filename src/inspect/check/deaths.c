@@ -26,6 +26,7 @@ static void find_ranges(Sweep *s)
             continue;
         tn_live_range(&q->live, time, list_of(&uses, i));
         m->sets->work_left -= q->live.live_in.count;
+        bdds_take_room(m->sets, (q->live.live_in.count + q->live.ends.count) * 2 * sizeof(Arc));
         VEC_EACH(const uint32_t, end, q->live.ends)
             VEC_PUSH(q->arena, deaths, (Arc){*end, i});
         VEC_EACH(const uint32_t, node, q->live.live_in)
@@ -75,6 +76,18 @@ static OpId op_near(const Flow *flow, uint32_t time)
     return EXISTS(node->first) ? node->first : node_at(flow, node->scope->after)->op;
 }
 
+/* A buffer that some path keeps cannot be freed on the others without a flag that says so. To leave
+ * it is then a choice of a leak over a use after free, and no fault. */
+static bool may_be_kept(const Sweep *s)
+{
+    const Model *m = s->m;
+    IndexList dying = list_of(&s->deaths, m->time);
+    for (uint32_t i = 0; m->q->keepers && i < dying.count; i++)
+        if (m->q->keepers[m->variables.at[dying.at[i]].root])
+            return true;
+    return false;
+}
+
 static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root, IndexList suspects)
 {
     Model *m = s->m;
@@ -83,11 +96,14 @@ static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root, IndexList
     Bdd unfreed = but_not(m, tn_is_kind(m, KIND_POOL, KIND_LIMIT), now(m, STATE_FREED));
     /* Nothing needs freeing on the way to an op that ends the program. A user's op may not. */
     OpId stop = tn_dead_end_of(m, node_of_time(m->flow, m->time));
+    bool is_excused = may_be_kept(s);
     if (!EXISTS(stop) || op_def(m->unit, stop)->is_users)
-        tn_add_check(m, (Check){{FAULT_LEAK, !EXISTS(stop), op_near(m->flow, m->time), root},
-                                but_not(m, both(m, lost, unfreed), now(m, STATE_KEPT)),
-                                .subject = dying,
-                                .suspects = suspects});
+        tn_add_check(
+            m, (Check){{FAULT_LEAK, !EXISTS(stop) && !is_excused, op_near(m->flow, m->time), root},
+                       but_not(m, both(m, lost, unfreed), now(m, STATE_KEPT)),
+                       .subject = dying,
+                       .suspects = suspects,
+                       .reason = is_excused ? "it may be kept, or be left to the program" : NULL});
     Bdd is_over = but_not(m, tn_is_idle(m), any_live(s, VARIABLE_ADDRESS));
     tn_require(m, step, bdd_not(m->sets, both(m, lost, either(m, unfreed, is_over))));
 }

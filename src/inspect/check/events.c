@@ -3,10 +3,36 @@
 
 #include "analysis/loops.h"
 
+/* Nested tasks and shared tensors can multiply events, so their number is bounded. */
+enum { LEAST_EVENTS = 1000000, EVENTS_FOR_EACH_PORT = 16 };
+
+static void label_root(Inquiry *q, uint32_t **labels, uint32_t root, OpId op)
+{
+    if (!*labels)
+        *labels = ARENA_ARRAY(q->arena, uint32_t, tn_escape_node_count(q));
+    if (root && !(*labels)[root])
+        (*labels)[root] = op.index;
+}
+
+void tn_note_escapes(Reader *r, uint32_t root, OpId op, Escapes escapes, uint8_t pending)
+{
+    Inquiry *q = r->q;
+    if (escapes.may_be_kept)
+        label_root(q, &q->keepers, root, op);
+    if (!escapes.is_exposed)
+        return;
+    label_root(q, &q->exposers, root, op);
+    if (!q->started)
+        q->started = ARENA_ARRAY(q->arena, uint8_t, q->flow->moments.count);
+    q->started[tn_flow_end_of(q->flow, op)] |= pending;
+}
+
 void tn_add_event(Inquiry *q, Event event)
 {
-    if (event.time)
+    if (event.time && --q->events_left >= 0)
         VEC_PUSH(q->arena, q->events, event);
+    if (event.kind == EVENT_KEEP)
+        label_root(q, &q->keepers, event.root, event.op);
     q->checker->verdict.has_frees |=
         event.kind == EVENT_FREE ||
         (EXISTS(event.op) && op_has_trait(q->unit, event.op, TRAIT_FREES_SET));
@@ -38,10 +64,12 @@ static void index_events(Inquiry *q)
 /* What an op does to its operands comes before the birth of its results. */
 void tn_find_events(Inquiry *q)
 {
-    Reader r = {q, q->unit, q->flow,
-                .wrapped = ARENA_ARRAY(q->arena, uint32_t, q->unit->values.limit)};
+    Reader r = {q, q->unit, .flow = q->flow};
+    q->events_left = LEAST_EVENTS + (int64_t)EVENTS_FOR_EACH_PORT * q->roots->all.count;
+    FOR_EACH_OP_IN_UNIT(op, q->unit)
+        q->events_left += (int64_t)EVENTS_FOR_EACH_PORT * op_operand_count(q->unit, op);
     q->stack_kinds = find_stack_kinds(q);
-    for (r.time = 1; r.time < q->flow->moments.count; r.time++) {
+    for (r.time = 1; r.time < q->flow->moments.count && q->events_left >= 0; r.time++) {
         r.op = q->flow->moments.at[r.time].op;
         if (!EXISTS(r.op))
             continue;

@@ -9,8 +9,9 @@ typedef struct {
     Inquiry *q;
     const Unit *unit;
     const Flow *flow;
-    uint32_t *wrapped; /* by tensor or other value that is no buffer: the root it stands for */
-    IndexMap in_task;  /* pairs of a task and a root that it uses */
+    Indices *wrapped; /* by value, or NULL: the roots that it may stand for, besides its own */
+    IndexMap wraps;   /* pairs of such a value and a root */
+    IndexMap in_task; /* pairs of a task and a root that it uses */
     OpId op;
     uint32_t time;
 } Reader;
@@ -29,6 +30,9 @@ static inline bool is_choice(const Unit *u, OpId op, const Alias *alias)
 /* operands.c: the events of the reader's op, on the buffers that it is given. */
 void tn_read_operands(Reader *r);
 void tn_note_deferred_use(Reader *r, uint32_t root);
+
+/* Notes what the op may do to the root's buffer. */
+void tn_note_escapes(Reader *r, uint32_t root, OpId op, Escapes escapes, uint8_t pending);
 
 /* births.c: the events that give a root its buffer. */
 void tn_start_root(Reader *r, uint32_t index);

@@ -27,6 +27,7 @@ static uint32_t visit(Search *s, uint32_t node, Bdd *pending)
     pending[node] = BDD_FALSE;
     s->last_visits[node] = s->visits.count;
     VEC_PUSH(m->q->arena, s->visits, made);
+    bdds_take_room(m->sets, 2 * sizeof made);
     uint32_t earliest = NO_NODE;
     IndexList targets = node_successors(m->flow, node);
     for (uint32_t i = 0; i < targets.count; i++) {
@@ -124,11 +125,13 @@ static Bdd replay(Tracer *t, const Visit *visit, uint32_t count)
 static Bdd trace_visit(Tracer *t, const Visit *visit, uint32_t count, Bdd wanted)
 {
     const Step *steps = t->m->steps.at + t->m->node_steps[visit->node].first;
+    uint32_t stops = t->backwards.count;
     wanted = settle(t, both(t->m, wanted, replay(t, visit, count)));
     for (uint32_t i = count; i-- > 0;)
         if (!steps[i].check)
             wanted = step_back(t, visit->node, &steps[i], t->states.at[i], wanted);
     VEC_PUSH(t->m->q->arena, t->backwards, (Stop){.node = visit->node});
+    bdds_take_room(t->m->sets, (t->backwards.count - stops) * 4 * sizeof(Stop));
     return wanted;
 }
 

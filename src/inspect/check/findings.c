@@ -60,6 +60,9 @@ static const struct {
     [DOUBT_FORK] = {"fork", "A branch may take several of its edges, as a coroutine does.",
                     .may_be =
                         "cannot be followed past a branch that may take several of its edges"},
+    [DOUBT_UNFOLLOWED] = {"unfollowed",
+                          "Memory is allocated or freed in a way that is not followed.",
+                          .may_be = "ends with this op, and may be used or freed after that"},
     [DOUBT_TOO_HARD] = {"too-hard", "A function has too many states to explore.",
                         .may_be = "cannot be followed: the function has too many states"},
 };
@@ -133,4 +136,10 @@ void tn_add_finding(Inquiry *q, Charge charge, const char *reason, Notes notes)
 void tn_add_doubt(Inquiry *q, Fault doubt, OpId op, uint32_t root)
 {
     tn_add_finding(q, (Charge){doubt, false, op, root}, NULL, (Notes){0});
+}
+
+void tn_add_plain_doubt(Checker *checker, Fault doubt, OpRef at, const char *message)
+{
+    VEC_PUSH(checker->arena, checker->verdict.findings,
+             (Finding){doubt, .at = at, .message = message});
 }

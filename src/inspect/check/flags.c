@@ -91,6 +91,16 @@ static bool model_choice(Model *m, OpId op, const Alias *alias, ValueId result)
     return true;
 }
 
+/* A frozen flag differs from its source only if that is poison, which may be taken for either. */
+static bool model_same_flag(Model *m, ValueId source, ValueId result)
+{
+    Bdd truth = BDD_FALSE;
+    if (!EXISTS(source) || !is_flag(m->unit, source) || !tn_read_value(m, source, &truth))
+        return false;
+    define(m, result, truth);
+    return true;
+}
+
 static bool model_result(Model *m, OpId op, uint32_t place)
 {
     const Unit *u = m->unit;
@@ -103,6 +113,8 @@ static bool model_result(Model *m, OpId op, uint32_t place)
                tn_holds(m, root_of(m->q->roots, tn_op_group_value(u, op, alias->source))));
         return true;
     }
+    if (alias && alias->kind == ALIAS_VIEW && alias->placement == PLACED_SAME && is_flag(u, result))
+        return model_same_flag(m, tn_alias_source(u, op, alias, place), result);
     return is_flag(u, result) && model_logic(m, op, result);
 }
 
@@ -175,6 +187,10 @@ void tn_model_op(Model *m, OpId op)
         tn_model_call(m, op, callee);
     else if (op_has_trait(u, op, TRAIT_FREES_SET))
         model_free_set(m, op);
+    else if (op_has_trait(u, op, TRAIT_STACK_SAVE))
+        tn_model_save(m, op);
+    else if (op_has_trait(u, op, TRAIT_STACK_RESTORE))
+        tn_model_restore(m, op);
     else if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)))
         tn_model_return(m, op);
     else

@@ -7,6 +7,7 @@
 #include "analysis/liveness.h"
 #include "analysis/roots.h"
 #include "analysis/tasks.h"
+#include "analysis/waits.h"
 #include "base/bdd.h"
 #include "inspect/check/check.h"
 
@@ -22,10 +23,19 @@ enum {
 
 typedef enum { PASSED_UNUSED, PASSED_USED, PASSED_FREED, PASSED_KEPT, PASSED_TRACKED } Passing;
 
+/* What may become of a buffer on some path through a call. */
+typedef struct {
+    bool may_be_kept, is_exposed;
+} Escapes;
+
+/* Work on exposed buffers that nothing may have waited for yet; see exposure.c. */
+enum { PENDING_REGION = 1, PENDING_LAUNCH = 2 };
+
 typedef struct {
     Passing passing;
     uint32_t kind;  /* that frees it */
     bool is_unsure; /* a flag that the caller passes may decide whether it is used */
+    Escapes escapes;
 } ArgumentTerms;
 
 typedef enum { RETURNS_NEW, RETURNS_ARGUMENT, RETURNS_TRACKED } Returning;
@@ -34,6 +44,7 @@ typedef struct {
     Returning returning;
     uint32_t detail; /* the kind of a new buffer, or which argument */
     bool is_in_lost_pool;
+    Escapes escapes;
 } ResultTerms;
 
 /* A state in which a function must not be called. */
@@ -55,6 +66,9 @@ typedef struct {
     bool acts;             /* two calls with the same arguments may give different answers */
     bool breaks_abi; /* it may keep or free an argument, or return what is not new on the heap */
     bool is_declared_to_free;
+    bool may_free_arguments; /* of those that are tracked */
+    bool may_wait;           /* for work on exposed buffers */
+    uint8_t pending;         /* on its exposed arguments and results, when it returns */
     Storing storing;
 
     bool has_relation;
@@ -67,9 +81,12 @@ typedef struct {
     Context *ctx;
     Arena *arena;
     CallGraph calls;
-    Contract *contracts; /* by function */
+    Contract *contracts;     /* by function */
+    Contract *abi_contracts; /* the same, for calls that the call graph does not have */
+    int64_t contract_room;   /* how many more nodes of decision diagrams they may hold */
     VEC(Allocator) pools;
-    bool has_shifts; /* some view reports another address than its source */
+    TextMap assumed[ASSUMPTION_COUNT]; /* the names in the verdict's assumptions */
+    bool has_shifts;                   /* some view reports another address than its source */
     Verdict verdict;
 } Checker;
 
@@ -99,21 +116,48 @@ typedef struct {
     const Function *function;
     Contract *contract; /* being made */
     bool is_exposed, is_called, is_recursive;
-    bool is_silent; /* it is only working out the contract of a cycle */
+    bool is_outside; /* the body is no function's, so its callees know nothing of it */
+    bool is_silent;  /* it is only working out the contract of a cycle */
 
     const Flow *flow;
     const Roots *roots;
     Tasks tasks;
     Liveness live;
     VEC(Event) events;
+    int64_t events_left;        /* below 0, events are missing */
     Lists events_at, events_of; /* by time, and by root */
     uint32_t *stack_kinds;      /* by node */
     uint8_t *addresses;         /* by value, or NULL if none is compared */
-    bool *tracked;              /* by root */
+    bool *marks; /* by value: whether it is a mark that is followed; NULL if none is restored */
+    uint32_t first_save;          /* the time of the first mark */
+    uint32_t *keepers, *exposers; /* by root: an op that may do so to its buffer; or NULL */
+    uint8_t *started;             /* by time: the work that starts on exposed buffers */
+    bool *tracked;                /* by root */
     IndexMap reported;
 } Inquiry;
 
 enum { ADDRESS_HELD = 1, ADDRESS_SHIFTED = 2, ADDRESS_ESCAPES = 4 };
+
+/* check.c: checks that region of the function, and completes its contract. */
+void tn_check_body(Inquiry *q, uint32_t region);
+
+/* outside.c */
+void tn_check_code_outside_functions(Checker *checker, Unit *u);
+
+/* unfollowed.c */
+bool tn_def_allocates_or_frees(const OpDef *def);
+void tn_doubt_unfollowed_memory(Checker *checker, const Module *module);
+
+/* A buffer that an op allocates for its region is right if it is only used there. */
+void tn_doubt_region_buffers(Inquiry *q);
+
+/* pointers.c */
+bool tn_is_pointer_slot(const Unit *u, OpId op, uint32_t result);
+void tn_check_pointer_slots(Checker *checker, const Module *module);
+
+/* assumptions.c */
+void tn_list_assumptions(Checker *checker, const Module *module);
+void tn_assume_awaited(Checker *checker, const Unit *u, OpId exposer);
 
 /* contract.c */
 uint32_t tn_kind_of(Checker *checker, Allocator allocator);
@@ -130,6 +174,9 @@ Contract tn_plain_contract(Checker *checker, const Type *type, bool tracks);
 Contract tn_external_contract(Checker *checker, uint32_t function);
 Contract tn_unknown_contract(Checker *checker, const Type *type);
 
+/* What a caller can count on if it may reach this body, or another that keeps the ABI. */
+Contract tn_abi_contract(Checker *checker, const Type *type, const Contract *body);
+
 /* NULL if the op is no call, or does not fit what it calls. */
 const Contract *tn_contract_for(const Inquiry *q, OpId op);
 
@@ -143,6 +190,23 @@ bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand);
 /* addresses.c: marks the values that hold buffers' addresses, and adds the events of taking them.
  */
 void tn_follow_addresses(Inquiry *q);
+
+/* marks.c */
+void tn_follow_marks(Inquiry *q);
+bool tn_restore_may_end(const Inquiry *q, uint32_t root);
+
+/* escapes.c: completes `keepers` and `exposers`, and puts them in the contract's terms. */
+void tn_trace_escapes(Inquiry *q);
+uint32_t tn_escape_node_count(const Inquiry *q);
+
+/* Gives each node that has no label that of a node which leads to it. */
+void tn_spread_labels(Arena *arena, const Lists *next, uint32_t *labels);
+
+/* exposure.c */
+bool tn_is_undeclared_action(const Unit *u, OpId op);
+bool tn_def_synchronizes(const OpDef *def);
+bool tn_may_wait(Checker *checker, const Unit *u, OpId op);
+void tn_check_exposed_buffers(Inquiry *q);
 
 /* simple.c: proves the buffers that need no states, and fills in `tracked` and the terms. */
 void tn_settle_simple_buffers(Inquiry *q);
@@ -169,6 +233,7 @@ bool tn_is_news(const Inquiry *q, Charge charge);
 /* `reason` says why a fault is not sure, and may be NULL. */
 void tn_add_finding(Inquiry *q, Charge charge, const char *reason, Notes notes);
 void tn_add_doubt(Inquiry *q, Fault doubt, OpId op, uint32_t root);
+void tn_add_plain_doubt(Checker *checker, Fault doubt, OpRef at, const char *message);
 
 static inline bool kind_is_stack(uint32_t kind)
 {
@@ -188,6 +253,11 @@ static inline bool is_flag(const Unit *u, ValueId value)
 static inline bool is_address(const Inquiry *q, ValueId value)
 {
     return q->addresses && q->addresses[value.index] & ADDRESS_HELD;
+}
+
+static inline bool is_mark(const Inquiry *q, ValueId value)
+{
+    return q->marks && q->marks[value.index];
 }
 
 /* Whether a buffer's address, or an address, may not be that of the allocation. */

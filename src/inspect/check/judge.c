@@ -5,6 +5,8 @@
 /* Each costs a walk back to the entry. */
 enum { MOST_PATHS = 32 };
 
+enum { CONTRACT_ROOM_FOR_EACH_TIME = 32 };
+
 typedef struct {
     Model *m;
     Inquiry *q;
@@ -129,7 +131,8 @@ static void report(Judge *j, const Step *step, Bdd reached, Bdd faulty)
         return;
     }
     const char *reason = charge.is_sure ? "the function has too many findings to trace them all"
-                                        : "it depends on what cannot be known here";
+                         : step->check->reason ? step->check->reason
+                                               : "it depends on what cannot be known here";
     Notes notes = {0};
     if (step->check->inner.unit)
         VEC_PUSH(j->q->checker->arena, notes,
@@ -227,21 +230,33 @@ static uint32_t name_of(void *model, uint32_t level)
     return ((const Model *)model)->variables.at[level_variable(level)].name;
 }
 
+/* Contracts outlast their functions' tables, so together they have a bound of their own. */
+static SavedBdd save(Model *m, Bdd states)
+{
+    Checker *checker = m->q->checker;
+    return tn_bdd_save(m->sets, states, checker->arena, &checker->contract_room, name_of, m);
+}
+
 static void write_contract(Judge *j)
 {
     Model *m = j->m;
     Contract *contract = j->q->contract;
-    Arena *arena = j->q->checker->arena;
+    Checker *checker = j->q->checker;
+    checker->contract_room += (int64_t)CONTRACT_ROOM_FOR_EACH_TIME * m->flow->moments.count;
     contract->has_relation = true;
-    contract->relation = tn_bdd_save(m->sets, j->exits, arena, name_of, m);
+    contract->relation = save(m, j->exits);
+    Bdd freed_here = but_not(m, now(m, STATE_FREED), now(m, STATE_WAS_FREED));
+    contract->may_free_arguments =
+        both(m, j->exits, both(m, now(m, STATE_GIVEN), freed_here)) != BDD_FALSE;
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
         for (int is_sure = 0; is_sure < 2; is_sure++) {
             Bdd states = j->hazards[fault][is_sure];
             if (states != BDD_FALSE && !contract->hazards)
-                contract->hazards = arena_alloc(arena, FAULT_COUNT * sizeof *contract->hazards);
+                contract->hazards =
+                    arena_alloc(checker->arena, FAULT_COUNT * sizeof *contract->hazards);
             if (states != BDD_FALSE)
-                contract->hazards[fault][is_sure] = (Hazard){
-                    tn_bdd_save(m->sets, states, arena, name_of, m), j->culprits[fault][is_sure]};
+                contract->hazards[fault][is_sure] =
+                    (Hazard){save(m, states), j->culprits[fault][is_sure]};
         }
     }
 }

@@ -1,8 +1,9 @@
 /* model.c: builds the model of a function, in one sweep over its times. */
 #include "inspect/check/model.h"
 
-/* The work that a function may take, which keeps time and memory linear in its size. */
+/* The work that a function may take, and the bytes that this work may fill. */
 enum { LEAST_WORK = 4000000, WORK_FOR_EACH_TIME = 400 };
+enum { LEAST_ROOM = 256 << 20, ROOM_FOR_EACH_TIME = 512 };
 
 /* This comes last, so that each argument's variable lies beside those of its first use. */
 static void name_arguments(Model *m)
@@ -39,13 +40,29 @@ static void add_results(Model *m)
         m->sets->work_left = -1;
 }
 
+/* The merges of one node are all live at once, which shows before any step is made. */
+static bool has_too_many_merges(const Inquiry *q)
+{
+    VEC_EACH(const Node, node, q->flow->nodes) {
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < node->params.count; i++)
+            count += root_of(q->roots, node_param(q->flow, node, i)) != 0;
+        if (count > MOST_LIVE_VARIABLES)
+            return true;
+    }
+    return false;
+}
+
 static const uint32_t *count_changes(const Inquiry *q)
 {
     uint32_t *changes = ARENA_ARRAY(q->arena, uint32_t, q->flow->moments.count);
     VEC_EACH(const Event, event, q->events)
         changes[event->time] += q->tracked[event->root] && event->kind != EVENT_USE;
-    for (uint32_t time = 1; time < q->flow->moments.count; time++)
-        changes[time] += changes[time - 1];
+    for (uint32_t time = 1; time < q->flow->moments.count; time++) {
+        OpId op = q->flow->moments.at[time].op;
+        changes[time] +=
+            changes[time - 1] + (EXISTS(op) && op_has_trait(q->unit, op, TRAIT_STACK_RESTORE));
+    }
     return changes;
 }
 
@@ -92,9 +109,13 @@ Model *tn_model(Inquiry *q)
                  .retained_flags = find_retained_flags(q),
                  .changes = count_changes(q),
                  .repeats = ARENA_ARRAY(q->arena, uint32_t, q->flow->nodes.count)};
-    *m->sets = tn_bdds(q->arena, LEAST_WORK + (int64_t)WORK_FOR_EACH_TIME * q->flow->moments.count);
+    int64_t times = q->flow->moments.count;
+    *m->sets = tn_bdds(q->arena, LEAST_WORK + WORK_FOR_EACH_TIME * times,
+                       LEAST_ROOM + ROOM_FOR_EACH_TIME * times);
     while (m->variables.count < STATE_COUNT)
         tn_new_variable(m, (Variable){.name = m->variables.count});
+    if (has_too_many_merges(q))
+        m->sets->work_left = -1;
     add_results(m);
     tn_number_tasks(m);
     for (m->time = 1; m->time < q->flow->moments.count && !bdds_are_spent(m->sets); m->time++)

@@ -43,6 +43,7 @@ typedef struct {
     OpRef inner; /* the op at fault, if it is in a callee */
     IndexList
         suspects; /* of a leak with no root: the variables that may have held the buffer last */
+    const char *reason; /* why it is not sure, or NULL */
 } Check;
 
 /* A choice that the model leaves open, and that a run may not have. */
@@ -177,6 +178,10 @@ void tn_number_tasks(Model *m);
 void tn_model_waits(Model *m);
 void tn_model_task(Model *m, OpId task, Bdd holds);
 void tn_check_tasks_have_ended(Model *m, Charge charge, Bdd frees);
+
+/* marks.c */
+void tn_model_save(Model *m, OpId op);
+void tn_model_restore(Model *m, OpId op);
 
 /* calls.c */
 void tn_model_call(Model *m, OpId op, const Contract *callee);

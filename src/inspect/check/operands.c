@@ -3,9 +3,13 @@
 
 static void use_in_task(Reader *r, OpId task, uint32_t root)
 {
-    if (task_completion(&r->q->tasks, task) &&
-        !(*tn_index_map_slot(r->q->arena, &r->in_task, pair_key(task.index, root)))++)
-        tn_add_event(r->q, (Event){EVENT_TASK, root, tn_flow_end_of(r->flow, task), .op = task});
+    Inquiry *q = r->q;
+    const Completion *completion = task_completion(&q->tasks, task);
+    if (!completion || (*tn_index_map_slot(q->arena, &r->in_task, pair_key(task.index, root)))++)
+        return;
+    tn_add_event(q, (Event){EVENT_TASK, root, tn_flow_end_of(r->flow, task), .op = task});
+    if (!tn_task_ends_within(&q->tasks, completion, root_at(q->roots, root)->time))
+        tn_note_escapes(r, root, task, (Escapes){.may_be_kept = true}, 0);
 }
 
 /* Code that cannot be seen, and that hands out a dialect's type, may be handing out a task. */
@@ -23,11 +27,15 @@ void tn_note_deferred_use(Reader *r, uint32_t root)
     const Flow *flow = r->flow;
     uint32_t depth = node_at(flow, root_node(r->q->roots, root))->scope->depth;
     const Node *node = node_at(flow, node_of_time(flow, r->time));
-    while (node->scope->pinned != NO_NODE &&
+    while (node->scope->pinned != NO_NODE && r->q->events_left >= 0 &&
            (node = node_at(flow, node->scope->pinned))->scope->depth >= depth) {
         use_in_task(r, node->op, root);
-        if (!tn_op_is_declared(op_def(r->unit, node->op)) && may_return_handle(r->unit, node->op))
+        if (tn_op_is_declared(op_def(r->unit, node->op)) || r->unit->ctx->unknown_ops_borrow)
+            continue;
+        if (may_return_handle(r->unit, node->op))
             tn_add_event(r->q, (Event){EVENT_KEEP, root, r->time, .op = node->op});
+        else
+            tn_note_escapes(r, root, node->op, (Escapes){.is_exposed = true}, PENDING_REGION);
     }
 }
 
@@ -68,6 +76,7 @@ static void pass_to_callee(Reader *r, uint32_t root, uint32_t operand)
     if ((is_task && terms.passing > PASSED_USED) ||
         (!is_task && callee && callee->may_return_twins && may_return_handle(u, r->op)))
         terms.passing = PASSED_KEPT;
+    tn_note_escapes(r, root, r->op, terms.escapes, callee ? callee->pending : 0);
     if (terms.passing == PASSED_USED || terms.passing == PASSED_KEPT)
         use(r, root, terms.passing == PASSED_KEPT || terms.is_unsure);
     if (terms.passing == PASSED_KEPT && callee && !is_task && calls_risky_code(r))
@@ -125,21 +134,19 @@ static bool may_come_back(const Reader *r, ValueId value, const Type *operand)
            !is_choice(r->unit, r->op, tn_root_alias(r->q->roots, index));
 }
 
-static bool comes_back_unexplained(const Reader *r, uint32_t operand)
+static bool comes_back_in_region(const Reader *r, uint32_t operand)
 {
     const Unit *u = r->unit;
     const Type *type = op_operand_type(u, r->op, operand);
-    bool may = false;
-    for (uint32_t i = 0; i < op_result_count(u, r->op); i++)
-        may |= may_come_back(r, op_result(u, r->op, i), type);
     if (tn_op_runs_later(op_def(u, r->op)) && type->kind == TYPE_WRAPPER)
-        return may;
+        return false;
     for (uint32_t i = 0; i < op_region_count(u, r->op); i++) {
         BlockId entry = op_entry_block(u, r->op, i);
         for (uint32_t k = 0; EXISTS(entry) && k < block_argument_count(u, entry); k++)
-            may |= may_come_back(r, block_argument(u, entry, k), type);
+            if (may_come_back(r, block_argument(u, entry, k), type))
+                return true;
     }
-    return may;
+    return false;
 }
 
 static bool frees_unnamed(const OpDef *def)
@@ -170,7 +177,7 @@ static bool lets_go(const Reader *r, uint32_t operand)
         return true;
     if (!tn_op_is_declared(def) && (!u->ctx->unknown_ops_borrow))
         return true;
-    return frees_unnamed(def) || takes_unsaid(def) || comes_back_unexplained(r, operand);
+    return frees_unnamed(def) || takes_unsaid(def) || comes_back_in_region(r, operand);
 }
 
 bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand)
@@ -198,19 +205,46 @@ static bool accesses(const Reader *r, uint32_t operand)
     return false;
 }
 
-/* A result that is a view but no buffer stands for the operand from here on. */
-static void note_aliases(Reader *r, uint32_t root, uint32_t operand)
+/* A use of the value, or of a view of it, is a use of the root from here on. */
+static void wrap(Reader *r, ValueId value, uint32_t root)
+{
+    Inquiry *q = r->q;
+    if (!r->wrapped)
+        r->wrapped = ARENA_ARRAY(q->arena, Indices, r->unit->values.limit);
+    if (--q->events_left >= 0 &&
+        !(*tn_index_map_slot(q->arena, &r->wraps, pair_key(value.index, root)))++)
+        VEC_PUSH(q->arena, r->wrapped[value.index], root);
+}
+
+static Indices wrapped_by(const Reader *r, ValueId value)
+{
+    uint32_t root = root_of(r->q->roots, value);
+    ValueId source = root ? root_at(r->q->roots, root)->value : value;
+    return r->wrapped ? r->wrapped[source.index] : (Indices){0};
+}
+
+/* A view that is no buffer stands for the operand, and so may a result that nothing explains. */
+static void note_wrappers(Reader *r, uint32_t root, uint32_t operand)
 {
     const Unit *u = r->unit;
-    for (uint32_t i = 0; op_def(u, r->op)->aliases.count && i < op_result_count(u, r->op); i++) {
+    bool is_declared = tn_op_is_declared(op_def(u, r->op));
+    for (uint32_t i = 0; i < op_result_count(u, r->op); i++) {
         const Alias *alias = tn_alias_of_result(u, r->op, i);
         ValueId result = op_result(u, r->op, i);
-        if (alias && alias->kind == ALIAS_CHOICE)
-            add_event(r, EVENT_TRACK, root, 0);
-        else if (alias && alias->kind == ALIAS_VIEW && !root_of(r->q->roots, result) &&
-                 SAME(tn_alias_source(u, r->op, alias, i), op_operand(u, r->op, operand)))
-            r->wrapped[result.index] = root;
+        bool is_view = alias && alias->kind == ALIAS_VIEW && !root_of(r->q->roots, result) &&
+                       SAME(tn_alias_source(u, r->op, alias, i), op_operand(u, r->op, operand));
+        if (is_view || may_come_back(r, result, op_operand_type(u, r->op, operand)) ||
+            (!is_declared && type_is_tensor(value_type(u, result))))
+            wrap(r, result, root);
     }
+}
+
+static bool chooses(const OpDef *def)
+{
+    VEC_EACH(const Alias, alias, def->aliases)
+        if (alias->kind == ALIAS_CHOICE)
+            return true;
+    return false;
 }
 
 static void read_buffer_operand(Reader *r, uint32_t root, uint32_t operand)
@@ -231,9 +265,12 @@ static void read_buffer_operand(Reader *r, uint32_t root, uint32_t operand)
             use(r, root, !tn_op_is_declared(def));
         if (lets_go(r, operand))
             keep(r, root);
+        else
+            note_wrappers(r, root, operand);
         if (frees_unnamed(def))
             tn_add_doubt(r->q, DOUBT_ESCAPE, r->op, root);
-        note_aliases(r, root, operand);
+        if (chooses(def))
+            add_event(r, EVENT_TRACK, root, 0);
         const Effect *freeing = tn_effect_on(u, r->op, EFFECT_FREE, operand_port(operand));
         if (freeing && type_is_memref(type))
             add_event(
@@ -242,24 +279,31 @@ static void read_buffer_operand(Reader *r, uint32_t root, uint32_t operand)
     }
 }
 
-/* Any tensor or view made from it may share its memory too, but can stand for only one root. */
+/* Any tensor, view or buffer that is made from it, and is not new, may share its memory too. */
 static void read_wrapped_operand(Reader *r, uint32_t root, uint32_t operand)
 {
     const Unit *u = r->unit;
     const OpDef *def = op_def(u, r->op);
-    bool is_lost =
-        op_may_end_block(u, r->op) || ref_exists(def->callee) || def->entry || lets_go(r, operand);
-    for (uint32_t i = 0; i < op_result_count(u, r->op); i++) {
-        uint32_t *other = &r->wrapped[op_result(u, r->op, i).index];
+    bool is_lost = op_may_end_block(u, r->op) || ref_exists(def->callee) || def->entry ||
+                   tn_def_effect(def, EFFECT_FREE) || lets_go(r, operand);
+    for (uint32_t i = 0; i < op_result_count(u, r->op) && !is_lost; i++) {
+        const Type *type = op_result_type(u, r->op, i);
         const Alias *alias = tn_alias_of_result(u, r->op, i);
-        if (!type_is_tensor(op_result_type(u, r->op, i)) && !alias)
-            continue;
-        is_lost |= (*other && *other != root) || (alias && alias->kind == ALIAS_ADDRESS);
-        *other = *other ? *other : root;
+        is_lost = alias && alias->kind == ALIAS_ADDRESS;
+        if ((type_is_tensor(type) || type_is_buffer(type) || alias) &&
+            !tn_effect_on(u, r->op, EFFECT_ALLOCATE, result_port(i)))
+            wrap(r, op_result(u, r->op, i), root);
     }
     use(r, root, true);
     if (is_lost)
         keep(r, root);
+}
+
+static void note_later_use(Reader *r, uint32_t root, uint32_t operand)
+{
+    tn_note_deferred_use(r, root);
+    if (tn_op_exposes(r->unit, r->op, operand))
+        tn_note_escapes(r, root, r->op, (Escapes){.is_exposed = true}, PENDING_LAUNCH);
 }
 
 void tn_read_operands(Reader *r)
@@ -270,17 +314,21 @@ void tn_read_operands(Reader *r)
         tn_add_doubt(r->q, DOUBT_ESCAPE, r->op, 0);
     for (uint32_t i = 0; i < op_operand_count(u, r->op); i++) {
         ValueId value = op_operand(u, r->op, i);
-        uint32_t root = root_of(r->q->roots, value), wrapped = r->wrapped[value.index];
-        if (!root && !wrapped)
+        uint32_t root = root_of(r->q->roots, value);
+        Indices wrapped = wrapped_by(r, value);
+        if (!root && !wrapped.count)
             continue;
         if (!is_defined_by(r->flow, value, r->time - 1)) {
             tn_add_doubt(r->q, DOUBT_ESCAPE, r->op, root);
             continue;
         }
-        if (root)
+        if (root) {
             read_buffer_operand(r, root, i);
-        else
-            read_wrapped_operand(r, wrapped, i);
-        tn_note_deferred_use(r, root ? root : wrapped);
+            note_later_use(r, root, i);
+        }
+        for (uint32_t k = 0; k < wrapped.count && r->q->events_left >= 0; k++) {
+            read_wrapped_operand(r, wrapped.at[k], i);
+            note_later_use(r, wrapped.at[k], i);
+        }
     }
 }

@@ -68,6 +68,8 @@ static Note change_at(const Model *m, const Stop *stop)
         return (Note){at, tn_def_effect(op_def(m->unit, op), EFFECT_ALLOCATE)
                               ? "the buffer is allocated here"
                               : "the buffer comes from here"};
+    if (op_has_trait(m->unit, op, TRAIT_STACK_RESTORE) && EXISTS(moment->op))
+        return (Note){at, "this op ends the slot"};
     return (Note){at, !EXISTS(moment->op) ? "its stack scope ends here"
                       : is_call           ? "this call frees it"
                                           : "it is freed here"};

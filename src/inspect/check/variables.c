@@ -19,14 +19,15 @@ static Variable variable_for_root(const Model *m, uint32_t index)
 uint32_t tn_variable_of(Model *m, ValueId value)
 {
     uint32_t root = root_of(m->q->roots, value);
-    if (root ? !m->q->tracked[root] : !is_flag(m->unit, value) && !is_address(m->q, value))
+    if (root ? !m->q->tracked[root]
+             : !is_flag(m->unit, value) && !is_address(m->q, value) && !is_mark(m->q, value))
         return 0;
     uint32_t *slot = &m->of_value[(root ? root_at(m->q->roots, root)->value : value).index];
     if (*slot)
         return *slot;
     *slot = tn_new_variable(
         m, root ? variable_for_root(m, root)
-                : (Variable){is_flag(m->unit, value) ? VARIABLE_FLAG : VARIABLE_ADDRESS,
+                : (Variable){is_address(m->q, value) ? VARIABLE_ADDRESS : VARIABLE_FLAG,
                              .time = tn_flow_time_of(m->flow, value)});
     IndexList flags = list_of(&m->retained_flags, root);
     for (uint32_t i = 0; i < flags.count; i++)

@@ -19,8 +19,9 @@ static void end_every_run(const Model *m, OpId task, Arcs *endings)
     uint32_t start = m->flow->op_times[task.index], number = m->task_numbers[task.index];
     uint32_t joined =
         EXISTS(completion->joined) ? m->flow->op_times[completion->joined.index] : start;
-    VEC_EACH(const OpId, wait, completion->waits) {
-        uint32_t time = m->flow->op_times[wait->index];
+    bdds_take_room(m->sets, completion->waits.count * 4 * sizeof(Arc));
+    for (uint32_t i = 0; i < completion->waits.count && !bdds_are_spent(m->sets); i++) {
+        uint32_t time = m->flow->op_times[completion->waits.at[i].index];
         if (completion->awaited && (time < start || time > joined)) {
             VEC_PUSH(m->q->arena, *endings, (Arc){time, number});
             VEC_PUSH(m->q->arena, *endings, (Arc){time, number + 1});

@@ -92,9 +92,28 @@ def tasks(n: int) -> list[str]:
     return function("f", 0, body)
 
 
+def externals(n: int) -> list[str]:
+    """One buffer is lent to each of many functions that have no body."""
+    calls = [f"call @e{i}(%a) : ({TYPE}) -> ()" for i in range(n)]
+    declarations = [f"func.func private @e{i}({TYPE})" for i in range(n)]
+    return declarations + function("f", 0, [alloc("%a"), *calls, free("%a")])
+
+
+def nested(n: int) -> list[str]:
+    """The innermost of many tasks uses ten times as many buffers."""
+    names = [f"%a{i}" for i in range(10 * n)]
+    body = [*map(alloc, names), *(f"%t{i} = async.execute {{" for i in range(n))]
+    body += [f"memref.copy {name}, {name} : {TYPE} to {TYPE}" for name in names]
+    body += [f"async.yield\n}}\nasync.await %t{i} : !async.token" for i in reversed(range(n))]
+    return function("f", 0, [*body, *map(free, names)])
+
+
 SHAPES = {
     shape.__name__: shape
-    for shape in (unfreed, leaks, plain, flagged, branches, banks, rotated, carried, tasks)
+    for shape in (
+        *(unfreed, leaks, plain, flagged, branches, banks, rotated, carried, tasks),
+        *(externals, nested),
+    )
 }
 
 if __name__ == "__main__":
