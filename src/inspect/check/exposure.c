@@ -63,7 +63,8 @@ bool tn_may_wait(Checker *checker, const Unit *u, OpId op)
     }
     if (tn_is_undeclared_action(u, op))
         return true;
-    return tn_def_synchronizes(def) && !tn_op_is_task(u, op) && !clause_holds(u, op, &def->exposes);
+    return (tn_def_synchronizes(def) || def->timing.syncs.clause.is_given) &&
+           !tn_op_is_task(u, op) && !clause_holds(u, op, &def->exposes);
 }
 
 static void find_waiters(Survey *s)

@@ -84,6 +84,8 @@ typedef struct {
     uint32_t task_bits;
     Lists tasks_ending; /* by time: their numbers */
     Bdd vague_tasks;    /* those that may be awaited in some way that is not followed */
+    TextMap spawned;    /* from a kind of task with no token to its sets; see spawns.c */
+    IndexMap spawned_of_any_kind;
     bool has_flag_arguments;
 } Model;
 
@@ -178,6 +180,15 @@ void tn_number_tasks(Model *m);
 void tn_model_waits(Model *m);
 void tn_model_task(Model *m, OpId task, Bdd holds);
 void tn_check_tasks_have_ended(Model *m, Charge charge, Bdd frees);
+
+/* spawns.c */
+void tn_note_spawned_task(Model *m, OpId task);
+
+/* Makes the orphans at the model's time, and returns the tasks that end there. */
+Bdd tn_model_syncs(Model *m);
+
+/* Whether some op may wait for such tasks though its definition does not say so. */
+bool tn_has_hidden_waits(const Model *m);
 
 /* marks.c */
 void tn_model_save(Model *m, OpId op);

@@ -42,12 +42,15 @@ typedef struct {
     uint32_t *ends_root; /* by time: the root that was last seen to end there */
 } Room;
 
-/* A task uses the buffer until it is awaited. False if that cannot be counted on. */
+/* A task uses the buffer until it is awaited. False if that cannot be counted on, or is
+ * left to the model, as it is for a task with no token. */
 static bool add_uses(Inquiry *q, const Event *event, Indices *times)
 {
     VEC_PUSH(q->arena, *times, event->time);
     if (event->kind != EVENT_TASK)
         return true;
+    if (tn_op_spawns(q->unit, event->op))
+        return false;
     const Completion *completion = task_completion(&q->tasks, event->op);
     VEC_EACH(const OpId, wait, completion->waits)
         VEC_PUSH(q->arena, *times, q->flow->op_times[wait->index]);

@@ -53,6 +53,13 @@ static bool follow_token(const Model *m, OpId task, const Use *use, Arcs *ending
     return true;
 }
 
+static void make_vague(Model *m, OpId task)
+{
+    uint32_t number = m->task_numbers[task.index];
+    m->vague_tasks =
+        either(m, m->vague_tasks, either(m, watches(m, number), watches(m, number + 1)));
+}
+
 static void find_endings(Model *m, OpId task, Arcs *endings)
 {
     const Unit *u = m->unit;
@@ -66,10 +73,8 @@ static void find_endings(Model *m, OpId task, Arcs *endings)
         FOR_EACH_USE(use, u, op_result(u, task, i))
             is_followed &= follow_token(m, task, use, endings);
     }
-    uint32_t number = m->task_numbers[task.index];
     if (!is_followed)
-        m->vague_tasks =
-            either(m, m->vague_tasks, either(m, watches(m, number), watches(m, number + 1)));
+        make_vague(m, task);
 }
 
 void tn_number_tasks(Model *m)
@@ -89,8 +94,16 @@ void tn_number_tasks(Model *m)
     }
     while (2 * tasks.count >> m->task_bits)
         m->task_bits++;
+    VEC_EACH(const OpId, task, tasks) {
+        if (tn_op_spawns(m->unit, *task))
+            tn_note_spawned_task(m, *task);
+        else
+            find_endings(m, *task, &endings);
+    }
+    bool has_hidden_waits = m->spawned.count && tn_has_hidden_waits(m);
     VEC_EACH(const OpId, task, tasks)
-        find_endings(m, *task, &endings);
+        if (has_hidden_waits && tn_op_spawns(m->unit, *task))
+            make_vague(m, *task);
     m->tasks_ending = tn_lists_forward(q->arena, m->flow->moments.count, endings);
 }
 
@@ -111,12 +124,13 @@ void tn_model_waits(Model *m)
     if (!m->task_bits)
         return;
     IndexList ending = list_of(&m->tasks_ending, m->time);
-    Bdd ends = BDD_FALSE;
+    Bdd ends = tn_model_syncs(m);
     for (uint32_t i = 0; i < ending.count; i++)
         ends = either(m, ends, watches(m, ending.at[i]));
     watch_instead(m, ends, 0);
-    uint32_t starting = m->task_numbers[m->flow->moments.at[m->time].op.index];
-    if (starting)
+    OpId op = m->flow->moments.at[m->time].op;
+    uint32_t starting = m->task_numbers[op.index];
+    if (starting && !tn_op_spawns(m->unit, op))
         watch_instead(m, watches(m, starting), starting + 1);
 }
 
@@ -147,9 +161,11 @@ static Bdd tasks_before(const Model *m, OpId freeing, bool *are_all)
     const Unit *u = m->unit;
     OpId found[MOST_DEPENDENCIES] = {freeing};
     uint32_t count = 1;
-    for (OpId outer = op_parent(u, freeing); EXISTS(outer); outer = op_parent(u, outer))
+    for (OpId outer = op_parent(u, freeing); EXISTS(outer); outer = op_parent(u, outer)) {
+        *are_all &= !tn_op_spawns(u, outer);
         if (tn_op_runs_later(op_def(u, outer)))
             *are_all &= add_dependency(found, &count, outer);
+    }
     Bdd any = BDD_FALSE;
     for (uint32_t i = 0, own = count; i < count; i++) {
         uint32_t number = m->task_numbers[found[i].index];
