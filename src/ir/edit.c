@@ -95,6 +95,7 @@ ValueId tn_block_add_argument(Unit *u, BlockId block, const Type *type)
     ValueId value = new_value(u, type, block.index, arguments->count);
     value_at(u, value)->is_argument = true;
     VEC_PUSH(&u->arena, *arguments, value);
+    u->edited = true;
     return value;
 }
 
@@ -152,6 +153,7 @@ void tn_op_add_results(Unit *u, OpId op, Types types)
     if (results != node->results.few)
         node->results.many = results;
     node->result_count = count;
+    u->edited = true;
     node->twin = 0;
 }
 
@@ -232,8 +234,7 @@ void tn_op_move(Unit *u, OpId op, Cursor to)
     unlink_op(u, op);
     tn_op_insert(u, op, to);
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        value_at(u, op_result(u, op, i))->settled = false;
-    u->moved_regions |= op_region_count(u, op) > 0;
+        value_at(u, op_result(u, op, i))->prefers_name = false;
 }
 
 void tn_op_erase(Unit *u, OpId op)
@@ -337,8 +338,11 @@ void tn_value_replace_uses(Unit *u, ValueId from, ValueId to)
 void tn_value_take_over(Unit *u, ValueId from, ValueId to)
 {
     Value *old = value_at(u, from), *heir = value_at(u, to);
-    heir->name = old->name;
-    heir->settled = old->settled && !old->packed;
+    if (!heir->packed) {
+        heir->name = old->name;
+        heir->prefers_name = old->prefers_name && !old->packed;
+    }
+    u->edited = true;
     tn_value_replace_uses(u, from, to);
 }
 

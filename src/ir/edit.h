@@ -81,7 +81,7 @@ void tn_op_set_operands(Unit *u, OpId op, ValueIds values);
 void tn_op_set_successor(Unit *u, OpId op, uint32_t index, BlockId block);
 void tn_value_replace_uses(Unit *u, ValueId from, ValueId to);
 
-/* The same, for a new value that takes the place, and so the name, of one that is about to go. */
+/* The same, for a value that takes the name too, unless it is one of a pack. It may be anywhere. */
 void tn_value_take_over(Unit *u, ValueId from, ValueId to);
 
 /* Each of these rebuilds the op's list, so add all that one op needs in one call. */

@@ -134,12 +134,13 @@ uint32_t tn_value_place_in_pack(const Unit *u, ValueId id)
 {
     const Value *value = value_at(u, id);
     OpId op = {value->owner};
-    if (value_at(u, op_result(u, op, 0))->name == value->name)
+    if (values_share_pack(value_at(u, op_result(u, op, 0)), value))
         return value->place;
     uint32_t outside = 0, start = value->place;
     while (start - outside > 1) {
         uint32_t middle = outside + (start - outside) / 2;
-        *(value_at(u, op_result(u, op, middle))->name == value->name ? &start : &outside) = middle;
+        *(values_share_pack(value_at(u, op_result(u, op, middle)), value) ? &start : &outside) =
+            middle;
     }
     return value->place - start;
 }

@@ -43,8 +43,8 @@ typedef struct {
     uint32_t owner;      /* the index of an op, or of a block for an argument */
     unsigned place : 28; /* among the results or arguments */
     bool is_argument : 1;
-    bool packed : 1;  /* shares its name with its neighbours, as in %name:2 */
-    bool settled : 1; /* the source had this name here, so it clashes with no other */
+    bool packed : 1;       /* shares its name with its neighbours, as in %name:2 */
+    bool prefers_name : 1; /* has a name from the source, and the first claim on it */
 } Value;
 
 /* What most ops do without. */
@@ -83,7 +83,7 @@ typedef struct {
     RegionId region;
     BlockId previous, next;
     OpId first, last;
-    bool ordered, settled;
+    bool ordered, prefers_name;
     const char *name; /* as for a value */
     ValueIds arguments;
     const Attr **locations; /* of the first `location_count` arguments */
@@ -107,10 +107,9 @@ struct Unit {
     Context *ctx; /* of the thread that works on it */
     Module *module;
     Unit *parent;
-    OpId owner; /* in the parent; none in the unit that holds only the root, and once erased */
-    bool edited;
+    OpId owner;  /* in the parent; none in the unit that holds only the root, and once erased */
+    bool edited; /* since it was parsed */
     bool has_inner_units; /* or once had */
-    bool moved_regions;   /* so names that were in separate scopes may no longer be */
     uint64_t host_edit;   /* the module's count of changes, when the host last edited this */
     Arena arena;
     Table ops, values, blocks, regions;
@@ -385,6 +384,12 @@ static inline BlockId value_block(const Unit *u, ValueId value)
 static inline bool value_is_used(const Unit *u, ValueId value)
 {
     return value_at(u, value)->first_use;
+}
+
+/* For two results of one op. */
+static inline bool values_share_pack(const Value *a, const Value *b)
+{
+    return a->packed && b->packed && a->name == b->name;
 }
 
 /* The 1 of %name#1. The value must be packed. */

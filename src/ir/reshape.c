@@ -42,7 +42,7 @@ static uint32_t drop_values(Unit *u, ValueId *values, uint32_t count, const bool
     for (uint32_t i = 0; i < count; i++) {
         Value *value = value_at(u, values[i]);
         if (dropped[i]) {
-            value->settled = false;
+            value->prefers_name = false;
         } else {
             value->place = kept & (MAX_IDS - 1);
             values[kept++] = values[i];
@@ -80,9 +80,9 @@ static void unlink_block(Unit *u, BlockId block)
     Region *region = region_at(u, node->region);
     *(EXISTS(node->previous) ? &block_at(u, node->previous)->next : &region->first) = node->next;
     *(EXISTS(node->next) ? &block_at(u, node->next)->previous : &region->last) = node->previous;
-    node->settled = false;
+    node->prefers_name = false;
     VEC_EACH(const ValueId, argument, node->arguments)
-        value_at(u, *argument)->settled = false;
+        value_at(u, *argument)->prefers_name = false;
     u->edited = true;
 }
 
@@ -97,7 +97,6 @@ void tn_block_move(Unit *u, BlockId block, BlockId after)
 {
     unlink_block(u, block);
     tn_block_insert(u, block, block_at(u, after)->region, after);
-    u->moved_regions = true;
 }
 
 void tn_ops_move(Unit *u, OpId first, Cursor to)

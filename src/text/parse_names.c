@@ -279,7 +279,7 @@ bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool 
         Value *value = value_at(p->unit, (ValueId){first.index + i});
         value->name = name.at;
         value->packed = packed;
-        value->settled = true;
+        value->prefers_name = true;
     }
     return !p->names->pending_count || settle_pending(p, name, first, count);
 }

@@ -69,7 +69,7 @@ static BlockId parse_label(Parser *p)
         return (BlockId){0};
     }
     node->name = name.at;
-    node->settled = true;
+    node->prefers_name = true;
     tn_block_insert(p->unit, block, p->region, (BlockId){0});
 
     ArenaMark mark = arena_mark(p->arena);

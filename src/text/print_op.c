@@ -76,7 +76,7 @@ static void print_argument_location(Printer *p, const Unit *u, const Value *valu
     const Attr *location =
         value->place < block->location_count ? block->locations[value->place] : NULL;
     uint32_t offset = EXISTS(block->first) ? op_at(u, block->first)->offset : 0;
-    if (value->settled)
+    if (value->prefers_name)
         offset = (uint32_t)(value->name - 1 - p->module->source->text.at);
     print_trailing_location(p, location, offset);
 }

@@ -283,7 +283,7 @@ static void a_moved_function_and_the_values_around_it_keep_apart(void **state)
     OK(tn_edit_move(function, tn_op_block(function), AT_END));
     Log printed = {0};
     OK(tn_module_print(module, 0, append, &printed));
-    assert_holds(printed.text, "%a_0 = arith.constant");
+    assert_holds(printed.text, "@f(%a_0: i32)");
     parse(context, printed.text, TN_OK);
 }
 
