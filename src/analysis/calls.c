@@ -143,10 +143,19 @@ bool tn_component_is_recursive(const CallGraph *calls, IndexList component)
 
 bool tn_has_c_interface(const Function *function)
 {
-    return tn_op_attr_named(function->unit, function->op, "llvm.emit_c_interface");
+    return tn_op_attr_named(function->unit, function->op, C_INTERFACE_ATTR);
 }
 
 bool tn_function_is_exposed(const Function *function)
 {
     return !tn_symbol_is_private(function->unit, function->op) || tn_has_c_interface(function);
+}
+
+bool tn_function_is_internal(const Function *function)
+{
+    const Attr *linkage = tn_op_attr_named(function->unit, function->op, "llvm.linkage");
+    bool is_local = attr_is(linkage, ATTR_OPAQUE) &&
+                    (strstr(linkage->text.at, "internal") || strstr(linkage->text.at, "private"));
+    return !tn_function_is_exposed(function) &&
+           (is_local || tn_op_attr_named(function->unit, function->op, INTERNAL_ATTR));
 }

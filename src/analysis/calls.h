@@ -36,9 +36,19 @@ uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op);
 
 bool tn_component_is_recursive(const CallGraph *calls, IndexList component);
 
+/* Asks lowering to give a function an entry for C, even if it is private. */
+#define C_INTERFACE_ATTR "llvm.emit_c_interface"
+
 bool tn_has_c_interface(const Function *function);
 
-/* Whether code elsewhere may call it by name. */
+/* Marks a private function that no other file links to, such as one that Tenure has added. */
+#define INTERNAL_ATTR "tenure.internal"
+
+/* Whether it is private, and no symbol of it reaches the linker for another file's use. Any other
+ * private function is lowered to an external symbol. */
+bool tn_function_is_internal(const Function *function);
+
+/* Whether the module offers it to code elsewhere, by name. */
 bool tn_function_is_exposed(const Function *function);
 
 #endif

@@ -11,12 +11,20 @@ bool tn_op_is_declared(const OpDef *def)
 }
 
 /* A condition holds if its attribute is present, and is not zero or false. */
-static bool applies(const Unit *u, OpId op, const Effect *effect)
+bool tn_effect_applies(const Unit *u, OpId op, const Effect *effect)
 {
     if (!ref_exists(effect->condition))
         return true;
     const Attr *attr = op_attr(u, op, effect->condition.index);
     return attr && (attr->kind != ATTR_INTEGER || (uint64_t)attr->number > effect->threshold);
+}
+
+bool tn_op_has_effect_anywhere(const Unit *u, OpId op)
+{
+    VEC_EACH(const Effect, effect, op_def(u, op)->effects)
+        if (!ref_exists(effect->target) && tn_effect_applies(u, op, effect))
+            return true;
+    return false;
 }
 
 /* An operand that has no argument in the op's first region counts as used. */
@@ -32,7 +40,7 @@ const Effect *tn_effect_on(const Unit *u, OpId op, EffectKind kind, Port port)
 {
     VEC_EACH(const Effect, effect, op_def(u, op)->effects) {
         if (effect->kind == kind && !effect->family && group_holds(u, op, effect->target, port) &&
-            applies(u, op, effect) && (!effect->if_used || body_uses(u, op, port.index)))
+            tn_effect_applies(u, op, effect) && (!effect->if_used || body_uses(u, op, port.index)))
             return effect;
     }
     return NULL;
@@ -96,7 +104,7 @@ static void add_instances(Arena *arena, const Unit *u, OpId op, const Effect *ef
 void tn_op_effects(Arena *arena, const Unit *u, OpId op, Instances *found)
 {
     VEC_EACH(const Effect, effect, op_def(u, op)->effects)
-        if (applies(u, op, effect))
+        if (tn_effect_applies(u, op, effect))
             add_instances(arena, u, op, effect, found);
 }
 

@@ -40,6 +40,12 @@ typedef VEC(Instance) Instances;
  * regions and its callee are not among them. */
 void tn_op_effects(Arena *arena, const Unit *u, OpId op, Instances *found);
 
+/* Whether the condition of one of the op's effects holds. */
+bool tn_effect_applies(const Unit *u, OpId op, const Effect *effect);
+
+/* Whether one of the effects that apply to the op names no target. */
+bool tn_op_has_effect_anywhere(const Unit *u, OpId op);
+
 /* Whether one resource lies within the other. */
 bool tn_resources_overlap(const Resource *a, const Resource *b);
 

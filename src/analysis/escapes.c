@@ -108,7 +108,8 @@ Deeds tn_operand_escapes(Escapes *escapes, uint32_t operand)
     if (!escapes->judged)
         judge_op(escapes);
     Deeds deeds = crossing(escapes->flow, op, op_operand(u, op, operand));
-    if (escapes->keeps_all || tn_op_captures(u, op, operand) || becomes_other_value(u, op, operand))
+    if (escapes->keeps_all || tn_op_captures(u, op, operand) || tn_op_exposes(u, op, operand) ||
+        becomes_other_value(u, op, operand))
         deeds |= DEED_KEEPS;
     if (group_holds(u, op, def->returns, operand_port(operand)))
         deeds |= DEED_RETURNS;

@@ -112,10 +112,28 @@ const Alias *tn_root_alias(const Roots *roots, uint32_t root)
     return tn_alias_of_result(u, op, value_at(u, found->value)->place);
 }
 
+bool tn_is_proper_view(const Roots *roots, ValueId value)
+{
+    enum { MOST_CASTS = 4 };
+    const Unit *u = roots->flow->unit;
+    ValueId whole = root_at(roots, root_of(roots, value))->value;
+    for (uint32_t casts = 0; EXISTS(whole) && !SAME(value, whole); casts++) {
+        OpId op = value_defining_op(u, value);
+        uint32_t place = value_at(u, value)->place;
+        const Alias *alias = tn_alias_of_result(u, op, place);
+        value = tn_alias_source(u, op, alias, place);
+        bool unwraps = !type_is_memref(value_type(u, value));
+        if (casts == MOST_CASTS || (alias->placement != PLACED_SAME && !unwraps))
+            return true;
+    }
+    return false;
+}
+
 static void add_feed(Finder *f, ValueId from, uint32_t to)
 {
     if (root_of(f->roots, from))
         VEC_PUSH(f->arena, f->roots->feeds, (Arc){root_of(f->roots, from), to});
+    f->roots->all.at[to].takes_view |= tn_is_proper_view(f->roots, from);
 }
 
 static void add_feeds(Finder *f, uint32_t index)

@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     RootKind kind : 3;
     bool has_unknown_input : 1; /* a merge that some branch reaches without saying what it passes */
+    bool takes_view : 1; /* a merge or a choice that may be given a view; see tn_is_proper_view */
     ValueId value;
     uint32_t time, place;
     const Resource *resource;
@@ -57,6 +58,9 @@ static inline OpId root_op(const Roots *roots, uint32_t root)
 {
     return value_defining_op(roots->flow->unit, root_at(roots, root)->value);
 }
+
+/* Whether the value may differ from its root in more than its type, so that no free may take it. */
+bool tn_is_proper_view(const Roots *roots, ValueId value);
 
 /* What its op declares it to be an alias of, or NULL. */
 const Alias *tn_root_alias(const Roots *roots, uint32_t root);

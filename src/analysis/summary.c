@@ -157,6 +157,8 @@ static const Summary *declared_summary(Summaries *summaries, const OpDef *def)
         if (alias->kind == ALIAS_CHOICE)
             summary->arguments[alias->other.index] |= DEED_RETURNS;
     }
+    if (def->exposes.is_given)
+        summary->arguments[def->exposed.index] |= DEED_KEEPS;
     bool *explained = ARENA_ARRAY(summaries->arena, bool, def->results.count);
     for (uint32_t i = 0; i < def->results.count; i++) {
         explained[i] = allocates_result(def, i) || declared_view(def, i);

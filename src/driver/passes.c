@@ -10,6 +10,7 @@
 #include "tenure.h"
 
 static const char *const HOMES[] = {"heap", "global", "argument", NULL};
+static const char *const OWNERSHIPS[] = {"inner", "true", "false", NULL};
 static const char *const TRUTHS[] = {"true", "false", NULL};
 
 /* docs/planning.md gives the reasons for this order. */
@@ -26,7 +27,7 @@ static const Stage RECOMMENDED[] = {
     {"plan-memory", "report=false"},
     {"buffer-loop-hoisting", ""},
     {"optimize-allocation-liveness", ""},
-    {"buffer-deallocation-pipeline", ""},
+    {"buffer-deallocation-pipeline", "drop-private-originals"},
     {0},
 };
 
@@ -38,7 +39,7 @@ static const Pass TENURE_PIPELINE = {
                 {"effort", .kind = OPTION_COUNT},
                 {"report", .choices = TRUTHS},
                 {"max-alloc-size-in-bytes", .kind = OPTION_COUNT},
-                {"private-function-dynamic-ownership", .choices = TRUTHS}},
+                {"private-function-dynamic-ownership", .choices = OWNERSHIPS}},
     .stages = RECOMMENDED,
 };
 

@@ -156,3 +156,9 @@ Text tn_value_name(Arena *arena, const Unit *u, ValueId id)
     return tn_text_format(arena, "%%%.*s#%u", (int)name.size, name.at,
                           tn_value_place_in_pack(u, id));
 }
+
+const RegionDef *tn_region_def(const Unit *u, RegionId region)
+{
+    OpRef owner = region_owner(u, region);
+    return tn_op_region_def(op_def(owner.unit, owner.op), region_at(u, region)->place);
+}

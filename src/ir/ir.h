@@ -328,6 +328,9 @@ OpRef tn_op_enclosing(const Unit *u, OpId op);
 /* The definition of an op's region, or NULL if the op has no definition. */
 const RegionDef *tn_op_region_def(const OpDef *def, uint32_t region);
 
+/* The same, for the op that holds this region. */
+const RegionDef *tn_region_def(const Unit *u, RegionId region);
+
 /* Where a group of operands or results lies. Empty for any other reference. The op's counts must
  * have been verified. */
 Span tn_op_group(const Unit *u, OpId op, Ref group);

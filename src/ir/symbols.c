@@ -100,3 +100,20 @@ OpRef tn_symbol_resolve(Symbols *symbols, const Unit *u, OpId user, const Attr *
     }
     return (OpRef){0};
 }
+
+const Attr *tn_fresh_symbol(Symbols *symbols, OpRef beside, const char *suffix)
+{
+    Context *ctx = beside.unit->ctx;
+    const Attr *own = tn_symbol_name(beside.unit, beside.op);
+    Text base = own ? own->text : text_of("region");
+    Text stem = tn_text_format(symbols->arena, "%.*s_%s", (int)base.size, base.at, suffix);
+    uint64_t key = pointer_key(tn_string_attr(ctx, stem));
+    OpRef table = tn_op_enclosing(beside.unit, beside.op);
+    const Attr *name = NULL;
+    do {
+        unsigned attempt = (*tn_index_map_slot(symbols->arena, &symbols->attempts, key))++;
+        /* With a precision of 0, the number 0 prints as nothing. */
+        name = tn_string_attr(ctx, tn_text_format(symbols->arena, "%s%.0u", stem.at, attempt));
+    } while (EXISTS(tn_symbol_in(symbols, table, name).op));
+    return name;
+}

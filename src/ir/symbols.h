@@ -10,6 +10,7 @@ typedef struct Symbols {
     const struct Symbols *shared; /* another thread's cache, which is only read; or NULL */
     IndexMap by_table;            /* from a table op's node to its place in `tables`, plus one */
     VEC(IndexMap) tables;         /* from an interned name to the index of an op */
+    IndexMap attempts;            /* from a stem to how many names tn_fresh_symbol has made of it */
 } Symbols;
 
 /* The string that names the op, or NULL. */
@@ -24,6 +25,10 @@ const OpDef *tn_external_def(const Unit *u, OpId op);
 
 /* The first op in `table` with this name, or none. */
 OpRef tn_symbol_in(Symbols *symbols, OpRef table, const Attr *name);
+
+/* A name such as `f_suffix` or `f_suffix1`, for a symbol beside this one. It is not in their table,
+ * and this cache has not given it out before. */
+const Attr *tn_fresh_symbol(Symbols *symbols, OpRef beside, const char *suffix);
 
 /* Follows @a::@b from the table around `user`. None if a step fails. */
 OpRef tn_symbol_resolve(Symbols *symbols, const Unit *u, OpId user, const Attr *reference);

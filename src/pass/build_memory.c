@@ -3,6 +3,7 @@
 #include "pass/build_memory.h"
 
 #include "analysis/effects.h"
+#include "ir/hook.h"
 
 /* An op under construction, with room for all that its definition lists. */
 typedef struct {
@@ -110,6 +111,36 @@ static ValueId with_a_rank(Builder *b, ValueId buffer)
         return buffer;
     type = tn_memref_type(b->unit->ctx, type->type, NULL, 0, NULL, memref_space(type));
     return tn_build_reinterpret(b, buffer, type, (Extent){0}, NULL, NULL);
+}
+
+/* A base buffer has rank 0, which a rule of a user's op may forbid. */
+static bool frees_any_shape(const OpDef *free)
+{
+    const GroupDef *freed = &free->operands.at[tn_def_effect(free, EFFECT_FREE)->target.index];
+    return !free->is_users || (!free->checks.count && !rule_exists(&freed->rule));
+}
+
+ValueId tn_build_base(Builder *b, Allocator allocator, ValueId buffer)
+{
+    Context *ctx = b->unit->ctx;
+    if (!frees_any_shape(tn_registry_op(context_registry(ctx), allocator.resource->free)))
+        return buffer;
+    buffer = with_a_rank(b, buffer);
+    const Type *type = value_type(b->unit, buffer);
+    Arena *scratch = tn_scratch_open(ctx);
+    int64_t offset = 0, *strides = ARENA_ARRAY(scratch, int64_t, type_rank(type));
+    if (tn_memref_strides(type, &offset, strides)) {
+        Types results = {0};
+        VEC_PUSH(scratch, results,
+                 tn_memref_type(ctx, type->type, NULL, 0, NULL, memref_space(type)));
+        while (results.count < 2 + 2 * type_rank(type))
+            VEC_PUSH(scratch, results, ctx->index_type);
+        ValueIds source = one_value(&buffer);
+        OpId op = tn_build(b, tn_role(b, "base"), &source, 1, results, NULL);
+        buffer = tn_named(b, op_result(b->unit, op, 0), "base");
+    }
+    tn_scratch_close(ctx, scratch);
+    return buffer;
 }
 
 void tn_build_free(Builder *b, Allocator allocator, ValueId buffer)

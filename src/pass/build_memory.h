@@ -13,6 +13,10 @@ ValueId tn_build_in_space(Builder *b, ValueId buffer, const Attr *space);
 ValueId tn_build_allocation(Builder *b, Allocator allocator, const Type *type, ValueIds sizes,
                             int64_t alignment);
 void tn_build_free(Builder *b, Allocator allocator, ValueId buffer);
+
+/* The allocation behind a buffer that may be a view, as this allocator's free can take it. That is
+ * the buffer itself where its layout or the free rules a base buffer out. */
+ValueId tn_build_base(Builder *b, Allocator allocator, ValueId buffer);
 void tn_build_copy(Builder *b, Allocator allocator, ValueId from, ValueId to);
 
 /* An index that is a known number, or else (with DYNAMIC) a value. */

@@ -26,6 +26,7 @@ func.func private @test(%c: i1, %n: index) {
   // CHECK-NEXT: memref.dealloc %a
   func.call @read(%r) : (!m) -> ()
   // CHECK-NEXT: call @read(%r)
-  // CHECK-NEXT: memref.dealloc %r
+  // CHECK-NEXT: %base, %{{.*}} = memref.extract_strided_metadata %r
+  // CHECK-NEXT: memref.dealloc %base
   return
 }

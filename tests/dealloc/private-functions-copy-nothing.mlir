@@ -1,6 +1,7 @@
 // RUN: cat %S/Inputs/driver.mlir %s > %t
-// RUN: tenure-opt %t --buffer-deallocation-pipeline | FileCheck %s
-// RUN: %run-checked %t
+// DEFINE: %{free} = --buffer-deallocation-pipeline=private-function-dynamic-ownership=true
+// RUN: tenure-opt %t %{free} | FileCheck %s
+// RUN: %run-checked %t %{free}
 // AT-MOST: allocs=32 memref.copy=1 memref.extract_aligned_pointer_as_index=0
 
 // CHECK-LABEL: @identity(%

@@ -71,7 +71,7 @@ func.func @pool_that_cannot_allocate() -> memref<4xf32> {
 func.func private @elsewhere() -> memref<4xf32, 3>
 
 // CHECK-LABEL: @space_of_a_result
-// CHECK:      pool.release %m
+// CHECK:      pool.release %base
 func.func @space_of_a_result() {
   %m = call @elsewhere() : () -> memref<4xf32, 3>
   return
@@ -80,7 +80,7 @@ func.func @space_of_a_result() {
 // CHECK-LABEL: @resized
 // CHECK:      %room = memref.alloc() {pool.kind = "pinned"}
 // CHECK-NOT:  memref.dealloc
-// CHECK:      pool.unpin %new {pool.kind = "pinned"}
+// CHECK:      pool.unpin %base {pool.kind = "pinned"}
 func.func @resized() {
   %old = memref.alloc() {pool.kind = "pinned"} : memref<4xf32>
   %new = memref.realloc %old {pool.kind = "pinned"} : memref<4xf32> to memref<8xf32>

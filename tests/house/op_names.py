@@ -18,6 +18,9 @@ ATTRIBUTES = {
     "dlti.dl_spec",
     "llvm.data_layout",
     "llvm.emit_c_interface",
+    "llvm.linkage",
+    "llvm.nocapture",
+    "tenure.internal",
 }
 
 COMMENT_OR_INCLUDE = re.compile(r"/\*.*?\*/|^#include[^\n]*", re.DOTALL | re.MULTILINE)

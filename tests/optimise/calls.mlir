@@ -79,6 +79,7 @@ llvm.func linkonce_odr @inline() {
 
 // CHECK-LABEL: @linker_may_choose
 // CHECK: llvm.call @hook
+// CHECK: llvm.call @inline
 llvm.func @linker_may_choose() {
   llvm.call @hook() : () -> ()
   llvm.call @inline() : () -> ()

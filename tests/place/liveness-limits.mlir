@@ -4,7 +4,7 @@
 // RUN: FileCheck %s < %t
 
 !m = memref<2xi64>
-func.func private @use(!m)
+func.func private @use(!m {llvm.nocapture})
 func.func private @work()
 
 // CHECK-LABEL: @never_freed

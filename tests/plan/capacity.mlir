@@ -26,8 +26,8 @@
 // RUN: not tenure-opt %s --plan-memory=arena=stack 2>&1 | FileCheck %s --check-prefix=HOME
 // HOME: 'stack' is not a value of the option 'arena'; try 'heap', 'global' or 'argument'
 
-func.func private @one(memref<8xi8>)
-func.func private @two(memref<3xi8>, memref<32xi8>)
+func.func private @one(memref<8xi8> {llvm.nocapture})
+func.func private @two(memref<3xi8> {llvm.nocapture}, memref<32xi8> {llvm.nocapture})
 
 // expected-error @+1 {{the arena cannot fit in 34 bytes: 35 are alive at once}}
 func.func @f() {

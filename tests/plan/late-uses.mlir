@@ -3,7 +3,7 @@
 // RUN: tenure-opt %s --plan-memory --verify-diagnostics | mlir-opt-22
 
 !m = memref<4xf32>
-func.func private @use(!m)
+func.func private @use(!m {llvm.nocapture})
 
 // expected-remark @+1 {{an arena of 32 bytes, aligned to 16, holds 3 buffers}}
 func.func @task() {

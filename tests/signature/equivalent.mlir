@@ -1,7 +1,7 @@
 // A result that is one argument at every return is dropped, and callers use their operand.
 // RUN: tenure-opt %s --drop-equivalent-buffer-results | FileCheck %s
 // RUN: %run-checked %s --drop-equivalent-buffer-results
-// RUN: %run-checked %s --buffer-deallocation-pipeline --drop-equivalent-buffer-results
+// RUN: %run-checked %s --buffer-deallocation-pipeline=drop-private-originals --drop-equivalent-buffer-results
 // AT-MOST: leaks=0 allocs=2 memref.copy=0
 
 // CHECK-LABEL: func.func private @two_returns({{.*}}) -> memref<2xi64> {

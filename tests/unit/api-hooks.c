@@ -186,7 +186,7 @@ static void a_hook_sees_who_holds_what(void **state)
     OK(tn_context_hook_deallocation(context, "my.send", look_at_holders, &calls));
     OK(run_passes(context, module, DEALLOCATION));
     assert_int_equal(calls, 1);
-    assert_prints(module, 0, "scf.if %c -> (memref<i8>) {\n    scf.yield %m");
+    assert_prints(module, 0, "scf.if %frozen -> (memref<i8>) {\n    scf.yield %m");
     assert_prints(module, 0, "-> ()\n  memref.copy %in, %kept");
 }
 
@@ -271,7 +271,7 @@ static void a_buffer_that_the_op_also_reads_is_not_taken(void **state)
         "  return\n"
         "}");
     assert_prints(module, 0, "memref.dealloc %a");
-    assert_prints(module, 0, "scf.if %c {\n    memref.dealloc %b");
+    assert_prints(module, 0, "scf.if %frozen {\n    memref.dealloc %b");
 }
 
 static void a_buffer_that_is_taken_with_no_declared_free_is_not_called_a_leak(void **state)

@@ -1,7 +1,7 @@
 /* apply.c: carries out a plan: emits the flags that it needs, then its copies and frees. */
 #include "pass/build_memory.h"
-#include "pass/dealloc/ownership.h"
-#include "pass/ssa/emit.h"
+#include "pass/dealloc/frees.h"
+#include "pass/dealloc/freeze.h"
 
 static uint32_t claims_per_return(const Ownership *o)
 {
@@ -91,49 +91,6 @@ static void emit_copy(const Ownership *o, Emitter *e, const PlannedCopy *copy)
     tn_op_set_operand(u, copy->op, copy->operand, value);
 }
 
-static void build_free(Builder *b, const Root *root, Allocator allocator)
-{
-    ValueId buffer = root->value;
-    if (root->kind == ROOT_FUTURE)
-        buffer = tn_named(b, tn_build_unary(b, "await", buffer, value_type(b->unit, buffer)->type),
-                          "awaited");
-    tn_build_free(b, allocator, tn_build_in_space(b, buffer, allocator.space));
-}
-
-/* A free that is planned for a return goes just before it, after the copies. */
-static Builder builder_for(const Ownership *o, Emitter *e, const PlannedFree *planned)
-{
-    OpId last = o->body->flow->moments.at[planned->time].op;
-    if (tn_flow_has_room(o->body->flow, planned->time))
-        return tn_emit_at(e, planned->time, root_op(o->body->roots, planned->root));
-    return (Builder){e->unit, cursor_before(e->unit, last), last};
-}
-
-/* Frees in a row that have one time and one condition share a conditional. */
-static void emit_frees(const Ownership *o, Emitter *e)
-{
-    const PlannedFree *previous = NULL;
-    Builder b = {0};
-    VEC_EACH(const PlannedFree, planned, o->frees) {
-        TermId condition = term_simplified(&o->terms, planned->condition);
-        if (SAME(condition, TERM_FALSE))
-            continue;
-        bool joins_previous = previous && previous->time == planned->time &&
-                              !SAME(condition, TERM_TRUE) &&
-                              SAME(condition, term_simplified(&o->terms, previous->condition));
-        if (!joins_previous)
-            b = builder_for(o, e, planned);
-        if (!joins_previous && !SAME(condition, TERM_TRUE)) {
-            ValueId flag =
-                tn_emitted(e, planned->condition, node_of_time(o->body->flow, planned->time));
-            b = tn_build_region(&b, tn_build_conditional(&b, flag, (Types){0}), 0);
-        }
-        build_free(&b, root_at(o->body->roots, planned->root),
-                   o->body->conventions->allocators.at[planned->allocator]);
-        previous = planned;
-    }
-}
-
 /* The returns were planned in time order. One that cannot run needs operands all the same. */
 static void emit_claims(const Ownership *o, Emitter *e)
 {
@@ -159,6 +116,7 @@ static void emit_claims(const Ownership *o, Emitter *e)
 
 void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
 {
+    ValueIds doubtful = tn_doubtful_conditions(&o->identities);
     tn_variables_resolve(&o->variables);
     tn_scratch_close(o->body->unit->ctx, o->planning);
     ARENA_DROP(o->body->arena, o->body->custody, o->body->roots->all.count);
@@ -176,8 +134,9 @@ void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
     VEC_EACH(const PlannedFlag, flag, o->flags)
         tn_op_set_operand(e.unit, flag->op, flag->operand,
                           tn_emitted(&e, flag->condition, node_of_op(o, flag->op)));
-    emit_frees(o, &e);
+    tn_emit_frees(o, &e);
     emit_claims(o, &e);
     VEC_DROP(o->terms.arena, o->terms.all);
     tn_emit_finish(&e);
+    tn_freeze_conditions(o->body, doubtful);
 }

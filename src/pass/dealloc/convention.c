@@ -45,7 +45,8 @@ static bool returns_buffers(const Type *type)
 
 static void start_convention(Arena *arena, Convention *convention, const Function *function)
 {
-    *convention = (Convention){.keeps_abi = true, .is_unseen = !function->body};
+    *convention =
+        (Convention){.keeps_abi = true, .is_unseen = !function->body || function->is_replaceable};
     if (function->type->kind != TYPE_FUNCTION)
         return;
     convention->argument_count = function_input_count(function->type);
@@ -54,16 +55,24 @@ static void start_convention(Arena *arena, Convention *convention, const Functio
     convention->results = ARENA_ARRAY(arena, ResultSummary, convention->result_count);
 }
 
-static void decide_on_inference(Conventions *all, uint32_t index)
+static bool is_tenures_own(const Function *function)
+{
+    return tn_function_is_internal(function) &&
+           tn_op_attr_named(function->unit, function->op, INTERNAL_ATTR);
+}
+
+static void decide_on_inference(Conventions *all, uint32_t index, Signatures signatures)
 {
     const Function *function = &all->calls.functions.at[index];
     Convention *convention = &all->by_function[index];
-    if (!function->body || function->address_taken || function->type->kind != TYPE_FUNCTION ||
-        !returns_buffers(function->type) || has_unknown_exit(function))
+    if (!function->body || function->is_replaceable || function->address_taken ||
+        function->type->kind != TYPE_FUNCTION || !returns_buffers(function->type) ||
+        (signatures == SIGNATURES_KEPT && !is_tenures_own(function)) || has_unknown_exit(function))
         return;
-    convention->is_exposed = tn_function_is_exposed(function);
+    convention->is_linked = signatures == SIGNATURES_PRIVATE ? tn_function_is_exposed(function)
+                                                             : !tn_function_is_internal(function);
     bool is_called = list_of(&all->calls.graph.predecessors, index).count;
-    convention->keeps_abi = convention->is_exposed && !(is_called && tn_can_wrap(function));
+    convention->keeps_abi = convention->is_linked && !(is_called && tn_can_wrap(function));
 }
 
 /* A call that cannot take flags, or that reaches into another symbol table, relies on the ABI. */
@@ -81,21 +90,23 @@ static void keep_abi_for_fixed_calls(Conventions *all, const Unit *u)
 }
 
 void tn_conventions_start(Conventions *all, Context *ctx, Arena *arena, const Module *module,
-                          bool infer)
+                          Signatures signatures)
 {
     *all = (Conventions){.arena = arena, .ctx = ctx};
     all->allocators.at = ARENA_ARRAY(arena, Allocator, MAX_ALLOCATORS);
     all->allocators.count = ARENA_NEW(arena, _Atomic uint32_t);
     tn_call_graph_build(&all->calls, arena, module);
     uint32_t count = all->calls.functions.count;
+    all->synchronizes = tn_find_synchronizing(arena, &all->calls);
+    bool infers = false;
     all->by_function = arena_alloc_raw(arena, 2 * (size_t)count * sizeof(Convention));
     for (uint32_t i = 0; i < count; i++) {
         start_convention(arena, &all->by_function[i], &all->calls.functions.at[i]);
         tn_convention_declare(all, i);
-        if (infer)
-            decide_on_inference(all, i);
+        decide_on_inference(all, i, signatures);
+        infers |= !all->by_function[i].keeps_abi && !all->by_function[i].is_declared;
     }
-    for (uint32_t i = 0; infer && i < count; i++) {
+    for (uint32_t i = 0; infers && i < count; i++) {
         const Function *function = &all->calls.functions.at[i];
         if (function->body && list_of(&all->calls.graph.successors, i).count)
             keep_abi_for_fixed_calls(all, function->body);
@@ -182,6 +193,9 @@ bool tn_summarize_stand_in(Conventions *all, uint32_t function)
         for (uint32_t i = 0; i < any->argument_count; i++) {
             changed |= raise_flag(&any->arguments[i].captured, target->arguments[i].captured);
             changed |= raise_flag(&any->arguments[i].released, target->arguments[i].released);
+            changed |= raise_flag(&any->arguments[i].exposed, target->arguments[i].exposed);
+            changed |= raise_flag(&any->arguments[i].resized, target->arguments[i].resized);
+            changed |= raise_flag(&any->arguments[i].ended, target->arguments[i].ended);
         }
         /* No flag can say which allocator a result has, so any but the heap is left to the program.
          */

@@ -7,7 +7,7 @@
 #ifndef TENURE_PASS_DEALLOC_CONVENTION_H
 #define TENURE_PASS_DEALLOC_CONVENTION_H
 
-#include "analysis/calls.h"
+#include "analysis/opaque.h"
 #include "pass/build_memory.h"
 
 /* A set of allocators, by their places in Conventions.allocators. */
@@ -49,6 +49,8 @@ typedef struct {
     Allocators allocators; /* that a new buffer may come from */
     bool outside;          /* may be memory that no caller frees */
     bool programs;         /* may be a buffer that the program frees by hand */
+    bool exposed;          /* code that Tenure cannot see may still use it */
+    bool is_view;          /* may be a view of its buffer, which no free may take */
     int64_t alignment;
     VEC(Claim) claims; /* what is not listed is never true */
 } ResultSummary;
@@ -56,18 +58,29 @@ typedef struct {
 typedef struct {
     bool captured; /* may be kept for ever */
     bool released; /* may be freed */
+    bool exposed;  /* may still be used by code that Tenure cannot see */
+    bool resized;  /* may reach a resize */
+    bool ended;    /* may reach a free that is no resize, or be handed back under the ABI */
 } ArgumentSummary;
+
+/* A call that frees a buffer under a condition; see frees.h. */
+typedef struct {
+    OpId call;
+    uint32_t allocator;
+} GuardedFree;
 
 typedef struct {
     bool keeps_abi;
-    bool is_exposed; /* code elsewhere may call it by name; see wrapper.h */
+    bool is_linked; /* code elsewhere may call it by name; see wrapper.h */
     bool is_wrapped;
-    bool is_declared; /* a definition file says what it does, in place of the ABI */
-    bool is_unseen;   /* its code is elsewhere, so two of its results may be one buffer */
-    bool has_shifts;  /* a result may report another address than its allocation */
+    bool is_declared;     /* a definition file says what it does, in place of the ABI */
+    bool is_unseen;       /* its code may be elsewhere, so two of its results may be one buffer */
+    bool has_shifts;      /* a result may report another address than its allocation */
+    bool expands_resizes; /* even those of its arguments; see resized_arguments.c */
     uint32_t argument_count, result_count, flag_count;
     ArgumentSummary *arguments;
     ResultSummary *results;
+    VEC(GuardedFree) guarded_frees;
 } Convention;
 
 /* A thread works with a copy that has its own context and arena. */
@@ -75,6 +88,7 @@ typedef struct {
     Arena *arena;
     CallGraph calls;
     Convention *by_function;
+    const bool *synchronizes; /* by function; see analysis/opaque.h */
     Context *ctx;
     bool calls_hooks; /* those of the host; otherwise an op that has one may keep its operands */
     struct {
@@ -83,9 +97,16 @@ typedef struct {
     } allocators; /* in the order in which one thread would meet them */
 } Conventions;
 
-/* Starts each function from the least that it could do. With `infer` off, all keep the ABI. */
+/* Which functions may leave the ABI. Those that Tenure added earlier always may. */
+typedef enum {
+    SIGNATURES_WRAPPED, /* any that the module calls, behind a wrapper that keeps its name */
+    SIGNATURES_PRIVATE, /* the same, but private functions need no wrapper */
+    SIGNATURES_KEPT,    /* no others */
+} Signatures;
+
+/* Starts each function from the least that it could do. */
 void tn_conventions_start(Conventions *all, Context *ctx, Arena *arena, const Module *module,
-                          bool infer);
+                          Signatures signatures);
 
 /* external.c: follows what a definition file declares of a function that has no body. */
 void tn_convention_declare(Conventions *all, uint32_t function);

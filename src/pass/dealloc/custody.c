@@ -26,6 +26,13 @@ static void add_twin(Body *body, uint32_t root, OpId call, uint32_t place)
         add_feed(body, root, twin);
 }
 
+static void add_argument(Body *body, uint32_t result, ValueId argument)
+{
+    add_feed(body, root_of(body->roots, argument), result);
+    if (tn_is_proper_view(body->roots, argument))
+        body->custody[result].flags |= CUSTODY_HOLDS_VIEW;
+}
+
 static void start_call_result(Body *body, uint32_t root)
 {
     const Unit *u = body->unit;
@@ -41,8 +48,12 @@ static void start_call_result(Body *body, uint32_t root)
         custody->source = heap_for(body->conventions, op_result_type(u, call, place));
     else
         custody->source = result->allocators;
-    custody->flags |= (result->outside ? CUSTODY_FOREIGN : 0) |
-                      (result->programs ? CUSTODY_FOREIGN | CUSTODY_PROGRAMS : 0);
+    /* Unseen code knows the buffers that it returns as well as those that it is given. */
+    bool is_exposed = result->exposed || (callee->is_unseen && !u->ctx->unknown_ops_borrow);
+    custody->flags |= (result->outside ? CUSTODY_UNMANAGED : 0) |
+                      (result->programs ? CUSTODY_UNMANAGED | CUSTODY_PROGRAMS : 0) |
+                      (is_exposed ? CUSTODY_EXPOSED : 0) |
+                      (result->is_view || callee->is_unseen ? CUSTODY_HOLDS_VIEW : 0);
     for (uint32_t earlier = place; callee->is_unseen && earlier-- > 0;) {
         if (root_of(body->roots, op_result(u, call, earlier))) {
             add_twin(body, root, call, earlier);
@@ -52,10 +63,29 @@ static void start_call_result(Body *body, uint32_t root)
     uint32_t first = tn_op_group(u, call, op_def(u, call)->arguments).first;
     VEC_EACH(const Claim, claim, result->claims) {
         if (claim->truth != NEVER && claim->kind == CLAIM_ARGUMENT)
-            add_feed(body, root_of(body->roots, op_operand(u, call, first + claim->other)), root);
+            add_argument(body, root, op_operand(u, call, first + claim->other));
         else if (claim->truth != NEVER && claim->kind == CLAIM_RESULT)
             add_twin(body, root, call, claim->other);
     }
+}
+
+/* No free is due for such memory from this function, whatever becomes of it. */
+static bool is_borrowed(const Body *body, uint32_t index)
+{
+    const Root *root = root_at(body->roots, index);
+    OpId op = root_op(body->roots, index);
+    if (root->kind == ROOT_OUTSIDE)
+        return EXISTS(op) && ref_exists(op_def(body->unit, op)->pointer);
+    return root->kind == ROOT_ARGUMENT ||
+           (root->kind == ROOT_ALLOCATION && !root->resource->free.size);
+}
+
+/* Its ops have no order, so there is no last use. */
+static bool is_in_graph_region(const Body *body, uint32_t root)
+{
+    const Scope *scope = node_at(body->flow, root_node(body->roots, root))->scope;
+    const RegionDef *region = tn_region_def(body->unit, scope->region);
+    return region && region->flags & REGION_GRAPH;
 }
 
 static void start_root(Body *body, uint32_t index)
@@ -69,11 +99,16 @@ static void start_root(Body *body, uint32_t index)
                                              root->resource, value_type(body->unit, root->value)));
     if (root->kind == ROOT_RESULT)
         start_call_result(body, index);
-    else if (root_is_open(root) || root->kind == ROOT_ARGUMENT ||
-             (root->kind == ROOT_ALLOCATION && !custody->source))
-        custody->flags |= CUSTODY_FOREIGN;
+    else if (is_borrowed(body, index))
+        custody->flags |= CUSTODY_BORROWED;
+    else if (root_is_open(root) || (root->kind == ROOT_ALLOCATION && !custody->source))
+        custody->flags |= CUSTODY_UNMANAGED;
+    if (root->takes_view)
+        custody->flags |= CUSTODY_HOLDS_VIEW;
     if (custody->source && is_manual(body->unit, root_op(body->roots, index)))
-        custody->flags |= CUSTODY_RELEASED;
+        custody->flags |= CUSTODY_RELEASED | CUSTODY_ENDED;
+    if (custody->source && !body->is_function && is_in_graph_region(body, index))
+        tn_body_capture(body, index, root_op(body->roots, index), KEPT_BY_GRAPH);
 }
 
 /* A hook may say that a result of no declared origin is new. Its uses have been followed by now as
@@ -135,21 +170,27 @@ static void start_futures(Body *body)
         body->tasks.by_op ? ARENA_ARRAY(body->arena, Making, body->roots->all.count) : NULL;
     for (uint32_t root = 1; making && root < body->roots->all.count; root++)
         if (root_at(body->roots, root)->kind == ROOT_FUTURE && !is_made_for(body, root, making))
-            body->custody[root].flags |= CUSTODY_FOREIGN;
+            body->custody[root].flags |= CUSTODY_UNMANAGED;
 }
 
 static void draw_conclusions(Body *body, uint32_t root)
 {
     Custody *custody = &body->custody[root];
     uint32_t flags = custody->flags;
+    uint32_t keeps_resize = body->convention->expands_resizes ? CUSTODY_UNMANAGED : CUSTODY_FOREIGN;
     if ((flags & CUSTODY_FOREIGN && flags & CUSTODY_FREED) ||
+        (flags & keeps_resize && flags & CUSTODY_RESIZED) ||
         (flags & CUSTODY_PROGRAMS && flags & CUSTODY_RETURNED))
         custody->flags |= CUSTODY_RELEASED;
     if (flags & CUSTODY_FOREIGN && root_at(body->roots, root)->kind == ROOT_FUTURE)
         tn_body_capture(body, root, root_op(body->roots, root), KEPT_BY_OP);
     if (custody->source && custody->flags & CUSTODY_LEFT)
         custody->flags |=
-            CUSTODY_FOREIGN | (custody->flags & CUSTODY_RELEASED ? CUSTODY_PROGRAMS : 0);
+            CUSTODY_UNMANAGED | (custody->flags & CUSTODY_RELEASED ? CUSTODY_PROGRAMS : 0);
+    if (root_at(body->roots, root)->kind == ROOT_ARGUMENT && custody->flags & CUSTODY_LEFT)
+        custody->flags |= CUSTODY_UNMANAGED;
+    if (flags & CUSTODY_EXPOSED)
+        custody->flags |= CUSTODY_HOLDS_EXPOSED;
     if (custody->flags != flags)
         draw_conclusions(body, root);
 }
@@ -176,9 +217,8 @@ static void settle_flags(Body *body)
     while (work.count) {
         uint32_t root = VEC_POP(work);
         draw_conclusions(body, root);
-        spread(body, &work, root, list_of(&body->graph.predecessors, root), CUSTODY_LEFT);
-        spread(body, &work, root, list_of(&body->graph.successors, root),
-               CUSTODY_FOREIGN | CUSTODY_PROGRAMS);
+        spread(body, &work, root, list_of(&body->graph.predecessors, root), CUSTODY_BACKWARD);
+        spread(body, &work, root, list_of(&body->graph.successors, root), CUSTODY_FORWARD);
     }
 }
 
@@ -203,12 +243,11 @@ static void settle_allocators(Body *body)
     }
 }
 
-Body *tn_body_study(Arena *arena, Conventions *conventions, uint32_t function)
+static Body *study(Body start, RegionId region)
 {
-    const Function *code = &conventions->calls.functions.at[function];
-    Body *body = ARENA_NEW(arena, Body);
-    *body = (Body){arena, conventions, &conventions->by_function[function], code->body,
-                   .flow = tn_flow_build(arena, code->body, op_region(code->unit, code->op, 0))};
+    Arena *arena = start.arena;
+    Body *body = arena_copy(arena, &start, sizeof start);
+    body->flow = tn_flow_build(arena, body->unit, region);
     body->roots = tn_roots_find(arena, body->flow);
     body->tasks = tn_tasks_find(arena, body->flow);
     body->has_shifts = body->roots->has_shifts;
@@ -226,46 +265,19 @@ Body *tn_body_study(Arena *arena, Conventions *conventions, uint32_t function)
     start_futures(body);
     settle_flags(body);
     settle_allocators(body);
+    tn_body_hold_exposed(body);
     return body;
 }
 
-static void warn_of_too_many_allocators(const Body *body)
+Body *tn_body_study(Arena *arena, Conventions *conventions, uint32_t function)
 {
-    for (uint32_t root = 1; root < body->roots->all.count; root++) {
-        const Root *made = root_at(body->roots, root);
-        if (made->kind == ROOT_ALLOCATION && made->resource->free.size &&
-            !body->custody[root].source)
-            tn_op_report(body->unit, root_op(body->roots, root), SEVERITY_WARNING,
-                         "this buffer is left to the program, because the module uses more than %d "
-                         "pools and memory spaces",
-                         MAX_ALLOCATORS);
-    }
+    const Function *code = &conventions->calls.functions.at[function];
+    Body start = {arena, conventions, &conventions->by_function[function], .is_function = true,
+                  .unit = code->body};
+    return study(start, op_region(code->unit, code->op, 0));
 }
 
-/* One warning for each op that keeps buffers which the program does not free either. */
-void tn_body_warn(Body *body)
+Body *tn_region_study(Arena *arena, Conventions *conventions, Unit *u, RegionId region)
 {
-    static const char *const REASONS[] = {
-        [KEPT_BY_OP] = "may keep it; free it by hand, or mark its allocation with "
-                       "'bufferization.manual_deallocation'",
-        [KEPT_BY_UNDECLARED_OP] = "has no declared effects and may keep it; pass "
-                                  "--unknown-ops=borrow if no such op keeps a buffer",
-        [KEPT_BY_CALLEE] = "calls a function that may keep it; free it by hand, or mark its "
-                           "allocation with 'bufferization.manual_deallocation'",
-        [KEPT_BY_TASK] =
-            "may still be using it; await the task on every path, where the buffer is in scope",
-    };
-    warn_of_too_many_allocators(body);
-    IndexMap warned = {0};
-    for (uint32_t root = 1; root < body->roots->all.count; root++) {
-        const Custody *custody = &body->custody[root];
-        if (!custody->source || (custody->flags & CUSTODY_LEFT) != CUSTODY_CAPTURED ||
-            (*tn_index_map_slot(body->arena, &warned, custody->captor.index))++)
-            continue;
-        tn_op_report(body->unit, custody->captor, SEVERITY_WARNING,
-                     "a buffer is never freed, because '%.*s' %s",
-                     TEXT_ARG(op_def(body->unit, custody->captor)->name), REASONS[custody->keeper]);
-        tn_op_report(body->unit, root_op(body->roots, root), SEVERITY_NOTE,
-                     "the buffer comes from here");
-    }
+    return study((Body){arena, conventions, ARENA_NEW(arena, Convention), .unit = u}, region);
 }

@@ -20,6 +20,7 @@ static bool may_pass_on(const Unit *u, const Use *use)
     return !op_is_trusted(u, use->user) || op_may_end_block(u, use->user) ||
            ref_exists(def->callee) || def->entry ||
            tn_op_captures(u, use->user, use_operand_index(u, use)) ||
+           tn_op_exposes(u, use->user, use_operand_index(u, use)) ||
            tn_def_effect(def, EFFECT_FREE) || takes_address(def);
 }
 

@@ -12,8 +12,8 @@ static void follow_effect(Conventions *all, Convention *convention, const Functi
 {
     Ref target = effect->target;
     for (uint32_t i = 0; effect->kind == EFFECT_FREE && i < convention->argument_count; i++)
-        convention->arguments[i].released |=
-            !ref_exists(target) || (target.kind == REF_OPERAND && target.index == i);
+        if (!ref_exists(target) || (target.kind == REF_OPERAND && target.index == i))
+            convention->arguments[i].released = convention->arguments[i].ended = true;
     if (effect->kind != EFFECT_ALLOCATE || target.kind != REF_RESULT)
         return;
     const Type *type = function_result(function->type, target.index);
@@ -33,6 +33,7 @@ static void follow_alias(Conventions *all, Convention *convention, const Type *t
     if (alias->kind == ALIAS_VIEW && type_is_memref(function_input(type, source)) &&
         type_is_memref(function_result(type, alias->result.index))) {
         claim(all, &convention->results[alias->result.index], CLAIM_ARGUMENT, source);
+        convention->results[alias->result.index].is_view = alias->placement != PLACED_SAME;
         convention->has_shifts |= alias->shifts;
     } else {
         convention->arguments[source].captured = true;
@@ -66,5 +67,7 @@ void tn_convention_declare(Conventions *all, uint32_t function)
     VEC_EACH(const Alias, alias, def->aliases)
         if (alias->kind != ALIAS_CHOICE) /* which only restates a silence */
             follow_alias(all, convention, code->type, alias);
+    if (def->exposes.is_given)
+        convention->arguments[def->exposed.index].exposed = true;
     follow_silence(convention, code->type);
 }

@@ -57,6 +57,7 @@ Identities tn_identities(Arena *arena, const Body *body, Terms *terms)
                       terms,
                       ARENA_ARRAY(arena, uint32_t, count),
                       .ties = ARENA_ARRAY(arena, uint32_t, count),
+                      .is_followed = ARENA_ARRAY(arena, bool, count),
                       .has_addresses = true};
     for (uint32_t root = 0; root < count; root++) {
         ids.classes[root] = ids.ties[root] = root;
@@ -195,6 +196,7 @@ static TermId answer_choice(Identities *ids, Fact fact)
     const Alias *alias = tn_root_alias(ids->body->roots, fact.root);
     OpId op = root_op(ids->body->roots, fact.root);
     TermId condition = tn_term_value(ids->terms, tn_op_group_value(u, op, alias->condition));
+    ids->is_followed[fact.root] = true;
     TermId if_true = ask_of(ids, fact, tn_op_group_value(u, op, alias->source));
     return tn_term_choice(ids->terms, condition, if_true,
                           ask_of(ids, fact, tn_op_group_value(u, op, alias->other)));
@@ -309,6 +311,7 @@ TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b)
     bool may_compare = ids->has_addresses && root_in(ids, fact.other)->kind != ROOT_ARGUMENT;
     if (answer_all(ids, may_compare ? MOST_STEPS_BEFORE_COMPARING : UINT32_MAX))
         return plainly(ids, term);
+    ids->compares_merges = true;
     term = remember(ids, key_of(fact, false), compare_addresses(ids, a, b));
     answer_all(ids, UINT32_MAX);
     return term;

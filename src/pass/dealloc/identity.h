@@ -12,9 +12,11 @@ typedef struct {
     Arena *arena;
     const Body *body;
     Terms *terms;
-    uint32_t *classes;  /* by root: roots that may share a managed buffer have the same number */
-    uint32_t *ties;     /* by merge: the first root with the same inputs, as in a loop's lists */
-    bool has_addresses; /* every root's address can be had, so comparing them is an option */
+    uint32_t *classes;    /* by root: roots that may share a managed buffer have the same number */
+    uint32_t *ties;       /* by merge: the first root with the same inputs, as in a loop's lists */
+    bool has_addresses;   /* every root's address can be had, so comparing them is an option */
+    bool *is_followed;    /* by choice: some answer depends on it */
+    bool compares_merges; /* so an answer may depend on any choice */
     IndexMap known;
     VEC(struct Question) open;
     VEC(uint64_t) trail; /* what the current question has added to `known` */

@@ -52,12 +52,32 @@ void tn_erase_frees(Body *body, OpIds frees)
     }
 }
 
+static bool is_replaced(const Body *body, const InputFree *found)
+{
+    return !(body->custody[found->root].flags & CUSTODY_FOREIGN);
+}
+
+static bool bounds_exposure(const Body *body, const InputFree *found)
+{
+    return body->custody[found->root].flags & CUSTODY_HOLDS_EXPOSED &&
+           !op_has_trait(body->unit, found->op, TRAIT_RESIZES);
+}
+
+OpIds tn_frees_of_exposed(const Body *body)
+{
+    OpIds frees = {0};
+    VEC_EACH(const InputFree, found, body->frees)
+        if (is_replaced(body, found) && bounds_exposure(body, found))
+            VEC_PUSH(body->arena, frees, found->op);
+    return frees;
+}
+
 bool tn_body_remove_frees(Body *body)
 {
     OpIds plain = {0};
     bool changed = false;
     VEC_EACH(InputFree, found, body->frees) {
-        if (body->custody[found->root].flags & CUSTODY_FOREIGN)
+        if (!is_replaced(body, found) || bounds_exposure(body, found))
             continue;
         changed = true;
         if (op_has_trait(body->unit, found->op, TRAIT_RESIZES))

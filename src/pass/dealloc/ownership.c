@@ -110,7 +110,8 @@ void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId co
                                : TERM_TRUE;
         VEC_PUSH(body->arena, o->frees,
                  (PlannedFree){time, root, first_allocator(rest),
-                               term_and(&o->terms, condition, from_here)});
+                               term_and(&o->terms, condition, from_here),
+                               body->custody[root].flags & CUSTODY_HOLDS_VIEW});
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t time, root;
     uint32_t allocator; /* its place among those of the conventions */
     TermId condition;
+    bool may_be_view;
 } PlannedFree;
 typedef VEC(PlannedFree) PlannedFrees;
 

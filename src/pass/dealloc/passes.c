@@ -3,23 +3,21 @@
 
 #include "ir/team.h"
 #include "pass/dealloc/free_set.h"
+#include "pass/dealloc/frees.h"
 #include "pass/dealloc/levels.h"
-#include "pass/dealloc/ownership.h"
 #include "pass/dealloc/resize.h"
 #include "pass/dealloc/wrapper.h"
 
 enum { COUNT_FREES, COUNT_CONDITIONAL, COUNT_COPIES };
 
-static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
+enum { OPTION_SIGNATURES, OPTION_DROPS_ORIGINALS };
 
-static Body *study_without_frees(Arena *arena, Conventions *all, uint32_t function)
-{
-    Body *body = tn_body_study(arena, all, function);
-    if (!tn_body_remove_frees(body))
-        return body;
-    arena_reset(arena);
-    return tn_body_study(arena, all, function);
-}
+static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
+static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
+static const char *const SIGNATURES[] = {[SIGNATURES_WRAPPED] = "inner",
+                                         [SIGNATURES_PRIVATE] = "true",
+                                         [SIGNATURES_KEPT] = "false",
+                                         NULL};
 
 static void settle_cycle(Conventions *all, IndexList cycle, uint8_t *state)
 {
@@ -41,6 +39,17 @@ static void count_changes(const PassRun *run, const Ownership *o)
         run->counts[COUNT_COPIES] += !SAME(term_simplified(&o->terms, copy->owned), TERM_TRUE);
 }
 
+static void place_frees(const PassRun *run, Body *body, bool convention_is_fixed)
+{
+    OpIds old_frees = tn_frees_of_exposed(body);
+    tn_body_warn(body);
+    Ownership *ownership = tn_ownership_start(body);
+    tn_ownership_plan(ownership);
+    tn_ownership_apply(ownership, convention_is_fixed);
+    tn_erase_frees(body, old_frees);
+    count_changes(run, ownership);
+}
+
 static void deallocate_function(const PassRun *run, Conventions *all, uint32_t function,
                                 bool convention_is_fixed)
 {
@@ -49,24 +58,58 @@ static void deallocate_function(const PassRun *run, Conventions *all, uint32_t f
         return;
     Arena *arena = tn_scratch_open(u->ctx);
     tn_add_call_flags(all, function);
-    Body *body = study_without_frees(arena, all, function);
+    Body *body = tn_body_study(arena, all, function);
+    if (tn_body_remove_frees(body)) {
+        arena_reset(arena);
+        body = tn_body_study(arena, all, function);
+    }
     if (!convention_is_fixed)
         tn_body_summarize(body);
-    tn_body_warn(body);
-    Ownership *ownership = tn_ownership_start(body);
-    tn_ownership_plan(ownership);
-    tn_ownership_apply(ownership, convention_is_fixed);
-    count_changes(run, ownership);
+    place_frees(run, body, convention_is_fixed);
     tn_scratch_close(u->ctx, arena);
 }
 
-static void wrap_exposed_functions(const PassRun *run, Conventions *all)
+static void deallocate_region(const PassRun *run, Conventions *all, Unit *u, RegionId region)
 {
-    uint32_t count = all->calls.functions.count;
-    for (uint32_t function = 0; function < count; function++)
-        if (tn_needs_wrapper(all, function))
+    Arena *arena = tn_scratch_open(u->ctx);
+    Body *body = tn_region_study(arena, all, u, region);
+    if (tn_body_remove_frees(body)) {
+        arena_reset(arena);
+        body = tn_region_study(arena, all, u, region);
+    }
+    place_frees(run, body, true);
+    tn_add_free_functions(all, u, body->convention);
+    tn_scratch_close(u->ctx, arena);
+}
+
+/* An isolated op that is no function borrows its regions' arguments, and keeps what they yield. The
+ * call graph takes its calls for uses of an address, so their callees have kept the ABI. */
+static void deallocate_other_units(const PassRun *run, Conventions *all)
+{
+    VEC_EACH(Unit *const, unit, run->units) {
+        Unit *u = *unit;
+        if (!EXISTS(u->owner) || ref_exists(op_def(u->parent, u->owner)->signature) ||
+            !tn_has_buffers(u))
+            continue;
+        for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++)
+            if (EXISTS(op_entry_block(u->parent, u->owner, i)))
+                deallocate_region(run, all, u, op_region(u->parent, u->owner, i));
+    }
+}
+
+static void wrap_linked_functions(const PassRun *run, Conventions *all)
+{
+    bool any_is_wrapped = false;
+    for (uint32_t function = 0, count = all->calls.functions.count; function < count; function++) {
+        if (!tn_needs_wrapper(all, function))
+            continue;
+        if (!run->options[OPTION_DROPS_ORIGINALS] ||
+            tn_function_is_exposed(&all->calls.functions.at[function]))
             deallocate_function(run, all, tn_add_wrapper(all, function), false);
-    if (all->calls.functions.count > count)
+        tn_make_inner(all, function);
+        any_is_wrapped = true;
+    }
+    if (any_is_wrapped)
         tn_call_inner_functions(all);
 }
 
@@ -194,12 +237,17 @@ static bool lower_deallocations(const PassRun *run)
 static bool deallocate(const PassRun *run)
 {
     lower_deallocations(run);
+    Signatures signatures = (Signatures)run->options[OPTION_SIGNATURES];
+    tn_expand_resized_arguments(run, signatures);
     Conventions all;
-    tn_conventions_start(&all, run->ctx, run->scratch, run->module, run->options[0] == 0);
+    tn_conventions_start(&all, run->ctx, run->scratch, run->module, signatures);
     all.calls_hooks = true;
     deallocate_by_levels(run, &all);
+    for (uint32_t i = 0; i < all.calls.functions.count; i++)
+        tn_add_free_functions(&all, all.calls.functions.at[i].body, &all.by_function[i]);
+    deallocate_other_units(run, &all);
     tn_add_signature_flags(&all);
-    wrap_exposed_functions(run, &all);
+    wrap_linked_functions(run, &all);
     return true;
 }
 
@@ -223,7 +271,8 @@ static bool expand_reallocs(const PassRun *run)
 const Pass tn_deallocation_pipeline = {
     .name = "buffer-deallocation-pipeline",
     .summary = "Free every buffer at its last use",
-    .options = {{"private-function-dynamic-ownership", .choices = TRUE_BY_DEFAULT}},
+    .options = {{"private-function-dynamic-ownership", .choices = SIGNATURES},
+                {"drop-private-originals", .choices = FALSE_BY_DEFAULT}},
     .run = deallocate,
     .statistics = {"frees placed", "of them conditional", "copies"},
 };
@@ -231,7 +280,8 @@ const Pass tn_deallocation_pipeline = {
 const Pass tn_ownership_based_deallocation = {
     .name = "ownership-based-buffer-deallocation",
     .summary = "The same: it gives the final form at once",
-    .options = {{"private-function-dynamic-ownership", .choices = TRUE_BY_DEFAULT}},
+    .options = {{"private-function-dynamic-ownership", .choices = SIGNATURES},
+                {"drop-private-originals", .choices = FALSE_BY_DEFAULT}},
     .run = deallocate,
     .statistics = {"frees placed", "of them conditional", "copies"},
 };

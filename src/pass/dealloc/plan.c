@@ -207,7 +207,7 @@ static void leave_node(Planner *p, IndexList dying)
     if (node->passed.count)
         move_along_edge(p);
     else if (EXISTS(node->last) && ref_exists(op_def(u, node->last)->returns) &&
-             !EXISTS(op_parent(u, node->last)))
+             !EXISTS(op_parent(u, node->last)) && p->body->is_function)
         move_to_caller(p, node->last);
     for (uint32_t i = 0; i < dying.count; i++)
         if (!SAME(take_leaving(p, root_at(p->body->roots, dying.at[i])->value), TERM_FALSE) &&

@@ -85,6 +85,8 @@ static void widen(ResultSummary *to, const ResultSummary *from)
     to->allocators |= from->allocators;
     to->outside |= from->outside;
     to->programs |= from->programs;
+    to->exposed |= from->exposed;
+    to->is_view |= from->is_view;
     to->alignment = from->alignment > to->alignment ? from->alignment : to->alignment;
 }
 
@@ -96,6 +98,8 @@ static ResultSummary contribution(const Body *body, uint32_t index)
     bool is_left = custody->flags & CUSTODY_LEFT;
     ResultSummary own = {.allocators = is_left ? 0 : custody->source,
                          .programs = custody->flags & CUSTODY_PROGRAMS,
+                         .exposed = custody->source && custody->flags & CUSTODY_EXPOSED,
+                         .is_view = custody->flags & CUSTODY_HOLDS_VIEW,
                          .alignment = root->alignment};
     own.outside = custody->source ? is_left : root_is_open(root) || root->kind == ROOT_ALLOCATION;
     own.outside |= (custody->flags & CUSTODY_ADOPTED) != 0;
@@ -149,6 +153,18 @@ static bool can_serve(Conventions *all, Allocators one, const Type *type, bool m
            (!may_be_copied || tn_can_duplicate(all->ctx, allocator, type));
 }
 
+static bool returns_view(const Body *body, uint32_t place)
+{
+    const Unit *u = body->unit;
+    VEC_EACH(const OpId, op, body->returns) {
+        Span span = tn_op_group(u, *op, op_def(u, *op)->returns);
+        if (place < span.count &&
+            tn_is_proper_view(body->roots, op_operand(u, *op, span.first + place)))
+            return true;
+    }
+    return false;
+}
+
 static bool summarize_result(const Body *body, uint32_t place, const Type *type, Reaches *reaches)
 {
     ResultSummary *result = &body->convention->results[place], before = *result;
@@ -163,6 +179,7 @@ static bool summarize_result(const Body *body, uint32_t place, const Type *type,
             add_twins(body, reaches, place, root);
         may_be_argument |= root_at(body->roots, root)->kind == ROOT_ARGUMENT;
     }
+    result->is_view |= returns_view(body, place);
     bool changed = false;
     if (!body->convention->keeps_abi) {
         changed = add_claims(body, place, reaches);
@@ -171,12 +188,13 @@ static bool summarize_result(const Body *body, uint32_t place, const Type *type,
          * the heap can hold every kind of copy. */
         bool may_be_copied = result->outside || may_be_argument || reaches->twins.count > 1;
         result->outside = false;
-        if (has_several(result->allocators) || !result->allocators ||
+        if (has_several(result->allocators) || !result->allocators || body->convention->is_unseen ||
             !can_serve(body->conventions, result->allocators, type, may_be_copied))
             result->allocators = heap_for(body->conventions, type);
     }
     return changed || result->allocators != before.allocators ||
            result->outside != before.outside || result->programs != before.programs ||
+           result->exposed != before.exposed || result->is_view != before.is_view ||
            result->alignment != before.alignment;
 }
 
@@ -192,7 +210,11 @@ static bool summarize_arguments(const Body *body)
         ArgumentSummary *argument = &body->convention->arguments[place], before = *argument;
         argument->captured |= (flags & CUSTODY_CAPTURED) != 0;
         argument->released |= (flags & CUSTODY_RELEASED) != 0;
-        changed |= argument->captured != before.captured || argument->released != before.released;
+        argument->exposed |= (flags & CUSTODY_EXPOSED) != 0;
+        argument->resized |= (flags & CUSTODY_RESIZED) != 0;
+        argument->ended |=
+            flags & CUSTODY_ENDED || (flags & CUSTODY_LEAVES && body->convention->keeps_abi);
+        changed |= memcmp(argument, &before, sizeof before) != 0;
     }
     return changed;
 }

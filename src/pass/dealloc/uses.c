@@ -18,7 +18,7 @@ static const Node *borrower_around(const Body *body, uint32_t root, const Node *
 
 /* A use inside an op that only borrows lasts to that op's end. The walk is as long as such ops
  * nest. */
-static void use_past_borrowers(Body *body, uint32_t root, uint32_t time)
+void tn_body_use_at(Body *body, uint32_t root, uint32_t time)
 {
     use_at(body, root, time);
     const Node *node = node_at(body->flow, node_of_time(body->flow, time));
@@ -34,7 +34,7 @@ static bool use_at_waits(Body *body, uint32_t root, const Completion *completion
         return false;
     VEC_EACH(const OpId, wait, completion->waits)
         if (tn_flow_end_of(body->flow, *wait))
-            use_past_borrowers(body, root, tn_flow_end_of(body->flow, *wait));
+            tn_body_use_at(body, root, tn_flow_end_of(body->flow, *wait));
     return true;
 }
 
@@ -63,12 +63,14 @@ static bool may_defer_its_regions(const Unit *u, OpId op)
 /* An op around the use may go on running its regions after it is over. */
 static void use_in_scope(Body *body, uint32_t root, uint32_t time)
 {
-    use_past_borrowers(body, root, time);
+    tn_body_use_at(body, root, time);
     const Node *node = node_at(body->flow, node_of_time(body->flow, time));
     while ((node = borrower_around(body, root, node))) {
         use_until_awaited(body, root, node->op);
         if (may_defer_its_regions(body->unit, node->op))
             tn_body_capture(body, root, node->op, KEPT_BY_UNDECLARED_OP);
+        if (tn_regions_may_outlast(body->unit, node->op) && !body->unit->ctx->unknown_ops_borrow)
+            body->custody[root].flags |= CUSTODY_EXPOSED;
     }
 }
 
@@ -112,8 +114,13 @@ static void note_argument(Body *body, uint32_t root, OpId call, uint32_t operand
                         may_return_handle(body->unit, call);
     if (summary.captured || !type_is_memref(op_operand_type(body->unit, call, operand)))
         tn_body_capture(body, root, call, KEPT_BY_CALLEE);
-    if (summary.released)
-        body->custody[root].flags |= CUSTODY_RELEASED;
+    summary.exposed |= callee->is_unseen && !body->unit->ctx->unknown_ops_borrow;
+    if (summary.exposed &&
+        !tn_promises_no_capture(&body->conventions->calls, body->unit, call, place))
+        body->custody[root].flags |= CUSTODY_EXPOSED;
+    body->custody[root].flags |= (summary.released ? CUSTODY_RELEASED : 0) |
+                                 (summary.resized ? CUSTODY_RESIZED : 0) |
+                                 (summary.ended ? CUSTODY_ENDED : 0);
 }
 
 /* The op that a resource names may do more, since the pass puts that same op back. */
@@ -142,7 +149,10 @@ static void note_free(Body *body, uint32_t root, OpId op, const Effect *effect)
     bool is_plain = op_operand_count(u, op) == 1 && !op_result_count(u, op) &&
                     !op_region_count(u, op) && only_frees(u, op, effect);
     bool is_removable = (is_plain || resizes) && !is_manual(u, op);
-    body->custody[root].flags |= is_removable ? CUSTODY_FREED : CUSTODY_RELEASED;
+    if (!is_removable)
+        body->custody[root].flags |= CUSTODY_RELEASED | CUSTODY_ENDED;
+    else
+        body->custody[root].flags |= resizes ? CUSTODY_RESIZED : CUSTODY_FREED | CUSTODY_ENDED;
     if (is_removable)
         VEC_PUSH(body->arena, body->frees, (InputFree){op, root});
     if (resizes)
@@ -169,11 +179,14 @@ static bool note_leaving(Body *body, uint32_t root, OpId op, uint32_t operand)
     const Unit *u = body->unit;
     uint32_t future = future_for(body, op, operand);
     bool is_returned = group_holds(u, op, op_def(u, op)->returns, operand_port(operand)) &&
-                       !EXISTS(op_parent(u, op));
+                       !EXISTS(op_parent(u, op)) && body->is_function;
     if (future)
         VEC_PUSH(body->arena, body->feeds, (Arc){root, future});
-    if (is_returned && body->convention->keeps_abi)
-        body->custody[root].flags |= CUSTODY_RETURNED;
+    if (future && tn_is_proper_view(body->roots, op_operand(u, op, operand)))
+        body->custody[future].flags |= CUSTODY_HOLDS_VIEW;
+    if (is_returned)
+        body->custody[root].flags |=
+            CUSTODY_LEAVES | (body->convention->keeps_abi ? CUSTODY_RETURNED : 0);
     return (future || is_returned) && type_is_memref(op_operand_type(u, op, operand));
 }
 
@@ -202,7 +215,9 @@ static void note_operand(Body *body, uint32_t root, OpId op, uint32_t operand, u
         return;
     }
     if (frees_blindly(def) && !def->deallocator)
-        body->custody[root].flags |= CUSTODY_RELEASED;
+        body->custody[root].flags |= CUSTODY_RELEASED | CUSTODY_ENDED;
+    if (tn_op_exposes(u, op, operand))
+        body->custody[root].flags |= CUSTODY_EXPOSED;
     tn_use_by_op(body, root, op);
     if (ref_exists(def->callee)) {
         note_argument(body, root, op, operand);
@@ -237,7 +252,7 @@ static void note_op(Body *body, OpId op)
         if (root)
             note_operand(body, root, op, i, results);
     }
-    if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)))
+    if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)) && body->is_function)
         VEC_PUSH(body->arena, body->returns, op);
     body->has_hooks |= op_def(u, op)->deallocator && body->conventions->calls_hooks;
     if (task_completion(&body->tasks, op))

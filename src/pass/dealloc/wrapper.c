@@ -1,25 +1,22 @@
-/* wrapper.c:
+/* wrapper.c: splits a function into an inner one and a wrapper.
+ *
  *     func.func @f(%m) -> memref<..>    ->    func.func private @f_inner(%m) -> (memref<..>, i1)
- *                                             func.func @f(%m) -> memref<..> { call @f_inner(%m)
- * ... } Until the last step every call says @f, and the cached symbol table still leads to the
- * body. */
+ *                                             func.func @f(%m) -> memref<..> { call @f_inner(%m) }
+ *
+ * Until the last step every call says @f, and the cached symbol table still leads to the body. */
 #include "pass/dealloc/wrapper.h"
 
 #include "ir/verify.h"
-#include "pass/build.h"
+#include "pass/build_function.h"
 
 static uint32_t attr_place(const OpDef *def, const char *name)
 {
     return (uint32_t)tn_def_find(def, REF_ATTR, text_of(name));
 }
 
-/* Any other attribute, such as a weak linkage, may bind callers to the public name. */
 bool tn_can_wrap(const Function *function)
 {
-    const Unit *u = function->unit;
-    const Attr *extras = op_extra(u, function->op)->discardable;
-    return op_plays(u, function->op, "function") && !op_extra(u, function->op)->properties &&
-           (!extras || (extras->item_count == 2 && tn_has_c_interface(function)));
+    return op_plays(function->unit, function->op, "function");
 }
 
 static bool is_always_owned(const ResultSummary *result)
@@ -33,7 +30,7 @@ static bool is_always_owned(const ResultSummary *result)
 bool tn_needs_wrapper(const Conventions *all, uint32_t function)
 {
     const Convention *convention = &all->by_function[function];
-    if (convention->keeps_abi || !convention->is_exposed)
+    if (convention->keeps_abi || !convention->is_linked)
         return false;
     const Type *type = all->calls.functions.at[function].type;
     bool falls_short = convention->flag_count;
@@ -42,20 +39,6 @@ bool tn_needs_wrapper(const Conventions *all, uint32_t function)
                        !convention->results[i].programs &&
                        !is_always_owned(&convention->results[i]);
     return falls_short;
-}
-
-static const Attr *inner_name(Conventions *all, const Function *function)
-{
-    Context *ctx = function->unit->ctx;
-    Text name = tn_symbol_name(function->unit, function->op)->text;
-    OpRef table = tn_op_enclosing(function->unit, function->op);
-    for (unsigned attempt = 0;; attempt++) {
-        /* With a precision of 0, the number 0 prints as nothing. */
-        Text text = tn_text_format(all->arena, "%.*s_inner%.0u", (int)name.size, name.at, attempt);
-        const Attr *candidate = tn_string_attr(ctx, text);
-        if (!EXISTS(tn_symbol_in(&all->calls.symbols, table, candidate).op))
-            return candidate;
-    }
 }
 
 /* The wrapper has the attributes that the function had before it got flags. */
@@ -107,18 +90,20 @@ uint32_t tn_add_wrapper(Conventions *all, uint32_t function)
 {
     Function inner = all->calls.functions.at[function];
     Unit *u = inner.unit, *body = tn_unit_new(u->ctx, u->module, u);
-    const Attr *name = inner_name(all, &inner);
     RegionId region = tn_region_new(body);
     add_forwarding_call(all->arena, &inner, body, tn_region_add_block(body, region));
     OpId op = add_wrapper_op(all->arena, &inner, body, region);
-
-    const OpDef *def = op_def(u, op);
-    tn_op_set_attr(u, inner.op, attr_place(def, "sym_name"), name);
-    tn_op_set_attr(u, inner.op, attr_place(def, "sym_visibility"),
-                   tn_string_attr(u->ctx, text_of("private")));
-    tn_op_set_discardable(u, inner.op, NULL);
-    all->by_function[function].is_wrapped = true;
     return tn_conventions_add(all, (Function){u, op, body, .type = inner.type});
+}
+
+/* Its other attributes may decide how its body is compiled, so they stay. */
+void tn_make_inner(Conventions *all, uint32_t function)
+{
+    const Function *inner = &all->calls.functions.at[function];
+    const Attr *name =
+        tn_fresh_symbol(&all->calls.symbols, (OpRef){inner->unit, inner->op}, "inner");
+    tn_make_internal(inner->unit, inner->op, name);
+    all->by_function[function].is_wrapped = true;
 }
 
 void tn_call_inner_functions(Conventions *all)

@@ -125,7 +125,7 @@ static Buffers study(const PassRun *run, Body *body, const Placer *placer)
 
 void tn_placement_start(Conventions *conventions, const PassRun *run)
 {
-    tn_conventions_start(conventions, run->ctx, run->scratch, run->module, false);
+    tn_conventions_start(conventions, run->ctx, run->scratch, run->module, SIGNATURES_KEPT);
     for (uint32_t i = 0; i < conventions->calls.functions.count; i++)
         if (conventions->calls.functions.at[i].body)
             conventions->by_function[i].keeps_abi = false;

@@ -1,0 +1,112 @@
+/* opaque.c: finds the ops and functions that may synchronize with unseen code, in O(ops). */
+#include "analysis/opaque.h"
+
+#include "analysis/touches.h"
+
+/* A raw pointer may have come from the code that kept the buffer. */
+static bool reaches_beyond_buffers(const Unit *u, OpId op, const Effect *effect)
+{
+    if (!ref_exists(effect->target) || effect->family)
+        return effect->kind != EFFECT_ALLOCATE;
+    Span span = effect->target.kind == REF_OPERAND ? tn_op_group(u, op, effect->target) : (Span){0};
+    for (uint32_t i = span.first; i < span.first + span.count; i++)
+        if (op_operand_type(u, op, i)->kind >= TYPE_WRAPPER)
+            return true;
+    return false;
+}
+
+static bool synchronizes_itself(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    VEC_EACH(const Effect, effect, def->effects)
+        if (reaches_beyond_buffers(u, op, effect) && tn_effect_applies(u, op, effect))
+            return true;
+    if (def->is_simple)
+        return false;
+    bool is_known = def->traits & TRAIT_EFFECTS_KNOWN || ref_exists(def->callee) ||
+                    ref_exists(def->yields) || ref_exists(def->returns);
+    return !is_known || tn_op_has_timing(u, op) || op_extra(u, op)->body;
+}
+
+bool tn_op_may_synchronize(Synchronization known, const Unit *u, OpId op)
+{
+    if (def_does_nothing(op_def(u, op)))
+        return false;
+    if (synchronizes_itself(u, op))
+        return true;
+    if (!ref_exists(op_def(u, op)->callee))
+        return false;
+    uint32_t callee = tn_callee(known.calls, u, op);
+    return callee == NO_NODE || known.by_function[callee];
+}
+
+static bool declaration_synchronizes(const Function *function)
+{
+    const OpDef *def = function->unit ? tn_external_def(function->unit, function->op) : NULL;
+    if (!def || !(def->traits & TRAIT_EFFECTS_KNOWN) || !def->is_simple)
+        return true;
+    VEC_EACH(const Effect, effect, def->effects)
+        if (effect->kind != EFFECT_ALLOCATE && (!ref_exists(effect->target) || effect->family))
+            return true;
+    return false;
+}
+
+/* A buffer that is loaded from memory may have been put there by the code that kept it. */
+static bool loads_a_buffer(const Unit *u, OpId op)
+{
+    ValueId loaded = tn_op_group_value(u, op, op_def(u, op)->load.value);
+    return EXISTS(loaded) && type_is_buffer(value_type(u, loaded));
+}
+
+static bool function_synchronizes(Synchronization known, const Function *function)
+{
+    if (!function->body)
+        return declaration_synchronizes(function);
+    const Unit *u = function->body;
+    FOR_EACH_OP_IN_UNIT(op, u)
+        if (tn_op_may_synchronize(known, u, op) || loads_a_buffer(u, op))
+            return true;
+    return function->is_replaceable;
+}
+
+/* The functions of a cycle all reach one another, so they share one answer. */
+const bool *tn_find_synchronizing(Arena *arena, CallGraph *calls)
+{
+    bool *by_function = ARENA_ARRAY(arena, bool, calls->functions.count);
+    for (uint32_t i = 0; i < calls->components.node_count; i++) {
+        IndexList members = list_of(&calls->components, i);
+        bool found = false;
+        for (uint32_t k = 0; k < members.count && !found; k++) {
+            const Function *function = &calls->functions.at[members.at[k]];
+            bool is_called =
+                function->address_taken || list_of(&calls->graph.predecessors, members.at[k]).count;
+            found =
+                is_called && function_synchronizes((Synchronization){calls, by_function}, function);
+        }
+        for (uint32_t k = 0; k < members.count; k++)
+            by_function[members.at[k]] = found;
+    }
+    return by_function;
+}
+
+bool tn_regions_may_outlast(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    return !def->entry && !(def->traits & (TRAIT_RECURSIVE | TRAIT_LOOP));
+}
+
+static bool has_no_capture(const Unit *u, OpId op, uint32_t argument)
+{
+    const Attr *list = tn_op_attr_named(u, op, "arg_attrs");
+    return attr_is(list, ATTR_ARRAY) && argument < list->item_count &&
+           attr_is(list->items[argument], ATTR_DICT) &&
+           tn_dict_get(list->items[argument], text_of("llvm.nocapture"));
+}
+
+bool tn_promises_no_capture(CallGraph *calls, const Unit *u, OpId call, uint32_t argument)
+{
+    uint32_t callee = tn_callee(calls, u, call);
+    const Function *function = callee == NO_NODE ? NULL : &calls->functions.at[callee];
+    return has_no_capture(u, call, argument) ||
+           (function && function->unit && has_no_capture(function->unit, function->op, argument));
+}

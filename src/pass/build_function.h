@@ -1,0 +1,14 @@
+/* build_function.h: makes the functions that passes add for a module's own use. */
+#ifndef TENURE_PASS_BUILD_FUNCTION_H
+#define TENURE_PASS_BUILD_FUNCTION_H
+
+#include "pass/build.h"
+
+/* Builds a private function with no results, marked as internal. Returns a builder that puts ops
+ * before its return. */
+Builder tn_build_internal_function(Builder *b, const Attr *name, Types inputs);
+
+/* Makes a function private under this name, and marks it as one that no other file links to. */
+void tn_make_internal(Unit *u, OpId function, const Attr *name);
+
+#endif

@@ -1,0 +1,121 @@
+/* frees.c: builds each planned free, under its condition. A straight region, such as that of
+ * memref.alloca_scope, cannot be lowered with a conditional inside, so there a function holds it:
+ *
+ *     call @f_free(%owned, %buffer)        func.func private @f_free(%owned, %buffer) {
+ *                                            scf.if %owned { memref.dealloc %buffer } */
+#include "pass/dealloc/frees.h"
+
+#include "pass/build_function.h"
+#include "pass/build_memory.h"
+
+static Allocator allocator_at(const Ownership *o, uint32_t place)
+{
+    return o->body->conventions->allocators.at[place];
+}
+
+static ValueId buffer_to_free(const Ownership *o, Builder *b, const PlannedFree *planned)
+{
+    const Root *root = root_at(o->body->roots, planned->root);
+    Allocator allocator = allocator_at(o, planned->allocator);
+    ValueId buffer = root->value;
+    if (root->kind == ROOT_FUTURE)
+        buffer = tn_named(b, tn_build_unary(b, "await", buffer, value_type(b->unit, buffer)->type),
+                          "awaited");
+    buffer = tn_build_in_space(b, buffer, allocator.space);
+    return planned->may_be_view ? tn_build_base(b, allocator, buffer) : buffer;
+}
+
+/* A free that is planned for a return goes just before it, after the copies. */
+static Builder builder_for(const Ownership *o, Emitter *e, const PlannedFree *planned)
+{
+    OpId last = o->body->flow->moments.at[planned->time].op;
+    if (tn_flow_has_room(o->body->flow, planned->time))
+        return tn_emit_at(e, planned->time, root_op(o->body->roots, planned->root));
+    return (Builder){e->unit, cursor_before(e->unit, last), last};
+}
+
+static bool is_in_straight_region(const Flow *flow, uint32_t node)
+{
+    const RegionDef *region = tn_region_def(flow->unit, node_at(flow, node)->scope->region);
+    return region && region->flags & REGION_STRAIGHT;
+}
+
+static void call_guarded_free(const Ownership *o, Builder *b, const PlannedFree *planned,
+                              ValueId flag)
+{
+    ValueIds operands = {(ValueId[]){flag, buffer_to_free(o, b, planned)}, 2, 2};
+    OpId call = tn_build(b, tn_role(b, "call"), &operands, 1, (Types){0}, NULL);
+    VEC_PUSH(o->body->conventions->arena, o->body->convention->guarded_frees,
+             (GuardedFree){call, planned->allocator});
+}
+
+/* Frees in a row that have one time and one condition share a conditional. */
+void tn_emit_frees(const Ownership *o, Emitter *e)
+{
+    const PlannedFree *previous = NULL;
+    Builder b = {0};
+    VEC_EACH(const PlannedFree, planned, o->frees) {
+        TermId condition = term_simplified(&o->terms, planned->condition);
+        if (SAME(condition, TERM_FALSE))
+            continue;
+        uint32_t node = node_of_time(o->body->flow, planned->time);
+        bool is_sure = SAME(condition, TERM_TRUE);
+        bool joins_previous = previous && previous->time == planned->time && !is_sure &&
+                              SAME(condition, term_simplified(&o->terms, previous->condition));
+        if (!joins_previous)
+            b = builder_for(o, e, planned);
+        if (!joins_previous && !is_sure) {
+            ValueId flag = tn_emitted(e, planned->condition, node);
+            if (is_in_straight_region(o->body->flow, node)) {
+                call_guarded_free(o, &b, planned, flag);
+                continue;
+            }
+            b = tn_build_region(&b, tn_build_conditional(&b, flag, (Types){0}), 0);
+        }
+        tn_build_free(&b, allocator_at(o, planned->allocator), buffer_to_free(o, &b, planned));
+        previous = planned;
+    }
+}
+
+static void add_free_function(OpRef beside, const Attr *name, const Type *type, Allocator allocator)
+{
+    Builder outside = {(Unit *)beside.unit, cursor_before(beside.unit, beside.op), beside.op};
+    Types inputs = {(const Type *[]){outside.unit->ctx->bool_type, type}, 2, 2};
+    Builder b = tn_build_internal_function(&outside, name, inputs);
+    ValueId flag = tn_named(&b, block_argument(b.unit, b.at.block, 0), "owned");
+    ValueId buffer = tn_named(&b, block_argument(b.unit, b.at.block, 1), "buffer");
+    b = tn_build_region(&b, tn_build_conditional(&b, flag, (Types){0}), 0);
+    tn_build_free(&b, allocator, buffer);
+}
+
+/* The op that holds the unit, and stands in a symbol table. */
+static OpRef symbol_around(const Unit *u)
+{
+    OpRef at = {u->parent, u->owner}, outer = tn_op_enclosing(at.unit, at.op);
+    while (EXISTS(outer.op) && !op_has_trait(outer.unit, outer.op, TRAIT_SYMBOL_TABLE)) {
+        at = outer;
+        outer = tn_op_enclosing(at.unit, at.op);
+    }
+    return at;
+}
+
+/* The calls of one unit share a function for each type and allocator. */
+void tn_add_free_functions(Conventions *all, Unit *u, const Convention *convention)
+{
+    IndexMap types = {0}, made = {0};
+    Attrs callees = {0};
+    VEC_EACH(const GuardedFree, each, convention->guarded_frees) {
+        const Type *type = op_operand_type(u, each->call, 1);
+        uint32_t *number = tn_index_map_slot(all->arena, &types, pointer_key(type));
+        *number = *number ? *number : types.count;
+        uint32_t *place = tn_index_map_slot(all->arena, &made, pair_key(*number, each->allocator));
+        if (!*place) {
+            OpRef beside = symbol_around(u);
+            const Attr *name = tn_fresh_symbol(&all->calls.symbols, beside, "free");
+            add_free_function(beside, name, type, all->allocators.at[each->allocator]);
+            VEC_PUSH(all->arena, callees, tn_symbol_attr(u->ctx, name->text));
+            *place = callees.count;
+        }
+        tn_op_set_attr(u, each->call, op_def(u, each->call)->callee.index, callees.at[*place - 1]);
+    }
+}

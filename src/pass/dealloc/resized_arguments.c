@@ -1,0 +1,128 @@
+/* resized_arguments.c: expands the resizes that would free a function's argument.
+ *
+ * Under MLIR's ABI a function only borrows its arguments, so such a resize must leave the old
+ * buffer to the caller that owns it. That is right only if every caller in the module does own it.
+ * One that passes a buffer which nothing will free, such as one loaded from a global, relies on the
+ * resize to do so, and then the resize stays.
+ *
+ * One that stays makes its callers leave more buffers alone, so the module is studied in rounds. */
+#include "pass/dealloc/body.h"
+#include "pass/dealloc/resize.h"
+
+/* After these, every resize stays, which keeps the cost linear. */
+enum { MOST_ROUNDS = 8 };
+
+typedef struct {
+    const PassRun *run;
+    Conventions all;
+    bool *expands; /* by function */
+    bool has_news;
+} Trial;
+
+static bool has_resize(const Unit *u)
+{
+    FOR_EACH_OP_IN_UNIT(op, u)
+        if (op_has_trait(u, op, TRAIT_RESIZES))
+            return true;
+    return false;
+}
+
+static bool any_has_resize(const PassRun *run)
+{
+    VEC_EACH(Unit *const, unit, run->units)
+        if (has_resize(*unit))
+            return true;
+    return false;
+}
+
+static void summarize_module(Trial *t)
+{
+    const CallGraph *calls = &t->all.calls;
+    uint8_t *state = ARENA_ARRAY(t->all.arena, uint8_t, calls->functions.count);
+    for (uint32_t i = 0; i < calls->functions.count; i++)
+        t->all.by_function[i].expands_resizes = t->expands[i];
+    for (uint32_t i = 0; i < calls->components.node_count; i++)
+        tn_summarize_cycle(&t->all, list_of(&calls->components, i), state);
+}
+
+static void keep_resizes_in(Trial *t, uint32_t function)
+{
+    t->has_news |= t->expands[function];
+    t->expands[function] = false;
+}
+
+/* A call through a value may reach any of the functions behind its stand-in. */
+static void keep_resizes_behind(Trial *t, uint32_t callee)
+{
+    IndexList targets = list_of(&t->all.calls.graph.successors, callee);
+    bool is_stand_in = !t->all.calls.functions.at[callee].unit;
+    for (uint32_t i = 0; is_stand_in && t->expands[callee] && i < targets.count; i++)
+        keep_resizes_in(t, targets.at[i]);
+    keep_resizes_in(t, callee);
+}
+
+static void judge_call(Trial *t, const Body *body, OpId call)
+{
+    const Unit *u = body->unit;
+    Span arguments = tn_op_group(u, call, op_def(u, call)->arguments);
+    const Convention *callee = body_callee(body, call);
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        uint32_t root = root_of(body->roots, op_operand(u, call, arguments.first + i));
+        if (tn_argument_summary(callee, i).resized && body->custody[root].flags & CUSTODY_UNMANAGED)
+            keep_resizes_behind(t, tn_callee(&t->all.calls, u, call));
+    }
+}
+
+static void judge_calls(Trial *t, Body *body)
+{
+    VEC_EACH(const Moment, moment, body->flow->moments)
+        if (EXISTS(moment->op) && ref_exists(op_def(body->unit, moment->op)->callee))
+            judge_call(t, body, moment->op);
+}
+
+static void expand_resizes(Trial *t, Body *body)
+{
+    (void)t;
+    VEC_EACH(const InputFree, found, body->frees)
+        if (op_has_trait(body->unit, found->op, TRAIT_RESIZES) &&
+            body->convention->expands_resizes &&
+            (body->custody[found->root].flags & CUSTODY_FOREIGN) == CUSTODY_BORROWED)
+            tn_expand_resize(body->unit, found->op, false);
+}
+
+static void visit_bodies(Trial *t, void (*visit)(Trial *, Body *))
+{
+    for (uint32_t i = 0; i < t->all.calls.functions.count; i++) {
+        if (!tn_has_buffers(t->all.calls.functions.at[i].body))
+            continue;
+        Arena *arena = tn_scratch_open(t->run->ctx);
+        visit(t, tn_body_study(arena, &t->all, i));
+        tn_scratch_close(t->run->ctx, arena);
+    }
+}
+
+static bool *find_selected(const PassRun *run, const CallGraph *calls)
+{
+    IndexMap selected = tn_selected_units(run);
+    bool *is_selected = ARENA_ARRAY(run->scratch, bool, calls->functions.count);
+    for (uint32_t i = 0; i < calls->functions.count; i++) {
+        const Unit *body = calls->functions.at[i].body;
+        is_selected[i] = !body || tn_index_map_get(&selected, pointer_key(body));
+    }
+    return is_selected;
+}
+
+void tn_expand_resized_arguments(const PassRun *run, Signatures signatures)
+{
+    Trial t = {run, .has_news = any_has_resize(run)};
+    for (uint32_t round = 0; t.has_news && round < MOST_ROUNDS; round++) {
+        tn_conventions_start(&t.all, run->ctx, run->scratch, run->module, signatures);
+        t.all.calls_hooks = true;
+        t.expands = round ? t.expands : find_selected(run, &t.all.calls);
+        t.has_news = false;
+        summarize_module(&t);
+        visit_bodies(&t, judge_calls);
+        if (!t.has_news)
+            visit_bodies(&t, expand_resizes);
+    }
+}
