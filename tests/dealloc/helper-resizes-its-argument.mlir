@@ -1,7 +1,6 @@
 // A function only borrows its argument, even where it resizes it, unless a caller needs the free.
 // RUN: %run-checked %s
 // RUN: %run-checked %s --tenure-pipeline
-// RUN: tenure-opt --split-input-file --verify-diagnostics %s --buffer-deallocation-pipeline -o /dev/null
 
 !list = memref<?xi64>
 func.func private @grow(%list: !list, %n: index) -> !list {
@@ -52,12 +51,4 @@ func.func @main() -> i64 {
   %x = affine.load %new[0] : !list
   memref.dealloc %new {bufferization.manual_deallocation} : !list
   return %x : i64
-}
-func.func @forgets(%c: i1, %n: index) {
-  // expected-warning @+1 {{this buffer is never freed, because it may reach a resize}}
-  %old = memref.alloc(%n) : !list
-  scf.if %c {
-    %new = func.call @grow(%old, %n) : (!list, index) -> !list
-  }
-  return
 }

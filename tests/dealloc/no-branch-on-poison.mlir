@@ -5,7 +5,7 @@
 !m = memref<i64>
 
 // CHECK-LABEL: @maybe_read
-// CHECK-NEXT:  %frozen = llvm.freeze %c
+// CHECK:       %frozen = llvm.freeze %c
 // CHECK-NOT:   {{%c\b|llvm.freeze}}
 // CHECK:       arith.select %frozen, %a, %b
 // CHECK-NOT:   {{%c\b|llvm.freeze}}

@@ -135,7 +135,8 @@ static bool is_made_to_return(const Body *body, const Exit *exit, uint32_t resul
 {
     uint32_t root = returned_root(body, exit->op, result);
     return is_made_in(body, root, op_at(body->unit, exit->op)->block) &&
-           root_at(body->roots, root)->kind != ROOT_MERGE && !(body->custody[root].flags & ~(unsigned)CUSTODY_LEAVES) &&
+           root_at(body->roots, root)->kind != ROOT_MERGE &&
+           !(body->custody[root].flags & ~(unsigned)CUSTODY_LEAVES) &&
            returns_directly(body, exit->op, result) &&
            !list_of(&body->graph.predecessors, root).count &&
            !list_of(&body->graph.successors, root).count;
