@@ -59,7 +59,6 @@ SHAPES = {
     shape.__name__: shape
     for shape in (one_loop, loops_of_branches, nest, held_throughout, chain, one_merge)
 }
-print(
-    "!m = memref<2xi64>\nfunc.func private @use(!m {llvm.nocapture})\nfunc.func @f(%c: i1, %n: index) {"
-)
+print("!m = memref<2xi64>\nfunc.func private @use(!m {llvm.nocapture})")
+print("func.func @f(%c: i1, %n: index) {")
 print(*SHAPES[sys.argv[1]](int(sys.argv[2])), "return\n}", sep="\n")
