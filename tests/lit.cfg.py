@@ -23,6 +23,9 @@ config.excludes = ["Inputs", "install", "support"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "lit")
 
+if os.geteuid() == 0:
+    config.available_features.add("root")
+
 first = Path(lit_config.params.get("first", build / "bin")).resolve()
 config.environment["PATH"] = os.pathsep.join(
     [str(first), str(build / "bin"), llvm, os.environ["PATH"]]

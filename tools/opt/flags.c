@@ -74,6 +74,7 @@ static bool take_pipeline(const Reading *reading, const char *value)
 
 static bool take_definitions(const Reading *reading, const char *value)
 {
+    reading->flags->definitions[reading->flags->definition_count++] = value;
     return load_definitions(PROGRAM, reading->context, value);
 }
 

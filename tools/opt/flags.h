@@ -31,6 +31,8 @@ typedef enum { EXPECT_NOTHING, EXPECT_ALL, EXPECT_SOME } Expecting;
 typedef struct {
     const char *input, *output; /* NULL for the standard streams */
     const char *split_marker;   /* NULL if the input is one piece */
+    const char **definitions;   /* the files loaded; the caller gives room for one for each word */
+    size_t definition_count;
     Expecting expecting;
     unsigned threads; /* 0 if the flag is not given */
     bool unknown_ops_borrow, has_pipeline;

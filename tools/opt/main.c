@@ -51,8 +51,12 @@ static tn_status transform(Job *job, tn_status status, tn_module *module)
 {
     stages_lap(&job->stages, STAGE_READ);
     status = status == TN_OK ? stages_run_passes(&job->stages, module) : status;
-    return status == TN_OK ? stages_print(&job->stages, module, output_write, &job->output)
-                           : status;
+    if (status != TN_OK)
+        return status;
+    /* This opens the output before the printer starts any thread. */
+    if (!output_write(&job->output, "", 0))
+        return TN_IO_ERROR;
+    return stages_print(&job->stages, module, output_write, &job->output);
 }
 
 static bool process_piece(Job *job, const char *text, size_t size)
@@ -123,6 +127,9 @@ static bool process_stream(Job *job, FILE *stream)
 static bool process_files(Job *job)
 {
     const char *input = job->flags.input, *output = job->flags.output ? job->flags.output : "-";
+    for (size_t i = 0; i < job->flags.definition_count; i++)
+        if (!output_spares(PROGRAM, output, job->flags.definitions[i]))
+            return false;
     bool is_piped = !input || strcmp(input, "-") == 0;
     FILE *stream = is_piped ? stdin : fopen(input, "rb");
     if (!stream)
@@ -194,8 +201,11 @@ int main(int argc, char **argv)
     Slabs slabs = slabs_start();
     tn_allocator allocator = {slabs_resize, &slabs};
     Job job = {.context = tn_context_create(TENURE_CHECKED ? NULL : &allocator),
+               .flags.definitions = calloc((size_t)argc + 1, sizeof(char *)),
                .flags.on[VERIFY_EACH] = TENURE_CHECKED};
-    bool ok = job.context ? run(&job, argv + (argc > 0)) : succeeded(TN_OUT_OF_MEMORY);
+    bool ok = job.context && job.flags.definitions ? run(&job, argv + (argc > 0))
+                                                   : succeeded(TN_OUT_OF_MEMORY);
+    free(job.flags.definitions);
     /* Exiting returns the memory sooner than freeing it would. A checked build looks for leaks. */
     if (TENURE_CHECKED)
         tn_context_destroy(job.context);

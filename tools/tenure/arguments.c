@@ -31,6 +31,11 @@ static const Option *option_at(const Command *command, size_t index)
     return NULL;
 }
 
+bool option_names_an_input(const Option *option)
+{
+    return option->value && strcmp(option->value, "FILE") == 0 && strcmp(option->name, "o") != 0;
+}
+
 static const char *dashes(const Option *option)
 {
     return option->name[1] ? "--" : "-";

@@ -10,4 +10,7 @@ bool read_arguments(Job *job, char **words);
 
 void show_command_help(const Command *command);
 
+/* Every option whose value is a FILE does, but for -o. */
+bool option_names_an_input(const Option *option);
+
 #endif

@@ -38,6 +38,24 @@ static bool deliver(const char *path, const char *text, size_t size)
            show_error(PROGRAM, "cannot write '%s': %s", path, strerror(output.error));
 }
 
+static const char *output_path(const Job *job)
+{
+    const char *path = job_option(job, "o");
+    return path ? path : "-";
+}
+
+/* What a command writes cannot stand in for what it reads, so it never replaces an input. */
+static bool spares_inputs(const Job *job, const char *input)
+{
+    for (size_t i = 0; i < job->argument_count; i++) {
+        const Argument *argument = &job->arguments[i];
+        if (option_names_an_input(argument->option) &&
+            !output_spares(PROGRAM, output_path(job), argument->value))
+            return false;
+    }
+    return output_spares(PROGRAM, output_path(job), input);
+}
+
 /* The output gathers in memory, so a command that fails halfway writes nothing. */
 static bool run_to_output(Job *job)
 {
@@ -47,8 +65,7 @@ static bool run_to_output(Job *job)
         return succeeded(TN_OUT_OF_MEMORY);
     bool ok = job->command->run(job), whole = !ferror(job->output);
     whole &= fclose(job->output) == 0;
-    const char *path = job_option(job, "o");
-    ok = ok && (whole || succeeded(TN_OUT_OF_MEMORY)) && deliver(path ? path : "-", text, size);
+    ok = ok && (whole || succeeded(TN_OUT_OF_MEMORY)) && deliver(output_path(job), text, size);
     free(text);
     return ok;
 }
@@ -56,6 +73,8 @@ static bool run_to_output(Job *job)
 static bool run_on_input(Job *job)
 {
     bool is_piped = !job->input_name || strcmp(job->input_name, "-") == 0;
+    if (!spares_inputs(job, is_piped ? NULL : job->input_name))
+        return false;
     if (!(job->input = is_piped ? stdin : fopen(job->input_name, "rb")))
         return show_error(PROGRAM, "cannot open '%s': %s", job->input_name, strerror(errno));
     if (is_piped)
