@@ -145,13 +145,14 @@ tn_status tn_module_print(const tn_module *module, unsigned flags, tn_writer wri
 
 /* Beside each kind are the parts that it has. */
 typedef enum {
-    TN_OTHER_ATTR,   /* any that is not below, types included: parse and print these */
-    TN_INTEGER_TYPE, /* number: the width of a signless integer */
-    TN_INDEX_TYPE,   /* */
-    TN_FLOAT_TYPE,   /* text: its name, such as "f32" */
-    TN_VECTOR_TYPE,  /* type: the element; numbers: sizes */
-    TN_TENSOR_TYPE,  /* the same */
-    TN_MEMREF_TYPE, /* the same; items: none, or the layout and the memory space, each maybe NULL */
+    TN_OTHER_ATTR,    /* any that is not below, types included: parse and print these */
+    TN_INTEGER_TYPE,  /* number: the width of a signless integer */
+    TN_INDEX_TYPE,    /* */
+    TN_FLOAT_TYPE,    /* text: its name, such as "f32" */
+    TN_VECTOR_TYPE,   /* type: the element; numbers: sizes */
+    TN_TENSOR_TYPE,   /* the same */
+    TN_MEMREF_TYPE,   /* the same; items: none, or the layout and the memory space, each maybe NULL;
+                       * a lone attribute of an unknown dialect may be either, and is given as both */
     TN_FUNCTION_TYPE, /* items: inputs, then results; number: how many inputs */
     TN_UNIT_ATTR,     /* */
     TN_INTEGER_ATTR,  /* number; type */

@@ -44,7 +44,9 @@ static bool verify_same_space(Verifier *v, const Unit *u, OpId op, const Call *c
 {
     const Type *a = call_type(u, op, call, 0), *b = call_type(u, op, call, 1);
     const Attr *here = memref_space(a), *there = memref_space(b);
-    return here == there || (here && there && (here->flags | there->flags) & ATTR_LOOSE) ||
+    bool may_be_default = (!here || memref_is_ambiguous(a)) && (!there || memref_is_ambiguous(b));
+    return here == there || may_be_default ||
+           (here && there && (here->flags | there->flags) & ATTR_LOOSE) ||
            tn_verify_error(v, u, op, "needs one memory space, but has %s and %s", spell(v, a),
                            spell(v, b));
 }

@@ -50,11 +50,50 @@ static const Attr *unless_default_space(const Attr *space)
     return attr_is(space, ATTR_INTEGER) && !space->number && !space->text.size ? NULL : space;
 }
 
+/* MLIR 22 has no layout outside the builtin dialect, but in the one for its own tests. */
+static bool has_no_layouts(const Registry *registry, Text dialect)
+{
+    for (size_t i = 0; i < registry->builtins.file_count; i++)
+        if (text_is(dialect, registry->builtins.files[i].dialect))
+            return true;
+    return tn_text_map_get(&registry->foreign, dialect) && !text_is(dialect, "test");
+}
+
+/* The `#dialect.name` of `#dialect.name<...>`. In `#dialect<...>` only the whole text tells. */
+static Text attribute_name(Text text)
+{
+    Text name = text_before(text, '<');
+    return text_before(name, '.').size < name.size ? name : text;
+}
+
+bool tn_space_may_be_layout(Context *ctx, const Attr *space)
+{
+    if (!attr_is(space, ATTR_OPAQUE))
+        return false;
+    const Registry *registry = context_registry(ctx);
+    VEC_EACH(const Resource *const, resource, registry->chosen)
+        if ((*resource)->space.size &&
+            text_equal(attribute_name((*resource)->space), attribute_name(space->text)))
+            return false;
+    return !has_no_layouts(registry, text_before(name_at(space->text.at + 1), '.'));
+}
+
+bool tn_spaces_may_agree(Context *ctx, const Attr *a, const Attr *b)
+{
+    return a == b ||
+           ((!a || tn_space_may_be_layout(ctx, a)) && (!b || tn_space_may_be_layout(ctx, b)));
+}
+
 const Type *tn_memref_type(Context *ctx, const Type *element, const int64_t *sizes, uint32_t rank,
                            const Attr *layout, const Attr *space)
 {
     bool is_plain = tn_map_is_identity(layout) && !map_symbol_count(layout);
     const Attr *items[] = {is_plain ? NULL : layout, unless_default_space(space)};
+    const Attr *lone = !items[0] ? items[1] : !items[1] ? items[0] : NULL;
+    if (attr_is(lone, ATTR_OPAQUE)) {
+        items[0] = tn_space_may_be_layout(ctx, lone) ? lone : NULL;
+        items[1] = lone;
+    }
     return tn_intern(ctx, &(Attr){.kind = TYPE_MEMREF,
                                   .type = element,
                                   .number = rank,
@@ -142,7 +181,9 @@ static bool may_be_equal(const Attr *a, const Attr *b, int *steps)
                  may_be_equal(a->type, b->type, steps);
     for (uint32_t i = 0; equal && i < a->int_count; i++)
         equal = a->ints[i] == b->ints[i];
-    for (uint32_t i = 0; equal && i < a->item_count; i++)
+    /* An ambiguous memref's attribute is compared once, since the other type may have it once. */
+    bool skips_layout = type_is_memref(a) && (memref_is_ambiguous(a) || memref_is_ambiguous(b));
+    for (uint32_t i = skips_layout; equal && i < a->item_count; i++)
         equal = may_be_equal(a->items[i], b->items[i], steps);
     return equal;
 }

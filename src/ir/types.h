@@ -18,7 +18,16 @@ static inline bool attr_can_be_space(const Attr *attr)
            attr->kind == ATTR_DICT || attr->kind == ATTR_OPAQUE;
 }
 
-/* An identity layout and the integer memory space 0 are dropped. */
+/* Whether MLIR may take this attribute, alone in a ranked memref type, for a layout and not for a
+ * memory space. Only the code of its dialect knows, unless a definition file has it as a space. */
+bool tn_space_may_be_layout(Context *ctx, const Attr *space);
+
+/* False only if the two are sure to be different spaces. What may be a layout may leave its buffer
+ * in the default space. */
+bool tn_spaces_may_agree(Context *ctx, const Attr *a, const Attr *b);
+
+/* An identity layout and the integer memory space 0 are dropped. A dialect's attribute that is then
+ * left alone is held as both layout and space if it may be either; see memref_is_ambiguous. */
 const Type *tn_memref_type(Context *ctx, const Type *element, const int64_t *sizes, uint32_t rank,
                            const Attr *layout, const Attr *space);
 const Type *tn_unranked_memref_type(Context *ctx, const Type *element, const Attr *space);
@@ -103,6 +112,14 @@ static inline const Attr *memref_layout(const Type *memref)
 static inline const Attr *memref_space(const Type *memref)
 {
     return memref->items[1];
+}
+
+/* The type has one attribute, which may be its layout or its space, and both functions above give
+ * it. So the type is neither strided nor in the default space, and yet another may be cast to it.
+ */
+static inline bool memref_is_ambiguous(const Type *memref)
+{
+    return memref_layout(memref) && memref_layout(memref) == memref_space(memref);
 }
 
 static inline uint32_t function_input_count(const Type *function)

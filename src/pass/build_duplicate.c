@@ -103,7 +103,8 @@ static ValueId allocate_like(Builder *b, Arena *scratch, Allocator allocator, co
 static bool needs_clone(const Type *type, bool is_strided)
 {
     const Attr *layout = memref_layout(type);
-    return !is_strided && !(attr_is(layout, ATTR_MAP) && !map_symbol_count(layout));
+    return !is_strided && !memref_is_ambiguous(type) &&
+           !(attr_is(layout, ATTR_MAP) && !map_symbol_count(layout));
 }
 
 bool tn_can_duplicate(Context *ctx, Allocator allocator, const Type *type)

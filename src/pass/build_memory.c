@@ -79,11 +79,12 @@ ValueId tn_build_in_space(Builder *b, ValueId buffer, const Attr *space)
 {
     Context *ctx = b->unit->ctx;
     const Type *type = value_type(b->unit, buffer);
-    if (memref_space(type) == space)
+    if (tn_spaces_may_agree(ctx, memref_space(type), space))
         return buffer;
-    type = type_is_ranked(type) ? tn_memref_type(ctx, type->type, type->ints, type_rank(type),
-                                                 memref_layout(type), space)
-                                : tn_unranked_memref_type(ctx, type->type, space);
+    const Attr *layout = memref_is_ambiguous(type) ? NULL : memref_layout(type);
+    type = type_is_ranked(type)
+               ? tn_memref_type(ctx, type->type, type->ints, type_rank(type), layout, space)
+               : tn_unranked_memref_type(ctx, type->type, space);
     return tn_build_unary(b, "space-cast", buffer, type);
 }
 

@@ -39,7 +39,8 @@ static void print_shaped(Printer *p, const Type *type)
     print(p, type_is_memref(type) ? "memref<" : type_is_tensor(type) ? "tensor<" : "vector<");
     print_sizes(p, type);
     tn_print_type(p, type->type);
-    for (uint32_t i = 0; i < type->item_count; i++) {
+    bool skips_layout = type_is_memref(type) && memref_is_ambiguous(type);
+    for (uint32_t i = skips_layout; i < type->item_count; i++) {
         const Attr *item = type->items[i];
         if (!item)
             continue;

@@ -224,7 +224,8 @@ static TermId compare_addresses(Identities *ids, uint32_t a, uint32_t b)
                *right = value_type(ids->body->unit, root_in(ids, b)->value);
     /* Two memory spaces may use one number for different places. */
     if (type_is_memref(left) && type_is_memref(right) &&
-        memref_space(left) != memref_space(right) && !ids->body->has_shifts)
+        !tn_spaces_may_agree(ids->body->unit->ctx, memref_space(left), memref_space(right)) &&
+        !ids->body->has_shifts)
         return TERM_FALSE;
     TermId first = ask(ids, (Fact){FACT_ADDRESS, a, 0});
     return tn_term_equal(ids->terms, first, ask(ids, (Fact){FACT_ADDRESS, b, 0}));

@@ -182,7 +182,7 @@ static void choose_hoists(const Study *s, uint32_t result)
 /* Whether a buffer with no layout can be cast to the type, whatever its sizes. */
 static bool takes_any_buffer(Arena *arena, const Type *type)
 {
-    if (!memref_layout(type))
+    if (!memref_layout(type) || memref_is_ambiguous(type))
         return true;
     int64_t offset = 0, *strides = ARENA_ARRAY(arena, int64_t, type_rank(type));
     bool is_open = tn_memref_strides(type, &offset, strides) && offset == DYNAMIC;
