@@ -17,8 +17,8 @@ static const struct {
                          "buffer that they are given, and return only new ones"},
     [ASSUME_DESCRIBED] = {"described-function",
                           "external functions with a definition do what it says"},
-    [ASSUME_UNDECLARED] = {"undeclared-op", "ops with no declared effects allocate and free "
-                                            "nothing through a dialect's types"},
+    [ASSUME_UNDECLARED] = {"undeclared-op",
+                           "ops with no declared effects allocate and free nothing"},
     [ASSUME_AWAITED] = {"awaited-work", "work that an op leaves running has ended by the last op "
                                         "before a free that may wait for it"},
 };
@@ -67,6 +67,11 @@ void tn_assume_awaited(Checker *checker, const Unit *u, OpId exposer)
     assume(checker, ASSUME_AWAITED, name ? "@" : "", name ? name->text : op_def(u, exposer)->name);
 }
 
+void tn_assume_frees_nothing(Checker *checker, const OpDef *def)
+{
+    assume(checker, ASSUME_UNDECLARED, "", def->name);
+}
+
 static void assume_of_function(Checker *checker, const Function *function)
 {
     const Attr *name = function->unit ? tn_symbol_name(function->unit, function->op) : NULL;
@@ -104,7 +109,7 @@ static void assume_of_op(Checker *checker, const Unit *u, OpId op)
         assume_of_function(checker, callee == NO_NODE ? &(Function){0}
                                                       : &checker->calls.functions.at[callee]);
     } else if (tn_is_undeclared_action(u, op) && has_port(u, op, is_dialect_pointer)) {
-        assume(checker, ASSUME_UNDECLARED, "", def->name);
+        tn_assume_frees_nothing(checker, def);
     }
 }
 

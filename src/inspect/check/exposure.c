@@ -41,6 +41,13 @@ bool tn_is_undeclared_action(const Unit *u, OpId op)
            !op_has_trait(u, op, TRAIT_TERMINATOR);
 }
 
+/* A task says when its regions end. */
+bool tn_may_leave_regions_running(const Unit *u, OpId op)
+{
+    return op_region_count(u, op) && !u->ctx->unknown_ops_borrow && !tn_op_is_task(u, op) &&
+           !op_has_trait(u, op, TRAIT_EFFECTS_KNOWN);
+}
+
 bool tn_def_synchronizes(const OpDef *def)
 {
     bool reads = false, writes = false;

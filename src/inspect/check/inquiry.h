@@ -157,6 +157,7 @@ void tn_check_pointer_slots(Checker *checker, const Module *module);
 
 /* assumptions.c */
 void tn_list_assumptions(Checker *checker, const Module *module);
+void tn_assume_frees_nothing(Checker *checker, const OpDef *def);
 void tn_assume_awaited(Checker *checker, const Unit *u, OpId exposer);
 
 /* contract.c */
@@ -204,6 +205,7 @@ void tn_spread_labels(Arena *arena, const Lists *next, uint32_t *labels);
 
 /* exposure.c */
 bool tn_is_undeclared_action(const Unit *u, OpId op);
+bool tn_may_leave_regions_running(const Unit *u, OpId op);
 bool tn_def_synchronizes(const OpDef *def);
 bool tn_may_wait(Checker *checker, const Unit *u, OpId op);
 void tn_check_exposed_buffers(Inquiry *q);

@@ -82,9 +82,10 @@ typedef struct {
     uint32_t *repeats;      /* by node after an op: how often its counted loops repeat the inside */
     uint32_t *task_numbers; /* by op */
     uint32_t task_bits;
-    Lists tasks_ending; /* by time: their numbers */
-    Bdd vague_tasks;    /* those that may be awaited in some way that is not followed */
-    TextMap spawned;    /* from a kind of task with no token to its sets; see spawns.c */
+    Lists tasks_ending;    /* by time: their numbers */
+    Bdd *transfers_ending; /* by time, or NULL */
+    Bdd vague_tasks;       /* those that may be awaited in some way that is not followed */
+    TextMap spawned;       /* from a kind of task with no token to its sets; see spawns.c */
     IndexMap spawned_of_any_kind;
     bool has_flag_arguments;
 } Model;
@@ -176,10 +177,14 @@ void tn_model_op(Model *m, OpId op);
 void tn_add_unknown_flag(Model *m, ValueId value);
 
 /* waits.c */
+Bdd tn_watches_any_run(const Model *m, OpId task);
 void tn_number_tasks(Model *m);
 void tn_model_waits(Model *m);
 void tn_model_task(Model *m, OpId task, Bdd holds);
 void tn_check_tasks_have_ended(Model *m, Charge charge, Bdd frees);
+
+/* transfers.c */
+void tn_find_transfer_endings(Model *m);
 
 /* spawns.c */
 void tn_note_spawned_task(Model *m, OpId task);

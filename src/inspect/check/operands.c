@@ -30,7 +30,7 @@ void tn_note_deferred_use(Reader *r, uint32_t root)
     while (node->scope->pinned != NO_NODE && r->q->events_left >= 0 &&
            (node = node_at(flow, node->scope->pinned))->scope->depth >= depth) {
         use_in_task(r, node->op, root);
-        if (tn_op_is_declared(op_def(r->unit, node->op)) || r->unit->ctx->unknown_ops_borrow)
+        if (!tn_may_leave_regions_running(r->unit, node->op))
             continue;
         if (may_return_handle(r->unit, node->op))
             tn_add_event(r->q, (Event){EVENT_KEEP, root, r->time, .op = node->op});
@@ -267,6 +267,10 @@ static void read_buffer_operand(Reader *r, uint32_t root, uint32_t operand)
             keep(r, root);
         else
             note_wrappers(r, root, operand);
+        /* The function's own buffers are unproved there, but nothing is asked of a global. */
+        if (!tn_op_is_declared(def) && root_at(r->q->roots, root)->kind != ROOT_ALLOCATION &&
+            !u->ctx->unknown_ops_borrow)
+            tn_assume_frees_nothing(r->q->checker, def);
         if (frees_unnamed(def))
             tn_add_doubt(r->q, DOUBT_ESCAPE, r->op, root);
         if (chooses(def))

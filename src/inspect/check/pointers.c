@@ -31,8 +31,7 @@ bool tn_is_pointer_slot(const Unit *u, OpId op, uint32_t result)
 
 static bool may_run_later(const Unit *u, OpId op)
 {
-    return tn_op_is_task(u, op) || (op_region_count(u, op) && !tn_op_is_declared(op_def(u, op)) &&
-                                    !u->ctx->unknown_ops_borrow);
+    return tn_op_is_task(u, op) || tn_may_leave_regions_running(u, op);
 }
 
 /* The recursion is as deep as regions nest, which the parser bounds. */

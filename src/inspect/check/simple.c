@@ -49,7 +49,7 @@ static bool add_uses(Inquiry *q, const Event *event, Indices *times)
     VEC_PUSH(q->arena, *times, event->time);
     if (event->kind != EVENT_TASK)
         return true;
-    if (tn_op_spawns(q->unit, event->op))
+    if (tn_op_spawns(q->unit, event->op) || ref_exists(op_def(q->unit, event->op)->timing.signals))
         return false;
     const Completion *completion = task_completion(&q->tasks, event->op);
     VEC_EACH(const OpId, wait, completion->waits)

@@ -66,8 +66,7 @@ void tn_note_spawned_task(Model *m, OpId task)
 {
     const Unit *u = m->unit;
     Text kind = op_def(u, task)->timing.spawns.kind;
-    Bdd is_watched =
-        tn_spells(m, STATE_TASK, m->task_bits - 1, m->task_numbers[task.index] / 2, false);
+    Bdd is_watched = tn_watches_any_run(m, task);
     for (OpId op = op_parent(u, task); --m->sets->work_left >= 0; op = op_parent(u, op)) {
         Bdd any = either(m, spawned_in(m, kind, op), is_watched);
         *slot_for(m, kind, op) = any;

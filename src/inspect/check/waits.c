@@ -12,6 +12,11 @@ static Bdd watches(const Model *m, uint32_t number)
     return tn_spells(m, STATE_TASK, m->task_bits, number, false);
 }
 
+Bdd tn_watches_any_run(const Model *m, OpId task)
+{
+    return tn_spells(m, STATE_TASK, m->task_bits - 1, m->task_numbers[task.index] / 2, false);
+}
+
 /* A group's wait does not cover a task that has yet to join it. */
 static void end_every_run(const Model *m, OpId task, Arcs *endings)
 {
@@ -55,9 +60,7 @@ static bool follow_token(const Model *m, OpId task, const Use *use, Arcs *ending
 
 static void make_vague(Model *m, OpId task)
 {
-    uint32_t number = m->task_numbers[task.index];
-    m->vague_tasks =
-        either(m, m->vague_tasks, either(m, watches(m, number), watches(m, number + 1)));
+    m->vague_tasks = either(m, m->vague_tasks, tn_watches_any_run(m, task));
 }
 
 static void find_endings(Model *m, OpId task, Arcs *endings)
@@ -65,7 +68,8 @@ static void find_endings(Model *m, OpId task, Arcs *endings)
     const Unit *u = m->unit;
     const Timing *timing = &op_def(u, task)->timing;
     bool is_followed = !ref_exists(timing->signals) || task_completion(&m->q->tasks, task)->awaited;
-    end_every_run(m, task, endings);
+    if (!ref_exists(timing->signals))
+        end_every_run(m, task, endings);
     for (uint32_t i = 0; i < op_result_count(u, task); i++) {
         if (!group_holds(u, task, timing->token, result_port(i)) &&
             op_result_type(u, task, i)->kind != TYPE_WRAPPER)
@@ -100,6 +104,7 @@ void tn_number_tasks(Model *m)
         else
             find_endings(m, *task, &endings);
     }
+    tn_find_transfer_endings(m);
     bool has_hidden_waits = m->spawned.count && tn_has_hidden_waits(m);
     VEC_EACH(const OpId, task, tasks)
         if (has_hidden_waits && tn_op_spawns(m->unit, *task))
@@ -124,7 +129,8 @@ void tn_model_waits(Model *m)
     if (!m->task_bits)
         return;
     IndexList ending = list_of(&m->tasks_ending, m->time);
-    Bdd ends = tn_model_syncs(m);
+    Bdd ends = either(m, tn_model_syncs(m),
+                      m->transfers_ending ? m->transfers_ending[m->time] : BDD_FALSE);
     for (uint32_t i = 0; i < ending.count; i++)
         ends = either(m, ends, watches(m, ending.at[i]));
     watch_instead(m, ends, 0);
