@@ -4,7 +4,6 @@ Ends tenure-opt with each signal while its temporary file exists. The tool is he
 messages about a second piece of input, which fill a pipe that is not read.
 """
 
-import os
 import resource
 import signal
 import subprocess
@@ -22,10 +21,10 @@ def status_after(number: signal.Signals, action: signal.Handlers) -> int:
     signal.signal(number, action)
     with subprocess.Popen(COMMAND, stderr=subprocess.PIPE, restore_signals=False) as child:
         assert child.stderr and child.stderr.read(1)
-        assert len(os.listdir(FOLDER)) == 2
+        assert len(list(FOLDER.iterdir())) == 2
         child.send_signal(number)
         child.stderr.read()
-    assert os.listdir(FOLDER) == [OUTPUT.name], number
+    assert list(FOLDER.iterdir()) == [OUTPUT], number
     assert OUTPUT.read_text() == "old", number
     return child.returncode
 
