@@ -43,8 +43,8 @@ class Run:
     peak: int
 
 
-def compile_library(what: str, text: str, library: str, needed: Sequence[str] = ()) -> None:
-    """`needed` lists the libraries that define what the program only declares."""
+def compile_object(what: str, text: str, code: str) -> list[str]:
+    """Writes the file `code`, and returns the linker's words for it and the runtimes it needs."""
     concurrent = "async." in text
     passes = LOWER_TO_LOOPS + (LOWER_ASYNC if concurrent else []) + LOWER_TO_LLVM
     text = pipe(f"lowering {what}", [*PEER, *passes], text)
@@ -56,20 +56,27 @@ def compile_library(what: str, text: str, library: str, needed: Sequence[str] = 
     if runtimes:
         folder = pipe("finding MLIR's runtimes", ["llvm-config-22", "--libdir"]).strip()
         runtimes += [f"-L{folder}", f"-rpath={folder}"]
+    if "@__kmpc_" in text:
+        runtimes.append("-l:libomp.so.5")
     llc = ["llc-22", "-O0", "-filetype=obj", "-relocation-model=pic"]
     done = answers.remembered(llc, input=text.encode(), capture_output=True, check=False)
     if done.returncode != 0:
         raise CheckError(f"compiling {what}: {done.stderr.decode(errors='replace')}")
-    code = f"{library}.o"
     Path(code).write_bytes(done.stdout)
-    link = ["ld", "-shared", "-Bsymbolic", code, "-o", library, *needed, *runtimes]
-    pipe(f"linking {what}", link)
+    return [code, *runtimes]
 
 
-def run(what: str, text: str, modes: Sequence[str]) -> list[Run]:
-    """One run for each of the heap's modes."""
+def compile_library(what: str, text: str, library: str, needed: Sequence[str] = ()) -> None:
+    """`needed` lists the libraries or objects that define what the program only declares."""
+    code = compile_object(what, text, f"{library}.o")
+    pipe(f"linking {what}", ["ld", "-shared", "-Bsymbolic", "-o", library, *code, *needed])
+
+
+def run(what: str, text: str, modes: Sequence[str], linked: str = "") -> list[Run]:
+    """One run for each of the heap's modes. `linked` is another module to link the program with."""
     with tempfile.TemporaryDirectory() as folder:
         library = f"{folder}/program.so"
-        compile_library(what, text, library)
+        needed = compile_object("the other file", linked, f"{folder}/other.o") if linked else []
+        compile_library(what, text, library, needed)
         outputs = [pipe(f"running {what} ({m})", ["checked-heap", library, m]) for m in modes]
     return [Run(**json.loads(output.splitlines()[-1])) for output in outputs]

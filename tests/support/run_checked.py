@@ -23,7 +23,7 @@ import native
 from harness import GENERIC, PEER, CheckError, attempt, check_each_chunk, pipe
 
 DEALLOCATION = "--buffer-deallocation-pipeline"
-FREEING_PASSES = ("buffer-deallocation-pipeline", "tenure-pipeline")
+FREEING_PASSES = ("buffer-deallocation-pipeline", "ownership-based", "tenure-pipeline")
 CHECKER_SETTINGS = ("allow-unregistered-dialect", "load-dialect", "unknown-ops")
 LOWER = "--lower="
 
@@ -54,24 +54,30 @@ def check_statically(output: str, flags: list[str], may_leak: bool, must_prove: 
             raise CheckError(f"the checker objects to the output\n{done.stdout}")
 
 
-def check(text: str, flags: list[str], must_prove: bool = False) -> None:
+def inserts_frees(flags: list[str]) -> bool:
+    return any(name in flag for name in FREEING_PASSES for flag in flags)
+
+
+def check(
+    text: str, flags: list[str], must_prove: bool = False, linked: tuple[str, str] = ("", "")
+) -> None:
+    """`linked` has a module to link with the input, and one to link with the output."""
     script = flags[0].removeprefix(LOWER) if flags and flags[0].startswith(LOWER) else ""
     flags = flags[bool(script) :] or [DEALLOCATION]
-    inserts_frees = any(name in flag for name in FREEING_PASSES for flag in flags)
     output = pipe("transforming", ["tenure-opt", *flags], text)
     stated = stated_bounds(text)
-    if inserts_frees:
+    if inserts_frees(flags):
         check_statically(output, flags, stated.get("leaks", 0) > 0, must_prove)
     if script:
         text, output = (pipe("lowering", ["sed", "-Ef", script], each) for each in (text, output))
     ops = count_ops(output) if stated else Counter()
-    (before,) = native.run("the input", text, ["guard"])
-    for after in native.run("the output", output, ["guard", "reuse"]):
+    (before,) = native.run("the input", text, ["guard"], linked[0])
+    for after in native.run("the output", output, ["guard", "reuse"], linked[1]):
         if after.result != before.result:
             raise CheckError(f"the checksum is {after.result}, not {before.result}")
         unfreed = before.leaks + max(after.allocs - before.allocs, 0)
         figures = ops + Counter(asdict(after))
-        for key, most in ({"leaks": 0 if inserts_frees else unfreed} | stated).items():
+        for key, most in ({"leaks": 0 if inserts_frees(flags) else unfreed} | stated).items():
             if figures[key] > most:
                 raise CheckError(f"{key} is {figures[key]}, above the bound of {most}")
 
