@@ -1,8 +1,6 @@
 /* loops.c: reads repetition and speculation off op definitions. */
 #include "analysis/loops.h"
 
-#include "ir/hook.h"
-
 /* A walk that is longer than the list of regions has come back to one of them. */
 bool tn_def_is_loop(const OpDef *def)
 {
@@ -25,6 +23,12 @@ int64_t tn_trip_count(const Unit *u, OpId op)
 {
     const Call *call = &op_def(u, op)->trips;
     return call->hook && call->hook->trips ? call->hook->trips(u, op, call) : DYNAMIC;
+}
+
+LoopBounds tn_loop_bounds(const Unit *u, OpId op)
+{
+    const Call *call = &op_def(u, op)->trips;
+    return call->hook && call->hook->bounds ? call->hook->bounds(u, op, call) : (LoopBounds){0};
 }
 
 /* Of an affine map, a set, or an expression in one. */
@@ -55,8 +59,20 @@ static bool relies_on_operands(const Unit *u, OpId op)
     return false;
 }
 
+/* To branch on poison is undefined, and so is to read the descriptor of an unranked memref that is
+ * poison. MLIR calls such ops speculatable all the same. */
+static bool may_trap_on_poison(const Unit *u, OpId op)
+{
+    bool branches = op_def(u, op)->entry || op_has_trait(u, op, TRAIT_LOOP);
+    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
+        if (op_operand_type(u, op, i)->kind == TYPE_UNRANKED_MEMREF ||
+            (branches && tn_value_number(u, op_operand(u, op, i)) == DYNAMIC))
+            return true;
+    return false;
+}
+
 bool tn_op_is_speculatable(const Unit *u, OpId op)
 {
     return (op_has_trait(u, op, TRAIT_SPECULATABLE) || call_holds(u, op, &op_def(u, op)->safe)) &&
-           !relies_on_operands(u, op);
+           !relies_on_operands(u, op) && !may_trap_on_poison(u, op);
 }

@@ -2,7 +2,7 @@
 #ifndef TENURE_ANALYSIS_LOOPS_H
 #define TENURE_ANALYSIS_LOOPS_H
 
-#include "ir/ir.h"
+#include "ir/hook.h"
 
 /* Whether its declared flow has a cycle, or it says that it is a loop. */
 bool tn_def_is_loop(const OpDef *def);
@@ -14,7 +14,10 @@ bool tn_def_ends_its_slots(const OpDef *def);
 /* How many times the body of a loop runs, or DYNAMIC. */
 int64_t tn_trip_count(const Unit *u, OpId op);
 
-/* Whether the op itself cannot trap, whatever its operands are. */
+/* What decides whether the loop takes a trip, if its definition says. */
+LoopBounds tn_loop_bounds(const Unit *u, OpId op);
+
+/* Whether the op itself cannot trap, whatever its operands are, poison included. */
 bool tn_op_is_speculatable(const Unit *u, OpId op);
 
 #endif

@@ -77,8 +77,11 @@ int64_t tn_natural_alignment(const Type *memref, int64_t size)
 {
     const Type *element = memref->type;
     int64_t own = element->kind == TYPE_VECTOR ? row_size(element) : tn_element_size(element);
-    int64_t given = MALLOC_ALIGNMENT;
-    while (given > 1 && given > size)
-        given /= 2;
+    int64_t given = size < MALLOC_ALIGNMENT ? next_power_of_two(size) : MALLOC_ALIGNMENT;
     return own > given ? own : given;
+}
+
+int64_t tn_heap_alignment(const Type *memref)
+{
+    return tn_natural_alignment(memref, MALLOC_ALIGNMENT);
 }

@@ -18,8 +18,11 @@ Span tn_allocation_sizes(const Unit *u, OpId op);
  * operands. DYNAMIC for any other, and past LARGEST_BUFFER. */
 int64_t tn_allocation_size(const Unit *u, ValueId buffer);
 
-/* What a program may assume of a heap buffer that declares no alignment: its element's, and what
- * malloc gives a block of that size. */
+/* What a program may assume of any allocator's buffer that declares no alignment: its element's,
+ * and enough to access up to 16 of its bytes as one value. */
 int64_t tn_natural_alignment(const Type *memref, int64_t size);
+
+/* The same for the heap, where malloc aligns even the smallest block to 16 bytes. */
+int64_t tn_heap_alignment(const Type *memref);
 
 #endif

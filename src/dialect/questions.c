@@ -141,18 +141,49 @@ static int64_t count_trips(const Unit *u, OpId op, const Call *call)
     return total;
 }
 
+static LoopBounds counted_bounds(const Unit *u, OpId op, const Call *call)
+{
+    LoopBounds bounds = {.is_unsigned = attr_or_null(u, op, call, 3)};
+    for (uint32_t i = 0; i < COUNT_OF(bounds.values); i++) {
+        Ref group = part_or_none(call, i);
+        if (group.kind != REF_OPERAND || tn_op_group(u, op, group).count != 1)
+            return (LoopBounds){0};
+        bounds.values[i] = tn_op_group_value(u, op, group);
+    }
+    const Type *type = value_type(u, bounds.values[0]);
+    bool is_counter = type->kind == TYPE_INDEX || type_is_signless(type);
+    return is_counter && type == value_type(u, bounds.values[1]) ? bounds : (LoopBounds){0};
+}
+
+/* The operand that the map at `arg` gives as its one result, or none. */
+static ValueId mapped_operand(const Unit *u, OpId op, const Call *call, uint32_t arg)
+{
+    const Attr *map = attr_or_null(u, op, call, arg);
+    bool is_operand = attr_is(map, ATTR_MAP) && map->item_count == 1 &&
+                      (map->items[0]->kind == AFFINE_DIM || map->items[0]->kind == AFFINE_SYMBOL) &&
+                      map_dim_count(map) + map_symbol_count(map) == 1;
+    return is_operand ? value_or_none(u, op, call, arg + 1) : (ValueId){0};
+}
+
 /* The one result of the map at `arg`, if it is a number, or an operand that is a constant. */
 static int64_t mapped_bound(const Unit *u, OpId op, const Call *call, uint32_t arg)
 {
     const Attr *map = attr_or_null(u, op, call, arg);
-    if (!attr_is(map, ATTR_MAP) || map->item_count != 1)
-        return DYNAMIC;
-    const Attr *result = map->items[0];
-    if (result->kind == AFFINE_CONSTANT)
-        return result->number;
-    bool is_operand = (result->kind == AFFINE_DIM || result->kind == AFFINE_SYMBOL) &&
-                      map_dim_count(map) + map_symbol_count(map) == 1;
-    return is_operand ? tn_value_number(u, value_or_none(u, op, call, arg + 1)) : DYNAMIC;
+    if (attr_is(map, ATTR_MAP) && map->item_count == 1 && map->items[0]->kind == AFFINE_CONSTANT)
+        return map->items[0]->number;
+    return tn_value_number(u, mapped_operand(u, op, call, arg));
+}
+
+static LoopBounds mapped_bounds(const Unit *u, OpId op, const Call *call)
+{
+    LoopBounds bounds = {0};
+    for (uint32_t i = 0; i < COUNT_OF(bounds.values); i++) {
+        ValueId value = bounds.values[i] = mapped_operand(u, op, call, 2 * i);
+        bounds.numbers[i] = mapped_bound(u, op, call, 2 * i);
+        if (EXISTS(value) ? value_type(u, value)->kind != TYPE_INDEX : bounds.numbers[i] == DYNAMIC)
+            return (LoopBounds){0};
+    }
+    return bounds;
 }
 
 /* mapped_count(lower map, its operands, upper map, its operands, step) */
@@ -171,7 +202,7 @@ const Hook tn_questions_hooks[] = {
     {"present", .holds = is_present},
     {"links_weakly", .holds = links_weakly},
     {"one_of", .holds = is_one_of},
-    {"count", .trips = count_trips},
-    {"mapped_count", .trips = count_mapped_trips},
+    {"count", .trips = count_trips, .bounds = counted_bounds},
+    {"mapped_count", .trips = count_mapped_trips, .bounds = mapped_bounds},
     {0},
 };

@@ -21,6 +21,14 @@ typedef struct {
 
 enum { NO_TRUTH_TABLE = -1, TRUTH_DIFFER = 6, TRUTH_BOTH = 8, TRUTH_SAME = 9, TRUTH_EITHER = 14 };
 
+/* A loop takes a trip just if its lower bound is less than its upper one. Each is a value, or else
+ * a number of the other's type. With no value at all, nothing is known. */
+typedef struct {
+    ValueId values[2];
+    int64_t numbers[2];
+    bool is_unsigned;
+} LoopBounds;
+
 struct Hook {
     const char *name;
 
@@ -41,6 +49,7 @@ struct Hook {
     /* A question about a verified op, and how often a loop runs, or DYNAMIC. */
     bool (*holds)(const Unit *u, OpId op, const Call *call);
     int64_t (*trips)(const Unit *u, OpId op, const Call *call);
+    LoopBounds (*bounds)(const Unit *u, OpId op, const Call *call);
 
     /* For a dialect's types, from just after `!dialect.name`. NULL, with no error reported and
      * nothing read, leaves the type as text. `print_type` writes all of a TYPE_DIALECT. */

@@ -96,6 +96,8 @@ static const OpenHook OPEN_HOOKS[] = {
     {"is_dim_of", IN_CONDITION, 0, {VALUE, VALUE}},
     {"absent", IN_CONDITION, 5, {PRESENCE, PRESENCE, PRESENCE, PRESENCE, PRESENCE, PRESENCE}},
     {"present", IN_CONDITION, 5, {PRESENCE, PRESENCE, PRESENCE, PRESENCE, PRESENCE, PRESENCE}},
+    {"unranked", IN_CONDITION, 0, {VALUES}},
+    {"not_constant", IN_CONDITION, 0, {VALUE}},
     {"unmasked", IN_CONDITION, 0, {VALUES, ATTR}},
     {"one_of", IN_CONDITION, 4, {ENUM, WORD, WORD, WORD, WORD, WORD}},
     {"count", IN_TRIPS, 1, {VALUES, VALUES, VALUES, ATTR}},

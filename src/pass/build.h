@@ -29,7 +29,7 @@ ValueId tn_build_undefined(Builder *b, const char *role, const Type *type);
 /* "and", "or", "xor", "add", "subtract", "multiply" or "maximum". */
 ValueId tn_build_binary(Builder *b, const char *role, ValueId left, ValueId right);
 
-/* "eq", "ne" or "ult". */
+/* "eq", "ne", "slt" or "ult". */
 ValueId tn_build_compare(Builder *b, const char *predicate, ValueId left, ValueId right);
 ValueId tn_build_select(Builder *b, ValueId condition, ValueId if_true, ValueId if_false);
 

@@ -5,8 +5,8 @@
 // RUN: %{promote}=max-alloc-size-in-bytes=2097152 | %{only}=SMALL,MEDIUM,LARGE,ROW
 // RUN: %{promote}=max-rank-of-allocated-memref=0 | %{only}=SMALL,MEDIUM
 // RUN: %{promote}=max-rank-of-allocated-memref=2 | %{only}=SMALL,MEDIUM,ROW,SQUARE
-// RUN: %{promote}='max-alloc-size-in-bytes=64 max-total-size-in-bytes=71' | %{only}=SMALL,ROW
-// RUN: %{promote}='max-alloc-size-in-bytes=64 max-total-size-in-bytes=72' \
+// RUN: %{promote}='max-alloc-size-in-bytes=64 max-total-size-in-bytes=79' | %{only}=SMALL,ROW
+// RUN: %{promote}='max-alloc-size-in-bytes=64 max-total-size-in-bytes=80' \
 // RUN:   | %{only}=SMALL,MEDIUM,ROW
 // RUN: not %{promote}=max-alloc-size-in-bytes=-1 2>&1 | grep "cannot be negative"
 

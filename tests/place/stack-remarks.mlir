@@ -25,7 +25,7 @@ func.func @sizes(%n: index) {
   %wraps = memref.alloc() : memref<4294967296x4294967296xi64>
   // expected-remark @+1 {{its size is not known}}
   %scalable = memref.alloc() : memref<vector<[4]xf32>>
-  // expected-remark @+1 {{the function has used up max-total-size-in-bytes}}
+  // expected-remark @+1 {{its callees have used up max-total-size-in-bytes}}
   %padded = memref.alloc() {alignment = 16777216} : !m
   return
 }

@@ -22,7 +22,7 @@ func.func @vectors() {
   return
 }
 
-// expected-remark @+1 {{an arena of 5 bytes, aligned to 4}}
+// expected-remark @+1 {{an arena of 17 bytes, aligned to 16}}
 func.func @empty_buffers_have_their_own_addresses() {
   %a = memref.alloc() : memref<0xf32>
   %b = memref.alloc() : memref<0xf32>

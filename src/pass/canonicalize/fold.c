@@ -1,6 +1,7 @@
 /* fold.c: simplifies one op from what its definition says. A folded op is left for the sweep. */
 #include "dialect/fold.h"
 #include "analysis/effects.h"
+#include "analysis/stack_use.h"
 #include "pass/canonicalize/round.h"
 
 /* Hooks then look for a constant only on the right. */
@@ -81,6 +82,12 @@ static bool is_usable(const Unit *u, Folded folded, ValueId result)
            value_type(u, folded.value) == value_type(u, result);
 }
 
+/* An earlier unranked memref is no stand-in for a new one once its descriptor may have ended. */
+static bool needs_own_stack(const Round *round, OpId op, Folded folded)
+{
+    return round->restores_stack && !folded.constant && tn_op_lowers_to_stack(round->unit, op);
+}
+
 static void fold_result(Round *round, RegionId home, OpId op, uint32_t place)
 {
     const Unit *u = round->unit;
@@ -89,7 +96,7 @@ static void fold_result(Round *round, RegionId home, OpId op, uint32_t place)
     VEC_EACH(const Call, call, op_def(u, op)->folding.folds)
         if (call->hook->fold && !is_usable(u, folded, result))
             folded = call->hook->fold(u, op, call, place);
-    if (!is_usable(u, folded, result) || !spend(round))
+    if (!is_usable(u, folded, result) || needs_own_stack(round, op, folded) || !spend(round))
         return;
     if (folded.constant)
         folded.value = tn_make_constant(round, home, op, folded.constant);

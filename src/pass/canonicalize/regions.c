@@ -5,6 +5,7 @@
  * Outer ops go first, so that an op moves once however deep it lies. */
 #include "analysis/loops.h"
 #include "dialect/fold.h"
+#include "dialect/llvm_types.h"
 #include "pass/canonicalize/round.h"
 
 enum { TO_FIRST_REGION = FLOW_TO_EXIT << 1 };
@@ -154,6 +155,19 @@ static ValueId yielded(const Unit *u, OpId yield, uint32_t place)
     return op_operand(u, yield, tn_op_group(u, yield, op_def(u, yield)->yields).first + place);
 }
 
+/* A dialect that converts its types through region ops need not know of arith.select. */
+static bool can_select_results(const Unit *u, OpId op)
+{
+    for (uint32_t i = 0; i < op_result_count(u, op); i++) {
+        const Type *type = op_result_type(u, op, i);
+        bool is_builtin =
+            type->kind != TYPE_WRAPPER && type->kind != TYPE_DIALECT && type->kind != TYPE_OPAQUE;
+        if (!is_builtin && !llvm_kind(type) && value_is_used(u, op_result(u, op, i)))
+            return false;
+    }
+    return true;
+}
+
 void tn_reduce_to_selects(Round *round, OpId op)
 {
     Unit *u = round->unit;
@@ -162,7 +176,8 @@ void tn_reduce_to_selects(Round *round, OpId op)
         op_def(u, op)->entry != (TO_FIRST_REGION | TO_FIRST_REGION << 1) || !is_only_flow(u, op))
         return;
     OpId first = lone_yield(u, op, 0), second = lone_yield(u, op, 1);
-    if (!EXISTS(first) || !EXISTS(second) || !tn_can_inline(round, op, 0) || !spend(round))
+    if (!EXISTS(first) || !EXISTS(second) || !can_select_results(u, op) ||
+        !tn_can_inline(round, op, 0) || !spend(round))
         return;
     Builder b = {u, cursor_before(u, op), op};
     for (uint32_t i = 0; i < op_result_count(u, op); i++)

@@ -22,6 +22,7 @@ typedef struct {
     bool *holds_stack; /* by op: it ends the life of stack memory */
     bool *is_pinned;   /* by value: affine's rules may depend on how it is defined */
     uint32_t value_limit;
+    bool restores_stack;
 
     IndexMap origins; /* fold.c: from a retyped buffer to the buffer itself */
 

@@ -2,6 +2,7 @@
  * The walk keeps a stack of the regions around the op. An op's level is its region's place there.
  */
 #include "analysis/loops.h"
+#include "analysis/must_execute.h"
 #include "base/order.h"
 #include "pass/optimise/optimise.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     uint32_t floor;        /* for a cheap op that cannot trap: through loops and conditions */
     uint32_t direct_floor; /* for a costly one: through loops only */
     uint32_t sure_floor;   /* for any other: from where this place is sure to be reached */
+    uint32_t stack_floor;  /* for one that takes stack memory: within what gives that back */
     bool may_stop;         /* some op in these regions may end the program, or never end */
 } Frame;
 
@@ -88,6 +90,9 @@ static Limits limits_of(const Hoister *h, OpId op)
             }
         }
     }
+    /* An op that ran less often before, or in a scope, could now make the stack grow in a loop. */
+    if (tn_op_takes_stack(h->subject, op))
+        return (Limits){max_u32(needed, frame->stack_floor), frame->sure_floor};
     uint32_t risked = !reads && is_cheap(u, op) ? frame->floor : frame->direct_floor;
     return (Limits){needed, is_safe && risked < frame->sure_floor ? risked : frame->sure_floor};
 }
@@ -140,15 +145,12 @@ static void try_hoisting(Hoister *h, OpId op)
     }
 }
 
-/* An assertion is declared as a change to anything, and so is whatever else may end the program. */
 static bool may_end_program(const Hoister *h, OpId op)
 {
     Span touches = op_touches(h->subject, op);
-    for (uint32_t i = 0; i < touches.count; i++) {
-        const Touch *touch = touch_at(h->subject->aliasing, touches.first + i);
-        if (touch->reach >= REACH_MEMORY && touch->deeds & DEED_CHANGES)
+    for (uint32_t i = 0; i < touches.count; i++)
+        if (touch_may_end_program(touch_at(h->subject->aliasing, touches.first + i)))
             return true;
-    }
     return false;
 }
 
@@ -186,6 +188,15 @@ static bool runs_first(const Hoister *h, OpId op, uint32_t region)
             (def->regions.count == 1 && tn_trip_count(h->unit, op) > 0));
 }
 
+/* Each trip of a parallel loop gets a stack scope when it is lowered to threads. In a function that
+ * is no scope itself, a loop may be the only one that the op's lowering can use. */
+static bool bounds_the_stack(const Unit *u, OpId op, uint32_t region)
+{
+    const OpDef *def = op_def(u, op);
+    return tn_def_ends_its_slots(def) || tn_op_region_def(def, region)->flags & REGION_PARALLEL ||
+           !op_has_trait(u->parent, u->owner, TRAIT_STACK_SCOPE);
+}
+
 static void open_region(Hoister *h, RegionId region)
 {
     Frame *frame = &VEC_LAST(h->frames);
@@ -200,12 +211,13 @@ static void enter(Hoister *h, OpId op, uint32_t region)
     Frame outer = VEC_LAST(h->frames);
     uint32_t level = h->frames.count;
     bool is_open = lets_ops_out(h, op, region);
+    bool shares_stack = is_open && !bounds_the_stack(h->unit, op, region);
     bool is_loop = is_open && tn_def_is_loop(op_def(h->unit, op));
-    VEC_PUSH(
-        h->subject->arena, h->frames,
-        (Frame){op, region, .floor = is_open ? outer.floor : level,
-                .direct_floor = is_loop ? outer.direct_floor : level,
-                .sure_floor = is_open && runs_first(h, op, region) ? outer.sure_floor : level});
+    VEC_PUSH(h->subject->arena, h->frames,
+             (Frame){op, region, .floor = is_open ? outer.floor : level,
+                     .direct_floor = is_loop ? outer.direct_floor : level,
+                     .sure_floor = is_open && runs_first(h, op, region) ? outer.sure_floor : level,
+                     .stack_floor = shares_stack ? outer.stack_floor : level});
     if (is_loop)
         VEC_PUSH(h->subject->arena, h->loops, level);
     open_region(h, op_region(h->unit, op, region));

@@ -19,6 +19,7 @@ typedef struct {
     const Flow *flow;
     Aliasing *aliasing;
     Versions *versions;
+    bool restores_stack;
 } Subject;
 
 /* Replaces a load by the value that memory is known to hold, and erases a store of that value. */
@@ -44,6 +45,9 @@ bool tn_op_is_repeatable(const Subject *subject, OpId op);
 
 /* Whether its results, or those of an op in it, depend on where it stands. */
 bool tn_op_is_anchored(const Subject *subject, OpId op);
+
+/* Whether it, or an op in it, takes stack memory once it is lowered. */
+bool tn_op_takes_stack(const Subject *subject, OpId op);
 
 /* Whether all that it reads is as it was at a time that dominates it. */
 bool tn_reads_are_unchanged(const Subject *subject, OpId op, uint32_t time);

@@ -2,6 +2,7 @@
 #include "pass/optimise/passes.h"
 
 #include "analysis/loops.h"
+#include "analysis/stack_use.h"
 #include "pass/optimise/optimise.h"
 
 typedef uint32_t (*Improvement)(const Subject *subject);
@@ -14,7 +15,7 @@ static uint32_t improve(Summaries *summaries, Unit *u, Improvement improvement, 
         if (!EXISTS(op_entry_block(u->parent, u->owner, i)))
             continue;
         Subject subject = {tn_scratch_open(u->ctx), u, op_region(u->parent, u->owner, i),
-                           .summaries = summaries};
+                           .summaries = summaries, .restores_stack = tn_unit_restores_stack(u)};
         subject.flow = tn_flow_build(subject.arena, u, subject.region);
         subject.aliasing = tn_aliasing(subject.arena, summaries, subject.flow);
         subject.versions = tn_versions(subject.arena, subject.aliasing);

@@ -1,4 +1,5 @@
 /* repeatable.c: what merging and hoisting both ask about an op. */
+#include "analysis/stack_use.h"
 #include "pass/optimise/optimise.h"
 
 /* A call's buffer results belong to the caller, so each call makes its own. */
@@ -27,11 +28,24 @@ static bool is_plain_region(const Subject *subject, RegionId region)
     return !region_has_many_blocks(u, region);
 }
 
+bool tn_op_takes_stack(const Subject *subject, OpId op)
+{
+    const Unit *u = subject->unit;
+    for (uint32_t i = 0; op_body(u, op) == u && i < op_region_count(u, op); i++)
+        FOR_EACH_BLOCK(block, u, op_region(u, op, i))
+            FOR_EACH_OP(inner, u, block)
+                if (tn_op_lowers_to_stack(u, inner))
+                    return true;
+    return tn_op_lowers_to_stack(u, op);
+}
+
+/* Where the stack is restored, a result that points into it may be gone by the next run. */
 bool tn_op_is_repeatable(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
     if (!op_result_count(u, op) || op_has_trait(u, op, TRAIT_TERMINATOR | TRAIT_SYMBOL) ||
-        subject->versions->holds_touches[op.index] || tn_op_is_fixed(u, op))
+        subject->versions->holds_touches[op.index] || tn_op_is_fixed(u, op) ||
+        (subject->restores_stack && tn_op_takes_stack(subject, op)))
         return false;
     if (def_does_nothing(op_def(u, op)))
         return true;

@@ -1,7 +1,13 @@
 /* buffers.c: studies each function for a placement pass, in time linear in its size. */
 #include "pass/place/buffers.h"
 
+#include "analysis/affine_inputs.h"
 #include "analysis/effects.h"
+#include "analysis/sizes.h"
+#include "analysis/stack_use.h"
+
+/* Memory that is never written costs only addresses, and any host has this many to spare. */
+enum { LARGEST_SPECULATIVE_ALLOCATION = 64 << 20 };
 
 bool tn_buffer_is_slot(const Buffers *all, uint32_t root)
 {
@@ -127,12 +133,13 @@ void tn_placement_start(Conventions *conventions, const PassRun *run)
 {
     tn_conventions_start(conventions, run->ctx, run->scratch, run->module, SIGNATURES_KEPT);
     for (uint32_t i = 0; i < conventions->calls.functions.count; i++)
-        if (conventions->calls.functions.at[i].body)
+        if (conventions->calls.functions.at[i].body &&
+            !conventions->calls.functions.at[i].is_replaceable)
             conventions->by_function[i].keeps_abi = false;
 }
 
 static bool place_in(Conventions *conventions, const PassRun *run, const Placer *placer,
-                     uint32_t function, bool is_recursive)
+                     uint32_t function, bool is_recursive, Frame *frame)
 {
     if (placer->prepare)
         placer->prepare(placer->state, function);
@@ -144,7 +151,8 @@ static bool place_in(Conventions *conventions, const PassRun *run, const Placer 
         tn_body_summarize(body);
     Buffers all = study(run, body, placer);
     all.function = function;
-    all.is_recursive = is_recursive;
+    all.frame = frame;
+    all.restores_stack = frame && all.allocations.count && tn_unit_restores_stack(all.unit);
     bool ok = !all.allocations.count || placer->place(placer->state, &all);
     tn_scratch_close(run->ctx, arena);
     return ok;
@@ -155,16 +163,20 @@ bool tn_place_in_each_function(Conventions *conventions, const PassRun *run, Pla
     const CallGraph *calls = &conventions->calls;
     IndexMap selected = tn_selected_units(run);
     uint8_t *state = ARENA_ARRAY(run->scratch, uint8_t, calls->functions.count);
+    Frames frames = tn_frames_start(run->scratch, &conventions->calls);
     bool ok = true;
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
         IndexList component = list_of(&calls->components, i);
         bool is_recursive = tn_component_is_recursive(calls, component);
         if (is_recursive)
             tn_summarize_cycle(conventions, component, state);
+        if (placer.grows_frames)
+            tn_frames_enter(&frames, component);
         for (uint32_t k = 0; k < component.count; k++) {
+            Frame *frame = placer.grows_frames ? &frames.by_function[component.at[k]] : NULL;
             const Unit *body = calls->functions.at[component.at[k]].body;
             if (body && tn_index_map_get(&selected, pointer_key(body)))
-                ok &= place_in(conventions, run, &placer, component.at[k], is_recursive);
+                ok &= place_in(conventions, run, &placer, component.at[k], is_recursive, frame);
             else if (!is_recursive)
                 tn_summarize_function(conventions, component.at[k]);
         }
@@ -213,6 +225,30 @@ bool tn_buffer_is_local(const Buffers *all, uint32_t root)
     if (tn_resource_is_swept(context_registry(all->unit->ctx), root_at(all->roots, root)->resource))
         return tn_buffer_stays(all, root, "some op works on all of its pool");
     return true;
+}
+
+bool tn_buffer_is_measured(Buffers *all, uint32_t root)
+{
+    if (!all->is_measured) {
+        const bool *is_input = tn_affine_inputs(all->arena, all->unit);
+        all->is_measured = ARENA_ARRAY(all->arena, bool, all->roots->all.count);
+        VEC_EACH(const ValueId, value, all->roots->values)
+            all->is_measured[root_of(all->roots, *value)] |= is_input[value->index];
+    }
+    return all->is_measured[root];
+}
+
+bool tn_allocation_may_fail(const Buffers *all, uint32_t root)
+{
+    int64_t size = tn_allocation_size(all->unit, buffer_value(all, root));
+    return size == DYNAMIC || size > LARGEST_SPECULATIVE_ALLOCATION;
+}
+
+const MustExecute *tn_buffers_must_execute(Buffers *all)
+{
+    if (!all->must.flow)
+        all->must = tn_must_execute(all->arena, all->flow, &all->nesting);
+    return &all->must;
 }
 
 bool tn_attr_is_understood(const Resource *resource, Text name)

@@ -7,7 +7,7 @@
 #define TENURE_PASS_PLACE_BUFFERS_H
 
 #include "analysis/liveness.h"
-#include "analysis/nesting.h"
+#include "analysis/must_execute.h"
 #include "pass/dealloc/body.h"
 #include "pass/pass.h"
 #include "pass/ssa/emit.h"
@@ -28,6 +28,13 @@ typedef struct {
     bool chosen;        /* the pass is to move it */
 } Buffer;
 
+/* A function's frame on the stack. */
+typedef struct {
+    bool is_recursive;
+    bool may_be_reentered; /* it may run code that Tenure cannot see, which may call it again */
+    int64_t added; /* the most bytes that the pass has added to a chain of calls from here */
+} Frame;
+
 typedef struct {
     const PassRun *run;
     Arena *arena;
@@ -41,9 +48,12 @@ typedef struct {
     Lists frees; /* by root: the indices of ops */
     Lists order; /* the roots in cycles of feeding, each after all that it feeds */
     Buffer *of_root;
-    Indices allocations; /* the roots that are all that their op does, in time order */
-    uint32_t function;   /* in the call graph */
-    bool is_recursive;
+    Indices allocations;    /* the roots that are all that their op does, in time order */
+    uint32_t function;      /* in the call graph */
+    Frame *frame;           /* NULL unless the placer grows frames */
+    bool restores_stack;    /* likewise false */
+    MustExecute must;       /* ask tn_buffers_must_execute */
+    bool *is_measured;      /* by root; ask tn_buffer_is_measured */
     bool knows_trips;       /* `outlives` is filled in */
     struct LoopExit *exits; /* by header, once frees.c needs them */
     const char *outcome;    /* what a remark says of a buffer that is left alone */
@@ -55,7 +65,8 @@ typedef struct {
     void (*prepare)(void *state, uint32_t function); /* before it is studied; or NULL */
     bool (*place)(void *state, Buffers *all);
     void *state;
-    bool takes_slots; /* stack slots count among the allocations */
+    bool takes_slots;  /* stack slots count among the allocations */
+    bool grows_frames; /* it makes or moves stack slots */
 } Placer;
 
 /* Starts the conventions from what each function really does, whatever its ABI promises. */
@@ -96,6 +107,32 @@ bool tn_buffer_is_local(const Buffers *all, uint32_t root);
 
 /* Whether its op says nothing that a view or a stack slot would lose. If not, says why. */
 bool tn_buffer_is_replaceable(const Buffers *all, uint32_t root);
+
+/* Whether an affine map reads one of its sizes, which must then stay a valid symbol. */
+bool tn_buffer_is_measured(Buffers *all, uint32_t root);
+
+/* Whether its size is unknown, or so large that it must not be allocated where it was not. */
+bool tn_allocation_may_fail(const Buffers *all, uint32_t root);
+
+const MustExecute *tn_buffers_must_execute(Buffers *all);
+
+/* frames.c */
+
+typedef struct {
+    CallGraph *calls;
+    Frame *by_function;
+    bool has_addresses; /* some function's address is taken */
+} Frames;
+
+Frames tn_frames_start(Arena *arena, CallGraph *calls);
+
+/* Fills in the frames of one component of the call graph, once the pass is done with its callees.
+ */
+void tn_frames_enter(Frames *frames, IndexList component);
+
+/* False, with nothing added, if some chain of calls would then have grown by more than the limit.
+ */
+bool tn_frame_grow(Frame *frame, int64_t bytes, int64_t limit);
 
 /* lifetime.c */
 

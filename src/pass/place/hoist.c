@@ -1,12 +1,39 @@
 /* hoist.c: moves allocations up, out of loops or above the merges that they flow into. Each takes
- * one step for each loop or merge that it passes. */
+ * one step for each loop or merge that it passes.
+ *
+ * An allocation that could fail never runs where it did not. To leave a loop that may take no trip,
+ * it asks for nothing in that case:
+ *
+ *     scf.for %i = %lower to %upper {          %runs = arith.cmpi slt, %lower, %upper
+ *       %m = memref.alloc(%n)            ->    %size = arith.select %runs, %n, %c0
+ *                                              %m = memref.alloc(%size)
+ *                                              scf.for %i = %lower to %upper { */
+#include "analysis/loops.h"
+#include "analysis/sizes.h"
+#include "analysis/summary.h"
 #include "pass/place/buffers.h"
 #include "pass/place/passes.h"
 
 enum { COUNT_HOISTED };
+enum { MOST_GUARDS = 8, MOST_SLOT_BYTES_IN_A_CHAIN = 1 << 20 };
 
-/* The time at which the buffer should be allocated, or 0. */
-typedef uint32_t (*FindAnchor)(Buffers *all, uint32_t root);
+/* Where a buffer should be allocated. */
+typedef struct {
+    uint32_t anchor; /* a time, or 0 if it is to stay */
+    uint32_t guard_count;
+    OpId guards[MOST_GUARDS]; /* the loops that must take a trip, inner ones first */
+} Move;
+
+typedef struct Hoister Hoister;
+typedef Move (*FindMove)(Hoister *h, uint32_t root);
+
+/* The last two members are filled in when they are first needed. */
+struct Hoister {
+    FindMove find_move;
+    Buffers *all;
+    Summaries *summaries;
+    uint32_t *last_stops; /* by time: the latest so far whose op may stop the program, or 0 */
+};
 
 static uint32_t time_before(const Buffers *all, OpId op)
 {
@@ -53,14 +80,28 @@ static const char *obstacle_at(const Buffers *all, uint32_t root, uint32_t ancho
     return NULL;
 }
 
-static bool runs_on_every_trip(const Flow *flow, uint32_t node, uint32_t header)
+/* An assertion or a call that exits may be what keeps a bad size from the allocation. */
+static bool may_stop_between(Hoister *h, uint32_t from, uint32_t to)
 {
-    IndexList before = node_predecessors(flow, header);
-    for (uint32_t i = 0; i < before.count; i++)
-        if (is_reached(&flow->tree, before.at[i]) && dominates(&flow->tree, header, before.at[i]) &&
-            !dominates(&flow->tree, node, before.at[i]))
-            return false;
-    return true;
+    const Buffers *all = h->all;
+    if (!h->summaries)
+        h->summaries = tn_summaries_build(all->run->scratch, all->run->module);
+    if (!h->last_stops) {
+        h->last_stops = ARENA_ARRAY(all->arena, uint32_t, all->flow->moments.count);
+        for (uint32_t time = 1; time < all->flow->moments.count; time++) {
+            OpId op = all->flow->moments.at[time].op;
+            bool stops = EXISTS(op) && !op_has_trait(all->unit, op, TRAIT_TERMINATOR) &&
+                         tn_op_may_stop(h->summaries, all->unit, op);
+            h->last_stops[time] = stops ? time : h->last_stops[time - 1];
+        }
+    }
+    return h->last_stops[to] > from;
+}
+
+static bool is_sure_to_run(Hoister *h, uint32_t from, uint32_t to)
+{
+    return tn_must_reach(tn_buffers_must_execute(h->all), from, to) &&
+           !may_stop_between(h, from, to);
 }
 
 /* A branch may guard the loop, or end another, so its edge into the loop is the better place. */
@@ -72,47 +113,149 @@ static uint32_t way_in(const Buffers *all, uint32_t header)
                : time_before(all, tn_op_before_meeting(all->flow, header));
 }
 
-static uint32_t unless_it_outlives(Buffers *all, uint32_t root, uint32_t anchor)
+static Move unless_it_outlives(Buffers *all, uint32_t root, Move move)
 {
-    if (!anchor || !tn_outlives_its_trip(all, root))
-        return anchor;
+    if (!move.anchor || !tn_outlives_its_trip(all, root))
+        return move;
     tn_buffer_stays(all, root, "the next trip may still use it");
-    return 0;
+    return (Move){0};
+}
+
+static bool are_bounds_ready(const Buffers *all, OpId loop, uint32_t anchor)
+{
+    LoopBounds bounds = tn_loop_bounds(all->unit, loop);
+    for (uint32_t i = 0; i < COUNT_OF(bounds.values); i++) {
+        ValueId bound = bounds.values[i];
+        if (EXISTS(bound) && !is_constant(all, bound) && !is_ready(all, bound, anchor))
+            return false;
+    }
+    return EXISTS(bounds.values[0]) || EXISTS(bounds.values[1]);
+}
+
+/* Whether the allocation takes no bytes once its sizes are zero, and nothing else minds. */
+static bool can_be_guarded(Buffers *all, uint32_t root)
+{
+    return has_dynamic_size(all, buffer_op(all, root)) &&
+           !memref_layout(value_type(all->unit, buffer_value(all, root))) &&
+           tn_allocation_sizes(all->unit, buffer_op(all, root)).count ==
+               op_operand_count(all->unit, buffer_op(all, root)) &&
+           !tn_buffer_is_measured(all, root);
+}
+
+/* Why a heap buffer cannot go on from the time `at`, out of its loop, to the move's anchor; or
+ * NULL. It adds the loop to the guards if it must. */
+static const char *heap_obstacle(Hoister *h, uint32_t root, uint32_t at, Move *move)
+{
+    Buffers *all = h->all;
+    if (!tn_allocation_may_fail(all, root))
+        return NULL;
+    const MustExecute *must = tn_buffers_must_execute(all);
+    uint32_t header = nest_of(all, at)->loop;
+    if (!tn_runs_on_every_trip(all->flow, node_of_time(all->flow, at), header) ||
+        may_stop_between(h, move->anchor, at))
+        return "a condition may guard its size";
+    if (!tn_must_reach(must, move->anchor, at)) {
+        OpId loop = tn_loop_that_leads_to(must, header, at);
+        if (!EXISTS(loop) || move->guard_count == MOST_GUARDS || !can_be_guarded(all, root))
+            return "it could fail, and its loop may take no trip";
+        move->guards[move->guard_count++] = loop;
+    }
+    for (uint32_t i = 0; i < move->guard_count; i++)
+        if (!are_bounds_ready(all, move->guards[i], move->anchor))
+            return "it could fail, and its loop may take no trip";
+    return NULL;
+}
+
+static bool ends_its_slots(const Buffers *all, uint32_t after)
+{
+    return tn_def_ends_its_slots(op_def(all->unit, node_at(all->flow, after)->op));
+}
+
+/* The anchor can be seen from `at`, so its region lies around that one. */
+static bool leaves_stack_scope(const Buffers *all, uint32_t at, uint32_t anchor)
+{
+    const Scope *outer = node_at(all->flow, node_of_time(all->flow, anchor))->scope;
+    const Scope *scope = node_at(all->flow, node_of_time(all->flow, at))->scope;
+    for (; scope->depth > outer->depth; scope = node_at(all->flow, scope->after)->scope)
+        if (ends_its_slots(all, scope->after))
+            return true;
+    return false;
+}
+
+/* Why a slot cannot go on from the time `at`, out of its loop, to the anchor; or NULL. It leaves
+ * only a loop in which every trip makes the stack grow, since elsewhere it could only cost more. */
+static const char *slot_obstacle(const Buffers *all, uint32_t root, uint32_t at, uint32_t anchor)
+{
+    if (has_dynamic_size(all, buffer_op(all, root)))
+        return "it is on the stack, and its size is not constant";
+    if (all->frame->is_recursive)
+        return "the stack would grow with the depth of recursion";
+    if (all->restores_stack || leaves_stack_scope(all, at, anchor))
+        return "its stack memory may be given back on each trip";
+    if (!tn_runs_on_every_trip(all->flow, node_of_time(all->flow, at), nest_of(all, at)->loop))
+        return "it is on the stack, and some trips do not make it";
+    if (nest_of(all, anchor)->frame == NO_NODE &&
+        !op_has_trait(all->unit->parent, all->unit->owner, TRAIT_STACK_SCOPE))
+        return "its function is no stack scope";
+    return NULL;
+}
+
+/* Whether no loop repeats the time before the stack is given back. The region of a task looks like
+ * a loop in the flow graph, but each run of it has its own stack. */
+static bool runs_once_in_its_frame(const Buffers *all, uint32_t time)
+{
+    const Nest *nest = nest_of(all, time);
+    if (all->nesting.is_irreducible || nest->loop == NO_NODE)
+        return !all->nesting.is_irreducible;
+    if (nest->frame == NO_NODE || !ends_its_slots(all, nest->frame))
+        return false;
+    const Node *header = node_at(all->flow, nest->loop);
+    return nest->loop == all->nesting.of_node[nest->frame].loop ||
+           (header->kind == NODE_JUNCTION && SAME(header->op, node_at(all->flow, nest->frame)->op));
+}
+
+/* A slot that may not have been made at all must not be made over and over, or be of any size. */
+static bool can_hold_slot(Buffers *all, uint32_t root, uint32_t anchor)
+{
+    return (!tn_allocation_may_fail(all, root) && runs_once_in_its_frame(all, anchor)) ||
+           tn_must_reach(tn_buffers_must_execute(all), anchor, root_at(all->roots, root)->time);
 }
 
 /* A loop that is entered along several edges may be dominated from within another, so only a place
  * in fewer loops counts. */
-static uint32_t before_loops(Buffers *all, uint32_t root)
+static Move before_loops(Hoister *h, uint32_t root)
 {
-    OpId op = buffer_op(all, root);
+    Buffers *all = h->all;
     const char *obstacle = NULL;
-    bool is_dynamic = has_dynamic_size(all, op);
-    uint32_t best = 0, depth = buffer_nest(all, root)->depth;
-    /* A loop that takes no trip may have a size that would overrun the stack. */
-    if (depth && is_dynamic && tn_buffer_is_slot(all, root))
-        obstacle = "it is on the stack, and its size is not constant";
-    for (uint32_t at = time_before(all, op); !obstacle && nest_of(all, at)->loop != NO_NODE;) {
-        uint32_t header = nest_of(all, at)->loop, node = node_of_time(all->flow, at);
-        at = way_in(all, header);
-        obstacle = obstacle_at(all, root, at);
-        if (!obstacle && is_dynamic && !runs_on_every_trip(all->flow, node, header))
-            obstacle = "a condition may guard its size";
-        if (!obstacle && nest_of(all, at)->depth < depth) {
-            best = at;
-            depth = nest_of(all, at)->depth;
+    bool is_slot = tn_buffer_is_slot(all, root);
+    uint32_t depth = buffer_nest(all, root)->depth;
+    Move move = {.anchor = time_before(all, buffer_op(all, root))}, best = {0};
+    while (!obstacle && nest_of(all, move.anchor)->loop != NO_NODE) {
+        uint32_t at = move.anchor;
+        move.anchor = way_in(all, nest_of(all, at)->loop);
+        obstacle = obstacle_at(all, root, move.anchor);
+        if (!obstacle)
+            obstacle = is_slot ? slot_obstacle(all, root, at, move.anchor)
+                               : heap_obstacle(h, root, at, &move);
+        if (!obstacle && nest_of(all, move.anchor)->depth < depth &&
+            (!is_slot || can_hold_slot(all, root, move.anchor))) {
+            best = move;
+            depth = nest_of(all, move.anchor)->depth;
         }
     }
-    if (obstacle && !best)
-        tn_buffer_stays(all, root, obstacle);
+    if (depth && !best.anchor)
+        tn_buffer_stays(all, root, obstacle ? obstacle : "its loop may take no trip");
     return unless_it_outlives(all, root, best);
 }
 
 /* Within one trip of its loop, each run of the allocation still gets a buffer of its own. A cycle
  * with two ways in is no loop, and could be left unnoticed. */
-static uint32_t before_merges(Buffers *all, uint32_t root)
+static Move before_merges(Hoister *h, uint32_t root)
 {
+    Buffers *all = h->all;
     Holders holders = tn_holders(all, root);
-    uint32_t at = time_before(all, buffer_op(all, root)), best = 0;
+    uint32_t at = time_before(all, buffer_op(all, root));
+    Move best = {0};
     const char *obstacle = NULL;
     for (uint32_t i = 1; i < holders.count; i++) {
         const Root *holder = root_at(all->roots, holders.at[i]);
@@ -123,13 +266,24 @@ static uint32_t before_merges(Buffers *all, uint32_t root)
         if (nest_of(all, anchor)->loop != buffer_nest(all, root)->loop || anchor > at)
             continue;
         const char *found = obstacle_at(all, root, anchor);
+        if (!found && tn_allocation_may_fail(all, root) && !is_sure_to_run(h, anchor, at))
+            found = "a condition may guard its size";
         obstacle = found ? found : obstacle;
         if (!found)
-            best = at = anchor;
+            best.anchor = at = anchor;
     }
-    if (obstacle && !best)
+    if (obstacle && !best.anchor)
         tn_buffer_stays(all, root, obstacle);
     return all->nesting.is_irreducible ? unless_it_outlives(all, root, best) : best;
+}
+
+/* A slot at the top of a function takes its room during every call that the function makes. */
+static bool find_room_for_slot(Buffers *all, uint32_t root)
+{
+    int64_t size = tn_allocation_size(all->unit, buffer_value(all, root));
+    return size == DYNAMIC || tn_frame_grow(all->frame, size, MOST_SLOT_BYTES_IN_A_CHAIN) ||
+           tn_buffer_stays(all, root,
+                           "the frames of the function and its callees would be too large");
 }
 
 /* A buffer that the input frees gets new frees, so they must be able to name it. */
@@ -137,66 +291,94 @@ static bool choose(Buffers *all, uint32_t root, uint32_t anchor, Indices *deaths
 {
     if (!anchor || !tn_buffer_is_local(all, root))
         return false;
+    if (tn_buffer_is_slot(all, root) && !find_room_for_slot(all, root))
+        return false;
     if (!(all->of_root[root].fates & FATE_FREED) || tn_find_deaths(all, root, anchor, deaths))
         return true;
     return tn_buffer_stays(all, root, "its free cannot move with it");
 }
 
-static void move_to(Buffers *all, Emitter *emitter, OpId op, uint32_t anchor)
+/* A constant that is not defined by then is made anew. */
+static ValueId value_at_anchor(const Buffers *all, Builder *b, ValueId value, uint32_t anchor)
+{
+    if (!is_constant(all, value) || is_ready(all, value, anchor))
+        return value;
+    return tn_build_constant(b, value_type(all->unit, value), tn_value_number(all->unit, value));
+}
+
+static ValueId build_trip_test(const Buffers *all, Builder *b, OpId loop, uint32_t anchor)
+{
+    LoopBounds bounds = tn_loop_bounds(all->unit, loop);
+    ValueId ends[COUNT_OF(bounds.values)];
+    for (uint32_t i = 0; i < COUNT_OF(ends); i++)
+        ends[i] = EXISTS(bounds.values[i])
+                      ? value_at_anchor(all, b, bounds.values[i], anchor)
+                      : tn_build_constant(b, all->unit->ctx->index_type, bounds.numbers[i]);
+    return tn_named(b, tn_build_compare(b, bounds.is_unsigned ? "ult" : "slt", ends[0], ends[1]),
+                    "runs");
+}
+
+/* A size, or an inner loop's bound, may be poison where an outer loop takes no trip. The outer
+ * loop's select comes last, and so hides it. */
+static void guard_sizes(const Buffers *all, Builder *b, OpId op, const Move *move)
 {
     Unit *u = all->unit;
-    Builder b = tn_emit_at(emitter, anchor, op);
-    for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
-        ValueId size = op_operand(u, op, i);
-        if (is_constant(all, size) && !is_ready(all, size, anchor))
-            tn_op_set_operand(u, op, i,
-                              tn_build_constant(&b, value_type(u, size), tn_value_number(u, size)));
+    ValueId zero = tn_build_constant(b, u->ctx->index_type, 0);
+    for (uint32_t i = 0; i < move->guard_count; i++) {
+        ValueId runs = build_trip_test(all, b, move->guards[i], move->anchor);
+        for (uint32_t k = 0; k < op_operand_count(u, op); k++)
+            if (!is_constant(all, op_operand(u, op, k)))
+                tn_op_set_operand(
+                    u, op, k,
+                    tn_named(b, tn_build_select(b, runs, op_operand(u, op, k), zero), "size"));
     }
+}
+
+static void move_to(Buffers *all, Emitter *emitter, OpId op, const Move *move)
+{
+    Unit *u = all->unit;
+    Builder b = tn_emit_at(emitter, move->anchor, op);
+    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
+        tn_op_set_operand(u, op, i, value_at_anchor(all, &b, op_operand(u, op, i), move->anchor));
+    if (move->guard_count)
+        guard_sizes(all, &b, op, move);
     tn_op_move(u, op, b.at);
     all->run->counts[COUNT_HOISTED]++;
 }
 
-static void hoist(Buffers *all, FindAnchor find_anchor)
+static bool hoist(void *state, Buffers *all)
 {
-    uint32_t *anchors = ARENA_ARRAY(all->arena, uint32_t, all->roots->all.count);
+    Hoister *h = state;
+    h->all = all;
+    h->last_stops = NULL;
+    Move *moves = ARENA_ARRAY(all->arena, Move, all->roots->all.count);
     Indices *deaths = ARENA_ARRAY(all->arena, Indices, all->roots->all.count);
     VEC_EACH(const uint32_t, root, all->allocations) {
-        anchors[*root] = find_anchor(all, *root);
-        all->of_root[*root].chosen = choose(all, *root, anchors[*root], &deaths[*root]);
+        moves[*root] = h->find_move(h, *root);
+        all->of_root[*root].chosen = choose(all, *root, moves[*root].anchor, &deaths[*root]);
     }
     OpIds old_frees = tn_settle_choice(all);
     Emitter emitter = tn_start_changes(all);
     tn_free_at_deaths(all, &emitter, deaths);
     VEC_EACH(const uint32_t, root, all->allocations)
         if (all->of_root[*root].chosen)
-            move_to(all, &emitter, buffer_op(all, *root), anchors[*root]);
+            move_to(all, &emitter, buffer_op(all, *root), &moves[*root]);
     tn_emit_finish(&emitter);
     tn_erase_frees(all->body, old_frees);
-}
-
-static bool hoist_from_loops(void *state, Buffers *all)
-{
-    (void)state;
-    hoist(all, before_loops);
-    return true;
-}
-
-static bool hoist_above_merges(void *state, Buffers *all)
-{
-    (void)state;
-    hoist(all, before_merges);
     return true;
 }
 
 static bool run_loop_hoisting(const PassRun *run)
 {
-    return tn_place(run,
-                    (Placer){"stays in its loop", .place = hoist_from_loops, .takes_slots = true});
+    Hoister h = {.find_move = before_loops};
+    return tn_place(run, (Placer){"stays in its loop", .place = hoist, .state = &h,
+                                  .takes_slots = true, .grows_frames = true});
 }
 
 static bool run_hoisting(const PassRun *run)
 {
-    return tn_place(run, (Placer){"stays in its branch", .place = hoist_above_merges});
+    Hoister h = {.find_move = before_merges};
+    return tn_place(run, (Placer){"stays in its branch", .place = hoist, .state = &h});
 }
 
 const Pass tn_buffer_hoisting = {

@@ -60,6 +60,8 @@ static void judge_function(Planner *planner, const IndexMap *selected, uint32_t 
         forbid_with_callees(planner, function, "it is not a plain function");
     if (!tn_index_map_get(selected, pointer_key(code->unit)))
         forbid(planner, function, "the pass does not run on its whole module");
+    if (home == HOME_ARGUMENT && code->is_replaceable)
+        forbid(planner, function, "the linker may replace its body");
     if (home == HOME_ARGUMENT)
         forbid_odd_callees(planner, code->body);
     else if (!tn_is_host_function(code->unit, code->op))

@@ -65,7 +65,9 @@ static PackItem item_for(const Sharing *s, uint32_t root)
     const Buffers *all = s->all;
     ValueId value = buffer_value(all, root);
     int64_t size = tn_allocation_size(all->unit, value);
-    int64_t natural = tn_natural_alignment(value_type(all->unit, value), size);
+    const Type *type = value_type(all->unit, value);
+    bool is_heap = tn_buffer_allocator(all, root).resource == heap_resource(all->unit->ctx);
+    int64_t natural = is_heap ? tn_heap_alignment(type) : tn_natural_alignment(type, size);
     return (PackItem){s->lifetimes[root].first, s->lifetimes[root].last + 1, max_i64(size, 1),
                       .alignment = max_i64(natural, root_at(all->roots, root)->alignment)};
 }

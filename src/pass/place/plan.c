@@ -53,6 +53,17 @@ static bool fits_an_arena(const Buffers *all, uint32_t root)
            tn_buffer_stays(all, root, "an arena could not keep its alignment");
 }
 
+/* An arena on the heap is allocated on every call, whichever of its buffers are. With another home
+ * or a capacity, the user has asked for room for them all. */
+static bool is_too_large_to_risk(Buffers *all, uint32_t root)
+{
+    const int64_t *options = all->run->options;
+    return options[PLAN_HOME] == HOME_HEAP && options[PLAN_CAPACITY] == NOT_GIVEN &&
+           tn_allocation_may_fail(all, root) &&
+           !tn_must_reach(tn_buffers_must_execute(all), node_at(all->flow, 0)->start,
+                          root_at(all->roots, root)->time);
+}
+
 static bool choose(Buffers *all, uint32_t root)
 {
     if (!fits_an_arena(all, root) || !tn_buffer_is_local(all, root) ||
@@ -60,6 +71,8 @@ static bool choose(Buffers *all, uint32_t root)
         return false;
     if (buffer_nest(all, root)->opaque != NO_NODE)
         return tn_buffer_stays(all, root, "it is in a region that may run in parallel, or later");
+    if (is_too_large_to_risk(all, root))
+        return tn_buffer_stays(all, root, "it is very large, and some paths do not allocate it");
     return !tn_outlives_its_trip(all, root) ||
            tn_buffer_stays(all, root, "the next trip may still use it");
 }

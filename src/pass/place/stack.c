@@ -1,16 +1,25 @@
 /* stack.c: turns small heap buffers into stack slots.
  * A slot is made once for each run of its frame, never once for each trip: lowering a loop to
  * branches does not give its stack memory back, whatever the loop op promises. */
-#include "analysis/affine_inputs.h"
+#include "analysis/access.h"
 #include "analysis/sizes.h"
+#include "base/order.h"
 #include "pass/place/buffers.h"
 #include "pass/place/passes.h"
 
-enum { OPTION_SIZE, OPTION_RANK, OPTION_TOTAL };
+enum { OPTION_SIZE, OPTION_RANK, OPTION_TOTAL, OPTION_NO_REENTRY };
 enum { COUNT_PROMOTED, COUNT_BYTES };
 
 /* What a buffer that is sized by ranks is taken to need, for each dimension. */
 enum { USUAL_RANK = 8 };
+
+/* By default a chain of calls gets room for this many of the largest buffers. At the default size
+ * that is half of the 128 KiB that musl gives a thread. */
+enum { NOT_GIVEN = -1, BUFFERS_IN_A_CHAIN = 64, MOST_BYTES_IN_A_CHAIN = 1 << 20 };
+
+/* A frame that may be on the stack many times over gets only what it would have spent on keeping
+ * the descriptor of one heap buffer across a call. */
+enum { MOST_BYTES_IF_REENTERED = 64 };
 
 static bool is_sized_by_ranks(const Buffers *all, uint32_t root)
 {
@@ -45,10 +54,12 @@ static bool has_own_stack(const Buffers *all, uint32_t after)
            !op_has_trait(all->unit, op, TRAIT_LOOP) && op_region_count(all->unit, op) == 1;
 }
 
+/* The top of a frame also comes before every saved mark, so no restore ends a slot there. */
 static bool can_stay_in_place(const Buffers *all, uint32_t root)
 {
     const Nest *nest = buffer_nest(all, root);
-    return nest->loop == NO_NODE && nest->frame == NO_NODE && !all->nesting.is_irreducible;
+    return nest->loop == NO_NODE && nest->frame == NO_NODE && !all->nesting.is_irreducible &&
+           !all->restores_stack;
 }
 
 static bool is_small(const Buffers *all, uint32_t root, int64_t size)
@@ -70,10 +81,12 @@ static bool is_plain_heap(const Buffers *all, uint32_t root)
 static bool has_a_frame(Buffers *all, uint32_t root)
 {
     uint32_t opaque = buffer_nest(all, root)->opaque;
-    if (all->is_recursive)
+    if (all->frame->is_recursive)
         return tn_buffer_stays(all, root, "the stack would grow with the depth of recursion");
     if (opaque != NO_NODE && !has_own_stack(all, opaque))
         return tn_buffer_stays(all, root, "it is in a region that may run in parallel");
+    if (opaque == NO_NODE && !op_has_trait(all->unit->parent, all->unit->owner, TRAIT_STACK_SCOPE))
+        return tn_buffer_stays(all, root, "its function is no stack scope");
     return !tn_outlives_its_trip(all, root) ||
            tn_buffer_stays(all, root, "the next trip may still use it");
 }
@@ -89,15 +102,11 @@ static Cursor place_for(const Buffers *all, uint32_t root)
                                   : op_entry_block(u, node_at(all->flow, opaque)->op, 0));
 }
 
-/* Bytes may be viewed as wider elements, for which the heap would have been aligned. */
+/* Its elements may be viewed as wider ones, for which the heap would have been aligned. */
 static int64_t alignment_for(const Buffers *all, uint32_t root)
 {
-    const Type *type = value_type(all->unit, buffer_value(all, root));
-    int64_t declared = root_at(all->roots, root)->alignment;
-    if (declared || tn_element_size(type->type) != 1)
-        return declared;
-    int64_t natural = tn_natural_alignment(type, expected_size(all, root));
-    return natural > 1 ? natural : 0;
+    return max_i64(root_at(all->roots, root)->alignment,
+                   tn_heap_alignment(value_type(all->unit, buffer_value(all, root))));
 }
 
 static void promote(Buffers *all, uint32_t root)
@@ -122,41 +131,63 @@ static void promote(Buffers *all, uint32_t root)
     tn_op_erase(u, op);
 }
 
-/* By root. Inside a region, MLIR takes a heap buffer's size for a valid symbol, but not a slot's.
- */
-static const bool *find_measured(const Buffers *all)
+static int64_t room_in_a_chain(const int64_t *options)
 {
-    const bool *is_input = tn_affine_inputs(all->arena, all->unit);
-    bool *measured = ARENA_ARRAY(all->arena, bool, all->roots->all.count);
-    VEC_EACH(const ValueId, value, all->roots->values)
-        measured[root_of(all->roots, *value)] |= is_input[value->index];
-    return measured;
+    int64_t largest = options[OPTION_SIZE], total = options[OPTION_TOTAL];
+    if (total == NOT_GIVEN)
+        total = largest < MOST_BYTES_IN_A_CHAIN / BUFFERS_IN_A_CHAIN ? largest * BUFFERS_IN_A_CHAIN
+                                                                     : MOST_BYTES_IN_A_CHAIN;
+    return max_i64(total, largest);
 }
 
-static bool choose(Buffers *all, uint32_t root, bool is_measured, int64_t *room)
+/* A scalar that is only loaded and stored ends up in a register, and not in the frame. */
+static bool is_scalar_variable(const Buffers *all, uint32_t root)
 {
-    int64_t size = expected_size(all, root), alignment = root_at(all->roots, root)->alignment;
-    if (!is_small(all, root, size) || !is_plain_heap(all, root) || !tn_buffer_is_local(all, root) ||
-        !tn_buffer_is_replaceable(all, root) || !has_a_frame(all, root))
-        return false;
-    if (is_measured)
-        return tn_buffer_stays(all, root, "an affine map depends on its size");
-    int64_t needed = size > alignment ? size : alignment;
-    if (needed > *room)
-        return tn_buffer_stays(all, root, "the function has used up max-total-size-in-bytes");
-    *room -= needed;
+    ValueId value = buffer_value(all, root);
+    FOR_EACH_USE(use, all->unit, value) {
+        OpAccess access = tn_access_of(all->unit, use->user);
+        bool is_access = access.kind == ACCESS_LOAD || access.kind == ACCESS_STORE;
+        if (!is_access && !tn_def_effect(op_def(all->unit, use->user), EFFECT_FREE))
+            return false;
+    }
+    const Type *type = value_type(all->unit, value);
+    return tn_element_count(type) == 1 && type->type->kind != TYPE_VECTOR;
+}
+
+/* `own` counts the bytes that this function's frame has taken of MOST_BYTES_IF_REENTERED. */
+static bool take_room(Buffers *all, uint32_t root, int64_t *own)
+{
+    const int64_t *options = all->run->options;
+    int64_t needed = max_i64(expected_size(all, root), alignment_for(all, root));
+    bool may_repeat = all->frame->may_be_reentered && !options[OPTION_NO_REENTRY] &&
+                      !is_scalar_variable(all, root);
+    if (may_repeat && needed > MOST_BYTES_IF_REENTERED - *own)
+        return tn_buffer_stays(all, root,
+                               "external code may call its function again; try assume-no-reentry");
+    if (!tn_frame_grow(all->frame, needed, room_in_a_chain(options)))
+        return tn_buffer_stays(all, root,
+                               "the function and its callees have used up max-total-size-in-bytes");
+    *own += may_repeat ? needed : 0;
     return true;
+}
+
+/* Inside a region, MLIR takes a heap buffer's size for a valid symbol, but not a slot's. */
+static bool can_promote(Buffers *all, uint32_t root)
+{
+    if (!is_small(all, root, expected_size(all, root)) || !is_plain_heap(all, root) ||
+        !tn_buffer_is_local(all, root) || !tn_buffer_is_replaceable(all, root) ||
+        !has_a_frame(all, root))
+        return false;
+    return !tn_buffer_is_measured(all, root) ||
+           tn_buffer_stays(all, root, "an affine map depends on its size");
 }
 
 static bool promote_in(void *state, Buffers *all)
 {
     (void)state;
-    const int64_t *options = all->run->options;
-    int64_t room =
-        options[options[OPTION_SIZE] > options[OPTION_TOTAL] ? OPTION_SIZE : OPTION_TOTAL];
-    const bool *measured = find_measured(all);
+    int64_t own = 0;
     VEC_EACH(const uint32_t, root, all->allocations)
-        all->of_root[*root].chosen = choose(all, *root, measured[*root], &room);
+        all->of_root[*root].chosen = can_promote(all, *root) && take_room(all, *root, &own);
     OpIds frees = tn_settle_choice(all);
     /* Backwards, so that slots at the top of a block keep their order. */
     for (uint32_t i = all->allocations.count; i-- > 0;)
@@ -168,15 +199,18 @@ static bool promote_in(void *state, Buffers *all)
 
 static bool run(const PassRun *run)
 {
-    return tn_place(run, (Placer){"stays on the heap", .place = promote_in});
+    return tn_place(run, (Placer){"stays on the heap", .place = promote_in, .grows_frames = true});
 }
+
+static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
 
 const Pass tn_promote_to_stack = {
     .name = "promote-buffers-to-stack",
     .summary = "Turn small buffers that do not escape into stack slots",
     .options = {{"max-alloc-size-in-bytes", .kind = OPTION_COUNT, .fallback = 1024},
                 {"max-rank-of-allocated-memref", .kind = OPTION_COUNT, .fallback = 1},
-                {"max-total-size-in-bytes", .kind = OPTION_COUNT, .fallback = 1 << 20}},
+                {"max-total-size-in-bytes", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},
+                {"assume-no-reentry", .choices = FALSE_BY_DEFAULT}},
     .run = run,
     .statistics = {"buffers promoted", "bytes of stack"},
 };
