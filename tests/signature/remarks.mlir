@@ -1,9 +1,12 @@
 // A function that cannot be converted stays as it is, and --remarks says why.
+// If code elsewhere may expect the new signature, that is a warning.
 // DEFINE: %{all} = '--buffer-results-to-out-params=hoist-dynamic-allocs modify-public-functions'
 // RUN: tenure-opt %s > %t.before
 // RUN: tenure-opt %s %{all} --remarks 2> %t.remarks | diff - %t.before
 // RUN: FileCheck %s < %t.remarks
-// RUN: tenure-opt %s %{all} 2>&1 | diff - %t.before
+// RUN: tenure-opt %s %{all} 2> %t.warnings | diff - %t.before
+// RUN: grep warning: %t.warnings | count 3
+// RUN: not grep remark: %t.warnings
 
 // CHECK: :[[@LINE+1]]:1: remark: this function keeps its results: its address is taken
 func.func private @taken() -> memref<f32> {
@@ -24,8 +27,21 @@ func.func private @strided() -> memref<4xf32, strided<[2]>> {
   return %m : memref<4xf32, strided<[2]>>
 }
 
-// CHECK: :[[@LINE+1]]:1: remark: {{.*}} it cannot tell whether to free a result
-func.func @sometimes_new(%c: i1, %old: memref<f32>) -> memref<f32> {
+// CHECK: :[[@LINE+1]]:1: warning: {{.*}} the linker may replace its body
+func.func @weak() -> memref<f32> attributes {llvm.linkage = #llvm.linkage<weak>} {
+  %m = memref.alloc() : memref<f32>
+  return %m : memref<f32>
+}
+
+// CHECK: :[[@LINE+1]]:1: warning: {{.*}} a result has a fixed layout
+func.func private @from_c(%m: memref<4xf32, strided<[2]>>) -> memref<4xf32, strided<[2]>>
+    attributes {llvm.emit_c_interface} {
+  return %m : memref<4xf32, strided<[2]>>
+}
+
+// CHECK: :[[@LINE+1]]:1: warning: {{.*}} it cannot tell whether to free a result
+func.func @sometimes_new(%c: i1, %cell: memref<memref<f32>>) -> memref<f32> {
+  %old = memref.load %cell[] : memref<memref<f32>>
   %new = memref.alloc() : memref<f32>
   %m = arith.select %c, %old, %new : memref<f32>
   return %m : memref<f32>

@@ -80,7 +80,7 @@ static void drop_from(const PassRun *run, const Signature *signature)
             use_operand(signature->calls.at[k], i, argument);
     }
     if (found && signature->obstacle) {
-        tn_explain_obstacle(signature);
+        tn_explain_obstacle(signature, SEVERITY_REMARK);
     } else if (found) {
         tn_drop_results(run->scratch, signature, dropped);
         run->counts[0] += found;

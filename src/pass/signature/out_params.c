@@ -61,6 +61,14 @@ static Indices study_module(Conversion *c)
     return order;
 }
 
+/* Whether code elsewhere may have been written for the signature that the options ask for. */
+static bool is_expected_to_change(const Conversion *c, const Function *code)
+{
+    if (!code->body || !op_plays(code->unit, code->op, "function"))
+        return false;
+    return tn_is_public(code) ? c->run->options[MODIFY_PUBLIC] : tn_function_is_exposed(code);
+}
+
 static void apply(Conversion *c)
 {
     uint32_t count = c->conventions.calls.functions.count;
@@ -73,7 +81,9 @@ static void apply(Conversion *c)
             c->run->counts[COUNT_FUNCTIONS]++;
             c->run->counts[COUNT_COPIES] += tn_rewrite_function(c, function);
         } else if (signature->code->unit && returns_ranked_buffer(signature->code)) {
-            tn_explain_obstacle(signature);
+            tn_explain_obstacle(signature, is_expected_to_change(c, signature->code)
+                                               ? SEVERITY_WARNING
+                                               : SEVERITY_REMARK);
         }
     }
 }

@@ -7,6 +7,7 @@
 #ifndef TENURE_PASS_SIGNATURE_OUT_PARAMS_H
 #define TENURE_PASS_SIGNATURE_OUT_PARAMS_H
 
+#include "analysis/summary.h"
 #include "pass/dealloc/body.h"
 #include "pass/signature/signature.h"
 
@@ -31,6 +32,7 @@ typedef struct {
 typedef struct {
     OpId op;
     Allocators owner; /* the one to free it with once it is copied, or none */
+    ValueIds lenders; /* the arguments that it may be instead, in which case it is not freed */
     bool may_hoist;   /* if an allocation makes it, the out-parameter can take that one's place */
     OpIds frees;      /* of that allocation, on other paths; only its first exit lists them */
 } Exit;
@@ -41,7 +43,8 @@ typedef struct {
     Doubts doubts;
     Allocator allocator;
     int64_t alignment;
-    VEC(Size) sizes; /* one for each dimension, if the module calls the function */
+    bool clamps_sizes; /* the function may stop the program before it uses a negative one */
+    VEC(Size) sizes;   /* one for each dimension, if the module calls the function */
     VEC(Exit) exits;
     OpId *last_readers; /* if shared, by call: the op that its free follows, or none */
 } OutParam;
@@ -51,7 +54,15 @@ typedef struct {
     Conventions conventions;
     Signature *signatures; /* by function */
     OutParam **params;     /* by function and result; NULL if no result is a ranked memref */
+    Summaries *summaries;  /* ask conversion_summaries */
 } Conversion;
+
+static inline Summaries *conversion_summaries(Conversion *c)
+{
+    if (!c->summaries)
+        c->summaries = tn_summaries_build(c->run->scratch, c->run->module);
+    return c->summaries;
+}
 
 static inline bool is_converted(const Conversion *c, uint32_t function)
 {
@@ -65,6 +76,13 @@ static inline uint32_t param_count(const Conversion *c, uint32_t function)
 
 /* results.c: fills in the function's `params`, but for their sizes and readers. */
 void tn_study_results(Conversion *c, Body *body, uint32_t function);
+
+/* owners.c */
+
+/* Lists the arguments that the root may be. False if it may be some other buffer that is not the
+ * function's to free. */
+bool tn_find_lenders(Arena *arena, const Body *body, uint32_t returned, ValueIds *lenders);
+void tn_free_unless_lent(Builder b, Allocator allocator, ValueId buffer, ValueIds lenders);
 
 /* views.c */
 

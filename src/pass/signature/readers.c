@@ -2,7 +2,6 @@
  * call, and nothing may write to what it shares before the last of those reads. */
 #include "analysis/escapes.h"
 #include "analysis/origins.h"
-#include "analysis/summary.h"
 #include "pass/signature/out_params.h"
 
 /* At most this many ops are looked at for each result of a call, which keeps the cost linear. */
@@ -200,11 +199,9 @@ void tn_check_readers(Conversion *c)
     for (uint32_t function = 0; function < calls->functions.count; function++)
         if (has_shared_results(c, function))
             add_sites(c, function, by_caller);
-    Summaries *summaries = NULL;
     for (uint32_t caller = 0; caller < calls->functions.count; caller++) {
         if (!by_caller[caller].count)
             continue;
-        summaries = summaries ? summaries : tn_summaries_build(c->run->scratch, c->run->module);
-        check_caller(c, summaries, &calls->functions.at[caller], by_caller[caller]);
+        check_caller(c, conversion_summaries(c), &calls->functions.at[caller], by_caller[caller]);
     }
 }

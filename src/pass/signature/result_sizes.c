@@ -1,6 +1,7 @@
 /* result_sizes.c: traces each dynamic size of a result back to a number, an argument, or the size
  * of an argument, which a caller has at hand before the call. */
 #include "analysis/effects.h"
+#include "analysis/must_execute.h"
 #include "analysis/sizes.h"
 #include "pass/signature/out_params.h"
 
@@ -99,6 +100,13 @@ static Size size_of(Conversion *c, uint32_t function, uint32_t result, uint32_t 
     return first;
 }
 
+/* The caller allocates before the function has had the chance to refuse a size. */
+static bool may_stop(Conversion *c, const Signature *signature)
+{
+    const CallSite *call = &signature->calls.at[0];
+    return tn_op_may_stop(conversion_summaries(c), call->unit, call->op);
+}
+
 void tn_find_sizes(Conversion *c, uint32_t function)
 {
     Signature *signature = &c->signatures[function];
@@ -109,6 +117,7 @@ void tn_find_sizes(Conversion *c, uint32_t function)
         for (uint32_t dim = 0; param->type && dim < type_rank(param->type); dim++) {
             Size size = size_of(c, function, i, dim);
             VEC_PUSH(c->run->scratch, param->sizes, size);
+            param->clamps_sizes |= size.kind == SIZE_ARGUMENT && may_stop(c, signature);
             if (size.kind == SIZE_UNKNOWN)
                 keep_signature(signature, "a caller cannot compute the size of a result");
         }

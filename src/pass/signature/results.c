@@ -30,14 +30,20 @@ static bool *find_twins(const Body *body)
     return has_twin;
 }
 
-/* The allocator of a buffer that is surely the function's to free, as this type; or none. */
-static Allocators sure_owner(const Body *body, uint32_t root, const Type *type)
+/* The allocator to free the root's buffer with, as this type, whenever it is new; or none. */
+static Allocators owner_if_new(const Body *body, uint32_t root, const Type *type)
 {
     const Custody *custody = &body->custody[root];
-    if (custody->flags & (CUSTODY_FOREIGN | CUSTODY_LEFT) || has_several(custody->allocators))
+    if (custody->flags & CUSTODY_LEFT || has_several(custody->allocators))
         return 0;
     Allocator allocator = tn_allocator_in(body->conventions, custody->allocators, type);
     return allocator.space == memref_space(type) ? custody->allocators : 0;
+}
+
+/* The same, for a buffer that is surely the function's to free. */
+static Allocators sure_owner(const Body *body, uint32_t root, const Type *type)
+{
+    return body->custody[root].flags & CUSTODY_FOREIGN ? 0 : owner_if_new(body, root, type);
 }
 
 static bool is_new(const Study *s, uint32_t result)
@@ -63,11 +69,26 @@ static bool twins_are_plain(const Study *s, OpId op)
     return true;
 }
 
-/* A shared result that cannot be freed here was lost before too, since the module's calls only read
- * it. But a caller elsewhere would have freed it. */
+/* A shared result that is not freed here was lost before too, since the module's calls only read
+ * it. But a caller that the pass does not see would have freed it. */
+static void free_for_unseen_callers(const Study *s, Exit *exit, uint32_t result)
+{
+    const Body *body = s->body;
+    uint32_t root = returned_root(body, exit->op, result);
+    const Custody *custody = &body->custody[root];
+    if (!custody->allocators && !custody->source && !(custody->flags & CUSTODY_PROGRAMS))
+        return;
+    if (!s->has_twin[result] && !(custody->flags & CUSTODY_PROGRAMS) &&
+        tn_find_lenders(s->arena, body, root, &exit->lenders))
+        exit->owner = owner_if_new(body, root, s->params[result].type);
+    if (!exit->owner)
+        keep_signature(s->signature, "it cannot tell whether to free a result");
+}
+
 static void add_exits(Study *s, OpId op, const Doubts *doubts)
 {
     const Body *body = s->body;
+    bool is_exposed = tn_function_is_exposed(s->signature->code);
     bool can_free_twins = twins_are_plain(s, op);
     for (uint32_t i = 0; i < body->convention->result_count; i++) {
         OutParam *param = &s->params[i];
@@ -75,17 +96,16 @@ static void add_exits(Study *s, OpId op, const Doubts *doubts)
             continue;
         uint32_t root = returned_root(body, op, i);
         const Custody *custody = &body->custody[root];
-        Allocators owner =
-            !s->has_twin[i] || can_free_twins ? sure_owner(body, root, param->type) : 0;
-        bool may_be_owned =
-            custody->allocators || custody->source || custody->flags & CUSTODY_PROGRAMS;
-        if (!owner && may_be_owned && tn_function_is_exposed(s->signature->code))
-            keep_signature(s->signature, "it cannot tell whether to free a result");
-        if (custody->flags & CUSTODY_CAPTURED && tn_function_is_exposed(s->signature->code))
+        Exit exit = {op, .owner = !s->has_twin[i] || can_free_twins
+                                      ? sure_owner(body, root, param->type)
+                                      : 0};
+        if (!exit.owner && (is_exposed || !s->signature->calls.count))
+            free_for_unseen_callers(s, &exit, i);
+        if (custody->flags & CUSTODY_CAPTURED && is_exposed)
             keep_signature(s->signature, "a result may still be written after it is returned");
         param->doubts |= doubts[root];
-        VEC_PUSH(s->arena, param->exits,
-                 (Exit){op, .owner = SAME(s->freed_at[root], op) ? 0 : owner});
+        exit.owner = SAME(s->freed_at[root], op) ? 0 : exit.owner;
+        VEC_PUSH(s->arena, param->exits, exit);
         s->freed_at[root] = op;
     }
 }
@@ -218,9 +238,12 @@ void tn_study_results(Conversion *c, Body *body, uint32_t function)
                find_twins(body), ARENA_ARRAY(body->arena, OpId, body->roots->all.count)};
     if (body->forks)
         keep_signature(signature, "it may be suspended");
-    VEC_EACH(const OpId, op, body->returns)
-        if (!op_plays(body->unit, *op, "return") || !signature->returns.count)
+    VEC_EACH(const OpId, op, body->returns) {
+        if (!op_plays(body->unit, *op, "return") || !signature->returns.count) {
+            keep_signature(signature, "it may end in something other than a plain return");
             return;
+        }
+    }
     for (uint32_t i = 0; i < count; i++)
         if (function_result(signature->code->type, i)->kind == TYPE_MEMREF)
             start_param(&s, i, function_result(signature->code->type, i));

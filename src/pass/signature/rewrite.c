@@ -9,11 +9,14 @@
 #include "analysis/effects.h"
 #include "pass/signature/out_params.h"
 
-static ValueId build_size(Builder *b, OpId call, Size size)
+static ValueId build_size(Builder *b, OpId call, Size size, bool clamps)
 {
     if (size.kind == SIZE_NUMBER)
         return tn_build_extent(b, (Extent){.number = size.number});
     ValueId operand = op_operand(b->unit, call, size.argument);
+    if (size.kind == SIZE_ARGUMENT && clamps && tn_value_number(b->unit, operand) < 0)
+        return tn_named(
+            b, tn_build_binary(b, "maximum", operand, tn_build_extent(b, known_extent(0))), "size");
     if (size.kind == SIZE_ARGUMENT)
         return operand;
     return tn_build_extent(b, tn_build_size(b, operand, (uint32_t)size.number));
@@ -25,7 +28,7 @@ static ValueId allocate(Arena *arena, Builder *b, OpId call, const OutParam *par
     ValueIds sizes = {0};
     for (uint32_t dim = 0; dim < type_rank(type); dim++)
         if (type->ints[dim] == DYNAMIC)
-            VEC_PUSH(arena, sizes, build_size(b, call, param->sizes.at[dim]));
+            VEC_PUSH(arena, sizes, build_size(b, call, param->sizes.at[dim], param->clamps_sizes));
     const Type *plain = tn_memref_type(b->unit->ctx, type->type, type->ints, type_rank(type), NULL,
                                        memref_space(type));
     ValueId buffer = tn_build_allocation(b, param->allocator, plain, sizes, param->alignment);
@@ -129,8 +132,8 @@ static void free_copied(const Conversion *c, Unit *u, const OutParam *param, uin
     VEC_EACH(const Exit, exit, param->exits) {
         Builder b = {u, cursor_before(u, exit->op), exit->op};
         if (exit->owner)
-            tn_build_free(&b, tn_allocator_in(&c->conventions, exit->owner, param->type),
-                          op_operand(u, exit->op, result));
+            tn_free_unless_lent(b, tn_allocator_in(&c->conventions, exit->owner, param->type),
+                                op_operand(u, exit->op, result), exit->lenders);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "ir/verify.h"
 #include "pass/dealloc/body.h"
 
-static bool is_public(const Function *code)
+bool tn_is_public(const Function *code)
 {
     const Attr *visibility = tn_op_attr_named(code->unit, code->op, "sym_visibility");
     return !visibility || text_is(visibility->text, "public");
@@ -39,8 +39,10 @@ static void judge_function(Arena *arena, Signature *signature, const IndexMap *s
         find_returns(arena, signature);
     if (signature->obstacle)
         return;
-    if (is_public(code) && !may_change_public)
+    if (tn_is_public(code) && !may_change_public)
         keep_signature(signature, "it is public");
+    if (code->is_replaceable)
+        keep_signature(signature, "the linker may replace its body");
     if (code->address_taken)
         keep_signature(signature, "its address is taken");
     if (!tn_index_map_get(selected, pointer_key(code->unit)) ||
@@ -78,11 +80,11 @@ Signature *tn_signatures(const PassRun *run, CallGraph *calls, bool may_change_p
     return signatures;
 }
 
-void tn_explain_obstacle(const Signature *signature)
+void tn_explain_obstacle(const Signature *signature, Severity severity)
 {
     const Function *code = signature->code;
-    if (code->unit->ctx->remarks)
-        tn_op_report(code->unit, code->op, SEVERITY_REMARK, "this function keeps its results: %s",
+    if (severity != SEVERITY_REMARK || code->unit->ctx->remarks)
+        tn_op_report(code->unit, code->op, severity, "this function keeps its results: %s",
                      signature->obstacle);
 }
 

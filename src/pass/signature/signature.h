@@ -30,8 +30,10 @@ static inline void keep_signature(Signature *signature, const char *reason)
     signature->obstacle = signature->obstacle ? signature->obstacle : reason;
 }
 
-/* With --remarks, reports the obstacle. */
-void tn_explain_obstacle(const Signature *signature);
+bool tn_is_public(const Function *code);
+
+/* Reports the obstacle. A remark needs --remarks. */
+void tn_explain_obstacle(const Signature *signature, Severity severity);
 
 /* The operand of the cast that defines the value, or none. */
 ValueId tn_cast_source(const Unit *u, ValueId value);
