@@ -28,16 +28,19 @@ func.func private @scoped(%m: memref<4xi64>, %n: index, %axis: index) -> index {
     %bit = arith.andi %i, %c1 : index
     %part = memref.subview %m[0] [%bit] [1] : memref<4xi64> to !part
     %some = scf.for %j = %c0 to %c2 step %c1 iter_args(%inner = %outer) -> index {
-      %size = memref.alloca_scope -> index {
+      %size = memref.alloca_scope -> i64 {
         %any = memref.cast %part : !part to !any
         %found = func.call @size_of(%any) : (!any) -> index
-        memref.alloca_scope.return %found : index
+        %wide = arith.index_cast %found : index to i64
+        memref.alloca_scope.return %wide : i64
       }
-      %again = memref.alloca_scope -> index {
+      %again = memref.alloca_scope -> i64 {
         %found = memref.dim %part, %axis : !part
-        memref.alloca_scope.return %found : index
+        %wide = arith.index_cast %found : index to i64
+        memref.alloca_scope.return %wide : i64
       }
-      %both = arith.addi %size, %again : index
+      %added = arith.addi %size, %again : i64
+      %both = arith.index_cast %added : i64 to index
       %next = arith.addi %inner, %both : index
       scf.yield %next : index
     }
