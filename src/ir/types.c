@@ -78,8 +78,28 @@ bool tn_space_may_be_layout(Context *ctx, const Attr *space)
     return !has_no_layouts(registry, text_before(name_at(space->text.at + 1), '.'));
 }
 
+static size_t skip_punctuation(Text text, size_t at)
+{
+    while (at < text.size && strchr(" \t\r\n.<>", text.at[at]))
+        at++;
+    return at;
+}
+
+/* `#gpu.address_space<global>` and `#gpu<address_space <global>>` are one attribute. */
+static bool are_spelled_alike(Text a, Text b)
+{
+    for (size_t i = 0, k = 0;; i++, k++) {
+        i = skip_punctuation(a, i);
+        k = skip_punctuation(b, k);
+        if (i == a.size || k == b.size || a.at[i] != b.at[k])
+            return i == a.size && k == b.size;
+    }
+}
+
 bool tn_spaces_may_agree(Context *ctx, const Attr *a, const Attr *b)
 {
+    if (attr_is(a, ATTR_OPAQUE) && attr_is(b, ATTR_OPAQUE) && are_spelled_alike(a->text, b->text))
+        return true;
     return a == b ||
            ((!a || tn_space_may_be_layout(ctx, a)) && (!b || tn_space_may_be_layout(ctx, b)));
 }

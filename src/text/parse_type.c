@@ -242,18 +242,31 @@ static const Type *parse_described(Parser *p, const Dialect *dialect, Text name)
 
 static const Dialect *dialect_of_type(Parser *p, Text name)
 {
-    const Dialect *dialect = tn_registry_dialect(context_registry(p->ctx), text_before(name, '.'));
-    return dialect && dialect->name.size < name.size ? dialect : NULL;
+    return tn_registry_dialect(context_registry(p->ctx), text_before(name, '.'));
 }
 
 const Type *tn_parse_type_body(Parser *p, Text name)
 {
     const Dialect *dialect = dialect_of_type(p, name);
-    const Type *type = dialect ? parse_described(p, dialect, name) : NULL;
+    const Type *type =
+        dialect && dialect->name.size < name.size ? parse_described(p, dialect, name) : NULL;
     if (type || p->failed)
         return type;
     return tn_parse_body(p, TYPE_OPAQUE,
                          tn_text_format(p->arena, "!%.*s", (int)name.size, name.at));
+}
+
+/* long-spelling ::= '<' name body? '>', after the dialect's name. It means `!dialect.name body`. */
+static const Type *parse_long_spelling(Parser *p, const Dialect *dialect)
+{
+    Text word = accept_char(p, '<') ? peek_word(p) : (Text){0};
+    if (!word.size)
+        return NULL;
+    advance_to(p, word.at + word.size);
+    Text name = tn_text_format(p->arena, "%.*s.%.*s", (int)dialect->name.size, dialect->name.at,
+                               (int)word.size, word.at);
+    const Type *type = parse_described(p, dialect, name);
+    return type && expect_char(p, '>') ? type : NULL;
 }
 
 /* A type that its dialect's definition describes, or NULL with nothing read. */
@@ -264,7 +277,8 @@ static const Type *parse_dialect_type(Parser *p, Text name)
         return NULL;
     const char *start = p->at;
     advance_to(p, name.at + name.size);
-    const Type *type = parse_described(p, dialect, name);
+    const Type *type = dialect->name.size < name.size ? parse_described(p, dialect, name)
+                                                      : parse_long_spelling(p, dialect);
     if (!type && !p->failed)
         p->at = start;
     return type;

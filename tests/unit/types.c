@@ -82,9 +82,22 @@ static void types_differ_only_where_that_is_certain(void **state)
     assert_false(types_match(parsed(f, "memref<4xf32>"), parsed(f, "memref<?xf32>")));
 }
 
+static void spaces_differ_only_when_that_is_sure(void **state)
+{
+    Fixture *f = *state;
+    tn_context_set(f->context, TN_ALLOW_UNREGISTERED_DIALECTS, true);
+    const Attr *global = parsed(f, "#gpu.address_space<global>"), *unknown = parsed(f, "#my.near");
+    assert_true(tn_spaces_may_agree(f->ctx, global, parsed(f, "#gpu<address_space <global>>")));
+    assert_false(tn_spaces_may_agree(f->ctx, global, parsed(f, "#gpu.address_space<private>")));
+    assert_false(tn_spaces_may_agree(f->ctx, global, NULL));
+    assert_true(tn_spaces_may_agree(f->ctx, unknown, NULL));
+    assert_false(tn_spaces_may_agree(f->ctx, unknown, parsed(f, "3")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(spaces_differ_only_when_that_is_sure),
         TEST(strides_follow_from_the_layout),
         TEST(some_layouts_are_not_strided),
         TEST(a_count_is_dynamic_if_unknown_or_too_large),
