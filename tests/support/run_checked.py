@@ -43,14 +43,15 @@ def count_ops(text: str) -> Counter[str]:
     return Counter(re.findall(r'"([\w.]+)"\(', generic))
 
 
-def check_statically(output: str, flags: list[str], may_leak: bool, must_prove: bool) -> None:
+def check_statically(output: str, flags: list[str], excused: list[str], must_prove: bool) -> None:
+    """`excused` lists the checker's rules that the output may break."""
     settings = [flag for flag in flags if flag.lstrip("-").startswith(CHECKER_SETTINGS)]
     done = attempt(["tenure", "check", "--all", *settings], output)
     findings = re.findall(r"^<stdin>:\S+ (error|warning): .* \[(.*)\]$", done.stdout, re.MULTILINE)
     if done.returncode != any(severity == "error" for severity, _ in findings):
         raise CheckError(f"the checker exits with {done.returncode}\n{done.stderr}")
     for severity, rule in findings:
-        if must_prove or (severity == "error" and not (may_leak and rule == "leak")):
+        if must_prove or (severity == "error" and rule not in excused):
             raise CheckError(f"the checker objects to the output\n{done.stdout}")
 
 
@@ -67,7 +68,7 @@ def check(
     output = pipe("transforming", ["tenure-opt", *flags], text)
     stated = stated_bounds(text)
     if inserts_frees(flags):
-        check_statically(output, flags, stated.get("leaks", 0) > 0, must_prove)
+        check_statically(output, flags, ["leak"] if stated.get("leaks") else [], must_prove)
     if script:
         text, output = (pipe("lowering", ["sed", "-Ef", script], each) for each in (text, output))
     ops = count_ops(output) if stated else Counter()

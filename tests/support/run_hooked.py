@@ -17,7 +17,7 @@ FAMILIES = ("structured", "branches", "cycles")
 def check(seed: int) -> None:
     text = program(FAMILIES[seed % len(FAMILIES)], seed)
     output = pipe("transforming", ["test-hooked-opt"], text)
-    check_statically(output, [], may_leak=False, must_prove=False)
+    check_statically(output, [], excused=[], must_prove=False)
     (before,) = native.run("the input", text, ["guard"])
     (after,) = native.run("the output", output, ["guard"])
     if (after.result, after.leaks) != (before.result, 0):

@@ -41,7 +41,8 @@ def random_order(seed: int, passes: list[str]) -> list[str]:
 def check_order(text: str, order: list[str]) -> None:
     if not inserts_frees(order):
         output = pipe("transforming", ["tenure-opt", *order], text)
-        check_statically(output, order, may_leak=True, must_prove=False)
+        # Only deallocation adds the frees, and the copies that the ABI asks for.
+        check_statically(output, order, ["leak", "returned-unowned"], must_prove=False)
     check(text, order, linked=(outside(False), outside(inserts_frees(order))))
 
 
