@@ -9,6 +9,7 @@ typedef struct {
     const Resource *resource;
     const Attr *space;
     const Attr *instance; /* what the op gave for the resource's `instance_key`, or NULL */
+    const Attr *tested;   /* an array of what it gave for each `when`, innermost first; or NULL */
 } Allocator;
 
 /* The resource within `declared` that the op's attributes and the target's type choose. There may

@@ -201,10 +201,12 @@ typedef struct Resource {
     Text allocate, free, copy;
 
     /* Either test moves an effect on the parent down to this resource. */
-    Text space;        /* the target's memory space: a number, a string or a dialect's attribute */
+    Text space;        /* the target's memory space: a number, or an attribute's text */
     Text key, value;   /* an attribute of the op */
     Text instance_key; /* each value of this attribute names a pool of its own, with the same ops */
 } Resource;
+
+enum { MAX_RESOURCE_DEPTH = 64 };
 
 static inline bool resource_is_chosen(const Resource *resource)
 {
@@ -342,6 +344,7 @@ enum {
     TRAIT_LOOP = 1 << 24,          /* only repeats its regions, though it declares no flow */
     TRAIT_ANCHORED = 1 << 25,      /* its results depend on where it stands */
     TRAIT_STORAGE = 1 << 26,       /* a symbol that stands for memory of its own */
+    TRAIT_SYNCHRONIZES = 1 << 30,  /* what other threads did, to any state, may show at it */
 };
 
 typedef struct {
@@ -448,12 +451,13 @@ static inline bool def_has_task_role(const OpDef *def)
            timing->encloses.clause.is_given;
 }
 
-/* Whether such an op can wait for work, or start work that no result of its own stands for. */
+/* Whether such an op can wait for other work, or start work that no result of its own stands for.
+ */
 static inline bool def_may_synchronize(const OpDef *def)
 {
     const Timing *timing = &def->timing;
     return timing->after.count || ref_exists(timing->signals) || ref_exists(timing->awaits) ||
-           def_has_task_role(def);
+           def_has_task_role(def) || def->traits & TRAIT_SYNCHRONIZES;
 }
 
 #endif

@@ -1,8 +1,6 @@
 /* read_resource.c: the statements that declare resources, and families of effects. */
 #include "opdef/reader.h"
 
-enum { MAX_RESOURCE_DEPTH = 64 };
-
 static const char NO_OP[] = "none";
 
 const Resource *tn_read_known_resource(Reader *r)
@@ -37,7 +35,15 @@ static Text read_space(Reader *r)
     return space;
 }
 
-/* clause ::= 'in' resource | 'apart' | 'space' (number | string) | 'when' attr '=' string
+static Text read_tested_value(Reader *r)
+{
+    bool is_plain =
+        r->token.kind == TOKEN_NUMBER || tn_read_is(r, "true") || tn_read_is(r, "false");
+    return tn_read_token(r, is_plain ? r->token.kind : TOKEN_STRING,
+                         "the attribute's value, in quotes");
+}
+
+/* clause ::= 'in' resource | 'apart' | 'space' (number | string) | 'when' attr '=' value
  *          | 'by' attr | ('allocate' | 'free' | 'copy') op | 'free' 'none' */
 static void read_clause(Reader *r, Resource *resource)
 {
@@ -50,7 +56,7 @@ static void read_clause(Reader *r, Resource *resource)
     } else if (tn_read_accept(r, "when")) {
         resource->key = read_key(r);
         tn_read_expect(r, "=");
-        resource->value = tn_read_token(r, TOKEN_STRING, "the attribute's value, in quotes");
+        resource->value = read_tested_value(r);
     } else if (tn_read_accept(r, "by")) {
         resource->instance_key = read_key(r);
     } else if (tn_read_accept(r, "allocate")) {
@@ -96,6 +102,53 @@ static void check_place_in_tree(Reader *r, const Resource *resource)
         depth++;
     if (depth > MAX_RESOURCE_DEPTH)
         tn_read_error(r, at, "resources may nest at most %d deep", MAX_RESOURCE_DEPTH);
+}
+
+/* The parser replaces an alias by what it stands for. */
+static bool is_alias(Text text)
+{
+    return text.size > 1 && (*text.at == '#' || *text.at == '!') &&
+           !memchr(text.at, '.', text.size) && !memchr(text.at, '<', text.size);
+}
+
+static bool is_implied(Text test, Text by)
+{
+    return !test.size || text_equal(test, by);
+}
+
+/* Whether every op that passes the tests of `later` has gone to its earlier sibling. */
+static bool shadows(const Resource *earlier, const Resource *later)
+{
+    return earlier->parent == later->parent && is_implied(earlier->space, later->space) &&
+           is_implied(earlier->key, later->key) &&
+           (!earlier->key.size || text_equal(earlier->value, later->value));
+}
+
+/* NULL if the tests may hold. Each resource with a test costs a look at the earlier ones. */
+static const char *why_never_chosen(const Reader *r, const Resource *resource)
+{
+    if (is_alias(resource->value) || is_alias(resource->space))
+        return "an alias belongs to one file, so give the attribute that it stands for";
+    if (text_is(resource->space, "0"))
+        return "space 0 is the default, which no type keeps";
+    VEC_EACH(const Resource *const, earlier, r->registry->chosen)
+        if (shadows(*earlier, resource))
+            return "an earlier resource takes all that passes its tests";
+    for (const Resource *outer = resource->parent; outer; outer = outer->parent)
+        if (resource->key.size && text_equal(outer->key, resource->key) &&
+            !text_equal(outer->value, resource->value))
+            return "a resource around it asks for another value of that attribute";
+    return NULL;
+}
+
+/* This is no error, since ops can still name the resource. */
+static void check_tests(Reader *r, const Resource *resource)
+{
+    const char *reason = r->failed ? NULL : why_never_chosen(r, resource);
+    if (reason)
+        tn_report(r->registry->diagnostics, SEVERITY_WARNING, r->source,
+                  (uint32_t)(resource->name.at - r->source->text.at),
+                  "no test can choose '%.*s': %s", TEXT_ARG(resource->name), reason);
 }
 
 static bool is_bare(const Resource *resource)
@@ -159,8 +212,10 @@ void tn_read_resource(Reader *r)
         resource->free = (Text){0};
     if (resource->free.size)
         note_freed(r, resource);
-    if (resource_is_chosen(resource))
+    if (resource_is_chosen(resource)) {
+        check_tests(r, resource);
         VEC_PUSH(r->arena, r->registry->chosen, resource);
+    }
     if (!is_repeated(r, resource))
         tn_read_define(r, &r->registry->resources, resource->name, resource);
 }

@@ -42,6 +42,16 @@ static void put_attr(Parts *parts, Text name, const Attr *value)
     VEC_PUSH(parts->scratch, parts->discardable, value);
 }
 
+/* What the buffer's own op had for a test, or else what the test spells. */
+static const Attr *tested_value(Context *ctx, Allocator allocator, const Resource *test,
+                                uint32_t place)
+{
+    if (allocator.tested && place < allocator.tested->item_count)
+        return allocator.tested->items[place];
+    return text_starts_with(test->value, text_of("#")) ? tn_opaque_attr(ctx, test->value)
+                                                       : tn_string_attr(ctx, test->value);
+}
+
 /* Starts one of an allocator's ops, with the attributes that choose that allocator. */
 static Parts start_for(Builder *b, Allocator allocator, Text name)
 {
@@ -49,11 +59,10 @@ static Parts start_for(Builder *b, Allocator allocator, Text name)
     Parts parts = start_named(b, name);
     if (allocator.instance)
         put_attr(&parts, allocator.resource->instance_key, allocator.instance);
+    uint32_t place = 0;
     for (const Resource *at = allocator.resource; at; at = at->parent)
         if (at->key.size)
-            put_attr(&parts, at->key,
-                     text_starts_with(at->value, text_of("#")) ? tn_opaque_attr(ctx, at->value)
-                                                               : tn_string_attr(ctx, at->value));
+            put_attr(&parts, at->key, tested_value(ctx, allocator, at, place++));
     return parts;
 }
 

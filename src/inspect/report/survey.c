@@ -63,7 +63,7 @@ static void add_allocations(Surveyor *s, OpId op)
         const Type *type = op_result_type(u, op, i);
         if (!effect || (effect->resource && effect->resource->apart))
             continue;
-        Allocator allocator = {tn_resource_for(u, op, effect->resource, type), NULL, NULL};
+        Allocator allocator = {.resource = tn_resource_for(u, op, effect->resource, type)};
         if (!allocator.resource)
             allocator.resource = heap_resource(u->ctx);
         if (type_is_memref(type))
