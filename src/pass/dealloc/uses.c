@@ -43,6 +43,8 @@ static void use_until_awaited(Body *body, uint32_t root, OpId task)
     const Completion *completion = task_completion(&body->tasks, task);
     if (completion && !use_at_waits(body, root, completion))
         tn_body_capture(body, root, task, KEPT_BY_TASK);
+    if (completion && completion->shares_tag && root_at(body->roots, root)->kind != ROOT_ALLOCATION)
+        body->custody[root].flags |= CUSTODY_EXPOSED;
 }
 
 /* Code that cannot be seen, and that hands out a dialect's type, may be handing out a task, a
