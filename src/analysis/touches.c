@@ -28,8 +28,8 @@ bool tn_op_has_timing(const Unit *u, OpId op)
     VEC_EACH(const RegionDef, region, def->regions)
         if (region->flags & REGION_LATER)
             return true;
-    if (clause_holds(u, op, &timing->spawns.clause) || clause_holds(u, op, &timing->syncs.clause) ||
-        clause_holds(u, op, &timing->encloses.clause))
+    if (def->traits & TRAIT_SYNCHRONIZES || clause_holds(u, op, &timing->spawns.clause) ||
+        timing->syncs.clause.is_given || clause_holds(u, op, &timing->encloses.clause))
         return true;
     return ref_exists(timing->signals) || ref_exists(timing->awaits) || ref_exists(timing->group) ||
            (ref_exists(timing->token) && tn_op_group(u, op, timing->token).count);

@@ -197,6 +197,8 @@ static void check_timing(Reader *r)
                   !timing->spawns.clause.is_given ||
                       !(ref_exists(timing->token) || ref_exists(timing->signals)),
                   "a task ends in one way: give it only one of 'spawns', 'token' and 'signals'");
+    require_of_op(r, !(r->op->traits & TRAIT_SYNCHRONIZES) || !r->op->entry,
+                  "an op that is 'synchronizing' has no flow");
     require_of_op(r, !timing->encloses.clause.is_given || r->op->regions.count,
                   "an op that 'encloses' tasks needs a region");
 }

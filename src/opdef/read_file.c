@@ -122,8 +122,8 @@ static void read_top_statement(Reader *r)
     tn_read_end(r);
 }
 
-/* A file that adds to a dialect works on a copy. Of a dialect that MLIR has and Tenure lacks, no
- * file is taken to list every op. */
+/* A file that adds to a dialect works on a copy. Of a foreign dialect, no file is taken to list
+ * every op. */
 static void start_dialect(Reader *r)
 {
     Text name = tn_read_token(r, TOKEN_WORD, "the name of the dialect");

@@ -25,6 +25,7 @@ static const struct {
     {"elementwise", TRAIT_ELEMENTWISE},
     {"resize", TRAIT_RESIZES},
     {"loop", TRAIT_LOOP},
+    {"synchronizing", TRAIT_SYNCHRONIZES},
     {"anchored", TRAIT_ANCHORED},
     {"llvm-branch", TRAIT_LLVM_BRANCH},
     {"free-set", TRAIT_FREES_SET},

@@ -98,12 +98,20 @@ static void read_op_statements(Reader *r, Statements body)
     }
 }
 
+/* Users could define a foreign dialect's ops before any were built in, so theirs still win. */
+static bool gives_way(const Reader *r, const OpDef *old)
+{
+    return !old->is_users && !r->is_built_in &&
+           tn_text_map_get(&r->registry->foreign, r->dialect->name);
+}
+
 static void register_op(Reader *r, const OpDef *family, Text name)
 {
     OpDef *op = arena_copy(r->arena, family, sizeof *family);
     op->name = tn_text_format(r->arena, "%.*s.%.*s", (int)r->dialect->name.size,
                               r->dialect->name.at, (int)name.size, name.at);
-    if (tn_registry_op(r->registry, op->name))
+    const OpDef *old = tn_registry_op(r->registry, op->name);
+    if (old && !gives_way(r, old))
         tn_read_error(r, name.at, "'%.*s' is already defined", TEXT_ARG(op->name));
     tn_read_bind(r, &r->registry->ops, op->name, op);
     if (r->is_built_in)

@@ -38,7 +38,7 @@ typedef struct {
     VEC(const Resource *) freed;   /* those with an op that frees one buffer */
     VEC(const Resource *) emptied; /* users' own, and named by `frees anything` */
     bool has_users_files;
-    TextMap foreign;            /* dialects that MLIR registers and that have no file here */
+    TextMap foreign;            /* dialects that MLIR registers, whose ops users may define */
     VEC(const OpDef *) defined; /* an op that has been extended is here in each of its forms */
     uint32_t reading; /* files begun and not finished; above zero after memory ran out in one */
 } Registry;

@@ -26,6 +26,8 @@ DIALECT_FILES = [
     "Linalg/IR/LinalgStructuredOps",
     "Math/IR/MathOps",
     "MemRef/IR/MemRefOps",
+    "OpenACC/OpenACCOps",
+    "OpenMP/OpenMPOps",
     "SCF/IR/SCFOps",
     "Tensor/IR/TensorOps",
     "UB/IR/UBOps",
@@ -154,8 +156,8 @@ class Records:
             op.facts.add("is declared")
             op.facts.update(effect_fact(self.get(each), "anything") for each in trait["effects"])
         elif name.startswith("HasParent<"):
-            parents = name.removeprefix("HasParent<").removesuffix(">::Impl").split(", ")
-            op.facts.update(f"parent {self.op_of_class(parent)}" for parent in parents)
+            parents = name.removeprefix("HasParent<").removesuffix(">::Impl").split(",")
+            op.facts.update(f"parent {self.op_of_class(parent.strip())}" for parent in parents)
         elif name == "SingleBlock":
             op.facts.update(f"single {region.rstrip('*')}" for region in op.parts["region"])
         elif name in TRAIT_FACTS:

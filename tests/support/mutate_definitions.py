@@ -18,6 +18,7 @@ PART = re.compile(r"^  (?:operand|result|attr|region|successor) ([\w?* ]+)", re.
 
 # Each `_` stands for a part of the op.
 STATEMENTS = """is pure; is recursive; is terminator; is isolated; is constant; is loop; is symbol
+spawns io; syncs io nested; encloses io; spawns io if present(_, _); is synchronizing
 is symbol-table; is elementwise; is commutative; is comparison; is equal-groups; is segmented
 reads _ if-used; writes _ whole; frees _ on heap; allocates _ on heap; allocates _ on stack
 loads _ from _[_]; loads _ from _ wide; stores _ to _[_]; fills _ with _; view _ of _ same

@@ -53,7 +53,7 @@
 // FAR: one-shot-bufferize'{{.*}}pipe the output through {{'?}}mlir-opt
 
 // RUN: tenure-opt --show-dialects | FileCheck %s --check-prefix=DIALECTS
-// DIALECTS: Available Dialects: builtin,affine,{{.*}},vector
+// DIALECTS: Available Dialects: builtin,acc,affine,{{.*}},vector
 
 func.func private @outer(%m: memref<4xf32>) -> memref<4xf32> {
   return %m : memref<4xf32>

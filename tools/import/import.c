@@ -39,6 +39,24 @@ static bool is_built_in(const char *dialect)
     return false;
 }
 
+/* Whether a file could define the dialect's ops. Some built-in ones give way to a user's. */
+static bool can_be_defined(Import *import, List records)
+{
+    if (!is_built_in(import->name))
+        return true;
+    List ops = {0};
+    LIST_EACH(Record, record, records)
+        if (same(dialect_name(import, record, "opDialect"), import->name))
+            list_add(import->pool, &ops, text_field(record, "opName"));
+    const char *text = pool_format(import->pool, "tenure-ops 1\ndialect %s\nop %s {\n}\n",
+                                   import->name, list_join(import->pool, ops, " "));
+    tn_context *context = tn_context_create(NULL);
+    bool loads =
+        context && tn_definitions_parse(context, import->name, text, strlen(text)) == TN_OK;
+    tn_context_destroy(context);
+    return loads;
+}
+
 static List dialects_with_ops(Import *import, List records)
 {
     List names = {0};
@@ -65,7 +83,7 @@ static bool choose_dialect(Import *import, List records, const char *file)
     if (!list_has(names, import->name))
         return show_error("tenure", "'%s' has no ops of the dialect '%s', but has those of '%s'",
                           file, import->name, all);
-    if (is_built_in(import->name))
+    if (!can_be_defined(import, records))
         return show_error("tenure", "the dialect '%s' is built in, and needs no import",
                           import->name);
     return is_word(import->name, "$") ||
