@@ -33,6 +33,7 @@ typedef struct {
     OpId op;
     Allocators owner; /* the one to free it with once it is copied, or none */
     ValueIds lenders; /* the arguments that it may be instead, in which case it is not freed */
+    bool may_be_view; /* so its base is what is freed */
     bool may_hoist;   /* if an allocation makes it, the out-parameter can take that one's place */
     OpIds frees;      /* of that allocation, on other paths; only its first exit lists them */
 } Exit;
@@ -82,7 +83,7 @@ void tn_study_results(Conversion *c, Body *body, uint32_t function);
 /* Lists the arguments that the root may be. False if it may be some other buffer that is not the
  * function's to free. */
 bool tn_find_lenders(Arena *arena, const Body *body, uint32_t returned, ValueIds *lenders);
-void tn_free_unless_lent(Builder b, Allocator allocator, ValueId buffer, ValueIds lenders);
+void tn_free_unless_lent(Builder b, Allocator allocator, ValueId buffer, const Exit *exit);
 
 /* views.c */
 

@@ -42,8 +42,9 @@ static ValueId build_address(Builder *b, ValueId buffer)
     return tn_named(b, tn_build_unary(b, "address", buffer, b->unit->ctx->index_type), "address");
 }
 
-void tn_free_unless_lent(Builder b, Allocator allocator, ValueId buffer, ValueIds lenders)
+void tn_free_unless_lent(Builder b, Allocator allocator, ValueId buffer, const Exit *exit)
 {
+    ValueIds lenders = exit->lenders;
     if (lenders.count) {
         ValueId address = build_address(&b, buffer), is_new = {0};
         VEC_EACH(const ValueId, lender, lenders) {
@@ -53,5 +54,5 @@ void tn_free_unless_lent(Builder b, Allocator allocator, ValueId buffer, ValueId
         b = tn_build_region(
             &b, tn_build_conditional(&b, tn_named(&b, is_new, "is_new"), (Types){0}), 0);
     }
-    tn_build_free(&b, allocator, buffer);
+    tn_build_free(&b, allocator, exit->may_be_view ? tn_build_base(&b, allocator, buffer) : buffer);
 }

@@ -101,6 +101,10 @@ static void add_exits(Study *s, OpId op, const Doubts *doubts)
                                       : 0};
         if (!exit.owner && (is_exposed || !s->signature->calls.count))
             free_for_unseen_callers(s, &exit, i);
+        exit.may_be_view = custody->flags & CUSTODY_HOLDS_VIEW ||
+                           tn_is_proper_view(body->roots, op_operand(body->unit, op, i));
+        if (custody->allocators && custody->flags & CUSTODY_HOLDS_EXPOSED)
+            keep_signature(s->signature, "code that Tenure cannot see may still use a result");
         if (custody->flags & CUSTODY_CAPTURED && is_exposed)
             keep_signature(s->signature, "a result may still be written after it is returned");
         param->doubts |= doubts[root];

@@ -133,7 +133,7 @@ static void free_copied(const Conversion *c, Unit *u, const OutParam *param, uin
         Builder b = {u, cursor_before(u, exit->op), exit->op};
         if (exit->owner)
             tn_free_unless_lent(b, tn_allocator_in(&c->conventions, exit->owner, param->type),
-                                op_operand(u, exit->op, result), exit->lenders);
+                                op_operand(u, exit->op, result), exit);
     }
 }
 
