@@ -11,7 +11,7 @@ buffer is filled when it is made. No buffer is written while a task may read it.
 import random
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -187,28 +187,51 @@ class Generator(IrWriter):
         self.mix(self.define("i64", f"async.await {result.name} : {future}"))
 
     @contextmanager
-    def openmp(self, op: str, groups: str, operands: list[Value]) -> Iterator[None]:
-        sizes = f"operandSegmentSizes = array<i32: {groups}>"
-        self.emit(f'"omp.{op}"({names(operands)}) <{{{sizes}}}> ({{')
-        with self.nested([], f"}}) : ({types(operands)}) -> ()"):
+    def openmp(self, head: str, terminator: str = "terminator") -> Iterator[None]:
+        self.emit(f"omp.{head} {{")
+        with self.nested([]):
             yield
-            self.emit('"omp.terminator"() : () -> ()')
+            self.emit(f"omp.{terminator}")
+
+    def two_threads(self) -> str:
+        return f"parallel num_threads({self.constant(2, 'i32').name} : i32)"
+
+    def start_task(self, buffer: Value, result: Value) -> None:
+        with self.openmp("task"):
+            self.emit(f"memref.store {self.work_late(buffer).name}, {result.name}[%c0] : {BUFFER}")
+        self.flat_statements(2, calls_own=False)
 
     def openmp_task(self) -> None:
-        """The task ends at a wait, or else with the region around it."""
-        result, outer = self.filled(), self.pick()
-        with self.openmp("parallel", "0, 0, 0, 1, 0, 0", [self.constant(2, "i32")]):
-            if self.chance():
-                self.work_late(outer)
-            with self.openmp("single", "0, 0, 0, 0", []), self.seeing([]):
-                waits = self.chance()
-                buffer = self.filled() if waits and self.chance() else outer
-                with self.openmp("task", "0, 0, 0, 0, 0, 0, 0, 0, 0", []):
-                    total = self.work_late(buffer)
-                    self.emit(f"memref.store {total.name}, {result.name}[%c0] : {BUFFER}")
-                self.flat_statements(2, calls_own=False)
-                if waits:
-                    self.emit('"omp.taskwait"() : () -> ()')
+        """The task ends at a wait, with a group, or else with the region around it."""
+        result, buffer = self.filled(), self.pick()
+        ending = self.rng.choice(["taskwait", "taskgroup", "single"])
+        with self.openmp(self.two_threads()), self.openmp("single"), self.seeing([]):
+            if ending != "single" and self.chance():
+                buffer = self.filled()
+            with self.openmp(ending) if ending == "taskgroup" else nullcontext():
+                self.start_task(buffer, result)
+            if ending == "taskwait":
+                self.emit("omp.taskwait")
+        self.check(result)
+
+    def openmp_loop(self) -> None:
+        """Both threads hold their own buffers at once, which therefore cannot be one."""
+        result, index, end = (
+            self.filled(size=self.constant(2, "index")),
+            self.new("i64"),
+            self.constant(2),
+        )
+        zero, one = self.constant(0), self.constant(1)
+        nest = f"({index.name}) : i64 = ({zero.name}) to ({end.name}) step ({one.name})"
+        with self.openmp(self.two_threads()):
+            own = self.filled()
+            self.emit("omp.wsloop {")
+            with self.nested([]), self.openmp(f"loop_nest {nest}", "yield"):
+                scratch = own if self.chance() else self.filled()
+                self.call("fill", [scratch, index])
+                place = self.define("index", f"arith.index_cast {index.name} : i64 to index")
+                total = self.work_late(scratch)
+                self.emit(f"memref.store {total.name}, {result.name}[{place.name}] : {BUFFER}")
         self.check(result)
 
     # The stack.
@@ -275,7 +298,10 @@ class Generator(IrWriter):
 
     def statements(self, most: int) -> None:
         kinds = [*self.flat_kinds(), self.grow, self.idle_loop, self.alloca_scope]
-        kinds += [self.async_task] * 2 * self.uses_async + [self.openmp_task] * 2 * self.uses_openmp
+        kinds += [self.async_task] * 2 * self.uses_async + [
+            self.openmp_task,
+            self.openmp_loop,
+        ] * self.uses_openmp
         if self.depth < DEEPEST - 1:
             kinds += [self.branch, self.loop, self.queue] * 2 + [self.save_and_restore]
         for _ in range(self.rng.randint(1, most)):
