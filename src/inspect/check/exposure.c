@@ -57,7 +57,7 @@ bool tn_def_synchronizes(const OpDef *def)
         reads |= is_anywhere && effect->kind == EFFECT_READ;
         writes |= is_anywhere && effect->kind == EFFECT_WRITE;
     }
-    return reads && writes;
+    return (reads && writes) || def->traits & TRAIT_SYNCHRONIZES;
 }
 
 /* A task has a token of its own, and a launch on a stream only joins the queue. */
