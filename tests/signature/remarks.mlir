@@ -41,9 +41,13 @@ func.func private @from_c(%m: memref<4xf32, strided<[2]>>) -> memref<4xf32, stri
 
 // CHECK: :[[@LINE+1]]:1: warning: {{.*}} it cannot tell whether to free a result
 func.func @sometimes_new(%c: i1, %cell: memref<memref<f32>>) -> memref<f32> {
-  %old = memref.load %cell[] : memref<memref<f32>>
-  %new = memref.alloc() : memref<f32>
-  %m = arith.select %c, %old, %new : memref<f32>
+  %m = scf.if %c -> memref<f32> {
+    %old = memref.load %cell[] : memref<memref<f32>>
+    scf.yield %old : memref<f32>
+  } else {
+    %new = memref.alloc() : memref<f32>
+    scf.yield %new : memref<f32>
+  }
   return %m : memref<f32>
 }
 

@@ -1,4 +1,4 @@
-// A public function frees a result that it has copied just if the result is new.
+// A public function frees what it allocated for a result that it has copied, and nothing else.
 // DEFINE: %{pass} = '--buffer-results-to-out-params=modify-public-functions hoist-dynamic-allocs'
 // RUN: tenure-opt %s %{pass} --verify-diagnostics | FileCheck %s
 // RUN: tenure-opt %s %{pass} | tenure check --strict -
@@ -8,19 +8,25 @@
 
 !m = memref<i64>
 
-// CHECK-LABEL: @choose(%keep: i1, %given: !m, %out: !m) {
-// CHECK:      scf.if %is_new {
-// CHECK-NEXT: memref.dealloc %r
-func.func @choose(%keep: i1, %given: !m) -> !m {
-  %r = scf.if %keep -> !m {
-    scf.yield %given : !m
-  } else {
-    %five = arith.constant 5 : i64
-    %new = memref.alloc() : !m
-    memref.store %five, %new[] : !m
-    scf.yield %new : !m
-  }
+// CHECK-LABEL: @select(%keep: i1, %given: !m, %out: !m) {
+// CHECK:      memref.copy %r, %out
+// CHECK-NEXT: memref.dealloc %new
+func.func @select(%keep: i1, %given: !m) -> !m {
+  %new = memref.alloc() : !m
+  %five = arith.constant 5 : i64
+  memref.store %five, %new[] : !m
+  %r = arith.select %keep, %given, %new : !m
   return %r : !m
+}
+
+// CHECK-LABEL: @part(
+// CHECK:      %[[BASE:[a-z_0-9]*]]{{.*}} = memref.extract_strided_metadata %half
+// CHECK-NEXT: memref.dealloc %[[BASE]]
+func.func @part() -> memref<2xi64> {
+  %all = memref.alloc() : memref<4xi64>
+  %half = memref.reinterpret_cast %all to offset: [0], sizes: [2], strides: [1]
+      : memref<4xi64> to memref<2xi64>
+  return %half : memref<2xi64>
 }
 
 func.func private @checked(%n: index) -> memref<?xi64> {
@@ -46,9 +52,9 @@ func.func @main() -> i64 {
   %three = arith.constant 3 : i64
   %given = memref.alloca() : !m
   memref.store %three, %given[] : !m
-  %a = call @choose(%true, %given) : (i1, !m) -> !m
+  %a = call @select(%true, %given) : (i1, !m) -> !m
   %x = memref.load %a[] : !m
-  %b = call @choose(%false, %given) : (i1, !m) -> !m
+  %b = call @select(%false, %given) : (i1, !m) -> !m
   %y = memref.load %b[] : !m
   %r = arith.subi %y, %x : i64
   return %r : i64

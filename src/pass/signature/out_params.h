@@ -32,8 +32,8 @@ typedef struct {
 typedef struct {
     OpId op;
     Allocators owner; /* the one to free it with once it is copied, or none */
-    ValueIds lenders; /* the arguments that it may be instead, in which case it is not freed */
-    bool may_be_view; /* so its base is what is freed */
+    ValueIds named;   /* the allocations to free in its place */
+    bool may_be_view; /* so the free takes its base */
     bool may_hoist;   /* if an allocation makes it, the out-parameter can take that one's place */
     OpIds frees;      /* of that allocation, on other paths; only its first exit lists them */
 } Exit;
@@ -80,10 +80,10 @@ void tn_study_results(Conversion *c, Body *body, uint32_t function);
 
 /* owners.c */
 
-/* Lists the arguments that the root may be. False if it may be some other buffer that is not the
- * function's to free. */
-bool tn_find_lenders(Arena *arena, const Body *body, uint32_t returned, ValueIds *lenders);
-void tn_free_unless_lent(Builder b, Allocator allocator, ValueId buffer, const Exit *exit);
+/* Fills in the exit's `named`. False unless each new buffer that the returned root may be is
+ * allocated in the entry block, and is still there to be freed. */
+bool tn_find_named_frees(Arena *arena, const Body *body, uint32_t returned, Exit *exit);
+void tn_free_at_exit(Unit *u, Allocator allocator, const Exit *exit, uint32_t result);
 
 /* views.c */
 

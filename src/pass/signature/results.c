@@ -79,7 +79,7 @@ static void free_for_unseen_callers(const Study *s, Exit *exit, uint32_t result)
     if (!custody->allocators && !custody->source && !(custody->flags & CUSTODY_PROGRAMS))
         return;
     if (!s->has_twin[result] && !(custody->flags & CUSTODY_PROGRAMS) &&
-        tn_find_lenders(s->arena, body, root, &exit->lenders))
+        tn_find_named_frees(s->arena, body, root, exit))
         exit->owner = owner_if_new(body, root, s->params[result].type);
     if (!exit->owner)
         keep_signature(s->signature, "it cannot tell whether to free a result");

@@ -129,12 +129,10 @@ static uint32_t fill(Conversion *c, const Function *code, OutParam *param, uint3
 
 static void free_copied(const Conversion *c, Unit *u, const OutParam *param, uint32_t result)
 {
-    VEC_EACH(const Exit, exit, param->exits) {
-        Builder b = {u, cursor_before(u, exit->op), exit->op};
+    VEC_EACH(const Exit, exit, param->exits)
         if (exit->owner)
-            tn_free_unless_lent(b, tn_allocator_in(&c->conventions, exit->owner, param->type),
-                                op_operand(u, exit->op, result), exit);
-    }
+            tn_free_at_exit(u, tn_allocator_in(&c->conventions, exit->owner, param->type), exit,
+                            result);
 }
 
 static const Attr *marked_as_result(Arena *arena, Context *ctx, const Attr *dict)
