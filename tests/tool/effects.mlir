@@ -16,7 +16,7 @@ func.func private @unknown()
 // CHECK-NEXT: {{^}}  [[@LINE+9]]:8 memref.get_global: no effects; speculatable
 // CHECK-NEXT: memref.alloc: allocates %own on heap
 // CHECK-NEXT: memref.copy: reads %in whole; writes %own whole
-// CHECK-NEXT: scf.if: whatever its regions do; speculatable
+// CHECK-NEXT: scf.if: whatever its regions do{{$}}
 // CHECK-NEXT: {{^}}    {{.*}} memref.copy: reads %own whole; writes %g whole
 // CHECK: my.add_user: db.insert anything on users stage 1 with row
 // JSON-SAME: "op":"func.func","symbol":"@f",{{[^[]*}}"function":true,"effects":[{"verb":"reads","family":null,"target":"%in"
