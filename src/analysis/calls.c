@@ -153,9 +153,8 @@ bool tn_function_is_exposed(const Function *function)
 
 bool tn_function_is_internal(const Function *function)
 {
-    const Attr *linkage = tn_op_attr_named(function->unit, function->op, "llvm.linkage");
+    const Attr *linkage = tn_op_attr_named(function->unit, function->op, LINKAGE_ATTR);
     bool is_local = attr_is(linkage, ATTR_OPAQUE) &&
                     (strstr(linkage->text.at, "internal") || strstr(linkage->text.at, "private"));
-    return !tn_function_is_exposed(function) &&
-           (is_local || tn_op_attr_named(function->unit, function->op, INTERNAL_ATTR));
+    return !tn_function_is_exposed(function) && is_local;
 }

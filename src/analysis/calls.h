@@ -41,8 +41,7 @@ bool tn_component_is_recursive(const CallGraph *calls, IndexList component);
 
 bool tn_has_c_interface(const Function *function);
 
-/* Marks a private function that no other file links to, such as one that Tenure has added. */
-#define INTERNAL_ATTR "tenure.internal"
+#define LINKAGE_ATTR "llvm.linkage"
 
 /* Whether it is private, and no symbol of it reaches the linker for another file's use. Any other
  * private function is lowered to an external symbol. */

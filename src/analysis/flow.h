@@ -136,6 +136,10 @@ bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used);
 /* Whether new ops can be put at this time. */
 bool tn_flow_has_room(const Flow *flow, uint32_t time);
 
+/* Whether the node's region cannot be lowered once it holds control flow. That is so for a parallel
+ * body that has none yet, since lowering it for OpenMP puts it in a stack scope. */
+bool tn_flow_is_straight(const Flow *flow, uint32_t node);
+
 /* Whether the operand goes along an edge, to a parameter. */
 bool tn_flow_passes(const Flow *flow, OpId op, uint32_t operand);
 

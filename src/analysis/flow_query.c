@@ -43,6 +43,17 @@ bool tn_flow_has_room(const Flow *flow, uint32_t time)
     return run->kind != NODE_JUNCTION && !(run->closed && time == run->end);
 }
 
+bool tn_flow_is_straight(const Flow *flow, uint32_t node)
+{
+    const Unit *u = flow->unit;
+    const Node *run = node_at(flow, node);
+    const RegionDef *region = tn_region_def(u, run->scope->region);
+    bool is_flat = run->kind == NODE_BLOCK && SAME(run->last, block_at(u, run->block)->last) &&
+                   !region_has_many_blocks(u, run->scope->region);
+    return region &&
+           (region->flags & REGION_STRAIGHT || (region->flags & REGION_PARALLEL && is_flat));
+}
+
 bool tn_flow_passes(const Flow *flow, OpId op, uint32_t operand)
 {
     uint32_t index = node_of_time(flow, flow->op_times[op.index]);

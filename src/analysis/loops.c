@@ -25,6 +25,18 @@ int64_t tn_trip_count(const Unit *u, OpId op)
     return call->hook && call->hook->trips ? call->hook->trips(u, op, call) : DYNAMIC;
 }
 
+bool tn_region_runs_once(const Unit *u, OpId op, uint32_t place)
+{
+    const OpDef *def = op_def(u, op);
+    const Call *picks = &def->folding.picks;
+    if (tn_def_is_loop(def))
+        return op_region_count(u, op) == 1 && tn_trip_count(u, op) == 1;
+    if (picks->hook && picks->hook->pick)
+        return picks->hook->pick(u, op, picks) == place;
+    int64_t condition = tn_value_number(u, tn_op_group_value(u, op, def->entry_condition));
+    return condition != DYNAMIC && place == !condition;
+}
+
 LoopBounds tn_loop_bounds(const Unit *u, OpId op)
 {
     const Call *call = &op_def(u, op)->trips;

@@ -14,6 +14,9 @@ bool tn_def_ends_its_slots(const OpDef *def);
 /* How many times the body of a loop runs, or DYNAMIC. */
 int64_t tn_trip_count(const Unit *u, OpId op);
 
+/* Whether this region of the op is known to run exactly once. */
+bool tn_region_runs_once(const Unit *u, OpId op, uint32_t place);
+
 /* What decides whether the loop takes a trip, if its definition says. */
 LoopBounds tn_loop_bounds(const Unit *u, OpId op);
 

@@ -255,7 +255,23 @@ Summaries *tn_summaries_build(Arena *arena, const Module *module)
         else if (list_of(&calls->graph.predecessors, members.at[0]).count)
             summaries->by_function[members.at[0]] = tn_function_summary(summaries, members.at[0]);
     }
+    for (uint32_t i = 0; i < calls->functions.count; i++)
+        summaries->calls_unseen |=
+            !summaries->by_function[i] && list_of(&calls->graph.predecessors, i).count;
     return summaries;
+}
+
+/* MLIR frees a buffer in the last block that uses it, and keeps every call. So a call that does
+ * nothing may still be what lets unseen code use the buffer for that long. */
+static bool may_prolong_exposure(const Unit *u, OpId call)
+{
+    for (uint32_t i = 0; i < op_operand_count(u, call); i++) {
+        BlockId home = value_block(u, op_operand(u, call, i));
+        if (type_is_buffer(op_operand_type(u, call, i)) && !SAME(home, op_at(u, call)->block) &&
+            region_has_many_blocks(u, block_at(u, home)->region))
+            return true;
+    }
+    return false;
 }
 
 bool tn_op_is_dispensable(Summaries *summaries, const Unit *u, OpId op)
@@ -264,7 +280,8 @@ bool tn_op_is_dispensable(Summaries *summaries, const Unit *u, OpId op)
     if (def_does_nothing(def))
         return !(def->traits & TRAIT_SYMBOL);
     const Summary *callee = tn_call_summary(summaries, u, op);
-    if (def->traits & TRAIT_SYMBOL || (callee && callee->may_not_return))
+    if (def->traits & TRAIT_SYMBOL || (callee && callee->may_not_return) ||
+        (callee && summaries->calls_unseen && may_prolong_exposure(u, op)))
         return false;
     Touches touches = tn_op_touches(summaries, u, op);
     VEC_EACH(const Touch, touch, touches)

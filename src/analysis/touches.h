@@ -60,6 +60,7 @@ typedef struct Summaries {
     CallGraph calls;
     const Summary **by_function; /* NULL where nothing is known */
     const Registry *registry;
+    bool calls_unseen;   /* some function that the module calls has no summary */
     Instances instances; /* for the op at hand */
     Touches touches;
 } Summaries;

@@ -33,5 +33,6 @@ void tn_make_internal(Unit *u, OpId function, const Attr *name)
     tn_op_set_named_attr(u, function, text_of("sym_visibility"),
                          tn_string_attr(u->ctx, text_of("private")));
     tn_op_set_named_attr(u, function, text_of(C_INTERFACE_ATTR), NULL);
-    tn_op_set_named_attr(u, function, text_of(INTERNAL_ATTR), tn_unit_attr(u->ctx));
+    tn_op_set_named_attr(u, function, text_of(LINKAGE_ATTR),
+                         tn_opaque_attr(u->ctx, text_of("#llvm.linkage<internal>")));
 }

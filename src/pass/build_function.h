@@ -8,7 +8,8 @@
  * before its return. */
 Builder tn_build_internal_function(Builder *b, const Attr *name, Types inputs);
 
-/* Makes a function private under this name, and marks it as one that no other file links to. */
+/* Makes a function private under this name, with a linkage that keeps it from clashing with another
+ * file's. */
 void tn_make_internal(Unit *u, OpId function, const Attr *name);
 
 #endif

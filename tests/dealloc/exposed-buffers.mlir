@@ -187,3 +187,21 @@ func.func @handed_back_through_memory(%cell: memref<!m>) -> i64 {
   %x = memref.load %back[] : !m
   return %x : i64
 }
+
+// MLIR inlines these regions before it places its frees.
+// CHECK-LABEL: @regions_that_run_once
+// CHECK-NEXT:  %a = memref.alloc
+// CHECK-NOT:   memref.dealloc
+// CHECK:       call @wait
+// CHECK-NEXT:  memref.dealloc %a
+func.func @regions_that_run_once() {
+  affine.for %i = 0 to 1 {
+    scf.execute_region {
+      %a = memref.alloc() : !m
+      func.call @submit(%a) : (!m) -> ()
+      scf.yield
+    }
+  }
+  call @wait() : () -> ()
+  return
+}

@@ -3,7 +3,7 @@
 // RUN: %run-checked %s
 
 !half = memref<2xi64, strided<[1], offset: ?>>
-func.func private @second_half(%m: memref<4xi64>) -> !half attributes {tenure.internal} {
+func.func private @second_half(%m: memref<4xi64>) -> !half attributes {llvm.linkage = #llvm.linkage<internal>} {
   %c2 = arith.constant 2 : index
   %view = memref.subview %m[%c2] [2] [1] : memref<4xi64> to !half
   return %view : !half

@@ -20,7 +20,6 @@ ATTRIBUTES = {
     "llvm.emit_c_interface",
     "llvm.linkage",
     "llvm.nocapture",
-    "tenure.internal",
 }
 
 COMMENT_OR_INCLUDE = re.compile(r"/\*.*?\*/|^#include[^\n]*", re.DOTALL | re.MULTILINE)

@@ -74,6 +74,10 @@ typedef struct {
     Custody *custody;
     VEC(InputFree) frees;
     OpIds returns; /* that can run */
+
+    /* From an exposed root to the node after the outermost op that runs it once, and after which
+     * it may still be needed. MLIR inlines such ops before it places frees. */
+    Arcs outlasting;
 } Body;
 
 /* uses.c: fills in the uses, the frees and the returns, and marks what is captured or freed there.
@@ -91,6 +95,9 @@ void tn_body_hold_exposed(Body *body);
 Body *tn_body_study(Arena *arena, Conventions *conventions, uint32_t function);
 Body *tn_region_study(Arena *arena, Conventions *conventions, Unit *u, RegionId region);
 void tn_body_capture(Body *body, uint32_t root, OpId captor, Keeper keeper);
+
+/* outlasting.c: lets those buffers live on. True if the IR changed. */
+bool tn_release_outlasting(Body *body);
 
 /* warnings.c */
 void tn_body_warn(Body *body);
@@ -115,10 +122,11 @@ static inline const Convention *body_callee(const Body *body, OpId call)
     return tn_callee_convention(body->conventions, body->unit, call);
 }
 
+#define MANUAL_ATTR "bufferization.manual_deallocation"
+
 static inline bool is_manual(const Unit *u, OpId op)
 {
-    return op_extra(u, op)->discardable &&
-           tn_op_attr_named(u, op, "bufferization.manual_deallocation");
+    return op_extra(u, op)->discardable && tn_op_attr_named(u, op, MANUAL_ATTR);
 }
 
 #endif

@@ -55,19 +55,13 @@ static void start_convention(Arena *arena, Convention *convention, const Functio
     convention->results = ARENA_ARRAY(arena, ResultSummary, convention->result_count);
 }
 
-static bool is_tenures_own(const Function *function)
-{
-    return tn_function_is_internal(function) &&
-           tn_op_attr_named(function->unit, function->op, INTERNAL_ATTR);
-}
-
 static void decide_on_inference(Conventions *all, uint32_t index, Signatures signatures)
 {
     const Function *function = &all->calls.functions.at[index];
     Convention *convention = &all->by_function[index];
     if (!function->body || function->is_replaceable || function->address_taken ||
         function->type->kind != TYPE_FUNCTION || !returns_buffers(function->type) ||
-        (signatures == SIGNATURES_KEPT && !is_tenures_own(function)) || has_unknown_exit(function))
+        signatures == SIGNATURES_KEPT || has_unknown_exit(function))
         return;
     convention->is_linked = signatures == SIGNATURES_PRIVATE ? tn_function_is_exposed(function)
                                                              : !tn_function_is_internal(function);

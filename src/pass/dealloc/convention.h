@@ -97,11 +97,11 @@ typedef struct {
     } allocators; /* in the order in which one thread would meet them */
 } Conventions;
 
-/* Which functions may leave the ABI. Those that Tenure added earlier always may. */
+/* Which functions may leave the ABI. */
 typedef enum {
     SIGNATURES_WRAPPED, /* any that the module calls, behind a wrapper that keeps its name */
     SIGNATURES_PRIVATE, /* the same, but private functions need no wrapper */
-    SIGNATURES_KEPT,    /* no others */
+    SIGNATURES_KEPT,    /* none */
 } Signatures;
 
 /* Starts each function from the least that it could do. */

@@ -12,6 +12,7 @@
  * The last such op is found as a reaching definition is, in one sweep for all buffers. Each buffer
  * then costs its live range, and the depth of the regions in which it dies. */
 #include "analysis/liveness.h"
+#include "analysis/loops.h"
 #include "analysis/touches.h"
 #include "pass/dealloc/body.h"
 
@@ -175,6 +176,25 @@ static Lists find_uses_and_frees(Exposure *x)
     return tn_lists_forward(x->arena, body->roots->all.count, times);
 }
 
+/* The search costs the depth of the regions that run once around the root. */
+static void note_if_outlasting(const Exposure *x, uint32_t root)
+{
+    const Flow *flow = x->flow;
+    const Scope *scope = node_at(flow, root_node(x->body->roots, root))->scope;
+    uint32_t outermost = NO_NODE;
+    for (; scope->after != NO_NODE; scope = node_at(flow, scope->after)->scope) {
+        const Node *after = node_at(flow, scope->after);
+        if (after->meet == NO_NODE ||
+            !tn_region_runs_once(flow->unit, after->op,
+                                 region_at(flow->unit, scope->region)->place))
+            break;
+        if (after->start && x->quiet_since[x->deadlines[after->block.index]] > after->start)
+            outermost = scope->after;
+    }
+    if (outermost != NO_NODE)
+        VEC_PUSH(x->body->arena, x->body->outlasting, (Arc){root, outermost});
+}
+
 static void hold(const Exposure *x, Liveness *live, uint32_t root, IndexList uses)
 {
     uint32_t defined = root_at(x->body->roots, root)->time;
@@ -184,6 +204,9 @@ static void hold(const Exposure *x, Liveness *live, uint32_t root, IndexList use
         if (needed > defined)
             tn_body_use_at(x->body, root, needed);
     }
+    const Custody *custody = &x->body->custody[root];
+    if (custody->source && !(custody->flags & (CUSTODY_LEFT | CUSTODY_ENDED | CUSTODY_LEAVES)))
+        note_if_outlasting(x, root);
 }
 
 void tn_body_hold_exposed(Body *body)

@@ -34,12 +34,6 @@ static Builder builder_for(const Ownership *o, Emitter *e, const PlannedFree *pl
     return (Builder){e->unit, cursor_before(e->unit, last), last};
 }
 
-static bool is_in_straight_region(const Flow *flow, uint32_t node)
-{
-    const RegionDef *region = tn_region_def(flow->unit, node_at(flow, node)->scope->region);
-    return region && region->flags & REGION_STRAIGHT;
-}
-
 static void call_guarded_free(const Ownership *o, Builder *b, const PlannedFree *planned,
                               ValueId flag)
 {
@@ -66,7 +60,7 @@ void tn_emit_frees(const Ownership *o, Emitter *e)
             b = builder_for(o, e, planned);
         if (!joins_previous && !is_sure) {
             ValueId flag = tn_emitted(e, planned->condition, node);
-            if (is_in_straight_region(o->body->flow, node)) {
+            if (tn_flow_is_straight(o->body->flow, node)) {
                 call_guarded_free(o, &b, planned, flag);
                 continue;
             }

@@ -59,7 +59,8 @@ static void deallocate_function(const PassRun *run, Conventions *all, uint32_t f
     Arena *arena = tn_scratch_open(u->ctx);
     tn_add_call_flags(all, function);
     Body *body = tn_body_study(arena, all, function);
-    if (tn_body_remove_frees(body)) {
+    bool has_moved = tn_release_outlasting(body);
+    if (tn_body_remove_frees(body) || has_moved) {
         arena_reset(arena);
         body = tn_body_study(arena, all, function);
     }
@@ -73,7 +74,8 @@ static void deallocate_region(const PassRun *run, Conventions *all, Unit *u, Reg
 {
     Arena *arena = tn_scratch_open(u->ctx);
     Body *body = tn_region_study(arena, all, u, region);
-    if (tn_body_remove_frees(body)) {
+    bool has_moved = tn_release_outlasting(body);
+    if (tn_body_remove_frees(body) || has_moved) {
         arena_reset(arena);
         body = tn_region_study(arena, all, u, region);
     }

@@ -291,11 +291,7 @@ static void outlast_heirs(Body *body, uint32_t root)
 {
     const Flow *flow = body->flow;
     const Node *node = node_at(flow, root_node(body->roots, root));
-    if (node->scope->after == NO_NODE || !node->closed)
-        return;
-    const OpDef *def = op_def(body->unit, node_at(flow, node->scope->after)->op);
-    uint32_t place = region_at(body->unit, node->scope->region)->place;
-    if (def->entry && tn_op_region_def(def, place)->flags & REGION_STRAIGHT &&
+    if (node->closed && tn_flow_is_straight(flow, root_node(body->roots, root)) &&
         root_at(body->roots, root)->time < node->end)
         use_at(body, root, node->end - 1);
 }

@@ -217,7 +217,12 @@ static bool runs_once_in_its_frame(const Buffers *all, uint32_t time)
 /* A slot that may not have been made at all must not be made over and over, or be of any size. */
 static bool can_hold_slot(Buffers *all, uint32_t root, uint32_t anchor)
 {
-    return (!tn_allocation_may_fail(all, root) && runs_once_in_its_frame(all, anchor)) ||
+    enum { LARGEST_IN_EVERY_FRAME = 1024 };
+    bool may_pile_up =
+        all->frame->may_be_reentered &&
+        tn_allocation_size(all->unit, buffer_value(all, root)) > LARGEST_IN_EVERY_FRAME;
+    return (!tn_allocation_may_fail(all, root) && !may_pile_up &&
+            runs_once_in_its_frame(all, anchor)) ||
            tn_must_reach(tn_buffers_must_execute(all), anchor, root_at(all->roots, root)->time);
 }
 

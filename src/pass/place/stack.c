@@ -87,6 +87,11 @@ static bool has_a_frame(Buffers *all, uint32_t root)
         return tn_buffer_stays(all, root, "it is in a region that may run in parallel");
     if (opaque == NO_NODE && !op_has_trait(all->unit->parent, all->unit->owner, TRAIT_STACK_SCOPE))
         return tn_buffer_stays(all, root, "its function is no stack scope");
+    /* With no free to end it, unseen code may go on using each trip's buffer. */
+    uint32_t flags = all->body->custody[root].flags;
+    if (flags & CUSTODY_EXPOSED && !(flags & CUSTODY_ENDED) &&
+        (buffer_nest(all, root)->loop != NO_NODE || all->nesting.is_irreducible))
+        return tn_buffer_stays(all, root, "unseen code may still use it on the next trip");
     return !tn_outlives_its_trip(all, root) ||
            tn_buffer_stays(all, root, "the next trip may still use it");
 }
