@@ -142,3 +142,33 @@ func.func @f(%n: index, %a: memref<4xf32>, %near: memref<4xf32, 1>, %tag: memref
   memref.dma_wait %tag[%c0], %n : memref<1xi32>
   return
 }
+
+// -----
+
+// verdict: unproved free-during-task
+func.func @f(%n: index, %near: memref<4xf32, 1>) {
+  %c0 = arith.constant 0 : index
+  %tag = memref.alloca() : memref<1xi32>
+  scf.forall (%i) in (%n) {
+    %a = memref.alloc() : memref<4xf32>
+    memref.dma_start %a[%c0], %near[%c0], %n, %tag[%c0] : memref<4xf32>, memref<4xf32, 1>, memref<1xi32>
+    memref.dma_wait %tag[%c0], %n : memref<1xi32>
+    memref.dealloc %a : memref<4xf32>
+  }
+  return
+}
+
+// -----
+
+// verdict: proved
+func.func @f(%n: index, %near: memref<4xf32, 1>) {
+  %c0 = arith.constant 0 : index
+  scf.forall (%i) in (%n) {
+    %tag = memref.alloca() : memref<1xi32>
+    %a = memref.alloc() : memref<4xf32>
+    memref.dma_start %a[%c0], %near[%c0], %n, %tag[%c0] : memref<4xf32>, memref<4xf32, 1>, memref<1xi32>
+    memref.dma_wait %tag[%c0], %n : memref<1xi32>
+    memref.dealloc %a : memref<4xf32>
+  }
+  return
+}

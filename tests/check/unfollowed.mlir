@@ -237,3 +237,39 @@ llvm.func @f(%n: i64) -> i64 {
   %x = llvm.load %p : !llvm.ptr -> i64
   llvm.return %x : i64
 }
+
+// -----
+
+// verdict: unproved unfollowed
+func.func @a() {
+  %t = bufferization.alloc_tensor() : tensor<4xf32>
+  bufferization.dealloc_tensor %t : tensor<4xf32>
+  bufferization.dealloc_tensor %t : tensor<4xf32>
+  return
+}
+
+// -----
+
+// verdict: unproved unfollowed
+func.func @a(%d: i32) {
+  %p = "omp.target_allocmem"(%d) <{in_type = i64, operandSegmentSizes = array<i32: 1,0,0>}> : (i32) -> i64
+  omp.target_freemem %d, %p : i32, i64
+  omp.target_freemem %d, %p : i32, i64
+  return
+}
+
+// -----
+
+// verdict: unproved unfollowed
+func.func @f(%t: !async.token) {
+  async.runtime.drop_ref %t {count = 1 : i64} : !async.token
+  return
+}
+
+// -----
+
+// verdict: unproved unfollowed
+func.func @f(%h: !gpu.sparse.spmat_handle) {
+  gpu.destroy_sp_mat %h
+  return
+}

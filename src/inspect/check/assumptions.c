@@ -21,6 +21,8 @@ static const struct {
                            "ops with no declared effects allocate and free nothing"},
     [ASSUME_AWAITED] = {"awaited-work", "work that an op leaves running has ended by the last op "
                                         "before a free that may wait for it"},
+    [ASSUME_PRIVATE] = {"private-function",
+                        "only the module calls private functions that may break the ABI"},
 };
 
 /* A name may hold any bytes. Quotes and escapes, as MLIR writes them, keep it to one line of ASCII
@@ -122,6 +124,29 @@ static bool may_pass_pointers(const Type *type)
     return type->kind != TYPE_FUNCTION;
 }
 
+/* A tracked result may be an argument on some path. */
+static bool may_break_abi(const Contract *contract)
+{
+    bool breaks = contract->breaks_abi || contract->may_free_arguments;
+    for (uint32_t i = 0; i < contract->argument_count; i++)
+        breaks |= contract->arguments[i].passing == PASSED_FREED;
+    for (uint32_t i = 0; i < contract->result_count; i++)
+        breaks |= contract->results[i].returning == RETURNS_TRACKED;
+    return breaks;
+}
+
+/* MLIR lowers a private function to a symbol that code elsewhere can link to. */
+static void assume_of_callers(Checker *checker, uint32_t index)
+{
+    const Function *function = &checker->calls.functions.at[index];
+    if (!function->body || function->is_replaceable || tn_function_is_exposed(function) ||
+        tn_function_is_internal(function) || !may_break_abi(&checker->contracts[index]))
+        return;
+    const Attr *name = tn_symbol_name(function->unit, function->op);
+    if (name)
+        assume(checker, ASSUME_PRIVATE, "@", name->text);
+}
+
 void tn_list_assumptions(Checker *checker, const Module *module)
 {
     VEC_EACH(Unit *const, unit, module->units) {
@@ -131,4 +156,6 @@ void tn_list_assumptions(Checker *checker, const Module *module)
     VEC_EACH(const Function, function, checker->calls.functions)
         if (function->address_taken && may_pass_pointers(function->type))
             assume_of_function(checker, function);
+    for (uint32_t i = 0; i < checker->calls.functions.count; i++)
+        assume_of_callers(checker, i);
 }

@@ -74,6 +74,7 @@ static bool needs_inquiry(Checker *checker, const Unit *body)
 static bool follow_buffers(Inquiry *q)
 {
     tn_follow_marks(q);
+    tn_doubt_descriptors(q);
     tn_find_events(q);
     if (q->events_left < 0)
         return false;

@@ -52,6 +52,7 @@ typedef enum {
     ASSUME_DESCRIBED,
     ASSUME_UNDECLARED,
     ASSUME_AWAITED,
+    ASSUME_PRIVATE,
     ASSUMPTION_COUNT,
 } AssumptionKind;
 

@@ -194,6 +194,7 @@ void tn_follow_addresses(Inquiry *q);
 
 /* marks.c */
 void tn_follow_marks(Inquiry *q);
+void tn_doubt_descriptors(Inquiry *q);
 bool tn_restore_may_end(const Inquiry *q, uint32_t root);
 
 /* escapes.c: completes `keepers` and `exposers`, and puts them in the contract's terms. */

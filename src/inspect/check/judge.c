@@ -245,9 +245,6 @@ static void write_contract(Judge *j)
     checker->contract_room += (int64_t)CONTRACT_ROOM_FOR_EACH_TIME * m->flow->moments.count;
     contract->has_relation = true;
     contract->relation = save(m, j->exits);
-    Bdd freed_here = but_not(m, now(m, STATE_FREED), now(m, STATE_WAS_FREED));
-    contract->may_free_arguments =
-        both(m, j->exits, both(m, now(m, STATE_GIVEN), freed_here)) != BDD_FALSE;
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
         for (int is_sure = 0; is_sure < 2; is_sure++) {
             Bdd states = j->hazards[fault][is_sure];
@@ -290,6 +287,9 @@ bool tn_judge_tracked_buffers(Inquiry *q)
     q->contract->is_doubtful = q->is_called && tn_has_doubtful_decisions(conditions_of(&j));
     for (uint32_t i = 0; i < m->flow->tree.reached_count && !bdds_are_spent(m->sets); i++)
         judge_node(&j, m->flow->tree.order[i]);
+    Bdd freed_here = but_not(m, now(m, STATE_FREED), now(m, STATE_WAS_FREED));
+    q->contract->may_free_arguments =
+        both(m, j.exits, both(m, now(m, STATE_GIVEN), freed_here)) != BDD_FALSE;
     if (q->is_called && !bdds_are_spent(m->sets))
         write_contract(&j);
     return !bdds_are_spent(m->sets);

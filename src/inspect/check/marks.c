@@ -2,6 +2,8 @@
  * through merges and choices. In the model each is a truth value: whether the focus was born before
  * it. */
 #include "analysis/effects.h"
+#include "analysis/loops.h"
+#include "analysis/stack_use.h"
 #include "inspect/check/model.h"
 
 static bool is_saved(const Unit *u, ValueId value)
@@ -102,6 +104,60 @@ void tn_follow_marks(Inquiry *q)
 bool tn_restore_may_end(const Inquiry *q, uint32_t root)
 {
     return q->marks && (root_node(q->roots, root) || root_at(q->roots, root)->time > q->first_save);
+}
+
+static bool is_unranked(const Type *type)
+{
+    return type_is_memref(type) && !type_is_ranked(type);
+}
+
+static bool is_in_stack_scope(const Unit *u, OpId op)
+{
+    while (EXISTS(op = region_at(u, op_region_around(u, op))->op))
+        if (tn_def_ends_its_slots(op_def(u, op)))
+            return true;
+    return false;
+}
+
+/* A return, and an op that is lowered to the stack, make a copy of the descriptor. */
+static bool passes_descriptor_on(const Unit *u, OpId op, uint32_t operand)
+{
+    bool passes = op_may_end_block(u, op) ? !ref_exists(op_def(u, op)->returns)
+                                          : op_region_count(u, op) || tn_op_captures(u, op, operand);
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        passes |= is_unranked(op_result_type(u, op, i)) && !tn_op_lowers_to_stack(u, op);
+    return passes;
+}
+
+/* `since` is the time from which control has come straight to the op, past no restore. */
+static bool may_outlive_descriptor(const Inquiry *q, OpId op, uint32_t operand, uint32_t since)
+{
+    const Unit *u = q->unit;
+    ValueId value = op_operand(u, op, operand);
+    OpId maker = value_defining_op(u, value);
+    if (!is_unranked(value_type(u, value)) || !EXISTS(maker) || !tn_op_lowers_to_stack(u, maker))
+        return false;
+    uint32_t made = tn_flow_time_of(q->flow, value);
+    bool may_be_restored = q->marks && (node_of_time(q->flow, made) || made > q->first_save);
+    return passes_descriptor_on(u, op, operand) ? may_be_restored || is_in_stack_scope(u, maker)
+                                                : may_be_restored && made < since;
+}
+
+/* An unranked memref points to a descriptor on the stack, which the model does not follow. One that
+ * may end early is proved only if it is used at once, and goes by no other name. */
+void tn_doubt_descriptors(Inquiry *q)
+{
+    uint32_t since = 0;
+    for (uint32_t time = 1; time < q->flow->moments.count && !q->is_silent; time++) {
+        OpId op = q->flow->moments.at[time].op;
+        if (EXISTS(mark_at(q, time)) || node_at(q->flow, node_of_time(q->flow, time))->start == time)
+            since = time;
+        for (uint32_t i = 0; EXISTS(op) && i < op_operand_count(q->unit, op); i++)
+            if (may_outlive_descriptor(q, op, i, since))
+                tn_add_plain_doubt(q->checker, DOUBT_UNFOLLOWED, (OpRef){q->unit, op},
+                                   "an unranked memref's descriptor is on the stack, and may be "
+                                   "used after its scope or a restore has ended it");
+    }
 }
 
 void tn_model_save(Model *m, OpId op)

@@ -174,6 +174,26 @@ static const bool *find_waits_that_leave_some(Model *m, Tags tags, uint32_t chan
     return c.leaves_some;
 }
 
+/* The nearest op around this one that may run it many times at once, or none. */
+static OpId parallel_op_around(const Unit *u, OpId op)
+{
+    while (EXISTS(op = region_at(u, op_region_around(u, op))->op))
+        VEC_EACH(const RegionDef, region, op_def(u, op)->regions)
+            if (region->flags & REGION_PARALLEL)
+                return op;
+    return op;
+}
+
+/* A wait may end another iteration's transfer, unless each iteration allocates its own tag. */
+static bool is_shared_by_iterations(const Inquiry *q, const Tag *tag)
+{
+    const Unit *u = q->unit;
+    OpId loop = parallel_op_around(u, q->flow->moments.at[tag->time].op);
+    const Root *root = root_at(q->roots, root_of(q->roots, tag->buffer));
+    OpId maker = root->kind == ROOT_ALLOCATION ? value_defining_op(u, root->value) : (OpId){0};
+    return EXISTS(loop) && !(EXISTS(maker) && SAME(parallel_op_around(u, maker), loop));
+}
+
 /* A wait in a region that may run at another time ends no transfer from outside that region. */
 static Bdd *transfers_of(Model *m, IndexMap *sets, const Tag *tag)
 {
@@ -201,7 +221,7 @@ void tn_find_transfer_endings(Model *m)
         OpId op = m->flow->moments.at[tag->time].op;
         if (signals(m->unit, op) || is_call(m->unit, op))
             continue;
-        if (leaves_some[tag->time])
+        if (leaves_some[tag->time] || is_shared_by_iterations(q, tag))
             m->vague_tasks = either(m, m->vague_tasks, *transfers_of(m, &sets, tag));
         else
             m->transfers_ending[tag->time] = *transfers_of(m, &sets, tag);

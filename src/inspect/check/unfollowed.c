@@ -145,9 +145,45 @@ static bool may_hide_allocation(const Unit *u, OpId op)
     return false;
 }
 
+/* A merge or a choice of the marks' type may be a mark too. */
+static bool may_be_mark(const Unit *u, ValueId value, const Type *mark_type)
+{
+    OpId op = value_defining_op(u, value);
+    if (value_type(u, value) != mark_type)
+        return false;
+    if (!EXISTS(op))
+        return value_at(u, value)->owner != op_entry_block(u->parent, u->owner, 0).index;
+    const Alias *alias = tn_alias_of_result(u, op, value_at(u, value)->place);
+    return op_has_trait(u, op, TRAIT_STACK_SAVE) || op_region_count(u, op) ||
+           (alias && alias->kind == ALIAS_CHOICE);
+}
+
+/* An intrinsic is known by its name, as an external function is. */
+static bool may_hide_restore(const Unit *u, OpId op, const Type *mark_type)
+{
+    if (!tn_is_undeclared_action(u, op))
+        return false;
+    for (uint32_t i = 0; mark_type && i < op_operand_count(u, op); i++)
+        if (may_be_mark(u, op_operand(u, op, i), mark_type))
+            return true;
+    const Attr *intrinsic = tn_op_attr_named(u, op, "intrin");
+    return attr_is(intrinsic, ATTR_STRING) &&
+           text_starts_with(intrinsic->text, text_of("llvm.stackrestore"));
+}
+
+/* NULL if the unit saves no mark. */
+static const Type *find_mark_type(const Unit *u)
+{
+    FOR_EACH_OP_IN_UNIT(op, u)
+        if (EXISTS(u->owner) && op_has_trait(u, op, TRAIT_STACK_SAVE))
+            return op_result_type(u, op, 0);
+    return NULL;
+}
+
 static void sweep_unit(Checker *checker, const Unit *u, const bool *is_allocator)
 {
     Instances effects = {0};
+    const Type *mark_type = find_mark_type(u);
     FOR_EACH_OP_IN_UNIT(op, u) {
         uint32_t callee =
             ref_exists(op_def(u, op)->callee) ? tn_callee(&checker->calls, u, op) : NO_NODE;
@@ -157,6 +193,8 @@ static void sweep_unit(Checker *checker, const Unit *u, const bool *is_allocator
         else if (may_hide_allocation(u, op))
             message =
                 "this op has no declared effects, so a buffer that it returns may need a free";
+        else if (may_hide_restore(u, op, mark_type))
+            message = "this op has no declared effects, and may restore the stack";
         if (message)
             tn_add_plain_doubt(checker, DOUBT_UNFOLLOWED, (OpRef){u, op}, message);
     }
