@@ -122,8 +122,9 @@ static bool is_in_stack_scope(const Unit *u, OpId op)
 /* A return, and an op that is lowered to the stack, make a copy of the descriptor. */
 static bool passes_descriptor_on(const Unit *u, OpId op, uint32_t operand)
 {
-    bool passes = op_may_end_block(u, op) ? !ref_exists(op_def(u, op)->returns)
-                                          : op_region_count(u, op) || tn_op_captures(u, op, operand);
+    bool passes = op_may_end_block(u, op)
+                      ? !ref_exists(op_def(u, op)->returns)
+                      : op_region_count(u, op) || tn_op_captures(u, op, operand);
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
         passes |= is_unranked(op_result_type(u, op, i)) && !tn_op_lowers_to_stack(u, op);
     return passes;
@@ -150,7 +151,8 @@ void tn_doubt_descriptors(Inquiry *q)
     uint32_t since = 0;
     for (uint32_t time = 1; time < q->flow->moments.count && !q->is_silent; time++) {
         OpId op = q->flow->moments.at[time].op;
-        if (EXISTS(mark_at(q, time)) || node_at(q->flow, node_of_time(q->flow, time))->start == time)
+        if (EXISTS(mark_at(q, time)) ||
+            node_at(q->flow, node_of_time(q->flow, time))->start == time)
             since = time;
         for (uint32_t i = 0; EXISTS(op) && i < op_operand_count(q->unit, op); i++)
             if (may_outlive_descriptor(q, op, i, since))
