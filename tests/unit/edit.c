@@ -2,6 +2,7 @@
 /* Use lists and the order of ops must be right after every edit. */
 #include "fixture.h"
 
+#include "ir/clone.h"
 #include "ir/verify.h"
 #include "text/printer.h"
 
@@ -138,6 +139,27 @@ static void erasing_an_op_drops_the_uses_inside_it(void **state)
     assert_true(tn_verify(b.f->ctx, b.module, tn_spell));
 }
 
+static void a_clone_uses_what_the_map_gives(void **state)
+{
+    Bench b = open_function(*state, "func.func @f(%c: i1, %d: i1) {\n"
+                                    "  scf.if %c { %e = arith.xori %c, %d : i1\n"
+                                    "              cf.assert %e, \"no\" }\n"
+                                    "  return\n"
+                                    "}");
+    ValueId c = block_argument(b.u, b.block, 0), d = block_argument(b.u, b.block, 1);
+    OpId op = block_at(b.u, b.block)->first;
+    ValueId e = op_result(b.u, block_at(b.u, op_entry_block(b.u, op, 0))->first, 0);
+    ValueMap map = {.arena = &b.f->arena};
+    value_map_set(&map, c, d);
+    tn_op_insert(b.u, tn_op_clone(b.u, b.u, op, &map), cursor_after(b.u, op));
+    assert_int_equal(use_count(b.u, c), 2);
+    assert_int_equal(use_count(b.u, d), 4);
+    assert_false(SAME(value_map_get(&map, e), e));
+    assert_int_equal(use_count(b.u, value_map_get(&map, e)), 1);
+    check_uses(&b);
+    assert_true(tn_verify(b.f->ctx, b.module, tn_spell));
+}
+
 static void added_results_leave_the_old_ones_in_place(void **state)
 {
     Bench b = open_empty_function(*state);
@@ -178,6 +200,7 @@ int main(void)
         TEST(random_edits_keep_uses_and_order),
         TEST(order_survives_a_gap_running_out),
         TEST(erasing_an_op_drops_the_uses_inside_it),
+        TEST(a_clone_uses_what_the_map_gives),
         TEST(added_results_leave_the_old_ones_in_place),
         TEST(successors_take_new_operands),
     };
