@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(Tenure VERSION 0.1.0 LANGUAGES C DESCRIPTION "The memory middle end for MLIR")
 
-option(TENURE_TOOLS "Build tenure-opt and tenure, of which the second needs Jansson and libcsv" ON)
+option(TENURE_TOOLS "Build tenure-opt and tenure, of which the second needs libcsv" ON)
 option(TENURE_INSTALL "Add the rules that install and package Tenure" ${PROJECT_IS_TOP_LEVEL})
 option(TENURE_CHECKED "Keep assertions, and verify the IR after every pass" OFF)
 option(TENURE_SANITIZE "Build with ASan and UBSan" OFF)

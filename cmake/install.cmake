@@ -54,6 +54,8 @@ This package has tenure-opt, tenure, the C library and the manual.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  # A program that links the static library links Jansson too.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libjansson-dev)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")

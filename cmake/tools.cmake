@@ -12,12 +12,10 @@ add_executable(Tenure::tenure-opt ALIAS tenure-opt)
 target_link_libraries(tenure-opt PRIVATE tenure-tool-common tenure-objects)
 set(tools tenure-opt)
 
-find_path(JANSSON_INCLUDE_DIR jansson.h)
-find_library(JANSSON_LIBRARY jansson)
 find_path(CSV_INCLUDE_DIR csv.h)
 find_library(CSV_LIBRARY csv)
-if(NOT (JANSSON_INCLUDE_DIR AND JANSSON_LIBRARY AND CSV_INCLUDE_DIR AND CSV_LIBRARY))
-  set(problem "The `tenure` command needs Jansson and libcsv (libjansson-dev, libcsv-dev)")
+if(NOT (CSV_INCLUDE_DIR AND CSV_LIBRARY))
+  set(problem "The `tenure` command needs libcsv (libcsv-dev)")
   if(PROJECT_IS_TOP_LEVEL)
     message(FATAL_ERROR "${problem}. To build just the library, pass -DTENURE_TOOLS=OFF.")
   endif()
@@ -26,18 +24,9 @@ if(NOT (JANSSON_INCLUDE_DIR AND JANSSON_LIBRARY AND CSV_INCLUDE_DIR AND CSV_LIBR
   return()
 endif()
 
-file(GLOB page_files CONFIGURE_DEPENDS tools/tenure/page/*)
-add_custom_command(
-  OUTPUT page_files.c
-  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/tools/tenure/page" -DOUTPUT=page_files.c
-          -P "${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake"
-  DEPENDS ${page_files} cmake/embed_page.cmake
-  VERBATIM)
-
 file(GLOB command_sources CONFIGURE_DEPENDS tools/tenure/*.c tools/import/*.c)
-add_executable(tenure ${command_sources} page_files.c)
+add_executable(tenure ${command_sources})
 add_executable(Tenure::tenure ALIAS tenure)
 target_include_directories(tenure SYSTEM PRIVATE "${JANSSON_INCLUDE_DIR}" "${CSV_INCLUDE_DIR}")
-target_link_libraries(tenure PRIVATE
-  tenure-tool-common tenure-objects "${JANSSON_LIBRARY}" "${CSV_LIBRARY}")
+target_link_libraries(tenure PRIVATE tenure-tool-common tenure-objects "${CSV_LIBRARY}")
 list(APPEND tools tenure)

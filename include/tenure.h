@@ -242,8 +242,23 @@ typedef struct {
 tn_status tn_edit_add_op(tn_block block, tn_op before, const tn_op_parts *parts, tn_op *op);
 tn_status tn_edit_move(tn_op op, tn_block block, tn_op before);
 
+/* Where the original uses `from`, which is defined outside it, the copy uses `to`. */
+typedef struct {
+    tn_value from, to;
+} tn_substitution;
+
+/* The same for a copy of the op and all that is in it, with its names and locations. The copy may
+ * go into another function of the module, if each value from outside the op has a substitute and no
+ * branch leaves the op. A copied symbol needs a new name. With a count of 0, the list may be NULL.
+ */
+tn_status tn_edit_clone(tn_op op, tn_block block, tn_op before,
+                        const tn_substitution *substitutions, size_t count, tn_op *copy);
+
 /* With all that is in it. Its results must be unused, and the values in it used only there. */
 tn_status tn_edit_erase(tn_op op);
+
+/* The same for a block, to which no op outside it may branch. It costs a sweep of the function. */
+tn_status tn_edit_erase_block(tn_block block);
 
 /* Each adds to the end of its list. */
 tn_status tn_edit_add_block(tn_op op, size_t region, tn_block *block);
@@ -251,6 +266,7 @@ tn_status tn_edit_add_argument(tn_block block, const tn_type *type, tn_value *ar
 
 tn_status tn_edit_set_attr(tn_op op, const char *name, const tn_attr *attr); /* NULL removes it */
 tn_status tn_edit_set_operand(tn_op op, size_t index, tn_value value);
+tn_status tn_edit_set_successor(tn_op op, size_t index, tn_block block);
 tn_status tn_edit_replace_uses(tn_value from, tn_value to);
 
 /* Effects */
@@ -413,6 +429,31 @@ typedef struct {
 typedef bool (*tn_usage_visitor)(void *user, const tn_usage *usage);
 tn_status tn_module_usage(const tn_module *module, const tn_assumptions *assumed,
                           tn_usage_visitor visitor, void *user);
+
+/* Documents. Each of these writes what a command of `tenure` does, and calls the module's file by
+ * the name that it was parsed under. Their JSON takes its memory from malloc, whatever the
+ * context's allocator. The writer may call only what a hook may. After a failure, discard what it
+ * was given. */
+
+/* The JSON of `tenure effects --json`. */
+tn_status tn_module_write_effects(const tn_module *module, tn_writer writer, void *user);
+
+/* Checks the module, and writes a SARIF 2.1.0 log. The name "<stdin>" means standard input. */
+tn_status tn_module_write_sarif(const tn_module *module, tn_writer writer, void *user,
+                                tn_check_totals *totals);
+
+typedef enum { TN_REPORT_JSON, TN_REPORT_PAGE, TN_REPORT_TABLE } tn_report_format;
+
+typedef struct {
+    tn_report_format format;
+    const char *function;     /* to show; with NULL, the largest that nothing calls */
+    const tn_module *compare; /* another version of the program, or NULL */
+    tn_assumptions assumed;
+} tn_report_options;
+
+/* The output of `tenure report`. */
+tn_status tn_module_write_report(const tn_module *module, const tn_report_options *options,
+                                 tn_writer writer, void *user);
 
 /* Passes */
 

@@ -21,6 +21,9 @@ foreach(source IN LISTS unit_sources)
   target_link_libraries(test-${name} PRIVATE test-fixture)
 endforeach()
 
+# It gives Jansson an allocator that fails.
+target_include_directories(test-api-documents SYSTEM PRIVATE "${JANSSON_INCLUDE_DIR}")
+
 # Their tests compile them again. This gives them the project's warnings, and commands for clang-tidy.
 file(GLOB input_sources CONFIGURE_DEPENDS */Inputs/*.c)
 add_library(test-inputs OBJECT ${input_sources})

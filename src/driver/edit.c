@@ -1,15 +1,17 @@
 /* edit.c: the host's edits. Each is checked for what would leave the IR unsafe to walk. All else is
  * left to the verifier, which runs before the module is next used. */
 #include "driver/driver.h"
+#include "ir/clone.h"
+#include "ir/reshape.h"
 #include "text/parser.h"
 
 /* The arguments of any edit, and what it makes. */
 typedef struct Edit {
     Unit *unit;
-    const char *(*check)(struct Edit *edit, Arena *scratch); /* says why it is refused, or NULL */
-    void (*apply)(struct Edit *edit, Arena *scratch);
+    const char *(*check)(struct Edit *edit); /* says why it is refused, or NULL */
+    void (*apply)(struct Edit *edit);
 
-    tn_op op, before;
+    tn_op op, before, original;
     tn_block block;
     tn_value value, other;
     size_t index;
@@ -17,6 +19,9 @@ typedef struct Edit {
     const Attr *attr;
     const tn_op_parts *parts;
     const OpDef *def;
+    const tn_substitution *substitutions; /* `index` is their count */
+    ValueMap map;
+    Arena *scratch;
 } Edit;
 
 static tn_status run_edit(tn_context *context, void *data)
@@ -26,18 +31,18 @@ static tn_status run_edit(tn_context *context, void *data)
     tn_module *module = module_of(u);
     if (module->spoiled)
         return tn_module_settle(module);
-    Arena *scratch = tn_scratch_open(&context->ctx);
-    const char *problem = edit->check(edit, scratch);
+    edit->scratch = tn_scratch_open(&context->ctx);
+    const char *problem = edit->check(edit);
     if (problem) {
         tn_refuse(context, "%s", problem);
     } else {
         module->spoiled = true;
-        edit->apply(edit, scratch);
+        edit->apply(edit);
         module->spoiled = false;
         module->needs_verifying = u->edited = true;
         tn_module_note_change(module, u);
     }
-    tn_scratch_close(&context->ctx, scratch);
+    tn_scratch_close(&context->ctx, edit->scratch);
     return problem ? TN_INVALID : TN_OK;
 }
 
@@ -114,14 +119,20 @@ static const char *check_nesting(const Edit *edit, uint32_t height)
     return NULL;
 }
 
+/* At least the largest id of any kind, and less than twice that. */
+static size_t ids_used(const Unit *u)
+{
+    return u->ops.limit | u->values.limit | u->blocks.limit | u->regions.limit;
+}
+
 /* Half of the ids are kept for the passes, as the parser keeps them. */
 static const char *check_room(const Unit *u, size_t wanted)
 {
-    size_t used = u->ops.limit | u->values.limit | u->blocks.limit | u->regions.limit;
-    return (used | wanted) < MAX_IDS / 2 ? NULL : "a function or module cannot grow so large";
+    return (ids_used(u) | wanted) < MAX_IDS / 2 ? NULL
+                                                : "a function or module cannot grow so large";
 }
 
-static const char *check_new_op(Edit *edit, Arena *scratch)
+static const char *check_new_op(Edit *edit)
 {
     const tn_op_parts *parts = edit->parts;
     const char *problem = check_cursor(edit);
@@ -135,25 +146,25 @@ static const char *check_new_op(Edit *edit, Arena *scratch)
     for (size_t i = 0; !problem && i < parts->successor_count; i++)
         problem = check_block(edit, parts->successors[i]);
     if (!problem)
-        edit->def = tn_generic_def(edit->unit->ctx, scratch,
+        edit->def = tn_generic_def(edit->unit->ctx, edit->scratch,
                                    text_of(parts->name ? parts->name : ""), &problem);
     return problem ? problem : check_nesting(edit, parts->region_count > 0);
 }
 
-static void add_op(Edit *edit, Arena *scratch)
+static void add_op(Edit *edit)
 {
     Unit *u = edit->unit;
     const tn_op_parts *parts = edit->parts;
     tn_op cause = TN_EXISTS(edit->before) ? edit->before : tn_block_op(edit->block);
     OpSpec spec = {edit->def, op_at(cause.unit, (OpId){cause.id})->offset,
-                   .extra = {ARENA_ARRAY(scratch, RegionId, parts->region_count),
-                             ARENA_ARRAY(scratch, BlockId, parts->successor_count),
+                   .extra = {ARENA_ARRAY(edit->scratch, RegionId, parts->region_count),
+                             ARENA_ARRAY(edit->scratch, BlockId, parts->successor_count),
                              .location = op_extra(cause.unit, (OpId){cause.id})->location}};
     OpExtra *extra = &spec.extra;
     for (size_t i = 0; i < parts->operand_count; i++)
-        VEC_PUSH(scratch, spec.operands, (ValueId){parts->operands[i].id});
+        VEC_PUSH(edit->scratch, spec.operands, (ValueId){parts->operands[i].id});
     for (size_t i = 0; i < parts->result_count; i++)
-        VEC_PUSH(scratch, spec.results, attr_behind(parts->results[i]));
+        VEC_PUSH(edit->scratch, spec.results, attr_behind(parts->results[i]));
     for (size_t i = 0; i < parts->successor_count; i++)
         extra->successors[extra->successor_count++] = (BlockId){parts->successors[i].id};
     if (parts->region_count && edit->def->traits & TRAIT_ISOLATED)
@@ -175,17 +186,15 @@ tn_status tn_edit_add_op(tn_block block, tn_op before, const tn_op_parts *parts,
     return status;
 }
 
-static const char *check_move(Edit *edit, Arena *scratch)
+static const char *check_move(Edit *edit)
 {
-    (void)scratch;
     const char *problem = check_op(edit, edit->op);
     problem = problem ? problem : check_cursor(edit);
     return problem ? problem : check_nesting(edit, height_of(edit->unit, (OpId){edit->op.id}));
 }
 
-static void move_op(Edit *edit, Arena *scratch)
+static void move_op(Edit *edit)
 {
-    (void)scratch;
     tn_op_move(edit->unit, (OpId){edit->op.id}, cursor_of(edit));
 }
 
@@ -194,42 +203,108 @@ tn_status tn_edit_move(tn_op op, tn_block block, tn_op before)
     return carry_out(&(Edit){op.unit, check_move, move_op, op, before, .block = block});
 }
 
-static bool is_used_outside(tn_value value, const IndexMap *inside)
+/* The ops and blocks of one unit that are to be erased or cloned together. */
+typedef struct {
+    Arena *arena;
+    const Unit *unit;
+    OpIds ops;
+    ValueIds values;            /* all that they define */
+    IndexMap has_op, has_block; /* by id */
+} Subtree;
+
+static void gather_op(Subtree *tree, OpId op);
+
+static void gather_block(Subtree *tree, BlockId block)
 {
-    FOR_EACH_USE(use, (const Unit *)value.unit, (ValueId){value.id})
-        if (!tn_index_map_get(inside, use->user.index))
-            return true;
+    *tn_index_map_slot(tree->arena, &tree->has_block, block.index) = true;
+    VEC_EACH(const ValueId, argument, block_at(tree->unit, block)->arguments)
+        VEC_PUSH(tree->arena, tree->values, *argument);
+    FOR_EACH_OP(op, tree->unit, block)
+        gather_op(tree, op);
+}
+
+static void gather_op(Subtree *tree, OpId op)
+{
+    const Unit *u = tree->unit;
+    *tn_index_map_slot(tree->arena, &tree->has_op, op.index) = true;
+    VEC_PUSH(tree->arena, tree->ops, op);
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        VEC_PUSH(tree->arena, tree->values, op_result(u, op, i));
+    for (uint32_t i = 0; op_body(u, op) == u && i < op_region_count(u, op); i++)
+        FOR_EACH_BLOCK(block, u, op_region(u, op, i))
+            gather_block(tree, block);
+}
+
+static bool is_used_outside(const Subtree *tree)
+{
+    VEC_EACH(const ValueId, value, tree->values)
+        FOR_EACH_USE(use, tree->unit, *value)
+            if (!tn_index_map_get(&tree->has_op, use->user.index))
+                return true;
     return false;
 }
 
-static bool defines_for_outside(tn_op op, const IndexMap *inside)
+/* Ids mean nothing in another unit, so a copy that goes there can refer to nothing of this one. */
+static const char *check_self_contained(Edit *edit)
 {
-    bool found = false;
-    for (size_t i = 0; TN_EXISTS(tn_op_result(op, i)); i++)
-        found |= is_used_outside(tn_op_result(op, i), inside);
-    for (size_t region = 0; region < tn_op_region_count(op); region++) {
-        tn_block block = tn_op_first_block(op, region);
-        for (; block.unit == op.unit; block = tn_block_next(block))
-            for (size_t i = 0; TN_EXISTS(tn_block_argument(block, i)); i++)
-                found |= is_used_outside(tn_block_argument(block, i), inside);
+    const Unit *u = edit->original.unit;
+    Subtree tree = {edit->scratch, .unit = u};
+    gather_op(&tree, (OpId){edit->original.id});
+    IndexMap known = tn_index_map_copy(edit->scratch, &edit->map.values);
+    VEC_EACH(const ValueId, value, tree.values)
+        *tn_index_map_slot(edit->scratch, &known, value->index) = true;
+    VEC_EACH(const OpId, op, tree.ops) {
+        for (uint32_t i = 0; i < op_operand_count(u, *op); i++)
+            if (!tn_index_map_get(&known, op_operand(u, *op, i).index))
+                return "a copy in another function needs a substitute for each value from outside";
+        for (uint32_t i = 0; i < op_successor_count(u, *op); i++)
+            if (!tn_index_map_get(&tree.has_block, op_successor(u, *op, i).index))
+                return "a copy cannot branch to a block of another function";
     }
-    return found;
+    return NULL;
 }
 
-/* Only IR that is invalid for now has such a use, as when an op has been moved out of a loop. */
-static bool has_uses_from_outside(tn_op root, Arena *scratch)
+static const char *check_clone(Edit *edit)
 {
-    IndexMap inside = {0};
-    for (tn_op op = root; TN_EXISTS(op); op = tn_walk_next(root, op))
-        if (op.unit == root.unit)
-            *tn_index_map_slot(scratch, &inside, op.id) = true;
-    for (tn_op op = root; TN_EXISTS(op); op = tn_walk_next(root, op))
-        if (op.unit == root.unit && defines_for_outside(op, &inside))
-            return true;
-    return false;
+    const Unit *from = edit->original.unit;
+    const Edit source = {.unit = edit->original.unit};
+    const char *problem = check_op(&source, edit->original);
+    problem = problem ? problem : check_cursor(edit);
+    if (!problem && from->module != edit->unit->module)
+        return "an op cannot be cloned into another module";
+    edit->map.arena = edit->scratch;
+    for (size_t i = 0; !problem && i < edit->index; i++) {
+        tn_substitution pair = edit->substitutions[i];
+        problem = check_value(&source, pair.from);
+        problem = problem ? problem : check_value(edit, pair.to);
+        if (!problem)
+            value_map_set(&edit->map, (ValueId){pair.from.id}, (ValueId){pair.to.id});
+    }
+    if (!problem && from != edit->unit)
+        problem = check_self_contained(edit);
+    problem = problem ? problem : check_room(edit->unit, ids_used(from));
+    return problem ? problem : check_nesting(edit, height_of(from, (OpId){edit->original.id}));
 }
 
-static const char *check_erasure(Edit *edit, Arena *scratch)
+static void clone_op(Edit *edit)
+{
+    OpId copy = tn_op_clone(edit->unit, edit->original.unit, (OpId){edit->original.id}, &edit->map);
+    tn_op_insert(edit->unit, copy, cursor_of(edit));
+    edit->op = handle_of_op(edit->unit, copy);
+}
+
+tn_status tn_edit_clone(tn_op op, tn_block block, tn_op before,
+                        const tn_substitution *substitutions, size_t count, tn_op *copy)
+{
+    Edit edit = {block.unit,     check_clone,    clone_op,       .before = before,
+                 .original = op, .block = block, .index = count, .substitutions = substitutions};
+    tn_status status = carry_out(&edit);
+    if (copy)
+        *copy = edit.op;
+    return status;
+}
+
+static const char *check_erasure(Edit *edit)
 {
     const Unit *u = edit->unit;
     OpId op = tn_op_behind(edit->op);
@@ -239,17 +314,19 @@ static const char *check_erasure(Edit *edit, Arena *scratch)
         return "the root cannot be erased";
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
         if (value_is_used(u, op_result(u, op, i)))
-            return tn_text_format(scratch, "'%.*s' cannot be erased while its result #%u is used",
+            return tn_text_format(edit->scratch,
+                                  "'%.*s' cannot be erased while its result #%u is used",
                                   TEXT_ARG(op_def(u, op)->name), i)
                 .at;
-    return has_uses_from_outside(edit->op, scratch)
-               ? "an op cannot be erased while a value in it is used outside it"
-               : NULL;
+    /* Only IR that is invalid for now has such a use, as when an op has left its loop. */
+    Subtree tree = {edit->scratch, .unit = u};
+    gather_op(&tree, op);
+    return is_used_outside(&tree) ? "an op cannot be erased while a value in it is used outside it"
+                                  : NULL;
 }
 
-static void erase_op(Edit *edit, Arena *scratch)
+static void erase_op(Edit *edit)
 {
-    (void)scratch;
     tn_op_erase(edit->unit, (OpId){edit->op.id});
 }
 
@@ -258,17 +335,43 @@ tn_status tn_edit_erase(tn_op op)
     return carry_out(&(Edit){op.unit, check_erasure, erase_op, .op = op});
 }
 
-static const char *check_new_block(Edit *edit, Arena *scratch)
+/* A block keeps no list of its predecessors, so this looks at every op of the unit. */
+static const char *check_block_erasure(Edit *edit)
 {
-    (void)scratch;
+    const Unit *u = edit->unit;
+    BlockId block = tn_block_behind(edit->block);
+    if (!EXISTS(block))
+        return check_block(edit, edit->block);
+    Subtree tree = {edit->scratch, .unit = u};
+    gather_block(&tree, block);
+    FOR_EACH_OP_IN_UNIT(op, u)
+        for (uint32_t i = 0; i < op_successor_count(u, op); i++)
+            if (SAME(op_successor(u, op, i), block) && !tn_index_map_get(&tree.has_op, op.index))
+                return "a block cannot be erased while an op outside it branches to it";
+    return is_used_outside(&tree)
+               ? "a block cannot be erased while a value in it is used outside it"
+               : NULL;
+}
+
+static void erase_block(Edit *edit)
+{
+    tn_block_erase(edit->unit, (BlockId){edit->block.id});
+}
+
+tn_status tn_edit_erase_block(tn_block block)
+{
+    return carry_out(&(Edit){block.unit, check_block_erasure, erase_block, .block = block});
+}
+
+static const char *check_new_block(Edit *edit)
+{
     if (edit->index >= tn_op_region_count(edit->op))
         return "the op has no such region, or has been erased";
     return check_room(edit->unit, 0);
 }
 
-static void add_block(Edit *edit, Arena *scratch)
+static void add_block(Edit *edit)
 {
-    (void)scratch;
     RegionId region = op_region(edit->op.unit, (OpId){edit->op.id}, (uint32_t)edit->index);
     edit->block = handle_of_block(edit->unit, tn_region_add_block(edit->unit, region));
 }
@@ -283,17 +386,15 @@ tn_status tn_edit_add_block(tn_op op, size_t region, tn_block *block)
     return status;
 }
 
-static const char *check_new_argument(Edit *edit, Arena *scratch)
+static const char *check_new_argument(Edit *edit)
 {
-    (void)scratch;
     const char *problem = check_block(edit, edit->block);
     problem = problem ? problem : check_type(edit->attr);
     return problem ? problem : check_room(edit->unit, 0);
 }
 
-static void add_argument(Edit *edit, Arena *scratch)
+static void add_argument(Edit *edit)
 {
-    (void)scratch;
     Unit *u = edit->unit;
     edit->value =
         handle_of_value(u, tn_block_add_argument(u, (BlockId){edit->block.id}, edit->attr));
@@ -309,15 +410,13 @@ tn_status tn_edit_add_argument(tn_block block, const tn_type *type, tn_value *ar
     return status;
 }
 
-static const char *check_attr(Edit *edit, Arena *scratch)
+static const char *check_attr(Edit *edit)
 {
-    (void)scratch;
     return edit->name && *edit->name ? check_op(edit, edit->op) : "an attribute needs a name";
 }
 
-static void set_attr(Edit *edit, Arena *scratch)
+static void set_attr(Edit *edit)
 {
-    (void)scratch;
     tn_op_set_named_attr(edit->unit, (OpId){edit->op.id}, text_of(edit->name), edit->attr);
 }
 
@@ -327,17 +426,15 @@ tn_status tn_edit_set_attr(tn_op op, const char *name, const tn_attr *attr)
         &(Edit){op.unit, check_attr, set_attr, op, .name = name, .attr = attr_behind(attr)});
 }
 
-static const char *check_operand(Edit *edit, Arena *scratch)
+static const char *check_operand(Edit *edit)
 {
-    (void)scratch;
     if (!TN_EXISTS(tn_op_operand(edit->op, edit->index)))
         return "the op has no such operand, or has been erased";
     return check_value(edit, edit->value);
 }
 
-static void set_operand(Edit *edit, Arena *scratch)
+static void set_operand(Edit *edit)
 {
-    (void)scratch;
     tn_op_set_operand(edit->unit, (OpId){edit->op.id}, (uint32_t)edit->index,
                       (ValueId){edit->value.id});
 }
@@ -348,16 +445,34 @@ tn_status tn_edit_set_operand(tn_op op, size_t index, tn_value value)
         &(Edit){op.unit, check_operand, set_operand, op, .value = value, .index = index});
 }
 
-static const char *check_replacement(Edit *edit, Arena *scratch)
+static const char *check_successor(Edit *edit)
 {
-    (void)scratch;
+    if (!EXISTS(tn_op_behind(edit->op)) ||
+        edit->index >= op_successor_count(edit->unit, (OpId){edit->op.id}))
+        return "the op has no such successor, or has been erased";
+    return check_block(edit, edit->block);
+}
+
+static void set_successor(Edit *edit)
+{
+    tn_op_set_successor(edit->unit, (OpId){edit->op.id}, (uint32_t)edit->index,
+                        (BlockId){edit->block.id});
+}
+
+tn_status tn_edit_set_successor(tn_op op, size_t index, tn_block block)
+{
+    return carry_out(
+        &(Edit){op.unit, check_successor, set_successor, op, .block = block, .index = index});
+}
+
+static const char *check_replacement(Edit *edit)
+{
     const char *problem = check_value(edit, edit->value);
     return problem ? problem : check_value(edit, edit->other);
 }
 
-static void replace_uses(Edit *edit, Arena *scratch)
+static void replace_uses(Edit *edit)
 {
-    (void)scratch;
     if (!TN_SAME(edit->value, edit->other))
         tn_value_replace_uses(edit->unit, (ValueId){edit->value.id}, (ValueId){edit->other.id});
 }

@@ -287,6 +287,89 @@ static void a_moved_function_and_the_values_around_it_keep_apart(void **state)
     parse(context, printed.text, TN_OK);
 }
 
+static void a_cloned_function_prints_as_its_original(void **state)
+{
+    tn_context *context = ((Fixture *)*state)->context;
+    tn_module *module = parse(context,
+                              "func.func @f(%c: i1 loc(\"a.py\":1:2)) -> i32 {\n"
+                              "  cf.br ^first\n"
+                              "^second:\n"
+                              "  return %pair#1 : i32 loc(\"a.py\":3:4)\n"
+                              "^first:\n"
+                              "  %one = arith.constant 1 : i32\n"
+                              "  %pair:2 = scf.execute_region -> (i32, i32) {\n"
+                              "    scf.yield %one, %one : i32, i32\n"
+                              "  }\n"
+                              "  cf.cond_br %c, ^first, ^second\n"
+                              "}",
+                              TN_OK);
+    Log log = {0}, before = {0}, after = {0};
+    logged_context(state, &log);
+    OK(tn_module_print(module, TN_PRINT_LOCATIONS, append, &before));
+    tn_op function = find_op(module, "func.func", 0), copy;
+    OK(tn_edit_clone(function, tn_op_block(function), AT_END, NULL, 0, &copy));
+    assert_true(TN_SAME(tn_op_next(function), copy));
+    REFUSED(log, tn_module_verify(module), "@f");
+    OK(tn_edit_erase(function));
+    OK(tn_module_print(module, TN_PRINT_LOCATIONS, append, &after));
+    assert_string_equal(after.text, before.text);
+}
+
+static void a_clone_takes_substitutes_and_needs_them_in_another_function(void **state)
+{
+    Log log = {0};
+    tn_context *context = logged_context(state, &log);
+    tn_module *module = parse(context, PROGRAM, TN_OK), *other = parse(context, PROGRAM, TN_OK);
+    tn_op sum = find_op(module, "arith.addi", 0), branch = find_op(module, "cf.br", 0);
+    tn_op end = find_op(module, "func.return", 1), copy;
+    tn_block g = tn_op_block(end);
+    tn_value x = tn_op_operand(sum, 0), y = tn_block_argument(g, 0), a = tn_op_result(sum, 0);
+    REFUSED(log, tn_edit_clone(sum, g, end, NULL, 0, &copy), "needs a substitute");
+    assert_false(TN_EXISTS(copy));
+    REFUSED(log, tn_edit_clone(sum, g, end, &(tn_substitution){x, x}, 1, NULL), "another function");
+    REFUSED(log, tn_edit_clone(sum, g, end, &(tn_substitution){y, y}, 1, NULL), "another function");
+    REFUSED(log, tn_edit_clone(branch, g, end, &(tn_substitution){a, y}, 1, NULL), "cannot branch");
+    REFUSED(log, tn_edit_clone(AT_END, g, end, NULL, 0, NULL), "is none");
+    REFUSED(log, tn_edit_clone(find_op(other, "func.return", 1), g, end, NULL, 0, NULL),
+            "another module");
+    OK(tn_edit_clone(sum, g, end, &(tn_substitution){x, y}, 1, NULL));
+    assert_prints(module, 0, "%a = arith.addi %y, %y {mine} : i32");
+
+    OK(tn_edit_clone(find_op(module, "scf.if", 0), tn_op_block(branch), branch,
+                     &(tn_substitution){x, a}, 1, NULL));
+    assert_prints(module, 0, "arith.subi %a, %x");
+    assert_prints(module, 0, "arith.subi %a, %a");
+}
+
+static void a_block_is_erased_once_nothing_needs_it(void **state)
+{
+    Log log = {0};
+    tn_module *module = parse(logged_context(state, &log),
+                              "func.func @f(%x: i32) -> i32 {\n"
+                              "  cf.br ^loop(%x : i32)\n"
+                              "^loop(%i: i32):\n"
+                              "  %c = arith.trunci %i : i32 to i1\n"
+                              "  cf.cond_br %c, ^loop(%i : i32), ^end(%i : i32)\n"
+                              "^end(%r: i32):\n"
+                              "  return %i : i32\n"
+                              "}\n"
+                              "func.func @g() { return }",
+                              TN_OK);
+    tn_op branch = find_op(module, "cf.br", 0), last = find_op(module, "func.return", 0);
+    tn_block loop = tn_op_successor(branch, 0), end = tn_op_block(last);
+    REFUSED(log, tn_edit_erase_block(loop), "branches to it");
+    REFUSED(log, tn_edit_set_successor(branch, 1, end), "no such successor");
+    REFUSED(log, tn_edit_set_successor(branch, 0, tn_op_block(find_op(module, "func.return", 1))),
+            "another function");
+    OK(tn_edit_set_successor(branch, 0, end));
+    REFUSED(log, tn_edit_erase_block(loop), "used outside it");
+    OK(tn_edit_set_operand(last, 0, tn_block_argument(end, 0)));
+    OK(tn_edit_erase_block(loop));
+    REFUSED(log, tn_edit_erase_block(loop), "has been erased");
+    REFUSED(log, tn_edit_set_successor(branch, 0, loop), "has been erased");
+    assert_prints(module, 0, "cf.br ^end(%x : i32)\n^end(%r: i32):");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,6 +380,9 @@ int main(void)
         TEST(invalid_ir_is_reported_at_its_next_use_and_can_be_mended),
         TEST(an_edit_that_is_refused_changes_nothing),
         TEST(an_op_is_not_erased_from_under_a_use),
+        TEST(a_cloned_function_prints_as_its_original),
+        TEST(a_clone_takes_substitutes_and_needs_them_in_another_function),
+        TEST(a_block_is_erased_once_nothing_needs_it),
         TEST(what_is_erased_reads_as_none),
         TEST(a_moved_function_and_the_values_around_it_keep_apart),
         TEST(regions_nest_only_as_deep_as_the_parser_allows),

@@ -109,3 +109,8 @@ bool show_error(const char *program, const char *format, ...)
     show_diagnostic((void *)program, &(tn_diagnostic){.severity = TN_ERROR, .message = message});
     return false;
 }
+
+bool write_to_stream(void *stream, const char *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, stream) == size;
+}

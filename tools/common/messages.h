@@ -25,4 +25,7 @@ const char *severity_name(tn_severity severity);
 /* Shows an error that has no place, and returns false. */
 bool show_error(const char *program, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* A tn_writer whose `user` is a FILE. */
+bool write_to_stream(void *stream, const char *bytes, size_t size);
+
 #endif

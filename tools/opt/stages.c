@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "common/messages.h"
+
 static double now(void)
 {
     struct timespec time;
@@ -40,11 +42,6 @@ tn_status stages_print(Stages *stages, const tn_module *module, tn_writer writer
     tn_status status = tn_module_print(module, how, writer, user);
     stages_lap(stages, STAGE_WRITE);
     return status;
-}
-
-static bool write_to_stream(void *stream, const char *bytes, size_t size)
-{
-    return fwrite(bytes, 1, size, stream) == size;
 }
 
 static tn_status dump(Stages *stages, const tn_module *module, Switch when, size_t pass)

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "common/messages.h"
-#include "tenure/check_sarif.h"
+#include "tenure/command.h"
 
 /* Of the faults, and again of what is unproved, so that neither can hide the other. */
 enum { MOST_SHOWN = 20 };
@@ -117,7 +117,9 @@ static bool run(Job *job)
     tn_context_set(job->context, TN_UNKNOWN_OPS_BORROW, borrows);
     const tn_module *module = job_read_module(job);
     tn_check_totals totals;
-    if (!module || !(is_sarif ? check_to_sarif : check_to_text)(job, module, &totals))
+    if (!module ||
+        !(is_sarif ? succeeded(tn_module_write_sarif(module, write_to_stream, job->output, &totals))
+                   : check_to_text(job, module, &totals)))
         return false;
     job->finds_fault = totals.faults || (totals.unproved && job_option(job, "strict"));
     return true;

@@ -1,17 +1,15 @@
 /* effects.c: `tenure effects` shows what each op and each function may do, as text or JSON. */
-#include <jansson.h>
-
 #include "common/messages.h"
 #include "tenure/command.h"
 
 static const struct {
     unsigned flag;
-    const char *key, *words;
+    const char *words;
 } FLAGS[] = {
-    {TN_MAY_DO_ANYTHING, "may_do_anything", "may do anything"},
-    {TN_HAS_REGION_EFFECTS, "recursive", "whatever its regions do"},
-    {TN_IS_SPECULATABLE, "speculatable", "speculatable"},
-    {TN_MAY_NOT_RETURN, "may_not_return", "may not return"},
+    {TN_MAY_DO_ANYTHING, "may do anything"},
+    {TN_HAS_REGION_EFFECTS, "whatever its regions do"},
+    {TN_IS_SPECULATABLE, "speculatable"},
+    {TN_MAY_NOT_RETURN, "may not return"},
 };
 enum { FLAG_COUNT = sizeof FLAGS / sizeof *FLAGS, MAX_INDENT = 40 };
 
@@ -55,52 +53,12 @@ static bool write_line(void *user, const tn_op_listing *op)
     return fputc('\n', out) != EOF;
 }
 
-static json_t *effect_object(const tn_effect *effect, json_error_t *error)
-{
-    return json_pack_ex(error, 0, "{ss ss? ss? ss? ss? si sb}", "verb", effect->verb, "family",
-                        effect->family, "target", effect->target, "resource", effect->resource,
-                        "parameters", effect->parameters, "stage", (int)effect->stage, "whole",
-                        effect->whole);
-}
-
-typedef struct {
-    Job *job;
-    const char *before;
-} JsonList;
-
-static bool write_object(void *user, const tn_op_listing *op)
-{
-    JsonList *list = user;
-    json_error_t error = {0};
-    json_t *effects = json_array();
-    json_t *object = json_pack_ex(&error, 0, "{ss ss? sI sI si sb so}", "op", op->name, "symbol",
-                                  op->symbol, "line", (json_int_t)op->line, "column",
-                                  (json_int_t)op->column, "depth", (int)op->depth, "function",
-                                  (op->flags & TN_IS_FUNCTION) != 0, "effects", effects);
-    bool ok = object;
-    for (size_t i = 0; ok && i < op->effect_count; i++)
-        ok = !json_array_append_new(effects, effect_object(&op->effects[i], &error));
-    for (size_t i = 0; ok && i < FLAG_COUNT; i++)
-        ok = !json_object_set_new(object, FLAGS[i].key, json_boolean(op->flags & FLAGS[i].flag));
-    fputs(list->before, list->job->output);
-    list->before = ",\n";
-    ok = ok && !json_dumpf(object, list->job->output, 0);
-    json_decref(object);
-    return ok || show_error(PROGRAM, "cannot write the op at %s:%u:%u as JSON: %s",
-                            list->job->input_name, op->line, op->column, error.text);
-}
-
 static bool run(Job *job)
 {
     const tn_module *module = job_read_module(job);
-    if (!module)
-        return false;
-    if (!job_option(job, "json"))
-        return succeeded(tn_module_effects(module, write_line, job->output));
-    fputs("[", job->output);
-    bool ok = succeeded(tn_module_effects(module, write_object, &(JsonList){job, "\n"}));
-    fputs("\n]\n", job->output);
-    return ok;
+    return module && succeeded(job_option(job, "json")
+                                   ? tn_module_write_effects(module, write_to_stream, job->output)
+                                   : tn_module_effects(module, write_line, job->output));
 }
 
 const Command EFFECTS_COMMAND = {

@@ -1,25 +1,23 @@
-/* report.h: the parts of `tenure report`. All work from one JSON value, which docs/reports.md
+/* report.h: the parts of the report's writer. All work from one JSON value, which docs/reports.md
  * describes: a version is an object with a file, its main function and its usages. */
-#ifndef TENURE_TOOLS_TENURE_REPORT_H
-#define TENURE_TOOLS_TENURE_REPORT_H
+#ifndef TENURE_DRIVER_EXPORT_REPORT_H
+#define TENURE_DRIVER_EXPORT_REPORT_H
 
-#include <jansson.h>
+#include "driver/export/sink.h"
 
-#include "tenure/command.h"
-
-/* report_data.c. A brief version has no steps, and only the buffers at each peak. NULL once an
- * error has been shown. */
-json_t *describe_version(const tn_module *module, const char *file, const tn_assumptions *assumed,
-                         bool is_brief);
+/* report_data.c. A brief version has no steps, and only the buffers at each peak. NULL if it
+ * fails, and the sink then has the status. */
+json_t *tn_describe_version(Sink *out, const tn_module *module, const tn_assumptions *assumed,
+                            bool is_brief);
 
 /* report_table.c */
-void write_table(FILE *out, const json_t *report);
+void tn_write_table(Sink *out, const json_t *report);
 
 /* report_page.c */
-void write_page(FILE *out, const char *json);
+void tn_write_page(Sink *out, const json_t *report);
 
-/* Generated from the files in page/. */
-extern const unsigned char report_html[], report_css[], report_js[];
+/* These are generated from the files in page/. */
+extern const unsigned char tn_report_html[], tn_report_css[], tn_report_js[];
 
 static inline const char *text_in(const json_t *object, const char *key)
 {

@@ -1,8 +1,8 @@
 /* report_data.c: turns the library's figures into JSON. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "tenure/report.h"
+#include "driver/driver.h"
+#include "driver/export/report.h"
 
 enum { MAX_TEXT = 240, MAX_LEAD = 80 };
 
@@ -101,7 +101,7 @@ static bool put_caveats(json_t *object, unsigned caveats)
 {
     json_t *names = json_array();
     bool ok = put(object, "caveats", names);
-    for (size_t i = 0; ok && i < sizeof CAVEATS / sizeof *CAVEATS; i++)
+    for (size_t i = 0; ok && i < COUNT_OF(CAVEATS); i++)
         ok = !(caveats & CAVEATS[i].flag) ||
              !json_array_append_new(names, json_string(CAVEATS[i].name));
     return ok;
@@ -180,15 +180,16 @@ static bool add_usage(void *user, const tn_usage *usage)
            (collector->is_brief || put_steps(object, usage));
 }
 
-json_t *describe_version(const tn_module *module, const char *file, const tn_assumptions *assumed,
-                         bool is_brief)
+json_t *tn_describe_version(Sink *out, const tn_module *module, const tn_assumptions *assumed,
+                            bool is_brief)
 {
     Collector collector = {json_array(), is_brief};
-    json_t *version =
-        json_pack("{so sn so}", "file", plain_string(file), "function", "usages", collector.usages);
+    json_t *version = json_pack("{so sn so}", "file", plain_string(module->module.source->name),
+                                "function", "usages", collector.usages);
     tn_status status =
         version ? tn_module_usage(module, assumed, add_usage, &collector) : TN_OUT_OF_MEMORY;
-    if (succeeded(status == TN_IO_ERROR ? TN_OUT_OF_MEMORY : status))
+    /* The visitor stops only when memory runs out. */
+    if (tn_sink_note(out, status == TN_IO_ERROR ? TN_OUT_OF_MEMORY : status))
         return version;
     json_decref(version);
     return NULL;

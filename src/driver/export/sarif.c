@@ -1,14 +1,13 @@
-/* check_sarif.c: writes one run, with a result for each finding.
+/* sarif.c: writes the checker's findings as a SARIF 2.1.0 log of one run, with a result for each
+ * finding.
  *
  * Only two things come from the input: the file's name, which is percent-encoded, and names,
  * which MLIR's grammar or the library's escapes keep to ASCII. Jansson gives NULL when memory runs
  * out, and so does each json_pack that is handed one. */
-#include "tenure/check_sarif.h"
-
-#include <ctype.h>
-#include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "driver/driver.h"
+#include "driver/export/sink.h"
 
 static const char SCHEMA[] =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -17,11 +16,12 @@ static const char SCHEMA[] =
 typedef struct {
     uint32_t line;
     size_t bytes, units;
-} Cursor;
+} LineCursor;
 
 typedef struct {
     json_t *uri, *rules, *results, *assumptions;
-    Cursor cursor;
+    LineCursor cursor;
+    Sink sink;
 } Log;
 
 /* A relative path stays relative, which is how code-scanning tools match it to a repository. */
@@ -34,7 +34,7 @@ static json_t *uri_of(const char *path)
         return NULL;
     size_t size = (size_t)snprintf(uri, room, "%s", *path == '/' ? SCHEME : "");
     for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
-        if (isalnum(*c) || strchr("/-._~", *c))
+        if (is_letter((char)*c) || is_digit((char)*c) || strchr("/-.~", *c))
             uri[size++] = (char)*c;
         else
             size += (size_t)snprintf(uri + size, room - size, "%%%02X", *c);
@@ -52,11 +52,11 @@ static size_t units_of(char byte)
 }
 
 /* It counts on from the last place, since a whole module may be on one line. */
-static size_t column_of(Cursor *cursor, const tn_diagnostic *place)
+static size_t column_of(LineCursor *cursor, const tn_diagnostic *place)
 {
     size_t bytes = place->column - 1 < place->line_size ? place->column - 1 : place->line_size;
     if (cursor->line != place->line)
-        *cursor = (Cursor){.line = place->line};
+        *cursor = (LineCursor){.line = place->line};
     while (cursor->bytes < bytes)
         cursor->units += units_of(place->line_text[cursor->bytes++]);
     while (cursor->bytes > bytes)
@@ -136,12 +136,12 @@ static bool add_result(void *user, const tn_finding *finding)
     if (ok && finding->note_count)
         ok = !json_object_set_new(result, "relatedLocations", notes_of(log, finding)) &&
              !json_object_set_new(result, "codeFlows", flows_of(log, finding));
-    return ok || succeeded(TN_OUT_OF_MEMORY);
+    return ok || tn_sink_note(&log->sink, TN_OUT_OF_MEMORY);
 }
 
 static bool add_assumption(void *user, const tn_assumption *assumption)
 {
-    const Log *log = user;
+    Log *log = user;
     json_t *names = json_array();
     bool ok = true;
     for (size_t i = 0; i < assumption->name_count; i++)
@@ -149,15 +149,15 @@ static bool add_assumption(void *user, const tn_assumption *assumption)
     ok &= !json_array_append_new(log->assumptions,
                                  json_pack("{ss ss so}", "kind", assumption->kind, "claim",
                                            assumption->claim, "names", names));
-    return ok || succeeded(TN_OUT_OF_MEMORY);
+    return ok || tn_sink_note(&log->sink, TN_OUT_OF_MEMORY);
 }
 
-static bool write_log(Job *job, const Log *log, tn_check_totals totals)
+static void write_log(Log *log, tn_check_totals totals, bool is_piped)
 {
     json_t *driver =
-        json_pack("{ss ss sO}", "name", PROGRAM, "version", tn_version(), "rules", log->rules);
+        json_pack("{ss ss sO}", "name", "tenure", "version", tn_version(), "rules", log->rules);
     json_t *artifact = json_pack("{s{sO} s[ss*]}", "location", "uri", log->uri, "roles",
-                                 "analysisTarget", job->input == stdin ? "standardStream" : NULL);
+                                 "analysisTarget", is_piped ? "standardStream" : NULL);
     json_t *properties =
         json_pack("{sI sI sO}", "functions", (json_int_t)totals.functions, "allocations",
                   (json_int_t)totals.allocations, "assumptions", log->assumptions);
@@ -165,24 +165,24 @@ static bool write_log(Job *job, const Log *log, tn_check_totals totals)
                             artifact, "columnKind", "utf16CodeUnits", "results", log->results,
                             "properties", properties);
     json_t *top = json_pack("{ss ss s[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", run);
-    bool ok = top && json_dumpf(top, job->output, JSON_INDENT(2)) == 0;
-    fputc('\n', job->output);
+    tn_sink_json(&log->sink, top, JSON_INDENT(2));
+    tn_sink_text(&log->sink, "\n");
     json_decref(top);
-    return ok || succeeded(TN_OUT_OF_MEMORY);
 }
 
-bool check_to_sarif(Job *job, const tn_module *module, tn_check_totals *totals)
+tn_status tn_module_write_sarif(const tn_module *module, tn_writer writer, void *user,
+                                tn_check_totals *totals)
 {
-    Log log = {.uri = uri_of(job->input == stdin ? "stdin" : job->input_name),
-               .rules = json_array(),
-               .results = json_array(),
-               .assumptions = json_array()};
-    bool ok = succeeded(tn_module_check_with_assumptions(module, add_result, add_assumption, &log,
-                                                         totals)) &&
-              write_log(job, &log, *totals);
+    const char *name = module->module.source->name;
+    bool is_piped = strcmp(name, "<stdin>") == 0;
+    Log log = {uri_of(is_piped ? "stdin" : name), json_array(), json_array(), json_array(),
+               .sink = {writer, user, TN_OK}};
+    if (tn_sink_note(&log.sink, tn_module_check_with_assumptions(module, add_result, add_assumption,
+                                                                 &log, totals)))
+        write_log(&log, *totals, is_piped);
     json_decref(log.uri);
     json_decref(log.rules);
     json_decref(log.results);
     json_decref(log.assumptions);
-    return ok;
+    return log.sink.status;
 }

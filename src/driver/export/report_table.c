@@ -1,7 +1,5 @@
 /* report_table.c: the report for a terminal. */
-#include <string.h>
-
-#include "tenure/report.h"
+#include "driver/export/report.h"
 
 enum { MAX_ROWS = 8, MAX_SOURCE = 72 };
 
@@ -98,28 +96,28 @@ static int memory_width(const json_t *version)
     return (int)width;
 }
 
-static void write_row(FILE *out, const json_t *usage, int width)
+static void write_row(Sink *out, const json_t *usage, int width)
 {
     char bytes[32];
     snprintf(bytes, sizeof bytes, "%" JSON_INTEGER_FORMAT "%s", number_in(usage, "peak"),
              is_open(usage) ? " + ?" : "");
-    fprintf(out, "%-*s %18s %15s %15s %12" JSON_INTEGER_FORMAT "\n", width,
-            text_in(usage, "memory"), peak_of(usage).at,
-            is_open(usage) && !number_in(usage, "peak") ? "unknown" : bytes,
-            json_is_true(json_object_get(usage, "fixed"))
-                ? "-"
-                : figure_of(number_in(usage, "least"), "", is_open(usage)).at,
-            number_in(usage, "allocations"));
+    tn_sink_format(out, "%-*s %18s %15s %15s %12" JSON_INTEGER_FORMAT "\n", width,
+                   text_in(usage, "memory"), peak_of(usage).at,
+                   is_open(usage) && !number_in(usage, "peak") ? "unknown" : bytes,
+                   json_is_true(json_object_get(usage, "fixed"))
+                       ? "-"
+                       : figure_of(number_in(usage, "least"), "", is_open(usage)).at,
+                   number_in(usage, "allocations"));
 }
 
 /* Returns the usage that matters most. */
-static const json_t *write_memories(FILE *out, const json_t *version)
+static const json_t *write_memories(Sink *out, const json_t *version)
 {
     const json_t *chief = NULL, *usage = NULL;
     int width = memory_width(version);
     json_int_t copies = 0;
-    fprintf(out, "%-*s %18s %15s %15s %12s\n", width, "memory", "peak", "in bytes",
-            "least possible", "allocations");
+    tn_sink_format(out, "%-*s %18s %15s %15s %12s\n", width, "memory", "peak", "in bytes",
+                   "least possible", "allocations");
     for (int fixed = 0; fixed < 2; fixed++) {
         for (size_t i = 0; (usage = usage_at(version, i)); i++) {
             if (!is_shown(version, usage) || json_is_true(json_object_get(usage, "fixed")) != fixed)
@@ -131,40 +129,41 @@ static const json_t *write_memories(FILE *out, const json_t *version)
         }
     }
     if (*text_in(version, "function"))
-        fprintf(out, "copies: %" JSON_INTEGER_FORMAT "\n", copies);
+        tn_sink_format(out, "copies: %" JSON_INTEGER_FORMAT "\n", copies);
     for (size_t i = 0; (usage = usage_at(version, i)); i++)
         for (size_t k = 0; is_shown(version, usage) && k < sizeof NOTES / sizeof *NOTES; k++)
             if (has_caveat(usage, NOTES[k][0]))
-                fprintf(out, "note: the peak of %s %s\n", text_in(usage, "memory"), NOTES[k][1]);
+                tn_sink_format(out, "note: the peak of %s %s\n", text_in(usage, "memory"),
+                               NOTES[k][1]);
     return chief;
 }
 
-static void write_buffer(FILE *out, const json_t *buffer, json_int_t bytes)
+static void write_buffer(Sink *out, const json_t *buffer, json_int_t bytes)
 {
     const char *source = text_in(buffer, "source");
     bool is_long = strlen(source) > MAX_SOURCE;
     int length = is_long ? MAX_SOURCE - 3 : MAX_SOURCE;
     while (is_long && (source[length] & 0xC0) == 0x80)
         length--;
-    fprintf(out, "%14s  ", figure_of(bytes, "", is_open(buffer)).at);
+    tn_sink_format(out, "%14s  ", figure_of(bytes, "", is_open(buffer)).at);
     if (json_object_get(buffer, "offset"))
-        fprintf(out, "at %-11" JSON_INTEGER_FORMAT, number_in(buffer, "offset"));
-    fprintf(out, "line %-6" JSON_INTEGER_FORMAT " %.*s%s\n", number_in(buffer, "line"), length,
-            source, is_long ? "..." : "");
+        tn_sink_format(out, "at %-11" JSON_INTEGER_FORMAT, number_in(buffer, "offset"));
+    tn_sink_format(out, "line %-6" JSON_INTEGER_FORMAT " %.*s%s\n", number_in(buffer, "line"),
+                   length, source, is_long ? "..." : "");
 }
 
-static void write_list(FILE *out, const char *title, const Top *top)
+static void write_list(Sink *out, const char *title, const Top *top)
 {
     if (top->count)
-        fprintf(out, "\n%s:\n", title);
+        tn_sink_format(out, "\n%s:\n", title);
     for (size_t i = 0; i < top->count; i++)
         write_buffer(out, top->items[i], top->weights[i]);
     if (top->seen > top->count)
-        fprintf(out, "%14s  and %zu more\n", "", top->seen - top->count);
+        tn_sink_format(out, "%14s  and %zu more\n", "", top->seen - top->count);
 }
 
 /* A call that is under way at the peak stands for the buffers at its callee's. */
-static void write_buffers(FILE *out, const json_t *version, const json_t *usage)
+static void write_buffers(Sink *out, const json_t *version, const json_t *usage)
 {
     Top alive = {0}, tenants = {0}, doubtful = {0};
     char title[64];
@@ -191,7 +190,7 @@ static void write_buffers(FILE *out, const json_t *version, const json_t *usage)
     write_list(out, "Of unknown size or number", &doubtful);
 }
 
-static void write_others(FILE *out, const json_t *version)
+static void write_others(Sink *out, const json_t *version)
 {
     Top others = {0};
     const json_t *usage = NULL;
@@ -199,51 +198,51 @@ static void write_others(FILE *out, const json_t *version)
         if (!is_shown(version, usage) && !json_is_true(json_object_get(usage, "called")))
             offer(&others, usage, number_in(usage, "peak"));
     if (others.count)
-        fputs("\nOther functions that nothing calls (see --function):\n", out);
+        tn_sink_text(out, "\nOther functions that nothing calls (see --function):\n");
     for (size_t i = 0; i < others.count; i++)
-        fprintf(out, "%18s  %s, %s\n", peak_of(others.items[i]).at,
-                text_in(others.items[i], "function"), text_in(others.items[i], "memory"));
+        tn_sink_format(out, "%18s  %s, %s\n", peak_of(others.items[i]).at,
+                       text_in(others.items[i], "function"), text_in(others.items[i], "memory"));
     if (others.seen > others.count)
-        fprintf(out, "%18s  and %zu more\n", "", others.seen - others.count);
+        tn_sink_format(out, "%18s  and %zu more\n", "", others.seen - others.count);
 }
 
-static const json_t *write_version(FILE *out, const json_t *version)
+static const json_t *write_version(Sink *out, const json_t *version)
 {
     const char *function = text_in(version, "function");
-    fprintf(out, "%s: %s\n", text_in(version, "file"),
-            *function ? function : "no function allocates memory");
+    tn_sink_format(out, "%s: %s\n", text_in(version, "file"),
+                   *function ? function : "no function allocates memory");
     if (!usage_at(version, 0))
         return NULL;
-    fputc('\n', out);
+    tn_sink_text(out, "\n");
     const json_t *chief = write_memories(out, version);
     write_buffers(out, version, chief);
     write_others(out, version);
     return chief;
 }
 
-static void write_change(FILE *out, const json_t *report, const json_t *chief, const json_t *other)
+static void write_change(Sink *out, const json_t *report, const json_t *chief, const json_t *other)
 {
     const json_t *usage = NULL;
     for (size_t i = 0; (usage = usage_at(other, i)); i++) {
         if (!is_shown(other, usage) ||
             strcmp(text_in(usage, "memory"), text_in(chief, "memory")) != 0)
             continue;
-        fprintf(out, "\nPeak of %s: %s in %s, %s in %s", text_in(chief, "memory"),
-                peak_of(chief).at, text_in(report, "file"), peak_of(usage).at,
-                text_in(other, "file"));
+        tn_sink_format(out, "\nPeak of %s: %s in %s, %s in %s", text_in(chief, "memory"),
+                       peak_of(chief).at, text_in(report, "file"), peak_of(usage).at,
+                       text_in(other, "file"));
         if (number_in(usage, "peak") && !is_open(usage) && !is_open(chief))
-            fprintf(out, "; the ratio is %.2f",
-                    (double)number_in(chief, "peak") / (double)number_in(usage, "peak"));
-        fputc('\n', out);
+            tn_sink_format(out, "; the ratio is %.2f",
+                           (double)number_in(chief, "peak") / (double)number_in(usage, "peak"));
+        tn_sink_text(out, "\n");
     }
 }
 
-void write_table(FILE *out, const json_t *report)
+void tn_write_table(Sink *out, const json_t *report)
 {
     const json_t *chief = write_version(out, report), *other = json_object_get(report, "compare");
     if (!other)
         return;
-    fputc('\n', out);
+    tn_sink_text(out, "\n");
     if (write_version(out, other) && chief)
         write_change(out, report, chief, other);
 }
