@@ -130,3 +130,11 @@ Allocator tn_heap_allocator(Context *ctx, const Type *type)
     const Resource *heap = heap_resource(ctx);
     return (Allocator){choose(ctx, (OpRef){0}, heap, type), .space = memref_space(type)};
 }
+
+bool tn_attr_is_understood(const Resource *resource, Text name)
+{
+    bool chooses = text_equal(name, resource->instance_key);
+    for (; resource; resource = resource->parent)
+        chooses |= text_equal(name, resource->key);
+    return chooses || text_is(name, "alignment");
+}

@@ -22,6 +22,9 @@ Allocator tn_allocator_for(const Unit *u, OpId op, const Resource *declared, con
 /* The allocator that MLIR's ABI assumes for a buffer of this type. */
 Allocator tn_heap_allocator(Context *ctx, const Type *type);
 
+/* Whether an allocation's attribute only chooses its pool or its alignment. */
+bool tn_attr_is_understood(const Resource *resource, Text name);
+
 static inline bool allocator_equal(Allocator a, Allocator b)
 {
     return a.resource == b.resource && a.space == b.space && a.instance == b.instance;

@@ -16,6 +16,12 @@ static void add_function(CallGraph *calls, const void *key, Function function)
     *tn_index_map_slot(calls->arena, &calls->by_node, pointer_key(key)) = calls->functions.count;
 }
 
+uint32_t tn_call_graph_add(CallGraph *calls, Function function)
+{
+    add_function(calls, op_at(function.unit, function.op), function);
+    return calls->functions.count - 1;
+}
+
 static uint32_t function_for(const CallGraph *calls, const void *key)
 {
     return tn_index_map_get(&calls->by_node, pointer_key(key)) - 1;
@@ -146,7 +152,7 @@ bool tn_has_c_interface(const Function *function)
     return tn_op_attr_named(function->unit, function->op, C_INTERFACE_ATTR);
 }
 
-bool tn_function_is_exposed(const Function *function)
+bool tn_function_is_exported(const Function *function)
 {
     return !tn_symbol_is_private(function->unit, function->op) || tn_has_c_interface(function);
 }
@@ -156,5 +162,5 @@ bool tn_function_is_internal(const Function *function)
     const Attr *linkage = tn_op_attr_named(function->unit, function->op, LINKAGE_ATTR);
     bool is_local = attr_is(linkage, ATTR_OPAQUE) &&
                     (strstr(linkage->text.at, "internal") || strstr(linkage->text.at, "private"));
-    return !tn_function_is_exposed(function) && is_local;
+    return !tn_function_is_exported(function) && is_local;
 }

@@ -28,6 +28,9 @@ typedef struct {
 
 void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module);
 
+/* Adds a function that has no arcs, and returns its index. */
+uint32_t tn_call_graph_add(CallGraph *calls, Function function);
+
 /* The index of the function that the op is, or NO_NODE. */
 uint32_t tn_function_at(const CallGraph *calls, OpRef ref);
 
@@ -48,6 +51,6 @@ bool tn_has_c_interface(const Function *function);
 bool tn_function_is_internal(const Function *function);
 
 /* Whether the module offers it to code elsewhere, by name. */
-bool tn_function_is_exposed(const Function *function);
+bool tn_function_is_exported(const Function *function);
 
 #endif

@@ -25,6 +25,12 @@ static inline bool group_holds(const Unit *u, OpId op, Ref group, Port port)
     return group.kind == port.kind && span_holds(tn_op_group(u, op, group), port.index);
 }
 
+/* Most ops are such, and need no closer look. */
+static inline bool def_does_nothing(const OpDef *def)
+{
+    return def->is_simple && !def->effects.count;
+}
+
 /* One effect of one op, on one thing. */
 typedef struct {
     const Effect *effect;

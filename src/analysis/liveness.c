@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* Most ranges are shorter than this, and most functions so never look for stretches. */
+/* Most ranges are shorter than this, and most functions so never look for SESE regions. */
 enum { STEPS_BEFORE_LEAPING = 16 };
 
 typedef struct NodeMark {
@@ -73,17 +73,16 @@ static void find_ends(Liveness *live, uint32_t node)
             VEC_PUSH(live->arena, live->ends, node_at(live->flow, next.at[i])->start);
 }
 
-/* What is live after a stretch, and defined before it, is live all through it. False if no stretch
- * ends at the node. */
+/* What is live after a SESE region, and defined before it, is live all through it. False if no SESE
+ * region ends at the node. */
 static bool leap_from(Liveness *live, uint32_t node, uint32_t home, uint32_t landmark)
 {
     const Dominators *tree = &live->flow->tree;
-    if (!live->stretches.head)
-        live->stretches = tn_stretches(live->arena, &live->flow->graph, tree);
+    if (!live->sese.head)
+        live->sese = tn_sese_regions(live->arena, &live->flow->graph, tree);
     uint32_t last = tree->rank[node], limit = tree->rank[home];
     uint32_t bar = tree->rank[node_of_time(live->flow, landmark)];
-    uint32_t first =
-        tn_stretch_start(&live->stretches, last, limit < bar && bar < last ? bar : limit);
+    uint32_t first = tn_sese_start(&live->sese, last, limit < bar && bar < last ? bar : limit);
     if (first == last)
         return false;
     VEC_PUSH(live->arena, live->leaps, (Arc){first, last});

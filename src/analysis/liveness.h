@@ -4,14 +4,14 @@
 #define TENURE_ANALYSIS_LIVENESS_H
 
 #include "analysis/flow.h"
-#include "analysis/stretches.h"
+#include "analysis/sese.h"
 
 typedef struct {
     Arena *arena;
     const Flow *flow;
     struct NodeMark *marks;
     uint32_t round;
-    Stretches stretches; /* found when a long range first needs them */
+    SeseRegions sese; /* found when a long range first needs them */
 
     /* The last range found. */
     uint32_t defined;

@@ -17,7 +17,7 @@ int64_t tn_trip_count(const Unit *u, OpId op);
 /* Whether this region of the op is known to run exactly once. */
 bool tn_region_runs_once(const Unit *u, OpId op, uint32_t place);
 
-/* What decides whether the loop takes a trip, if its definition says. */
+/* What decides whether the loop takes an iteration, if its definition says. */
 LoopBounds tn_loop_bounds(const Unit *u, OpId op);
 
 /* Whether the op itself cannot trap, whatever its operands are, poison included. */

@@ -1,5 +1,5 @@
 /* must_execute.c: a node must follow its immediate dominator if it postdominates it, or is the body
- * of a loop that is known to take a trip. Chains of such steps give every other answer. */
+ * of a loop that is known to take an iteration. Chains of such steps give every other answer. */
 #include "analysis/must_execute.h"
 
 #include "analysis/loops.h"
@@ -21,7 +21,7 @@ static Dominators find_postdominators(Arena *arena, const Flow *flow)
 }
 
 /* The cost is the number of the loop's back edges, of which nearly every loop has one. */
-bool tn_runs_on_every_trip(const Flow *flow, uint32_t node, uint32_t header)
+bool tn_runs_in_every_iteration(const Flow *flow, uint32_t node, uint32_t header)
 {
     IndexList before = node_predecessors(flow, header);
     for (uint32_t i = 0; i < before.count; i++)
@@ -44,7 +44,8 @@ static OpId loop_with_body(const MustExecute *must, uint32_t node)
     return is_body ? junction->op : (OpId){0};
 }
 
-/* Among branches, a node may postdominate another and still be reached only on a later trip. */
+/* Among branches, a node may postdominate another and still be reached only in a later iteration.
+ */
 static bool follows_its_dominator(const MustExecute *must, const Dominators *post, uint32_t node)
 {
     const Flow *flow = must->flow;
@@ -56,7 +57,7 @@ static bool follows_its_dominator(const MustExecute *must, const Dominators *pos
         !dominates(post, node + 1, above + 1))
         return false;
     return header == NO_NODE || node_at(flow, header)->kind == NODE_JUNCTION ||
-           tn_runs_on_every_trip(flow, node, header);
+           tn_runs_in_every_iteration(flow, node, header);
 }
 
 MustExecute tn_must_execute(Arena *arena, const Flow *flow, const Nesting *nesting)
@@ -91,14 +92,4 @@ OpId tn_loop_that_leads_to(const MustExecute *must, uint32_t header, uint32_t ti
 {
     uint32_t start = must->sure_from[node_of_time(must->flow, time)];
     return must->flow->tree.parent[start] == header ? loop_with_body(must, start) : (OpId){0};
-}
-
-bool tn_op_may_stop(Summaries *summaries, const Unit *u, OpId op)
-{
-    const Summary *callee = tn_call_summary(summaries, u, op);
-    Touches touches = tn_op_touches(summaries, u, op);
-    VEC_EACH(const Touch, touch, touches)
-        if (touch_may_end_program(touch))
-            return true;
-    return callee && callee->may_not_return;
 }

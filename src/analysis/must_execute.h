@@ -4,7 +4,6 @@
 #define TENURE_ANALYSIS_MUST_EXECUTE_H
 
 #include "analysis/nesting.h"
-#include "analysis/touches.h"
 
 typedef struct {
     const Flow *flow;
@@ -18,21 +17,11 @@ MustExecute tn_must_execute(Arena *arena, const Flow *flow, const Nesting *nesti
  * an op in between stops the program. */
 bool tn_must_reach(const MustExecute *must, uint32_t from, uint32_t to);
 
-/* Whether no trip of the loop goes round without passing the node. */
-bool tn_runs_on_every_trip(const Flow *flow, uint32_t node, uint32_t header);
+/* Whether no iteration of the loop goes round without passing the node. */
+bool tn_runs_in_every_iteration(const Flow *flow, uint32_t node, uint32_t header);
 
-/* The region op of the loop with this header, if one trip of it is all that it takes to reach the
- * time; or none. */
+/* The region op of the loop with this header, if one iteration of it is all that it takes to reach
+ * the time; or none. */
 OpId tn_loop_that_leads_to(const MustExecute *must, uint32_t header, uint32_t time);
-
-/* An assertion is declared as a change to anything, and so is whatever else may end the program. */
-static inline bool touch_may_end_program(const Touch *touch)
-{
-    return touch->reach >= REACH_MEMORY && touch->deeds & DEED_CHANGES;
-}
-
-/* Whether the op, leaving its regions aside, may end the program, or is a call that may not return.
- */
-bool tn_op_may_stop(Summaries *summaries, const Unit *u, OpId op);
 
 #endif

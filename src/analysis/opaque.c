@@ -1,7 +1,8 @@
 /* opaque.c: finds the ops and functions that may synchronize with unseen code, in O(ops). */
 #include "analysis/opaque.h"
 
-#include "analysis/touches.h"
+#include "analysis/effects.h"
+#include "analysis/waits.h"
 
 /* A raw pointer may have come from the code that kept the buffer. */
 static bool reaches_beyond_buffers(const Unit *u, OpId op, const Effect *effect)

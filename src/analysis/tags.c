@@ -5,7 +5,6 @@
 #include "analysis/tags.h"
 
 #include "analysis/effects.h"
-#include "analysis/roots.h"
 #include "analysis/waits.h"
 
 enum { OUTSIDE = 0 };

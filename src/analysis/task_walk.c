@@ -10,7 +10,7 @@ TaskWalk tn_task_walk_start(Arena *arena, const Flow *flow)
                       flow,
                       flow->unit,
                       tn_waits_find(arena, flow),
-                      tn_stretches(arena, &flow->graph, &flow->tree),
+                      tn_sese_regions(arena, &flow->graph, &flow->tree),
                       .visited = ARENA_ARRAY(arena, uint32_t, flow->nodes.count)};
 }
 
@@ -78,8 +78,8 @@ static uint32_t next_wait(const TaskWalk *w, Indices times, uint32_t time)
     return place < times.count ? times.at[place] : w->flow->moments.count;
 }
 
-/* Goes on from the end of a node, as far towards a later time as one stretch reaches. False if none
- * does. */
+/* Goes on from the end of a node, as far towards a later time as one SESE region reaches. False if
+ * none does. */
 static bool leap(TaskWalk *w, uint32_t index, uint32_t towards)
 {
     const Dominators *tree = &w->flow->tree;
@@ -87,8 +87,7 @@ static bool leap(TaskWalk *w, uint32_t index, uint32_t towards)
         return false;
     towards -= towards == w->flow->moments.count;
     uint32_t first = tree->rank[index];
-    uint32_t last =
-        tn_stretch_end(&w->stretches, first, tree->rank[node_of_time(w->flow, towards)]);
+    uint32_t last = tn_sese_end(&w->sese, first, tree->rank[node_of_time(w->flow, towards)]);
     /* One step is left to `step`, which knows the regions that may not run. */
     if (last <= first + 1)
         return false;

@@ -2,7 +2,7 @@
 #ifndef TENURE_ANALYSIS_TASK_WALK_H
 #define TENURE_ANALYSIS_TASK_WALK_H
 
-#include "analysis/stretches.h"
+#include "analysis/sese.h"
 #include "analysis/tasks.h"
 #include "analysis/waits.h"
 
@@ -11,7 +11,7 @@ typedef struct {
     const Flow *flow;
     const Unit *unit;
     Waits waits;
-    Stretches stretches;
+    SeseRegions sese;
     uint32_t round;
     uint32_t *visited; /* by node: the last round that reached its start */
     Indices work;

@@ -11,8 +11,8 @@
  * raises it. A wait too many shows that it started higher. Each op is walked from at most twice. */
 #include "analysis/transfers.h"
 
-#include "analysis/roots.h"
 #include "analysis/tags.h"
+#include "analysis/waits.h"
 
 #define COUNT_LOST UINT32_MAX
 
@@ -48,7 +48,7 @@ static uint32_t pending_after(const Counter *c, OpId op)
     return starts(c, op) ? before + 1 : before - (before > 0);
 }
 
-/* A count that rises on the way back to an earlier op may rise on every trip. */
+/* A count that rises on the way back to an earlier op may rise in every iteration. */
 static void pass_on(Counter *c, OpId op)
 {
     uint32_t count = pending_after(c, op), end = tn_flow_end_of(c->flow, op);

@@ -3,8 +3,29 @@
 #include "analysis/waits.h"
 
 #include "analysis/effects.h"
-#include "analysis/roots.h"
 #include "ir/hook.h"
+
+bool tn_op_runs_later(const OpDef *def)
+{
+    return def->regions.count && def->regions.at[0].flags & REGION_LATER;
+}
+
+bool tn_op_has_timing(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    const Timing *timing = &def->timing;
+    VEC_EACH(const Ref, group, timing->after)
+        if (tn_op_group(u, op, *group).count)
+            return true;
+    VEC_EACH(const RegionDef, region, def->regions)
+        if (region->flags & REGION_LATER)
+            return true;
+    if (def->traits & TRAIT_SYNCHRONIZES || clause_holds(u, op, &timing->spawns.clause) ||
+        timing->syncs.clause.is_given || clause_holds(u, op, &timing->encloses.clause))
+        return true;
+    return ref_exists(timing->signals) || ref_exists(timing->awaits) || ref_exists(timing->group) ||
+           (ref_exists(timing->token) && tn_op_group(u, op, timing->token).count);
+}
 
 bool tn_op_spawns(const Unit *u, OpId op)
 {

@@ -15,6 +15,12 @@ typedef struct {
 
 Waits tn_waits_find(Arena *arena, const Flow *flow);
 
+/* Whether the op has a region that runs after the op itself is over. */
+bool tn_op_runs_later(const OpDef *def);
+
+/* Whether the op starts work that outlasts it, or waits for some. */
+bool tn_op_has_timing(const Unit *u, OpId op);
+
 /* Whether the op's work may outlast it. Such an op is no wait, whatever it comes after. */
 bool tn_op_is_task(const Unit *u, OpId op);
 

@@ -1,7 +1,7 @@
-/* ownership.c: what a deallocation hook sees of its turn, with every request checked. */
+/* ownership.c: what a deallocation hook sees of its call, with every request checked. */
 #include "driver/driver.h"
 #include "pass/build_memory.h"
-#include "pass/dealloc/turn.h"
+#include "pass/dealloc/hook_call.h"
 
 typedef struct {
     Deallocator base;
@@ -15,7 +15,7 @@ typedef struct {
 } Condition;
 
 struct tn_ownership {
-    const Turn *turn;
+    const HookCall *call;
     Unit *unit;
     Arena *arena;
     VEC(Condition) conditions; /* a tn_condition is a place here, plus one */
@@ -47,7 +47,7 @@ static tn_condition condition_for(tn_ownership *state, TermId term, bool is_late
 
 static void report(const tn_ownership *state, const char *problem)
 {
-    OpId op = state->turn->op;
+    OpId op = state->call->op;
     tn_op_report(state->unit, op, SEVERITY_ERROR, "the deallocation hook of '%.*s' %s",
                  TEXT_ARG(op_def(state->unit, op)->name), problem);
 }
@@ -64,7 +64,7 @@ static tn_status serve(tn_context *context, void *data)
             request->is_late |= given.is_late;
         }
     }
-    const char *problem = request->serve(request, state->turn->o);
+    const char *problem = request->serve(request, state->call->o);
     if (problem)
         report(state, problem);
     return problem ? TN_INVALID : TN_OK;
@@ -78,17 +78,17 @@ static tn_condition put(Request *request)
     return state->status == TN_OK ? request->answer : TN_NEVER;
 }
 
-static void run_hook(const Deallocator *self, const Turn *turn)
+static void run_hook(const Deallocator *self, const HookCall *call)
 {
     const HostDeallocator *host = (const HostDeallocator *)self;
-    Unit *u = turn->o->body->unit;
+    Unit *u = call->o->model->unit;
     tn_context *context = context_of(u);
     if (context->hook_status != TN_OK)
         return;
-    tn_ownership state = {turn, u, .arena = tn_scratch_open(u->ctx)};
+    tn_ownership state = {call, u, .arena = tn_scratch_open(u->ctx)};
     VEC_PUSH(state.arena, state.conditions, (Condition){TERM_FALSE, false});
     VEC_PUSH(state.arena, state.conditions, (Condition){TERM_TRUE, false});
-    tn_status status = host->hook(host->user, handle_of_op(u, turn->op), &state);
+    tn_status status = host->hook(host->user, handle_of_op(u, call->op), &state);
     if (state.status == TN_OUT_OF_MEMORY)
         tn_heap_exhausted(&u->ctx->heap);
     if (state.status == TN_OK && status == TN_INVALID)
@@ -108,7 +108,7 @@ static const char TOO_LATE[] = "gives the op a condition that depends on the op'
 
 static bool is_own_result(const tn_ownership *state, tn_value value)
 {
-    return tn_value_op(value).id == state->turn->op.index;
+    return tn_value_op(value).id == state->call->op.index;
 }
 
 static bool is_freed_late(const tn_ownership *state, uint32_t root)
@@ -122,15 +122,15 @@ static bool is_freed_late(const tn_ownership *state, uint32_t root)
 /* None unless the value could be used just after the op. */
 static ValueId value_in_scope(const tn_ownership *state, tn_value handle)
 {
-    const Flow *flow = state->turn->o->body->flow;
+    const Flow *flow = state->call->o->model->flow;
     ValueId value = handle.unit == state->unit ? tn_value_behind(handle) : (ValueId){0};
     uint32_t defined = EXISTS(value) ? tn_flow_time_of(flow, value) : 0;
-    return defined && tn_flow_is_visible(flow, defined, state->turn->time) ? value : (ValueId){0};
+    return defined && tn_flow_is_visible(flow, defined, state->call->time) ? value : (ValueId){0};
 }
 
 static const char *of_flag(Request *request, Ownership *o)
 {
-    const Unit *u = o->body->unit;
+    const Unit *u = o->model->unit;
     ValueId flag = value_in_scope(request->state, request->values[0]);
     if (!EXISTS(flag) || value_type(u, flag) != u->ctx->bool_type)
         return "takes a condition from what is not an i1 in scope";
@@ -162,11 +162,11 @@ tn_condition tn_condition_choose(tn_ownership *state, tn_condition test, tn_cond
 
 static const char *compare(Request *request, Ownership *o)
 {
-    uint32_t a = root_of(o->body->roots, value_in_scope(request->state, request->values[0]));
-    uint32_t b = root_of(o->body->roots, value_in_scope(request->state, request->values[1]));
+    uint32_t a = root_of(o->model->roots, value_in_scope(request->state, request->values[0]));
+    uint32_t b = root_of(o->model->roots, value_in_scope(request->state, request->values[1]));
     if (!a || !b)
         return "compares what are not two buffers in scope";
-    bool is_late = root_at(o->body->roots, a > b ? a : b)->time == request->state->turn->time;
+    bool is_late = root_at(o->model->roots, a > b ? a : b)->time == request->state->call->time;
     request->answer = condition_for(request->state, tn_same_buffer(&o->identities, a, b), is_late);
     return NULL;
 }
@@ -179,11 +179,11 @@ tn_condition tn_condition_same_buffer(tn_ownership *state, tn_value a, tn_value 
 static const char *list_holders(Request *request, Ownership *o)
 {
     tn_ownership *state = request->state;
-    Holders holders = tn_turn_holders(state->turn, state->arena);
+    LiveRoots holders = tn_hook_live_roots(state->call, state->arena);
     request->holders = ARENA_ARRAY(state->arena, tn_holder, holders.count);
-    VEC_EACH(const Holder, holder, holders) {
+    VEC_EACH(const LiveRoot, holder, holders) {
         tn_holder *shown = &request->holders[request->index++];
-        shown->value = handle_of_value(state->unit, root_at(o->body->roots, holder->root)->value);
+        shown->value = handle_of_value(state->unit, root_at(o->model->roots, holder->root)->value);
         shown->owns = condition_for(state, holder->owns, is_own_result(state, shown->value));
         shown->is_freed =
             condition_for(state, holder->is_freed,
@@ -205,7 +205,7 @@ size_t tn_ownership_holders(tn_ownership *state, const tn_holder **holders)
 static const Type *operand_type(const Request *request)
 {
     const Unit *u = request->state->unit;
-    OpId op = request->state->turn->op;
+    OpId op = request->state->call->op;
     return request->index < op_operand_count(u, op)
                ? op_operand_type(u, op, (uint32_t)request->index)
                : NULL;
@@ -216,8 +216,8 @@ static uint32_t operand_root(const Request *request, const Ownership *o)
 {
     if (!operand_type(request) || !type_is_memref(operand_type(request)))
         return 0;
-    return root_of(o->body->roots,
-                   op_operand(o->body->unit, request->state->turn->op, (uint32_t)request->index));
+    return root_of(o->model->roots,
+                   op_operand(o->model->unit, request->state->call->op, (uint32_t)request->index));
 }
 
 static const char NO_BUFFER[] = "names an operand that is not a memref";
@@ -227,7 +227,7 @@ static const char *take(Request *request, Ownership *o)
     uint32_t root = operand_root(request, o);
     if (!root)
         return NO_BUFFER;
-    TermId taken = tn_turn_take(request->state->turn, (uint32_t)request->index);
+    TermId taken = tn_hook_take(request->state->call, (uint32_t)request->index);
     request->answer = condition_for(request->state, taken, is_freed_late(request->state, root));
     return NULL;
 }
@@ -244,7 +244,7 @@ static const char *add_free(Request *request, Ownership *o)
         return root ? NO_CONDITION : NO_BUFFER;
     if (request->is_late)
         VEC_PUSH(request->state->arena, request->state->freed_late, root);
-    tn_turn_free(request->state->turn, root, request->terms[0]);
+    tn_hook_free(request->state->call, root, request->terms[0]);
     return NULL;
 }
 
@@ -255,21 +255,21 @@ void tn_ownership_free(tn_ownership *state, size_t operand, tn_condition when)
 
 static const char *copy_unless(Request *request, Ownership *o)
 {
-    const Turn *turn = request->state->turn;
+    const HookCall *call = request->state->call;
     uint32_t root = operand_root(request, o), operand = (uint32_t)request->index;
     TermId owned = request->terms[0];
     if (!root || !EXISTS(owned))
         return root ? NO_CONDITION : NO_BUFFER;
     if (request->is_late)
         return TOO_LATE;
-    if (tn_turn_copies(turn, operand))
+    if (tn_hook_copies(call, operand))
         return "asks twice for a copy of one operand";
-    Allocator allocator = tn_turn_allocator(turn, operand);
+    Allocator allocator = tn_hook_allocator(call, operand);
     if (!SAME(owned, TERM_TRUE) &&
-        !tn_can_duplicate(o->body->unit->ctx, allocator, operand_type(request)))
+        !tn_can_duplicate(o->model->unit->ctx, allocator, operand_type(request)))
         return "needs a copy that the operand's allocator cannot make";
-    tn_ownership_require(o, (PlannedCopy){turn->op, operand, owned, allocator,
-                                          root_at(o->body->roots, root)->alignment});
+    tn_ownership_require(o, (PlannedCopy){call->op, operand, owned, allocator,
+                                          root_at(o->model->roots, root)->alignment});
     return NULL;
 }
 
@@ -280,14 +280,14 @@ void tn_ownership_copy_unless(tn_ownership *state, size_t operand, tn_condition 
 
 static const char *pass_flag(Request *request, Ownership *o)
 {
-    if (operand_type(request) != o->body->unit->ctx->bool_type)
+    if (operand_type(request) != o->model->unit->ctx->bool_type)
         return "passes a condition in an operand that is not an i1";
     if (!EXISTS(request->terms[0]))
         return NO_CONDITION;
     if (request->is_late)
         return TOO_LATE;
-    VEC_PUSH(o->body->arena, o->flags,
-             (PlannedFlag){request->state->turn->op, (uint32_t)request->index, request->terms[0]});
+    VEC_PUSH(o->model->arena, o->flags,
+             (PlannedFlag){request->state->call->op, (uint32_t)request->index, request->terms[0]});
     return NULL;
 }
 
@@ -298,15 +298,15 @@ void tn_ownership_pass(tn_ownership *state, size_t operand, tn_condition conditi
 
 static const char *adopt(Request *request, Ownership *o)
 {
-    const Turn *turn = request->state->turn;
-    ValueId result = {tn_op_result(handle_of_op(o->body->unit, turn->op), request->index).id};
-    uint32_t root = root_of(o->body->roots, result);
-    if (!root || !SAME(root_at(o->body->roots, root)->value, result) ||
-        !(o->body->custody[root].flags & CUSTODY_ADOPTED))
+    const HookCall *call = request->state->call;
+    ValueId result = {tn_op_result(handle_of_op(o->model->unit, call->op), request->index).id};
+    uint32_t root = root_of(o->model->roots, result);
+    if (!root || !SAME(root_at(o->model->roots, root)->value, result) ||
+        !(o->model->escapes[root].flags & ROOT_IS_ADOPTED))
         return "adopts a result that is not a memref of no declared origin, or is a task's";
     if (!EXISTS(request->terms[0]))
         return NO_CONDITION;
-    tn_turn_adopt(turn, root, request->terms[0]);
+    tn_hook_adopt(call, root, request->terms[0]);
     return NULL;
 }
 

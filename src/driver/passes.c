@@ -9,7 +9,7 @@
 #include "pass/signature/passes.h"
 #include "tenure.h"
 
-static const char *const HOMES[] = {"heap", "global", "argument", NULL};
+static const char *const STORAGES[] = {"heap", "global", "argument", NULL};
 static const char *const OWNERSHIPS[] = {"inner", "true", "false", NULL};
 static const char *const TRUTHS[] = {"true", "false", NULL};
 
@@ -34,7 +34,7 @@ static const Stage RECOMMENDED[] = {
 static const Pass TENURE_PIPELINE = {
     .name = "tenure-pipeline",
     .summary = "Promote, optimise, plan and free, in the recommended order",
-    .options = {{"arena", .choices = HOMES},
+    .options = {{"arena", .choices = STORAGES},
                 {"capacity", .kind = OPTION_COUNT},
                 {"effort", .kind = OPTION_COUNT},
                 {"report", .choices = TRUTHS},

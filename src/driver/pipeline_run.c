@@ -57,7 +57,7 @@ static tn_status run_built_in(tn_context *context, const Pass *pass, const PassR
     return TN_OK;
 }
 
-static tn_status run_step(tn_context *context, Step *step, Module *module)
+static tn_status run_step(tn_context *context, Step *step, Module *module, bool is_last)
 {
     Context *ctx = &context->ctx;
     if (step->anchors.count && !fits_anchor(module->top, module->root, step->anchors.at[0]))
@@ -70,11 +70,14 @@ static tn_status run_step(tn_context *context, Step *step, Module *module)
                    tn_scratch_open(ctx),
                    step->options,
                    step->option_texts,
-                   .counts = step->counts};
+                   .counts = step->counts,
+                   .is_last = is_last};
     select_units(&run, step->anchors);
     tn_status status =
         step->host ? tn_run_host_pass(step, &run) : run_built_in(context, step->pass, &run);
     tn_scratch_close(ctx, run.scratch);
+    for (uint32_t i = 0; is_last && i < module->units.count; i++)
+        tn_unit_drop_model(module->units.at[i]);
     return status;
 }
 
@@ -95,7 +98,8 @@ static tn_status run_steps(tn_context *context, void *data)
     tn_status status = tn_module_settle(module);
     for (size_t i = running->first; i < running->end && status == TN_OK; i++)
         if ((status = tn_module_settle(module)) == TN_OK)
-            status = run_step(context, &running->pipeline->steps.at[i], &module->module);
+            status = run_step(context, &running->pipeline->steps.at[i], &module->module,
+                              i + 1 == running->pipeline->steps.count);
     return status;
 }
 

@@ -1,8 +1,8 @@
 /* query.c: the host's analyses. What is known of a function is worked out at the first question. */
-#include "analysis/alias.h"
 #include "analysis/liveness.h"
 #include "driver/driver.h"
 #include "inspect/listing.h"
+#include "memory/alias.h"
 #include "text/printer.h"
 
 /* Of one region of a function, with all that is inside. Each part is NULL until it is needed. */
@@ -21,7 +21,7 @@ struct tn_analysis {
     uint32_t hooks;   /* how many the context had then */
     bool spoiled;     /* memory ran out in a query, which may have left anything half done */
     Arena arena;
-    Summaries *summaries;
+    Program *program;
     LineIndex lines;
     IndexMap by_region; /* from its node to a place in `facts`, plus one */
     VEC(Facts) facts;
@@ -46,7 +46,8 @@ static tn_status create(tn_context *context, void *data)
     if (analysis->next)
         analysis->next->link = &analysis->next;
     module->analyses = analysis;
-    analysis->summaries = tn_summaries_build(&analysis->arena, &module->module);
+    analysis->program = tn_program(&analysis->arena, &module->module, FOR_READING);
+    tn_summarize_accesses(analysis->program);
     return TN_OK;
 }
 
@@ -164,7 +165,7 @@ static tn_status ask_effects(Query *query)
         return refuse(query, "the op is none, or has been erased");
     if (check_unit(query, op.unit) != TN_OK || check_unit(query, op_body(op.unit, op.op)) != TN_OK)
         return TN_INVALID;
-    query->listing = tn_list_op(analysis->summaries, &analysis->lines, op, tn_spell);
+    query->listing = tn_list_op(analysis->program, &analysis->lines, op, tn_spell);
     return TN_OK;
 }
 
@@ -187,7 +188,8 @@ static tn_status ask_may_alias(Query *query)
     if (!type_is_pointer(value_type(u, a)) || !type_is_pointer(value_type(u, b)))
         return refuse(query, "only buffers and pointers can alias");
     if (!facts->aliasing)
-        facts->aliasing = tn_aliasing(&analysis->arena, analysis->summaries, facts->flow);
+        facts->aliasing = tn_aliasing(tn_model_build(&analysis->arena, analysis->program, (Unit *)u,
+                                                     node_at(facts->flow, 0)->scope->region));
     query->answer = tn_may_alias(facts->aliasing, a, b);
     return TN_OK;
 }

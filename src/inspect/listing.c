@@ -9,7 +9,7 @@ typedef VEC(tn_effect) Effects;
 typedef struct {
     Arena *arena;
     Speller speller;
-    Summaries *summaries;
+    Program *program;
     LineIndex *lines;
     Instances instances;
     Effects effects; /* of the op at hand */
@@ -70,18 +70,22 @@ static void add_instance(Lister *l, const Unit *u, OpId op, const Instance *inst
                     effect->stage, effect->whole, handle_of_value(owner, value)});
 }
 
-static void add_deeds(Lister *l, Deeds deeds, tn_effect effect)
+static void add_verb(Lister *l, bool applies, const char *verb, tn_effect effect)
 {
-    static const char *const VERBS[] = {"reads", "writes", "frees", "captures", "returns"};
-    for (uint32_t i = 0; i < COUNT_OF(VERBS); i++) {
-        effect.verb = effect.family ? i ? "changes" : "observes" : VERBS[i];
-        if (deeds & 1U << i)
-            VEC_PUSH(l->arena, l->effects, effect);
-    }
+    effect.verb = verb;
+    if (applies)
+        VEC_PUSH(l->arena, l->effects, effect);
+}
+
+static void add_mod_ref(Lister *l, ModRef mod_ref, tn_effect effect)
+{
+    add_verb(l, mod_ref & MAY_READ, effect.family ? "observes" : "reads", effect);
+    add_verb(l, mod_ref & MAY_WRITE, effect.family ? "changes" : "writes", effect);
+    add_verb(l, mod_ref & MAY_FREE, effect.family ? "changes" : "frees", effect);
 }
 
 /* A definition that gives no types cannot tell that its function returns only numbers. */
-static Deeds deeds_that_fit(const Unit *u, OpId op)
+static bool may_return_pointer(const Unit *u, OpId op)
 {
     Ref signature = op_def(u, op)->signature;
     const Type *type = ref_exists(signature) ? op_attr(u, op, signature.index) : NULL;
@@ -90,28 +94,31 @@ static Deeds deeds_that_fit(const Unit *u, OpId op)
         returns_pointer |= type_is_pointer(function_result(type, i));
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
         returns_pointer |= type_is_pointer(op_result_type(u, op, i));
-    return ~(Deeds)(returns_pointer ? 0 : DEED_RETURNS);
+    return returns_pointer;
 }
 
 static void add_summary(Lister *l, tn_op_listing *listing, const Summary *summary, const Unit *u,
-                        ValueIds arguments, Deeds shown)
+                        ValueIds arguments, bool returns_pointer)
 {
     for (uint32_t i = 0; i < summary->argument_count; i++) {
         const char *name = i < arguments.count ? value_name(l, u, arguments.at[i])
                                                : tn_text_format(l->arena, "argument #%u", i).at;
         ValueId value = i < arguments.count ? arguments.at[i] : (ValueId){0};
-        add_deeds(l, summary->arguments[i] & shown,
-                  (tn_effect){.target = name, .value = handle_of_value(u, value)});
+        tn_effect effect = {.target = name, .value = handle_of_value(u, value)};
+        add_mod_ref(l, summary->arguments[i].mod_ref, effect);
+        add_verb(l, summary->arguments[i].escapes & ESCAPE_OUT_OF_SIGHT, "captures", effect);
+        add_verb(l, returns_pointer && summary->arguments[i].escapes & ESCAPE_RETURNED, "returns",
+                 effect);
     }
-    VEC_EACH(const Touch, touch, summary->others) {
-        tn_effect effect = {.family = touch->family ? string_of(l, touch->family->name) : NULL,
-                            .resource = resource_name(l, touch->resource)};
-        if (touch->reach == REACH_SYMBOL)
-            effect.target = symbol_name(l, tn_symbol_name(touch->symbol.unit, touch->symbol.op));
-        if (touch->reach == REACH_ALL_STATE)
+    VEC_EACH(const Access, access, summary->others) {
+        tn_effect effect = {.family = access->family ? string_of(l, access->family->name) : NULL,
+                            .resource = resource_name(l, access->resource)};
+        if (access->reach == REACH_SYMBOL)
+            effect.target = symbol_name(l, tn_symbol_name(access->symbol.unit, access->symbol.op));
+        if (access->reach == REACH_ALL_STATE)
             listing->flags |= TN_MAY_DO_ANYTHING;
         else
-            add_deeds(l, touch->deeds, effect);
+            add_mod_ref(l, access->mod_ref, effect);
     }
     if (summary->allocates)
         VEC_PUSH(l->arena, l->effects, (tn_effect){.verb = "allocates"});
@@ -120,15 +127,16 @@ static void add_summary(Lister *l, tn_op_listing *listing, const Summary *summar
 
 static void add_function(Lister *l, tn_op_listing *listing, const Unit *u, OpId op)
 {
-    uint32_t index = tn_function_at(&l->summaries->calls, (OpRef){u, op});
-    const Summary *summary = index == NO_NODE ? NULL : tn_function_summary(l->summaries, index);
+    uint32_t index = tn_function_at(&l->program->calls, (OpRef){u, op});
+    const Summary *summary = index == NO_NODE ? NULL : tn_function_summary(l->program, index);
+    summary = summary && !summary->is_opaque ? summary : NULL;
     BlockId entry = op_region_count(u, op) ? op_entry_block(u, op, 0) : (BlockId){0};
     const Unit *body = op_body(u, op);
     listing->flags = summary ? TN_IS_FUNCTION : TN_IS_FUNCTION | TN_MAY_DO_ANYTHING;
     if (summary)
         add_summary(l, listing, summary, body,
                     EXISTS(entry) ? block_at(body, entry)->arguments : (ValueIds){0},
-                    deeds_that_fit(u, op));
+                    may_return_pointer(u, op));
 }
 
 static void add_call(Lister *l, tn_op_listing *listing, const Summary *summary, const Unit *u,
@@ -138,13 +146,13 @@ static void add_call(Lister *l, tn_op_listing *listing, const Summary *summary, 
     ValueIds arguments = {0};
     for (uint32_t i = 0; i < span.count; i++)
         VEC_PUSH(l->arena, arguments, op_operand(u, op, span.first + i));
-    add_summary(l, listing, summary, u, arguments, deeds_that_fit(u, op));
+    add_summary(l, listing, summary, u, arguments, may_return_pointer(u, op));
 }
 
 static void add_op(Lister *l, tn_op_listing *listing, const Unit *u, OpId op)
 {
-    const Summary *callee = tn_call_summary(l->summaries, u, op);
-    listing->flags = (tn_op_is_opaque(l->summaries, u, op) ? TN_MAY_DO_ANYTHING : 0) |
+    const Summary *callee = tn_call_summary(l->program, u, op);
+    listing->flags = (tn_op_is_opaque(l->program, u, op) ? TN_MAY_DO_ANYTHING : 0) |
                      (op_has_trait(u, op, TRAIT_RECURSIVE) ? TN_HAS_REGION_EFFECTS : 0) |
                      (tn_op_is_speculatable(u, op) ? TN_IS_SPECULATABLE : 0);
     l->instances.count = 0;
@@ -152,10 +160,10 @@ static void add_op(Lister *l, tn_op_listing *listing, const Unit *u, OpId op)
     VEC_EACH(const Instance, instance, l->instances)
         add_instance(l, u, op, instance);
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)
-        if (type_is_pointer(op_operand_type(u, op, i)) && tn_op_captures(u, op, i))
-            add_deeds(l, DEED_KEEPS,
-                      (tn_effect){.target = value_name(l, u, op_operand(u, op, i)),
-                                  .value = handle_of_value(u, op_operand(u, op, i))});
+        add_verb(l, type_is_pointer(op_operand_type(u, op, i)) && tn_op_captures(u, op, i),
+                 "captures",
+                 (tn_effect){.target = value_name(l, u, op_operand(u, op, i)),
+                             .value = handle_of_value(u, op_operand(u, op, i))});
     if (callee)
         add_call(l, listing, callee, u, op);
 }
@@ -194,7 +202,8 @@ static void list_op(Lister *l, const Unit *u, OpId op, uint32_t depth)
 
 Listings tn_list_effects(Arena *arena, const Module *module, Speller speller)
 {
-    Lister l = {arena, speller, tn_summaries_build(arena, module), .lines = &(LineIndex){0}};
+    Lister l = {arena, speller, tn_program(arena, module, FOR_READING), .lines = &(LineIndex){0}};
+    tn_summarize_accesses(l.program);
     const Unit *body = op_body(module->top, module->root);
     FOR_EACH_BLOCK(block, body, op_region(module->top, module->root, 0))
         FOR_EACH_OP(op, body, block)
@@ -202,8 +211,8 @@ Listings tn_list_effects(Arena *arena, const Module *module, Speller speller)
     return l.listings;
 }
 
-tn_op_listing tn_list_op(Summaries *summaries, LineIndex *lines, OpRef op, Speller speller)
+tn_op_listing tn_list_op(Program *program, LineIndex *lines, OpRef op, Speller speller)
 {
-    Lister l = {summaries->arena, speller, summaries, .lines = lines};
+    Lister l = {program->arena, speller, program, .lines = lines};
     return describe(&l, op.unit, op.op, 0);
 }

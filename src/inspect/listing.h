@@ -2,8 +2,8 @@
 #ifndef TENURE_INSPECT_LISTING_H
 #define TENURE_INSPECT_LISTING_H
 
-#include "analysis/summary.h"
 #include "ir/verify.h"
+#include "memory/model.h"
 #include "tenure.h"
 
 typedef VEC(tn_op_listing) Listings;
@@ -12,6 +12,6 @@ typedef VEC(tn_op_listing) Listings;
 Listings tn_list_effects(Arena *arena, const Module *module, Speller speller);
 
 /* Of one op, at the depth 0, in the arena of the summaries. */
-tn_op_listing tn_list_op(Summaries *summaries, LineIndex *lines, OpRef op, Speller speller);
+tn_op_listing tn_list_op(Program *program, LineIndex *lines, OpRef op, Speller speller);
 
 #endif

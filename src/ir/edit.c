@@ -31,10 +31,22 @@ Unit *tn_unit_new(Context *ctx, Module *module, Unit *parent)
     return u;
 }
 
+void tn_unit_drop_model(Unit *u)
+{
+    if (!u->cache)
+        return;
+    u->cache->model = NULL;
+    u->cache->arena.heap = u->arena.heap;
+    tn_arena_free(&u->cache->arena);
+    u->cache->arena = (Arena){.heap = u->arena.heap};
+}
+
 void tn_module_clear(Module *module)
 {
-    VEC_EACH(Unit *, unit, module->units)
+    VEC_EACH(Unit *, unit, module->units) {
+        tn_unit_drop_model(*unit);
         tn_arena_free(&(*unit)->arena);
+    }
     tn_arena_free(&module->lender);
     tn_arena_free(&module->arena);
 }
@@ -67,7 +79,7 @@ void tn_block_insert(Unit *u, BlockId block, RegionId region, BlockId after)
     node->next = *from;
     *from = block;
     *(EXISTS(node->next) ? &block_at(u, node->next)->previous : &owner->last) = block;
-    u->edited = true;
+    unit_note_edit(u);
 }
 
 BlockId tn_region_add_block(Unit *u, RegionId region)
@@ -95,7 +107,7 @@ ValueId tn_block_add_argument(Unit *u, BlockId block, const Type *type)
     ValueId value = new_value(u, type, block.index, arguments->count);
     value_at(u, value)->is_argument = true;
     VEC_PUSH(&u->arena, *arguments, value);
-    u->edited = true;
+    unit_note_edit(u);
     return value;
 }
 
@@ -153,7 +165,7 @@ void tn_op_add_results(Unit *u, OpId op, Types types)
     if (results != node->results.few)
         node->results.many = results;
     node->result_count = count;
-    u->edited = true;
+    unit_note_edit(u);
     node->twin = 0;
 }
 
@@ -214,7 +226,7 @@ void tn_op_insert(Unit *u, OpId op, Cursor at)
     node->order = low + (high - low) / 2;
     block->ordered &= low < node->order && node->order < high;
     *back = op;
-    u->edited = true;
+    unit_note_edit(u);
 }
 
 static void unlink_op(Unit *u, OpId op)
@@ -224,7 +236,7 @@ static void unlink_op(Unit *u, OpId op)
     *(EXISTS(node->previous) ? &op_at(u, node->previous)->next : &block->first) = node->next;
     *(EXISTS(node->next) ? &op_at(u, node->next)->previous : &block->last) = node->previous;
     node->block = (BlockId){0};
-    u->edited = true;
+    unit_note_edit(u);
 }
 
 void tn_op_move(Unit *u, OpId op, Cursor to)
@@ -253,6 +265,7 @@ void tn_op_erase(Unit *u, OpId op)
 
 void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value)
 {
+    u->edits++;
     Op *node = op_at(u, op);
     if (!node->attrs)
         node->attrs = ARENA_ARRAY(&u->arena, const Attr *, node->def->attrs.count);
@@ -262,6 +275,7 @@ void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value)
 
 void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict)
 {
+    u->edits++;
     Op *node = op_at(u, op);
     if (!node->extra)
         node->extra = ARENA_NEW(&u->arena, OpExtra);
@@ -288,6 +302,7 @@ static const Attr *dict_with(Context *ctx, const Attr *dict, Text name, const At
 
 void tn_op_set_named_attr(Unit *u, OpId op, Text name, const Attr *value)
 {
+    u->edits++;
     Op *node = op_at(u, op);
     const OpExtra *extra = op_extra(u, op);
     int index = tn_def_find(node->def, REF_ATTR, name);
@@ -302,6 +317,7 @@ void tn_op_set_named_attr(Unit *u, OpId op, Text name, const Attr *value)
 
 void tn_op_set_def(Unit *u, OpId op, const OpDef *def)
 {
+    u->edits++;
     op_at(u, op)->def = def;
     op_at(u, op)->twin = 0;
 }
@@ -313,19 +329,19 @@ void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value)
         op_at(u, op)->twin = 0;
     unlink_use(use);
     link_use(u, use, op, value);
-    u->edited = true;
+    unit_note_edit(u);
 }
 
 void tn_op_set_operands(Unit *u, OpId op, ValueIds values)
 {
     set_operands(u, op, values);
-    u->edited = true;
+    unit_note_edit(u);
 }
 
 void tn_op_set_successor(Unit *u, OpId op, uint32_t index, BlockId block)
 {
     op_at(u, op)->extra->successors[index] = block;
-    u->edited = true;
+    unit_note_edit(u);
 }
 
 void tn_value_replace_uses(Unit *u, ValueId from, ValueId to)
@@ -342,7 +358,7 @@ void tn_value_take_over(Unit *u, ValueId from, ValueId to)
         heir->name = old->name;
         heir->prefers_name = old->prefers_name && !old->packed;
     }
-    u->edited = true;
+    unit_note_edit(u);
     tn_value_replace_uses(u, from, to);
 }
 
@@ -382,7 +398,7 @@ static void write_groups(Arena *scratch, Unit *u, OpId op, const ValueIds *group
         tn_op_set_attr(u, op, def->operand_segments.index,
                        tn_sizes_attr(u->ctx, sizes, def->operands.count));
     set_operands(u, op, all);
-    u->edited = true;
+    unit_note_edit(u);
 }
 
 void tn_op_add_operands(Unit *u, OpId op, Ref group, ValueIds values)

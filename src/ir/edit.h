@@ -11,6 +11,15 @@ void tn_module_clear(Module *module);
 /* Hands a unit to the thread that owns `ctx`. */
 void tn_unit_bind(Unit *u, Context *ctx);
 
+/* Gives back the memory of all that the unit's cache holds but its summary. */
+void tn_unit_drop_model(Unit *u);
+
+static inline void unit_note_edit(Unit *u)
+{
+    u->edited = true;
+    u->edits++;
+}
+
 RegionId tn_region_new(Unit *u);
 BlockId tn_block_new(Unit *u);
 

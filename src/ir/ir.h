@@ -103,6 +103,13 @@ typedef struct {
 } Table;
 enum { TABLE_PAGE = 8 };
 
+/* What src/memory keeps of a function from one pass to the next. */
+typedef struct {
+    Arena arena;
+    struct Model *model;
+    struct Summary *summary;
+} UnitCache;
+
 struct Unit {
     Context *ctx; /* of the thread that works on it */
     Module *module;
@@ -111,6 +118,8 @@ struct Unit {
     bool edited; /* since it was parsed */
     bool has_inner_units; /* or once had */
     uint64_t host_edit;   /* the module's count of changes, when the host last edited this */
+    uint64_t edits;       /* grows with every change to the unit's ops, values or blocks */
+    UnitCache *cache;     /* or NULL */
     Arena arena;
     Table ops, values, blocks, regions;
 };
@@ -130,6 +139,7 @@ struct Module {
     OpId root;         /* in `top` */
     bool root_implied; /* the source had no `module` around its ops */
     uint32_t twin_count;
+    struct AllocatorTable *allocators; /* that the units' caches refer to, or NULL */
     VEC(AliasDef) aliases;
     bool uses_location_aliases; /* in an attribute, and not only in trailing locations */
     VEC(Text) metadata;         /* each {-# ... #-} */

@@ -48,7 +48,7 @@ static uint32_t drop_values(Unit *u, ValueId *values, uint32_t count, const bool
             values[kept++] = values[i];
         }
     }
-    u->edited = true;
+    unit_note_edit(u);
     return kept;
 }
 
@@ -83,7 +83,7 @@ static void unlink_block(Unit *u, BlockId block)
     node->prefers_name = false;
     VEC_EACH(const ValueId, argument, node->arguments)
         value_at(u, *argument)->prefers_name = false;
-    u->edited = true;
+    unit_note_edit(u);
 }
 
 void tn_block_erase(Unit *u, BlockId block)

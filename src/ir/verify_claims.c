@@ -23,14 +23,14 @@ static bool map_fits(const Unit *u, OpId op, Ref attr, Ref inputs, uint32_t resu
            are_indices(u, op, inputs, map_dim_count(map) + map_symbol_count(map));
 }
 
-static bool subscripts_fit(const Unit *u, OpId op, const Access *access, const Type *buffer)
+static bool subscripts_fit(const Unit *u, OpId op, const DeclaredAccess *access, const Type *buffer)
 {
     if (ref_exists(access->map))
         return map_fits(u, op, access->map, access->indices, type_rank(buffer));
     return access == &op_def(u, op)->fill || are_indices(u, op, access->indices, type_rank(buffer));
 }
 
-static bool verify_access(Verifier *v, const Unit *u, OpId op, const Access *access)
+static bool verify_access(Verifier *v, const Unit *u, OpId op, const DeclaredAccess *access)
 {
     const Type *buffer = ref_exists(access->address) ? type_of(u, op, access->address) : NULL;
     if (!buffer || !type_is_shaped(buffer))

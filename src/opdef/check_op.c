@@ -78,7 +78,7 @@ static void check_alias(Reader *r, const Alias *alias)
     }
 }
 
-static void check_access(Reader *r, const Access *access)
+static void check_access(Reader *r, const DeclaredAccess *access)
 {
     require_single(r, access->value);
     require_single(r, access->address);

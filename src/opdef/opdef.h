@@ -232,7 +232,7 @@ typedef struct {
     Ref condition;            /* an attribute that must be present */
     uint32_t threshold;       /* and above this, if it is a number */
     bool if_used;             /* only where the first region uses the operand's argument */
-    bool is_access;           /* it comes from `loads` or `stores` */
+    bool is_exact;            /* it comes from `loads` or `stores` */
     bool if_buffer;           /* not where the operand is a plain value */
     bool whole;               /* covers every element of the target */
     uint32_t stage;           /* an op's effects happen in the order of their stages */
@@ -270,7 +270,7 @@ typedef struct {
     bool wide;  /* the value covers several elements */
     Ref spread; /* an attribute that says which */
     Call test;  /* unless it holds, the op only reads or writes somewhere in the buffer */
-} Access;
+} DeclaredAccess;
 
 /* A copy of a block of memory or, with `byte` for its source, a block set to one byte. */
 typedef struct {
@@ -351,7 +351,7 @@ typedef struct {
     Text key, value;
 } Datum;
 
-typedef struct Deallocator Deallocator; /* the host's; see pass/dealloc/turn.h */
+typedef struct Deallocator Deallocator; /* the host's; see pass/dealloc/hook_call.h */
 
 typedef struct OpDef {
     Text name; /* with the dialect's prefix */
@@ -379,7 +379,7 @@ typedef struct OpDef {
 
     VEC(Effect) effects;
     VEC(Alias) aliases;
-    Access load, store, fill;
+    DeclaredAccess load, store, fill;
     BlockWrite block_write;
     SlotUse slot_use;
     Call safe;              /* it is speculatable where this holds */

@@ -17,7 +17,7 @@ static void add_access_effect(Reader *r, EffectKind kind, Ref address, bool whol
 {
     r->op->traits |= TRAIT_EFFECTS_KNOWN;
     VEC_PUSH(r->arena, r->op->effects,
-             (Effect){.kind = kind, .target = address, .whole = whole, .is_access = !whole});
+             (Effect){.kind = kind, .target = address, .whole = whole, .is_exact = !whole});
 }
 
 static void add_capture(Reader *r, Ref value)
@@ -27,9 +27,10 @@ static void add_capture(Reader *r, Ref value)
 
 /* access ::= value preposition operand ('[' operand ']')? ('through' attr)?
  *            ('wide' ('(' attr ')')?)? ('if' call)? */
-static Access read_access(Reader *r, unsigned value_kind, const char *preposition, EffectKind kind)
+static DeclaredAccess read_access(Reader *r, unsigned value_kind, const char *preposition,
+                                  EffectKind kind)
 {
-    Access access = {.value = tn_read_single(r, value_kind)};
+    DeclaredAccess access = {.value = tn_read_single(r, value_kind)};
     tn_read_expect(r, preposition);
     access.address = tn_read_single(r, AN_OPERAND);
     if (tn_read_accept(r, "[")) {

@@ -2,6 +2,14 @@
 #include "pass/pass.h"
 
 #include "ir/team.h"
+#include "memory/summary.h"
+
+Program *tn_run_program(const PassRun *run)
+{
+    Program *program = tn_program(run->scratch, run->module, FOR_PASSES);
+    program->keeps_models = !run->is_last;
+    return program;
+}
 
 IndexMap tn_selected_units(const PassRun *run)
 {

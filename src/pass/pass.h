@@ -27,6 +27,7 @@ typedef struct {
     const int64_t *options;   /* one for each of the pass's options */
     const Text *option_texts; /* the same, as they were written */
     uint64_t *counts;         /* to add to, one for each statistic */
+    bool is_last;             /* so no model is worth keeping */
     VEC(Unit *) units;        /* that it may change, each after the one around it */
 } PassRun;
 
@@ -48,6 +49,9 @@ typedef struct {
 
     const char *statistics[MAX_PASS_STATISTICS];
 } Pass;
+
+/* The module's functions as they are, with the models and summaries that earlier passes left. */
+struct Program *tn_run_program(const PassRun *run);
 
 /* The run's units, as a set of pointers. */
 IndexMap tn_selected_units(const PassRun *run);

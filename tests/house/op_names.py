@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-FOLDERS = ("src/analysis", "src/pass", "src/inspect")
+FOLDERS = ("src/analysis", "src/memory", "src/pass", "src/inspect")
 
 # These look like the names of ops, but are MLIR's attributes, which any op may carry.
 ATTRIBUTES = {
@@ -22,6 +22,9 @@ ATTRIBUTES = {
     "llvm.nocapture",
 }
 
+# This is the name of a function that LLVM provides.
+INTRINSICS = {"llvm.stackrestore"}
+
 COMMENT_OR_INCLUDE = re.compile(r"/\*.*?\*/|^#include[^\n]*", re.DOTALL | re.MULTILINE)
 DOTTED_STRING = re.compile(r'"([a-z]\w*\.[\w.]*)"')
 NAME = r"(?:(?:\w*def|op_def\([^;\"]*?\))->name(?:\.at)?|def_dialect\([^;\"]*?\))"
@@ -30,7 +33,9 @@ COMPARISON = re.compile(rf'(?:text_\w+|\w+cmp)\(\s*{NAME},\s*(?:text_of\()?"')
 
 def find_faults(root: Path, file: Path) -> Iterator[str]:
     code = COMMENT_OR_INCLUDE.sub(lambda match: "\n" * match[0].count("\n"), file.read_text())
-    spelled = [match for match in DOTTED_STRING.finditer(code) if match[1] not in ATTRIBUTES]
+    spelled = [
+        match for match in DOTTED_STRING.finditer(code) if match[1] not in ATTRIBUTES | INTRINSICS
+    ]
     for match in (*spelled, *COMPARISON.finditer(code)):
         line = code.count("\n", 0, match.start()) + 1
         yield f"{file.relative_to(root)}:{line}: error: ask the op's definition, not its name"

@@ -83,7 +83,7 @@ func.func private @restored(%m: memref<4xi64>) -> index {
   return %sum : index
 }
 
-// Either operand may be poison where the loop takes no trip.
+// Either operand may be poison where the loop takes no iteration.
 // CHECK-LABEL: @maybe_poison(
 // CHECK:      scf.for
 // CHECK-NEXT: scf.if

@@ -80,7 +80,7 @@ func.func @halves_of_an_arena(%m: memref<32xi8>, %i: index, %j: index, %x: i32, 
   return %a : i32
 }
 
-// The last trip wrote this trip's element.
+// The last iteration wrote this iteration's element.
 // CHECK-LABEL: @fill_and_the_trip_before
 // CHECK: memref.load
 func.func @fill_and_the_trip_before(%m: memref<9xi32>, %x: i32) {

@@ -50,7 +50,7 @@ func.func private @two_ways_in(%c: i1, %n: index, %given: !m) {
   %one = arith.constant 1 : index
   cf.cond_br %c, ^left(%one, %given : index, !m), ^right(%one, %given : index, !m)
 ^left(%i: index, %old: !m):
-  // expected-remark @+1 {{stays in its branch: the next trip may still use it}}
+  // expected-remark @+1 {{stays in its branch: the next iteration may still use it}}
   %a = memref.alloc() : !m
   call @fill(%a) : (!m) -> ()
   call @read(%old) : (!m) -> ()

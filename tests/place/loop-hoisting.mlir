@@ -55,7 +55,7 @@ func.func private @sized_by_outer_loop(%n: index) {
   return
 }
 
-// The last trip's buffer is read before the new one is made, so one serves for both.
+// The last iteration's buffer is read before the new one is made, so one serves for both.
 // CHECK-LABEL: @carried_but_dead(%
 // CHECK-NEXT: %new = memref.alloc
 func.func private @carried_but_dead(%first: !m, %n: index) {
@@ -73,7 +73,7 @@ func.func private @carried_but_dead(%first: !m, %n: index) {
 // CHECK-NEXT: affine.for
 func.func private @carried_and_read(%first: !m, %n: index) {
   %last = affine.for %i = 0 to %n iter_args(%old = %first) -> !m {
-    // expected-remark @+1 {{stays in its loop: the next trip may still use it}}
+    // expected-remark @+1 {{stays in its loop: the next iteration may still use it}}
     %new = memref.alloc() : !m
     func.call @fill(%new) : (!m) -> ()
     func.call @read(%old) : (!m) -> ()
@@ -90,7 +90,7 @@ func.func private @same(%m: !m) -> !m {
 // CHECK-NEXT: affine.for
 func.func private @carried_through_a_call(%first: !m, %n: index) {
   %last = affine.for %i = 0 to %n iter_args(%old = %first) -> !m {
-    // expected-remark @+1 {{the next trip may still use it}}
+    // expected-remark @+1 {{the next iteration may still use it}}
     %new = memref.alloc() : !m
     func.call @fill(%new) : (!m) -> ()
     func.call @read(%old) : (!m) -> ()

@@ -11,7 +11,7 @@ func.func private @use(%m: !big) -> i64 {
   return %seven : i64
 }
 
-// Only the deepest of 300 frames takes a trip.
+// Only the deepest of 300 frames takes an iteration.
 func.func private @descend(%depth: index) -> i64 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -36,11 +36,11 @@ func.func private @descend(%depth: index) -> i64 {
 func.func private @not_growing(%n: index, %c: i1) {
   affine.for %i = 0 to %n {
     memref.alloca_scope {
-      // expected-remark @+1 {{its stack memory may be given back on each trip}}
+      // expected-remark @+1 {{its stack memory may be given back in each iteration}}
       %a = memref.alloca() : !big
     }
     scf.if %c {
-      // expected-remark @+1 {{some trips do not make it}}
+      // expected-remark @+1 {{some iterations do not make it}}
       %b = memref.alloca() : !big
     }
     // expected-remark @+1 {{would be too large}}
@@ -53,19 +53,19 @@ func.func private @restored(%n: index) {
   %top = llvm.intr.stacksave : !llvm.ptr
   affine.for %i = 0 to %n {
     llvm.intr.stackrestore %top : !llvm.ptr
-    // expected-remark @+1 {{its stack memory may be given back on each trip}}
+    // expected-remark @+1 {{its stack memory may be given back in each iteration}}
     %a = memref.alloca() : !big
     func.call @use(%a) : (!big) -> i64
   }
   return
 }
 
-// Before the inner loop, which takes no trip, it would be made on each trip of the outer one.
+// Before the inner loop, which takes no iteration, it would be made in each iteration of the outer one.
 func.func private @under_a_condition(%n: index, %none: index, %c: i1) {
   affine.for %i = 0 to %n {
     scf.if %c {
       affine.for %j = 0 to %none {
-        // expected-remark @+1 {{some trips do not make it}}
+        // expected-remark @+1 {{some iterations do not make it}}
         %a = memref.alloca() : !big
         func.call @use(%a) : (!big) -> i64
       }

@@ -20,7 +20,7 @@ func.func private @in_place(%c: i1) {
   return
 }
 
-// A slot for each trip would take 100 MB.
+// A slot for each iteration would take 100 MB.
 // CHECK-LABEL: @long_loop(
 // CHECK-NEXT: %a = memref.alloca
 func.func private @long_loop() {
@@ -41,7 +41,7 @@ func.func private @carried(%n: index) {
   %first = memref.alloc() : !m
   call @fill(%first) : (!m) -> ()
   %last = affine.for %i = 0 to %n iter_args(%old = %first) -> !m {
-    // expected-remark @+1 {{stays on the heap: the next trip may still use it}}
+    // expected-remark @+1 {{stays on the heap: the next iteration may still use it}}
     %new = memref.alloc() : !m
     func.call @fill(%new) : (!m) -> ()
     func.call @read(%old) : (!m) -> ()

@@ -1,4 +1,4 @@
-// A buffer may move within a task or a parallel loop, and past a task that its trip awaits.
+// A buffer may move within a task or a parallel loop, and past a task that its iteration awaits.
 // RUN: cat %S/../dealloc/Inputs/driver.mlir %s > %t
 // RUN: tenure-opt %t --buffer-loop-hoisting --remarks --verify-diagnostics | FileCheck %s 
 // RUN: %run-checked %t --buffer-loop-hoisting --optimize-allocation-liveness

@@ -59,7 +59,7 @@ func.func private @within_a_trip(%n: index) {
   return
 }
 
-// %kept is first used after %early has died, but the next trip reads it.
+// %kept is first used after %early has died, but the next iteration reads it.
 // expected-remark @+1 {{an arena of 32 bytes, aligned to 16, holds 2 buffers}}
 func.func private @across_trips(%n: index) {
   %kept = memref.alloc() : !m

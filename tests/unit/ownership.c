@@ -3,6 +3,7 @@
 #include "sample.h"
 
 #include "pass/dealloc/ownership.h"
+#include "pass/ssa/simplify.h"
 
 static const char PROGRAM[] = "!m = memref<i64>\n"
                               "func.func private @declared() -> !m\n"
@@ -39,18 +40,19 @@ typedef struct {
 static Bench open_bench(Fixture *f)
 {
     Bench b = {sample_of(f, PROGRAM), ARENA_NEW(&f->arena, Conventions), NULL};
-    tn_conventions_start(b.conventions, f->ctx, &f->arena, b.s.module, true);
+    *b.conventions = tn_conventions_start(&f->arena, b.s.module, SIGNATURES_PRIVATE);
     uint32_t function = 0;
-    while (b.conventions->calls.functions.at[function].body != b.s.u)
+    while (b.conventions->program->calls.functions.at[function].body != b.s.u)
         function++;
-    b.o = tn_ownership_start(tn_body_study(&f->arena, b.conventions, function));
-    b.s.flow = b.o->body->flow;
+    b.o = tn_ownership_start(tn_function_model(b.conventions->program, function),
+                             &b.conventions->by_function[function]);
+    b.s.flow = b.o->model->flow;
     return b;
 }
 
 static uint32_t root_named(const Bench *b, const char *name)
 {
-    return root_of(b->o->body->roots, value_named(&b->s, name));
+    return root_of(b->o->model->roots, value_named(&b->s, name));
 }
 
 static TermId read_merged(const Bench *b, const char *at)
@@ -140,10 +142,10 @@ static void the_plan_frees_a_buffer_at_its_last_use(void **state)
     assert_int_equal(count, 1);
 }
 
-static const Convention *callee_of(const Bench *b, const char *result)
+static const Summary *callee_of(const Bench *b, const char *result)
 {
     OpId call = value_defining_op(b->s.u, value_named(&b->s, result));
-    return tn_callee_convention(b->conventions, b->s.u, call);
+    return tn_callee_summary(b->conventions->program, b->s.u, call);
 }
 
 static void a_declared_callee_keeps_the_abi_and_a_private_one_need_not(void **state)

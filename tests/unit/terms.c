@@ -2,7 +2,7 @@
 /* Simplifying a term keeps its meaning. */
 #include "sample.h"
 
-#include "pass/ssa/terms.h"
+#include "pass/ssa/simplify.h"
 
 enum { INPUTS = 4, ROUNDS = 200, CHOICES = 24 };
 

@@ -2,9 +2,9 @@
 /* The SSA builder carries a variable through loops and out of regions, and only where it must. */
 #include "sample.h"
 
+#include "analysis/variables.h"
 #include "ir/verify.h"
 #include "pass/ssa/emit.h"
-#include "pass/ssa/variables.h"
 #include "text/printer.h"
 
 static const char PROGRAM[] = "func.func @f(%n: index, %initial: index) {\n"

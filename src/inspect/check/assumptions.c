@@ -139,7 +139,7 @@ static bool may_break_abi(const Contract *contract)
 static void assume_of_callers(Checker *checker, uint32_t index)
 {
     const Function *function = &checker->calls.functions.at[index];
-    if (!function->body || function->is_replaceable || tn_function_is_exposed(function) ||
+    if (!function->body || function->is_replaceable || tn_function_is_exported(function) ||
         tn_function_is_internal(function) || !may_break_abi(&checker->contracts[index]))
         return;
     const Attr *name = tn_symbol_name(function->unit, function->op);

@@ -67,7 +67,7 @@ static bool needs_inquiry(Checker *checker, const Unit *body)
             (callee != NO_NODE && checker->contracts[callee].hazards))
             return true;
     }
-    return tn_has_buffers(body);
+    return tn_has_roots(body, OF_BUFFERS);
 }
 
 /* False if there are too many events or states. */
@@ -95,7 +95,7 @@ void tn_check_body(Inquiry *q, uint32_t region)
         return;
     q->arena = tn_scratch_open(checker->ctx);
     q->flow = tn_flow_build(q->arena, q->unit, op_region(function->unit, function->op, region));
-    q->roots = tn_roots_find(q->arena, q->flow);
+    q->roots = tn_roots_find(q->arena, q->flow, OF_BUFFERS);
     q->tasks = tn_tasks_find(q->arena, q->flow);
     q->live = tn_liveness(q->arena, q->flow);
     if (!follow_buffers(q)) {
@@ -126,7 +126,7 @@ static Contract check_function(Checker *checker, uint32_t index, bool is_recursi
                  function,
                  &contract,
                  .is_exposed =
-                     function->address_taken || !is_final || tn_function_is_exposed(function),
+                     function->address_taken || !is_final || tn_function_is_exported(function),
                  .is_called = is_final && list_of(&checker->calls.graph.predecessors, index).count,
                  .is_recursive = is_recursive && is_final,
                  .is_silent = is_silent};

@@ -5,11 +5,11 @@
 #include "analysis/allocator.h"
 #include "analysis/calls.h"
 #include "analysis/liveness.h"
-#include "analysis/roots.h"
 #include "analysis/tasks.h"
 #include "analysis/waits.h"
 #include "base/bdd.h"
 #include "inspect/check/check.h"
+#include "memory/graph.h"
 
 /* Where a buffer's memory comes from. */
 enum {

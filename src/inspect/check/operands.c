@@ -196,10 +196,10 @@ static bool accesses(const Reader *r, uint32_t operand)
     if (!(def->traits & TRAIT_EFFECTS_KNOWN))
         return !only_waits;
     VEC_EACH(const Effect, effect, def->effects) {
-        bool is_access =
+        bool is_exact =
             effect->family || effect->kind == EFFECT_READ || effect->kind == EFFECT_WRITE;
-        if (is_access && (group_holds(r->unit, r->op, effect->target, operand_port(operand)) ||
-                          (!ref_exists(effect->target) && !only_waits)))
+        if (is_exact && (group_holds(r->unit, r->op, effect->target, operand_port(operand)) ||
+                         (!ref_exists(effect->target) && !only_waits)))
             return true;
     }
     return false;

@@ -51,7 +51,7 @@ static void check_region(Checker *checker, Unit *u, uint32_t place)
     Function function = {u->parent, u->owner, u,
                          .type = tn_function_type(checker->ctx, inputs, (Types){0})};
     Contract contract = tn_plain_contract(checker, function.type, false);
-    checker->verdict.function_count += tn_has_buffers(u);
+    checker->verdict.function_count += tn_has_roots(u, OF_BUFFERS);
     tn_check_body(&(Inquiry){checker, .unit = u, &function, &contract, .is_exposed = true,
                              .is_outside = true},
                   place);

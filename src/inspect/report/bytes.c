@@ -12,7 +12,7 @@ static Size finished(Size size)
     return is_known ? size : (Size){0, TN_UNKNOWN_SIZE};
 }
 
-static int64_t or_assumed(const Program *program, int64_t count, Size *size)
+static int64_t or_assumed(const Reporting *program, int64_t count, Size *size)
 {
     if (count != DYNAMIC || !program->assumed.size)
         return count < 0 ? DYNAMIC : count;
@@ -20,7 +20,7 @@ static int64_t or_assumed(const Program *program, int64_t count, Size *size)
     return program->assumed.size;
 }
 
-static int64_t element_bytes(Program *program, const Unit *u, const Type *element)
+static int64_t element_bytes(Reporting *program, const Unit *u, const Type *element)
 {
     int64_t bytes = tn_element_size(element);
     return bytes != DYNAMIC ? bytes
@@ -74,7 +74,7 @@ static int64_t dimension_of(const Unit *u, ValueId buffer, uint32_t dim)
 }
 
 /* With fixed strides, the elements from the base to the last. Otherwise they are taken as dense. */
-static Size memref_bytes(Program *program, const Unit *u, const Type *type, ValueId buffer)
+static Size memref_bytes(Reporting *program, const Unit *u, const Type *type, ValueId buffer)
 {
     Size size = {0};
     int64_t reach = DYNAMIC, count = 1;
@@ -94,7 +94,7 @@ static Size memref_bytes(Program *program, const Unit *u, const Type *type, Valu
     return finished(size);
 }
 
-Size tn_storage_bytes(Program *program, const Unit *u, const Type *type)
+Size tn_storage_bytes(Reporting *program, const Unit *u, const Type *type)
 {
     if (type->kind == TYPE_MEMREF)
         return memref_bytes(program, u, type, (ValueId){0});
@@ -102,7 +102,7 @@ Size tn_storage_bytes(Program *program, const Unit *u, const Type *type)
 }
 
 /* A slot that says what it holds, and how many. */
-static Size slot_bytes(Program *program, const Unit *u, OpId op)
+static Size slot_bytes(Reporting *program, const Unit *u, OpId op)
 {
     const SlotUse *slot = &op_def(u, op)->slot_use;
     const Type *held = slot->held.kind == REF_ATTR ? op_attr(u, op, slot->held.index) : NULL;
@@ -114,7 +114,7 @@ static Size slot_bytes(Program *program, const Unit *u, OpId op)
     return finished(size);
 }
 
-Size tn_buffer_bytes(Program *program, const Unit *u, ValueId buffer)
+Size tn_buffer_bytes(Reporting *program, const Unit *u, ValueId buffer)
 {
     const Type *type = value_type(u, buffer);
     OpId op = value_defining_op(u, buffer);

@@ -195,7 +195,7 @@ static void find_live_nodes(Finder *f)
     }
 }
 
-void tn_survey_handles(Program *program, Survey *survey)
+void tn_survey_handles(Reporting *program, Survey *survey)
 {
     Arena *arena = program->arena;
     const Unit *u = survey->unit;

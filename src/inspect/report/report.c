@@ -6,7 +6,7 @@
 #include "inspect/report/timeline.h"
 
 typedef struct {
-    Program program;
+    Reporting program;
     Describer describer;
     const Survey **surveys; /* by function; NULL if it has no body */
     bool *is_called;        /* from outside its own recursion */
@@ -27,7 +27,7 @@ static bool is_stand_in(const Reporter *r, uint32_t function)
 
 static void survey_component(Reporter *r, IndexList component)
 {
-    Program *program = &r->program;
+    Reporting *program = &r->program;
     bool is_recursive = tn_component_is_recursive(&program->calls, component);
     for (uint32_t i = 0; i < component.count; i++)
         program->matters[component.at[i]] = is_recursive;

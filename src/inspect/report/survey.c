@@ -4,13 +4,13 @@
 #include "analysis/effects.h"
 
 typedef struct {
-    Program *program;
+    Reporting *program;
     Survey *survey;
     const Unit *unit;
     bool matters;
 } Surveyor;
 
-static uint32_t memory_number(Program *program, Allocator allocator)
+static uint32_t memory_number(Reporting *program, Allocator allocator)
 {
     Text key = {(const char *)&allocator, sizeof allocator};
     const uint32_t *known = tn_text_map_get(&program->memory_numbers, key);
@@ -23,7 +23,7 @@ static uint32_t memory_number(Program *program, Allocator allocator)
     return program->memories.count - 1;
 }
 
-bool tn_memory_is_stack(const Program *program, uint32_t memory)
+bool tn_memory_is_stack(const Reporting *program, uint32_t memory)
 {
     const Resource *resource = program->memories.at[memory].resource;
     return resource && tn_resource_lies_within(resource, stack_resource(program->ctx));
@@ -226,7 +226,7 @@ static void add_merges(const Surveyor *s)
     }
 }
 
-Survey *tn_survey_function(Program *program, uint32_t function)
+Survey *tn_survey_function(Reporting *program, uint32_t function)
 {
     Arena *arena = program->arena;
     const Function *own = &program->calls.functions.at[function];
@@ -235,7 +235,7 @@ Survey *tn_survey_function(Program *program, uint32_t function)
     const Flow *flow = tn_flow_build(arena, u, op_region(own->unit, own->op, 0));
     *survey = (Survey){u,
                        flow,
-                       tn_roots_find(arena, flow),
+                       tn_roots_find(arena, flow, OF_BUFFERS),
                        .value_sites = ARENA_ARRAY(arena, uint32_t, u->values.limit),
                        .merge_sites = ARENA_ARRAY(arena, uint32_t, u->values.limit),
                        .call_sites = ARENA_ARRAY(arena, uint32_t, u->ops.limit),

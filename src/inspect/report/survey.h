@@ -6,7 +6,7 @@
 #include "analysis/calls.h"
 #include "analysis/data_layout.h"
 #include "analysis/nesting.h"
-#include "analysis/roots.h"
+#include "memory/graph.h"
 #include "tenure.h"
 
 /* Figures stop here, where every reader of JSON still holds them exactly. */
@@ -93,18 +93,18 @@ typedef struct {
     VEC(Allocator) memories;
     TextMap memory_numbers;
     bool *matters; /* by function: it may allocate, free or copy, or returns a buffer */
-} Program;
+} Reporting;
 
 /* survey.c. Callees come first. */
-Survey *tn_survey_function(Program *program, uint32_t function);
-bool tn_memory_is_stack(const Program *program, uint32_t memory);
+Survey *tn_survey_function(Reporting *program, uint32_t function);
+bool tn_memory_is_stack(const Reporting *program, uint32_t memory);
 
 /* handles.c: fills in the survey, from `last_times` on. */
-void tn_survey_handles(Program *program, Survey *survey);
+void tn_survey_handles(Reporting *program, Survey *survey);
 
 /* bytes.c */
-Size tn_buffer_bytes(Program *program, const Unit *u, ValueId buffer);
-Size tn_storage_bytes(Program *program, const Unit *u, const Type *type);
+Size tn_buffer_bytes(Reporting *program, const Unit *u, ValueId buffer);
+Size tn_storage_bytes(Reporting *program, const Unit *u, const Type *type);
 
 /* cycles.c */
 Cycles tn_cycles_find(Arena *arena, const Flow *flow);

@@ -5,7 +5,7 @@
 #include "inspect/report/trace.h"
 
 typedef struct {
-    Program *program;
+    Reporting *program;
     const Module *module;
     LineIndex lines;
     IndexMap spelled; /* from a type to its place in `spellings`, plus one */

@@ -246,7 +246,7 @@ static bool attempt(Tracer t)
     return !t.is_abandoned;
 }
 
-Trace tn_trace_function(Program *program, const Survey *survey, uint32_t memory,
+Trace tn_trace_function(Reporting *program, const Survey *survey, uint32_t memory,
                         const Trace *traces)
 {
     Trace trace = {0};

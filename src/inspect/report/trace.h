@@ -69,7 +69,7 @@ typedef struct {
 } Trace;
 
 /* `traces` is by function, and those of the callees are done, but in a recursion. */
-Trace tn_trace_function(Program *program, const Survey *survey, uint32_t memory,
+Trace tn_trace_function(Reporting *program, const Survey *survey, uint32_t memory,
                         const Trace *traces);
 
 /* The rest is private to the trace. */
@@ -106,7 +106,7 @@ typedef struct State {
 } State;
 
 typedef struct {
-    Program *program;
+    Reporting *program;
     Arena *arena; /* for this trace alone */
     const Survey *survey;
     const Trace *traces;

@@ -179,7 +179,7 @@ static bool is_unused(const Round *round, OpId op)
 {
     const Unit *u = round->unit;
     return !has_used_result(u, op) && !op_region_count(u, op) &&
-           tn_op_is_dispensable(round->summaries, u, op);
+           tn_op_is_dispensable(round->program, u, op);
 }
 
 /* Targets come first, so that an edge needs one step. A block whose ways now agree loses the ops

@@ -1,15 +1,15 @@
 /* canonicalize.c: repeats rounds of simplification on each unit until one changes nothing. */
 #include "pass/canonicalize/passes.h"
 #include "pass/canonicalize/round.h"
-#include "pass/optimise/optimise.h"
+#include "pass/dead_ops.h"
 
 enum { MAX_ITERATIONS, MAX_REWRITES, REGION_SIMPLIFY, TEST_CONVERGENCE };
 enum { NORMAL, DISABLED };
 
 /* True if anything changed. */
-static bool run_round(const PassRun *run, Summaries *summaries, Unit *u)
+static bool run_round(const PassRun *run, Program *program, Unit *u)
 {
-    Round round = {u, tn_scratch_open(run->ctx), summaries,
+    Round round = {u, tn_scratch_open(run->ctx), program,
                    .edits_blocks = run->options[REGION_SIMPLIFY] != DISABLED,
                    .budget = run->options[MAX_REWRITES]};
     tn_find_limits(&round);
@@ -18,7 +18,7 @@ static bool run_round(const PassRun *run, Summaries *summaries, Unit *u)
     tn_simplify_ops(&round);
     tn_resolve_merges(&round);
     tn_remove_dead_code(&round);
-    round.changed |= tn_remove_dead_ops(summaries, u) > 0; /* for buffers that nothing reads */
+    round.changed |= tn_remove_dead_ops(program, u) > 0; /* for buffers that nothing reads */
     if (round.edits_blocks)
         tn_simplify_blocks(&round);
     tn_scratch_close(run->ctx, round.arena);
@@ -26,12 +26,12 @@ static bool run_round(const PassRun *run, Summaries *summaries, Unit *u)
 }
 
 /* False if the rounds ran out first. */
-static bool settle(const PassRun *run, Summaries *summaries, Unit *u)
+static bool settle(const PassRun *run, Program *program, Unit *u)
 {
     int64_t most = run->options[MAX_ITERATIONS];
     for (int64_t done = 0; most < 0 || done < most; done++) {
         run->counts[0]++;
-        if (!run_round(run, summaries, u))
+        if (!run_round(run, program, u))
             return true;
     }
     return false;
@@ -39,10 +39,11 @@ static bool settle(const PassRun *run, Summaries *summaries, Unit *u)
 
 static bool canonicalize(const PassRun *run)
 {
-    Summaries *summaries = tn_summaries_build(run->scratch, run->module);
+    Program *program = tn_run_program(run);
+    tn_summarize_accesses(program);
     VEC_EACH(Unit *const, unit, run->units) {
         Unit *u = *unit;
-        if (!EXISTS(u->owner) || settle(run, summaries, u) || !run->options[TEST_CONVERGENCE])
+        if (!EXISTS(u->owner) || settle(run, program, u) || !run->options[TEST_CONVERGENCE])
             continue;
         tn_op_report(u->parent, u->owner, SEVERITY_ERROR,
                      "this was still changing when max-iterations=%lld ran out",

@@ -88,7 +88,7 @@ static bool is_root(const Marks *m, OpId op)
     const OpDef *def = op_def(u, op);
     if (is_structure(u, op))
         return !has_no_effects(def) || ref_exists(def->returns);
-    return op_body(u, op) != u || !tn_op_is_dispensable(m->round->summaries, u, op);
+    return op_body(u, op) != u || !tn_op_is_dispensable(m->round->program, u, op);
 }
 
 static void mark(Marks *m)

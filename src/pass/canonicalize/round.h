@@ -3,16 +3,16 @@
 #ifndef TENURE_PASS_CANONICALIZE_ROUND_H
 #define TENURE_PASS_CANONICALIZE_ROUND_H
 
-#include "analysis/summary.h"
 #include "ir/hook.h"
 #include "ir/reshape.h"
+#include "memory/model.h"
 #include "pass/build.h"
 #include "pass/canonicalize/ties.h"
 
 typedef struct {
     Unit *unit;
     Arena *arena; /* emptied after the round */
-    Summaries *summaries;
+    Program *program;
     bool edits_blocks; /* may erase and merge blocks, and their arguments */
     int64_t budget;    /* of folds; negative for no limit */
     bool changed;

@@ -5,7 +5,7 @@
 
 static uint32_t claims_per_return(const Ownership *o)
 {
-    return o->body->returns.count ? o->claims.count / o->body->returns.count : 0;
+    return o->model->returns.count ? o->claims.count / o->model->returns.count : 0;
 }
 
 static Truth truth_on_every_return(const Ownership *o, uint32_t index)
@@ -21,23 +21,22 @@ static Truth truth_on_every_return(const Ownership *o, uint32_t index)
 
 static void fix_convention(const Ownership *o)
 {
-    Convention *convention = o->body->convention;
-    for (uint32_t place = 0, index = 0; place < convention->result_count; place++) {
-        VEC_EACH(Claim, claim, convention->results[place].claims)
+    Summary *summary = o->model->summary;
+    for (uint32_t place = 0, index = 0; place < summary->result_count; place++) {
+        VEC_EACH(Claim, claim, summary->results[place].claims)
             claim->truth = truth_on_every_return(o, index++);
     }
-    tn_convention_fix(o->body->conventions,
-                      (uint32_t)(convention - o->body->conventions->by_function));
+    tn_convention_fix(o->convention, summary);
 }
 
 /* Keeps only the terms of claims that have a flag. */
 static void keep_flagged_claims(Ownership *o)
 {
-    const Convention *convention = o->body->convention;
+    const Summary *summary = o->model->summary;
     uint32_t kept = 0;
     for (uint32_t at = 0; at < o->claims.count;) {
-        for (uint32_t place = 0; place < convention->result_count; place++) {
-            VEC_EACH(const Claim, claim, convention->results[place].claims) {
+        for (uint32_t place = 0; place < summary->result_count; place++) {
+            VEC_EACH(const Claim, claim, summary->results[place].claims) {
                 if (claim->truth == SOMETIMES)
                     o->claims.at[kept++] = o->claims.at[at];
                 at++;
@@ -49,7 +48,7 @@ static void keep_flagged_claims(Ownership *o)
 
 static TermIds wanted_terms(const Ownership *o)
 {
-    Arena *arena = o->body->arena;
+    Arena *arena = o->model->arena;
     TermIds wanted = {0};
     VEC_EACH(const PlannedFree, planned, o->frees)
         if (!term_is_constant(planned->condition))
@@ -65,7 +64,7 @@ static TermIds wanted_terms(const Ownership *o)
 
 static uint32_t node_of_op(const Ownership *o, OpId op)
 {
-    return node_of_time(o->body->flow, o->body->flow->op_times[op.index]);
+    return node_of_time(o->model->flow, o->model->flow->op_times[op.index]);
 }
 
 /*     return %m      ->      %r = scf.if %owned { yield %m } else { yield (a copy of %m) }
@@ -95,11 +94,11 @@ static void emit_copy(const Ownership *o, Emitter *e, const PlannedCopy *copy)
 static void emit_claims(const Ownership *o, Emitter *e)
 {
     Unit *u = e->unit;
-    const Flow *flow = o->body->flow;
-    uint32_t count = o->body->convention->flag_count;
-    ValueIds flags = {ARENA_ARRAY(o->body->arena, ValueId, count), count, count};
-    for (uint32_t k = 0; count && k < o->body->returns.count; k++) {
-        OpId op = o->body->returns.at[k];
+    const Flow *flow = o->model->flow;
+    uint32_t count = o->convention->flag_count;
+    ValueIds flags = {ARENA_ARRAY(o->model->arena, ValueId, count), count, count};
+    for (uint32_t k = 0; count && k < o->model->returns.count; k++) {
+        OpId op = o->model->returns.at[k];
         for (uint32_t i = 0; i < count; i++)
             flags.at[i] = tn_emitted(e, o->claims.at[k * count + i], 0);
         tn_op_add_operands(u, op, op_def(u, op)->returns, flags);
@@ -118,16 +117,16 @@ void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
 {
     ValueIds doubtful = tn_doubtful_conditions(&o->identities);
     tn_variables_resolve(&o->variables);
-    tn_scratch_close(o->body->unit->ctx, o->planning);
-    ARENA_DROP(o->body->arena, o->body->custody, o->body->roots->all.count);
+    tn_scratch_close(o->model->unit->ctx, o->planning);
+    ARENA_DROP(o->model->arena, o->model->escapes, o->model->roots->all.count);
     TermIds wanted = wanted_terms(o);
     tn_terms_simplify(&o->terms, wanted);
-    VEC_DROP(o->body->arena, wanted);
+    VEC_DROP(o->model->arena, wanted);
     if (!convention_is_fixed)
         fix_convention(o);
     keep_flagged_claims(o);
 
-    Emitter e = tn_emit_terms(o->body->unit, &o->terms, wanted_terms(o),
+    Emitter e = tn_emit_terms(o->model->unit, &o->terms, wanted_terms(o),
                               (EmitStyle){"owned", .index_name = "address"});
     VEC_EACH(const PlannedCopy, copy, o->copies)
         emit_copy(o, &e, copy);
@@ -138,5 +137,5 @@ void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
     emit_claims(o, &e);
     VEC_DROP(o->terms.arena, o->terms.all);
     tn_emit_finish(&e);
-    tn_freeze_conditions(o->body, doubtful);
+    tn_freeze_conditions(o->model, doubtful);
 }

@@ -158,12 +158,13 @@ static Indices find_rivals(const Rewriter *r, Catalogue *c, const Member *member
     if (!member->is_new)
         return c->all;
     c->rivals.count = 0;
-    uint32_t twin = tn_index_map_get(&c->firsts, member->base.index), vague = 0;
-    while (twin || vague < c->vague.count) {
-        bool takes_twin = twin && (vague == c->vague.count || twin - 1 < c->vague.at[vague]);
-        uint32_t place = takes_twin ? twin - 1 : c->vague.at[vague++];
+    uint32_t same_base = tn_index_map_get(&c->firsts, member->base.index), vague = 0;
+    while (same_base || vague < c->vague.count) {
+        bool takes_same_base =
+            same_base && (vague == c->vague.count || same_base - 1 < c->vague.at[vague]);
+        uint32_t place = takes_same_base ? same_base - 1 : c->vague.at[vague++];
         VEC_PUSH(r->scratch, c->rivals, place);
-        twin = takes_twin ? c->nexts[place] : twin;
+        same_base = takes_same_base ? c->nexts[place] : same_base;
     }
     return c->rivals;
 }

@@ -10,12 +10,12 @@
 
 static Allocator allocator_at(const Ownership *o, uint32_t place)
 {
-    return o->body->conventions->allocators.at[place];
+    return o->model->program->allocators->at[place];
 }
 
 static ValueId buffer_to_free(const Ownership *o, Builder *b, const PlannedFree *planned)
 {
-    const Root *root = root_at(o->body->roots, planned->root);
+    const Root *root = root_at(o->model->roots, planned->root);
     Allocator allocator = allocator_at(o, planned->allocator);
     ValueId buffer = root->value;
     if (root->kind == ROOT_FUTURE)
@@ -28,9 +28,9 @@ static ValueId buffer_to_free(const Ownership *o, Builder *b, const PlannedFree 
 /* A free that is planned for a return goes just before it, after the copies. */
 static Builder builder_for(const Ownership *o, Emitter *e, const PlannedFree *planned)
 {
-    OpId last = o->body->flow->moments.at[planned->time].op;
-    if (tn_flow_has_room(o->body->flow, planned->time))
-        return tn_emit_at(e, planned->time, root_op(o->body->roots, planned->root));
+    OpId last = o->model->flow->moments.at[planned->time].op;
+    if (tn_flow_has_room(o->model->flow, planned->time))
+        return tn_emit_at(e, planned->time, root_op(o->model->roots, planned->root));
     return (Builder){e->unit, cursor_before(e->unit, last), last};
 }
 
@@ -39,7 +39,7 @@ static void call_guarded_free(const Ownership *o, Builder *b, const PlannedFree 
 {
     ValueIds operands = {(ValueId[]){flag, buffer_to_free(o, b, planned)}, 2, 2};
     OpId call = tn_build(b, tn_role(b, "call"), &operands, 1, (Types){0}, NULL);
-    VEC_PUSH(o->body->conventions->arena, o->body->convention->guarded_frees,
+    VEC_PUSH(o->model->program->arena, o->convention->guarded_frees,
              (GuardedFree){call, planned->allocator});
 }
 
@@ -52,7 +52,7 @@ void tn_emit_frees(const Ownership *o, Emitter *e)
         TermId condition = term_simplified(&o->terms, planned->condition);
         if (SAME(condition, TERM_FALSE))
             continue;
-        uint32_t node = node_of_time(o->body->flow, planned->time);
+        uint32_t node = node_of_time(o->model->flow, planned->time);
         bool is_sure = SAME(condition, TERM_TRUE);
         bool joins_previous = previous && previous->time == planned->time && !is_sure &&
                               SAME(condition, term_simplified(&o->terms, previous->condition));
@@ -60,7 +60,7 @@ void tn_emit_frees(const Ownership *o, Emitter *e)
             b = builder_for(o, e, planned);
         if (!joins_previous && !is_sure) {
             ValueId flag = tn_emitted(e, planned->condition, node);
-            if (tn_flow_is_straight(o->body->flow, node)) {
+            if (tn_flow_is_straight(o->model->flow, node)) {
                 call_guarded_free(o, &b, planned, flag);
                 continue;
             }
@@ -100,14 +100,15 @@ void tn_add_free_functions(Conventions *all, Unit *u, const Convention *conventi
     Attrs callees = {0};
     VEC_EACH(const GuardedFree, each, convention->guarded_frees) {
         const Type *type = op_operand_type(u, each->call, 1);
-        uint32_t *number = tn_index_map_slot(all->arena, &types, pointer_key(type));
+        uint32_t *number = tn_index_map_slot(all->program->arena, &types, pointer_key(type));
         *number = *number ? *number : types.count;
-        uint32_t *place = tn_index_map_slot(all->arena, &made, pair_key(*number, each->allocator));
+        uint32_t *place =
+            tn_index_map_slot(all->program->arena, &made, pair_key(*number, each->allocator));
         if (!*place) {
             OpRef beside = symbol_around(u);
-            const Attr *name = tn_fresh_symbol(&all->calls.symbols, beside, "free");
-            add_free_function(beside, name, type, all->allocators.at[each->allocator]);
-            VEC_PUSH(all->arena, callees, tn_symbol_attr(u->ctx, name->text));
+            const Attr *name = tn_fresh_symbol(&all->program->calls.symbols, beside, "free");
+            add_free_function(beside, name, type, all->program->allocators->at[each->allocator]);
+            VEC_PUSH(all->program->arena, callees, tn_symbol_attr(u->ctx, name->text));
             *place = callees.count;
         }
         tn_op_set_attr(u, each->call, op_def(u, each->call)->callee.index, callees.at[*place - 1]);

@@ -33,7 +33,7 @@ static bool is_tested_before(const Flow *flow, ValueId condition, uint32_t time)
     return false;
 }
 
-static bool accesses(const Unit *u, OpId op, const Access *access, ValueId buffer)
+static bool accesses(const Unit *u, OpId op, const DeclaredAccess *access, ValueId buffer)
 {
     return !access->test.hook && SAME(tn_op_group_value(u, op, access->address), buffer);
 }
@@ -55,27 +55,27 @@ static bool is_relied_on_at_once(const Unit *u, OpId choice, ValueId condition, 
 
 ValueIds tn_doubtful_conditions(const Identities *ids)
 {
-    const Body *body = ids->body;
-    const Unit *u = body->unit;
+    const Model *model = ids->model;
+    const Unit *u = model->unit;
     IndexMap listed = {0};
     ValueIds doubtful = {0};
-    for (uint32_t index = 1; index < body->roots->all.count; index++) {
-        const Root *root = root_at(body->roots, index);
+    for (uint32_t index = 1; index < model->roots->all.count; index++) {
+        const Root *root = root_at(model->roots, index);
         if (root->kind != ROOT_CHOICE || !(ids->is_followed[index] || ids->compares_merges))
             continue;
-        OpId op = root_op(body->roots, index);
-        ValueId condition = tn_op_group_value(u, op, tn_root_alias(body->roots, index)->condition);
-        if (!is_made_sound(u, condition) && !is_tested_before(body->flow, condition, root->time) &&
+        OpId op = root_op(model->roots, index);
+        ValueId condition = tn_op_group_value(u, op, tn_root_alias(model->roots, index)->condition);
+        if (!is_made_sound(u, condition) && !is_tested_before(model->flow, condition, root->time) &&
             !is_relied_on_at_once(u, op, condition, root->value) &&
-            !(*tn_index_map_slot(body->arena, &listed, condition.index))++)
-            VEC_PUSH(body->arena, doubtful, condition);
+            !(*tn_index_map_slot(model->arena, &listed, condition.index))++)
+            VEC_PUSH(model->arena, doubtful, condition);
     }
     return doubtful;
 }
 
-void tn_freeze_conditions(const Body *body, ValueIds conditions)
+void tn_freeze_conditions(const Model *model, ValueIds conditions)
 {
-    Unit *u = body->unit;
+    Unit *u = model->unit;
     VEC_EACH(const ValueId, condition, conditions) {
         OpId op = value_defining_op(u, *condition);
         Cursor at =

@@ -11,6 +11,6 @@
  * changes. */
 ValueIds tn_doubtful_conditions(const Identities *ids);
 
-void tn_freeze_conditions(const Body *body, ValueIds conditions);
+void tn_freeze_conditions(const Model *model, ValueIds conditions);
 
 #endif

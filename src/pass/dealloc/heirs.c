@@ -7,7 +7,7 @@
 /* By class: the ranks of the nodes in which its roots die, in order. */
 static Lists find_deaths_by_class(const Ownership *o, Arena *scratch)
 {
-    const Flow *flow = o->body->flow;
+    const Flow *flow = o->model->flow;
     Arcs arcs = {0};
     for (uint32_t rank = 0; rank < flow->tree.reached_count; rank++) {
         const Node *node = node_at(flow, flow->tree.order[rank]);
@@ -17,7 +17,7 @@ static Lists find_deaths_by_class(const Ownership *o, Arena *scratch)
                 VEC_PUSH(scratch, arcs, (Arc){o->identities.classes[dying.at[i]], rank});
         }
     }
-    return tn_lists_forward(scratch, o->body->roots->all.count, arcs);
+    return tn_lists_forward(scratch, o->model->roots->all.count, arcs);
 }
 
 typedef struct {
@@ -35,15 +35,15 @@ static void list_once(Listing *listing, uint32_t node, uint32_t root)
 
 Arcs tn_list_lasting_heirs(const Ownership *o, Arena *scratch)
 {
-    const Flow *flow = o->body->flow;
+    const Flow *flow = o->model->flow;
     Lists by_class = find_deaths_by_class(o, scratch);
     Liveness live = tn_liveness(scratch, flow);
     Listing listing = {scratch, .latest = ARENA_ARRAY(scratch, uint32_t, flow->nodes.count)};
-    for (uint32_t root = 1; root < o->body->roots->all.count; root++) {
+    for (uint32_t root = 1; root < o->model->roots->all.count; root++) {
         if (!can_inherit(o, root))
             continue;
-        uint32_t defined = root_at(o->body->roots, root)->time;
-        tn_live_outline(&live, defined, list_of(&o->uses, root), defined);
+        uint32_t defined = root_at(o->model->roots, root)->time;
+        find_live_range(o->model, &live, root, defined);
         VEC_EACH(const uint32_t, node, live.live_in)
             list_once(&listing, *node, root);
         IndexList deaths = list_of(&by_class, o->identities.classes[root]);

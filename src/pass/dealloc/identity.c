@@ -23,23 +23,23 @@ typedef struct Question {
 } Question;
 
 /* A future has no address until it is awaited, and an undeclared branch cannot carry one. */
-static bool has_address(const Body *body, const Root *root)
+static bool has_address(const Model *model, const Root *root)
 {
-    return type_is_memref(value_type(body->unit, root->value)) &&
-           !(root->has_unknown_input && body->has_shifts);
+    return type_is_memref(value_type(model->unit, root->value)) &&
+           !(root->has_unknown_input && model->has_shifts);
 }
 
 /* Merges that take one value of a junction, such as a loop's argument and its result, are tied to
  * the first of them. */
-static void tie_merges(Arena *arena, const Body *body, uint32_t *ties)
+static void tie_merges(Arena *arena, const Model *model, uint32_t *ties)
 {
-    const Roots *roots = body->roots;
+    const Roots *roots = model->roots;
     IndexMap first_with_inputs = {0};
     for (uint32_t root = 0; root < roots->all.count; root++) {
         if (root_at(roots, root)->kind != ROOT_MERGE)
             continue;
-        uint32_t node = root_node(roots, root), meet = node_at(body->flow, node)->meet;
-        if (node_successors(body->flow, meet).count > 1 && meet != node) {
+        uint32_t node = root_node(roots, root), meet = node_at(model->flow, node)->meet;
+        if (node_successors(model->flow, meet).count > 1 && meet != node) {
             uint32_t *first = tn_index_map_slot(arena, &first_with_inputs,
                                                 pair_key(meet, root_at(roots, root)->place));
             ties[root] = *first = *first ? *first : root;
@@ -48,12 +48,12 @@ static void tie_merges(Arena *arena, const Body *body, uint32_t *ties)
     tn_index_map_drop(arena, &first_with_inputs);
 }
 
-Identities tn_identities(Arena *arena, const Body *body, Terms *terms)
+Identities tn_identities(Arena *arena, const Model *model, Terms *terms)
 {
-    const Roots *roots = body->roots;
+    const Roots *roots = model->roots;
     uint32_t count = roots->all.count;
     Identities ids = {arena,
-                      body,
+                      model,
                       terms,
                       ARENA_ARRAY(arena, uint32_t, count),
                       .ties = ARENA_ARRAY(arena, uint32_t, count),
@@ -61,11 +61,11 @@ Identities tn_identities(Arena *arena, const Body *body, Terms *terms)
                       .has_addresses = true};
     for (uint32_t root = 0; root < count; root++) {
         ids.classes[root] = ids.ties[root] = root;
-        ids.has_addresses &= !root || has_address(body, root_at(roots, root));
+        ids.has_addresses &= !root || has_address(model, root_at(roots, root));
     }
-    tie_merges(arena, body, ids.ties);
-    VEC_EACH(const Arc, feed, body->feeds)
-        if (body->custody[feed->from].allocators)
+    tie_merges(arena, model, ids.ties);
+    VEC_EACH(const Arc, feed, model->feeds)
+        if (model->escapes[feed->from].allocators)
             tn_set_unite(ids.classes, feed->from, feed->to);
     for (uint32_t root = 0; root < count; root++)
         ids.classes[root] = tn_set_find(ids.classes, root);
@@ -74,12 +74,12 @@ Identities tn_identities(Arena *arena, const Body *body, Terms *terms)
 
 static const Root *root_in(const Identities *ids, uint32_t root)
 {
-    return root_at(ids->body->roots, root);
+    return root_at(ids->model->roots, root);
 }
 
 static const Type *type_of(const Identities *ids, Fact fact)
 {
-    const Context *ctx = ids->body->unit->ctx;
+    const Context *ctx = ids->model->unit->ctx;
     return fact.kind == FACT_ADDRESS ? ctx->index_type : ctx->bool_type;
 }
 
@@ -111,12 +111,12 @@ static TermId leave_open(Identities *ids, Fact fact, TermId term)
 /* Roots that take the same inputs share one merge, as the lists of a loop must. */
 static TermId merge_for(Identities *ids, Fact fact)
 {
-    uint32_t node = root_node(ids->body->roots, fact.root);
+    uint32_t node = root_node(ids->model->roots, fact.root);
     Fact tied = {fact.kind, ids->ties[fact.root],
                  are_siblings(ids, fact) ? ids->ties[fact.other] : fact.other};
     TermId merge = {tn_index_map_get(&ids->known, key_of(tied, true))};
     if (!EXISTS(merge)) {
-        merge = tn_term_merge(ids->terms, node_at(ids->body->flow, node)->meet, type_of(ids, fact),
+        merge = tn_term_merge(ids->terms, node_at(ids->model->flow, node)->meet, type_of(ids, fact),
                               TERM_ANY);
         remember(ids, key_of(tied, true), leave_open(ids, fact, merge));
     }
@@ -132,13 +132,14 @@ static bool is_derived(const Root *root)
 static TermId answer_at_once(Identities *ids, Fact fact)
 {
     const Root *root = root_in(ids, fact.root);
-    Allocators allocators = ids->body->custody[fact.root].allocators;
+    Allocators allocators = ids->model->escapes[fact.root].allocators;
     if (fact.kind == FACT_ADDRESS)
-        return is_derived(root) && ids->body->has_shifts ? TERM_ANY
-                                                         : tn_term_address(ids->terms, root->value);
+        return is_derived(root) && ids->model->has_shifts
+                   ? TERM_ANY
+                   : tn_term_address(ids->terms, root->value);
     if (fact.kind == FACT_ALLOCATOR) {
         if (root->kind == ROOT_ALLOCATION)
-            allocators = ids->body->custody[fact.root].source;
+            allocators = ids->model->escapes[fact.root].source;
         if (has_several(allocators) && is_derived(root))
             return TERM_ANY;
         return allocators & allocator_bit(fact.other) ? TERM_TRUE : TERM_FALSE;
@@ -165,13 +166,13 @@ static TermId ask(Identities *ids, Fact fact)
 
 static TermId ask_of(Identities *ids, Fact fact, ValueId value)
 {
-    fact.root = root_of(ids->body->roots, value);
+    fact.root = root_of(ids->model->roots, value);
     return ask(ids, fact);
 }
 
 static void answer_merge(Identities *ids, Question question)
 {
-    const Flow *flow = ids->body->flow;
+    const Flow *flow = ids->model->flow;
     IndexList before = node_predecessors(flow, term_at(ids->terms, question.term)->node);
     uint32_t place = root_in(ids, question.fact.root)->place;
     for (uint32_t i = 0; i < before.count; i++) {
@@ -182,7 +183,7 @@ static void answer_merge(Identities *ids, Question question)
         if (place < node_at(flow, before.at[i])->passed.count) {
             if (are_siblings(ids, fact))
                 fact.other =
-                    root_of(ids->body->roots,
+                    root_of(ids->model->roots,
                             node_passed(flow, before.at[i], root_in(ids, fact.other)->place));
             input = ask_of(ids, fact, node_passed(flow, before.at[i], place));
         }
@@ -192,9 +193,9 @@ static void answer_merge(Identities *ids, Question question)
 
 static TermId answer_choice(Identities *ids, Fact fact)
 {
-    const Unit *u = ids->body->unit;
-    const Alias *alias = tn_root_alias(ids->body->roots, fact.root);
-    OpId op = root_op(ids->body->roots, fact.root);
+    const Unit *u = ids->model->unit;
+    const Alias *alias = tn_root_alias(ids->model->roots, fact.root);
+    OpId op = root_op(ids->model->roots, fact.root);
     TermId condition = tn_term_value(ids->terms, tn_op_group_value(u, op, alias->condition));
     ids->is_followed[fact.root] = true;
     TermId if_true = ask_of(ids, fact, tn_op_group_value(u, op, alias->source));
@@ -205,7 +206,7 @@ static TermId answer_choice(Identities *ids, Fact fact)
 static TermId claim_holds(Identities *ids, OpId call, const Claim *claim)
 {
     if (claim->truth == SOMETIMES)
-        return tn_term_value(ids->terms, op_result(ids->body->unit, call, claim->flag));
+        return tn_term_value(ids->terms, op_result(ids->model->unit, call, claim->flag));
     return claim->truth == ALWAYS ? TERM_TRUE : TERM_FALSE;
 }
 
@@ -220,19 +221,19 @@ static TermId find_claim(Identities *ids, OpId call, const ResultSummary *result
 
 static TermId compare_addresses(Identities *ids, uint32_t a, uint32_t b)
 {
-    const Type *left = value_type(ids->body->unit, root_in(ids, a)->value),
-               *right = value_type(ids->body->unit, root_in(ids, b)->value);
+    const Type *left = value_type(ids->model->unit, root_in(ids, a)->value),
+               *right = value_type(ids->model->unit, root_in(ids, b)->value);
     /* Two memory spaces may use one number for different places. */
     if (type_is_memref(left) && type_is_memref(right) &&
-        !tn_spaces_may_agree(ids->body->unit->ctx, memref_space(left), memref_space(right)) &&
-        !ids->body->has_shifts)
+        !tn_spaces_may_agree(ids->model->unit->ctx, memref_space(left), memref_space(right)) &&
+        !ids->model->has_shifts)
         return TERM_FALSE;
     TermId first = ask(ids, (Fact){FACT_ADDRESS, a, 0});
     return tn_term_equal(ids->terms, first, ask(ids, (Fact){FACT_ADDRESS, b, 0}));
 }
 
 /* The answer for a result that is none of the call's arguments. */
-static TermId answer_new_result(Identities *ids, Fact fact, OpId call, const Convention *callee)
+static TermId answer_new_result(Identities *ids, Fact fact, OpId call, const Summary *callee)
 {
     const Root *root = root_in(ids, fact.root);
     const ResultSummary *result = tn_result_summary(callee, root->place);
@@ -241,8 +242,8 @@ static TermId answer_new_result(Identities *ids, Fact fact, OpId call, const Con
     if (fact.kind == FACT_ALLOCATOR && has_several(result->allocators))
         return find_claim(ids, call, result, CLAIM_ALLOCATOR, fact.other);
     if (fact.kind == FACT_ALLOCATOR)
-        return ids->body->custody[fact.root].source & allocator_bit(fact.other) ? TERM_TRUE
-                                                                                : TERM_FALSE;
+        return ids->model->escapes[fact.root].source & allocator_bit(fact.other) ? TERM_TRUE
+                                                                                 : TERM_FALSE;
     if (!are_siblings(ids, fact))
         return TERM_FALSE;
     return callee->is_unseen
@@ -252,19 +253,19 @@ static TermId answer_new_result(Identities *ids, Fact fact, OpId call, const Con
 
 static TermId answer_result(Identities *ids, Fact fact)
 {
-    const Unit *u = ids->body->unit;
-    OpId call = root_op(ids->body->roots, fact.root);
-    const Convention *callee = body_callee(ids->body, call);
+    const Unit *u = ids->model->unit;
+    OpId call = root_op(ids->model->roots, fact.root);
+    const Summary *callee = model_callee(ids->model, call);
     uint32_t first = tn_op_group(u, call, op_def(u, call)->arguments).first;
     TermId answer = answer_new_result(ids, fact, call, callee);
     VEC_EACH(const Claim, claim,
              tn_result_summary(callee, root_in(ids, fact.root)->place)->claims) {
-        bool is_twin = claim->kind == CLAIM_RESULT && fact.kind == FACT_ADDRESS;
-        if (claim->truth == NEVER || (claim->kind != CLAIM_ARGUMENT && !is_twin))
+        bool is_same_result = claim->kind == CLAIM_RESULT && fact.kind == FACT_ADDRESS;
+        if (claim->truth == NEVER || (claim->kind != CLAIM_ARGUMENT && !is_same_result))
             continue;
         TermId then = ask_of(ids, fact,
-                             is_twin ? op_result(u, call, claim->other)
-                                     : op_operand(u, call, first + claim->other));
+                             is_same_result ? op_result(u, call, claim->other)
+                                            : op_operand(u, call, first + claim->other));
         answer = tn_term_choice(ids->terms, claim_holds(ids, call, claim), then, answer);
     }
     return answer;
@@ -329,9 +330,9 @@ TermId tn_from_allocator(Identities *ids, uint32_t root, uint32_t allocator)
  */
 TermId tn_owned_by_caller(Identities *ids, uint32_t root)
 {
-    OpId call = root_op(ids->body->roots, root);
-    const Convention *callee = body_callee(ids->body, call);
-    if (!ids->body->custody[root].source)
+    OpId call = root_op(ids->model->roots, root);
+    const Summary *callee = model_callee(ids->model, call);
+    if (!ids->model->escapes[root].source)
         return TERM_FALSE;
     if (!callee->keeps_abi)
         return find_claim(ids, call, tn_result_summary(callee, root_in(ids, root)->place),

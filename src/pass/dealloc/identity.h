@@ -5,12 +5,12 @@
 #ifndef TENURE_PASS_DEALLOC_IDENTITY_H
 #define TENURE_PASS_DEALLOC_IDENTITY_H
 
-#include "pass/dealloc/body.h"
-#include "pass/ssa/terms.h"
+#include "analysis/terms.h"
+#include "memory/model.h"
 
 typedef struct {
     Arena *arena;
-    const Body *body;
+    const Model *model;
     Terms *terms;
     uint32_t *classes;    /* by root: roots that may share a managed buffer have the same number */
     uint32_t *ties;       /* by merge: the first root with the same inputs, as in a loop's lists */
@@ -22,7 +22,7 @@ typedef struct {
     VEC(uint64_t) trail; /* what the current question has added to `known` */
 } Identities;
 
-Identities tn_identities(Arena *arena, const Body *body, Terms *terms);
+Identities tn_identities(Arena *arena, const Model *model, Terms *terms);
 
 /* Whether two roots that are live together hold one buffer. */
 TermId tn_same_buffer(Identities *ids, uint32_t a, uint32_t b);

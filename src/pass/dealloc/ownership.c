@@ -7,11 +7,11 @@
 
 static bool *find_heirs(const Ownership *o)
 {
-    const Body *body = o->body;
-    bool *is_heir = ARENA_ARRAY(o->planning, bool, body->roots->all.count);
-    for (uint32_t root = 1; root < body->roots->all.count; root++) {
-        RootKind kind = root_at(body->roots, root)->kind;
-        is_heir[root] = is_managed(o, root) && list_of(&body->graph.predecessors, root).count &&
+    const Model *model = o->model;
+    bool *is_heir = ARENA_ARRAY(o->planning, bool, model->roots->all.count);
+    for (uint32_t root = 1; root < model->roots->all.count; root++) {
+        RootKind kind = root_at(model->roots, root)->kind;
+        is_heir[root] = is_managed(o, root) && list_of(&model->graph.predecessors, root).count &&
                         (kind == ROOT_MERGE || kind == ROOT_CHOICE || kind == ROOT_RESULT);
     }
     return is_heir;
@@ -19,45 +19,45 @@ static bool *find_heirs(const Ownership *o)
 
 static void find_lifetimes(Ownership *o)
 {
-    const Body *body = o->body;
-    Arena *scratch = tn_scratch_open(body->unit->ctx);
-    Liveness live = tn_liveness(scratch, body->flow);
+    Model *model = o->model;
+    Arena *scratch = tn_scratch_open(model->unit->ctx);
+    Liveness live = tn_liveness(scratch, model->flow);
     Arcs deaths = {0}, heirs = {0};
     bool some_heir_leaps = false;
-    for (uint32_t root = 1; root < body->roots->all.count; root++) {
+    for (uint32_t root = 1; root < model->roots->all.count; root++) {
         if (!is_managed(o, root))
             continue;
-        uint32_t defined = root_at(body->roots, root)->time;
-        tn_live_outline(&live, defined, list_of(&o->uses, root), defined);
+        uint32_t defined = root_at(model->roots, root)->time;
+        find_live_range(o->model, &live, root, defined);
         some_heir_leaps |= can_inherit(o, root) && live.leaps.count;
         VEC_EACH(uint32_t, time, live.ends)
             VEC_PUSH(scratch, deaths, (Arc){*time, root});
         for (uint32_t i = 0, count = can_inherit(o, root) ? live.live_in.count : 0; i < count; i++)
             VEC_PUSH(scratch, heirs, (Arc){live.live_in.at[i], root});
     }
-    o->deaths = tn_lists_forward(o->planning, body->flow->moments.count, deaths);
+    o->deaths = tn_lists_forward(o->planning, model->flow->moments.count, deaths);
     if (some_heir_leaps)
         heirs = tn_list_lasting_heirs(o, scratch);
-    o->live_heirs = tn_lists_forward(o->planning, body->flow->nodes.count, heirs);
-    tn_scratch_close(body->unit->ctx, scratch);
+    o->live_heirs = tn_lists_forward(o->planning, model->flow->nodes.count, heirs);
+    tn_scratch_close(model->unit->ctx, scratch);
 }
 
-Ownership *tn_ownership_start(Body *body)
+Ownership *tn_ownership_start(Model *model, Convention *convention)
 {
-    uint32_t count = body->roots->all.count;
-    Ownership *o = ARENA_NEW(body->arena, Ownership);
-    o->body = body;
-    o->terms = tn_terms(body->arena, body->flow);
-    o->planning = tn_scratch_open(body->unit->ctx);
+    uint32_t count = model->roots->all.count;
+    Ownership *o = ARENA_NEW(model->arena, Ownership);
+    o->model = model;
+    o->convention = convention;
+    o->terms = tn_terms(model->arena, model->flow);
+    o->planning = tn_scratch_open(model->unit->ctx);
     o->variables = (Variables){.terms = &o->terms, .arena = o->planning};
-    o->uses = tn_lists_forward(o->planning, count, body->uses);
-    VEC_DROP(body->arena, body->uses);
-    VEC_DROP(body->arena, body->roots->values);
+    tn_model_lifetimes(model);
+    VEC_DROP(model->arena, model->roots->values);
     o->is_heir = find_heirs(o);
-    tn_lists_drop(body->arena, &body->graph.successors);
-    tn_lists_drop(body->arena, &body->graph.predecessors);
-    o->identities = tn_identities(o->planning, body, &o->terms);
-    VEC_DROP(body->arena, body->feeds);
+    tn_lists_drop(model->arena, &model->graph.successors);
+    tn_lists_drop(model->arena, &model->graph.predecessors);
+    o->identities = tn_identities(o->planning, model, &o->terms);
+    VEC_DROP(model->arena, model->feeds);
     find_lifetimes(o);
     o->variable_of = ARENA_ARRAY(o->planning, uint32_t, count);
     o->local = ARENA_ARRAY(o->planning, TermId, count);
@@ -67,9 +67,10 @@ Ownership *tn_ownership_start(Body *body)
 /* Most heirs die in the node that defines them, and need no variable. */
 static bool has_variable_in(Ownership *o, uint32_t node, uint32_t root)
 {
-    uint32_t home = root_node(o->body->roots, root);
+    uint32_t home = root_node(o->model->roots, root);
     if (!o->variable_of[root] && node != home && can_inherit(o, root)) {
-        uint32_t variable = tn_variable_declare(&o->variables, home, o->body->unit->ctx->bool_type);
+        uint32_t variable =
+            tn_variable_declare(&o->variables, home, o->model->unit->ctx->bool_type);
         tn_variable_write(&o->variables, home, variable, o->local[root]);
         o->variable_of[root] = variable + 1;
     }
@@ -89,7 +90,7 @@ void tn_ownership_reset(Ownership *o, uint32_t node, uint32_t root, TermId owned
         tn_variable_write(&o->variables, node, o->variable_of[root] - 1, owned);
         return;
     }
-    assert(node == root_node(o->body->roots, root));
+    assert(node == root_node(o->model->roots, root));
     o->local[root] = owned;
 }
 
@@ -102,21 +103,21 @@ void tn_ownership_join(Ownership *o, uint32_t node, uint32_t root, TermId owned)
 
 void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId condition)
 {
-    const Body *body = o->body;
-    Allocators all = body->custody[root].allocators;
+    const Model *model = o->model;
+    Allocators all = model->escapes[root].allocators;
     for (Allocators rest = SAME(condition, TERM_FALSE) ? 0 : all; rest; rest &= rest - 1) {
         TermId from_here = has_several(all)
                                ? tn_from_allocator(&o->identities, root, first_allocator(rest))
                                : TERM_TRUE;
-        VEC_PUSH(body->arena, o->frees,
+        VEC_PUSH(model->arena, o->frees,
                  (PlannedFree){time, root, first_allocator(rest),
                                term_and(&o->terms, condition, from_here),
-                               body->custody[root].flags & CUSTODY_HOLDS_VIEW});
+                               model->escapes[root].flags & HOLDS_VIEW});
     }
 }
 
 void tn_ownership_require(Ownership *o, PlannedCopy copy)
 {
     if (!SAME(copy.owned, TERM_TRUE))
-        VEC_PUSH(o->body->arena, o->copies, copy);
+        VEC_PUSH(o->model->arena, o->copies, copy);
 }

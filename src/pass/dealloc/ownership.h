@@ -8,8 +8,10 @@
 #ifndef TENURE_PASS_DEALLOC_OWNERSHIP_H
 #define TENURE_PASS_DEALLOC_OWNERSHIP_H
 
+#include "analysis/variables.h"
+#include "memory/lifetime.h"
+#include "pass/dealloc/convention.h"
 #include "pass/dealloc/identity.h"
-#include "pass/ssa/variables.h"
 
 typedef struct {
     uint32_t time, root;
@@ -36,7 +38,8 @@ typedef struct {
 } PlannedFlag;
 
 typedef struct {
-    Body *body;
+    Model *model;
+    Convention *convention;
     Terms terms;
 
     Arena *planning; /* holds what is needed only until the plan is complete: */
@@ -47,7 +50,6 @@ typedef struct {
     TermId *local;         /* by any other root: its ownership */
     Lists deaths;          /* by time: the managed roots that die then */
     Lists live_heirs;      /* by node: the heirs live at its start, or all that may inherit there */
-    Lists uses;            /* by root: its times */
 
     PlannedFrees frees;
     VEC(PlannedCopy) copies;
@@ -56,13 +58,14 @@ typedef struct {
 } Ownership;
 
 /* Finds when each root dies. No root has an ownership yet. Opens a scratch arena, and uses up the
- * body's uses, feeds, graph and list of values. */
-Ownership *tn_ownership_start(Body *body);
+ * model's feeds, graph and list of values. */
+Ownership *tn_ownership_start(Model *model, Convention *convention);
 
 /* Whether the root may hold a buffer that the function must free. */
 static inline bool is_managed(const Ownership *o, uint32_t root)
 {
-    return o->body->custody[root].allocators && root_at(o->body->roots, root)->kind != ROOT_OUTSIDE;
+    return o->model->escapes[root].allocators &&
+           root_at(o->model->roots, root)->kind != ROOT_OUTSIDE;
 }
 
 /* Whether it may hold a buffer that an older root owns, and so take it over. */
@@ -85,6 +88,17 @@ void tn_ownership_add_free(Ownership *o, uint32_t time, uint32_t root, TermId co
  * `owned`.
  */
 void tn_ownership_require(Ownership *o, PlannedCopy copy);
+
+/* input_frees.c: removes the frees that the pass will place anew. True if the IR changed. Those of
+ * exposed buffers say how long these are needed, so they stay until the new frees are in place. */
+bool tn_remove_input_frees(Model *model);
+OpIds tn_frees_of_exposed(const Model *model);
+
+/* outlasting.c: lets the model's `outlasting` buffers live on. True if the IR changed. */
+bool tn_release_outlasting(Model *model);
+
+/* warnings.c */
+void tn_warn_of_leaks(Model *model);
 
 /* heirs.c: the arcs of `live_heirs`, once the deaths are known. */
 Arcs tn_list_lasting_heirs(const Ownership *o, Arena *scratch);

@@ -6,7 +6,7 @@
  * the ownership of a root from outside it. A death costs the younger merges of its class that are
  * still live, so only many merges that are live at once and may all share a buffer cost their
  * square. */
-#include "pass/dealloc/turn.h"
+#include "pass/dealloc/hook_call.h"
 
 typedef struct {
     uint32_t older, younger;
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Ownership *o;
-    Body *body;
+    Model *model;
     uint32_t node;
     uint32_t next_root; /* the first that is not defined yet */
     Heir *heirs;        /* by root: the live heirs of one class form a list, by age */
@@ -46,15 +46,15 @@ static void unlist_heir(Planner *p, uint32_t root)
 static TermId merge_of(Planner *p, uint32_t root)
 {
     TermId *merge = &p->merges[p->o->identities.ties[root]];
-    uint32_t meet = node_at(p->body->flow, root_node(p->body->roots, root))->meet;
+    uint32_t meet = node_at(p->model->flow, root_node(p->model->roots, root))->meet;
     if (!EXISTS(*merge))
-        *merge = tn_term_merge(&p->o->terms, meet, p->body->unit->ctx->bool_type, TERM_FALSE);
+        *merge = tn_term_merge(&p->o->terms, meet, p->model->unit->ctx->bool_type, TERM_FALSE);
     return *merge;
 }
 
 static TermId first_ownership(Planner *p, uint32_t root)
 {
-    switch (root_at(p->body->roots, root)->kind) {
+    switch (root_at(p->model->roots, root)->kind) {
     case ROOT_MERGE:
         return tn_term_param(&p->o->terms, merge_of(p, root), p->node);
     case ROOT_RESULT:
@@ -62,13 +62,13 @@ static TermId first_ownership(Planner *p, uint32_t root)
     case ROOT_CHOICE:
         return TERM_FALSE;
     default:
-        return p->body->custody[root].flags & CUSTODY_ADOPTED ? TERM_FALSE : TERM_TRUE;
+        return p->model->escapes[root].flags & ROOT_IS_ADOPTED ? TERM_FALSE : TERM_TRUE;
     }
 }
 
 static void define_roots(Planner *p, uint32_t time)
 {
-    const Roots *roots = p->body->roots;
+    const Roots *roots = p->model->roots;
     for (; p->next_root < roots->all.count && root_at(roots, p->next_root)->time == time;
          p->next_root++) {
         if (!is_managed(p->o, p->next_root))
@@ -83,7 +83,7 @@ static void define_roots(Planner *p, uint32_t time)
 static TermId bequeath(Planner *p, uint32_t root)
 {
     Ownership *o = p->o;
-    const Roots *roots = p->body->roots;
+    const Roots *roots = p->model->roots;
     TermId owned = tn_ownership_read(o, p->node, root);
     uint32_t heir = 0;
     for (uint32_t at = p->youngest[o->identities.classes[root]];
@@ -101,7 +101,7 @@ static TermId bequeath(Planner *p, uint32_t root)
 /* The first taker gets the ownership. */
 static TermId take_leaving(Planner *p, ValueId value)
 {
-    uint32_t root = root_of(p->body->roots, value);
+    uint32_t root = root_of(p->model->roots, value);
     TermId owned = p->leaving[root];
     p->leaving[root] = TERM_ANY;
     return EXISTS(owned) ? owned : TERM_FALSE;
@@ -110,7 +110,7 @@ static TermId take_leaving(Planner *p, ValueId value)
 /* Every target of a junction has a root for each passed buffer, and those roots share one merge. */
 static void move_along_edge(Planner *p)
 {
-    const Flow *flow = p->body->flow;
+    const Flow *flow = p->model->flow;
     const Node *node = node_at(flow, p->node);
     uint32_t target = node_successors(flow, p->node).at[0];
     if (node_at(flow, target)->kind == NODE_JUNCTION)
@@ -119,7 +119,7 @@ static void move_along_edge(Planner *p)
     for (uint32_t i = 0; i < node->passed.count && i < taker->params.count; i++) {
         TermId owned = take_leaving(p, node_passed(flow, p->node, i));
         if (!SAME(owned, TERM_FALSE)) {
-            TermId merge = merge_of(p, root_of(p->body->roots, node_param(flow, taker, i)));
+            TermId merge = merge_of(p, root_of(p->model->roots, node_param(flow, taker, i)));
             term_at(&p->o->terms, merge)->inputs[node->slot] = owned;
         }
     }
@@ -129,29 +129,29 @@ static void move_along_edge(Planner *p)
 static void return_owned(Planner *p, OpId op, uint32_t operand, const ResultSummary *result)
 {
     Ownership *o = p->o;
-    ValueId value = op_operand(p->body->unit, op, operand);
-    uint32_t root = root_of(p->body->roots, value);
+    ValueId value = op_operand(p->model->unit, op, operand);
+    uint32_t root = root_of(p->model->roots, value);
     TermId owned = take_leaving(p, value);
-    if (result->programs && p->body->custody[root].flags & CUSTODY_PROGRAMS)
+    if (result->is_manual && p->model->escapes[root].flags & HOLDS_MANUAL)
         return;
-    if (p->body->custody[root].allocators & ~result->allocators) {
+    if (p->model->escapes[root].allocators & ~result->allocators) {
         TermId fits = result->allocators ? tn_from_allocator(&o->identities, root,
                                                              first_allocator(result->allocators))
                                          : TERM_FALSE;
-        tn_ownership_add_free(o, node_at(p->body->flow, p->node)->end, root,
+        tn_ownership_add_free(o, node_at(p->model->flow, p->node)->end, root,
                               tn_term_choice(&o->terms, fits, TERM_FALSE, owned));
         owned = term_and(&o->terms, owned, fits);
     }
     tn_ownership_require(o, (PlannedCopy){op, operand, owned,
-                                          tn_allocator_in(p->body->conventions, result->allocators,
-                                                          value_type(p->body->unit, value)),
+                                          allocator_in(p->model->program, result->allocators,
+                                                       value_type(p->model->unit, value)),
                                           result->alignment});
 }
 
 static TermId prove_claim(Planner *p, OpId op, uint32_t first, uint32_t place, const Claim *claim)
 {
-    const Unit *u = p->body->unit;
-    const Roots *roots = p->body->roots;
+    const Unit *u = p->model->unit;
+    const Roots *roots = p->model->roots;
     ValueId value = op_operand(u, op, first + place);
     if (claim->kind == CLAIM_OWNED)
         return take_leaving(p, value);
@@ -159,58 +159,58 @@ static TermId prove_claim(Planner *p, OpId op, uint32_t first, uint32_t place, c
         return tn_from_allocator(&p->o->identities, root_of(roots, value), claim->other);
     ValueId other = claim->kind == CLAIM_RESULT
                         ? op_operand(u, op, first + claim->other)
-                        : block_argument(u, node_at(p->body->flow, 0)->block, claim->other);
+                        : block_argument(u, node_at(p->model->flow, 0)->block, claim->other);
     return tn_same_buffer(&p->o->identities, root_of(roots, value), root_of(roots, other));
 }
 
 static void move_to_caller(Planner *p, OpId op)
 {
-    const Convention *convention = p->body->convention;
-    Span span = tn_op_group(p->body->unit, op, op_def(p->body->unit, op)->returns);
+    const Summary *summary = p->model->summary;
+    Span span = tn_op_group(p->model->unit, op, op_def(p->model->unit, op)->returns);
     for (uint32_t place = 0; place < span.count; place++) {
-        const ResultSummary *result = tn_result_summary(convention, place);
-        if (convention->keeps_abi &&
-            type_is_memref(op_operand_type(p->body->unit, op, span.first + place)))
+        const ResultSummary *result = tn_result_summary(summary, place);
+        if (summary->keeps_abi &&
+            type_is_memref(op_operand_type(p->model->unit, op, span.first + place)))
             return_owned(p, op, span.first + place, result);
         VEC_EACH(const Claim, claim, result->claims) {
             TermId holds = prove_claim(p, op, span.first, place, claim);
-            VEC_PUSH(p->body->arena, p->o->claims, holds);
+            VEC_PUSH(p->model->arena, p->o->claims, holds);
         }
     }
 }
 
 static void warn_of_no_room(const Planner *p, uint32_t root)
 {
-    const Node *node = node_at(p->body->flow, p->node);
+    const Node *node = node_at(p->model->flow, p->node);
     OpId op = EXISTS(node->last) ? node->last : node->op;
-    tn_op_report(p->body->unit, op, SEVERITY_WARNING,
+    tn_op_report(p->model->unit, op, SEVERITY_WARNING,
                  "a buffer is never freed, because nothing can follow '%.*s', which uses it last; "
                  "allocate it outside the enclosing op",
-                 TEXT_ARG(op_def(p->body->unit, op)->name));
-    if (EXISTS(root_op(p->body->roots, root)))
-        tn_op_report(p->body->unit, root_op(p->body->roots, root), SEVERITY_NOTE,
+                 TEXT_ARG(op_def(p->model->unit, op)->name));
+    if (EXISTS(root_op(p->model->roots, root)))
+        tn_op_report(p->model->unit, root_op(p->model->roots, root), SEVERITY_NOTE,
                      "the buffer comes from here");
 }
 
-/* What a task yields belongs to its future, which custody.c has made sure is the only owner. */
+/* What a task yields belongs to its future, which memory/escape.c has made sure is the only owner. */
 static bool yields_to_future(const Planner *p, OpId last)
 {
-    const Unit *u = p->body->unit;
+    const Unit *u = p->model->unit;
     return EXISTS(last) && ref_exists(op_def(u, last)->yields) && EXISTS(op_parent(u, last)) &&
            tn_op_runs_later(op_def(u, op_parent(u, last)));
 }
 
 static void leave_node(Planner *p, IndexList dying)
 {
-    const Unit *u = p->body->unit;
-    const Node *node = node_at(p->body->flow, p->node);
+    const Unit *u = p->model->unit;
+    const Node *node = node_at(p->model->flow, p->node);
     if (node->passed.count)
         move_along_edge(p);
     else if (EXISTS(node->last) && ref_exists(op_def(u, node->last)->returns) &&
-             !EXISTS(op_parent(u, node->last)) && p->body->is_function)
+             !EXISTS(op_parent(u, node->last)) && p->model->function != NO_NODE)
         move_to_caller(p, node->last);
     for (uint32_t i = 0; i < dying.count; i++)
-        if (!SAME(take_leaving(p, root_at(p->body->roots, dying.at[i])->value), TERM_FALSE) &&
+        if (!SAME(take_leaving(p, root_at(p->model->roots, dying.at[i])->value), TERM_FALSE) &&
             !yields_to_future(p, node->last))
             warn_of_no_room(p, dying.at[i]);
 }
@@ -219,15 +219,15 @@ static void leave_node(Planner *p, IndexList dying)
  */
 static bool is_borrowed_here(const Planner *p, uint32_t root)
 {
-    const Flow *flow = p->body->flow;
+    const Flow *flow = p->model->flow;
     return node_at(flow, p->node)->scope->pinned !=
-           node_at(flow, root_node(p->body->roots, root))->scope->pinned;
+           node_at(flow, root_node(p->model->roots, root))->scope->pinned;
 }
 
 static void settle_deaths(Planner *p, uint32_t time)
 {
     IndexList dying = list_of(&p->o->deaths, time);
-    bool has_room = tn_flow_has_room(p->body->flow, time);
+    bool has_room = tn_flow_has_room(p->model->flow, time);
     for (uint32_t i = 0; i < dying.count; i++)
         unlist_heir(p, dying.at[i]);
     for (uint32_t i = 0; i < dying.count; i++) {
@@ -246,7 +246,7 @@ static void settle_deaths(Planner *p, uint32_t time)
 
 static void plan_node(Planner *p, uint32_t index)
 {
-    const Node *node = node_at(p->body->flow, index);
+    const Node *node = node_at(p->model->flow, index);
     IndexList live = list_of(&p->o->live_heirs, index);
     uint32_t first_root = p->next_root;
     p->node = index;
@@ -256,8 +256,8 @@ static void plan_node(Planner *p, uint32_t index)
         define_roots(p, time);
         if (time == node->end || list_of(&p->o->deaths, time).count)
             settle_deaths(p, time);
-        if (p->body->has_hooks)
-            tn_give_turn(p->o, time);
+        if (p->model->has_hooks)
+            tn_call_hook(p->o, time);
     }
     for (uint32_t i = 0; i < live.count; i++)
         unlist_heir(p, live.at[i]);
@@ -267,19 +267,19 @@ static void plan_node(Planner *p, uint32_t index)
 
 void tn_ownership_plan(Ownership *o)
 {
-    Body *body = o->body;
-    Arena *scratch = tn_scratch_open(body->unit->ctx);
-    uint32_t count = body->roots->all.count;
+    Model *model = o->model;
+    Arena *scratch = tn_scratch_open(model->unit->ctx);
+    uint32_t count = model->roots->all.count;
     Planner p = {o,
-                 body,
+                 model,
                  0,
                  1,
                  ARENA_ARRAY(scratch, Heir, count),
                  ARENA_ARRAY(scratch, uint32_t, count),
                  ARENA_ARRAY(scratch, TermId, count),
                  ARENA_ARRAY(scratch, TermId, count)};
-    for (uint32_t i = 0; i < body->flow->tree.reached_count; i++)
-        if (node_at(body->flow, body->flow->tree.order[i])->kind != NODE_JUNCTION)
-            plan_node(&p, body->flow->tree.order[i]);
-    tn_scratch_close(body->unit->ctx, scratch);
+    for (uint32_t i = 0; i < model->flow->tree.reached_count; i++)
+        if (node_at(model->flow, model->flow->tree.order[i])->kind != NODE_JUNCTION)
+            plan_node(&p, model->flow->tree.order[i]);
+    tn_scratch_close(model->unit->ctx, scratch);
 }

@@ -6,7 +6,7 @@
  * resize to do so, and then the resize stays.
  *
  * One that stays makes its callers leave more buffers alone, so the module is studied in rounds. */
-#include "pass/dealloc/body.h"
+#include "memory/model.h"
 #include "pass/dealloc/resize.h"
 
 /* After these, every resize stays, which keeps the cost linear. */
@@ -14,7 +14,7 @@ enum { MOST_ROUNDS = 8 };
 
 typedef struct {
     const PassRun *run;
-    Conventions all;
+    Program *program;
     bool *expands; /* by function */
     bool has_news;
 } Trial;
@@ -37,12 +37,11 @@ static bool any_has_resize(const PassRun *run)
 
 static void summarize_module(Trial *t)
 {
-    const CallGraph *calls = &t->all.calls;
-    uint8_t *state = ARENA_ARRAY(t->all.arena, uint8_t, calls->functions.count);
+    const CallGraph *calls = &t->program->calls;
     for (uint32_t i = 0; i < calls->functions.count; i++)
-        t->all.by_function[i].expands_resizes = t->expands[i];
+        t->program->summaries[i]->expands_resizes = t->expands[i];
     for (uint32_t i = 0; i < calls->components.node_count; i++)
-        tn_summarize_cycle(&t->all, list_of(&calls->components, i), state);
+        tn_summarize_cycle(t->program, list_of(&calls->components, i), tn_summarize_deallocated);
 }
 
 static void keep_resizes_in(Trial *t, uint32_t function)
@@ -54,50 +53,51 @@ static void keep_resizes_in(Trial *t, uint32_t function)
 /* A call through a value may reach any of the functions behind its stand-in. */
 static void keep_resizes_behind(Trial *t, uint32_t callee)
 {
-    IndexList targets = list_of(&t->all.calls.graph.successors, callee);
-    bool is_stand_in = !t->all.calls.functions.at[callee].unit;
+    IndexList targets = list_of(&t->program->calls.graph.successors, callee);
+    bool is_stand_in = !t->program->calls.functions.at[callee].unit;
     for (uint32_t i = 0; is_stand_in && t->expands[callee] && i < targets.count; i++)
         keep_resizes_in(t, targets.at[i]);
     keep_resizes_in(t, callee);
 }
 
-static void judge_call(Trial *t, const Body *body, OpId call)
+static void judge_call(Trial *t, const Model *model, OpId call)
 {
-    const Unit *u = body->unit;
+    const Unit *u = model->unit;
     Span arguments = tn_op_group(u, call, op_def(u, call)->arguments);
-    const Convention *callee = body_callee(body, call);
+    const Summary *callee = model_callee(model, call);
     for (uint32_t i = 0; i < arguments.count; i++) {
-        uint32_t root = root_of(body->roots, op_operand(u, call, arguments.first + i));
-        if (tn_argument_summary(callee, i).resized && body->custody[root].flags & CUSTODY_UNMANAGED)
-            keep_resizes_behind(t, tn_callee(&t->all.calls, u, call));
+        uint32_t root = root_of(model->roots, op_operand(u, call, arguments.first + i));
+        if (tn_argument_summary(callee, i).escapes & ESCAPE_RESIZED &&
+            model->escapes[root].flags & HOLDS_UNMANAGED)
+            keep_resizes_behind(t, tn_callee(&t->program->calls, u, call));
     }
 }
 
-static void judge_calls(Trial *t, Body *body)
+static void judge_calls(Trial *t, Model *model)
 {
-    VEC_EACH(const Moment, moment, body->flow->moments)
-        if (EXISTS(moment->op) && ref_exists(op_def(body->unit, moment->op)->callee))
-            judge_call(t, body, moment->op);
+    VEC_EACH(const Moment, moment, model->flow->moments)
+        if (EXISTS(moment->op) && ref_exists(op_def(model->unit, moment->op)->callee))
+            judge_call(t, model, moment->op);
 }
 
-static void expand_resizes(Trial *t, Body *body)
+static void expand_resizes(Trial *t, Model *model)
 {
     (void)t;
-    VEC_EACH(const InputFree, found, body->frees)
-        if (op_has_trait(body->unit, found->op, TRAIT_RESIZES) &&
-            body->convention->expands_resizes &&
-            (body->custody[found->root].flags & CUSTODY_FOREIGN) == CUSTODY_BORROWED)
-            tn_expand_resize(body->unit, found->op, false);
+    VEC_EACH(const InputFree, found, model->frees)
+        if (op_has_trait(model->unit, found->op, TRAIT_RESIZES) &&
+            model->summary->expands_resizes &&
+            (model->escapes[found->root].flags & HOLDS_FOREIGN) == HOLDS_BORROWED)
+            tn_expand_resize(model->unit, found->op, false);
 }
 
-static void visit_bodies(Trial *t, void (*visit)(Trial *, Body *))
+static void visit_bodies(Trial *t, void (*visit)(Trial *, Model *))
 {
-    for (uint32_t i = 0; i < t->all.calls.functions.count; i++) {
-        if (!tn_has_buffers(t->all.calls.functions.at[i].body))
+    for (uint32_t i = 0; i < t->program->calls.functions.count; i++) {
+        if (!tn_has_roots(t->program->calls.functions.at[i].body, OF_BUFFERS))
             continue;
-        Arena *arena = tn_scratch_open(t->run->ctx);
-        visit(t, tn_body_study(arena, &t->all, i));
-        tn_scratch_close(t->run->ctx, arena);
+        Model *model = tn_function_model(t->program, i);
+        visit(t, model);
+        tn_model_close(model);
     }
 }
 
@@ -116,9 +116,8 @@ void tn_expand_resized_arguments(const PassRun *run, Signatures signatures)
 {
     Trial t = {run, .has_news = any_has_resize(run)};
     for (uint32_t round = 0; t.has_news && round < MOST_ROUNDS; round++) {
-        tn_conventions_start(&t.all, run->ctx, run->scratch, run->module, signatures);
-        t.all.calls_hooks = true;
-        t.expands = round ? t.expands : find_selected(run, &t.all.calls);
+        t.program = tn_conventions_start(run->scratch, run->module, signatures).program;
+        t.expands = round ? t.expands : find_selected(run, &t.program->calls);
         t.has_news = false;
         summarize_module(&t);
         visit_bodies(&t, judge_calls);

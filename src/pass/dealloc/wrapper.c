@@ -30,14 +30,14 @@ static bool is_always_owned(const ResultSummary *result)
 bool tn_needs_wrapper(const Conventions *all, uint32_t function)
 {
     const Convention *convention = &all->by_function[function];
-    if (convention->keeps_abi || !convention->is_linked)
+    const Summary *summary = all->program->summaries[function];
+    if (summary->keeps_abi || !convention->is_linked)
         return false;
-    const Type *type = all->calls.functions.at[function].type;
+    const Type *type = all->program->calls.functions.at[function].type;
     bool falls_short = convention->flag_count;
-    for (uint32_t i = 0; i < convention->result_count; i++)
-        falls_short |= type_is_memref(function_result(type, i)) &&
-                       !convention->results[i].programs &&
-                       !is_always_owned(&convention->results[i]);
+    for (uint32_t i = 0; i < summary->result_count; i++)
+        falls_short |= type_is_memref(function_result(type, i)) && !summary->results[i].is_manual &&
+                       !is_always_owned(&summary->results[i]);
     return falls_short;
 }
 
@@ -88,34 +88,35 @@ static void add_forwarding_call(Arena *arena, const Function *inner, Unit *body,
 
 uint32_t tn_add_wrapper(Conventions *all, uint32_t function)
 {
-    Function inner = all->calls.functions.at[function];
+    Function inner = all->program->calls.functions.at[function];
     Unit *u = inner.unit, *body = tn_unit_new(u->ctx, u->module, u);
     RegionId region = tn_region_new(body);
-    add_forwarding_call(all->arena, &inner, body, tn_region_add_block(body, region));
-    OpId op = add_wrapper_op(all->arena, &inner, body, region);
-    return tn_conventions_add(all, (Function){u, op, body, .type = inner.type});
+    add_forwarding_call(all->program->arena, &inner, body, tn_region_add_block(body, region));
+    OpId op = add_wrapper_op(all->program->arena, &inner, body, region);
+    return tn_program_add(all->program, (Function){u, op, body, .type = inner.type});
 }
 
 /* Its other attributes may decide how its body is compiled, so they stay. */
 void tn_make_inner(Conventions *all, uint32_t function)
 {
-    const Function *inner = &all->calls.functions.at[function];
+    const Function *inner = &all->program->calls.functions.at[function];
     const Attr *name =
-        tn_fresh_symbol(&all->calls.symbols, (OpRef){inner->unit, inner->op}, "inner");
+        tn_fresh_symbol(&all->program->calls.symbols, (OpRef){inner->unit, inner->op}, "inner");
     tn_make_internal(inner->unit, inner->op, name);
     all->by_function[function].is_wrapped = true;
 }
 
 void tn_call_inner_functions(Conventions *all)
 {
-    VEC_EACH(Function, caller, all->calls.functions) {
+    VEC_EACH(Function, caller, all->program->calls.functions) {
         Unit *u = caller->body;
         for (OpId op = {0}; u && EXISTS(op = unit_next_op(u, op));) {
-            uint32_t index =
-                op_def(u, op)->callee.kind == REF_ATTR ? tn_callee(&all->calls, u, op) : NO_NODE;
+            uint32_t index = op_def(u, op)->callee.kind == REF_ATTR
+                                 ? tn_callee(&all->program->calls, u, op)
+                                 : NO_NODE;
             if (index == NO_NODE || !all->by_function[index].is_wrapped)
                 continue;
-            const Function *callee = &all->calls.functions.at[index];
+            const Function *callee = &all->program->calls.functions.at[index];
             tn_op_set_attr(u, op, op_def(u, op)->callee.index,
                            tn_symbol_attr(u->ctx, tn_symbol_name(callee->unit, callee->op)->text));
         }

@@ -5,31 +5,31 @@
 static bool can_go(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
-    const Summary *callee = tn_call_summary(subject->summaries, u, op);
+    const Summary *callee = tn_call_summary(subject->program, u, op);
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
         if (value_is_used(u, op_result(u, op, i)))
             return false;
     return !op_has_trait(u, op, TRAIT_TERMINATOR | TRAIT_SYMBOL) && !tn_op_is_fixed(u, op) &&
-           !op_def(u, op)->slot_use.marked.count && !subject->versions->holds_touches[op.index] &&
+           !op_def(u, op)->slot_use.marked.count && !subject->contents->holds_accesses[op.index] &&
            !(callee && callee->may_not_return);
 }
 
 static bool only_writes_in_vain(const Subject *subject, OpId op)
 {
-    Span touches = op_touches(subject, op);
+    Span accesses = op_accesses(subject, op);
     bool writes = false;
-    for (uint32_t i = touches.first; i < touches.first + touches.count; i++) {
-        const Touch *touch = touch_at(subject->aliasing, i);
-        if (touch->deeds & DEED_FREES ||
-            (touch->deeds & DEED_WRITES && touch->reach != REACH_VALUE))
+    for (uint32_t i = accesses.first; i < accesses.first + accesses.count; i++) {
+        const Access *access = access_at(subject->aliasing, i);
+        if (access->mod_ref & MAY_FREE ||
+            (access->mod_ref & MAY_WRITE && access->reach != REACH_VALUE))
             return false;
-        writes |= touch->deeds & DEED_WRITES;
+        writes |= access->mod_ref & MAY_WRITE;
     }
     if (!writes || !can_go(subject, op))
         return false;
-    for (uint32_t i = touches.first; i < touches.first + touches.count; i++)
-        if (touch_at(subject->aliasing, i)->deeds & DEED_WRITES &&
-            !tn_write_is_dead(subject->versions, i))
+    for (uint32_t i = accesses.first; i < accesses.first + accesses.count; i++)
+        if (access_at(subject->aliasing, i)->mod_ref & MAY_WRITE &&
+            !tn_write_is_dead(subject->contents, i))
             return false;
     return true;
 }
@@ -39,13 +39,12 @@ static bool is_out_of_date(const Subject *subject)
 {
     const Unit *u = subject->unit;
     const Origins *origins = subject->aliasing->origins;
-    VEC_EACH(const Pointer, pointer, origins->pointers) {
-        OpId op = EXISTS(pointer->value) ? value_defining_op(u, pointer->value) : (OpId){0};
-        if (EXISTS(op) && op_is_erased(u, op))
+    VEC_EACH(const ValueId, value, origins->roots->values)
+        if (EXISTS(value_defining_op(u, *value)) && op_is_erased(u, value_defining_op(u, *value)))
             return true;
-        if (pointer->kind == ORIGIN_ALLOCATION && pointer->deeds & DEED_WRITES)
+    VEC_EACH(const Pointer, pointer, origins->pointers)
+        if (pointer->kind == ORIGIN_ALLOCATION && pointer->mod_ref & MAY_WRITE)
             return true;
-    }
     return false;
 }
 
@@ -54,11 +53,11 @@ bool tn_may_have_dead_writes(const Subject *subject)
     if (is_out_of_date(subject))
         return true;
     OpId judged = {0};
-    VEC_EACH(const Touch, touch, subject->aliasing->origins->touches) {
-        if (!(touch->deeds & DEED_WRITES) || SAME(touch->op, judged) ||
-            op_is_erased(subject->unit, touch->op))
+    VEC_EACH(const Access, access, subject->aliasing->origins->accesses) {
+        if (!(access->mod_ref & MAY_WRITE) || SAME(access->op, judged) ||
+            op_is_erased(subject->unit, access->op))
             continue;
-        if (only_writes_in_vain(subject, judged = touch->op))
+        if (only_writes_in_vain(subject, judged = access->op))
             return true;
     }
     return false;

@@ -54,8 +54,8 @@ static bool is_cheap(const Unit *u, OpId op)
 static bool is_safe_load(const Hoister *h, OpId op)
 {
     Aliasing *aliasing = h->subject->aliasing;
-    Span touches = op_touches(h->subject, op);
-    const Footprint *place = touches.count == 1 ? tn_touch_place(aliasing, touches.first) : NULL;
+    Span accesses = op_accesses(h->subject, op);
+    const Footprint *place = accesses.count == 1 ? tn_access_place(aliasing, accesses.first) : NULL;
     if (!place || !place->type || !place->within_view ||
         !SAME(place->view->value, place->view->base))
         return false;
@@ -66,7 +66,7 @@ static bool is_safe_load(const Hoister *h, OpId op)
         return false;
     return ref_exists(op_def(h->unit, source)->pointee) ||
            (tn_def_effect(op_def(h->unit, source), EFFECT_ALLOCATE) &&
-            tn_touch_is_local(aliasing, touches.first, DEED_FREES | DEED_KEEPS));
+            tn_access_is_local(aliasing, accesses.first, MAY_FREE, ESCAPE_OUT_OF_SIGHT));
 }
 
 /* The level that the op's operands allow, and that which its risk of trapping does. */
@@ -79,7 +79,7 @@ static Limits limits_of(const Hoister *h, OpId op)
     const Unit *u = h->unit;
     const Frame *frame = &VEC_LAST(h->frames);
     uint32_t needed = max_u32(frame->floor, level_of_operands(h, op, (BlockId){0}));
-    bool reads = op_touches(h->subject, op).count;
+    bool reads = op_accesses(h->subject, op).count;
     bool is_safe = reads ? is_safe_load(h, op) : tn_op_is_speculatable(u, op);
     for (uint32_t i = 0; i < op_region_count(u, op); i++) {
         FOR_EACH_BLOCK(block, u, op_region(u, op, i)) {
@@ -147,9 +147,9 @@ static void try_hoisting(Hoister *h, OpId op)
 
 static bool may_end_program(const Hoister *h, OpId op)
 {
-    Span touches = op_touches(h->subject, op);
-    for (uint32_t i = 0; i < touches.count; i++)
-        if (touch_may_end_program(touch_at(h->subject->aliasing, touches.first + i)))
+    Span accesses = op_accesses(h->subject, op);
+    for (uint32_t i = 0; i < accesses.count; i++)
+        if (access_may_end_program(access_at(h->subject->aliasing, accesses.first + i)))
             return true;
     return false;
 }
@@ -157,7 +157,7 @@ static bool may_end_program(const Hoister *h, OpId op)
 static bool may_stop(const Hoister *h, OpId op)
 {
     const OpDef *def = op_def(h->unit, op);
-    const Summary *callee = tn_call_summary(h->subject->summaries, h->unit, op);
+    const Summary *callee = tn_call_summary(h->subject->program, h->unit, op);
     return may_end_program(h, op) || (callee && callee->may_not_return) ||
            ref_exists(def->returns) || op_successor_count(h->unit, op) ||
            (def->entry && tn_def_is_loop(def) && !def->trips.hook);
@@ -176,7 +176,7 @@ static bool lets_ops_out(const Hoister *h, OpId op, uint32_t region)
     const OpDef *def = op_def(h->unit, op);
     bool carries = node_at(flow, flow->after_nodes[op.index])->meet != NO_NODE;
     return (carries || def->traits & TRAIT_LOOP) && !(def->traits & TRAIT_AFFINE_SCOPE) &&
-           !tn_op_is_opaque(h->subject->summaries, h->unit, op) &&
+           !tn_op_is_opaque(h->subject->program, h->unit, op) &&
            !(tn_op_region_def(def, region)->flags & (REGION_FIXED | REGION_GRAPH));
 }
 
@@ -188,8 +188,8 @@ static bool runs_first(const Hoister *h, OpId op, uint32_t region)
             (def->regions.count == 1 && tn_trip_count(h->unit, op) > 0));
 }
 
-/* Each trip of a parallel loop gets a stack scope when it is lowered to threads. In a function that
- * is no scope itself, a loop may be the only one that the op's lowering can use. */
+/* Each iteration of a parallel loop gets a stack scope when it is lowered to threads. In a function
+ * that is no scope itself, a loop may be the only one that the op's lowering can use. */
 static bool bounds_the_stack(const Unit *u, OpId op, uint32_t region)
 {
     const OpDef *def = op_def(u, op);

@@ -3,22 +3,17 @@
 #ifndef TENURE_PASS_OPTIMISE_OPTIMISE_H
 #define TENURE_PASS_OPTIMISE_OPTIMISE_H
 
-#include "analysis/summary.h"
-#include "pass/optimise/versions.h"
-
-/* Erases ops that nothing needs, and buffers that are only written or freed, with whatever that
- * leaves unused. Dead cycles stay. Each of these returns how many ops it erased or moved. */
-uint32_t tn_remove_dead_ops(Summaries *summaries, Unit *u);
+#include "memory/contents.h"
 
 /* One region of a unit, analysed. It serves one step, since each leaves it out of date. */
 typedef struct {
     Arena *arena;
     Unit *unit;
     RegionId region;
-    Summaries *summaries;
+    Program *program;
     const Flow *flow;
     Aliasing *aliasing;
-    Versions *versions;
+    Contents *contents;
     bool restores_stack;
 } Subject;
 
@@ -34,13 +29,13 @@ bool tn_may_have_dead_writes(const Subject *subject);
 uint32_t tn_remove_dead_writes(const Subject *subject);
 uint32_t tn_hoist_invariants(const Subject *subject);
 
-static inline Span op_touches(const Subject *subject, OpId op)
+static inline Span op_accesses(const Subject *subject, OpId op)
 {
-    return touches_at(subject->aliasing->origins, subject->flow->op_times[op.index]);
+    return accesses_at(subject->aliasing->origins, subject->flow->op_times[op.index]);
 }
 
 /* Whether running the op once more, or once less, changes nothing but its results. It may read, but
- * any region of it is one block of ops that have no regions and touch nothing. */
+ * any region of it is one block of ops that have no regions and access nothing. */
 bool tn_op_is_repeatable(const Subject *subject, OpId op);
 
 /* Whether its results, or those of an op in it, depend on where it stands. */

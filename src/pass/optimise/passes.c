@@ -3,26 +3,33 @@
 
 #include "analysis/loops.h"
 #include "analysis/stack_use.h"
+#include "pass/dead_ops.h"
 #include "pass/optimise/optimise.h"
 
 typedef uint32_t (*Improvement)(const Subject *subject);
 
 /* If `doubts_writes` is given, it is set unless the writes are known to be needed afterwards. */
-static uint32_t improve(Summaries *summaries, Unit *u, Improvement improvement, bool *doubts_writes)
+static uint32_t improve(Program *program, Unit *u, Improvement improvement, bool *doubts_writes)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++) {
         if (!EXISTS(op_entry_block(u->parent, u->owner, i)))
             continue;
-        Subject subject = {tn_scratch_open(u->ctx), u, op_region(u->parent, u->owner, i),
-                           .summaries = summaries, .restores_stack = tn_unit_restores_stack(u)};
-        subject.flow = tn_flow_build(subject.arena, u, subject.region);
-        subject.aliasing = tn_aliasing(subject.arena, summaries, subject.flow);
-        subject.versions = tn_versions(subject.arena, subject.aliasing);
+        Model *model = tn_model_open(program, u, op_region(u->parent, u->owner, i));
+        Contents *contents = tn_model_contents(model);
+        Subject subject = {tn_scratch_open(u->ctx),
+                           u,
+                           op_region(u->parent, u->owner, i),
+                           program,
+                           model->flow,
+                           contents->aliasing,
+                           contents,
+                           tn_unit_restores_stack(u)};
         count += improvement(&subject);
         if (doubts_writes && !*doubts_writes)
             *doubts_writes = tn_may_have_dead_writes(&subject);
         tn_scratch_close(u->ctx, subject.arena);
+        tn_model_close(model);
     }
     return count;
 }
@@ -32,16 +39,17 @@ enum { REUSED, DEAD_WRITES, DEAD_OPS };
 /* Dead loads go before writes are judged, and then what the dead writes left unused. */
 static bool simplify(const PassRun *run, Improvement reuse)
 {
-    Summaries *summaries = tn_summaries_build(run->scratch, run->module);
+    Program *program = tn_run_program(run);
+    tn_summarize_accesses(program);
     VEC_EACH(Unit *const, unit, run->units) {
         bool doubts_writes = false;
-        run->counts[REUSED] += improve(summaries, *unit, reuse, &doubts_writes);
-        uint32_t dead = tn_remove_dead_ops(summaries, *unit);
+        run->counts[REUSED] += improve(program, *unit, reuse, &doubts_writes);
+        uint32_t dead = tn_remove_dead_ops(program, *unit);
         run->counts[DEAD_OPS] += dead;
         uint32_t writes =
-            doubts_writes || dead ? improve(summaries, *unit, tn_remove_dead_writes, NULL) : 0;
+            doubts_writes || dead ? improve(program, *unit, tn_remove_dead_writes, NULL) : 0;
         run->counts[DEAD_WRITES] += writes;
-        run->counts[DEAD_OPS] += writes ? tn_remove_dead_ops(summaries, *unit) : 0;
+        run->counts[DEAD_OPS] += writes ? tn_remove_dead_ops(program, *unit) : 0;
     }
     return true;
 }
@@ -66,10 +74,11 @@ static bool has_loop(const Unit *u)
 
 static bool run_code_motion(const PassRun *run)
 {
-    Summaries *summaries = tn_summaries_build(run->scratch, run->module);
+    Program *program = tn_run_program(run);
+    tn_summarize_accesses(program);
     VEC_EACH(Unit *const, unit, run->units)
         if (has_loop(*unit))
-            run->counts[0] += improve(summaries, *unit, tn_hoist_invariants, NULL);
+            run->counts[0] += improve(program, *unit, tn_hoist_invariants, NULL);
     return true;
 }
 

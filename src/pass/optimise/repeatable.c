@@ -6,7 +6,7 @@
 static bool makes_memory(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
-    const Summary *callee = tn_call_summary(subject->summaries, u, op);
+    const Summary *callee = tn_call_summary(subject->program, u, op);
     for (uint32_t i = 0; callee && i < op_result_count(u, op); i++)
         if (type_is_buffer(op_result_type(u, op, i)))
             return true;
@@ -44,14 +44,14 @@ bool tn_op_is_repeatable(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
     if (!op_result_count(u, op) || op_has_trait(u, op, TRAIT_TERMINATOR | TRAIT_SYMBOL) ||
-        subject->versions->holds_touches[op.index] || tn_op_is_fixed(u, op) ||
+        subject->contents->holds_accesses[op.index] || tn_op_is_fixed(u, op) ||
         (subject->restores_stack && tn_op_takes_stack(subject, op)))
         return false;
     if (def_does_nothing(op_def(u, op)))
         return true;
-    Span touches = op_touches(subject, op);
-    for (uint32_t i = 0; i < touches.count; i++)
-        if (touch_at(subject->aliasing, touches.first + i)->deeds != DEED_READS)
+    Span accesses = op_accesses(subject, op);
+    for (uint32_t i = 0; i < accesses.count; i++)
+        if (access_at(subject->aliasing, accesses.first + i)->mod_ref != MAY_READ)
             return false;
     for (uint32_t i = 0; i < op_region_count(u, op); i++)
         if (!is_plain_region(subject, op_region(u, op, i)))
@@ -62,7 +62,7 @@ bool tn_op_is_repeatable(const Subject *subject, OpId op)
 bool tn_op_is_anchored(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
-    const Summary *callee = tn_call_summary(subject->summaries, u, op);
+    const Summary *callee = tn_call_summary(subject->program, u, op);
     for (uint32_t i = 0; i < op_region_count(u, op); i++)
         FOR_EACH_BLOCK(block, u, op_region(u, op, i))
             FOR_EACH_OP(inner, u, block)
@@ -74,9 +74,9 @@ bool tn_op_is_anchored(const Subject *subject, OpId op)
 
 bool tn_reads_are_unchanged(const Subject *subject, OpId op, uint32_t time)
 {
-    Span touches = op_touches(subject, op);
-    for (uint32_t i = 0; i < touches.count; i++)
-        if (!tn_unchanged_since(subject->versions, touches.first + i, time))
+    Span accesses = op_accesses(subject, op);
+    for (uint32_t i = 0; i < accesses.count; i++)
+        if (!tn_unchanged_since(subject->contents, accesses.first + i, time))
             return false;
     return true;
 }
@@ -84,7 +84,7 @@ bool tn_reads_are_unchanged(const Subject *subject, OpId op, uint32_t time)
 void tn_remark_on_change(const Subject *subject, OpId op, const char *undone)
 {
     const Unit *u = subject->unit;
-    OpId obstacle = subject->versions->obstacle;
+    OpId obstacle = subject->contents->obstacle;
     if (!u->ctx->remarks)
         return;
     tn_op_report(u, op, SEVERITY_REMARK, "'%.*s' is not %s, since %s",

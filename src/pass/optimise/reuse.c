@@ -75,7 +75,7 @@ static void merge_op(Reuser *r, OpId op)
         tn_remark_on_change(r->subject, op, "merged with an earlier one");
         repeats = false;
     }
-    if (!repeats || op_touches(r->subject, op).count)
+    if (!repeats || op_accesses(r->subject, op).count)
         learn(r, slot, (Fact){.op = repeats ? old.op : op});
     for (uint32_t i = 0; repeats && i < op_result_count(u, op); i++)
         tn_value_replace_uses(u, op_result(u, op, i), op_result(u, old.op, i));
@@ -112,12 +112,12 @@ static Fact latest_fact(Reuser *r, const Footprint *place)
     return best;
 }
 
-static void reuse_load(Reuser *r, OpId op, uint32_t touch, ValueId loaded)
+static void reuse_load(Reuser *r, OpId op, uint32_t access, ValueId loaded)
 {
-    const Footprint *place = tn_touch_place(r->subject->aliasing, touch);
+    const Footprint *place = tn_access_place(r->subject->aliasing, access);
     Fact known = latest_fact(r, place);
     bool is_known = known.place && is_usable(r, known.value);
-    if (is_known && !tn_unchanged_since(r->subject->versions, touch, known.time)) {
+    if (is_known && !tn_unchanged_since(r->subject->contents, access, known.time)) {
         tn_remark_on_change(r->subject, op, "replaced by an earlier value");
         is_known = false;
     }
@@ -129,31 +129,31 @@ static void reuse_load(Reuser *r, OpId op, uint32_t touch, ValueId loaded)
     }
 }
 
-static void reuse_store(Reuser *r, OpId op, uint32_t touch, ValueId stored)
+static void reuse_store(Reuser *r, OpId op, uint32_t access, ValueId stored)
 {
-    const Footprint *place = tn_touch_place(r->subject->aliasing, touch);
+    const Footprint *place = tn_access_place(r->subject->aliasing, access);
     Fact known = latest_fact(r, place);
     learn(r, slot_for(r, access_key(place)), (Fact){.place = place, .value = stored});
-    if (SAME(known.value, stored) && tn_unchanged_since(r->subject->versions, touch, known.time))
+    if (SAME(known.value, stored) && tn_unchanged_since(r->subject->contents, access, known.time))
         erase(r, op);
 }
 
 /* False unless the op is an access, and nothing more. */
 static bool reuse_access(Reuser *r, OpId op)
 {
-    Span touches = op_touches(r->subject, op);
-    OpAccess access = touches.count == 1 ? tn_access_of(r->unit, op) : (OpAccess){0};
-    if (!access.kind || touch_at(r->subject->aliasing, touches.first)->reach != REACH_VALUE ||
+    Span accesses = op_accesses(r->subject, op);
+    OpAccess access = accesses.count == 1 ? tn_access_of(r->unit, op) : (OpAccess){0};
+    if (!access.kind || access_at(r->subject->aliasing, accesses.first)->reach != REACH_VALUE ||
         op_result_count(r->unit, op) != (access.kind == ACCESS_LOAD) ||
         (access.kind != ACCESS_FILL && op_region_count(r->unit, op)) ||
         op_has_trait(r->unit, op, TRAIT_TERMINATOR | TRAIT_ANCHORED))
         return false;
     if (access.kind == ACCESS_LOAD) {
-        reuse_load(r, op, touches.first, access.value);
+        reuse_load(r, op, accesses.first, access.value);
     } else if (access.kind == ACCESS_STORE) {
-        reuse_store(r, op, touches.first, access.value);
+        reuse_store(r, op, accesses.first, access.value);
     } else {
-        const Footprint *place = tn_touch_place(r->subject->aliasing, touches.first);
+        const Footprint *place = tn_access_place(r->subject->aliasing, accesses.first);
         learn(r, slot_for(r, fill_key(tn_widest_same_view(place->view))),
               (Fact){.place = place, .value = access.value});
     }

@@ -64,25 +64,12 @@ static void set_named(Unit *u, OpId op, const char *name, const Attr *value)
     tn_op_set_attr(u, op, (uint32_t)tn_def_find(op_def(u, op), REF_ATTR, text_of(name)), value);
 }
 
-static const Attr *unused_name(Planner *planner, const Function *code, Landlord *landlord)
-{
-    Text name = tn_symbol_name(code->unit, code->op)->text;
-    OpRef table = tn_op_enclosing(code->unit, code->op);
-    const Attr *candidate = NULL;
-    do {
-        /* With a precision of 0, the number 0 prints as nothing. */
-        candidate = tn_string_attr(
-            planner->run->ctx, tn_text_format(planner->run->scratch, "%.*s_arena%.0u",
-                                              (int)name.size, name.at, landlord->names_tried++));
-    } while (EXISTS(tn_symbol_in(&planner->conventions.calls.symbols, table, candidate).op));
-    return candidate;
-}
-
 static ValueId add_global(Planner *planner, Builder *b, uint32_t function, Request request)
 {
     Context *ctx = planner->run->ctx;
-    const Function *code = &planner->conventions.calls.functions.at[function];
-    const Attr *name = unused_name(planner, code, &planner->by_function[function]);
+    const Function *code = &planner->program->calls.functions.at[function];
+    const Attr *name =
+        tn_fresh_symbol(&planner->program->calls.symbols, (OpRef){code->unit, code->op}, "arena");
     Builder outside = {code->unit, cursor_before(code->unit, code->op), code->op};
     OpId global = tn_build(&outside, tn_role(b, "global"), NULL, 0, (Types){0}, NULL);
     set_named(code->unit, global, "sym_name", name);
@@ -99,7 +86,7 @@ static ValueId add_global(Planner *planner, Builder *b, uint32_t function, Reque
 static ValueId add_argument(Planner *planner, uint32_t function, Request request)
 {
     Arena *arena = planner->run->scratch;
-    const Function *code = &planner->conventions.calls.functions.at[function];
+    const Function *code = &planner->program->calls.functions.at[function];
     uint32_t signature = op_def(code->unit, code->op)->signature.index;
     const Type *old = op_attr(code->unit, code->op, signature);
     Types inputs = {0};
@@ -128,17 +115,17 @@ static void make_view(const Buffers *all, uint32_t root, ValueId arena, int64_t 
     tn_value_take_over(u, buffer_value(all, root), op_result(u, view, 0));
 }
 
-void tn_build_arena(Planner *planner, Buffers *all, const Plan *plan, Home home)
+void tn_build_arena(Planner *planner, Buffers *all, const Plan *plan, Storage storage)
 {
     Context *ctx = all->unit->ctx;
     Request request = {plan->allocator, arena_type(ctx, plan->allocator, plan->packing.height),
                        plan->alignment};
     Builder b = {all->unit, start_of(all, plan), buffer_op(all, plan->tenants.at[0].root)};
-    ValueId arena = home == HOME_GLOBAL     ? add_global(planner, &b, all->function, request)
-                    : home == HOME_ARGUMENT ? add_argument(planner, all->function, request)
-                                            : allocate(&b, request);
+    ValueId arena = storage == STORAGE_GLOBAL     ? add_global(planner, &b, all->function, request)
+                    : storage == STORAGE_ARGUMENT ? add_argument(planner, all->function, request)
+                                                  : allocate(&b, request);
     tn_named(&b, arena, "arena");
-    if (home == HOME_HEAP)
+    if (storage == STORAGE_HEAP)
         free_arena(all, plan, b, arena);
     VEC_EACH(const Tenant, tenant, plan->tenants)
         make_view(all, tenant->root, arena, plan->items.at[tenant->item].offset);
@@ -157,10 +144,10 @@ static void supply(Unit *u, OpId call, Request request)
 
 void tn_supply_arenas(Planner *planner, uint32_t function)
 {
-    Unit *u = planner->conventions.calls.functions.at[function].body;
+    Unit *u = planner->program->calls.functions.at[function].body;
     FOR_EACH_OP_IN_UNIT(op, u) {
         uint32_t callee = ref_exists(op_def(u, op)->callee)
-                              ? tn_callee(&planner->conventions.calls, u, op)
+                              ? tn_callee(&planner->program->calls, u, op)
                               : NO_NODE;
         if (callee == NO_NODE)
             continue;

@@ -30,170 +30,80 @@ static bool only_allocates(const Buffers *all, uint32_t index)
            !(def->traits & (TRAIT_TERMINATOR | TRAIT_ANCHORED));
 }
 
-bool tn_is_bare_view(const Buffers *all, OpId op)
+/* A pass that finds no allocation needs no more of the model. */
+static bool find_allocations(Buffers *all, const Placer *placer)
 {
-    const Unit *u = all->unit;
-    const OpDef *def = op_def(u, op);
-    if (op_result_count(u, op) != 1 || !op_operand_count(u, op) || op_region_count(u, op) ||
-        def->effects.count || !(def->traits & TRAIT_EFFECTS_KNOWN) ||
-        def->traits & (TRAIT_TERMINATOR | TRAIT_ANCHORED))
-        return false;
-    for (uint32_t i = 1; i < op_operand_count(u, op); i++)
-        if (type_is_buffer(op_operand_type(u, op, i)))
-            return false;
-    uint32_t root = root_of(all->roots, op_result(u, op, 0));
-    return root && root == root_of(all->roots, op_operand(u, op, 0));
-}
-
-static bool only_frees(const Unit *u, OpId op)
-{
-    return op_def(u, op)->effects.count == 1 && tn_def_effect(op_def(u, op), EFFECT_FREE);
-}
-
-/* A use that cannot run still needs its definition to come first, so it counts as the earliest. */
-static void note_first_use(Buffers *all, ValueId value)
-{
-    uint32_t root = root_of(all->roots, value), *first = &all->of_root[root].first_use;
-    FOR_EACH_USE(use, all->unit, value) {
-        uint32_t time = all->flow->op_times[use->user.index];
-        if (time && (tn_is_bare_view(all, use->user) || only_frees(all->unit, use->user)))
-            continue;
-        time = time ? time : root_at(all->roots, root)->time;
-        *first = *first && *first < time ? *first : time;
-    }
-}
-
-static void note_own_fates(Buffers *all)
-{
-    const Unit *u = all->unit;
-    Arcs frees = {0};
-    VEC_EACH(const InputFree, found, all->body->frees) {
-        bool resizes = op_has_trait(u, found->op, TRAIT_RESIZES);
-        all->of_root[found->root].fates |= resizes ? FATE_RESIZED : FATE_FREED;
-        if (!resizes)
-            VEC_PUSH(all->arena, frees, (Arc){found->root, found->op.index});
-    }
-    all->frees = tn_lists_forward(all->arena, all->roots->all.count, frees);
-    VEC_EACH(const OpId, op, all->body->returns)
-        for (uint32_t i = 0; i < op_operand_count(u, *op); i++)
-            all->of_root[root_of(all->roots, op_operand(u, *op, i))].fates |= FATE_RETURNED;
+    Model *model = all->model;
     for (uint32_t root = 1; root < all->roots->all.count; root++) {
-        all->of_root[root].earliest = root_at(all->roots, root)->time;
-        if (root_at(all->roots, root)->kind == ROOT_FUTURE)
-            all->of_root[root].fates |= FATE_IN_FUTURE;
+        bool counts = model->escapes[root].source ||
+                      (placer->takes_slots && tn_buffer_is_slot(all, root) &&
+                       type_is_memref(value_type(all->unit, buffer_value(all, root))));
+        if (counts && only_allocates(all, root))
+            VEC_PUSH(all->arena, all->allocations, root);
     }
+    if (!all->allocations.count)
+        return false;
+    all->nesting = *tn_model_nesting(model);
+    all->live = tn_liveness(all->arena, all->flow);
+    all->uses = tn_model_lifetimes(model)->uses;
+    all->frees = tn_model_lifetimes(model)->frees;
+    all->starts = tn_model_starts(model);
+    all->chosen = ARENA_ARRAY(all->arena, bool, all->roots->all.count);
+    all->restores_stack = all->frame && tn_unit_restores_stack(all->unit);
+    return true;
 }
 
-static void take_fate(Buffer *to, const Buffer *holder)
+typedef struct {
+    const PassRun *run;
+    Program *program;
+    Placer placer;
+    IndexMap selected;
+    Frames frames;
+    bool ok;
+} Placing;
+
+static void place_in(void *state, uint32_t function)
 {
-    to->fates |= holder->fates;
-    to->earliest = holder->earliest < to->earliest ? holder->earliest : to->earliest;
+    Placing *p = state;
+    Unit *u = p->program->calls.functions.at[function].body;
+    Frame *frame = p->placer.grows_frames ? tn_frame_of(&p->frames, function) : NULL;
+    if (!u || !tn_index_map_get(&p->selected, pointer_key(u)))
+        return;
+    if (p->placer.prepare)
+        p->placer.prepare(p->placer.state, function);
+    if (!tn_has_roots(u, OF_BUFFERS))
+        return;
+    Model *model = tn_function_model(p->program, function);
+    Buffers all = {p->run,
+                   tn_scratch_open(u->ctx),
+                   u,
+                   model,
+                   model->flow,
+                   model->roots,
+                   .function = function,
+                   .frame = frame,
+                   .outcome = p->placer.outcome};
+    if (find_allocations(&all, &p->placer))
+        p->ok &= p->placer.place(p->placer.state, &all);
+    tn_scratch_close(u->ctx, all.arena);
+    tn_model_close(model);
 }
 
-static void share_fates(Buffers *all, IndexList cycle)
+bool tn_place(const PassRun *run, Program *program, Placer placer)
 {
-    Buffer *first = &all->of_root[cycle.at[0]];
-    for (uint32_t i = 0; i < cycle.count; i++) {
-        IndexList fed = list_of(&all->body->graph.successors, cycle.at[i]);
-        for (uint32_t k = 0; k < fed.count; k++)
-            take_fate(first, &all->of_root[fed.at[k]]);
-    }
-    for (uint32_t i = 1; i < cycle.count; i++)
-        take_fate(&all->of_root[cycle.at[i]], first);
-}
-
-static Buffers study(const PassRun *run, Body *body, const Placer *placer)
-{
-    Arena *arena = body->arena;
-    uint32_t count = body->roots->all.count;
-    Buffers all = {
-        run, arena, body->unit, body, body->flow, body->roots, .outcome = placer->outcome};
-    for (uint32_t root = 1; root < count; root++) {
-        bool counts =
-            body->custody[root].source || (placer->takes_slots && tn_buffer_is_slot(&all, root));
-        if (counts && only_allocates(&all, root))
-            VEC_PUSH(arena, all.allocations, root);
-    }
-    if (!all.allocations.count)
-        return all;
-    all.nesting = tn_nesting(arena, body->flow);
-    all.live = tn_liveness(arena, body->flow);
-    all.uses = tn_lists_forward(arena, count, body->uses);
-    all.order = tn_components(arena, &body->graph);
-    all.of_root = ARENA_ARRAY(arena, Buffer, count);
-    note_own_fates(&all);
-    for (uint32_t i = 0; i < all.order.node_count; i++)
-        share_fates(&all, list_of(&all.order, i));
-    VEC_EACH(const ValueId, value, body->roots->values)
-        note_first_use(&all, *value);
-    return all;
-}
-
-void tn_placement_start(Conventions *conventions, const PassRun *run)
-{
-    tn_conventions_start(conventions, run->ctx, run->scratch, run->module, SIGNATURES_KEPT);
-    for (uint32_t i = 0; i < conventions->calls.functions.count; i++)
-        if (conventions->calls.functions.at[i].body &&
-            !conventions->calls.functions.at[i].is_replaceable)
-            conventions->by_function[i].keeps_abi = false;
-}
-
-static bool place_in(Conventions *conventions, const PassRun *run, const Placer *placer,
-                     uint32_t function, bool is_recursive, Frame *frame)
-{
-    if (placer->prepare)
-        placer->prepare(placer->state, function);
-    if (!tn_has_buffers(conventions->calls.functions.at[function].body))
-        return true;
-    Arena *arena = tn_scratch_open(run->ctx);
-    Body *body = tn_body_study(arena, conventions, function);
-    if (!is_recursive)
-        tn_body_summarize(body);
-    Buffers all = study(run, body, placer);
-    all.function = function;
-    all.frame = frame;
-    all.restores_stack = frame && all.allocations.count && tn_unit_restores_stack(all.unit);
-    bool ok = !all.allocations.count || placer->place(placer->state, &all);
-    tn_scratch_close(run->ctx, arena);
-    return ok;
-}
-
-bool tn_place_in_each_function(Conventions *conventions, const PassRun *run, Placer placer)
-{
-    const CallGraph *calls = &conventions->calls;
-    IndexMap selected = tn_selected_units(run);
-    uint8_t *state = ARENA_ARRAY(run->scratch, uint8_t, calls->functions.count);
-    Frames frames = tn_frames_start(run->scratch, &conventions->calls);
-    bool ok = true;
-    for (uint32_t i = 0; i < calls->components.node_count; i++) {
-        IndexList component = list_of(&calls->components, i);
-        bool is_recursive = tn_component_is_recursive(calls, component);
-        if (is_recursive)
-            tn_summarize_cycle(conventions, component, state);
-        if (placer.grows_frames)
-            tn_frames_enter(&frames, component);
-        for (uint32_t k = 0; k < component.count; k++) {
-            Frame *frame = placer.grows_frames ? &frames.by_function[component.at[k]] : NULL;
-            const Unit *body = calls->functions.at[component.at[k]].body;
-            if (body && tn_index_map_get(&selected, pointer_key(body)))
-                ok &= place_in(conventions, run, &placer, component.at[k], is_recursive, frame);
-            else if (!is_recursive)
-                tn_summarize_function(conventions, component.at[k]);
-        }
-    }
-    return ok;
-}
-
-bool tn_place(const PassRun *run, Placer placer)
-{
-    Conventions conventions;
-    tn_placement_start(&conventions, run);
-    return tn_place_in_each_function(&conventions, run, placer);
+    Placing p = {run,
+                 program,
+                 placer,
+                 tn_selected_units(run),
+                 tn_frames_start(run->scratch, &program->calls),
+                 true};
+    tn_for_each_function(program, place_in, &p);
+    return p.ok;
 }
 
 Allocator tn_buffer_allocator(const Buffers *all, uint32_t root)
 {
-    return tn_allocator_in(all->body->conventions, all->body->custody[root].source, NULL);
+    return allocator_in(all->model->program, all->model->escapes[root].source, NULL);
 }
 
 bool tn_buffer_stays(const Buffers *all, uint32_t root, const char *reason)
@@ -206,21 +116,21 @@ bool tn_buffer_stays(const Buffers *all, uint32_t root, const char *reason)
 
 bool tn_buffer_is_local(const Buffers *all, uint32_t root)
 {
-    const Custody *custody = &all->body->custody[root];
-    uint32_t fates = all->of_root[root].fates;
-    if (custody->flags & CUSTODY_CAPTURED) {
+    const Escape *escape = &all->model->escapes[root];
+
+    if (escape->flags & ESCAPE_CAPTURED) {
         tn_buffer_stays(all, root, "an op may keep it");
         if (all->unit->ctx->remarks)
-            tn_op_report(all->unit, custody->captor, SEVERITY_NOTE, "here");
+            tn_op_report(all->unit, escape->capturing_op, SEVERITY_NOTE, "here");
         return false;
     }
-    if (custody->flags & CUSTODY_RELEASED)
+    if (escape->flags & ESCAPE_RELEASED)
         return tn_buffer_stays(all, root, "its free is left to the program");
-    if (fates & (FATE_RETURNED | FATE_IN_FUTURE))
+    if (escape->flags & (ESCAPE_RETURNED | ESCAPE_IN_FUTURE))
         return tn_buffer_stays(all, root, "it may be returned");
-    if (fates & FATE_RESIZED)
+    if (escape->flags & ESCAPE_RESIZED)
         return tn_buffer_stays(all, root, "it may be resized");
-    if (all->body->forks)
+    if (all->model->forks)
         return tn_buffer_stays(all, root, "its function may be suspended");
     if (tn_resource_is_swept(context_registry(all->unit->ctx), root_at(all->roots, root)->resource))
         return tn_buffer_stays(all, root, "some op works on all of its pool");
@@ -249,14 +159,6 @@ const MustExecute *tn_buffers_must_execute(Buffers *all)
     if (!all->must.flow)
         all->must = tn_must_execute(all->arena, all->flow, &all->nesting);
     return &all->must;
-}
-
-bool tn_attr_is_understood(const Resource *resource, Text name)
-{
-    bool chooses = text_equal(name, resource->instance_key);
-    for (; resource; resource = resource->parent)
-        chooses |= text_equal(name, resource->key);
-    return chooses || text_is(name, "alignment");
 }
 
 bool tn_buffer_is_replaceable(const Buffers *all, uint32_t root)

@@ -1,32 +1,13 @@
-/* buffers.h: what the placement passes know of one function's buffers. It rests on deallocation's
- * study of the function, so both agree on what is used, kept and freed.
- *
- * A *holder* of an allocation is a root that may refer to its buffer: itself, and each merge,
- * choice or call result that it may flow into. */
+/* buffers.h: the allocations of one function that a placement pass may move, beside its model. */
 #ifndef TENURE_PASS_PLACE_BUFFERS_H
 #define TENURE_PASS_PLACE_BUFFERS_H
 
-#include "analysis/liveness.h"
 #include "analysis/must_execute.h"
-#include "pass/dealloc/body.h"
+#include "memory/lifetime.h"
+#include "pass/build_memory.h"
+#include "pass/dead_ops.h"
 #include "pass/pass.h"
 #include "pass/ssa/emit.h"
-
-/* What may become of a buffer, through any of its holders. */
-enum {
-    FATE_FREED = 1 << 0,
-    FATE_RETURNED = 1 << 1,
-    FATE_RESIZED = 1 << 2,
-    FATE_IN_FUTURE = 1 << 3,
-};
-
-typedef struct {
-    uint32_t fates;
-    uint32_t earliest;  /* the time of its first holder */
-    uint32_t first_use; /* when an op that is no view or free first has it; 0 if none does */
-    bool outlives;      /* its trip; ask tn_outlives_its_trip */
-    bool chosen;        /* the pass is to move it */
-} Buffer;
 
 /* A function's frame on the stack. */
 typedef struct {
@@ -39,24 +20,23 @@ typedef struct {
     const PassRun *run;
     Arena *arena;
     Unit *unit;
-    Body *body;
+    Model *model;
     const Flow *flow;
     const Roots *roots;
     Nesting nesting;
     Liveness live;
-    Lists uses;  /* by root: times */
-    Lists frees; /* by root: the indices of ops */
-    Lists order; /* the roots in cycles of feeding, each after all that it feeds */
-    Buffer *of_root;
-    Indices allocations;    /* the roots that are all that their op does, in time order */
-    uint32_t function;      /* in the call graph */
-    Frame *frame;           /* NULL unless the placer grows frames */
-    bool restores_stack;    /* likewise false */
-    MustExecute must;       /* ask tn_buffers_must_execute */
-    bool *is_measured;      /* by root; ask tn_buffer_is_measured */
-    bool knows_trips;       /* `outlives` is filled in */
-    struct LoopExit *exits; /* by header, once frees.c needs them */
-    const char *outcome;    /* what a remark says of a buffer that is left alone */
+    Lists uses;              /* by root: times */
+    Lists frees;             /* by root: the indices of ops */
+    const RootStart *starts; /* by root */
+    bool *chosen;            /* By root: the pass is to move it. */
+    Indices allocations;     /* the roots that are all that their op does, in time order */
+    uint32_t function;       /* in the call graph */
+    Frame *frame;            /* NULL unless the placer grows frames */
+    bool restores_stack;     /* likewise false */
+    MustExecute must;        /* ask tn_buffers_must_execute */
+    bool *is_measured;       /* by root; ask tn_buffer_is_measured */
+    struct LoopExit *exits;  /* by header, once frees.c needs them */
+    const char *outcome;     /* what a remark says of a buffer that is left alone */
 } Buffers;
 
 /* What a pass does with each function that it may change, callees first. */
@@ -69,12 +49,7 @@ typedef struct {
     bool grows_frames; /* it makes or moves stack slots */
 } Placer;
 
-/* Starts the conventions from what each function really does, whatever its ABI promises. */
-void tn_placement_start(Conventions *conventions, const PassRun *run);
-bool tn_place_in_each_function(Conventions *conventions, const PassRun *run, Placer placer);
-
-/* Both of those. */
-bool tn_place(const PassRun *run, Placer placer);
+bool tn_place(const PassRun *run, Program *program, Placer placer);
 
 static inline OpId buffer_op(const Buffers *all, uint32_t root)
 {
@@ -95,9 +70,6 @@ static inline const Nest *buffer_nest(const Buffers *all, uint32_t root)
 bool tn_buffer_is_slot(const Buffers *all, uint32_t root);
 
 Allocator tn_buffer_allocator(const Buffers *all, uint32_t root);
-
-/* Whether the op only makes a view of its first operand. */
-bool tn_is_bare_view(const Buffers *all, OpId op);
 
 /* With --remarks, says why the buffer stays. Returns false. */
 bool tn_buffer_stays(const Buffers *all, uint32_t root, const char *reason);
@@ -121,42 +93,19 @@ const MustExecute *tn_buffers_must_execute(Buffers *all);
 typedef struct {
     CallGraph *calls;
     Frame *by_function;
+    uint32_t next_component;
+    bool *is_entered;   /* By function: whether its frame is filled in. */
     bool has_addresses; /* some function's address is taken */
 } Frames;
 
 Frames tn_frames_start(Arena *arena, CallGraph *calls);
 
-/* Fills in the frames of one component of the call graph, once the pass is done with its callees.
- */
-void tn_frames_enter(Frames *frames, IndexList component);
+/* Ask for each function, callees first, once the pass is done with those. */
+Frame *tn_frame_of(Frames *frames, uint32_t function);
 
 /* False, with nothing added, if some chain of calls would then have grown by more than the limit.
  */
 bool tn_frame_grow(Frame *frame, int64_t bytes, int64_t limit);
-
-/* lifetime.c */
-
-enum { MOST_HOLDERS = 64 };
-
-/* The allocation comes first. */
-typedef struct {
-    uint32_t at[MOST_HOLDERS], count;
-    bool are_all; /* false if it has too many to follow */
-} Holders;
-
-Holders tn_holders(const Buffers *all, uint32_t root);
-
-/* Whether the buffer may still be needed when its allocation runs again. */
-bool tn_outlives_its_trip(Buffers *all, uint32_t root);
-
-/* The times at which a buffer's contents may matter lie within these two. */
-typedef struct {
-    uint32_t first, last;
-    uint32_t own_last; /* but for its other holders */
-} Lifetime;
-
-/* By root. */
-const Lifetime *tn_lifetimes(Buffers *all);
 
 /* frees.c: a free that may reach a buffer has to go when that buffer moves. */
 
@@ -174,8 +123,5 @@ Emitter tn_start_changes(const Buffers *all);
 /* Puts a free at each death of each chosen buffer. `deaths` is by root. It comes before any op is
  * moved. */
 void tn_free_at_deaths(Buffers *all, Emitter *emitter, const Indices *deaths);
-
-/* Whether an allocation's attribute only chooses its pool or its alignment. */
-bool tn_attr_is_understood(const Resource *resource, Text name);
 
 #endif

@@ -6,7 +6,8 @@
 
 Frames tn_frames_start(Arena *arena, CallGraph *calls)
 {
-    Frames frames = {calls, .by_function = ARENA_ARRAY(arena, Frame, calls->functions.count)};
+    Frames frames = {calls, .by_function = ARENA_ARRAY(arena, Frame, calls->functions.count),
+                     .is_entered = ARENA_ARRAY(arena, bool, calls->functions.count)};
     VEC_EACH(const Function, function, calls->functions)
         frames.has_addresses |= function->address_taken;
     return frames;
@@ -45,13 +46,19 @@ static void add_calls(const Frames *frames, uint32_t function, Frame *frame)
         frame->may_be_reentered |= may_call_unseen(frames, body, op);
 }
 
-void tn_frames_enter(Frames *frames, IndexList component)
+Frame *tn_frame_of(Frames *frames, uint32_t function)
 {
+    if (frames->is_entered[function])
+        return &frames->by_function[function];
+    IndexList component = list_of(&frames->calls->components, frames->next_component++);
     Frame frame = {.is_recursive = tn_component_is_recursive(frames->calls, component)};
     for (uint32_t i = 0; i < component.count; i++)
         add_calls(frames, component.at[i], &frame);
-    for (uint32_t i = 0; i < component.count; i++)
+    for (uint32_t i = 0; i < component.count; i++) {
         frames->by_function[component.at[i]] = frame;
+        frames->is_entered[component.at[i]] = true;
+    }
+    return &frames->by_function[function];
 }
 
 bool tn_frame_grow(Frame *frame, int64_t bytes, int64_t limit)

@@ -24,16 +24,15 @@ static void mark(Settling *s, uint32_t root, uint8_t news)
 static void follow_mark(Settling *s, uint32_t root, uint8_t news)
 {
     Buffers *all = s->all;
-    const Graph *feeds = &all->body->graph;
+    const Graph *feeds = &all->model->graph;
     IndexList next =
         list_of(news == HOLDS_OTHERS ? &feeds->successors : &feeds->predecessors, root);
     for (uint32_t i = 0; i < next.count; i++)
         mark(s, next.at[i], news);
     if (news == HOLDS_OTHERS && list_of(&all->frees, root).count)
         mark(s, root, KEEPS_FREE);
-    if (news == KEEPS_FREE && all->of_root[root].chosen) {
-        all->of_root[root].chosen =
-            tn_buffer_stays(all, root, "it shares a free with a buffer that stays");
+    if (news == KEEPS_FREE && all->chosen[root]) {
+        all->chosen[root] = tn_buffer_stays(all, root, "it shares a free with a buffer that stays");
         mark(s, root, HOLDS_OTHERS);
     }
 }
@@ -43,10 +42,10 @@ OpIds tn_settle_choice(Buffers *all)
     uint32_t count = all->roots->all.count;
     Settling s = {all, .marks = ARENA_ARRAY(all->arena, uint8_t, count)};
     for (uint32_t root = 1; root < count; root++) {
-        const Custody *custody = &all->body->custody[root];
-        bool is_source = custody->source || custody->flags & CUSTODY_FOREIGN ||
-                         !list_of(&all->body->graph.predecessors, root).count;
-        if (is_source && !all->of_root[root].chosen)
+        const Escape *escape = &all->model->escapes[root];
+        bool is_source = escape->source || escape->flags & HOLDS_FOREIGN ||
+                         !list_of(&all->model->graph.predecessors, root).count;
+        if (is_source && !all->chosen[root])
             mark(&s, root, HOLDS_OTHERS);
     }
     while (s.work.count) {
@@ -122,7 +121,7 @@ static Indices times_held(const Buffers *all, const Holders *holders, uint32_t a
 
 bool tn_find_deaths(Buffers *all, uint32_t root, uint32_t allocated, Indices *deaths)
 {
-    Holders holders = tn_holders(all, root);
+    Holders holders = tn_holders(all->model, root);
     Indices uses = times_held(all, &holders, allocated);
     bool can_be_named = holders.are_all;
     VEC_EACH(const uint32_t, time, uses)
@@ -159,7 +158,7 @@ Emitter tn_start_changes(const Buffers *all)
 void tn_free_at_deaths(Buffers *all, Emitter *emitter, const Indices *deaths)
 {
     VEC_EACH(const uint32_t, root, all->allocations) {
-        Indices times = all->of_root[*root].chosen ? deaths[*root] : (Indices){0};
+        Indices times = all->chosen[*root] ? deaths[*root] : (Indices){0};
         VEC_EACH(const uint32_t, time, times)
             free_at(all, emitter, *root, *time);
     }

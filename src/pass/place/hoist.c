@@ -1,8 +1,8 @@
 /* hoist.c: moves allocations up, out of loops or above the merges that they flow into. Each takes
  * one step for each loop or merge that it passes.
  *
- * An allocation that could fail never runs where it did not. To leave a loop that may take no trip,
- * it asks for nothing in that case:
+ * An allocation that could fail never runs where it did not. To leave a loop that may take no
+ * iteration, it asks for nothing in that case:
  *
  *     scf.for %i = %lower to %upper {          %runs = arith.cmpi slt, %lower, %upper
  *       %m = memref.alloc(%n)            ->    %size = arith.select %runs, %n, %c0
@@ -10,7 +10,7 @@
  *                                              scf.for %i = %lower to %upper { */
 #include "analysis/loops.h"
 #include "analysis/sizes.h"
-#include "analysis/summary.h"
+#include "memory/model.h"
 #include "pass/place/buffers.h"
 #include "pass/place/passes.h"
 
@@ -21,17 +21,17 @@ enum { MOST_GUARDS = 8, MOST_SLOT_BYTES_IN_A_CHAIN = 1 << 20 };
 typedef struct {
     uint32_t anchor; /* a time, or 0 if it is to stay */
     uint32_t guard_count;
-    OpId guards[MOST_GUARDS]; /* the loops that must take a trip, inner ones first */
+    OpId guards[MOST_GUARDS]; /* the loops that must take an iteration, inner ones first */
 } Move;
 
 typedef struct Hoister Hoister;
 typedef Move (*FindMove)(Hoister *h, uint32_t root);
 
-/* The last two members are filled in when they are first needed. */
+/* The last member is filled in when it is first needed. */
 struct Hoister {
     FindMove find_move;
     Buffers *all;
-    Summaries *summaries;
+
     uint32_t *last_stops; /* by time: the latest so far whose op may stop the program, or 0 */
 };
 
@@ -84,14 +84,13 @@ static const char *obstacle_at(const Buffers *all, uint32_t root, uint32_t ancho
 static bool may_stop_between(Hoister *h, uint32_t from, uint32_t to)
 {
     const Buffers *all = h->all;
-    if (!h->summaries)
-        h->summaries = tn_summaries_build(all->run->scratch, all->run->module);
     if (!h->last_stops) {
+        tn_summarize_accesses(all->model->program);
         h->last_stops = ARENA_ARRAY(all->arena, uint32_t, all->flow->moments.count);
         for (uint32_t time = 1; time < all->flow->moments.count; time++) {
             OpId op = all->flow->moments.at[time].op;
             bool stops = EXISTS(op) && !op_has_trait(all->unit, op, TRAIT_TERMINATOR) &&
-                         tn_op_may_stop(h->summaries, all->unit, op);
+                         tn_op_may_stop(all->model->program, all->unit, op);
             h->last_stops[time] = stops ? time : h->last_stops[time - 1];
         }
     }
@@ -113,11 +112,11 @@ static uint32_t way_in(const Buffers *all, uint32_t header)
                : time_before(all, tn_op_before_meeting(all->flow, header));
 }
 
-static Move unless_it_outlives(Buffers *all, uint32_t root, Move move)
+static Move unless_loop_carried(Buffers *all, uint32_t root, Move move)
 {
-    if (!move.anchor || !tn_outlives_its_trip(all, root))
+    if (!move.anchor || !tn_is_loop_carried(all->model, root))
         return move;
-    tn_buffer_stays(all, root, "the next trip may still use it");
+    tn_buffer_stays(all, root, "the next iteration may still use it");
     return (Move){0};
 }
 
@@ -151,18 +150,18 @@ static const char *heap_obstacle(Hoister *h, uint32_t root, uint32_t at, Move *m
         return NULL;
     const MustExecute *must = tn_buffers_must_execute(all);
     uint32_t header = nest_of(all, at)->loop;
-    if (!tn_runs_on_every_trip(all->flow, node_of_time(all->flow, at), header) ||
+    if (!tn_runs_in_every_iteration(all->flow, node_of_time(all->flow, at), header) ||
         may_stop_between(h, move->anchor, at))
         return "a condition may guard its size";
     if (!tn_must_reach(must, move->anchor, at)) {
         OpId loop = tn_loop_that_leads_to(must, header, at);
         if (!EXISTS(loop) || move->guard_count == MOST_GUARDS || !can_be_guarded(all, root))
-            return "it could fail, and its loop may take no trip";
+            return "it could fail, and its loop may take no iteration";
         move->guards[move->guard_count++] = loop;
     }
     for (uint32_t i = 0; i < move->guard_count; i++)
         if (!are_bounds_ready(all, move->guards[i], move->anchor))
-            return "it could fail, and its loop may take no trip";
+            return "it could fail, and its loop may take no iteration";
     return NULL;
 }
 
@@ -183,7 +182,8 @@ static bool leaves_stack_scope(const Buffers *all, uint32_t at, uint32_t anchor)
 }
 
 /* Why a slot cannot go on from the time `at`, out of its loop, to the anchor; or NULL. It leaves
- * only a loop in which every trip makes the stack grow, since elsewhere it could only cost more. */
+ * only a loop in which every iteration makes the stack grow, since elsewhere it could only cost
+ * more. */
 static const char *slot_obstacle(const Buffers *all, uint32_t root, uint32_t at, uint32_t anchor)
 {
     if (has_dynamic_size(all, buffer_op(all, root)))
@@ -191,9 +191,9 @@ static const char *slot_obstacle(const Buffers *all, uint32_t root, uint32_t at,
     if (all->frame->is_recursive)
         return "the stack would grow with the depth of recursion";
     if (all->restores_stack || leaves_stack_scope(all, at, anchor))
-        return "its stack memory may be given back on each trip";
-    if (!tn_runs_on_every_trip(all->flow, node_of_time(all->flow, at), nest_of(all, at)->loop))
-        return "it is on the stack, and some trips do not make it";
+        return "its stack memory may be given back in each iteration";
+    if (!tn_runs_in_every_iteration(all->flow, node_of_time(all->flow, at), nest_of(all, at)->loop))
+        return "it is on the stack, and some iterations do not make it";
     if (nest_of(all, anchor)->frame == NO_NODE &&
         !op_has_trait(all->unit->parent, all->unit->owner, TRAIT_STACK_SCOPE))
         return "its function is no stack scope";
@@ -249,16 +249,16 @@ static Move before_loops(Hoister *h, uint32_t root)
         }
     }
     if (depth && !best.anchor)
-        tn_buffer_stays(all, root, obstacle ? obstacle : "its loop may take no trip");
-    return unless_it_outlives(all, root, best);
+        tn_buffer_stays(all, root, obstacle ? obstacle : "its loop may take no iteration");
+    return unless_loop_carried(all, root, best);
 }
 
-/* Within one trip of its loop, each run of the allocation still gets a buffer of its own. A cycle
- * with two ways in is no loop, and could be left unnoticed. */
+/* Within one iteration of its loop, each run of the allocation still gets a buffer of its own. A
+ * cycle with two ways in is no loop, and could be left unnoticed. */
 static Move before_merges(Hoister *h, uint32_t root)
 {
     Buffers *all = h->all;
-    Holders holders = tn_holders(all, root);
+    Holders holders = tn_holders(all->model, root);
     uint32_t at = time_before(all, buffer_op(all, root));
     Move best = {0};
     const char *obstacle = NULL;
@@ -279,7 +279,7 @@ static Move before_merges(Hoister *h, uint32_t root)
     }
     if (obstacle && !best.anchor)
         tn_buffer_stays(all, root, obstacle);
-    return all->nesting.is_irreducible ? unless_it_outlives(all, root, best) : best;
+    return all->nesting.is_irreducible ? unless_loop_carried(all, root, best) : best;
 }
 
 /* A slot at the top of a function takes its room during every call that the function makes. */
@@ -298,7 +298,8 @@ static bool choose(Buffers *all, uint32_t root, uint32_t anchor, Indices *deaths
         return false;
     if (tn_buffer_is_slot(all, root) && !find_room_for_slot(all, root))
         return false;
-    if (!(all->of_root[root].fates & FATE_FREED) || tn_find_deaths(all, root, anchor, deaths))
+    if (!(all->model->escapes[root].flags & ESCAPE_FREED) ||
+        tn_find_deaths(all, root, anchor, deaths))
         return true;
     return tn_buffer_stays(all, root, "its free cannot move with it");
 }
@@ -323,7 +324,7 @@ static ValueId build_trip_test(const Buffers *all, Builder *b, OpId loop, uint32
                     "runs");
 }
 
-/* A size, or an inner loop's bound, may be poison where an outer loop takes no trip. The outer
+/* A size, or an inner loop's bound, may be poison where an outer loop takes no iteration. The outer
  * loop's select comes last, and so hides it. */
 static void guard_sizes(const Buffers *all, Builder *b, OpId op, const Move *move)
 {
@@ -360,30 +361,32 @@ static bool hoist(void *state, Buffers *all)
     Indices *deaths = ARENA_ARRAY(all->arena, Indices, all->roots->all.count);
     VEC_EACH(const uint32_t, root, all->allocations) {
         moves[*root] = h->find_move(h, *root);
-        all->of_root[*root].chosen = choose(all, *root, moves[*root].anchor, &deaths[*root]);
+        all->chosen[*root] = choose(all, *root, moves[*root].anchor, &deaths[*root]);
     }
     OpIds old_frees = tn_settle_choice(all);
     Emitter emitter = tn_start_changes(all);
     tn_free_at_deaths(all, &emitter, deaths);
     VEC_EACH(const uint32_t, root, all->allocations)
-        if (all->of_root[*root].chosen)
+        if (all->chosen[*root])
             move_to(all, &emitter, buffer_op(all, *root), &moves[*root]);
     tn_emit_finish(&emitter);
-    tn_erase_frees(all->body, old_frees);
+    tn_erase_frees(all->model->unit, old_frees);
     return true;
 }
 
 static bool run_loop_hoisting(const PassRun *run)
 {
     Hoister h = {.find_move = before_loops};
-    return tn_place(run, (Placer){"stays in its loop", .place = hoist, .state = &h,
-                                  .takes_slots = true, .grows_frames = true});
+    return tn_place(run, tn_run_program(run),
+                    (Placer){"stays in its loop", .place = hoist, .state = &h, .takes_slots = true,
+                             .grows_frames = true});
 }
 
 static bool run_hoisting(const PassRun *run)
 {
     Hoister h = {.find_move = before_merges};
-    return tn_place(run, (Placer){"stays in its branch", .place = hoist, .state = &h});
+    return tn_place(run, tn_run_program(run),
+                    (Placer){"stays in its branch", .place = hoist, .state = &h});
 }
 
 const Pass tn_buffer_hoisting = {

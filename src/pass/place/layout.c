@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     Buffers *all;
-    const Lifetime *lifetimes;
+    const Interval *intervals;
     Group *groups;     /* by root */
     uint32_t *leaders; /* a union-find of roots */
 } Sharing;
@@ -22,11 +22,11 @@ typedef struct {
 static void share_among_inputs(Sharing *s, uint32_t merge)
 {
     const Buffers *all = s->all;
-    const Graph *feeds = &all->body->graph;
+    const Graph *feeds = &all->model->graph;
     uint32_t time = root_at(all->roots, merge)->time;
     IndexList inputs = list_of(&feeds->predecessors, merge);
     Group joined = {0};
-    for (uint32_t i = 0; i < inputs.count && all->of_root[merge].earliest == time; i++) {
+    for (uint32_t i = 0; i < inputs.count && all->starts[merge].first_holder == time; i++) {
         Group input = s->groups[inputs.at[i]];
         if (!input.leader || input.last >= time ||
             list_of(&feeds->successors, inputs.at[i]).count != 1)
@@ -34,25 +34,26 @@ static void share_among_inputs(Sharing *s, uint32_t merge)
         if (!joined.leader) {
             joined = input;
         } else if ((input.first > joined.last || input.last < joined.first) &&
-                   all->body->custody[input.leader].source ==
-                       all->body->custody[joined.leader].source) {
+                   all->model->escapes[input.leader].source ==
+                       all->model->escapes[joined.leader].source) {
             tn_set_unite(s->leaders, joined.leader, input.leader);
             joined.first = input.first < joined.first ? input.first : joined.first;
             joined.last = input.last > joined.last ? input.last : joined.last;
         }
     }
-    s->groups[merge] = (Group){joined.leader, joined.first, s->lifetimes[merge].own_last};
+    s->groups[merge] = (Group){joined.leader, joined.first, s->intervals[merge].last_direct_use};
 }
 
 static Sharing find_sharing(Buffers *all)
 {
     uint32_t count = all->roots->all.count;
-    Sharing s = {all, tn_lifetimes(all), ARENA_ARRAY(all->arena, Group, count),
+    Sharing s = {all, tn_model_intervals(all->model), ARENA_ARRAY(all->arena, Group, count),
                  ARENA_ARRAY(all->arena, uint32_t, count)};
     for (uint32_t root = 1; root < count; root++) {
         s.leaders[root] = root;
-        if (all->of_root[root].chosen)
-            s.groups[root] = (Group){root, s.lifetimes[root].first, s.lifetimes[root].own_last};
+        if (all->chosen[root])
+            s.groups[root] =
+                (Group){root, s.intervals[root].first, s.intervals[root].last_direct_use};
         else if (root_at(all->roots, root)->kind == ROOT_MERGE)
             share_among_inputs(&s, root);
     }
@@ -68,7 +69,7 @@ static PackItem item_for(const Sharing *s, uint32_t root)
     const Type *type = value_type(all->unit, value);
     bool is_heap = tn_buffer_allocator(all, root).resource == heap_resource(all->unit->ctx);
     int64_t natural = is_heap ? tn_heap_alignment(type) : tn_natural_alignment(type, size);
-    return (PackItem){s->lifetimes[root].first, s->lifetimes[root].last + 1, max_i64(size, 1),
+    return (PackItem){s->intervals[root].first, s->intervals[root].last + 1, max_i64(size, 1),
                       .alignment = max_i64(natural, root_at(all->roots, root)->alignment)};
 }
 
@@ -96,7 +97,7 @@ Plans tn_lay_out(Buffers *all)
     uint32_t *places = ARENA_ARRAY(all->arena, uint32_t, all->roots->all.count); /* plus one */
     Plans plans = {0};
     VEC_EACH(const uint32_t, root, all->allocations) {
-        if (!all->of_root[*root].chosen)
+        if (!all->chosen[*root])
             continue;
         Plan *plan = plan_for(all->arena, &plans, tn_buffer_allocator(all, *root));
         PackItem item = item_for(&s, *root);

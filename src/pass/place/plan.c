@@ -7,7 +7,7 @@
 
 enum { NOT_GIVEN = -1 };
 
-static const char *const HOMES[] = {"heap", "global", "argument", NULL};
+static const char *const STORAGES[] = {"heap", "global", "argument", NULL};
 static const char *const TRUE_BY_DEFAULT[] = {"true", "false", NULL};
 
 /* In a kernel, or in a space that only a dialect understands, each thread may be given the same
@@ -53,12 +53,12 @@ static bool fits_an_arena(const Buffers *all, uint32_t root)
            tn_buffer_stays(all, root, "an arena could not keep its alignment");
 }
 
-/* An arena on the heap is allocated on every call, whichever of its buffers are. With another home
- * or a capacity, the user has asked for room for them all. */
+/* An arena on the heap is allocated on every call, whichever of its buffers are. With another
+ * storage or a capacity, the user has asked for room for them all. */
 static bool is_too_large_to_risk(Buffers *all, uint32_t root)
 {
     const int64_t *options = all->run->options;
-    return options[PLAN_HOME] == HOME_HEAP && options[PLAN_CAPACITY] == NOT_GIVEN &&
+    return options[PLAN_STORAGE] == STORAGE_HEAP && options[PLAN_CAPACITY] == NOT_GIVEN &&
            tn_allocation_may_fail(all, root) &&
            !tn_must_reach(tn_buffers_must_execute(all), node_at(all->flow, 0)->start,
                           root_at(all->roots, root)->time);
@@ -73,8 +73,8 @@ static bool choose(Buffers *all, uint32_t root)
         return tn_buffer_stays(all, root, "it is in a region that may run in parallel, or later");
     if (is_too_large_to_risk(all, root))
         return tn_buffer_stays(all, root, "it is very large, and some paths do not allocate it");
-    return !tn_outlives_its_trip(all, root) ||
-           tn_buffer_stays(all, root, "the next trip may still use it");
+    return !tn_is_loop_carried(all->model, root) ||
+           tn_buffer_stays(all, root, "the next iteration may still use it");
 }
 
 /* An arena on the heap for one buffer, which is allocated once, saves nothing. */
@@ -83,13 +83,12 @@ static void leave_lone_buffers(Buffers *all)
     uint32_t runs[MAX_ALLOCATORS] = {0};
     VEC_EACH(const uint32_t, root, all->allocations) {
         bool repeats = buffer_nest(all, *root)->loop != NO_NODE || all->nesting.is_irreducible;
-        if (all->of_root[*root].chosen)
-            runs[first_allocator(all->body->custody[*root].source)] += 1 + repeats;
+        if (all->chosen[*root])
+            runs[first_allocator(all->model->escapes[*root].source)] += 1 + repeats;
     }
     VEC_EACH(const uint32_t, root, all->allocations)
-        if (all->of_root[*root].chosen &&
-            runs[first_allocator(all->body->custody[*root].source)] == 1)
-            all->of_root[*root].chosen = tn_buffer_stays(all, *root, "it has none to share with");
+        if (all->chosen[*root] && runs[first_allocator(all->model->escapes[*root].source)] == 1)
+            all->chosen[*root] = tn_buffer_stays(all, *root, "it has none to share with");
 }
 
 static void choose_all(Buffers *all)
@@ -100,7 +99,7 @@ static void choose_all(Buffers *all)
             continue;
         int64_t size = tn_allocation_size(all->unit, buffer_value(all, *root));
         room -= 2 * size + root_at(all->roots, *root)->alignment + 2;
-        all->of_root[*root].chosen =
+        all->chosen[*root] =
             room > LARGEST_BUFFER || tn_buffer_stays(all, *root, "the arena would be too large");
         room = room > 0 ? room : 0;
     }
@@ -116,21 +115,21 @@ static bool caller_can_align(const Buffers *all, const Plan *plan)
 }
 
 /* Only the heap's own buffers can be told to live in a global. */
-static Home home_for(const Planner *planner, const Buffers *all, const Plan *plan)
+static Storage storage_for(const Planner *planner, const Buffers *all, const Plan *plan)
 {
-    Home wanted = (Home)all->run->options[PLAN_HOME];
+    Storage wanted = (Storage)all->run->options[PLAN_STORAGE];
     const char *obstacle = planner->by_function[all->function].obstacle;
     const Resource *heap = heap_resource(all->unit->ctx);
-    if (wanted == HOME_GLOBAL && plan->allocator.resource != heap)
+    if (wanted == STORAGE_GLOBAL && plan->allocator.resource != heap)
         obstacle = "its buffers come from a pool";
-    if (wanted == HOME_ARGUMENT && !caller_can_align(all, plan))
+    if (wanted == STORAGE_ARGUMENT && !caller_can_align(all, plan))
         obstacle = "its pool cannot be asked for its alignment";
     if (!obstacle)
         return wanted;
     tn_op_report(all->unit->parent, all->unit->owner, SEVERITY_WARNING,
                  "this function allocates its arena, which cannot be %s because %s",
-                 wanted == HOME_GLOBAL ? "a global" : "an argument", obstacle);
-    return HOME_HEAP;
+                 wanted == STORAGE_GLOBAL ? "a global" : "an argument", obstacle);
+    return STORAGE_HEAP;
 }
 
 /* A capacity never makes an arena larger: only one that is over it is packed again. */
@@ -157,7 +156,7 @@ static bool plan_function(void *state, Buffers *all)
     const int64_t *options = all->run->options;
     choose_all(all);
     OpIds frees = tn_settle_choice(all);
-    if (options[PLAN_HOME] == HOME_HEAP && options[PLAN_CAPACITY] == NOT_GIVEN) {
+    if (options[PLAN_STORAGE] == STORAGE_HEAP && options[PLAN_CAPACITY] == NOT_GIVEN) {
         leave_lone_buffers(all);
         frees = tn_settle_choice(all);
     }
@@ -170,12 +169,12 @@ static bool plan_function(void *state, Buffers *all)
         return false;
     VEC_EACH(const Plan, plan, plans) {
         tn_report_plan(all, plan);
-        tn_build_arena(planner, all, plan, home_for(planner, all, plan));
+        tn_build_arena(planner, all, plan, storage_for(planner, all, plan));
     }
     VEC_EACH(const uint32_t, root, all->allocations)
-        if (all->of_root[*root].chosen)
+        if (all->chosen[*root])
             tn_op_erase(all->unit, buffer_op(all, *root));
-    tn_erase_frees(all->body, frees);
+    tn_erase_frees(all->model->unit, frees);
     return true;
 }
 
@@ -187,20 +186,20 @@ static void prepare(void *state, uint32_t function)
 static bool run(const PassRun *run)
 {
     Planner planner = {.run = run};
-    Home home = (Home)run->options[PLAN_HOME];
-    tn_placement_start(&planner.conventions, run);
+    Storage storage = (Storage)run->options[PLAN_STORAGE];
+    planner.program = tn_run_program(run);
     planner.by_function =
-        ARENA_ARRAY(run->scratch, Landlord, planner.conventions.calls.functions.count);
-    tn_find_obstacles(&planner, home);
-    Placer placer = {"stays out of the arena", home == HOME_ARGUMENT ? prepare : NULL,
+        ARENA_ARRAY(run->scratch, FunctionArenas, planner.program->calls.functions.count);
+    tn_find_obstacles(&planner, storage);
+    Placer placer = {"stays out of the arena", storage == STORAGE_ARGUMENT ? prepare : NULL,
                      plan_function, .state = &planner};
-    return tn_place_in_each_function(&planner.conventions, run, placer);
+    return tn_place(run, planner.program, placer);
 }
 
 const Pass tn_plan_memory = {
     .name = "plan-memory",
     .summary = "Put each function's buffers of known size into one arena",
-    .options = {{"arena", .choices = HOMES},
+    .options = {{"arena", .choices = STORAGES},
                 {"capacity", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},
                 {"effort", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},
                 {"report", .choices = TRUE_BY_DEFAULT}},

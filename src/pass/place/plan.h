@@ -5,8 +5,8 @@
 #include "pack/pack.h"
 #include "pass/place/buffers.h"
 
-enum { PLAN_HOME, PLAN_CAPACITY, PLAN_EFFORT, PLAN_REPORT }; /* the pass's options */
-typedef enum { HOME_HEAP, HOME_GLOBAL, HOME_ARGUMENT } Home;
+enum { PLAN_STORAGE, PLAN_CAPACITY, PLAN_EFFORT, PLAN_REPORT }; /* the pass's options */
+typedef enum { STORAGE_HEAP, STORAGE_GLOBAL, STORAGE_ARGUMENT } Storage;
 
 typedef struct {
     uint32_t root, item;
@@ -39,16 +39,15 @@ typedef struct {
 } Request;
 
 typedef struct {
-    const char *obstacle; /* why its arenas cannot have the home that was asked for, or NULL */
+    const char *obstacle; /* why its arenas cannot have the storage that was asked for, or NULL */
     bool passes_it_on;    /* it may run twice at once, and then so may all that it calls */
     VEC(Request) requests;
-    unsigned names_tried; /* for its globals */
-} Landlord;
+} FunctionArenas;
 
 typedef struct {
     const PassRun *run;
-    Conventions conventions;
-    Landlord *by_function;
+    Program *program;
+    FunctionArenas *by_function;
     bool has_failed; /* some arena is over the capacity */
 } Planner;
 
@@ -58,14 +57,14 @@ void tn_report_plan(const Buffers *all, const Plan *plan);
 /* An error, with the buffers alive at the peak. Returns false. */
 bool tn_refuse_plan(const Buffers *all, const Plan *plan, int64_t capacity);
 
-/* homes.c: whether it is a plain function in a plain module, and so no kernel or coroutine. */
+/* storage.c: whether it is a plain function in a plain module, and so no kernel or coroutine. */
 bool tn_is_host_function(Unit *u, OpId function);
 
 /* Fills in each function's obstacle. */
-void tn_find_obstacles(Planner *planner, Home home);
+void tn_find_obstacles(Planner *planner, Storage storage);
 
 /* arena.c: makes the arena, and turns its buffers into views of it. The old ops stay, unused. */
-void tn_build_arena(Planner *planner, Buffers *all, const Plan *plan, Home home);
+void tn_build_arena(Planner *planner, Buffers *all, const Plan *plan, Storage storage);
 
 /* Gives each call in the function the arenas that its callee asks for. */
 void tn_supply_arenas(Planner *planner, uint32_t function);

@@ -1,7 +1,7 @@
 /* stack.c: turns small heap buffers into stack slots.
- * A slot is made once for each run of its frame, never once for each trip: lowering a loop to
+ * A slot is made once for each run of its frame, never once for each iteration: lowering a loop to
  * branches does not give its stack memory back, whatever the loop op promises. */
-#include "analysis/access.h"
+#include "analysis/exact_access.h"
 #include "analysis/sizes.h"
 #include "base/order.h"
 #include "pass/place/buffers.h"
@@ -87,13 +87,13 @@ static bool has_a_frame(Buffers *all, uint32_t root)
         return tn_buffer_stays(all, root, "it is in a region that may run in parallel");
     if (opaque == NO_NODE && !op_has_trait(all->unit->parent, all->unit->owner, TRAIT_STACK_SCOPE))
         return tn_buffer_stays(all, root, "its function is no stack scope");
-    /* With no free to end it, unseen code may go on using each trip's buffer. */
-    uint32_t flags = all->body->custody[root].flags;
-    if (flags & CUSTODY_EXPOSED && !(flags & CUSTODY_ENDED) &&
+    /* With no free to end it, unseen code may go on using each iteration's buffer. */
+    uint32_t flags = all->model->escapes[root].flags;
+    if (flags & ESCAPE_EXPOSED && !(flags & ESCAPE_FREED) &&
         (buffer_nest(all, root)->loop != NO_NODE || all->nesting.is_irreducible))
-        return tn_buffer_stays(all, root, "unseen code may still use it on the next trip");
-    return !tn_outlives_its_trip(all, root) ||
-           tn_buffer_stays(all, root, "the next trip may still use it");
+        return tn_buffer_stays(all, root, "unseen code may still use it in the next iteration");
+    return !tn_is_loop_carried(all->model, root) ||
+           tn_buffer_stays(all, root, "the next iteration may still use it");
 }
 
 static Cursor place_for(const Buffers *all, uint32_t root)
@@ -151,8 +151,8 @@ static bool is_scalar_variable(const Buffers *all, uint32_t root)
     ValueId value = buffer_value(all, root);
     FOR_EACH_USE(use, all->unit, value) {
         OpAccess access = tn_access_of(all->unit, use->user);
-        bool is_access = access.kind == ACCESS_LOAD || access.kind == ACCESS_STORE;
-        if (!is_access && !tn_def_effect(op_def(all->unit, use->user), EFFECT_FREE))
+        bool is_exact = access.kind == ACCESS_LOAD || access.kind == ACCESS_STORE;
+        if (!is_exact && !tn_def_effect(op_def(all->unit, use->user), EFFECT_FREE))
             return false;
     }
     const Type *type = value_type(all->unit, value);
@@ -192,26 +192,27 @@ static bool promote_in(void *state, Buffers *all)
     (void)state;
     int64_t own = 0;
     VEC_EACH(const uint32_t, root, all->allocations)
-        all->of_root[*root].chosen = can_promote(all, *root) && take_room(all, *root, &own);
+        all->chosen[*root] = can_promote(all, *root) && take_room(all, *root, &own);
     OpIds frees = tn_settle_choice(all);
     /* Backwards, so that slots at the top of a block keep their order. */
     for (uint32_t i = all->allocations.count; i-- > 0;)
-        if (all->of_root[all->allocations.at[i]].chosen)
+        if (all->chosen[all->allocations.at[i]])
             promote(all, all->allocations.at[i]);
-    tn_erase_frees(all->body, frees);
+    tn_erase_frees(all->model->unit, frees);
     return true;
 }
 
 static bool run(const PassRun *run)
 {
-    return tn_place(run, (Placer){"stays on the heap", .place = promote_in, .grows_frames = true});
+    return tn_place(run, tn_run_program(run),
+                    (Placer){"stays on the heap", .place = promote_in, .grows_frames = true});
 }
 
 static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
 
 const Pass tn_promote_to_stack = {
     .name = "promote-buffers-to-stack",
-    .summary = "Turn small buffers that do not escape into stack slots",
+    .summary = "HookCall small buffers that do not escape into stack slots",
     .options = {{"max-alloc-size-in-bytes", .kind = OPTION_COUNT, .fallback = 1024},
                 {"max-rank-of-allocated-memref", .kind = OPTION_COUNT, .fallback = 1},
                 {"max-total-size-in-bytes", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},

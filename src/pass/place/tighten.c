@@ -10,7 +10,7 @@ enum { COUNT_SUNK, COUNT_FREED };
  */
 static bool is_freed_while_live(const Buffers *all, uint32_t root)
 {
-    Holders holders = tn_holders(all, root);
+    Holders holders = tn_holders(all->model, root);
     for (uint32_t i = 0; i < holders.count; i++) {
         IndexList frees = list_of(&all->frees, holders.at[i]);
         for (uint32_t k = 0; k < frees.count; k++)
@@ -24,7 +24,7 @@ static bool choose(Buffers *all, uint32_t root, OpId anchor, Indices *deaths)
 {
     uint32_t allocated =
         EXISTS(anchor) ? all->flow->op_times[anchor.index] - 1 : root_at(all->roots, root)->time;
-    if (!(all->of_root[root].fates & FATE_FREED) || !tn_buffer_is_local(all, root))
+    if (!(all->model->escapes[root].flags & ESCAPE_FREED) || !tn_buffer_is_local(all, root))
         return false;
     if (!tn_find_deaths(all, root, allocated, deaths))
         return tn_buffer_stays(all, root, "it is out of scope where it is last used");
@@ -59,7 +59,7 @@ static void bound_by(const Buffers *all, OpId *bounds, uint32_t root, uint32_t t
 
 static bool comes_along(const Buffers *all, uint32_t root, OpId user)
 {
-    return tn_is_bare_view(all, user) &&
+    return tn_is_bare_view(all->model, user) &&
            SAME(op_at(all->unit, user)->block, value_block(all->unit, buffer_value(all, root)));
 }
 
@@ -68,8 +68,8 @@ static OpId *find_bounds(const Buffers *all)
 {
     OpId *bounds = ARENA_ARRAY(all->arena, OpId, all->roots->all.count);
     VEC_EACH(const uint32_t, root, all->allocations)
-        if (all->of_root[*root].first_use)
-            bounds[*root] = op_around(all, *root, all->of_root[*root].first_use);
+        if (all->starts[*root].first_use)
+            bounds[*root] = op_around(all, *root, all->starts[*root].first_use);
     VEC_EACH(const ValueId, value, all->roots->values) {
         uint32_t root = root_of(all->roots, *value);
         FOR_EACH_USE(use, all->unit, *value)
@@ -92,8 +92,8 @@ static const uint32_t *count_work(const Buffers *all)
     uint32_t *work = ARENA_ARRAY(all->arena, uint32_t, flow->moments.count);
     for (uint32_t time = 1; time < flow->moments.count; time++) {
         OpId op = flow->moments.at[time].op;
-        bool is_idle =
-            !EXISTS(op) || op_has_trait(all->unit, op, TRAIT_CONSTANT) || tn_is_bare_view(all, op);
+        bool is_idle = !EXISTS(op) || op_has_trait(all->unit, op, TRAIT_CONSTANT) ||
+                       tn_is_bare_view(all->model, op);
         work[time] = !is_idle;
     }
     VEC_EACH(const uint32_t, root, all->allocations)
@@ -150,20 +150,21 @@ static bool tighten(void *state, Buffers *all)
     const OpId *anchors = find_anchors(all);
     Indices *deaths = ARENA_ARRAY(all->arena, Indices, all->roots->all.count);
     VEC_EACH(const uint32_t, root, all->allocations)
-        all->of_root[*root].chosen = choose(all, *root, anchors[*root], &deaths[*root]);
+        all->chosen[*root] = choose(all, *root, anchors[*root], &deaths[*root]);
     OpIds old_frees = tn_settle_choice(all);
     Emitter emitter = tn_start_changes(all);
     tn_free_at_deaths(all, &emitter, deaths);
     tn_emit_finish(&emitter);
     sink(all, anchors);
     all->run->counts[COUNT_FREED] += old_frees.count;
-    tn_erase_frees(all->body, old_frees);
+    tn_erase_frees(all->model->unit, old_frees);
     return true;
 }
 
 static bool run(const PassRun *run)
 {
-    return tn_place(run, (Placer){"keeps its free where it is", .place = tighten});
+    return tn_place(run, tn_run_program(run),
+                    (Placer){"keeps its free where it is", .place = tighten});
 }
 
 const Pass tn_allocation_liveness = {

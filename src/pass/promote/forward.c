@@ -5,6 +5,7 @@
  * Only operands change here, so the flow graph stays valid. Each holder is resolved once, at the
  * cost of its own accesses, so a chain of slots of any length needs just one round. */
 #include "pass/promote/round.h"
+#include "pass/ssa/simplify.h"
 
 typedef struct {
     uint32_t slot;

@@ -243,7 +243,7 @@ static const char *const TRUTHS[] = {"true", "false", NULL};
 /* MLIR takes the option too, and simplifies no region either way. */
 const Pass tn_mem2reg = {
     .name = "mem2reg",
-    .summary = "Turn stack slots into values, through every region",
+    .summary = "HookCall stack slots into values, through every region",
     .options = {{"region-simplify", .choices = TRUTHS}},
     .run = run_mem2reg,
     .statistics = {"new block args", "promoted slots"},

@@ -1,5 +1,5 @@
 /* position.c: works out where views and accesses lie in a slot. */
-#include "analysis/access.h"
+#include "analysis/exact_access.h"
 #include "dialect/llvm_types.h"
 #include "pass/promote/slot.h"
 

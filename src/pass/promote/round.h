@@ -3,8 +3,8 @@
 #ifndef TENURE_PASS_PROMOTE_ROUND_H
 #define TENURE_PASS_PROMOTE_ROUND_H
 
+#include "analysis/variables.h"
 #include "pass/promote/slot.h"
-#include "pass/ssa/variables.h"
 
 typedef enum {
     STANDING_OPEN,     /* not looked at yet, or refused */

@@ -2,9 +2,9 @@
 #ifndef TENURE_PASS_PROMOTE_SLOT_H
 #define TENURE_PASS_PROMOTE_SLOT_H
 
-#include "analysis/access.h"
 #include "analysis/data_layout.h"
 #include "analysis/effects.h"
+#include "analysis/exact_access.h"
 #include "ir/edit.h"
 
 /* The kind decides what offsets and sizes count. */

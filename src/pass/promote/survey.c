@@ -1,6 +1,6 @@
 /* survey.c: follows a slot's address through its views, and sorts each use by its op's definition.
  */
-#include "analysis/access.h"
+#include "analysis/exact_access.h"
 #include "dialect/llvm_types.h"
 #include "pass/promote/slot.h"
 

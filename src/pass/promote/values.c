@@ -9,7 +9,7 @@
 #include "pass/promote/round.h"
 #include "pass/ssa/emit.h"
 
-static bool is_access(const SlotTouch *touch)
+static bool is_exact(const SlotTouch *touch)
 {
     return touch->time && (touch->kind == SLOT_TOUCH_LOAD || touch->kind == SLOT_TOUCH_STORE);
 }
@@ -20,7 +20,7 @@ static uint32_t find_home(const Round *round, const Slot *slot)
 {
     uint32_t made = round->flow->op_times[slot->op.index], first = 0;
     VEC_EACH(const SlotTouch, touch, slot->touches) {
-        if (!is_access(touch))
+        if (!is_exact(touch))
             continue;
         if (!first && touch->kind == SLOT_TOUCH_STORE)
             first = touch->time;
@@ -43,7 +43,7 @@ void tn_round_describe(const Round *round, const Slot *slot, Variables *vars, Tr
         if (touch->kind == SLOT_TOUCH_LOAD)
             traffic.loaded(traffic.user, touch,
                            touch->time ? tn_variable_read(vars, node, variable) : TERM_ANY);
-        else if (is_access(touch))
+        else if (is_exact(touch))
             tn_variable_write(vars, node, variable, traffic.stored(traffic.user, touch));
     }
 }

@@ -2,7 +2,6 @@
  * a factor of a function's results. */
 #include "pass/signature/out_params.h"
 
-#include "pass/place/buffers.h"
 #include "pass/signature/passes.h"
 
 enum { COUNT_FUNCTIONS, COUNT_COPIES };
@@ -16,49 +15,22 @@ static bool returns_ranked_buffer(const Function *code)
     return false;
 }
 
-/* Until deallocation enforces the ABI, a call through a value may return anything. */
-static void distrust_stand_ins(Conventions *all)
+static void study_function(void *state, uint32_t function)
 {
-    for (uint32_t i = 0; i < all->calls.functions.count; i++) {
-        Convention *convention = &all->by_function[i];
-        for (uint32_t k = 0; !all->calls.functions.at[i].unit && k < convention->result_count; k++)
-            convention->results[k].outside = true;
-    }
-}
-
-static void study_function(Conversion *c, uint32_t function, bool is_summarized)
-{
+    Conversion *c = state;
     const Function *code = c->signatures[function].code;
-    if (!code->body || !returns_ranked_buffer(code)) {
-        if (!is_summarized)
-            tn_summarize_function(&c->conventions, function);
+    if (!code->body || !returns_ranked_buffer(code))
         return;
-    }
-    Arena *arena = tn_scratch_open(c->run->ctx);
-    Body *body = tn_body_study(arena, &c->conventions, function);
-    if (!is_summarized)
-        tn_body_summarize(body);
-    tn_study_results(c, body, function);
-    tn_scratch_close(c->run->ctx, arena);
+    tn_function_summary(c->program, function);
+    Model *model = tn_function_model(c->program, function);
+    tn_study_results(c, model, function);
+    tn_model_close(model);
 }
 
-/* Returns the functions, callees first. */
-static Indices study_module(Conversion *c)
+static void find_sizes(void *state, uint32_t function)
 {
-    const CallGraph *calls = &c->conventions.calls;
-    uint8_t *state = ARENA_ARRAY(c->run->scratch, uint8_t, calls->functions.count);
-    Indices order = {0};
-    for (uint32_t i = 0; i < calls->components.node_count; i++) {
-        IndexList component = list_of(&calls->components, i);
-        bool is_recursive = tn_component_is_recursive(calls, component);
-        if (is_recursive)
-            tn_summarize_cycle(&c->conventions, component, state);
-        for (uint32_t k = 0; k < component.count; k++) {
-            study_function(c, component.at[k], is_recursive);
-            VEC_PUSH(c->run->scratch, order, component.at[k]);
-        }
-    }
-    return order;
+    if (is_converted(state, function))
+        tn_find_sizes(state, function);
 }
 
 /* Whether code elsewhere may have been written for the signature that the options ask for. */
@@ -66,12 +38,12 @@ static bool is_expected_to_change(const Conversion *c, const Function *code)
 {
     if (!code->body || !op_plays(code->unit, code->op, "function"))
         return false;
-    return tn_is_public(code) ? c->run->options[MODIFY_PUBLIC] : tn_function_is_exposed(code);
+    return tn_is_public(code) ? c->run->options[MODIFY_PUBLIC] : tn_function_is_exported(code);
 }
 
 static void apply(Conversion *c)
 {
-    uint32_t count = c->conventions.calls.functions.count;
+    uint32_t count = c->program->calls.functions.count;
     for (uint32_t function = 0; function < count; function++)
         if (is_converted(c, function))
             tn_rewrite_calls(c, function);
@@ -90,17 +62,14 @@ static void apply(Conversion *c)
 
 static bool convert_results(const PassRun *run)
 {
-    Conversion c = {.run = run};
-    tn_placement_start(&c.conventions, run);
-    distrust_stand_ins(&c.conventions);
-    c.signatures = tn_signatures(run, &c.conventions.calls, run->options[MODIFY_PUBLIC]);
-    c.params = ARENA_ARRAY(run->scratch, OutParam *, c.conventions.calls.functions.count);
-    Indices order = study_module(&c);
+    Conversion c = {run, .program = tn_run_program(run)};
+    tn_summarize_accesses(c.program);
+    c.signatures = tn_signatures(run, &c.program->calls, run->options[MODIFY_PUBLIC]);
+    c.params = ARENA_ARRAY(run->scratch, OutParam *, c.program->calls.functions.count);
+    tn_for_each_function(c.program, study_function, &c);
     tn_settle_doubts(&c);
     tn_check_readers(&c);
-    VEC_EACH(const uint32_t, function, order)
-        if (is_converted(&c, *function))
-            tn_find_sizes(&c, *function);
+    tn_for_each_function(c.program, find_sizes, &c);
     apply(&c);
     return true;
 }

@@ -7,8 +7,8 @@
 #ifndef TENURE_PASS_SIGNATURE_OUT_PARAMS_H
 #define TENURE_PASS_SIGNATURE_OUT_PARAMS_H
 
-#include "analysis/summary.h"
-#include "pass/dealloc/body.h"
+#include "memory/model.h"
+#include "pass/build_memory.h"
 #include "pass/signature/signature.h"
 
 enum { ADD_RESULT_ATTR, HOIST_STATIC, HOIST_DYNAMIC, MODIFY_PUBLIC }; /* the pass's options */
@@ -52,18 +52,10 @@ typedef struct {
 
 typedef struct {
     const PassRun *run;
-    Conventions conventions;
+    Program *program;
     Signature *signatures; /* by function */
     OutParam **params;     /* by function and result; NULL if no result is a ranked memref */
-    Summaries *summaries;  /* ask conversion_summaries */
 } Conversion;
-
-static inline Summaries *conversion_summaries(Conversion *c)
-{
-    if (!c->summaries)
-        c->summaries = tn_summaries_build(c->run->scratch, c->run->module);
-    return c->summaries;
-}
 
 static inline bool is_converted(const Conversion *c, uint32_t function)
 {
@@ -72,23 +64,23 @@ static inline bool is_converted(const Conversion *c, uint32_t function)
 
 static inline uint32_t param_count(const Conversion *c, uint32_t function)
 {
-    return c->conventions.by_function[function].result_count;
+    return c->program->summaries[function]->result_count;
 }
 
 /* results.c: fills in the function's `params`, but for their sizes and readers. */
-void tn_study_results(Conversion *c, Body *body, uint32_t function);
+void tn_study_results(Conversion *c, Model *model, uint32_t function);
 
 /* owners.c */
 
 /* Fills in the exit's `named`. False unless each new buffer that the returned root may be is
  * allocated in the entry block, and is still there to be freed. */
-bool tn_find_named_frees(Arena *arena, const Body *body, uint32_t returned, Exit *exit);
+bool tn_find_named_frees(Arena *arena, const Model *model, uint32_t returned, Exit *exit);
 void tn_free_at_exit(Unit *u, Allocator allocator, const Exit *exit, uint32_t result);
 
 /* views.c */
 
 /* By root. */
-const Doubts *tn_find_doubts(const Conversion *c, const Body *body);
+const Doubts *tn_find_doubts(const Conversion *c, const Model *model);
 
 /* Keeps the results that a copy cannot stand for, and aligns those whose source is not known. */
 void tn_settle_doubts(Conversion *c);

@@ -17,29 +17,29 @@ static void add_root(Arena *arena, Indices *roots, uint32_t root)
 }
 
 /* The root, and then all that may flow into it. None if there are too many to follow. */
-static Indices find_inputs(const Body *body, uint32_t returned)
+static Indices find_inputs(const Model *model, uint32_t returned)
 {
     Indices roots = {0};
-    VEC_PUSH(body->arena, roots, returned);
+    VEC_PUSH(model->arena, roots, returned);
     for (uint32_t next = 0; next < roots.count; next++) {
-        IndexList inputs = list_of(&body->graph.predecessors, roots.at[next]);
+        IndexList inputs = list_of(&model->graph.predecessors, roots.at[next]);
         for (uint32_t i = 0; i < inputs.count && roots.count <= MOST_STEPS; i++)
-            add_root(body->arena, &roots, inputs.at[i]);
+            add_root(model->arena, &roots, inputs.at[i]);
     }
     return roots.count <= MOST_STEPS ? roots : (Indices){0};
 }
 
-bool tn_find_named_frees(Arena *arena, const Body *body, uint32_t returned, Exit *exit)
+bool tn_find_named_frees(Arena *arena, const Model *model, uint32_t returned, Exit *exit)
 {
-    Indices roots = find_inputs(body, returned);
+    Indices roots = find_inputs(model, returned);
     ValueIds named = {0};
     VEC_EACH(const uint32_t, index, roots) {
-        const Root *root = root_at(body->roots, *index);
-        if (!body->custody[*index].source)
+        const Root *root = root_at(model->roots, *index);
+        if (!model->escapes[*index].source)
             continue;
         if (root->kind != ROOT_ALLOCATION ||
-            body->custody[*index].flags & (CUSTODY_ENDED | CUSTODY_RESIZED | CUSTODY_LEFT) ||
-            !SAME(value_block(body->unit, root->value), node_at(body->flow, 0)->block))
+            model->escapes[*index].flags & (ESCAPE_FREED | ESCAPE_RESIZED | ESCAPE_UNMANAGED) ||
+            !SAME(value_block(model->unit, root->value), node_at(model->flow, 0)->block))
             return false;
         VEC_PUSH(arena, named, root->value);
     }

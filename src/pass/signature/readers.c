@@ -1,7 +1,6 @@
 /* readers.c: a copy can stand for a shared result if the caller only reads it, in the block of the
  * call, and nothing may write to what it shares before the last of those reads. */
-#include "analysis/escapes.h"
-#include "analysis/origins.h"
+#include "memory/origins.h"
 #include "pass/signature/out_params.h"
 
 /* At most this many ops are looked at for each result of a call, which keeps the cost linear. */
@@ -9,7 +8,7 @@ enum { MOST_OPS = 4096 };
 
 typedef struct {
     Arena *arena;
-    Summaries *summaries;
+    Program *program;
     const Unit *unit;
     const Flow *flow;
     const Origins *origins;
@@ -23,18 +22,19 @@ static bool spend(Caller *caller)
     return caller->budget && caller->budget--;
 }
 
-static Span touches_of(const Caller *caller, OpId op)
+static Span accesses_of(const Caller *caller, OpId op)
 {
     uint32_t time = caller->flow->op_times[op.index];
-    return time ? touches_at(caller->origins, time) : (Span){0};
+    return time ? accesses_at(caller->origins, time) : (Span){0};
 }
 
 static bool changes_value(const Caller *caller, OpId op, ValueId value)
 {
-    Span span = touches_of(caller, op);
+    Span span = accesses_of(caller, op);
     for (uint32_t i = 0; i < span.count; i++) {
-        const Touch *touch = &caller->origins->touches.at[span.first + i];
-        if (touch->reach == REACH_VALUE && SAME(touch->value, value) && touch->deeds & DEED_CHANGES)
+        const Access *access = &caller->origins->accesses.at[span.first + i];
+        if (access->reach == REACH_VALUE && SAME(access->value, value) &&
+            access->mod_ref & MAY_CHANGE)
             return true;
     }
     return false;
@@ -46,15 +46,14 @@ static bool only_reads(Caller *caller, const Use *use)
     const Unit *u = caller->unit;
     OpId op = use->user;
     uint32_t operand = use_operand_index(u, use);
-    Escapes escapes = {.flow = caller->flow, .summaries = caller->summaries, .op = op};
+    const Summary *callee = tn_call_summary(caller->program, u, op);
     if (!caller->flow->op_times[op.index] || op_has_trait(u, op, TRAIT_TERMINATOR) ||
-        op_def(u, op)->entry || tn_operand_escapes(&escapes, operand) & DEED_KEEPS ||
-        changes_value(caller, op, use->value))
+        op_def(u, op)->entry || changes_value(caller, op, use->value))
         return false;
-    if (escapes.callee) {
+    if (callee) {
         Span arguments = tn_op_group(u, op, op_def(u, op)->arguments);
         return span_holds(arguments, operand) &&
-               !(escapes.callee->arguments[operand - arguments.first] & DEED_RETURNS);
+               !(callee->arguments[operand - arguments.first].escapes & ESCAPE_RETURNED);
     }
     for (uint32_t i = 0; i < op_result_count(u, op); i++) {
         const Alias *alias = tn_alias_of_result(u, op, i);
@@ -70,7 +69,7 @@ static bool only_reads(Caller *caller, const Use *use)
 static OpId holder_in(Caller *caller, BlockId block, OpId op)
 {
     const Unit *u = caller->unit;
-    while (EXISTS(op) && spend(caller) && !tn_op_is_opaque(caller->summaries, u, op)) {
+    while (EXISTS(op) && spend(caller) && !tn_op_is_opaque(caller->program, u, op)) {
         if (SAME(op_at(u, op)->block, block))
             return op_has_trait(u, op, TRAIT_TERMINATOR) ? (OpId){0} : op;
         op = op_parent(u, op);
@@ -83,6 +82,9 @@ static OpId find_last_reader(Caller *caller, OpId call, ValueId result)
 {
     const Unit *u = caller->unit;
     OpId last = call;
+    if (pointer_at(caller->origins, pointer_of(caller->origins, result))->escapes &
+        ESCAPE_OUT_OF_SIGHT)
+        return (OpId){0};
     caller->views.count = 0;
     VEC_PUSH(caller->arena, caller->views, result);
     while (caller->views.count) {
@@ -99,10 +101,10 @@ static OpId find_last_reader(Caller *caller, OpId call, ValueId result)
 
 static bool writes_class(const Caller *caller, OpId op, uint32_t class)
 {
-    Span span = touches_of(caller, op);
+    Span span = accesses_of(caller, op);
     for (uint32_t i = 0; i < span.count; i++) {
-        const Touch *touch = &caller->origins->touches.at[span.first + i];
-        if (touch->deeds & DEED_WRITES && tn_touch_class(caller->origins, touch) == class)
+        const Access *access = &caller->origins->accesses.at[span.first + i];
+        if (access->mod_ref & MAY_WRITE && tn_access_class(caller->origins, access) == class)
             return true;
     }
     return false;
@@ -122,7 +124,7 @@ static void queue_neighbours(Caller *caller, OpId op, OpId last)
 
 static bool stays_unwritten(Caller *caller, OpId call, OpId last, ValueId result)
 {
-    uint32_t class = pointer_at(caller->origins, caller->origins->of_value[result.index])->class;
+    uint32_t class = pointer_at(caller->origins, pointer_of(caller->origins, result))->class;
     caller->pending.count = 0;
     queue_neighbours(caller, call, last);
     while (caller->pending.count) {
@@ -165,15 +167,16 @@ typedef struct {
 } Site;
 typedef VEC(Site) Sites;
 
-static void check_caller(Conversion *c, Summaries *summaries, const Function *code, Sites sites)
+static void check_caller(Conversion *c, uint32_t function, Sites sites)
 {
+    Model *model = tn_function_model(c->program, function);
     Arena *arena = tn_scratch_open(c->run->ctx);
-    const Flow *flow = tn_flow_build(arena, code->body, op_region(code->unit, code->op, 0));
-    Caller caller = {arena, summaries, code->body, flow,
-                     .origins = tn_origins_find(arena, summaries, flow)};
+    Caller caller = {arena, c->program, model->unit, model->flow,
+                     .origins = tn_model_origins(model)};
     VEC_EACH(const Site, site, sites)
         check_call(c, &caller, site->function, site->which);
     tn_scratch_close(c->run->ctx, arena);
+    tn_model_close(model);
 }
 
 static void add_sites(Conversion *c, uint32_t function, Sites *by_caller)
@@ -187,14 +190,14 @@ static void add_sites(Conversion *c, uint32_t function, Sites *by_caller)
     }
     for (uint32_t i = 0; i < signature->calls.count; i++) {
         const Unit *u = signature->calls.at[i].unit;
-        uint32_t caller = tn_function_at(&c->conventions.calls, (OpRef){u->parent, u->owner});
+        uint32_t caller = tn_function_at(&c->program->calls, (OpRef){u->parent, u->owner});
         VEC_PUSH(arena, by_caller[caller], (Site){function, i});
     }
 }
 
 void tn_check_readers(Conversion *c)
 {
-    const CallGraph *calls = &c->conventions.calls;
+    const CallGraph *calls = &c->program->calls;
     Sites *by_caller = ARENA_ARRAY(c->run->scratch, Sites, calls->functions.count);
     for (uint32_t function = 0; function < calls->functions.count; function++)
         if (has_shared_results(c, function))
@@ -202,6 +205,6 @@ void tn_check_readers(Conversion *c)
     for (uint32_t caller = 0; caller < calls->functions.count; caller++) {
         if (!by_caller[caller].count)
             continue;
-        check_caller(c, conversion_summaries(c), &calls->functions.at[caller], by_caller[caller]);
+        check_caller(c, caller, by_caller[caller]);
     }
 }

@@ -31,7 +31,7 @@ static Trail through_allocation(const Unit *u, OpId op, Trail at)
 
 static Trail through_call(Conversion *c, const Unit *u, OpId op, Trail at)
 {
-    uint32_t callee = tn_callee(&c->conventions.calls, u, op);
+    uint32_t callee = tn_callee(&c->program->calls, u, op);
     if (callee == NO_NODE || !is_converted(c, callee))
         return (Trail){0};
     const OutParam *param = &c->params[callee][value_at(u, at.value)->place];
@@ -104,7 +104,7 @@ static Size size_of(Conversion *c, uint32_t function, uint32_t result, uint32_t 
 static bool may_stop(Conversion *c, const Signature *signature)
 {
     const CallSite *call = &signature->calls.at[0];
-    return tn_op_may_stop(conversion_summaries(c), call->unit, call->op);
+    return tn_op_may_stop(c->program, call->unit, call->op);
 }
 
 void tn_find_sizes(Conversion *c, uint32_t function)

@@ -83,7 +83,7 @@ static OpId allocation_to_hoist(const Conversion *c, const Function *code, const
     OpId op = value_defining_op(u, value);
     const Type *type = value_type(u, value);
     bool fits = type->kind == TYPE_MEMREF && !memref_layout(type) &&
-                !(memref_layout(param->type) && tn_function_is_exposed(code));
+                !(memref_layout(param->type) && tn_function_is_exported(code));
     bool is_wanted =
         fits && c->run->options[tn_dynamic_size_count(type) ? HOIST_DYNAMIC : HOIST_STATIC];
     return is_wanted && EXISTS(op) && only_allocates(u, op, param->allocator) ? op : (OpId){0};
@@ -131,8 +131,7 @@ static void free_copied(const Conversion *c, Unit *u, const OutParam *param, uin
 {
     VEC_EACH(const Exit, exit, param->exits)
         if (exit->owner)
-            tn_free_at_exit(u, tn_allocator_in(&c->conventions, exit->owner, param->type), exit,
-                            result);
+            tn_free_at_exit(u, allocator_in(c->program, exit->owner, param->type), exit, result);
 }
 
 static const Attr *marked_as_result(Arena *arena, Context *ctx, const Attr *dict)

@@ -3,7 +3,7 @@
 
 #include "ir/reshape.h"
 #include "ir/verify.h"
-#include "pass/dealloc/body.h"
+#include "memory/escape.h"
 
 bool tn_is_public(const Function *code)
 {
@@ -58,7 +58,7 @@ static void find_calls(CallGraph *calls, Signature *signatures, Unit *u, bool is
             continue;
         Signature *signature = &signatures[callee];
         VEC_PUSH(calls->arena, signature->calls, (CallSite){u, op});
-        if (!op_plays(u, op, "call") || is_manual(u, op))
+        if (!op_plays(u, op, "call") || op_is_manual(u, op))
             keep_signature(signature, "one of its calls is not a plain call");
         if (!is_selected)
             keep_signature(signature, "the pass does not run on all of its callers");

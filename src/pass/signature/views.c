@@ -1,7 +1,6 @@
 /* views.c: an out-parameter has a result's elements, but not its strides, its neighbours in memory
  * or its kind of memory. This finds the results for which a program could tell. */
 #include "analysis/effects.h"
-#include "pass/place/buffers.h"
 #include "pass/signature/out_params.h"
 
 static bool is_plain(const Type *type)
@@ -18,35 +17,35 @@ static bool is_whole(const Alias *alias, const Type *from, const Type *to)
             tn_element_count(from) == tn_element_count(to));
 }
 
-static bool may_be_passed_on(const Body *body, ValueId value)
+static bool may_be_passed_on(const Model *model, ValueId value)
 {
-    const Unit *u = body->unit;
+    const Unit *u = model->unit;
     FOR_EACH_USE(use, u, value) {
         if (op_has_trait(u, use->user, TRAIT_TERMINATOR) || op_def(u, use->user)->entry)
             return true;
         for (uint32_t i = 0; i < op_result_count(u, use->user); i++) {
-            uint32_t root = root_of(body->roots, op_result(u, use->user, i));
-            if (root && root != root_of(body->roots, value))
+            uint32_t root = root_of(model->roots, op_result(u, use->user, i));
+            if (root && root != root_of(model->roots, value))
                 return true;
         }
     }
     return false;
 }
 
-static void doubt_parts(const Body *body, Doubts *doubts)
+static void doubt_parts(const Model *model, Doubts *doubts)
 {
-    const Unit *u = body->unit;
-    bool *is_part = ARENA_ARRAY(body->arena, bool, body->roots->value_limit);
-    VEC_EACH(const ValueId, value, body->roots->values) {
-        uint32_t root = root_of(body->roots, *value), place = value_at(u, *value)->place;
-        if (SAME(root_at(body->roots, root)->value, *value))
+    const Unit *u = model->unit;
+    bool *is_part = ARENA_ARRAY(model->arena, bool, model->roots->value_limit);
+    VEC_EACH(const ValueId, value, model->roots->values) {
+        uint32_t root = root_of(model->roots, *value), place = value_at(u, *value)->place;
+        if (SAME(root_at(model->roots, root)->value, *value))
             continue;
         OpId op = value_defining_op(u, *value);
         const Alias *alias = tn_alias_of_result(u, op, place);
         ValueId source = tn_alias_source(u, op, alias, place);
         is_part[value->index] =
             is_part[source.index] || !is_whole(alias, value_type(u, source), value_type(u, *value));
-        if (is_part[value->index] && may_be_passed_on(body, *value))
+        if (is_part[value->index] && may_be_passed_on(model, *value))
             doubts[root] |= DOUBT_PART;
     }
 }
@@ -64,39 +63,39 @@ static bool has_special_attrs(const Unit *u, OpId op, const Resource *resource)
     return false;
 }
 
-static Doubts own_doubts(const Conversion *c, const Body *body, uint32_t index)
+static Doubts own_doubts(const Conversion *c, const Model *model, uint32_t index)
 {
-    const Root *root = root_at(body->roots, index);
-    OpId op = root_op(body->roots, index);
+    const Root *root = root_at(model->roots, index);
+    OpId op = root_op(model->roots, index);
     if (root->kind == ROOT_RESULT) {
-        uint32_t callee = tn_callee(&body->conventions->calls, body->unit, op);
+        uint32_t callee = tn_callee(&model->program->calls, model->unit, op);
         const OutParam *params = callee == NO_NODE ? NULL : c->params[callee];
         bool is_known = params && root->place < param_count(c, callee) && params[root->place].type;
         return is_known ? params[root->place].doubts : DOUBT_PART;
     }
     if (root->kind == ROOT_ALLOCATION)
-        return (is_plain(value_type(body->unit, root->value)) ? 0 : DOUBT_PART) |
-               (has_special_attrs(body->unit, op, root->resource) ? DOUBT_SPECIAL : 0);
-    if (EXISTS(op) && op_plays(body->unit, op, "poison"))
+        return (is_plain(value_type(model->unit, root->value)) ? 0 : DOUBT_PART) |
+               (has_special_attrs(model->unit, op, root->resource) ? DOUBT_SPECIAL : 0);
+    if (EXISTS(op) && op_plays(model->unit, op, "poison"))
         return DOUBT_UNDEFINED;
     return root_is_open(root) || root->kind == ROOT_ARGUMENT ? DOUBT_PART : 0;
 }
 
-const Doubts *tn_find_doubts(const Conversion *c, const Body *body)
+const Doubts *tn_find_doubts(const Conversion *c, const Model *model)
 {
-    Doubts *doubts = ARENA_ARRAY(body->arena, Doubts, body->roots->all.count);
+    Doubts *doubts = ARENA_ARRAY(model->arena, Doubts, model->roots->all.count);
     Indices work = {0};
-    doubt_parts(body, doubts);
-    for (uint32_t root = 1; root < body->roots->all.count; root++) {
-        doubts[root] |= own_doubts(c, body, root);
-        VEC_PUSH(body->arena, work, root);
+    doubt_parts(model, doubts);
+    for (uint32_t root = 1; root < model->roots->all.count; root++) {
+        doubts[root] |= own_doubts(c, model, root);
+        VEC_PUSH(model->arena, work, root);
     }
     while (work.count) {
         uint32_t root = VEC_POP(work);
-        IndexList fed = list_of(&body->graph.successors, root);
+        IndexList fed = list_of(&model->graph.successors, root);
         for (uint32_t i = 0; i < fed.count; i++) {
             if (doubts[root] & ~doubts[fed.at[i]])
-                VEC_PUSH(body->arena, work, fed.at[i]);
+                VEC_PUSH(model->arena, work, fed.at[i]);
             doubts[fed.at[i]] |= doubts[root];
         }
     }
@@ -188,7 +187,7 @@ void tn_settle_doubts(Conversion *c)
     VEC_EACH(Unit *const, unit, c->run->module->units)
         if (EXISTS((*unit)->owner))
             add_habits(&habits, *unit);
-    for (uint32_t function = 0; function < c->conventions.calls.functions.count; function++)
+    for (uint32_t function = 0; function < c->program->calls.functions.count; function++)
         for (uint32_t i = 0; c->params[function] && i < param_count(c, function); i++)
             settle_param(&c->signatures[function], &c->params[function][i], &habits);
 }

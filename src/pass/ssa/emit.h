@@ -5,7 +5,7 @@
 #define TENURE_PASS_SSA_EMIT_H
 
 #include "pass/build.h"
-#include "pass/ssa/terms.h"
+#include "pass/ssa/simplify.h"
 
 typedef struct {
     const char *name, *index_name; /* for new values, and for those of type index; or NULL */

@@ -3,7 +3,7 @@
 #ifndef TENURE_PASS_SSA_FOLD_H
 #define TENURE_PASS_SSA_FOLD_H
 
-#include "pass/ssa/terms.h"
+#include "analysis/terms.h"
 
 typedef struct {
     Terms *terms;

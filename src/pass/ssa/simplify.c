@@ -2,6 +2,8 @@
  * start from the hope that every merge is needless, and are swept until that settles, as in
  * SCC-based value numbering (Cooper and Simpson, 1995). So a flag that a loop never changes needs
  * no loop argument. */
+#include "pass/ssa/simplify.h"
+
 #include "pass/ssa/fold.h"
 
 /* A cycle that has not settled by then keeps all its merges, which bounds the time. */

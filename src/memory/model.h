@@ -1,0 +1,83 @@
+/* model.h: what is true of one function's buffers. Every pass and report decides from this.
+ *
+ *     graph.h      which values may refer to which buffers
+ *     escape.h     how each leaves the function's sight, and who must free it
+ *     size.h       how many bytes it takes
+ *     lifetime.h   when its contents matter
+ *     contents.h   which write a read sees
+ *     summary.h    what callers need to know of all that
+ *
+ * The graph and the escapes are found when a model is opened, and each other part when it is first
+ * asked for. A model describes the IR as it was then. It is kept for later passes until one changes
+ * the function, or a function that it calls. */
+#ifndef TENURE_MEMORY_MODEL_H
+#define TENURE_MEMORY_MODEL_H
+
+#include "analysis/nesting.h"
+#include "analysis/tasks.h"
+#include "memory/summary.h"
+
+typedef struct Model {
+    Arena *arena;
+    Program *program;
+    Unit *unit;
+    uint32_t function; /* NO_NODE for a region of any other isolated op */
+    Summary *summary;  /* The function's own; or an empty one. */
+    uint64_t stamp, edits;
+
+    const Flow *flow;
+    Roots *roots;
+    Tasks tasks;
+    Arcs feeds;      /* From a root to one that may receive its buffer, through calls too. */
+    Graph graph;     /* of those feeds */
+    Escape *escapes; /* by root */
+
+    Arcs uses; /* From a root to a time; lifetime.h completes them. */
+    VEC(InputFree) frees;
+    OpIds returns;        /* Those that can run. */
+    Indices acting_times; /* Those of the ops that may access something. */
+
+    /* From an exposed root to the node after the outermost op that runs it once, and after which
+     * it may still be needed. It is there once the lifetimes are. */
+    Arcs outlasting;
+    bool has_shifts;
+    bool has_hooks; /* Some op has a deallocator. */
+    bool forks;     /* Some branch may take several of its edges. */
+
+    /* Each of these is NULL until the function of its name is called. */
+    const Nesting *nesting;
+    struct Lifetimes *lifetimes;
+    const struct Origins *origins;
+    struct Contents *contents;
+} Model;
+
+/* The region is one of the unit's outermost, and has a block. The summaries of all that it calls
+ * must be done. Close models in the opposite order, with the scratch arenas opened in between. */
+Model *tn_model_open(Program *program, Unit *u, RegionId region);
+Model *tn_function_model(Program *program, uint32_t function);
+void tn_model_close(Model *model);
+
+/* A model that belongs to the caller's arena. It adds nothing to its function's summary. */
+Model *tn_model_build(Arena *arena, Program *program, Unit *u, RegionId region);
+
+/* Adds what the model shows to its function's summary. */
+void tn_summarize_model(Model *model);
+
+const Nesting *tn_model_nesting(Model *model);
+
+static inline RegionId function_region(const Function *function)
+{
+    return op_region(function->unit, function->op, 0);
+}
+
+static inline bool model_is_function(const Model *model)
+{
+    return model->function != NO_NODE;
+}
+
+static inline const Summary *model_callee(const Model *model, OpId call)
+{
+    return tn_callee_summary(model->program, model->unit, call);
+}
+
+#endif

@@ -1,0 +1,269 @@
+/* program.c: the one driver that takes a module's call graph by components, and keeps summaries
+ * from pass to pass. A function's summary stays true as long as its stamp stays the same. */
+#include "memory/uses.h"
+
+static const Summary UNSEEN = {.keeps_abi = true, .is_unseen = true, .is_opaque = true};
+static const ResultSummary UNSEEN_RESULT = {.may_be_unknown = true};
+
+/* Declarations and globals lie in the units around a function, and the host may have loaded
+ * definitions or changed a promise between two passes. */
+static uint64_t surroundings_of(const Unit *u)
+{
+    const Registry *registry = context_registry(u->ctx);
+    uint64_t stamp = hash_mix(registry->functions.count, registry->resources.count);
+    for (stamp = hash_mix(stamp, u->ctx->unknown_ops_borrow); u; u = u->parent)
+        stamp = hash_mix(stamp, u->edits);
+    return stamp;
+}
+
+uint64_t tn_function_stamp(const Program *program, uint32_t function)
+{
+    const Unit *body = program->calls.functions.at[function].body;
+    return hash_mix(program->callee_stamps[function], body ? body->edits : 0);
+}
+
+static void stamp_component(Program *program, IndexList component)
+{
+    uint64_t stamp = 0;
+    for (uint32_t i = 0; i < component.count; i++) {
+        const Unit *u = program->calls.functions.at[component.at[i]].unit;
+        IndexList callees = list_of(&program->calls.graph.successors, component.at[i]);
+        stamp = hash_mix(stamp, u ? surroundings_of(u) : 0);
+        for (uint32_t k = 0; k < callees.count; k++)
+            stamp = hash_mix(stamp, tn_function_stamp(program, callees.at[k]));
+    }
+    for (uint32_t i = 0; i < component.count; i++)
+        program->callee_stamps[component.at[i]] = stamp;
+}
+
+static void start_summary(Program *program, Arena *arena, Summary *summary, uint32_t function)
+{
+    const Function *code = &program->calls.functions.at[function];
+    const OpDef *def = code->unit ? tn_external_def(code->unit, code->op) : NULL;
+    bool is_plain = code->type->kind == TYPE_FUNCTION,
+         is_unseen = !code->body || code->is_replaceable;
+    *summary = (Summary){.is_unseen = is_unseen,
+                         .is_opaque = is_unseen,
+                         .keeps_abi = !code->body || program->purpose == FOR_DEALLOCATION,
+                         .is_done = code->unit && !code->body};
+    summary->argument_count = is_plain ? function_input_count(code->type)
+                              : def    ? def->operands.count
+                                       : 0;
+    if (code->body)
+        summary->argument_count =
+            block_argument_count(code->body, op_entry_block(code->unit, code->op, 0));
+    summary->result_count = is_plain ? function_result_count(code->type)
+                            : def    ? def->results.count
+                                     : 1;
+    summary->arguments = ARENA_ARRAY(arena, ArgumentSummary, summary->argument_count);
+    summary->results = ARENA_ARRAY(arena, ResultSummary, summary->result_count);
+    summary->has_accesses = summary->is_done;
+    if (def)
+        tn_summarize_declaration(program, summary, code, def);
+}
+
+/* What a pass may leave for the next must last as long as the module. */
+static Arena *summary_arena(const Program *program, const Function *code)
+{
+    return program->purpose == FOR_PASSES && code->body ? &code->body->module->arena
+                                                        : program->arena;
+}
+
+Arena *tn_summary_arena(const Model *model)
+{
+    return summary_arena(model->program, &model->program->calls.functions.at[model->function]);
+}
+
+static Summary *summary_for(Program *program, uint32_t function)
+{
+    const Function *code = &program->calls.functions.at[function];
+    Arena *arena = summary_arena(program, code);
+    if (arena == program->arena) {
+        Summary *summary = ARENA_NEW(arena, Summary);
+        start_summary(program, arena, summary, function);
+        return summary;
+    }
+    if (!code->body->cache) {
+        code->body->cache = ARENA_NEW(arena, UnitCache);
+        code->body->cache->summary = ARENA_NEW(arena, Summary);
+    }
+    Summary *summary = code->body->cache->summary;
+    uint64_t stamp = tn_function_stamp(program, function);
+    if (!summary->is_done || summary->stamp != stamp)
+        start_summary(program, arena, summary, function);
+    summary->stamp = stamp;
+    return summary;
+}
+
+Program *tn_program(Arena *arena, const Module *module, Purpose purpose)
+{
+    Program *program = ARENA_NEW(arena, Program);
+    *program = (Program){arena, module->top->ctx, .purpose = purpose};
+    tn_call_graph_build(&program->calls, arena, module);
+    uint32_t count = program->calls.functions.count;
+    Module *owner = module->top->module;
+    if (purpose == FOR_PASSES && !owner->allocators)
+        owner->allocators = ARENA_NEW(&owner->arena, AllocatorTable);
+    program->allocators =
+        purpose == FOR_PASSES ? owner->allocators : ARENA_NEW(arena, AllocatorTable);
+    program->queued = ARENA_ARRAY(arena, uint8_t, count);
+    program->callee_stamps = ARENA_ARRAY(arena, uint64_t, purpose == FOR_PASSES ? count : 0);
+    for (uint32_t i = 0; purpose == FOR_PASSES && i < program->calls.components.node_count; i++)
+        stamp_component(program, list_of(&program->calls.components, i));
+    program->summaries = ARENA_ARRAY(arena, Summary *, 2 * (size_t)count);
+    for (uint32_t i = 0; i < count; i++) {
+        program->summaries[i] = summary_for(program, i);
+        program->calls_unseen |= program->summaries[i]->is_opaque && function_is_called(program, i);
+    }
+    return program;
+}
+
+uint32_t tn_program_add(Program *program, Function function)
+{
+    uint32_t index = tn_call_graph_add(&program->calls, function);
+    program->summaries[index] = summary_for(program, index);
+    return index;
+}
+
+static bool is_finished(const Program *program, const Summary *summary)
+{
+    return summary->is_done && (summary->has_accesses || !program->wants_accesses);
+}
+
+static void mark_finished(const Program *program, Summary *summary)
+{
+    summary->is_done = true;
+    summary->has_accesses |= program->wants_accesses;
+}
+
+void tn_finish_summary(Model *model)
+{
+    if (!is_finished(model->program, model->summary))
+        tn_summarize_model(model);
+    mark_finished(model->program, model->summary);
+}
+
+/* A function that has no pointer gives its callers no news but what it accesses. */
+static bool needs_model(const Program *program, const Function *code)
+{
+    return code->body &&
+           (program->wants_accesses || tn_has_roots(code->body, program_scope(program)));
+}
+
+void tn_summarize_function(Program *program, uint32_t function)
+{
+    const Function *code = &program->calls.functions.at[function];
+    if (!code->unit)
+        tn_summarize_stand_in(program, function);
+    if (!needs_model(program, code))
+        return;
+    Arena *arena = tn_scratch_open(code->body->ctx);
+    tn_summarize_model(tn_model_build(arena, program, code->body, function_region(code)));
+    tn_scratch_close(code->body->ctx, arena);
+}
+
+const Summary *tn_function_summary(Program *program, uint32_t function)
+{
+    const Function *code = &program->calls.functions.at[function];
+    Summary *summary = program->summaries[function];
+    if (is_finished(program, summary))
+        return summary;
+    if (needs_model(program, code)) {
+        Model *model = tn_function_model(program, function);
+        tn_finish_summary(model);
+        tn_model_close(model);
+    } else if (!code->unit) {
+        tn_summarize_stand_in(program, function);
+    }
+    mark_finished(program, summary);
+    return summary;
+}
+
+enum { OUTSIDE_CYCLE, AT_REST, IN_QUEUE };
+
+/* A function is taken again only when one of its callees has news, of which each has little. */
+void tn_summarize_cycle(Program *program, IndexList cycle, Summarizer step)
+{
+    Indices queue = {0};
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        VEC_PUSH(program->arena, queue, cycle.at[i]);
+        program->queued[cycle.at[i]] = IN_QUEUE;
+    }
+    for (uint32_t next = 0; next < queue.count; next++) {
+        uint32_t function = queue.at[next];
+        uint64_t before = tn_summary_digest(program->summaries[function]);
+        program->queued[function] = AT_REST;
+        step(program, function);
+        IndexList callers = list_of(&program->calls.graph.predecessors, function);
+        bool has_news = tn_summary_digest(program->summaries[function]) != before;
+        for (uint32_t i = 0; has_news && i < callers.count; i++) {
+            if (program->queued[callers.at[i]] == AT_REST) {
+                VEC_PUSH(program->arena, queue, callers.at[i]);
+                program->queued[callers.at[i]] = IN_QUEUE;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        program->queued[cycle.at[i]] = OUTSIDE_CYCLE;
+        mark_finished(program, program->summaries[cycle.at[i]]);
+    }
+}
+
+static void settle_cycle(Program *program, IndexList cycle)
+{
+    bool is_settled = true;
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        is_settled &= is_finished(program, program->summaries[cycle.at[i]]);
+        program->summaries[cycle.at[i]]->may_not_return = true;
+    }
+    if (!is_settled)
+        tn_summarize_cycle(program, cycle, tn_summarize_function);
+}
+
+/* A visit that opens the function's model finishes its summary too, so none is built twice. */
+void tn_for_each_function(Program *program, void (*visit)(void *state, uint32_t function),
+                          void *state)
+{
+    for (uint32_t i = 0; i < program->calls.components.node_count; i++) {
+        IndexList component = list_of(&program->calls.components, i);
+        if (tn_component_is_recursive(&program->calls, component))
+            settle_cycle(program, component);
+        for (uint32_t k = 0; k < component.count; k++) {
+            if (visit)
+                visit(state, component.at[k]);
+            if (function_is_called(program, component.at[k]))
+                tn_function_summary(program, component.at[k]);
+        }
+    }
+}
+
+void tn_summarize_accesses(Program *program)
+{
+    if (program->wants_accesses)
+        return;
+    program->wants_accesses = true;
+    tn_for_each_function(program, NULL, NULL);
+}
+
+Synchronization tn_synchronization(Program *program)
+{
+    if (!program->synchronizes)
+        program->synchronizes = tn_find_synchronizing(program->arena, &program->calls);
+    return (Synchronization){&program->calls, program->synchronizes};
+}
+
+const Summary *tn_callee_summary(Program *program, const Unit *u, OpId call)
+{
+    uint32_t callee = tn_callee(&program->calls, u, call);
+    return callee == NO_NODE ? &UNSEEN : program->summaries[callee];
+}
+
+ArgumentSummary tn_argument_summary(const Summary *summary, uint32_t place)
+{
+    return place < summary->argument_count ? summary->arguments[place] : (ArgumentSummary){0};
+}
+
+const ResultSummary *tn_result_summary(const Summary *summary, uint32_t place)
+{
+    return place < summary->result_count ? &summary->results[place] : &UNSEEN_RESULT;
+}

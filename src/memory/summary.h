@@ -1,0 +1,165 @@
+/* summary.h: all that a caller needs to know of a function, for every function of a module.
+ *
+ * A summary says how each argument escapes, where each result comes from, and what the function
+ * accesses. It is read off the function's model, which in turn reads the summaries of its callees.
+ * So functions are taken callees first, and a cycle of calls starts from empty summaries, which
+ * only grow, until nothing changes. */
+#ifndef TENURE_MEMORY_SUMMARY_H
+#define TENURE_MEMORY_SUMMARY_H
+
+#include "analysis/opaque.h"
+#include "memory/accesses.h"
+#include "memory/escape.h"
+#include "memory/graph.h"
+
+typedef enum {
+    CLAIM_OWNED,     /* The caller is to free it. */
+    CLAIM_ARGUMENT,  /* It is the buffer of the argument `other`. */
+    CLAIM_RESULT,    /* It is the buffer of the earlier result `other`. */
+    CLAIM_ALLOCATOR, /* It comes from the allocator `other`. */
+} ClaimKind;
+
+typedef enum { NEVER, SOMETIMES, ALWAYS } Truth;
+
+/* Something that may be true of a result. */
+typedef struct {
+    ClaimKind kind;
+    uint32_t other;
+    Truth truth;
+    uint32_t flag; /* If deallocation has made a result say when it is true: that one's place. */
+} Claim;
+
+typedef struct {
+    Allocators allocators; /* Those that a managed buffer may come from. */
+    bool outside;          /* It may be memory that no caller frees. */
+    bool is_manual;        /* It may be a buffer that the program frees by hand. */
+    bool exposed;          /* Code that Tenure cannot see may still use it. */
+    bool is_view;          /* It may be a view of its buffer, which no free may take. */
+    bool is_shared;        /* Other threads may use it. */
+    bool may_be_new;       /* The call may have allocated it, on any resource. */
+    bool may_be_unknown;   /* Code other than the caller may reach it too. */
+    bool may_be_copied;    /* To keep the ABI, the function may have to return a copy. */
+    int64_t alignment;
+    VEC(Claim) claims; /* What is not listed is never true. */
+} ResultSummary;
+
+typedef struct {
+    Escapes escapes;
+    ModRef mod_ref;
+} ArgumentSummary;
+
+typedef struct Summary {
+    bool is_unseen;       /* Its code may be elsewhere, so two of its results may be one buffer. */
+    bool is_declared;     /* A definition file says what it does, in place of the ABI. */
+    bool is_opaque;       /* It may access anything. */
+    bool keeps_abi;       /* Its caller owns each result, so these have no claims. */
+    bool has_shifts;      /* A result may report another address than its allocation. */
+    bool expands_resizes; /* It is about to stop freeing the arguments that it resizes. */
+    uint32_t argument_count, result_count;
+    ArgumentSummary *arguments;
+    ResultSummary *results;
+
+    /* These, and each argument's `mod_ref`, are there after tn_summarize_accesses. */
+    Accesses others; /* It makes these besides those through its arguments. */
+    bool allocates;  /* Some memory of its own outlasts the call. */
+    bool may_not_return;
+    bool anchored; /* Its results depend on where the call stands. */
+
+    bool is_done, has_accesses;
+    uint64_t stamp; /* See tn_function_stamp. */
+} Summary;
+
+typedef enum {
+    FOR_PASSES,  /* Summaries, and some models, stay with the module for later passes. */
+    FOR_READING, /* The module is left as it is. */
+
+    /* Only buffers are followed, the host's hooks will have their say, and a function is described
+     * as it will be once the pass has changed it. */
+    FOR_DEALLOCATION,
+} Purpose;
+
+/* A thread works with a copy that has its own context and arena. */
+struct Program {
+    Arena *arena;
+    Context *ctx;
+    Purpose purpose;
+    CallGraph calls;
+    Summary **summaries; /* by function */
+    AllocatorTable *allocators;
+    const bool *synchronizes; /* by function; ask tn_synchronization */
+    uint64_t *callee_stamps;  /* by function, for passes only */
+    uint8_t *queued;          /* by function, for tn_summarize_cycle */
+    bool calls_unseen;        /* Some function that the module calls may access anything. */
+    bool keeps_models, wants_accesses;
+    Instances instances; /* These two are for the op at hand. */
+    Accesses accesses;
+};
+
+/* Each function with a body starts with an empty summary, unless an earlier pass left a true one.
+ */
+Program *tn_program(Arena *arena, const Module *module, Purpose purpose);
+
+/* Adds a function that the call graph does not know; at most one for each that was there. */
+uint32_t tn_program_add(Program *program, Function function);
+
+/* Calls `visit` on each function, once the summaries of all that it calls are done. It may be NULL.
+ */
+void tn_for_each_function(Program *program, void (*visit)(void *state, uint32_t function),
+                          void *state);
+
+/* Finishes the summaries of the functions that the module calls, with their accesses. They stay
+ * true while passes only remove or move effects. */
+void tn_summarize_accesses(Program *program);
+
+/* The summary of any function, if those of its callees are done. */
+const Summary *tn_function_summary(Program *program, uint32_t function);
+
+/* Adds to the function's summary all that follows from those of its callees as they are now. */
+typedef void (*Summarizer)(Program *program, uint32_t function);
+void tn_summarize_function(Program *program, uint32_t function);
+
+/* Repeats such a step on the functions of a component, until no summary changes. */
+void tn_summarize_cycle(Program *program, IndexList cycle, Summarizer step);
+
+/* A number that changes whenever the function does, or one that it may call, or a module around. */
+uint64_t tn_function_stamp(const Program *program, uint32_t function);
+
+Synchronization tn_synchronization(Program *program);
+
+/* Looks the callee up through cached symbol tables. An unknown one keeps the ABI. */
+const Summary *tn_callee_summary(Program *program, const Unit *u, OpId call);
+
+ArgumentSummary tn_argument_summary(const Summary *summary, uint32_t place);
+const ResultSummary *tn_result_summary(const Summary *summary, uint32_t place);
+
+static inline bool function_is_called(const Program *program, uint32_t function)
+{
+    return program->calls.functions.at[function].address_taken ||
+           (function < program->calls.graph.predecessors.node_count &&
+            list_of(&program->calls.graph.predecessors, function).count);
+}
+
+static inline RootScope program_scope(const Program *program)
+{
+    return program->purpose == FOR_DEALLOCATION ? OF_BUFFERS : OF_ALL_POINTERS;
+}
+
+static inline Allocators allocator_set(Program *program, Allocator allocator)
+{
+    return tn_allocator_set(program->ctx, program->allocators, allocator);
+}
+
+/* The set of the allocator that the ABI assumes for this type. */
+static inline Allocators heap_for(Program *program, const Type *type)
+{
+    return allocator_set(program, tn_heap_allocator(program->ctx, type));
+}
+
+/* The first in the set; or, if it is empty, the heap for this type. */
+static inline Allocator allocator_in(const Program *program, Allocators set, const Type *type)
+{
+    return set ? program->allocators->at[first_allocator(set)]
+               : tn_heap_allocator(program->ctx, type);
+}
+
+#endif

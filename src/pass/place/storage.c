@@ -1,0 +1,103 @@
+/* storage.c: finds the functions whose arenas cannot be globals, or cannot be arguments. */
+#include "memory/accesses.h"
+#include "pass/place/plan.h"
+
+static void forbid(Planner *planner, uint32_t function, const char *reason)
+{
+    if (function != NO_NODE && !planner->by_function[function].obstacle)
+        planner->by_function[function].obstacle = reason;
+}
+
+static void forbid_with_callees(Planner *planner, uint32_t function, const char *reason)
+{
+    forbid(planner, function, reason);
+    if (function != NO_NODE)
+        planner->by_function[function].passes_it_on = true;
+}
+
+bool tn_is_host_function(Unit *u, OpId function)
+{
+    OpRef table = tn_op_enclosing(u, function);
+    return op_plays(u, function, "function") && op_plays(table.unit, table.op, "module");
+}
+
+/* A global serves one run of its function at a time. */
+static void forbid_concurrent_callees(Planner *planner, uint32_t caller)
+{
+    CallGraph *calls = &planner->program->calls;
+    const Function *code = &calls->functions.at[caller];
+    Arena *arena = tn_scratch_open(planner->run->ctx);
+    const Flow *flow = tn_flow_build(arena, code->body, op_region(code->unit, code->op, 0));
+    Nesting nesting = tn_nesting(arena, flow);
+    for (uint32_t time = 1; time < flow->moments.count; time++) {
+        OpId op = flow->moments.at[time].op;
+        if (EXISTS(op) && ref_exists(op_def(code->body, op)->callee) &&
+            (nest_at(&nesting, flow, time)->opaque != NO_NODE || tn_op_has_timing(code->body, op)))
+            forbid_with_callees(planner, tn_callee(calls, code->body, op),
+                                "it may be called in parallel");
+    }
+    tn_scratch_close(planner->run->ctx, arena);
+}
+
+static void forbid_odd_callees(Planner *planner, const Unit *body)
+{
+    FOR_EACH_OP_IN_UNIT(op, body)
+        if (ref_exists(op_def(body, op)->callee) && !op_plays(body, op, "call"))
+            forbid(planner, tn_callee(&planner->program->calls, body, op),
+                   "one of its calls cannot take another argument");
+}
+
+/* A global goes beside its function, and an argument concerns the callers there. */
+static void judge_function(Planner *planner, const IndexMap *selected, uint32_t function,
+                           Storage storage)
+{
+    const CallGraph *calls = &planner->program->calls;
+    const Function *code = &calls->functions.at[function];
+    if (!code->body)
+        return;
+    if (code->address_taken)
+        forbid_with_callees(planner, function, "its address is taken");
+    if (!op_plays(code->unit, code->op, "function"))
+        forbid_with_callees(planner, function, "it is not a plain function");
+    if (!tn_index_map_get(selected, pointer_key(code->unit)))
+        forbid(planner, function, "the pass does not run on its whole module");
+    if (storage == STORAGE_ARGUMENT && code->is_replaceable)
+        forbid(planner, function, "the linker may replace its body");
+    if (storage == STORAGE_ARGUMENT)
+        forbid_odd_callees(planner, code->body);
+    else if (!tn_is_host_function(code->unit, code->op))
+        forbid_with_callees(planner, function, "it is not in a plain module");
+    else if (list_of(&calls->graph.successors, function).count)
+        forbid_concurrent_callees(planner, function);
+}
+
+/* Recursion alone does not count: a function that a cycle calls returns before the cycle goes on.
+ */
+static void pass_on_to_callees(Planner *planner, IndexList component)
+{
+    bool may_overlap = false;
+    for (uint32_t i = 0; i < component.count; i++)
+        may_overlap |= planner->by_function[component.at[i]].passes_it_on;
+    for (uint32_t i = 0; may_overlap && i < component.count; i++) {
+        IndexList callees = list_of(&planner->program->calls.graph.successors, component.at[i]);
+        for (uint32_t k = 0; k < callees.count; k++)
+            forbid_with_callees(planner, callees.at[k], "one of its callers may run twice at once");
+    }
+}
+
+void tn_find_obstacles(Planner *planner, Storage storage)
+{
+    const CallGraph *calls = &planner->program->calls;
+    IndexMap selected = tn_selected_units(planner->run);
+    for (uint32_t i = calls->components.node_count; storage != STORAGE_HEAP && i-- > 0;) {
+        IndexList component = list_of(&calls->components, i);
+        bool is_recursive = tn_component_is_recursive(calls, component);
+        for (uint32_t k = 0; k < component.count; k++) {
+            if (is_recursive)
+                forbid(planner, component.at[k], "it is recursive");
+            judge_function(planner, &selected, component.at[k], storage);
+        }
+        if (storage == STORAGE_GLOBAL)
+            pass_on_to_callees(planner, component);
+    }
+}
