@@ -27,6 +27,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wmissing-prototypes
   $<$<BOOL:${TENURE_WERROR}>:-Werror> $<$<BOOL:${TENURE_CHECKED}>:-UNDEBUG>)
 if(TENURE_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_definitions(TENURE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(TENURE_SANITIZE_THREADS)

@@ -1,6 +1,7 @@
 /* messages.c: `file:line:col: error: cause`, then the source line and a caret. */
 #include "common/messages.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,43 +75,66 @@ static void show_excerpt(FILE *stream, const tn_diagnostic *diagnostic)
     fputs("^\n", stream);
 }
 
-void write_diagnostic(MessageSink sink, const char *program, const tn_diagnostic *diagnostic)
+void write_diagnostic(MessageSink sink, const tn_diagnostic *diagnostic)
 {
     FILE *stream = sink.stream;
     if (diagnostic->file)
         fprintf(stream, "%s:%u:%u: ", diagnostic->file, diagnostic->line, diagnostic->column);
     else
-        fprintf(stream, "%s: ", program);
+        fprintf(stream, "%s: ", PROGRAM);
     set_colour(sink, SEVERITIES[diagnostic->severity].colour);
     fprintf(stream, "%s: ", severity_name(diagnostic->severity));
     set_colour(sink, "0");
-    size_t size = 0;
-    while (size < MOST_MESSAGE_BYTES && diagnostic->message[size])
-        size++;
-    show_bytes(stream, diagnostic->message, size);
+    show_bytes(stream, diagnostic->message, strnlen(diagnostic->message, MOST_MESSAGE_BYTES));
     fputc('\n', stream);
     if (diagnostic->file)
         show_excerpt(stream, diagnostic);
 }
 
-void show_diagnostic(void *program, const tn_diagnostic *diagnostic)
+void show_diagnostic(void *unused, const tn_diagnostic *diagnostic)
 {
-    write_diagnostic((MessageSink){stderr, wants_colour(STDERR_FILENO)}, program, diagnostic);
+    (void)unused;
+    write_diagnostic((MessageSink){stderr, wants_colour(STDERR_FILENO)}, diagnostic);
     fflush(stderr);
 }
 
-bool show_error(const char *program, const char *format, ...)
+bool show_error(const char *format, ...)
 {
     char message[MOST_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    show_diagnostic((void *)program, &(tn_diagnostic){.severity = TN_ERROR, .message = message});
+    show_diagnostic(NULL, &(tn_diagnostic){.severity = TN_ERROR, .message = message});
     return false;
 }
 
 bool write_to_stream(void *stream, const char *bytes, size_t size)
 {
     return fwrite(bytes, 1, size, stream) == size;
+}
+
+void show_at(tn_severity severity, const char *file, const char *text, const char *at,
+             const char *message)
+{
+    tn_diagnostic place = {severity, message, file, .line = 1, .line_text = text};
+    for (const char *c = text; c < at; c++) {
+        if (*c == '\n' || (*c == '\r' && c[1] != '\n')) {
+            place.line++;
+            place.line_text = c + 1;
+        }
+    }
+    place.column = (uint32_t)(at - place.line_text) + 1;
+    place.line_size = strcspn(place.line_text, "\r\n");
+    show_diagnostic(NULL, &place);
+}
+
+bool succeeded(tn_status status)
+{
+    return status == TN_OUT_OF_MEMORY ? show_error("out of memory") : status == TN_OK;
+}
+
+bool finish_answer(void)
+{
+    return fflush(stdout) == 0 || show_error("cannot write: %s", strerror(errno));
 }

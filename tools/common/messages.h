@@ -4,6 +4,9 @@
 
 #include "tenure.h"
 
+/* Each tool defines its name, which is shown before a message that has no place. */
+extern const char PROGRAM[];
+
 enum { MOST_MESSAGE_BYTES = 1000 };
 
 typedef struct {
@@ -14,16 +17,25 @@ typedef struct {
 /* Only a terminal gets colour, and not if its user has asked for none. */
 bool wants_colour(int descriptor);
 
-/* `program` is the name shown before a message that has no place. */
-void write_diagnostic(MessageSink sink, const char *program, const tn_diagnostic *diagnostic);
+void write_diagnostic(MessageSink sink, const tn_diagnostic *diagnostic);
 
 /* The same on standard error, as a tn_diagnostic_handler. */
-void show_diagnostic(void *program, const tn_diagnostic *diagnostic);
+void show_diagnostic(void *unused, const tn_diagnostic *diagnostic);
 
 const char *severity_name(tn_severity severity);
 
 /* Shows an error that has no place, and returns false. */
-bool show_error(const char *program, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool show_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Shows a message about the byte at `at` in a file's text, which ends with a NUL. */
+void show_at(tn_severity severity, const char *file, const char *text, const char *at,
+             const char *message);
+
+/* Whether the status is TN_OK. The library cannot report that memory ran out, so this does. */
+bool succeeded(tn_status status);
+
+/* Ends an answer such as --help. False, after an error, if it could not all be written. */
+bool finish_answer(void);
 
 /* A tn_writer whose `user` is a FILE. */
 bool write_to_stream(void *stream, const char *bytes, size_t size);

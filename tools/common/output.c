@@ -38,7 +38,12 @@ Output output_to(const char *path)
     return (Output){.path = path, .descriptor = -1};
 }
 
-bool output_spares(const char *program, const char *path, const char *input)
+static const char *name_of(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "<stdout>" : path;
+}
+
+bool output_spares(const char *path, const char *input)
 {
     struct stat to, from;
     bool is_standard = strcmp(path, "-") == 0;
@@ -46,8 +51,8 @@ bool output_spares(const char *program, const char *path, const char *input)
         (input ? stat(input, &from) : fstat(STDIN_FILENO, &from)) != 0)
         return true;
     return !S_ISREG(to.st_mode) || !is_same_file(&to, &from) ||
-           show_error(program, "cannot write '%s': it is the input '%s'",
-                      is_standard ? "<stdout>" : path, input ? input : "<stdin>");
+           show_error("cannot write '%s': it is the input '%s'", name_of(path),
+                      input ? input : "<stdin>");
 }
 
 static const char *last_part(const char *path)
@@ -161,5 +166,6 @@ bool output_close(Output *output, bool keep)
     if (keep && !output->error && output->kind == OUTPUT_COPIED)
         check(output, temporary_copy(output->target));
     temporary_remove();
-    return !output->error;
+    return !output->error ||
+           show_error("cannot write '%s': %s", name_of(output->path), strerror(output->error));
 }

@@ -27,13 +27,14 @@ Output output_to(const char *path);
 
 /* Shows an error, and returns false, if writing to `path` would change the file `input`, which is
  * NULL for standard input. */
-bool output_spares(const char *program, const char *path, const char *input);
+bool output_spares(const char *path, const char *input);
 
 /* The first call opens the output, and no other thread may be running then. This and the next
  * return false once `error` is set. */
 bool output_write(void *output, const char *bytes, size_t size);
 
-/* Puts the new file in place if `keep` is set and nothing failed, and otherwise removes it. */
+/* Puts the new file in place if `keep` is set and nothing failed, and otherwise removes it. False,
+ * after it has shown the error, if anything failed. */
 bool output_close(Output *output, bool keep);
 
 #endif

@@ -51,8 +51,7 @@ static const char *number_form(Import *import, Record *value_type)
 {
     const char *type = fixed_type(import, value_type);
     for (size_t i = 0; type && i < sizeof NUMBER_FORMS / sizeof *NUMBER_FORMS; i++)
-        if (same(type, NUMBER_FORMS[i]) ||
-            same(type, pool_format(import->pool, "\"%s\"", NUMBER_FORMS[i])))
+        if (same(type, NUMBER_FORMS[i]) || same(type, formatted("\"%s\"", NUMBER_FORMS[i])))
             return NUMBER_FORMS[i];
     return value_type ? NULL : "any";
 }
@@ -63,17 +62,17 @@ static const char *dialect_form(Import *import, Record *attribute)
 {
     const char *dialect = text_field(record_field(import->dump, attribute, "dialect"), "name");
     const char *mnemonic = text_field(attribute, "mnemonic");
-    const char *format = plain_code(import->pool, text_field(attribute, "assemblyFormat"));
+    const char *format = plain_code(text_field(attribute, "assemblyFormat"));
     if (!is_word(dialect, "") || same(dialect, "builtin") || !is_word(mnemonic, ".") ||
         (*format && !starts_with(format, "`<`") && !starts_with(format, "(`<`")))
         return NULL;
-    return pool_format(import->pool, "\"#%s.%s\"", dialect, mnemonic);
+    return formatted("\"#%s.%s\"", dialect, mnemonic);
 }
 
 /* NULL if there is none that a format could use. */
 static const char *attribute_form(Import *import, Record *base)
 {
-    const char *storage = plain_code(import->pool, text_field(base, "storageType"));
+    const char *storage = plain_code(text_field(base, "storageType"));
     Record *value_type = record_field(import->dump, base, "valueType");
     if (is_a(base, "EnumAttr") || is_a(base, "EnumAttrInfo"))
         return enum_form(import, base);
@@ -89,7 +88,7 @@ static const char *attribute_form(Import *import, Record *base)
     return NULL;
 }
 
-static const char *integer_value(Pool *pool, const char *code, const char *form)
+static const char *integer_value(const char *code, const char *form)
 {
     char *end = NULL;
     errno = 0;
@@ -98,17 +97,17 @@ static const char *integer_value(Pool *pool, const char *code, const char *form)
     long long limit = width < 64 ? 1LL << (width - 1) : LLONG_MAX;
     if (errno || end == code || *end || value >= limit || value < (*form == 'u' ? 0 : -limit))
         return NULL;
-    return pool_format(pool, "%lld : %s", value, form);
+    return formatted("%lld : %s", value, form);
 }
 
-static const char *float_value(Pool *pool, const char *code, const char *form)
+static const char *float_value(const char *code, const char *form)
 {
     size_t sign = *code == '-', whole = strspn(code + sign, "0123456789");
     const char *rest = code + sign + whole;
     size_t fraction = *rest == '.' ? 1 + strspn(rest + 1, "0123456789") : 0;
     if (!whole || (*code == '0' && whole > 1) || rest[fraction])
         return NULL;
-    return pool_format(pool, "%s%s : %s", code, fraction ? "" : ".0", form);
+    return formatted("%s%s : %s", code, fraction ? "" : ".0", form);
 }
 
 static bool is_plain_string(const char *code)
@@ -122,7 +121,7 @@ static bool is_plain_string(const char *code)
 /* The attribute that a default in C++ stands for, or NULL. */
 static const char *default_value(Op *op, Record *base, const char *form, const char *written)
 {
-    const char *code = plain_code(op->pool, written), *list = strstr(form, "[]");
+    const char *code = plain_code(written), *list = strstr(form, "[]");
     if (is_a(base, "EnumAttr") || is_a(base, "EnumAttrInfo"))
         return enum_value(op->import, base, code);
     if (same(form, "i1"))
@@ -130,12 +129,12 @@ static const char *default_value(Op *op, Record *base, const char *form, const c
     if (same(form, "string"))
         return is_plain_string(written) ? written : NULL;
     if (list && same(code, "{}"))
-        return pool_format(op->pool, "array<%.*s>", (int)(list - form), form);
+        return formatted("array<%.*s>", (int)(list - form), form);
     if (same(form, "array") && same(code, "{}"))
         return "[]";
     for (size_t i = 0; i < sizeof NUMBER_FORMS / sizeof *NUMBER_FORMS; i++)
         if (same(form, NUMBER_FORMS[i]))
-            return (strchr(form, 'f') ? float_value : integer_value)(op->pool, code, form);
+            return (strchr(form, 'f') ? float_value : integer_value)(code, form);
     return NULL;
 }
 

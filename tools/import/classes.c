@@ -88,11 +88,11 @@ static unsigned sorts_of_cpp_class(const Import *import, const char *name)
 /* `($_self.method(...))` or `(isa<Class>($_self))`, and nothing more. */
 static unsigned sorts_of_code(Import *import, const char *code)
 {
-    code = plain_code(import->pool, code);
+    code = plain_code(code);
     const char *close = strchr(code, ')'), *angle = strchr(code, '>');
     if (starts_with(code, "(isa<") && angle && same(angle, ">($_self))")) {
         const char *name = code + strlen("(isa<");
-        return sorts_of_cpp_class(import, pool_copy(import->pool, name, (size_t)(angle - name)));
+        return sorts_of_cpp_class(import, copy_of(name, (size_t)(angle - name)));
     }
     if (!starts_with(code, "($_self.") || !close || !same(close, "))"))
         return SORTS_ALL;
@@ -111,7 +111,7 @@ static unsigned sorts_of_predicate(Import *import, Record *predicate, int depth)
     bool is_choice = is_a(predicate, "Or");
     List children = {0};
     if (is_choice || is_a(predicate, "And"))
-        children = list_field(import->pool, import->dump, predicate, "children");
+        children = list_field(import->dump, predicate, "children");
     sorts = is_choice ? 0 : sorts_of_code(import, text_field(predicate, "predExpr"));
     LIST_EACH(Record, child, children) {
         unsigned allowed = sorts_of_predicate(import, child, depth + 1);
@@ -122,16 +122,16 @@ static unsigned sorts_of_predicate(Import *import, Record *predicate, int depth)
     return sorts;
 }
 
-static const char *spell_class(Pool *pool, unsigned sorts)
+static const char *spell_class(unsigned sorts)
 {
     List words = {0};
     for (const Sorts *word = CLASS_WORDS; word->text; word++) {
         if ((sorts & word->sorts) == word->sorts) {
-            list_add(pool, &words, word->text);
+            list_add(&words, word->text);
             sorts &= ~word->sorts;
         }
     }
-    return pool_format(pool, ": %s", list_join(pool, words, " | "));
+    return formatted(": %s", list_join(words, " | "));
 }
 
 void read_class(Op *op, Part *value)
@@ -145,9 +145,9 @@ void read_class(Op *op, Part *value)
         value->sorts = SORT_DIALECT;
     /* In a rule, a bare word is first taken for a part. */
     if (value->rule && find_part(op, value->rule))
-        value->rule = pool_format(op->pool, "\"%s\"", value->rule);
+        value->rule = formatted("\"%s\"", value->rule);
     if (!value->rule && value->sorts != SORTS_ALL)
-        value->details = spell_class(op->pool, value->sorts);
+        value->details = spell_class(value->sorts);
     if (is_a(value->constraint, "VariadicOfVariadic"))
         value->unwritten = "is a list of lists";
 }

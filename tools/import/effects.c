@@ -33,9 +33,9 @@ List own_effects(const Op *op)
 {
     List all = {0};
     LIST_EACH(Record, trait, op->traits) {
-        List effects = list_field(op->pool, op->import->dump, trait, "effects");
+        List effects = list_field(op->import->dump, trait, "effects");
         LIST_EACH(Record, effect, effects)
-            list_add(op->pool, &all, effect);
+            list_add(&all, effect);
     }
     return all;
 }
@@ -97,17 +97,16 @@ static bool covers_whole(Op *op, const Part *target, Record *effect)
     if (!same(effect_verb(effect), "writes") || !may_write_part(op))
         return true;
     note(op, GAP_KEEPS,
-         pool_format(op->pool,
-                     "Its record says that it writes all of '%s', but its other parts may limit "
-                     "that. If not, add 'whole'.",
-                     target->name));
+         "Its record says that it writes all of '%s', but its other parts may limit "
+         "that. If not, add 'whole'.",
+         target->name);
     return false;
 }
 
-static void add_statement(Op *op, List *statements, const char *statement)
+static void add_statement(List *statements, const char *statement)
 {
     if (!list_has(*statements, statement))
-        list_add(op->pool, statements, statement);
+        list_add(statements, statement);
 }
 
 /* With no target, the effect is anywhere in its resource. False if it cannot be carried over. */
@@ -121,10 +120,9 @@ static bool add_effect(Op *op, List *statements, const Part *target, Record *eff
         return false;
     long long stage = number_field(effect, "stage");
     stage = stage < LAST_STAGE ? stage : LAST_STAGE;
-    add_statement(op, statements,
-                  pool_format(op->pool, "%s %s%s%s%s", verb, target ? target->name : "anything",
-                              covers_whole(op, target, effect) ? " whole" : "", resource,
-                              stage > 0 ? pool_format(op->pool, " stage %lld", stage) : ""));
+    add_statement(statements, formatted("%s %s%s%s%s", verb, target ? target->name : "anything",
+                                        covers_whole(op, target, effect) ? " whole" : "", resource,
+                                        stage > 0 ? formatted(" stage %lld", stage) : ""));
     return true;
 }
 
@@ -136,8 +134,7 @@ static bool add_own_effect(Op *op, List *statements, Record *effect)
     LIST_EACH(Part, part, op->parts)
         if (part->kind == OPERAND && part->sorts & SORTS_MEMREF &&
             !has_verb(part->effects, effect_verb(effect)))
-            add_statement(op, statements,
-                          pool_format(op->pool, "%s %s", effect_verb(effect), part->name));
+            add_statement(statements, formatted("%s %s", effect_verb(effect), part->name));
     return true;
 }
 
@@ -156,15 +153,15 @@ static Record *add_effects(Op *op, List *statements)
     return NULL;
 }
 
-static const char *explain(Op *op, Record *effect)
+static const char *explain(Record *effect)
 {
     const char *verb = effect_verb(effect);
     if (!verb)
-        return pool_format(op->pool, "It has the effect %s, which is not on memory.",
-                           text_field(effect, "effect"));
-    return pool_format(
-        op->pool, "It %s on %s, but the records give no one way to free what is allocated there.",
-        verb, last_name(text_field(effect, "resource")));
+        return formatted("It has the effect %s, which is not on memory.",
+                         text_field(effect, "effect"));
+    return formatted(
+        "It %s on %s, but the records give no one way to free what is allocated there.", verb,
+        last_name(text_field(effect, "resource")));
 }
 
 static void add_traits(Op *op, bool has_effects)
@@ -173,11 +170,11 @@ static void add_traits(Op *op, bool has_effects)
     bool is_speculatable = find_trait(op, is_recursive ? "RecursivelySpeculatableImplTrait"
                                                        : "AlwaysSpeculatableImplTrait");
     if (is_recursive)
-        list_add(op->pool, &op->is, "recursive");
+        list_add(&op->is, "recursive");
     else if (!has_effects)
-        list_add(op->pool, &op->is, is_speculatable ? "pure" : "effect-free");
+        list_add(&op->is, is_speculatable ? "pure" : "effect-free");
     if (is_speculatable && (is_recursive || has_effects))
-        list_add(op->pool, &op->is, "speculatable");
+        list_add(&op->is, "speculatable");
 }
 
 static void note_flow(Op *op)
@@ -202,18 +199,16 @@ void read_effects(Op *op)
     const char *doubt = find_doubt(op);
     Record *obstacle = doubt ? NULL : add_effects(op, &statements);
     if (doubt || obstacle) {
-        note(
-            op, GAP_EFFECTS,
-            pool_format(op->pool, "%s It may do anything.", doubt ? doubt : explain(op, obstacle)));
+        note(op, GAP_EFFECTS, "%s It may do anything.", doubt ? doubt : explain(obstacle));
         return;
     }
     if (has_hidden_reach(op)) {
-        add_statement(op, &statements, "reads anything");
-        add_statement(op, &statements, "writes anything");
+        add_statement(&statements, "reads anything");
+        add_statement(&statements, "writes anything");
     }
     op->is_declared = true;
     add_traits(op, statements.count);
     LIST_EACH(char, statement, statements)
-        list_add(op->pool, &op->meaning, statement);
+        list_add(&op->meaning, statement);
     read_captures(op);
 }

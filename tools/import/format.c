@@ -8,7 +8,6 @@ enum { DEEPEST_GROUP = 15 };
 
 typedef struct {
     Op *op;
-    Pool *pool;
     const char *at;
     const char *obstacle; /* the first thing that has no equivalent */
     int depth;
@@ -18,9 +17,12 @@ typedef struct {
 
 static Item read_item(Translation *t);
 
-static Item give_up(Translation *t, const char *why)
+static __attribute__((format(printf, 2, 3))) Item give_up(Translation *t, const char *why, ...)
 {
-    t->obstacle = t->obstacle ? t->obstacle : why;
+    va_list arguments;
+    va_start(arguments, why);
+    t->obstacle = t->obstacle ? t->obstacle : vformatted(why, arguments);
+    va_end(arguments);
     t->at = "";
     return (Item){.text = ""};
 }
@@ -41,7 +43,7 @@ static bool accept(Translation *t, const char *mark)
 static void expect(Translation *t, const char *mark)
 {
     if (!accept(t, mark))
-        give_up(t, pool_format(t->pool, "it lacks a '%s'", mark));
+        give_up(t, "it lacks a '%s'", mark);
 }
 
 static const char *read_word(Translation *t, bool has_dashes)
@@ -50,7 +52,7 @@ static const char *read_word(Translation *t, bool has_dashes)
     const char *start = t->at;
     while (isalnum((unsigned char)*t->at) || *t->at == '_' || (has_dashes && *t->at == '-'))
         t->at++;
-    return pool_copy(t->pool, start, (size_t)(t->at - start));
+    return copy_of(start, (size_t)(t->at - start));
 }
 
 /* NULL after giving up. */
@@ -60,13 +62,13 @@ static Part *read_variable(Translation *t)
     const char *name = read_word(t, false);
     Part *part = find_part(t->op, name);
     if (!part)
-        give_up(t, pool_format(t->pool, "it names '%s', which the op lacks", name));
+        give_up(t, "it names '%s', which the op lacks", name);
     return part;
 }
 
 static Item read_literal(Translation *t)
 {
-    const char *text = pool_copy(t->pool, t->at, strcspn(t->at, "`"));
+    const char *text = copy_of(t->at, strcspn(t->at, "`"));
     t->at += strlen(text);
     expect(t, "`");
     if (same(text, "\\n"))
@@ -74,7 +76,7 @@ static Item read_literal(Translation *t)
     if (!is_word(text, ".$") && !same(text, "->") && !same(text, "...") &&
         !(strlen(text) <= 1 && strchr(" :,=<>()[]{}?+-*|/", *text)))
         return give_up(t, "it has a literal that is no keyword or punctuation");
-    return (Item){pool_format(t->pool, "\"%s\"", text), .may_be_empty = !*text || *text == ' '};
+    return (Item){formatted("\"%s\"", text), .may_be_empty = !*text || *text == ' '};
 }
 
 static bool is_unit(const Part *part)
@@ -101,21 +103,19 @@ static Item read_part(Translation *t, bool is_qualified)
 {
     Part *part = read_variable(t);
     if (!part)
-        return give_up(t, NULL);
+        return (Item){.text = ""};
     if (is_qualified && part->is_shortened) {
         part->form = "any";
         part->unwritten = NULL;
     }
     if (part->unwritten || part->kind == RESULT)
-        return give_up(t, pool_format(t->pool, "'%s' %s", part->name,
-                                      part->unwritten ? part->unwritten : "is a result"));
+        return give_up(t, "'%s' %s", part->name, part->unwritten ? part->unwritten : "is a result");
     if (skips_successor(t->op, part))
         return give_up(t, "it writes the successors in another order than they are declared");
     bool is_filled_in = *text_field(part->constraint, "defaultValue") &&
                         !number_field(part->constraint, "isOptional");
     if (!t->depth && part->kind == ATTRIBUTE && is_filled_in && !part->fallback)
-        return give_up(t,
-                       pool_format(t->pool, "the default of '%s' is computed in C++", part->name));
+        return give_up(t, "the default of '%s' is computed in C++", part->name);
     part->in_format = true;
     return item_for(part);
 }
@@ -149,14 +149,13 @@ static Item read_type(Translation *t, bool is_qualified)
     expect(t, ")");
     bool is_short = typed.is_type && !is_qualified && typed.part->arity == ONE;
     Record *type = is_short ? type_record(t->op->import, typed.part->constraint) : NULL;
-    const char *format = plain_code(t->pool, text_field(type, "assemblyFormat"));
+    const char *format = plain_code(text_field(type, "assemblyFormat"));
     if (*format && !starts_with(format, "`<`") && !starts_with(format, "(`<`"))
-        return give_up(t,
-                       pool_format(t->pool, "the type of '%s' has syntax of its own", typed.text));
+        return give_up(t, "the type of '%s' has syntax of its own", typed.text);
     const char *name = is_short ? name_before_body(t->op->import, typed.part->constraint) : NULL;
-    const char *prefix = name ? pool_format(t->pool, ", \"%s\"", name) : "";
-    return (Item){pool_format(t->pool, "type(%s%s)", typed.text, prefix), typed.part,
-                  .is_type = true, .may_be_empty = typed.part && typed.part->arity == OPTIONAL};
+    const char *prefix = name ? formatted(", \"%s\"", name) : "";
+    return (Item){formatted("type(%s%s)", typed.text, prefix), typed.part, .is_type = true,
+                  .may_be_empty = typed.part && typed.part->arity == OPTIONAL};
 }
 
 static Item read_functional_type(Translation *t)
@@ -166,7 +165,7 @@ static Item read_functional_type(Translation *t)
     expect(t, ",");
     const char *results = read_typed(t).text;
     expect(t, ")");
-    return (Item){.text = pool_format(t->pool, "functional-type(%s, %s)", inputs, results)};
+    return (Item){.text = formatted("functional-type(%s, %s)", inputs, results)};
 }
 
 static Item read_qualified(Translation *t)
@@ -182,17 +181,17 @@ static Item read_custom(Translation *t)
 {
     expect(t, "<");
     const char *name = read_word(t, false);
-    const char *why = pool_format(t->pool, "custom<%s> is written in C++", name);
+    const char *why = formatted("custom<%s> is written in C++", name);
     if (!same(name, "DynamicIndexList") || t->depth || !accept(t, ">") || !accept(t, "(") ||
         !peek(t, "$"))
-        return give_up(t, why);
+        return give_up(t, "%s", why);
     Part *values = read_variable(t),
          *numbers = accept(t, ",") && peek(t, "$") ? read_variable(t) : NULL;
     if (!values || !numbers || !accept(t, ")") || values->kind != OPERAND ||
         numbers->kind != ATTRIBUTE || numbers->arity != ONE || !same(numbers->form, "i64[]"))
-        return give_up(t, why);
+        return give_up(t, "%s", why);
     values->in_format = numbers->in_format = true;
-    return (Item){.text = pool_format(t->pool, "mixed(%s, %s)", values->name, numbers->name)};
+    return (Item){.text = formatted("mixed(%s, %s)", values->name, numbers->name)};
 }
 
 /* `operands`, `regions` or `successors` */
@@ -201,9 +200,9 @@ static Item read_all(Translation *t, PartKind kind)
     List parts = parts_of(t->op, kind), names = {0};
     LIST_EACH(Part, part, parts) {
         if (part->unwritten)
-            return give_up(t, pool_format(t->pool, "'%s' %s", part->name, part->unwritten));
+            return give_up(t, "'%s' %s", part->name, part->unwritten);
         part->in_format = true;
-        list_add(t->pool, &names, part->name);
+        list_add(&names, part->name);
     }
     size_t varying = count_varying(t->op, kind);
     if (parts.count == 1)
@@ -212,14 +211,14 @@ static Item read_all(Translation *t, PartKind kind)
         return (Item){.text = "all-operands"};
     if (varying || !parts.count)
         return give_up(t, "one list stands for several groups that vary in size");
-    return (Item){.text = list_join(t->pool, names, " \",\" ")};
+    return (Item){.text = list_join(names, " \",\" ")};
 }
 
 /* A flag is written by the keywords of its group, and never as `unit`. */
 static void check_flag(Translation *t, Item item, bool is_elided)
 {
     if (!item.is_type && is_unit(item.part) && !is_elided)
-        give_up(t, pool_format(t->pool, "it writes '%s' as 'unit'", item.part->name));
+        give_up(t, "it writes '%s' as 'unit'", item.part->name);
 }
 
 typedef enum { NO_ANCHOR, MARKED_ANCHOR, FIRST_PART_IS_ANCHOR } Anchoring;
@@ -239,14 +238,13 @@ static const char *read_items(Translation *t, Anchoring anchoring)
         needs_anchor &= !is_anchor;
         first = items.count ? first : item;
         if (!t->depth)
-            list_add(t->pool, &t->outermost,
-                     memcpy(pool_take(t->pool, sizeof item), &item, sizeof item));
-        list_add(t->pool, &items, pool_format(t->pool, "%s%s", item.text, is_anchor ? "^" : ""));
+            list_add(&t->outermost, copy_of(&item, sizeof item));
+        list_add(&items, formatted("%s%s", item.text, is_anchor ? "^" : ""));
     }
     if (needs_anchor)
         give_up(t, "an optional group is decided by something other than a part in it");
     t->opener = first;
-    return list_join(t->pool, items, " ");
+    return list_join(items, " ");
 }
 
 static const char *read_nested(Translation *t, Anchoring anchoring)
@@ -261,16 +259,16 @@ static const char *read_nested(Translation *t, Anchoring anchoring)
 /* optional ::= '(' item+ ')' (':' '(' item+ ')')? '?' */
 static Item read_optional(Translation *t)
 {
-    const char *text = pool_format(t->pool, "(%s)", read_nested(t, MARKED_ANCHOR));
+    const char *text = formatted("(%s)", read_nested(t, MARKED_ANCHOR));
     Part *opener = t->opener.is_type ? NULL : t->opener.part;
     expect(t, ")");
     if (accept(t, ":")) {
         expect(t, "(");
-        text = pool_format(t->pool, "%s : (%s)", text, read_nested(t, NO_ANCHOR));
+        text = formatted("%s : (%s)", text, read_nested(t, NO_ANCHOR));
         expect(t, ")");
     }
     expect(t, "?");
-    return (Item){pool_format(t->pool, "%s?", text), .opener = opener, .may_be_empty = true};
+    return (Item){formatted("%s?", text), .opener = opener, .may_be_empty = true};
 }
 
 /* oilist ::= '(' clause ('|' clause)* ')' */
@@ -281,11 +279,10 @@ static Item read_any_order(Translation *t)
     do {
         if (!peek(t, "`"))
             give_up(t, "a clause has no keyword");
-        list_add(t->pool, &clauses, read_nested(t, FIRST_PART_IS_ANCHOR));
+        list_add(&clauses, read_nested(t, FIRST_PART_IS_ANCHOR));
     } while (accept(t, "|"));
     expect(t, ")");
-    return (Item){pool_format(t->pool, "any-order(%s)", list_join(t->pool, clauses, " | ")),
-                  .may_be_empty = true};
+    return (Item){formatted("any-order(%s)", list_join(clauses, " | ")), .may_be_empty = true};
 }
 
 static Item read_directive(Translation *t, const char *word)
@@ -304,7 +301,7 @@ static Item read_directive(Translation *t, const char *word)
         return read_any_order(t);
     if (same(word, "operands") || same(word, "regions") || same(word, "successors"))
         return read_all(t, *word == 'o' ? OPERAND : *word == 'r' ? REGION : SUCCESSOR);
-    return give_up(t, pool_format(t->pool, "'%s' is an unknown directive", word));
+    return give_up(t, "'%s' is an unknown directive", word);
 }
 
 static Item read_item(Translation *t)
@@ -325,13 +322,13 @@ static void check_complete(Translation *t, const char *format)
         bool has_dictionary =
             part->kind == ATTRIBUTE && (!part->is_property || strstr(format, "prop-dict"));
         if (!part->in_format && part->kind != RESULT && !has_dictionary)
-            give_up(t, pool_format(t->pool, "it has no place for '%s'", part->name));
+            give_up(t, "it has no place for '%s'", part->name);
     }
 }
 
 void read_format(Op *op)
 {
-    Translation t = {op, op->pool, .at = text_field(op->record, "assemblyFormat")};
+    Translation t = {op, .at = text_field(op->record, "assemblyFormat")};
     if (!*t.at) {
         if (number_field(op->record, "hasCustomAssemblyFormat"))
             note(op, GAP_SYNTAX, "Its syntax is written in C++. Add a format.");
@@ -340,9 +337,8 @@ void read_format(Op *op)
     const char *format = read_items(&t, NO_ANCHOR);
     check_complete(&t, format);
     if (t.obstacle)
-        note(op, GAP_SYNTAX,
-             pool_format(op->pool, "Its format is not carried over: %s. In MLIR it is: %s",
-                         t.obstacle, text_field(op->record, "assemblyFormat")));
+        note(op, GAP_SYNTAX, "Its format is not carried over: %s. In MLIR it is: %s", t.obstacle,
+             text_field(op->record, "assemblyFormat"));
     else
-        op->format = pool_format(op->pool, "%s%s", format, guards_for(op, t.outermost));
+        op->format = formatted("%s%s", format, guards_for(op, t.outermost));
 }

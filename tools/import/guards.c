@@ -18,11 +18,9 @@ const char *guards_for(const Op *op, List items)
     for (size_t i = 0; i < items.count; i++) {
         const Item *item = items.at[i];
         if (item->is_type && item->part && item->part->arity == MANY)
-            list_add(op->pool, &guards,
-                     pool_format(op->pool, " generic_if_empty(%s)", item->part->name));
+            list_add(&guards, formatted(" generic_if_empty(%s)", item->part->name));
         if (i >= open && item->opener && item->opener->kind == OPERAND)
-            list_add(op->pool, &guards,
-                     pool_format(op->pool, " generic_if_open(%s)", item->opener->name));
+            list_add(&guards, formatted(" generic_if_open(%s)", item->opener->name));
     }
-    return list_join(op->pool, guards, "");
+    return list_join(guards, "");
 }

@@ -63,8 +63,7 @@ static const char *why_kept(const Op *op, const Part *operand)
         return "may be in use after the op ends. Add 'token', and 'after' to what waits";
     const Part *result = result_that_may_refer(op, operand);
     if (result)
-        return pool_format(op->pool, "may be what '%s' refers to. If that is a view, add 'view'",
-                           result->name);
+        return formatted("may be what '%s' refers to. If that is a view, add 'view'", result->name);
     if (operand->sorts & SORTS_MEMREF && parts_of(op, REGION).count)
         return "may be passed to a region";
     if (operand->effects.count)
@@ -83,10 +82,9 @@ void read_captures(Op *op)
     LIST_EACH(Part, operand, op->parts) {
         const char *why = operand->kind == OPERAND ? why_kept(op, operand) : NULL;
         if (why)
-            list_add(op->pool, &op->meaning, pool_format(op->pool, "captures %s", operand->name));
+            list_add(&op->meaning, formatted("captures %s", operand->name));
         if (why && is_only(operand, SORTS_MEMREF))
-            note(op, GAP_KEEPS,
-                 pool_format(op->pool, "'%s' %s. While it is captured, it is never freed.",
-                             operand->name, why));
+            note(op, GAP_KEEPS, "'%s' %s. While it is captured, it is never freed.", operand->name,
+                 why);
     }
 }

@@ -8,7 +8,6 @@
 enum { MOST_PARTS = 500 };
 
 typedef struct {
-    Pool *pool;
     Record *dump, *dialect;
     const char *name;    /* of the dialect */
     bool has_properties; /* its ops keep their attributes as properties */
@@ -82,7 +81,6 @@ typedef enum { GAP_SYNTAX, GAP_EFFECTS, GAP_KEEPS, GAP_FLOW, GAP_OP, GAP_COUNT }
 
 typedef struct {
     Import *import;
-    Pool *pool;
     Record *record;
     const char *name; /* without the dialect */
     List traits;      /* records, with lists flattened */
@@ -95,7 +93,7 @@ typedef struct {
 } Op;
 
 /* op.c */
-void note(Op *op, Gap gap, const char *text);
+void note(Op *op, Gap gap, const char *format, ...) __attribute__((format(printf, 3, 4)));
 Record *find_trait(const Op *op, const char *name); /* by its record's class, or its C++ name */
 Part *find_part(const Op *op, const char *name_in_record);
 List parts_of(const Op *op, PartKind kind);

@@ -18,17 +18,17 @@ static void add_parts(Op *op, const char *key, PartKind kind)
     Record *dump = op->import->dump;
     for (size_t i = 0; i < member_count(op->record, key); i++) {
         Member member = member_at(dump, op->record, key, i);
-        Part *part = pool_take(op->pool, sizeof *part);
+        Part *part = allocate(sizeof *part);
         *part = (Part){kind, .name_in_record = member.name, .constraint = member.record};
         if (is_a(member.record, "OpVariable")) {
             part->constraint = record_field(dump, member.record, "constraint");
-            part->effects = list_field(op->pool, dump, member.record, "decorators");
+            part->effects = list_field(dump, member.record, "decorators");
         }
         part->is_property = is_a(part->constraint, "Property");
         if (kind == OPERAND && (part->is_property || is_a(part->constraint, "Attr")))
             part->kind = ATTRIBUTE;
         part->arity = arity_of(part->constraint);
-        list_add(op->pool, &op->parts, part);
+        list_add(&op->parts, part);
     }
 }
 
@@ -45,7 +45,7 @@ static bool name_parts(Op *op)
         if (part->kind == ATTRIBUTE && !is_usable)
             return false;
         if (!is_usable)
-            part->name = pool_format(op->pool, "%s-%zu", KIND_NAMES[part->kind], place);
+            part->name = formatted("%s-%zu", KIND_NAMES[part->kind], place);
     }
     return true;
 }
@@ -54,7 +54,7 @@ static const char *implicit_terminator(Op *op)
 {
     const char *trait = text_field(find_trait(op, "SingleBlockImplicitTerminatorImpl"), "trait");
     const char *start = strchr(trait, '<');
-    return start ? op_of_class(op, pool_copy(op->pool, start + 1, strcspn(start + 1, ">"))) : NULL;
+    return start ? op_of_class(op, copy_of(start + 1, strcspn(start + 1, ">"))) : NULL;
 }
 
 /* The kind of each region may be a method in C++, which then often names just one. */
@@ -76,10 +76,10 @@ static void read_region(Op *op, Part *region)
     bool has_one = same(summary, "region with 1 blocks"), is_single = find_trait(op, "SingleBlock");
     bool is_open = find_trait(op, "NoTerminator");
     is_single |= has_one || same(summary, "region with at most 1 blocks");
-    region->details = pool_format(op->pool, "%s%s%s%s%s%s", is_single ? " single" : "",
-                                  has_one ? "" : " optional", may_be_graph(op) ? " graph" : "",
-                                  is_open ? " no-terminator" : "", terminator ? " ends " : "",
-                                  terminator ? terminator : "");
+    region->details =
+        formatted("%s%s%s%s%s%s", is_single ? " single" : "", has_one ? "" : " optional",
+                  may_be_graph(op) ? " graph" : "", is_open ? " no-terminator" : "",
+                  terminator ? " ends " : "", terminator ? terminator : "");
     if (!terminator && find_trait(op, "SingleBlockImplicitTerminatorImpl"))
         region->unwritten = "ends with an implicit op that is not in the dump";
     else if (is_open && !find_trait(op, "SingleBlock"))
@@ -105,9 +105,9 @@ static const char *read_segments(Op *op)
     if ((operands_sized || results_sized) && !op->import->has_properties)
         return "its segment sizes are not properties";
     if (is_equal)
-        list_add(op->pool, &op->is, "equal-groups");
+        list_add(&op->is, "equal-groups");
     if (operands_sized && (operands < 2 || is_equal))
-        list_add(op->pool, &op->is, "segmented");
+        list_add(&op->is, "segmented");
     return NULL;
 }
 
@@ -132,7 +132,7 @@ bool read_parts(Op *op)
     add_parts(op, "successors", SUCCESSOR);
     const char *obstacle = find_obstacle(op);
     if (obstacle) {
-        note(op, GAP_OP, pool_format(op->pool, "'%s' is left out: %s.", op->name, obstacle));
+        note(op, GAP_OP, "'%s' is left out: %s.", op->name, obstacle);
         return false;
     }
     LIST_EACH(Part, part, op->parts) {

@@ -2,37 +2,12 @@
 #include "import/records.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 
+#include "common/input.h"
 #include "common/messages.h"
 
-static char *read_all(Pool *pool, FILE *stream, size_t *size)
-{
-    size_t room = 1 << 20;
-    char *text = pool_take(pool, room + 1);
-    while ((*size += fread(text + *size, 1, room - *size, stream)) == room) {
-        room *= 2;
-        text = memcpy(pool_take(pool, room + 1), text, *size);
-    }
-    return ferror(stream) ? NULL : text;
-}
-
-static void refuse_at(const char *name, const char *text, size_t offset, const char *message)
-{
-    tn_diagnostic place = {TN_ERROR, message, name, .line = 1, .line_text = text};
-    for (size_t i = 0; i < offset; i++) {
-        if (text[i] == '\n') {
-            place.line++;
-            place.line_text = text + i + 1;
-        }
-    }
-    place.column = (uint32_t)(text + offset - place.line_text) + 1;
-    place.line_size = strcspn(place.line_text, "\r\n");
-    show_diagnostic("tenure", &place);
-}
-
-static json_t *parse_dump(Pool *pool, const char *name, const char *text, size_t size)
+static json_t *parse_dump(const char *name, const char *text, size_t size)
 {
     static const char ADVICE[] = "expected the output of 'llvm-tblgen --dump-json'";
     json_error_t error;
@@ -40,21 +15,20 @@ static json_t *parse_dump(Pool *pool, const char *name, const char *text, size_t
     if (json_is_object(json_object_get(dump, "!instanceof")))
         return dump;
     if (dump)
-        refuse_at(name, text, strspn(text, " \t\r\n"), ADVICE);
+        show_at(TN_ERROR, name, text, text + strspn(text, " \t\r\n"), ADVICE);
     else /* Jansson's position is just after the fault. */
-        refuse_at(name, text, error.position > 0 ? (size_t)error.position - 1 : 0,
-                  pool_format(pool, "%s, but this is not JSON: %s", ADVICE, error.text));
-    json_decref(dump);
+        show_at(TN_ERROR, name, text, text + (error.position > 0 ? error.position - 1 : 0),
+                formatted("%s, but this is not JSON: %s", ADVICE, error.text));
     return NULL;
 }
 
 /* Windows PowerShell's `>` writes UTF-16. JSON has only ASCII outside its strings, and inside them
  * an escape stands for each unit of UTF-16. `text` starts with the byte order mark. */
-static char *from_utf16(Pool *pool, const char *text, size_t *size)
+static char *from_utf16(const char *text, size_t *size)
 {
     const unsigned char *bytes = (const unsigned char *)text;
     size_t high = bytes[0] == 0xFF, room = *size / 2 * strlen("\\u0000"), used = 0;
-    char *ascii = pool_take(pool, room + 1);
+    char *ascii = allocate(room + 1);
     for (size_t i = 2; i + 1 < *size; i += 2) {
         unsigned unit = (unsigned)bytes[i + high] << 8 | bytes[i + 1 - high];
         if (unit < 0x80)
@@ -66,19 +40,17 @@ static char *from_utf16(Pool *pool, const char *text, size_t *size)
     return ascii;
 }
 
-json_t *read_dump(Pool *pool, const char *name, FILE *stream)
+json_t *read_dump(const char *name, FILE *stream)
 {
-    json_set_alloc_funcs(must_allocate, free);
+    json_set_alloc_funcs(allocate, free);
     size_t size = 0;
-    const char *text = read_all(pool, stream, &size);
-    if (!text) {
-        show_error("tenure", "cannot read '%s': %s", name, strerror(errno));
+    const char *text = read_whole(name, stream, 0, &size);
+    if (!text)
         return NULL;
-    }
     if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
-        text = from_utf16(pool, text, &size);
+        text = from_utf16(text, &size);
     size_t mark = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
-    return parse_dump(pool, name, text + mark, size - mark);
+    return parse_dump(name, text + mark, size - mark);
 }
 
 static const char *text_of(const json_t *value)
@@ -106,14 +78,14 @@ Record *record_field(Record *dump, Record *record, const char *key)
     return resolve(dump, json_object_get(record, key));
 }
 
-List list_field(Pool *pool, Record *dump, Record *record, const char *key)
+List list_field(Record *dump, Record *record, const char *key)
 {
     List records = {0};
     const json_t *array = json_object_get(record, key);
     for (size_t i = 0; i < json_array_size(array); i++) {
         Record *item = resolve(dump, json_array_get(array, i));
         if (item)
-            list_add(pool, &records, item);
+            list_add(&records, item);
     }
     return records;
 }
@@ -143,14 +115,14 @@ bool is_a(Record *record, const char *name)
     return same(text_field(record, "!name"), name);
 }
 
-List instances_of(Pool *pool, Record *dump, const char *class_name)
+List instances_of(Record *dump, const char *class_name)
 {
     List records = {0};
     const json_t *names = json_object_get(json_object_get(dump, "!instanceof"), class_name);
     for (size_t i = 0; i < json_array_size(names); i++) {
         Record *record = json_object_get(dump, text_of(json_array_get(names, i)));
         if (record)
-            list_add(pool, &records, record);
+            list_add(&records, record);
     }
     return records;
 }
@@ -166,9 +138,9 @@ static bool is_word_char(char c)
     return isalnum((unsigned char)c) || c == '_';
 }
 
-char *plain_code(Pool *pool, const char *code)
+char *plain_code(const char *code)
 {
-    char *plain = pool_take(pool, strlen(code) + 1), *end = plain;
+    char *plain = allocate(strlen(code) + 1), *end = plain;
     while (*code) {
         bool starts_name = end == plain || !(is_word_char(end[-1]) || end[-1] == '>');
         if (isspace((unsigned char)*code))

@@ -83,13 +83,11 @@ static const char *free_op(Import *import, const char *resource)
 /* Resources are shared by all dialects, so the name has this one's in it. */
 static const char *declare_resource(Import *import, const char *resource)
 {
-    Pool *pool = import->pool;
     const char *own = is_default(resource) ? "memory" : last_name(resource),
                *frees = free_op(import, resource);
-    const char *name =
-        pool_format(pool, "%s.%s", import->name, is_word(own, "") ? own : "resource");
-    const char *rest = frees ? pool_format(pool, " free %s.%s", import->name, frees) : "";
-    return pool_format(pool, " on %s", declare(import, "resource", name, rest));
+    const char *name = formatted("%s.%s", import->name, is_word(own, "") ? own : "resource");
+    const char *rest = frees ? formatted(" free %s.%s", import->name, frees) : "";
+    return formatted(" on %s", declare(import, "resource", name, rest));
 }
 
 const char *resource_clause(Op *op, const Part *target, Record *effect)

@@ -25,10 +25,10 @@ static const char *const TRANSFORMERS[][3] = {
      ", \"i1\")"},
 };
 
-static void add_tie(Op *op, List *ties, Tie tie)
+static void add_tie(List *ties, Tie tie)
 {
     if (tie.from && tie.to && tie.from != tie.to && is_value(tie.to) && tie.from->kind <= ATTRIBUTE)
-        list_add(op->pool, ties, memcpy(pool_take(op->pool, sizeof tie), &tie, sizeof tie));
+        list_add(ties, copy_of(&tie, sizeof tie));
 }
 
 /* The parts that a trait applies to: those that it lists, or else every operand, and results too
@@ -40,12 +40,12 @@ static List parts_under(const Op *op, Record *trait)
     for (size_t i = 0; i < json_array_size(names) && i < MOST_PARTS; i++) {
         const char *name = json_string_value(json_array_get(names, i));
         if (name && find_part(op, name))
-            list_add(op->pool, &parts, find_part(op, name));
+            list_add(&parts, find_part(op, name));
     }
     bool has_results = strstr(text_field(trait, "trait"), "Result");
     LIST_EACH(Part, part, op->parts)
         if (!names && (part->kind == OPERAND || (part->kind == RESULT && has_results)))
-            list_add(op->pool, &parts, part);
+            list_add(&parts, part);
     return parts;
 }
 
@@ -55,12 +55,12 @@ static void tie_all(Op *op, List *ties, Record *trait, bool is_loose)
     LIST_EACH(Part, from, parts)
         LIST_EACH(Part, to, parts)
             if (from->arity == ONE)
-                add_tie(op, ties, (Tie){from, to, "", "", is_loose});
+                add_tie(ties, (Tie){from, to, "", "", is_loose});
 }
 
 static void tie_pair(Op *op, List *ties, Record *trait)
 {
-    const char *code = plain_code(op->pool, text_field(trait, "transformer"));
+    const char *code = plain_code(text_field(trait, "transformer"));
     Part *from = find_part(op, text_field(trait, "lhs")),
          *to = find_part(op, text_field(trait, "rhs"));
     for (size_t i = 0; from && to && i < sizeof TRANSFORMERS / sizeof *TRANSFORMERS; i++) {
@@ -70,7 +70,7 @@ static void tie_pair(Op *op, List *ties, Record *trait)
             continue;
         to->is_element |= same(known[1], "element(") && is_only(from, SORTS_MEMREF);
         if (from->arity == ONE || (from->arity == MANY && to->arity == MANY))
-            add_tie(op, ties, (Tie){from, to, known[1], known[2], false});
+            add_tie(ties, (Tie){from, to, known[1], known[2], false});
     }
 }
 
@@ -96,19 +96,19 @@ static bool can_take(const Tie *tie)
            (tie->to->kind == OPERAND || tie->to->arity != MANY || tie->from->arity == MANY);
 }
 
-static void take(Op *op, const Tie *tie)
+static void take(const Tie *tie)
 {
-    tie->to->rule = pool_format(op->pool, "%s%s%s", tie->before, tie->from->name, tie->after);
+    tie->to->rule = formatted("%s%s%s", tie->before, tie->from->name, tie->after);
 }
 
-static bool spread_once(Op *op, List ties)
+static bool spread_once(List ties)
 {
     bool changed = false;
     LIST_EACH(Tie, tie, ties) {
         Part *to = tie->to;
         if (tie->from->type_follows && !to->type_follows && can_take(tie) &&
             !(to->kind == RESULT && to->arity == OPTIONAL)) {
-            take(op, tie);
+            take(tie);
             changed = to->type_follows = true;
         }
     }
@@ -120,9 +120,8 @@ static void note_unknown_type(Op *op, const Part *value)
     const char *how = find_trait(op, "InferTypeOpInterface::Trait") && value->kind == RESULT
                           ? "inferred"
                           : "built";
-    note(op, GAP_SYNTAX,
-         pool_format(op->pool, "The type of '%s' is %s in C++. Give it a rule, then add: format %s",
-                     value->name, how, op->format));
+    note(op, GAP_SYNTAX, "The type of '%s' is %s in C++. Give it a rule, then add: format %s",
+         value->name, how, op->format);
     op->format = NULL;
 }
 
@@ -132,7 +131,7 @@ static void infer_types(Op *op, List ties)
         part->type_follows = part->type_written ||
                              (part->kind == ATTRIBUTE && part->arity == ONE) ||
                              (part->rule && (part->kind == OPERAND || part->arity == ONE));
-    while (spread_once(op, ties))
+    while (spread_once(ties))
         continue;
     LIST_EACH(Part, part, op->parts)
         if (op->format && is_value(part) && !part->type_follows)
@@ -146,10 +145,9 @@ static void add_checks(Op *op, List parts, const char *hook)
     LIST_EACH(Part, part, parts) {
         if (!is_value(part) || part->arity != ONE || part->sorts & SORT_DIALECT)
             continue;
-        const char *call =
-            first ? pool_format(op->pool, "%s(%s, %s)", hook, first->name, part->name) : NULL;
+        const char *call = first ? formatted("%s(%s, %s)", hook, first->name, part->name) : NULL;
         if (call && !list_has(op->checks, call))
-            list_add(op->pool, &op->checks, call);
+            list_add(&op->checks, call);
         first = first ? first : part;
     }
 }
@@ -187,9 +185,9 @@ void read_type_rules(Op *op)
     LIST_EACH(Tie, tie, ties) {
         bool may_differ = tie->is_loose && tie->to->sorts & (SORTS_TENSOR | SORTS_MEMREF);
         if (can_take(tie) && !may_differ && !tie->from->rule && !list_has(sources, tie->to->name)) {
-            take(op, tie);
+            take(tie);
             if (!list_has(sources, tie->from->name))
-                list_add(op->pool, &sources, tie->from->name);
+                list_add(&sources, tie->from->name);
         }
     }
     read_checks(op);

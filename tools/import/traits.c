@@ -11,16 +11,16 @@ static const char *const WORDS[][2] = {
 const char *op_of_class(const Op *op, const char *cpp_name)
 {
     const Import *import = op->import;
-    char *space = plain_code(op->pool, cpp_name);
+    char *space = plain_code(cpp_name);
     const char *name = last_name(space);
     if (name >= space + 2)
         space[name - space - 2] = '\0';
     else
-        space = plain_code(op->pool, text_field(import->dialect, "cppNamespace"));
-    Record *found = json_object_get(import->op_records,
-                                    pool_format(op->pool, "%s::%s", last_name(space), name));
+        space = plain_code(text_field(import->dialect, "cppNamespace"));
+    Record *found =
+        json_object_get(import->op_records, formatted("%s::%s", last_name(space), name));
     const char *dialect = text_field(record_field(import->dump, found, "opDialect"), "name");
-    const char *whole = pool_format(op->pool, "%s.%s", dialect, text_field(found, "opName"));
+    const char *whole = formatted("%s.%s", dialect, text_field(found, "opName"));
     return is_word(whole, ".$") ? whole : NULL;
 }
 
@@ -30,14 +30,13 @@ static void read_parents(Op *op, const char *trait)
     List parents = {0};
     for (const char *at = strchr(trait, '<'); *at && *at != '>';) {
         size_t size = strcspn(++at, ",>");
-        const char *parent = op_of_class(op, pool_copy(op->pool, at, size));
+        const char *parent = op_of_class(op, copy_of(at, size));
         if (!parent)
             return;
-        list_add(op->pool, &parents, parent);
+        list_add(&parents, parent);
         at += size;
     }
-    list_add(op->pool, &op->meaning,
-             pool_format(op->pool, "parent %s", list_join(op->pool, parents, " ")));
+    list_add(&op->meaning, formatted("parent %s", list_join(parents, " ")));
 }
 
 static bool has_exactly(const Op *op, PartKind kind, size_t count)
@@ -60,24 +59,23 @@ static bool holds_its_value(const Op *op)
 static void read_default_dialect(Op *op)
 {
     static const char METHOD[] = "getDefaultDialect(){return\"";
-    const char *found =
-        strstr(plain_code(op->pool, text_field(op->record, "extraClassDeclaration")), METHOD);
+    const char *found = strstr(plain_code(text_field(op->record, "extraClassDeclaration")), METHOD);
     const char *start = found ? found + strlen(METHOD) : "";
-    const char *name = pool_copy(op->pool, start, strcspn(start, "\""));
+    const char *name = copy_of(start, strcspn(start, "\""));
     if (is_word(name, ""))
-        list_add(op->pool, &op->meaning, pool_format(op->pool, "default-dialect %s", name));
+        list_add(&op->meaning, formatted("default-dialect %s", name));
 }
 
 void read_traits(Op *op)
 {
     for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++)
         if (find_trait(op, WORDS[i][0]))
-            list_add(op->pool, &op->is, WORDS[i][1]);
+            list_add(&op->is, WORDS[i][1]);
     /* Passes swap two operands. */
     if (find_trait(op, "IsCommutative") && has_exactly(op, OPERAND, 2))
-        list_add(op->pool, &op->is, "commutative");
+        list_add(&op->is, "commutative");
     if (find_trait(op, "ConstantLike") && holds_its_value(op))
-        list_add(op->pool, &op->is, "constant");
+        list_add(&op->is, "constant");
     LIST_EACH(Record, trait, op->traits)
         if (starts_with(text_field(trait, "trait"), "HasParent<"))
             read_parents(op, text_field(trait, "trait"));

@@ -24,12 +24,12 @@ static const char *const CALLS[][2] = {
 };
 
 /* What lies between the two in `code`, or NULL. */
-static const char *between(Pool *pool, const char *code, const char *before, const char *after)
+static const char *between(const char *code, const char *before, const char *after)
 {
     size_t size = strlen(code), outside = strlen(before) + strlen(after);
     if (size <= outside || !starts_with(code, before) || !same(code + size - strlen(after), after))
         return NULL;
-    return pool_copy(pool, code + strlen(before), size - outside);
+    return copy_of(code + strlen(before), size - outside);
 }
 
 static bool is_small_number(const char *text)
@@ -37,77 +37,74 @@ static bool is_small_number(const char *text)
     return text && *text && strlen(text) < 4 && !text[strspn(text, "0123456789")];
 }
 
-static const char *integer_type(Pool *pool, const char *code)
+static const char *integer_type(const char *code)
 {
     static const char CALL[] = "$_builder.getIntegerType(";
-    const char *width = between(pool, code, CALL, ")");
+    const char *width = between(code, CALL, ")");
     if (is_small_number(width) && *width != '0')
-        return pool_format(pool, "i%s", width);
-    if (is_small_number(width = between(pool, code, CALL, ",/*isSigned=*/true)")))
-        return pool_format(pool, "\"si%s\"", width);
-    if (is_small_number(width = between(pool, code, CALL, ",/*isSigned=*/false)")))
-        return pool_format(pool, "\"ui%s\"", width);
+        return formatted("i%s", width);
+    if (is_small_number(width = between(code, CALL, ",/*isSigned=*/true)")))
+        return formatted("\"si%s\"", width);
+    if (is_small_number(width = between(code, CALL, ",/*isSigned=*/false)")))
+        return formatted("\"ui%s\"", width);
     return NULL;
 }
 
 static const char *dialect_type(Import *import, const char *code)
 {
-    Pool *pool = import->pool;
-    const char *space = between(pool, code, "$_builder.getType<LLVM::LLVMPointerType>(", ")");
+    const char *space = between(code, "$_builder.getType<LLVM::LLVMPointerType>(", ")");
     if (is_small_number(space))
-        return pool_format(pool, "llvm_ptr(%s)", space);
-    const char *name = between(pool, code, "$_builder.getType<", ">()");
+        return formatted("llvm_ptr(%s)", space);
+    const char *name = between(code, "$_builder.getType<", ">()");
     if (!name)
-        name = between(pool, code, "", "::get($_builder.getContext())");
+        name = between(code, "", "::get($_builder.getContext())");
     Record *type = name ? json_object_get(import->type_records, name) : NULL;
     if (!type || member_count(type, "parameters"))
         return NULL;
-    return pool_format(pool, "\"!%s\"", text_field(type, "typeName"));
+    return formatted("\"!%s\"", text_field(type, "typeName"));
 }
 
-static const char *scalar_type(Import *import, const char *code)
+static const char *scalar_type(const char *code)
 {
     for (size_t i = 0; i < sizeof CALLS / sizeof *CALLS; i++)
         if (same(code, CALLS[i][0]))
             return CALLS[i][1];
-    return integer_type(import->pool, code);
+    return integer_type(code);
 }
 
 /* `VectorType::get({2, 4}, element)` */
-static const char *vector_type(Import *import, const char *code)
+static const char *vector_type(const char *code)
 {
-    const char *inside = between(import->pool, code, "VectorType::get({", ")");
+    const char *inside = between(code, "VectorType::get({", ")");
     List arguments = {0};
     for (bool more = inside; more;) {
         size_t size = strcspn(inside, ",}");
-        const char *number = pool_copy(import->pool, inside, size);
+        const char *number = copy_of(inside, size);
         if (!is_small_number(number) || !inside[size] || arguments.count == MOST_DIMENSIONS)
             return NULL;
-        list_add(import->pool, &arguments, number);
+        list_add(&arguments, number);
         more = inside[size] == ',';
         inside += size + 1;
     }
-    const char *element = inside && *inside == ',' ? scalar_type(import, inside + 1) : NULL;
+    const char *element = inside && *inside == ',' ? scalar_type(inside + 1) : NULL;
     if (!element)
         return NULL;
-    return pool_format(import->pool, "vector_of(%s, %s)", element,
-                       list_join(import->pool, arguments, ", "));
+    return formatted("vector_of(%s, %s)", element, list_join(arguments, ", "));
 }
 
 const char *fixed_type(Import *import, Record *constraint)
 {
     if (is_a(constraint, "Variadic") || is_a(constraint, "Optional"))
         constraint = record_field(import->dump, constraint, "baseType");
-    const char *code = plain_code(import->pool, text_field(constraint, "builderCall"));
-    const char *type = scalar_type(import, code);
-    type = type ? type : vector_type(import, code);
+    const char *code = plain_code(text_field(constraint, "builderCall"));
+    const char *type = scalar_type(code);
+    type = type ? type : vector_type(code);
     return type ? type : dialect_type(import, code);
 }
 
 Record *type_record(const Import *import, Record *constraint)
 {
-    return json_object_get(import->type_records,
-                           plain_code(import->pool, text_field(constraint, "cppType")));
+    return json_object_get(import->type_records, plain_code(text_field(constraint, "cppType")));
 }
 
 const char *name_before_body(const Import *import, Record *constraint)
@@ -116,7 +113,7 @@ const char *name_before_body(const Import *import, Record *constraint)
     static const char *const LLVM_TYPES[][2] = {{"LLVM::LLVMPointerType", "llvm.ptr"},
                                                 {"LLVM::LLVMStructType", "llvm.struct"},
                                                 {"LLVM::LLVMArrayType", "llvm.array"}};
-    const char *cpp_class = plain_code(import->pool, text_field(constraint, "cppType"));
+    const char *cpp_class = plain_code(text_field(constraint, "cppType"));
     for (size_t i = 0; i < sizeof LLVM_TYPES / sizeof *LLVM_TYPES; i++)
         if (same(cpp_class, LLVM_TYPES[i][0]))
             return LLVM_TYPES[i][1];

@@ -31,9 +31,9 @@ static void write_wrapped(FILE *out, const char *first, const char *later, const
 }
 
 /* With no line break or other control character, a record's text cannot leave its comment. */
-static void write_comment(Pool *pool, FILE *out, const char *lead, const char *text)
+static void write_comment(FILE *out, const char *lead, const char *text)
 {
-    char *copy = pool_copy(pool, text, strlen(text));
+    char *copy = copy_of(text, strlen(text));
     for (char *at = copy; *at; at++)
         if ((unsigned char)*at < ' ' || *at == 0x7F)
             *at = ' ';
@@ -57,18 +57,16 @@ static const char *mark_of(const Part *part)
 static const char *details_of(const Op *op, const Part *part)
 {
     if (part->kind != ATTRIBUTE)
-        return part->rule ? pool_format(op->pool, "%s = %s", part->details, part->rule)
-                          : part->details;
+        return part->rule ? formatted("%s = %s", part->details, part->rule) : part->details;
     const char *place = part->is_property            ? " native"
                         : op->import->has_properties ? ""
                                                      : " discardable";
-    const char *form = *place || !same(part->form, "any")
-                           ? pool_format(op->pool, ": %s%s", part->form, place)
-                           : "";
+    const char *form =
+        *place || !same(part->form, "any") ? formatted(": %s%s", part->form, place) : "";
     if (!part->fallback)
         return form;
     char quote = strchr(part->fallback, '"') ? '\'' : '"';
-    return pool_format(op->pool, "%s = %c%s%c", form, quote, part->fallback, quote);
+    return formatted("%s = %c%s%c", form, quote, part->fallback, quote);
 }
 
 /* Neighbours that are alike share a line. */
@@ -78,29 +76,27 @@ static void write_parts(const Op *op, FILE *out, PartKind kind, const char *keyw
     for (size_t i = 0; i < parts.count; i++) {
         const Part *part = parts.at[i];
         const char *details = details_of(op, part);
-        list_add(op->pool, &names, pool_format(op->pool, "%s%s", part->name, mark_of(part)));
+        list_add(&names, formatted("%s%s", part->name, mark_of(part)));
         if (kind <= ATTRIBUTE && i + 1 < parts.count &&
             same(details, details_of(op, parts.at[i + 1])))
             continue;
-        write_statement(out, pool_format(op->pool, "%s %s%s", keyword,
-                                         list_join(op->pool, names, " "), details));
+        write_statement(out, formatted("%s %s%s", keyword, list_join(names, " "), details));
         names.count = 0;
     }
 }
 
-static void write_list(const Op *op, FILE *out, const char *keyword, List words)
+static void write_list(FILE *out, const char *keyword, List words)
 {
     if (words.count)
-        write_statement(out,
-                        pool_format(op->pool, "%s %s", keyword, list_join(op->pool, words, " ")));
+        write_statement(out, formatted("%s %s", keyword, list_join(words, " ")));
 }
 
 static void write_op(const Op *op, FILE *out)
 {
     fputc('\n', out);
-    write_comment(op->pool, out, "// ", text_field(op->record, "summary"));
+    write_comment(out, "// ", text_field(op->record, "summary"));
     LIST_EACH(char, text, op->notes)
-        write_comment(op->pool, out, "// TODO: ", text);
+        write_comment(out, "// TODO: ", text);
     if (op->has_gap[GAP_OP])
         return;
     fprintf(out, "op %s {\n", op->name);
@@ -109,12 +105,12 @@ static void write_op(const Op *op, FILE *out)
     write_parts(op, out, RESULT, "result");
     write_parts(op, out, REGION, "region");
     write_parts(op, out, SUCCESSOR, "successor");
-    write_list(op, out, "is", op->is);
+    write_list(out, "is", op->is);
     LIST_EACH(char, statement, op->meaning)
         write_statement(out, statement);
     if (op->format)
-        write_statement(out, pool_format(op->pool, "format %s", op->format));
-    write_list(op, out, "check", op->checks);
+        write_statement(out, formatted("format %s", op->format));
+    write_list(out, "check", op->checks);
     fputs("}\n", out);
 }
 
@@ -137,12 +133,11 @@ static void write_gap(const Import *import, FILE *out, Gap gap, const char *what
     LIST_EACH(Op, op, import->ops) {
         count += op->has_gap[gap];
         if (op->has_gap[gap] && gap != GAP_OP && names.count < NAMES_IN_SUMMARY)
-            list_add(import->pool, &names, op->name);
+            list_add(&names, op->name);
     }
     if (count)
         fprintf(out, "%5zu %s%s%s%s\n", count, what, names.count ? ": " : "",
-                list_join(import->pool, names, ", "),
-                names.count && count > names.count ? ", ..." : "");
+                list_join(names, ", "), names.count && count > names.count ? ", ..." : "");
 }
 
 void write_summary(const Import *import, FILE *out)

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "common/messages.h"
-#include "opt/flags.h"
 
 #define BELOW UINT32_MAX /* a line that is not known until a line with no such comment comes */
 
@@ -97,7 +96,7 @@ static bool complain(const Expectation *expectation, const char *problem)
              diagnostic.message, problem);
     diagnostic.severity = TN_ERROR;
     diagnostic.message = message;
-    show_diagnostic(PROGRAM, &diagnostic);
+    show_diagnostic(NULL, &diagnostic);
     return false;
 }
 

@@ -1,19 +1,25 @@
 /* main.c: tenure-opt reads MLIR, runs the passes that its flags name, and writes MLIR. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks for sched_getaffinity */
-#include <errno.h>
+#include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/input.h"
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/output.h"
 #include "opt/expected.h"
+#include "opt/options.h"
 #include "opt/stages.h"
 
+#define USUAL_MARKER "// -----"
+
+const char PROGRAM[] = "tenure-opt";
+
 typedef struct {
-    Flags flags;
+    CommandLine line;
     tn_context *context;
     tn_pipeline *pipeline;
     Stages stages;
@@ -21,6 +27,8 @@ typedef struct {
     Output output;
 
     /* For input that is split, or that says what to expect. */
+    const char *split_marker; /* NULL if the input is one piece */
+    bool is_expecting, allows_unexpected;
     uint32_t lines_before; /* the piece that is being read */
     Expectations expectations;
     bool met_the_unexpected;
@@ -30,19 +38,19 @@ static void take_diagnostic(void *user, const tn_diagnostic *given)
 {
     Job *job = user;
     tn_diagnostic diagnostic = *given;
-    /* Until the input is read, a message is about the command line. */
-    if (!job->flags.expecting || !job->name) {
-        show_diagnostic(PROGRAM, &diagnostic);
+    /* Until the input is opened, a message is about the command line. */
+    if (!job->is_expecting || !job->name) {
+        show_diagnostic(NULL, &diagnostic);
         return;
     }
-    if (expectations_meet(&job->expectations, &diagnostic) || job->flags.expecting == EXPECT_SOME)
+    if (expectations_meet(&job->expectations, &diagnostic) || job->allows_unexpected)
         return;
     char message[1000];
     snprintf(message, sizeof message, "unexpected %s: %s", severity_name(given->severity),
              given->message);
     diagnostic.severity = TN_ERROR;
     diagnostic.message = message;
-    show_diagnostic(PROGRAM, &diagnostic);
+    show_diagnostic(NULL, &diagnostic);
     job->met_the_unexpected = true;
 }
 
@@ -62,13 +70,13 @@ static tn_status transform(Job *job, tn_status status, tn_module *module)
 static bool process_piece(Job *job, const char *text, size_t size)
 {
     tn_diagnostic place = {.file = job->name, .line = job->lines_before + 1};
-    bool ok = !job->flags.expecting || expectations_read(&job->expectations, text, size, place);
+    bool ok = !job->is_expecting || expectations_read(&job->expectations, text, size, place);
     tn_module *module = NULL;
     tn_status status =
         tn_module_parse_piece(job->context, job->name, job->lines_before, text, size, &module);
     status = transform(job, status, module);
     tn_module_destroy(module);
-    ok &= (job->flags.expecting && status == TN_INVALID) || succeeded(status);
+    ok &= (job->is_expecting && status == TN_INVALID) || succeeded(status);
     return expectations_finish(&job->expectations) && ok && !job->met_the_unexpected;
 }
 
@@ -88,7 +96,7 @@ static bool process_pieces(Job *job, const char *text, size_t size)
     static const char SEPARATOR[] = USUAL_MARKER "\n";
     const char *end = text + size;
     bool ok = true;
-    for (const char *stop = NULL; (stop = find_marker(text, end, job->flags.split_marker));) {
+    for (const char *stop = NULL; (stop = find_marker(text, end, job->split_marker));) {
         ok &= process_piece(job, text, (size_t)(stop - text));
         ok &= output_write(&job->output, SEPARATOR, strlen(SEPARATOR));
         stop += strcspn(stop, "\r\n");
@@ -99,68 +107,49 @@ static bool process_pieces(Job *job, const char *text, size_t size)
     return process_piece(job, text, (size_t)(end - text)) && ok;
 }
 
-static bool process_text(Job *job, FILE *stream)
+static bool process_stream(Job *job, FILE *stream)
 {
-    char *text = NULL, block[BUFSIZ];
-    size_t size = 0, count = 0;
-    FILE *copy = open_memstream(&text, &size);
-    while (copy && (count = fread(block, 1, sizeof block, stream)) && fwrite(block, 1, count, copy))
-        continue;
-    bool ok = copy && !count && !ferror(stream);
-    if (!ok)
-        show_error(PROGRAM, "cannot read '%s': %s", job->name, strerror(errno));
-    ok = copy && (fclose(copy) == 0 || succeeded(TN_OUT_OF_MEMORY)) && ok &&
-         process_pieces(job, text, size);
+    if (!job->split_marker && !job->is_expecting) {
+        tn_module *module = NULL;
+        tn_status status = tn_module_read(job->context, job->name, stream, &module);
+        return succeeded(transform(job, status, module));
+    }
+    size_t size = 0;
+    char *text = read_whole(job->name, stream, 0, &size);
+    bool ok = text && process_pieces(job, text, size);
     free(text);
     return ok;
 }
 
-static bool process_stream(Job *job, FILE *stream)
-{
-    if (job->flags.split_marker || job->flags.expecting)
-        return process_text(job, stream);
-    tn_module *module = NULL;
-    tn_status status = tn_module_read(job->context, job->name, stream, &module);
-    return succeeded(transform(job, status, module));
-}
-
 static bool process_files(Job *job)
 {
-    const char *input = job->flags.input, *output = job->flags.output ? job->flags.output : "-";
-    for (size_t i = 0; i < job->flags.definition_count; i++)
-        if (!output_spares(PROGRAM, output, job->flags.definitions[i]))
-            return false;
-    bool is_piped = !input || strcmp(input, "-") == 0;
-    FILE *stream = is_piped ? stdin : fopen(input, "rb");
+    const char *output = output_path(&job->line);
+    FILE *stream = output ? open_input(job->line.input, &job->name) : NULL;
     if (!stream)
-        return show_error(PROGRAM, "cannot open '%s': %s", input, strerror(errno));
-    job->name = is_piped ? "<stdin>" : input;
+        return false;
     job->output = output_to(output);
     bool ok = process_stream(job, stream);
-    if (!is_piped)
-        fclose(stream);
-    if (!output_close(&job->output, ok))
-        return show_error(PROGRAM, "cannot write '%s': %s",
-                          strcmp(output, "-") == 0 ? "<stdout>" : output,
-                          strerror(job->output.error));
-    return ok;
+    fclose(stream);
+    return output_close(&job->output, ok) && ok;
 }
 
-static bool answer_question(const Flags *flags)
+/* False if the flags ask no question. */
+static bool answer_question(const CommandLine *line)
 {
-    if (flags->on[HELP]) {
-        show_help();
-    } else if (flags->on[VERSION]) {
-        printf(PROGRAM " %s\n", tn_version());
-    } else {
+    if (flag_value(line, "help"))
+        show_help(line);
+    else if (flag_value(line, "version"))
+        printf("%s %s\n", PROGRAM, tn_version());
+    else if (flag_value(line, "show-dialects"))
         for (size_t i = 0; tn_dialect_name(i); i++)
-            printf("%s%s", i ? "," : "Available Dialects: ", tn_dialect_name(i));
-        putchar('\n');
-    }
-    return fflush(stdout) == 0 || show_error(PROGRAM, "cannot write: %s", strerror(errno));
+            printf("%s%s%s", i ? "" : "Available Dialects: ", tn_dialect_name(i),
+                   tn_dialect_name(i + 1) ? "," : "\n");
+    else
+        return false;
+    return true;
 }
 
-/* On Linux, a process may be confined to some of them. */
+/* On Linux, a process may be confined to some of the processors. */
 static unsigned processor_count(void)
 {
 #ifdef __linux__
@@ -172,23 +161,36 @@ static unsigned processor_count(void)
     return online > 0 ? (unsigned)online : 1;
 }
 
+static bool set_threads(const Job *job)
+{
+    const char *given = flag_value(&job->line, "threads");
+    unsigned long count = given ? strtoul(given, NULL, 10) : processor_count();
+    if (given && (!count || given[strspn(given, "0123456789")]))
+        return show_error("--threads takes a number from 1 up, not '%s'", given);
+    if (!flag_value(&job->line, "mlir-disable-threading"))
+        tn_context_set_threads(job->context, count < UINT_MAX ? (unsigned)count : UINT_MAX);
+    return true;
+}
+
 static bool run(Job *job, char **words)
 {
-    const Flags *flags = &job->flags;
+    const CommandLine *line = &job->line;
     tn_context_set_handler(job->context, take_diagnostic, job);
     if (!succeeded(tn_pipeline_create(job->context, &job->pipeline)) ||
-        !read_flags(&job->flags, job->context, job->pipeline, words))
+        !read_options(&job->line, job->pipeline, words) || !set_threads(job) ||
+        !read_choice(line, "verify-diagnostics", "all", "only-expected", &job->allows_unexpected) ||
+        !prepare_context(line, job->context))
         return false;
-    if (flags->on[HELP] || flags->on[VERSION] || flags->on[SHOW_DIALECTS])
-        return answer_question(flags);
-    tn_context_set(job->context, TN_ALLOW_UNREGISTERED_DIALECTS, flags->on[ALLOW_UNREGISTERED]);
-    tn_context_set(job->context, TN_VERIFY_EACH, flags->on[VERIFY_EACH]);
-    tn_context_set(job->context, TN_REMARKS, flags->on[REMARKS]);
-    tn_context_set(job->context, TN_UNKNOWN_OPS_BORROW, flags->unknown_ops_borrow);
-    tn_context_set(job->context, TN_THREADS_ON_SMALL_INPUT, flags->on[THREADS_ON_SMALL_INPUT]);
-    if (!flags->on[DISABLE_THREADING])
-        tn_context_set_threads(job->context, flags->threads ? flags->threads : processor_count());
-    if (!stages_start(&job->stages, flags, job->pipeline))
+    if (answer_question(line))
+        return finish_answer();
+    const char *marker = flag_value(line, "split-input-file");
+    job->split_marker = marker && !*marker ? USUAL_MARKER : marker;
+    job->is_expecting = flag_value(line, "verify-diagnostics");
+    tn_context_set(job->context, TN_VERIFY_EACH, flag_value(line, "verify-each"));
+    tn_context_set(job->context, TN_REMARKS, flag_value(line, "remarks"));
+    tn_context_set(job->context, TN_THREADS_ON_SMALL_INPUT,
+                   flag_value(line, "threads-on-small-input"));
+    if (!stages_start(&job->stages, line, job->pipeline))
         return false;
     bool ok = process_files(job);
     stages_finish(&job->stages);
@@ -200,12 +202,9 @@ int main(int argc, char **argv)
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
     Slabs slabs = slabs_start();
     tn_allocator allocator = {slabs_resize, &slabs};
-    Job job = {.context = tn_context_create(TENURE_CHECKED ? NULL : &allocator),
-               .flags.definitions = calloc((size_t)argc + 1, sizeof(char *)),
-               .flags.on[VERIFY_EACH] = TENURE_CHECKED};
-    bool ok = job.context && job.flags.definitions ? run(&job, argv + (argc > 0))
-                                                   : succeeded(TN_OUT_OF_MEMORY);
-    free(job.flags.definitions);
+    Job job = {.context = tn_context_create(TENURE_CHECKED ? NULL : &allocator)};
+    bool ok = job.context ? run(&job, argv + (argc > 0)) : succeeded(TN_OUT_OF_MEMORY);
+    free(job.line.flags);
     /* Exiting returns the memory sooner than freeing it would. A checked build looks for leaks. */
     if (TENURE_CHECKED)
         tn_context_destroy(job.context);

@@ -19,9 +19,9 @@ static size_t stage_count(const Stages *stages)
     return STAGE_FIRST_PASS + tn_pipeline_size(stages->pipeline);
 }
 
-bool stages_start(Stages *stages, const Flags *flags, tn_pipeline *pipeline)
+bool stages_start(Stages *stages, const CommandLine *line, tn_pipeline *pipeline)
 {
-    *stages = (Stages){flags, pipeline, NULL, now()};
+    *stages = (Stages){line, pipeline, NULL, now()};
     stages->seconds = calloc(stage_count(stages), sizeof *stages->seconds);
     return stages->seconds || succeeded(TN_OUT_OF_MEMORY);
 }
@@ -35,22 +35,23 @@ void stages_lap(Stages *stages, size_t stage)
 
 tn_status stages_print(Stages *stages, const tn_module *module, tn_writer writer, void *user)
 {
-    const bool *on = stages->flags->on;
-    unsigned how = (on[PRINT_GENERIC] ? TN_PRINT_GENERIC : 0) |
-                   (on[PRINT_LOCATIONS] ? TN_PRINT_LOCATIONS : 0) |
-                   (on[PRINT_LOCAL_SCOPE] ? TN_PRINT_LOCAL_SCOPE : 0);
+    const CommandLine *line = stages->line;
+    unsigned how = (flag_value(line, "mlir-print-op-generic") ? TN_PRINT_GENERIC : 0) |
+                   (flag_value(line, "mlir-print-debuginfo") ? TN_PRINT_LOCATIONS : 0) |
+                   (flag_value(line, "mlir-print-local-scope") ? TN_PRINT_LOCAL_SCOPE : 0);
     tn_status status = tn_module_print(module, how, writer, user);
     stages_lap(stages, STAGE_WRITE);
     return status;
 }
 
-static tn_status dump(Stages *stages, const tn_module *module, Switch when, size_t pass)
+static tn_status dump(Stages *stages, const tn_module *module, bool is_before, size_t pass)
 {
-    if (!stages->flags->on[when])
+    if (!flag_value(stages->line,
+                    is_before ? "mlir-print-ir-before-all" : "mlir-print-ir-after-all"))
         return TN_OK;
     const char *name = tn_pipeline_pass(stages->pipeline, pass);
-    fprintf(stderr, "// -----// IR Dump %s %s (%s) //----- //\n",
-            when == PRINT_BEFORE_ALL ? "Before" : "After", name, name);
+    fprintf(stderr, "// -----// IR Dump %s %s (%s) //----- //\n", is_before ? "Before" : "After",
+            name, name);
     tn_status status = stages_print(stages, module, write_to_stream, stderr);
     fputc('\n', stderr);
     fflush(stderr);
@@ -61,10 +62,10 @@ tn_status stages_run_passes(Stages *stages, tn_module *module)
 {
     tn_status status = TN_OK;
     for (size_t pass = 0; status == TN_OK && pass < tn_pipeline_size(stages->pipeline); pass++) {
-        status = dump(stages, module, PRINT_BEFORE_ALL, pass);
+        status = dump(stages, module, true, pass);
         status = status == TN_OK ? tn_pipeline_run_pass(stages->pipeline, pass, module) : status;
         stages_lap(stages, STAGE_FIRST_PASS + pass);
-        status = status == TN_OK ? dump(stages, module, PRINT_AFTER_ALL, pass) : status;
+        status = status == TN_OK ? dump(stages, module, false, pass) : status;
     }
     return status;
 }
@@ -102,9 +103,9 @@ static void show_statistics(const Stages *stages)
 
 void stages_finish(Stages *stages)
 {
-    if (stages->flags->on[STATISTICS])
+    if (flag_value(stages->line, "mlir-pass-statistics"))
         show_statistics(stages);
-    if (stages->flags->on[TIMING])
+    if (flag_value(stages->line, "mlir-timing"))
         show_times(stages);
     free(stages->seconds);
 }

@@ -2,10 +2,10 @@
 #ifndef TENURE_TOOLS_OPT_STAGES_H
 #define TENURE_TOOLS_OPT_STAGES_H
 
-#include "opt/flags.h"
+#include "common/flags.h"
 
 typedef struct {
-    const Flags *flags;
+    const CommandLine *line;
     tn_pipeline *pipeline;
     double *seconds; /* reading, writing, then each pass */
     double lap_start;
@@ -13,7 +13,7 @@ typedef struct {
 
 enum { STAGE_READ, STAGE_WRITE, STAGE_FIRST_PASS };
 
-bool stages_start(Stages *stages, const Flags *flags, tn_pipeline *pipeline);
+bool stages_start(Stages *stages, const CommandLine *line, tn_pipeline *pipeline);
 
 /* Charges the time since the last lap to a stage. */
 void stages_lap(Stages *stages, size_t stage);

@@ -2,7 +2,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/messages.h"
 #include "tenure/command.h"
 
 /* Of the faults, and again of what is unproved, so that neither can hide the other. */
@@ -33,9 +32,9 @@ static bool show_finding(void *user, const tn_finding *finding)
     snprintf(message, sizeof message, "%s%s [%s]", is_fault ? "" : "unproved: ", headline.message,
              finding->rule);
     headline.message = message;
-    write_diagnostic(listing->sink, PROGRAM, &headline);
+    write_diagnostic(listing->sink, &headline);
     for (size_t i = 0; i < finding->note_count; i++)
-        write_diagnostic(listing->sink, PROGRAM, &finding->notes[i]);
+        write_diagnostic(listing->sink, &finding->notes[i]);
     return true;
 }
 
@@ -83,14 +82,14 @@ static bool show_assumption(void *user, const tn_assumption *assumption)
     return true;
 }
 
-static bool check_to_text(Job *job, const tn_module *module, tn_check_totals *totals)
+static bool check_to_text(Job *job, tn_check_totals *totals)
 {
-    const char *path = job_option(job, "o");
+    const char *path = flag_value(&job->line, "o");
     bool is_coloured = (!path || strcmp(path, "-") == 0) && wants_colour(STDOUT_FILENO);
     Listing listing = {
-        {job->output, is_coloured}, .shows_all = job_option(job, "all"), .totals = totals};
-    if (!succeeded(tn_module_check_with_assumptions(module, show_finding, show_assumption, &listing,
-                                                    totals)))
+        {job->output, is_coloured}, .shows_all = flag_value(&job->line, "all"), .totals = totals};
+    if (!succeeded(tn_module_check_with_assumptions(job->module, show_finding, show_assumption,
+                                                    &listing, totals)))
         return false;
     if (!listing.has_verdict)
         show_verdict(job->output, &listing);
@@ -98,38 +97,24 @@ static bool check_to_text(Job *job, const tn_module *module, tn_check_totals *to
     return true;
 }
 
-/* An option with two values, of which the first is the default. */
-static bool read_choice(const Job *job, const char *name, const char *usual, const char *other,
-                        bool *is_other)
-{
-    const char *value = job_option(job, name);
-    *is_other = value && strcmp(value, other) == 0;
-    return !value || *is_other || strcmp(value, usual) == 0 ||
-           show_error(PROGRAM, "--%s takes %s or %s, not '%s'", name, usual, other, value);
-}
-
 static bool run(Job *job)
 {
-    bool is_sarif = false, borrows = false;
-    if (!read_choice(job, "format", "text", "sarif", &is_sarif) ||
-        !read_choice(job, "unknown-ops", "capture", "borrow", &borrows))
-        return false;
-    tn_context_set(job->context, TN_UNKNOWN_OPS_BORROW, borrows);
-    const tn_module *module = job_read_module(job);
+    bool is_sarif = false;
     tn_check_totals totals;
-    if (!module ||
-        !(is_sarif ? succeeded(tn_module_write_sarif(module, write_to_stream, job->output, &totals))
-                   : check_to_text(job, module, &totals)))
+    if (!read_choice(&job->line, "format", "text", "sarif", &is_sarif) ||
+        !(is_sarif
+              ? succeeded(tn_module_write_sarif(job->module, write_to_stream, job->output, &totals))
+              : check_to_text(job, &totals)))
         return false;
-    job->finds_fault = totals.faults || (totals.unproved && job_option(job, "strict"));
+    job->finds_fault = totals.faults || (totals.unproved && flag_value(&job->line, "strict"));
     return true;
 }
 
 static const Option OPTIONS[] = {
-    {"strict", NULL, "Exit with 1 if anything is unproved", false},
-    {"format", "text|sarif", "Write for people, or SARIF 2.1.0 for tools", false},
-    {"all", NULL, "Show every finding and name, not just the first few", false},
-    {"unknown-ops", "borrow", "Promise that no undeclared op keeps a buffer", false},
+    {"strict", .summary = "Exit with 1 if anything is unproved"},
+    {"format", "text|sarif", .summary = "Write for people, or SARIF 2.1.0 for tools"},
+    {"all", .summary = "Show every finding and name, not just the first few"},
+    {"unknown-ops", "borrow", .summary = "Promise that no undeclared op keeps a buffer"},
     {0},
 };
 

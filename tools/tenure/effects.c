@@ -1,5 +1,4 @@
 /* effects.c: `tenure effects` shows what each op and each function may do, as text or JSON. */
-#include "common/messages.h"
 #include "tenure/command.h"
 
 static const struct {
@@ -55,10 +54,9 @@ static bool write_line(void *user, const tn_op_listing *op)
 
 static bool run(Job *job)
 {
-    const tn_module *module = job_read_module(job);
-    return module && succeeded(job_option(job, "json")
-                                   ? tn_module_write_effects(module, write_to_stream, job->output)
-                                   : tn_module_effects(module, write_line, job->output));
+    return succeeded(flag_value(&job->line, "json")
+                         ? tn_module_write_effects(job->module, write_to_stream, job->output)
+                         : tn_module_effects(job->module, write_line, job->output));
 }
 
 const Command EFFECTS_COMMAND = {

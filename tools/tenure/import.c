@@ -2,15 +2,22 @@
 #include "import/import.h"
 #include "tenure/command.h"
 
+#ifdef TENURE_SANITIZE
+#include <sanitizer/lsan_interface.h>
+#endif
+
 static const Option OPTIONS[] = {
-    {"dialect", "NAME", "The dialect to import, if the dump has ops of several", false},
+    {"dialect", "NAME", .summary = "The dialect to import, if the dump has ops of several"},
     {0},
 };
 
 static bool run(Job *job)
 {
-    return import_dialect(job->input_name, job->input, job_option(job, "dialect"), job->output,
-                          stderr);
+#ifdef TENURE_SANITIZE
+    __lsan_disable(); /* The importer frees nothing, by design. */
+#endif
+    return import_dialect(job->input_name, job->input, flag_value(&job->line, "dialect"),
+                          job->output, stderr);
 }
 
 const Command IMPORT_COMMAND = {

@@ -1,12 +1,13 @@
 /* main.c: `tenure` runs one subcommand on one file. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/input.h"
 #include "common/memory.h"
-#include "common/messages.h"
 #include "common/output.h"
-#include "tenure/arguments.h"
+#include "tenure/command.h"
+
+const char PROGRAM[] = "tenure";
 
 static const Command *const COMMANDS[] = {
     &CHECK_COMMAND, &EFFECTS_COMMAND, &IMPORT_COMMAND, &PACK_COMMAND, &REPORT_COMMAND, NULL,
@@ -19,45 +20,23 @@ static const char *command_name(size_t index)
 
 static void show_help(void)
 {
-    printf("usage: " PROGRAM " COMMAND [options] [FILE]\n\nCommands:\n");
+    printf("usage: tenure COMMAND [options] [FILE]\n\nCommands:\n");
     for (size_t i = 0; COMMANDS[i]; i++)
         printf("  %-12s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
-    printf("\n'" PROGRAM " COMMAND --help' explains one, and '" PROGRAM
-           " --version' shows the version.\nTo run passes, use tenure-opt.\n");
+    printf("\n'tenure COMMAND --help' explains one, and 'tenure --version' shows the version.\nTo "
+           "run passes, use tenure-opt.\n");
 }
 
-static bool finish_answer(void)
+static void show_command_help(const Job *job)
 {
-    return fflush(stdout) == 0 || show_error(PROGRAM, "cannot write: %s", strerror(errno));
-}
-
-static bool deliver(const char *path, const char *text, size_t size)
-{
-    Output output = output_to(path);
-    return output_close(&output, output_write(&output, text, size)) ||
-           show_error(PROGRAM, "cannot write '%s': %s", path, strerror(output.error));
-}
-
-static const char *output_path(const Job *job)
-{
-    const char *path = job_option(job, "o");
-    return path ? path : "-";
-}
-
-/* What a command writes cannot stand in for what it reads, so it never replaces an input. */
-static bool spares_inputs(const Job *job, const char *input)
-{
-    for (size_t i = 0; i < job->argument_count; i++) {
-        const Argument *argument = &job->arguments[i];
-        if (option_names_an_input(argument->option) &&
-            !output_spares(PROGRAM, output_path(job), argument->value))
-            return false;
-    }
-    return output_spares(PROGRAM, output_path(job), input);
+    printf(
+        "usage: tenure %s %s\n\n%s\nWith no file, or '-', it reads standard input.\n\nOptions:\n",
+        job->command->name, job->command->usage, job->command->description);
+    show_options(&job->line, MOST_OPTION_LISTS, 32);
 }
 
 /* The output gathers in memory, so a command that fails halfway writes nothing. */
-static bool run_to_output(Job *job)
+static bool run_to_output(Job *job, const char *path)
 {
     char *text = NULL;
     size_t size = 0;
@@ -65,49 +44,56 @@ static bool run_to_output(Job *job)
         return succeeded(TN_OUT_OF_MEMORY);
     bool ok = job->command->run(job), whole = !ferror(job->output);
     whole &= fclose(job->output) == 0;
-    ok = ok && (whole || succeeded(TN_OUT_OF_MEMORY)) && deliver(output_path(job), text, size);
+    Output output = output_to(path);
+    ok = ok && (whole || succeeded(TN_OUT_OF_MEMORY)) &&
+         output_close(&output, output_write(&output, text, size));
     free(text);
     return ok;
 }
 
+static bool read_module(Job *job)
+{
+    return prepare_context(&job->line, job->context) &&
+           succeeded(tn_module_read(job->context, job->input_name, job->input, &job->module));
+}
+
+/* What a command writes cannot stand in for what it reads, so it never replaces an input. */
 static bool run_on_input(Job *job)
 {
-    bool is_piped = !job->input_name || strcmp(job->input_name, "-") == 0;
-    if (!spares_inputs(job, is_piped ? NULL : job->input_name))
+    const char *path = output_path(&job->line);
+    if (!path || !(job->input = open_input(job->line.input, &job->input_name)))
         return false;
-    if (!(job->input = is_piped ? stdin : fopen(job->input_name, "rb")))
-        return show_error(PROGRAM, "cannot open '%s': %s", job->input_name, strerror(errno));
-    if (is_piped)
-        job->input_name = "<stdin>";
-    bool ok = run_to_output(job);
-    if (!is_piped)
-        fclose(job->input);
+    bool ok = output_spares(path, job->input == stdin ? NULL : job->input_name) &&
+              (!job->command->reads_mlir || read_module(job)) && run_to_output(job, path);
+    fclose(job->input);
     return ok;
 }
 
 static bool run_job(Job *job, char **words)
 {
-    if (!job->arguments || !job->context)
+    if (!job->context)
         return succeeded(TN_OUT_OF_MEMORY);
-    tn_context_set_handler(job->context, show_diagnostic, PROGRAM);
-    if (!read_arguments(job, words))
+    tn_context_set_handler(job->context, show_diagnostic, NULL);
+    if (!read_flags(&job->line, words))
         return false;
-    if (!job_option(job, "help"))
+    if (!flag_value(&job->line, "help"))
         return run_on_input(job);
-    show_command_help(job->command);
+    show_command_help(job);
     return finish_answer();
 }
 
-static int run_command(const Command *command, char **words, size_t count)
+static int run_command(const Command *command, char **words)
 {
     Slabs slabs = slabs_start();
     tn_allocator allocator = {slabs_resize, &slabs};
-    Job job = {.command = command,
-               .arguments = calloc(count + 1, sizeof(Argument)),
-               .context = tn_context_create(TENURE_CHECKED ? NULL : &allocator)};
+    Job job = {
+        .command = command,
+        .line = {{command->options, command->reads_mlir ? MLIR_OPTIONS : NULL, COMMON_OPTIONS},
+                 .command = command->name},
+        .context = tn_context_create(TENURE_CHECKED ? NULL : &allocator)};
     bool ok = run_job(&job, words);
     tn_context_destroy(job.context);
-    free(job.arguments);
+    free(job.line.flags);
     return ok ? job.finds_fault : EXIT_FAILURE + command->has_verdict;
 }
 
@@ -120,8 +106,8 @@ static bool refuse_command(const char *word)
 {
     const char *nearest = tn_nearest_name(word, command_name);
     if (nearest)
-        return show_error(PROGRAM, "unknown command '%s'; did you mean '%s'?", word, nearest);
-    return show_error(PROGRAM, "unknown command '%s'; see '" PROGRAM " --help'", word);
+        return show_error("unknown command '%s'; did you mean '%s'?", word, nearest);
+    return show_error("unknown command '%s'; see 'tenure --help'", word);
 }
 
 static bool answer(char **words)
@@ -129,7 +115,7 @@ static bool answer(char **words)
     if (is_flag(*words, "help") || is_flag(*words, "h") || strcmp(*words, "help") == 0)
         show_help();
     else if (is_flag(*words, "version"))
-        printf(PROGRAM " %s\n", tn_version());
+        printf("tenure %s\n", tn_version());
     else
         return refuse_command(*words);
     return finish_answer();
@@ -140,8 +126,7 @@ int main(int argc, char **argv)
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
     for (size_t i = 0; argc > 1 && COMMANDS[i]; i++)
         if (strcmp(argv[1], COMMANDS[i]->name) == 0)
-            return run_command(COMMANDS[i], argv + 2, (size_t)argc - 2);
-    bool ok = argc > 1 ? answer(argv + 1)
-                       : show_error(PROGRAM, "no command is given; see '" PROGRAM " --help'");
+            return run_command(COMMANDS[i], argv + 2);
+    bool ok = argc > 1 ? answer(argv + 1) : show_error("no command is given; see 'tenure --help'");
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -15,25 +15,25 @@
 enum { MOST_BUFFERS_SHOWN = 10 };
 
 static const Option OPTIONS[] = {
-    {"capacity", "BYTES", "Stop as soon as all fit in BYTES, and fail if they do not", false},
-    {"effort", "STEPS", "Search this long (" EFFORTS ")", false},
+    {"capacity", "BYTES", .summary = "Stop as soon as all fit in BYTES, and fail if they do not"},
+    {"effort", "STEPS", .summary = "Search this long (" EFFORTS ")"},
     {0},
 };
 
 static bool read_option(const Job *job, const char *name, int64_t least, int64_t *value)
 {
-    const char *text = job_option(job, name);
+    const char *text = flag_value(&job->line, name);
     if (!text)
         return true;
     const char *fault = read_integer(text, value);
     if (fault)
-        return show_error(PROGRAM, "--%s: '%s' %s", name, text, fault);
-    return *value >= least || show_error(PROGRAM, "--%s must be at least %" PRId64, name, least);
+        return show_error("--%s: '%s' %s", name, text, fault);
+    return *value >= least || show_error("--%s must be at least %" PRId64, name, least);
 }
 
 static bool read_goal(const Job *job, tn_pack_goal *goal)
 {
-    goal->effort = job_option(job, "capacity") ? TN_PACK_EFFORT_TO_FIT : DEFAULT_EFFORT;
+    goal->effort = flag_value(&job->line, "capacity") ? TN_PACK_EFFORT_TO_FIT : DEFAULT_EFFORT;
     return read_option(job, "capacity", 1, &goal->capacity) &&
            read_option(job, "effort", 0, &goal->effort);
 }
@@ -96,25 +96,22 @@ static void show_peak(const Table *table, tn_packing packing)
         rest -= buffer->size;
     }
     if (alive > 0)
-        fprintf(stderr, PROGRAM ": note: so are %zu more, of %" PRId64 " bytes in all\n", alive,
+        fprintf(stderr, "%s: note: so are %zu more, of %" PRId64 " bytes in all\n", PROGRAM, alive,
                 rest);
 }
 
 static bool refuse_capacity(const Table *table, tn_pack_goal goal, tn_packing packing)
 {
     if (packing.load > goal.capacity)
-        show_error(PROGRAM,
-                   "the buffers cannot fit in %" PRId64 " bytes: %" PRId64
+        show_error("the buffers cannot fit in %" PRId64 " bytes: %" PRId64
                    " are alive at time %" PRId64,
                    goal.capacity, packing.load, packing.busiest);
     else if (packing.bound > goal.capacity)
-        show_error(PROGRAM,
-                   "the buffers cannot fit in %" PRId64 " bytes: at most %" PRId64
+        show_error("the buffers cannot fit in %" PRId64 " bytes: at most %" PRId64
                    " are alive at once, at time %" PRId64 ", but every packing leaves gaps",
                    goal.capacity, packing.load, packing.busiest);
     else
-        show_error(PROGRAM,
-                   "found no way to fit in %" PRId64
+        show_error("found no way to fit in %" PRId64
                    " bytes, but a larger --effort may: it reached "
                    "%" PRId64 ", and %" PRId64 " bytes are alive at time %" PRId64,
                    goal.capacity, packing.height, packing.load, packing.busiest);

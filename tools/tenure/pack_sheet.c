@@ -2,11 +2,11 @@
 #include "tenure/pack_sheet.h"
 
 #include <csv.h>
-#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/input.h"
 #include "common/messages.h"
 
 enum { MAX_FILE_MEBIBYTES = 512, LONGEST_MESSAGE = 400, CELL_GROWTH = 1 << 16 };
@@ -21,48 +21,16 @@ bool sheet_report(const Sheet *sheet, tn_severity severity, const char *at, cons
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    tn_diagnostic place = {severity, message, sheet->name, .line = 1, .line_text = sheet->text};
-    for (const char *c = sheet->text; c < at; c++) {
-        if (*c == '\n' || (*c == '\r' && c[1] != '\n')) {
-            place.line++;
-            place.line_text = c + 1;
-        }
-    }
-    place.column = (uint32_t)(at - place.line_text) + 1;
-    place.line_size = strcspn(place.line_text, "\r\n");
-    show_diagnostic(PROGRAM, &place);
+    show_at(severity, sheet->name, sheet->text, at, message);
     return false;
-}
-
-/* Stops soon after the limit, or at a NUL, so that an endless stream is refused too. */
-static bool copy_stream(Sheet *sheet, FILE *stream, FILE *copy)
-{
-    char block[BUFSIZ];
-    size_t total = 0, count = 0;
-    while ((count = fread(block, 1, sizeof block, stream)) > 0) {
-        if ((total += count) > (size_t)MAX_FILE_MEBIBYTES << 20)
-            return show_error(PROGRAM, "'%s' is larger than the limit of %d MiB", sheet->name,
-                              MAX_FILE_MEBIBYTES);
-        if (fwrite(block, 1, count, copy) != count)
-            return succeeded(TN_OUT_OF_MEMORY);
-        if (memchr(block, '\0', count))
-            return true;
-    }
-    return !ferror(stream) ||
-           show_error(PROGRAM, "cannot read '%s': %s", sheet->name, strerror(errno));
 }
 
 bool sheet_read(Sheet *sheet, const char *name, FILE *stream)
 {
-    *sheet = (Sheet){.name = name};
     size_t size = 0;
-    FILE *copy = open_memstream(&sheet->bytes, &size);
-    if (!copy)
-        return succeeded(TN_OUT_OF_MEMORY);
-    bool ok = copy_stream(sheet, stream, copy);
-    if (fclose(copy) != 0 || !ok)
-        return ok && succeeded(TN_OUT_OF_MEMORY);
-
+    *sheet = (Sheet){name, .bytes = read_whole(name, stream, MAX_FILE_MEBIBYTES, &size)};
+    if (!sheet->bytes)
+        return false;
     size_t mark = strlen(BYTE_ORDER_MARK);
     sheet->text = sheet->bytes + (strncmp(sheet->bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0);
     sheet->size = strlen(sheet->text);
