@@ -33,7 +33,7 @@ static void start_call_result(Reader *r, uint32_t index, uint32_t place)
     } else {
         add_event(r, EVENT_TRACK, index, 0);
     }
-    if (callee && callee->may_return_twins && SAME(root_op(r->q->roots, index - 1), r->op)) {
+    if (callee && callee->may_repeat_result && SAME(root_op(r->q->roots, index - 1), r->op)) {
         add_event(r, EVENT_TRACK, index - 1, 0);
         add_event(r, EVENT_TRACK, index, 0);
     }

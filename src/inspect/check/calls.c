@@ -1,8 +1,8 @@
 /* calls.c: the steps of a call, from its callee's contract, and those of a return. */
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 
 /* What each name in the contract stands for at this call. The callee's outputs are twins. */
-static Bdd *meanings_at(Model *m, OpId op, const Contract *callee, Step *step)
+static Bdd *meanings_at(Machine *m, OpId op, const Contract *callee, Step *step)
 {
     const Unit *u = m->unit;
     Bdd *meanings = ARENA_ARRAY(m->q->arena, Bdd, result_name(callee, callee->result_count));
@@ -29,13 +29,13 @@ static Bdd *meanings_at(Model *m, OpId op, const Contract *callee, Step *step)
 }
 
 /* The callee starts with the state off, and the caller's may be on already. */
-static Bdd keep_raised(const Model *m, Bdd relation, uint32_t state)
+static Bdd keep_raised(const Machine *m, Bdd relation, uint32_t state)
 {
     Bdd any = tn_bdd_and_forget(m->sets, relation, BDD_TRUE, next(m, state));
     return tn_bdd_choose(m->sets, now(m, state), both(m, any, next(m, state)), relation);
 }
 
-static void check_hazards(Model *m, OpId op, const Contract *callee, Bdd *meanings)
+static void check_hazards(Machine *m, OpId op, const Contract *callee, Bdd *meanings)
 {
     for (uint32_t state = STATE_KIND; state < STATE_TASK; state++)
         meanings[state] = now(m, state);
@@ -49,7 +49,7 @@ static void check_hazards(Model *m, OpId op, const Contract *callee, Bdd *meanin
     }
 }
 
-static void check_free_during_task(Model *m, OpId op, const Step *step)
+static void check_free_during_task(Machine *m, OpId op, const Step *step)
 {
     Bdd outputs = tn_bdd_swap_twins(m->sets, step->renewed, step->renewed);
     Bdd frees = tn_bdd_and_forget(m->sets, step->relation, next(m, STATE_FREED), outputs);
@@ -58,7 +58,7 @@ static void check_free_during_task(Model *m, OpId op, const Step *step)
                    .states = but_not(m, but_not(m, frees, now(m, STATE_FREED)), tn_is_idle(m))});
 }
 
-void tn_model_call(Model *m, OpId op, const Contract *callee)
+void tn_encode_call(Machine *m, OpId op, const Contract *callee)
 {
     Step step = tn_start_step(m);
     Bdd *meanings = meanings_at(m, op, callee, &step);
@@ -74,7 +74,7 @@ void tn_model_call(Model *m, OpId op, const Contract *callee)
     tn_add_step(m, step);
 }
 
-static void check_result(Model *m, OpId op, uint32_t root, Bdd holds)
+static void check_result(Machine *m, OpId op, uint32_t root, Bdd holds)
 {
     Bdd own_stack = but_not(m, tn_is_kind(m, KIND_STACK, KIND_POOL), now(m, STATE_GIVEN));
     tn_add_check(m, (Check){{FAULT_RETURNED_STACK, true, op, root},
@@ -99,7 +99,7 @@ static void check_result(Model *m, OpId op, uint32_t root, Bdd holds)
                                 .subject = holds});
 }
 
-void tn_model_return(Model *m, OpId op)
+void tn_encode_return(Machine *m, OpId op)
 {
     const Unit *u = m->unit;
     Span returned = tn_op_group(u, op, op_def(u, op)->returns);

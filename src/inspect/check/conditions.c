@@ -1,4 +1,4 @@
-/* conditions.c: the model lets every condition that it cannot compute go either way, which is right
+/* conditions.c: the machine lets every condition that it cannot compute go either way, which is right
  * for a proof but may give a path that no run takes. A path is trusted only if each decision on it
  * comes from the function's inputs, and no two different decisions share an input. */
 #include "analysis/effects.h"
@@ -11,7 +11,7 @@ enum {
 };
 
 struct Conditions {
-    const Model *m;
+    const Machine *m;
     uint32_t *leaders; /* a union-find of values, which joins each to what it is computed from */
     uint8_t *sources;  /* by value */
     uint32_t *owners;  /* by leader: the decision that has it in this round */
@@ -79,7 +79,7 @@ static void join_inputs(Conditions *c, OpId op, ValueId result, bool *decisive)
     }
 }
 
-Conditions *tn_conditions(const Model *m)
+Conditions *tn_conditions(const Machine *m)
 {
     const Unit *u = m->unit;
     Arena *arena = m->q->arena;
@@ -154,7 +154,7 @@ static bool is_open(Conditions *c, Decision decision, Standpoint standpoint)
     return is_alone && (standpoint == BEFORE_BIRTH || are_free(sources, standpoint));
 }
 
-static OpId op_behind(const Model *m, const Step *step)
+static OpId op_behind(const Machine *m, const Step *step)
 {
     if (EXISTS(step->decision.op))
         return step->decision.op;

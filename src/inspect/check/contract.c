@@ -160,7 +160,7 @@ static Contract unseen_contract(Checker *checker, const Type *type, bool breaks_
 {
     Contract contract =
         breaks_abi ? tn_unknown_contract(checker, type) : tn_plain_contract(checker, type, false);
-    contract.may_return_twins = !breaks_abi;
+    contract.may_repeat_result = !breaks_abi;
     contract.may_wait = true;
     return contract;
 }

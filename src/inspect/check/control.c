@@ -1,17 +1,17 @@
 /* control.c: the steps of control flow: which way a branch may go, and what it passes along.
  * Each edge is its source's only one or its target's, so every step belongs to a node. */
 #include "analysis/loops.h"
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 #include "ir/hook.h"
 
 /* A longer loop is only known to run at least twice. Nested loops multiply, and so are bounded too.
  */
-enum { MOST_COUNTED_TRIPS = 7, COUNTER_BITS = 3, MOST_REPEATS = 64 };
+enum { MOST_COUNTED_ITERATIONS = 7, COUNTER_BITS = 3, MOST_REPEATS = 64 };
 
 #define COUNTER_PLACE UINT32_MAX
 
 /* The op that chooses among a node's successors, or none. */
-static OpId decider_of(const Model *m, uint32_t index)
+static OpId decider_of(const Machine *m, uint32_t index)
 {
     const Node *node = node_at(m->flow, index);
     IndexList before = node_predecessors(m->flow, index);
@@ -22,7 +22,7 @@ static OpId decider_of(const Model *m, uint32_t index)
 
 /* Which of its source's ways leads to the node, as a `picks` hook would number them. After a
  * region's terminator, the first goes on and the second leaves. */
-static uint32_t way_to(const Model *m, const Node *node, OpId decider)
+static uint32_t way_to(const Machine *m, const Node *node, OpId decider)
 {
     if (op_has_trait(m->unit, decider, TRAIT_TERMINATOR) && node->kind != NODE_EDGE)
         return node->kind == NODE_AFTER;
@@ -37,14 +37,14 @@ static uint32_t branching_source(const Flow *flow, uint32_t node)
 }
 
 /* A junction that carries nothing stands for ways that the definition does not describe. */
-static bool is_described(const Model *m, uint32_t source)
+static bool is_described(const Machine *m, uint32_t source)
 {
     const Node *node = node_at(m->flow, source);
     return node->kind != NODE_JUNCTION ||
            node_at(m->flow, m->flow->after_nodes[node->op.index])->meet != NO_NODE;
 }
 
-ValueId tn_guard_of(const Model *m, uint32_t index, bool *truth)
+ValueId tn_guard_of(const Machine *m, uint32_t index, bool *truth)
 {
     const Unit *u = m->unit;
     uint32_t source = branching_source(m->flow, index);
@@ -59,7 +59,7 @@ ValueId tn_guard_of(const Model *m, uint32_t index, bool *truth)
     return EXISTS(condition) && is_flag(u, condition) ? condition : (ValueId){0};
 }
 
-static bool carries_variables(const Model *m, const Node *node)
+static bool carries_variables(const Machine *m, const Node *node)
 {
     for (uint32_t i = 0; i < node->params.count; i++) {
         ValueId param = node_param(m->flow, node, i);
@@ -70,7 +70,7 @@ static bool carries_variables(const Model *m, const Node *node)
     return false;
 }
 
-bool tn_is_inert(const Model *m, OpId op)
+bool tn_is_inert(const Machine *m, OpId op)
 {
     const Node *after = node_at(m->flow, m->flow->after_nodes[op.index]);
     uint32_t start = m->flow->op_times[op.index];
@@ -79,7 +79,7 @@ bool tn_is_inert(const Model *m, OpId op)
 }
 
 /* How often an op with one region runs it, or DYNAMIC. */
-static int64_t trips_of(const Model *m, OpId op)
+static int64_t trip_count_of(const Machine *m, OpId op)
 {
     const OpDef *def = op_def(m->unit, op);
     if (op_region_count(m->unit, op) != 1 ||
@@ -88,25 +88,25 @@ static int64_t trips_of(const Model *m, OpId op)
     return tn_def_is_loop(def) ? tn_trip_count(m->unit, op) : tn_op_runs_later(def) ? 1 : DYNAMIC;
 }
 
-static uint32_t counter_of(const Model *m, uint32_t junction)
+static uint32_t counter_of(const Machine *m, uint32_t junction)
 {
     return tn_index_map_get(&m->of_junction, pair_key(junction, COUNTER_PLACE));
 }
 
-static uint32_t last_count(int64_t trips)
+static uint32_t last_count(int64_t trip_count)
 {
-    return trips <= MOST_COUNTED_TRIPS ? (uint32_t)trips : 2;
+    return trip_count <= MOST_COUNTED_ITERATIONS ? (uint32_t)trip_count : 2;
 }
 
-static void start_counter(Model *m, uint32_t junction, OpId op)
+static void start_counter(Machine *m, uint32_t junction, OpId op)
 {
     uint32_t after = m->flow->after_nodes[op.index], outer = node_at(m->flow, after)->scope->after;
     uint32_t repeats = m->repeats[after] = outer == NO_NODE ? 1 : m->repeats[outer];
-    int64_t trips = trips_of(m, op);
-    if (trips == DYNAMIC || (trips && tn_is_inert(m, op)) ||
-        repeats * last_count(trips) > MOST_REPEATS)
+    int64_t trip_count = trip_count_of(m, op);
+    if (trip_count == DYNAMIC || (trip_count && tn_is_inert(m, op)) ||
+        repeats * last_count(trip_count) > MOST_REPEATS)
         return;
-    m->repeats[after] *= trips ? last_count(trips) : 1;
+    m->repeats[after] *= trip_count ? last_count(trip_count) : 1;
     uint32_t first = m->variables.count;
     for (uint32_t i = 0; i < COUNTER_BITS; i++)
         tn_new_variable(m, (Variable){VARIABLE_FLAG, .time = m->time});
@@ -117,11 +117,11 @@ static void start_counter(Model *m, uint32_t junction, OpId op)
     tn_add_step(m, step);
 }
 
-static void count_trip(Model *m, Step *step, uint32_t counter, OpId op, bool leaves)
+static void count_iteration(Machine *m, Step *step, uint32_t counter, OpId op, bool leaves)
 {
-    int64_t trips = trips_of(m, op);
-    uint32_t last = last_count(trips);
-    bool is_exact = trips <= MOST_COUNTED_TRIPS;
+    int64_t trip_count = trip_count_of(m, op);
+    uint32_t last = last_count(trip_count);
+    bool is_exact = trip_count <= MOST_COUNTED_ITERATIONS;
     for (uint32_t i = 0; i < COUNTER_BITS; i++)
         tn_read(m, counter + i);
     if (leaves) {
@@ -138,7 +138,7 @@ static void count_trip(Model *m, Step *step, uint32_t counter, OpId op, bool lea
     tn_require(m, step, counts);
 }
 
-static bool follow_pick(const Model *m, Step *step, uint32_t source, const Node *node)
+static bool follow_pick(const Machine *m, Step *step, uint32_t source, const Node *node)
 {
     OpId decider = is_described(m, source) ? decider_of(m, source) : (OpId){0};
     const Call *picks = EXISTS(decider) ? &op_def(m->unit, decider)->folding.picks : NULL;
@@ -150,7 +150,7 @@ static bool follow_pick(const Model *m, Step *step, uint32_t source, const Node 
     return way != UNDECIDED;
 }
 
-static void model_guard(Model *m, uint32_t index, uint32_t source)
+static void encode_guard(Machine *m, uint32_t index, uint32_t source)
 {
     const Node *node = node_at(m->flow, index), *from = node_at(m->flow, source);
     Step step = tn_start_step(m);
@@ -160,14 +160,14 @@ static void model_guard(Model *m, uint32_t index, uint32_t source)
     if (EXISTS(guard) && tn_read_value(m, guard, &holds))
         tn_require(m, &step, truth ? holds : bdd_not(m->sets, holds));
     else if (is_region && counter_of(m, source))
-        count_trip(m, &step, counter_of(m, source), from->op, node->kind == NODE_AFTER);
+        count_iteration(m, &step, counter_of(m, source), from->op, node->kind == NODE_AFTER);
     else if (!follow_pick(m, &step, source, node) && !(is_region && tn_is_inert(m, from->op)))
         step.decision.op = is_region ? from->op : from->last;
     tn_add_step(m, step);
 }
 
 /* Scopes that nest too deeply share the last kind, so the end of one may or may not end a slot. */
-static void end_slots(Model *m, uint32_t after)
+static void end_slots(Machine *m, uint32_t after)
 {
     OpId op = node_at(m->flow, after)->op;
     if (!tn_def_ends_its_slots(op_def(m->unit, op)))
@@ -183,13 +183,13 @@ static void end_slots(Model *m, uint32_t after)
     tn_add_step(m, step);
 }
 
-void tn_model_entry(Model *m, uint32_t index)
+void tn_encode_entry(Machine *m, uint32_t index)
 {
     const Unit *u = m->unit;
     const Node *node = node_at(m->flow, index);
     uint32_t source = branching_source(m->flow, index);
     if (source != NO_NODE)
-        model_guard(m, index, source);
+        encode_guard(m, index, source);
     if (node->meet != NO_NODE && node->meet != index)
         tn_take_from_junction(m, node);
     if (node->kind == NODE_AFTER) {
@@ -202,7 +202,7 @@ void tn_model_entry(Model *m, uint32_t index)
             tn_add_unknown_flag(m, block_argument(u, node->block, i));
 }
 
-OpId tn_dead_end_of(const Model *m, uint32_t index)
+OpId tn_dead_end_of(const Machine *m, uint32_t index)
 {
     const Unit *u = m->unit;
     if (node_at(m->flow, index)->kind == NODE_EDGE)
@@ -218,14 +218,14 @@ OpId tn_dead_end_of(const Model *m, uint32_t index)
 }
 
 /* A caller elsewhere may free an argument as soon as the function returns. */
-static void check_outlasting_tasks(Model *m, uint32_t index)
+static void check_outlasting_tasks(Machine *m, uint32_t index)
 {
     OpId last = node_at(m->flow, index)->last;
     Bdd busy = but_not(m, tn_is_mortal(m), tn_is_idle(m));
     tn_add_check(m, (Check){{DOUBT_OUTLASTING_TASK, .op = last}, .states = busy});
 }
 
-void tn_model_exit(Model *m, uint32_t index)
+void tn_encode_exit(Machine *m, uint32_t index)
 {
     const Node *node = node_at(m->flow, index);
     IndexList targets = node_successors(m->flow, index);

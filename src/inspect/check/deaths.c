@@ -1,10 +1,10 @@
 /* deaths.c: forgets each variable after its last use, which keeps the sets small. Once no pointer
  * holds the focus it has been freed or has leaked, and those states need not go on. A death costs a
  * step for each variable that is live there. */
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 
 typedef struct {
-    Model *m;
+    Machine *m;
     Lists deaths;  /* by time */
     Lists live_in; /* by node, with those that are defined at its start */
     Indices live;
@@ -16,7 +16,7 @@ typedef struct {
 
 static void find_ranges(Sweep *s)
 {
-    Model *m = s->m;
+    Machine *m = s->m;
     Inquiry *q = m->q;
     Lists uses = tn_lists_forward(q->arena, m->variables.count, m->uses);
     Arcs deaths = {0}, live_in = {0};
@@ -80,17 +80,17 @@ static OpId op_near(const Flow *flow, uint32_t time)
  * it is then a choice of a leak over a use after free, and no fault. */
 static bool may_be_kept(const Sweep *s)
 {
-    const Model *m = s->m;
+    const Machine *m = s->m;
     IndexList dying = list_of(&s->deaths, m->time);
-    for (uint32_t i = 0; m->q->keepers && i < dying.count; i++)
-        if (m->q->keepers[m->variables.at[dying.at[i]].root])
+    for (uint32_t i = 0; m->q->capturing_ops && i < dying.count; i++)
+        if (m->q->capturing_ops[m->variables.at[dying.at[i]].root])
             return true;
     return false;
 }
 
 static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root, IndexList suspects)
 {
-    Model *m = s->m;
+    Machine *m = s->m;
     Bdd lost = but_not(m, but_not(m, now(m, STATE_BORN), now(m, STATE_GIVEN)),
                        any_live(s, VARIABLE_POINTER));
     Bdd unfreed = but_not(m, tn_is_kind(m, KIND_POOL, KIND_LIMIT), now(m, STATE_FREED));
@@ -119,7 +119,7 @@ static Step *last_to_need(const Sweep *s, uint32_t variable, Step *otherwise)
 /* A variable that the node's last step has just given a new value lives on in the next node. */
 static void forget_dying(Sweep *s)
 {
-    Model *m = s->m;
+    Machine *m = s->m;
     IndexList dying = list_of(&s->deaths, m->time);
     Step step = tn_start_step(m);
     Bdd holders = BDD_FALSE;
@@ -157,7 +157,7 @@ static void forget_dying(Sweep *s)
 /* `old` has the steps of all times in order, and `*taken` counts those that have been copied. */
 static void sweep_node(Sweep *s, uint32_t index, Steps old, uint32_t *taken)
 {
-    Model *m = s->m;
+    Machine *m = s->m;
     const Node *node = node_at(m->flow, index);
     IndexList live_in = list_of(&s->live_in, index);
     s->round = index + 1;
@@ -180,7 +180,7 @@ static void sweep_node(Sweep *s, uint32_t index, Steps old, uint32_t *taken)
     m->node_steps[index].count = m->steps.count - m->node_steps[index].first;
 }
 
-void tn_add_deaths(Model *m)
+void tn_add_deaths(Machine *m)
 {
     Arena *arena = m->q->arena;
     Sweep s = {m, .live_round = ARENA_ARRAY(arena, uint32_t, m->variables.count),

@@ -1,7 +1,7 @@
 /* effects.c: turns events into steps: what births, uses and frees do to the focus. */
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 
-static void raise_where(Model *m, uint32_t state, Bdd condition)
+static void raise_where(Machine *m, uint32_t state, Bdd condition)
 {
     Step step = tn_start_step(m);
     tn_assign(m, &step, state, either(m, now(m, state), condition));
@@ -9,18 +9,18 @@ static void raise_where(Model *m, uint32_t state, Bdd condition)
 }
 
 /* The buffers that a call to unseen code has returned before this one. */
-static Bdd earlier_twins(Model *m, const Event *event)
+static Bdd earlier_results(Machine *m, const Event *event)
 {
     const Contract *callee = EXISTS(event->op) ? tn_contract_for(m->q, event->op) : NULL;
     Bdd any = BDD_FALSE;
     for (uint32_t root = event->root - 1;
-         callee && callee->may_return_twins && SAME(root_op(m->q->roots, root), event->op); root--)
+         callee && callee->may_repeat_result && SAME(root_op(m->q->roots, root), event->op); root--)
         any = either(m, any, tn_holds(m, root));
     return any;
 }
 
 /* The new buffer may become the focus, if there is none yet. */
-static void model_birth(Model *m, const Event *event)
+static void encode_birth(Machine *m, const Event *event)
 {
     const Root *root = root_at(m->q->roots, event->root);
     uint32_t variable = tn_variable_of(m, root->value);
@@ -29,21 +29,21 @@ static void model_birth(Model *m, const Event *event)
     chosen = both(m, chosen, tn_spells(m, STATE_KIND, KIND_BITS, event->detail, true));
     Bdd unchanged = both(m, tn_stays(m, STATE_BORN, 1), tn_stays(m, STATE_KIND, KIND_BITS));
     Bdd plain = either(m, chosen, both(m, unchanged, bdd_same(m->sets, holds, before)));
-    Bdd twin = both(m, earlier_twins(m, event), both(m, holds, unchanged));
+    Bdd repeated = both(m, earlier_results(m, event), both(m, holds, unchanged));
     Step step = tn_start_step(m);
     tn_renew(m, &step, variable, 1);
     tn_renew(m, &step, STATE_BORN, 1);
     tn_renew(m, &step, STATE_KIND, KIND_BITS);
-    if (twin != BDD_FALSE) {
+    if (repeated != BDD_FALSE) {
         tn_renew(m, &step, STATE_UNSURE, 1);
         plain = either(m, both(m, plain, tn_stays(m, STATE_UNSURE, 1)),
-                       both(m, twin, next(m, STATE_UNSURE)));
+                       both(m, repeated, next(m, STATE_UNSURE)));
     }
     tn_require(m, &step, plain);
     tn_add_step(m, step);
 }
 
-void tn_check_frees(Model *m, Charge charge, Bdd frees, uint32_t kind)
+void tn_check_frees(Machine *m, Charge charge, Bdd frees, uint32_t kind)
 {
     Bdd in_pool = tn_is_kind(m, KIND_POOL, KIND_LIMIT);
     tn_check_for(m, charge, FAULT_DOUBLE_FREE, frees, both(m, now(m, STATE_FREED), in_pool));
@@ -60,7 +60,7 @@ void tn_check_frees(Model *m, Charge charge, Bdd frees, uint32_t kind)
     raise_where(m, STATE_FREED, both(m, frees, in_pool));
 }
 
-static void model_copy(Model *m, const Event *event)
+static void encode_copy(Machine *m, const Event *event)
 {
     Step step = tn_start_step(m);
     uint32_t variable = tn_variable_of(m, root_at(m->q->roots, event->root)->value);
@@ -69,20 +69,20 @@ static void model_copy(Model *m, const Event *event)
     tn_add_step(m, step);
 }
 
-static void model_event(Model *m, const Event *event)
+static void encode_event(Machine *m, const Event *event)
 {
     Charge charge = {.is_sure = !event->is_unsure, .op = event->op, .root = event->root};
     if (event->kind == EVENT_BIRTH) {
-        model_birth(m, event);
+        encode_birth(m, event);
     } else if (event->kind == EVENT_COPY) {
-        model_copy(m, event);
+        encode_copy(m, event);
     } else if (event->kind == EVENT_USE) {
         tn_check_for(m, charge, FAULT_USE_AFTER_FREE, tn_holds(m, event->root),
                      now(m, STATE_FREED));
     } else if (event->kind == EVENT_FREE) {
         tn_check_frees(m, charge, tn_holds(m, event->root), event->detail);
     } else if (event->kind == EVENT_TASK) {
-        tn_model_task(m, event->op, tn_holds(m, event->root));
+        tn_encode_task(m, event->op, tn_holds(m, event->root));
     } else if (event->kind == EVENT_KEEP) {
         Bdd holds = tn_holds(m, event->root);
         tn_check_for(m, charge, DOUBT_ESCAPE, holds, tn_is_mortal(m));
@@ -90,10 +90,10 @@ static void model_event(Model *m, const Event *event)
     }
 }
 
-void tn_model_events(Model *m)
+void tn_encode_events(Machine *m)
 {
     IndexList events = list_of(&m->q->events_at, m->time);
     for (uint32_t i = 0; i < events.count; i++)
         if (m->q->tracked[event_in(m->q, events, i)->root])
-            model_event(m, event_in(m->q, events, i));
+            encode_event(m, event_in(m->q, events, i));
 }

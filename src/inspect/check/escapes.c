@@ -50,7 +50,7 @@ static Graph find_flows(const Inquiry *q)
 
 static Escapes escapes_of(const Inquiry *q, uint32_t root)
 {
-    return (Escapes){q->keepers && q->keepers[root], q->exposers && q->exposers[root]};
+    return (Escapes){q->capturing_ops && q->capturing_ops[root], q->exposing_ops && q->exposing_ops[root]};
 }
 
 static void add_escapes(Escapes *sum, Escapes more)
@@ -74,10 +74,10 @@ static void tell_callers(const Inquiry *q)
 
 void tn_trace_escapes(Inquiry *q)
 {
-    if (!q->keepers && !q->exposers)
+    if (!q->capturing_ops && !q->exposing_ops)
         return;
     Graph flows = find_flows(q);
-    uint32_t *all[] = {q->keepers, q->exposers};
+    uint32_t *all[] = {q->capturing_ops, q->exposing_ops};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (!all[i])
             continue;

@@ -6,38 +6,6 @@
 /* Nested tasks and shared tensors can multiply events, so their number is bounded. */
 enum { LEAST_EVENTS = 1000000, EVENTS_FOR_EACH_PORT = 16 };
 
-static void label_root(Inquiry *q, uint32_t **labels, uint32_t root, OpId op)
-{
-    if (!*labels)
-        *labels = ARENA_ARRAY(q->arena, uint32_t, tn_escape_node_count(q));
-    if (root && !(*labels)[root])
-        (*labels)[root] = op.index;
-}
-
-void tn_note_escapes(Reader *r, uint32_t root, OpId op, Escapes escapes, uint8_t pending)
-{
-    Inquiry *q = r->q;
-    if (escapes.may_be_kept)
-        label_root(q, &q->keepers, root, op);
-    if (!escapes.is_exposed)
-        return;
-    label_root(q, &q->exposers, root, op);
-    if (!q->started)
-        q->started = ARENA_ARRAY(q->arena, uint8_t, q->flow->moments.count);
-    q->started[tn_flow_end_of(q->flow, op)] |= pending;
-}
-
-void tn_add_event(Inquiry *q, Event event)
-{
-    if (event.time && --q->events_left >= 0)
-        VEC_PUSH(q->arena, q->events, event);
-    if (event.kind == EVENT_KEEP)
-        label_root(q, &q->keepers, event.root, event.op);
-    q->checker->verdict.has_frees |=
-        event.kind == EVENT_FREE ||
-        (EXISTS(event.op) && op_has_trait(q->unit, event.op, TRAIT_FREES_SET));
-}
-
 static uint32_t *find_stack_kinds(Inquiry *q)
 {
     uint32_t *kinds = ARENA_ARRAY(q->arena, uint32_t, q->flow->nodes.count);

@@ -31,7 +31,7 @@ static inline bool is_choice(const Unit *u, OpId op, const Alias *alias)
 void tn_read_operands(Reader *r);
 void tn_note_deferred_use(Reader *r, uint32_t root);
 
-/* Notes what the op may do to the root's buffer. */
+/* record.c: notes what the op may do to the root's buffer. */
 void tn_note_escapes(Reader *r, uint32_t root, OpId op, Escapes escapes, uint8_t pending);
 
 /* births.c: the events that give a root its buffer. */

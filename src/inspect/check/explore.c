@@ -3,14 +3,14 @@
  */
 #include "inspect/check/explore.h"
 
-Bdd tn_after_step(const Model *m, const Step *step, Bdd states)
+Bdd tn_after_step(const Machine *m, const Step *step, Bdd states)
 {
     m->sets->work_left--;
     Bdd tied = tn_bdd_and_forget(m->sets, states, step->relation, step->forgotten);
     return tn_bdd_swap_twins(m->sets, tied, step->renewed);
 }
 
-static Bdd through_node(const Model *m, uint32_t node, Bdd states)
+static Bdd through_node(const Machine *m, uint32_t node, Bdd states)
 {
     Span steps = m->node_steps[node];
     for (uint32_t i = steps.first; i < steps.first + steps.count && states != BDD_FALSE; i++)
@@ -22,7 +22,7 @@ static Bdd through_node(const Model *m, uint32_t node, Bdd states)
 /* Returns the rank of the earliest node that has got new states. */
 static uint32_t visit(Search *s, uint32_t node, Bdd *pending)
 {
-    const Model *m = s->m;
+    const Machine *m = s->m;
     Visit made = {node, pending[node], through_node(m, node, pending[node]), s->last_visits[node]};
     pending[node] = BDD_FALSE;
     s->last_visits[node] = s->visits.count;
@@ -42,7 +42,7 @@ static uint32_t visit(Search *s, uint32_t node, Bdd *pending)
     return earliest;
 }
 
-Search tn_explore(Model *m)
+Search tn_explore(Machine *m)
 {
     Arena *arena = m->q->arena;
     const Dominators *tree = &m->flow->tree;
@@ -62,7 +62,7 @@ Search tn_explore(Model *m)
 
 typedef struct {
     const Search *search;
-    const Model *m;
+    const Machine *m;
     Bdd focus_cube; /* of the variables that a path fixes at each step */
     Indices states; /* before each step of the visit at hand */
     Path backwards;
@@ -74,12 +74,12 @@ static Bdd settle(const Tracer *t, Bdd states)
     return both(t->m, states, tn_bdd_pick(t->m->sets, states, t->focus_cube));
 }
 
-static bool holds_in(const Model *m, Bdd states, uint32_t variable)
+static bool holds_in(const Machine *m, Bdd states, uint32_t variable)
 {
     return both(m, states, now(m, variable)) != BDD_FALSE;
 }
 
-static bool depends_on_decision(Model *m, const Step *step, Bdd states)
+static bool depends_on_decision(Machine *m, const Step *step, Bdd states)
 {
     ValueId flag = step->decision.flag;
     if (!EXISTS(flag) || !m->of_value[flag.index])
@@ -89,12 +89,12 @@ static bool depends_on_decision(Model *m, const Step *step, Bdd states)
 
 static Bdd step_back(Tracer *t, uint32_t node, const Step *step, Bdd before, Bdd wanted)
 {
-    Model *m = t->search->m;
+    Machine *m = t->search->m;
     Bdd twins = tn_bdd_swap_twins(m->sets, step->renewed, step->renewed);
     Stop stop = {node, step, .decides = depends_on_decision(m, step, wanted)};
     Bdd source = tn_bdd_and_forget(m->sets, tn_bdd_swap_twins(m->sets, wanted, step->renewed),
                                    step->relation, twins);
-    /* The flag is unknown before its definition, and may have had another value on an earlier trip.
+    /* The flag is unknown before its definition, and may have had another value on an earlier iteration.
      */
     if (stop.decides && EXISTS(step->decision.flag))
         source = tn_bdd_and_forget(m->sets, source, BDD_TRUE,
@@ -153,7 +153,7 @@ static uint32_t find_sender(const Tracer *t, uint32_t limit, Bdd wanted)
 
 Path tn_find_path(const Search *search, const Step *step, Bdd wanted)
 {
-    const Model *m = search->m;
+    const Machine *m = search->m;
     Tracer t = {search, m,
                 .focus_cube = both(m, tn_cube_of(m, STATE_GIVEN, STATE_TASK),
                                    tn_cube_of(m, STATE_TASK, m->task_bits))};

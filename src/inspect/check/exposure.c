@@ -17,7 +17,6 @@
 #include "analysis/effects.h"
 #include "analysis/loops.h"
 #include "inspect/check/inquiry.h"
-#include "ir/hook.h"
 
 /* The waiters that can run after some point. */
 typedef struct {
@@ -33,46 +32,6 @@ typedef struct {
     Ahead *ahead;         /* by node: at its end */
     uint8_t *pending;     /* by time: the work that no waiter has followed, just before it */
 } Survey;
-
-bool tn_is_undeclared_action(const Unit *u, OpId op)
-{
-    return !tn_op_is_declared(op_def(u, op)) &&
-           !op_has_trait(u, op, TRAIT_STACK_SAVE | TRAIT_STACK_RESTORE) &&
-           !op_has_trait(u, op, TRAIT_TERMINATOR);
-}
-
-/* A task says when its regions end. */
-bool tn_may_leave_regions_running(const Unit *u, OpId op)
-{
-    return op_region_count(u, op) && !u->ctx->unknown_ops_borrow && !tn_op_is_task(u, op) &&
-           !op_has_trait(u, op, TRAIT_EFFECTS_KNOWN);
-}
-
-bool tn_def_synchronizes(const OpDef *def)
-{
-    bool reads = false, writes = false;
-    VEC_EACH(const Effect, effect, def->effects) {
-        bool is_anywhere = !ref_exists(effect->target) && !effect->resource && !effect->family &&
-                           !ref_exists(effect->condition);
-        reads |= is_anywhere && effect->kind == EFFECT_READ;
-        writes |= is_anywhere && effect->kind == EFFECT_WRITE;
-    }
-    return (reads && writes) || def->traits & TRAIT_SYNCHRONIZES;
-}
-
-/* A task has a token of its own, and a launch on a stream only joins the queue. */
-bool tn_may_wait(Checker *checker, const Unit *u, OpId op)
-{
-    const OpDef *def = op_def(u, op);
-    if (ref_exists(def->callee)) {
-        uint32_t callee = tn_callee(&checker->calls, u, op);
-        return callee == NO_NODE || checker->contracts[callee].may_wait;
-    }
-    if (tn_is_undeclared_action(u, op))
-        return true;
-    return (tn_def_synchronizes(def) || def->timing.syncs.clause.is_given) &&
-           !tn_op_is_task(u, op) && !clause_holds(u, op, &def->exposes);
-}
 
 static void find_waiters(Survey *s)
 {
@@ -184,21 +143,21 @@ static Notes notes_on(const Inquiry *q, uint32_t root)
 {
     Notes notes = {0};
     VEC_PUSH(q->checker->arena, notes,
-             (Note){{q->unit, {q->exposers[root]}}, "this op may leave work running that uses it"});
+             (Note){{q->unit, {q->exposing_ops[root]}}, "this op may leave work running that uses it"});
     return notes;
 }
 
 static void check_end(const Survey *s, uint32_t root, uint32_t time, OpId op)
 {
     Inquiry *q = s->q;
-    if (!q->exposers[root] || !time)
+    if (!q->exposing_ops[root] || !time)
         return;
     const char *objection = objection_to_end(s, root, time);
     if (objection)
         tn_add_finding(q, (Charge){FAULT_FREE_DURING_TASK, false, op, root}, objection,
                        notes_on(q, root));
     else if (!q->is_silent)
-        tn_assume_awaited(q->checker, q->unit, (OpId){q->exposers[root]});
+        tn_assume_awaited(q->checker, q->unit, (OpId){q->exposing_ops[root]});
 }
 
 static bool may_free(const Inquiry *q, const Event *event)
@@ -228,15 +187,15 @@ static void check_slots(const Survey *s, uint8_t pending_at_exit)
     uint32_t restored = 0;
     VEC_EACH(const Event, event, q->events) {
         if (event->kind != EVENT_BIRTH || !kind_is_stack(event->detail) ||
-            !q->exposers[event->root])
+            !q->exposing_ops[event->root])
             continue;
         OpId scope = scope_of(q, event->root);
         if (EXISTS(scope))
             check_end(s, event->root, tn_flow_end_of(s->flow, scope), scope);
         else if (pending_at_exit & PENDING_LAUNCH)
-            tn_add_doubt(q, DOUBT_OUTLASTING_TASK, (OpId){q->exposers[event->root]}, event->root);
+            tn_add_doubt(q, DOUBT_OUTLASTING_TASK, (OpId){q->exposing_ops[event->root]}, event->root);
         else if (!q->is_silent)
-            tn_assume_awaited(q->checker, q->unit, (OpId){q->exposers[event->root]});
+            tn_assume_awaited(q->checker, q->unit, (OpId){q->exposing_ops[event->root]});
         restored = !restored && tn_restore_may_end(q, event->root) ? event->root : restored;
     }
     for (uint32_t time = 1; restored && time < s->flow->moments.count; time++) {
@@ -249,13 +208,13 @@ static void check_slots(const Survey *s, uint8_t pending_at_exit)
 /* The module's own callers go on from the contract. One elsewhere may free the buffer at once. */
 static void check_interface(Inquiry *q, uint32_t root, uint8_t pending_at_exit)
 {
-    if (!q->exposers[root])
+    if (!q->exposing_ops[root])
         return;
     q->contract->pending = pending_at_exit;
     if (q->is_exposed && pending_at_exit & PENDING_LAUNCH)
-        tn_add_doubt(q, DOUBT_OUTLASTING_TASK, (OpId){q->exposers[root]}, root);
+        tn_add_doubt(q, DOUBT_OUTLASTING_TASK, (OpId){q->exposing_ops[root]}, root);
     else if (q->is_exposed && !q->is_silent)
-        tn_assume_awaited(q->checker, q->unit, (OpId){q->exposers[root]});
+        tn_assume_awaited(q->checker, q->unit, (OpId){q->exposing_ops[root]});
 }
 
 static uint8_t pending_at_exits(const Survey *s)
@@ -269,7 +228,7 @@ static uint8_t pending_at_exits(const Survey *s)
 
 void tn_check_exposed_buffers(Inquiry *q)
 {
-    if (!q->exposers)
+    if (!q->exposing_ops)
         return;
     Survey s = {q, q->flow, .ahead = ARENA_ARRAY(q->arena, Ahead, q->flow->nodes.count)};
     find_waiters(&s);

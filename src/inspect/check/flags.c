@@ -1,9 +1,9 @@
 /* flags.c: the steps of the ops that compute flags, choose pointers, or compare addresses. */
 #include "analysis/effects.h"
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 #include "ir/hook.h"
 
-void tn_add_unknown_flag(Model *m, ValueId value)
+void tn_add_unknown_flag(Machine *m, ValueId value)
 {
     Step step = tn_start_step(m);
     if (is_flag(m->unit, value) && value_is_used(m->unit, value) &&
@@ -12,7 +12,7 @@ void tn_add_unknown_flag(Model *m, ValueId value)
     tn_add_step(m, step);
 }
 
-static void define(Model *m, ValueId value, Bdd truth)
+static void define(Machine *m, ValueId value, Bdd truth)
 {
     Step step = tn_start_step(m);
     tn_assign(m, &step, tn_variable_of(m, value), truth);
@@ -21,7 +21,7 @@ static void define(Model *m, ValueId value, Bdd truth)
 
 /* Two buffers that are not the focus may be anything to each other. Memory that the function did
  * not allocate may be reached by two pointers that nothing here connects. */
-static void model_comparison(Model *m, OpId op, ValueId result, bool if_equal)
+static void encode_comparison(Machine *m, OpId op, ValueId result, bool if_equal)
 {
     const Unit *u = m->unit;
     ValueId left = op_operand(u, op, 0), right = op_operand(u, op, 1);
@@ -50,7 +50,7 @@ static int truth_table(const Unit *u, OpId op)
     return NO_TRUTH_TABLE;
 }
 
-static bool model_logic(Model *m, OpId op, ValueId result)
+static bool encode_logic(Machine *m, OpId op, ValueId result)
 {
     const Unit *u = m->unit;
     int table = truth_table(u, op);
@@ -58,7 +58,7 @@ static bool model_logic(Model *m, OpId op, ValueId result)
         return false;
     ValueId left = op_operand(u, op, 0), right = op_operand(u, op, 1);
     if (is_address(m->q, left) && is_address(m->q, right) && op_has_trait(u, op, TRAIT_COMPARES)) {
-        model_comparison(m, op, result, table == TRUTH_SAME);
+        encode_comparison(m, op, result, table == TRUTH_SAME);
         return true;
     }
     Bdd a = BDD_FALSE, b = BDD_FALSE;
@@ -71,7 +71,7 @@ static bool model_logic(Model *m, OpId op, ValueId result)
     return true;
 }
 
-static bool model_choice(Model *m, OpId op, const Alias *alias, ValueId result)
+static bool encode_choice(Machine *m, OpId op, const Alias *alias, ValueId result)
 {
     const Unit *u = m->unit;
     ValueId condition = tn_op_group_value(u, op, alias->condition);
@@ -92,7 +92,7 @@ static bool model_choice(Model *m, OpId op, const Alias *alias, ValueId result)
 }
 
 /* A frozen flag differs from its source only if that is poison, which may be taken for either. */
-static bool model_same_flag(Model *m, ValueId source, ValueId result)
+static bool encode_same_flag(Machine *m, ValueId source, ValueId result)
 {
     Bdd truth = BDD_FALSE;
     if (!EXISTS(source) || !is_flag(m->unit, source) || !tn_read_value(m, source, &truth))
@@ -101,21 +101,21 @@ static bool model_same_flag(Model *m, ValueId source, ValueId result)
     return true;
 }
 
-static bool model_result(Model *m, OpId op, uint32_t place)
+static bool encode_result(Machine *m, OpId op, uint32_t place)
 {
     const Unit *u = m->unit;
     ValueId result = op_result(u, op, place);
     const Alias *alias = tn_alias_of_result(u, op, place);
     if (alias && alias->kind == ALIAS_CHOICE && tn_variable_of(m, result))
-        return model_choice(m, op, alias, result);
+        return encode_choice(m, op, alias, result);
     if (alias && alias->kind == ALIAS_ADDRESS && is_address(m->q, result)) {
         define(m, result,
                tn_holds(m, root_of(m->q->roots, tn_op_group_value(u, op, alias->source))));
         return true;
     }
     if (alias && alias->kind == ALIAS_VIEW && alias->placement == PLACED_SAME && is_flag(u, result))
-        return model_same_flag(m, tn_alias_source(u, op, alias, place), result);
-    return is_flag(u, result) && model_logic(m, op, result);
+        return encode_same_flag(m, tn_alias_source(u, op, alias, place), result);
+    return is_flag(u, result) && encode_logic(m, op, result);
 }
 
 /* Where the buffers that a free-set lists hold the focus. */
@@ -126,7 +126,7 @@ typedef struct {
     Bdd other;    /* where it lists another buffer with a true condition */
 } Listing;
 
-static Listing read_listing(Model *m, OpId op, uint32_t count)
+static Listing read_listing(Machine *m, OpId op, uint32_t count)
 {
     const Unit *u = m->unit;
     Listing list = {0};
@@ -149,7 +149,7 @@ static Listing read_listing(Model *m, OpId op, uint32_t count)
 /* The groups are the buffers, their conditions, and those to retain, each with a result that says
  * whether it takes over a free. The op tells buffers apart by their addresses, so it may fail to
  * retain a shifted view, or take a freed buffer for a new one. */
-static void model_free_set(Model *m, OpId op)
+static void encode_free_set(Machine *m, OpId op)
 {
     const Unit *u = m->unit;
     Span buffers = tn_op_group(u, op, (Ref){REF_OPERAND, .index = 0});
@@ -179,22 +179,22 @@ static void model_free_set(Model *m, OpId op)
                        tn_heap_kind(m->q->checker, op_operand_type(u, op, 0)));
 }
 
-void tn_model_op(Model *m, OpId op)
+void tn_encode_op(Machine *m, OpId op)
 {
     const Unit *u = m->unit;
     const Contract *callee = tn_contract_for(m->q, op);
     if (callee && callee->has_relation && !task_completion(&m->q->tasks, op))
-        tn_model_call(m, op, callee);
+        tn_encode_call(m, op, callee);
     else if (op_has_trait(u, op, TRAIT_FREES_SET))
-        model_free_set(m, op);
+        encode_free_set(m, op);
     else if (op_has_trait(u, op, TRAIT_STACK_SAVE))
-        tn_model_save(m, op);
+        tn_encode_save(m, op);
     else if (op_has_trait(u, op, TRAIT_STACK_RESTORE))
-        tn_model_restore(m, op);
+        tn_encode_restore(m, op);
     else if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)))
-        tn_model_return(m, op);
+        tn_encode_return(m, op);
     else
         for (uint32_t i = 0; !m->flow->after_nodes[op.index] && i < op_result_count(u, op); i++)
-            if (!model_result(m, op, i))
+            if (!encode_result(m, op, i))
                 tn_add_unknown_flag(m, op_result(u, op, i));
 }

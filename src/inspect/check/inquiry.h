@@ -33,7 +33,7 @@ enum { PENDING_REGION = 1, PENDING_LAUNCH = 2 };
 
 typedef struct {
     Passing passing;
-    uint32_t kind;  /* that frees it */
+    uint32_t kind;  /* The kind of memory that the callee frees it as. */
     bool is_unsure; /* a flag that the caller passes may decide whether it is used */
     Escapes escapes;
 } ArgumentTerms;
@@ -62,13 +62,13 @@ typedef struct {
     ArgumentTerms *arguments;
     ResultTerms *results;
     uint32_t argument_count, result_count;
-    bool may_return_twins; /* two new results may be one buffer */
+    bool may_repeat_result; /* two new results may be one buffer */
     bool acts;             /* two calls with the same arguments may give different answers */
     bool breaks_abi; /* it may keep or free an argument, or return what is not new on the heap */
     bool is_declared_to_free;
-    bool may_free_arguments; /* of those that are tracked */
-    bool may_wait;           /* for work on exposed buffers */
-    uint8_t pending;         /* on its exposed arguments and results, when it returns */
+    bool may_free_arguments; /* It may free an argument that is tracked. */
+    bool may_wait;           /* It may wait for work on exposed buffers. */
+    uint8_t pending;         /* The work that it leaves running on exposed arguments and results. */
     Storing storing;
 
     bool has_relation;
@@ -114,7 +114,7 @@ typedef struct {
     Arena *arena;
     const Unit *unit;
     const Function *function;
-    Contract *contract; /* being made */
+    Contract *contract; /* The one that is being made for this body. */
     bool is_exposed, is_called, is_recursive;
     bool is_outside; /* the body is no function's, so its callees know nothing of it */
     bool is_silent;  /* it is only working out the contract of a cycle */
@@ -130,7 +130,7 @@ typedef struct {
     uint8_t *addresses;         /* by value, or NULL if none is compared */
     bool *marks; /* by value: whether it is a mark that is followed; NULL if none is restored */
     uint32_t first_save;          /* the time of the first mark */
-    uint32_t *keepers, *exposers; /* by root: an op that may do so to its buffer; or NULL */
+    uint32_t *capturing_ops, *exposing_ops; /* by root: an op that may capture or expose it; or NULL */
     uint8_t *started;             /* by time: the work that starts on exposed buffers */
     bool *tracked;                /* by root */
     IndexMap reported;
@@ -138,7 +138,7 @@ typedef struct {
 
 enum { ADDRESS_HELD = 1, ADDRESS_SHIFTED = 2, ADDRESS_ESCAPES = 4 };
 
-/* check.c: checks that region of the function, and completes its contract. */
+/* body.c: checks that region of the function, and completes its contract. */
 void tn_check_body(Inquiry *q, uint32_t region);
 
 /* outside.c */
@@ -183,10 +183,9 @@ const Contract *tn_contract_for(const Inquiry *q, OpId op);
 
 /* events.c */
 void tn_find_events(Inquiry *q);
-void tn_add_event(Inquiry *q, Event event);
 
-/* Whether the op waits for the task that this operand stands for. */
-bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand);
+/* record.c */
+void tn_add_event(Inquiry *q, Event event);
 
 /* addresses.c: marks the values that hold buffers' addresses, and adds the events of taking them.
  */
@@ -197,18 +196,23 @@ void tn_follow_marks(Inquiry *q);
 void tn_doubt_descriptors(Inquiry *q);
 bool tn_restore_may_end(const Inquiry *q, uint32_t root);
 
-/* escapes.c: completes `keepers` and `exposers`, and puts them in the contract's terms. */
+/* escapes.c: completes `capturing_ops` and `exposing_ops`, and puts them in the contract's terms. */
 void tn_trace_escapes(Inquiry *q);
 uint32_t tn_escape_node_count(const Inquiry *q);
 
 /* Gives each node that has no label that of a node which leads to it. */
 void tn_spread_labels(Arena *arena, const Lists *next, uint32_t *labels);
 
-/* exposure.c */
+/* timing.c */
 bool tn_is_undeclared_action(const Unit *u, OpId op);
 bool tn_may_leave_regions_running(const Unit *u, OpId op);
 bool tn_def_synchronizes(const OpDef *def);
 bool tn_may_wait(Checker *checker, const Unit *u, OpId op);
+
+/* Whether the op waits for the task that this operand stands for. */
+bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand);
+
+/* exposure.c */
 void tn_check_exposed_buffers(Inquiry *q);
 
 /* simple.c: proves the buffers that need no states, and fills in `tracked` and the terms. */

@@ -8,7 +8,7 @@ enum { MOST_PATHS = 32 };
 enum { CONTRACT_ROOM_FOR_EACH_TIME = 32 };
 
 typedef struct {
-    Model *m;
+    Machine *m;
     Inquiry *q;
     Search search;
     Conditions *conditions;
@@ -25,7 +25,7 @@ static Conditions *conditions_of(Judge *j)
     return j->conditions ? j->conditions : (j->conditions = tn_conditions(j->m));
 }
 
-static Bdd sure_part(const Model *m, const Check *check, Bdd states)
+static Bdd sure_part(const Machine *m, const Check *check, Bdd states)
 {
     if (check->charge.fault == FAULT_FREE_DURING_TASK)
         states = but_not(m, states, m->vague_tasks);
@@ -33,7 +33,7 @@ static Bdd sure_part(const Model *m, const Check *check, Bdd states)
 }
 
 /* A buffer that may be kept is unproved already, and further doubts about it are only noise. */
-static Bdd unsaid_part(const Model *m, const Check *check, Bdd states)
+static Bdd unsaid_part(const Machine *m, const Check *check, Bdd states)
 {
     Bdd is_said = both(m, now(m, STATE_KEPT), tn_is_mortal(m));
     return check->charge.fault == DOUBT_ESCAPE ? states : but_not(m, states, is_said);
@@ -42,7 +42,7 @@ static Bdd unsaid_part(const Model *m, const Check *check, Bdd states)
 /* What the caller can see of the states: its own focus, and the arguments. */
 static Bdd as_entry(const Judge *j, Bdd states)
 {
-    const Model *m = j->m;
+    const Machine *m = j->m;
     Bdd cube = both(m, j->arguments, tn_cube_of(m, STATE_GIVEN, 2));
     Bdd given =
         tn_bdd_project(m->sets, states, both(m, cube, tn_cube_of(m, STATE_KIND, KIND_BITS)));
@@ -72,7 +72,7 @@ static bool has_birth(Path path)
 /* `reached` has all the states that come to the step, and `faulty` those that are sure to fault. */
 static void report_with_path(Judge *j, const Step *step, Charge charge, Bdd reached, Bdd faulty)
 {
-    const Model *m = j->m;
+    const Machine *m = j->m;
     const Check *check = step->check;
     Arena *arena = j->q->checker->arena;
     Path path = tn_find_path(&j->search, step, faulty);
@@ -100,7 +100,7 @@ static void report_with_path(Judge *j, const Step *step, Charge charge, Bdd reac
 
 /* Narrows the states to those in which one suspect holds the buffer, and returns its root; or 0.
  * A suspect that the states do not depend on has been forgotten already, and says nothing. */
-static uint32_t find_suspect(const Model *m, const Check *check, Bdd *states)
+static uint32_t find_suspect(const Machine *m, const Check *check, Bdd *states)
 {
     for (uint32_t i = 0; i < check->suspects.count; i++) {
         uint32_t variable = check->suspects.at[i];
@@ -161,7 +161,7 @@ static Bdd trusted_part(const Judge *j, const Check *check, Bdd faulty)
 
 static void judge_check(Judge *j, const Step *step, Bdd reached)
 {
-    const Model *m = j->m;
+    const Machine *m = j->m;
     const Check *check = step->check;
     Bdd faulty = both(m, reached, check->states);
     if (faulty == BDD_FALSE)
@@ -178,7 +178,7 @@ static void judge_check(Judge *j, const Step *step, Bdd reached)
     add_hazard(j, check, unsaid_part(m, check, but_not(m, faulty, sure)), false);
 }
 
-static bool returns_pooled_buffer(const Model *m, Bdd states)
+static bool returns_pooled_buffer(const Machine *m, Bdd states)
 {
     const Inquiry *q = m->q;
     Bdd pooled = BDD_FALSE;
@@ -197,7 +197,7 @@ static bool returns_pooled_buffer(const Model *m, Bdd states)
  * give the caller anything, or never come back. */
 static void add_exit(Judge *j, OpId last, Bdd states)
 {
-    const Model *m = j->m;
+    const Machine *m = j->m;
     Bdd unsure = now(m, STATE_UNSURE);
     if (!EXISTS(last) || !ref_exists(op_def(m->unit, last)->returns))
         states = both(m, tn_bdd_and_forget(m->sets, states, BDD_TRUE, unsure), unsure);
@@ -209,7 +209,7 @@ static void add_exit(Judge *j, OpId last, Bdd states)
 
 static void judge_node(Judge *j, uint32_t index)
 {
-    const Model *m = j->m;
+    const Machine *m = j->m;
     const Node *node = node_at(m->flow, index);
     Span steps = m->node_steps[index];
     Bdd states = j->search.reached[index];
@@ -225,13 +225,13 @@ static void judge_node(Judge *j, uint32_t index)
         add_exit(j, node->last, states);
 }
 
-static uint32_t name_of(void *model, uint32_t level)
+static uint32_t name_of(void *machine, uint32_t level)
 {
-    return ((const Model *)model)->variables.at[level_variable(level)].name;
+    return ((const Machine *)machine)->variables.at[level_variable(level)].name;
 }
 
 /* Contracts outlast their functions' tables, so together they have a bound of their own. */
-static SavedBdd save(Model *m, Bdd states)
+static SavedBdd save(Machine *m, Bdd states)
 {
     Checker *checker = m->q->checker;
     return tn_bdd_save(m->sets, states, checker->arena, &checker->contract_room, name_of, m);
@@ -239,7 +239,7 @@ static SavedBdd save(Model *m, Bdd states)
 
 static void write_contract(Judge *j)
 {
-    Model *m = j->m;
+    Machine *m = j->m;
     Contract *contract = j->q->contract;
     Checker *checker = j->q->checker;
     checker->contract_room += (int64_t)CONTRACT_ROOM_FOR_EACH_TIME * m->flow->moments.count;
@@ -260,7 +260,7 @@ static void write_contract(Judge *j)
 
 static void find_interface(Judge *j)
 {
-    const Model *m = j->m;
+    const Machine *m = j->m;
     j->arguments = j->flag_arguments = j->results = BDD_TRUE;
     for (uint32_t i = STATE_COUNT; i < m->variables.count; i++) {
         const Variable *variable = &m->variables.at[i];
@@ -279,7 +279,7 @@ static void find_interface(Judge *j)
 
 bool tn_judge_tracked_buffers(Inquiry *q)
 {
-    Model *m = tn_model(q);
+    Machine *m = tn_build_machine(q);
     if (bdds_are_spent(m->sets))
         return false;
     Judge j = {m, q, tn_explore(m), .paths_left = MOST_PATHS};

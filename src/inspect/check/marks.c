@@ -1,10 +1,10 @@
 /* marks.c: a stack restore ends the slots made since its *mark* was saved. Marks are followed
- * through merges and choices. In the model each is a truth value: whether the focus was born before
+ * through merges and choices. In the machine each is a truth value: whether the focus was born before
  * it. */
 #include "analysis/effects.h"
 #include "analysis/loops.h"
 #include "analysis/stack_use.h"
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 
 static bool is_saved(const Unit *u, ValueId value)
 {
@@ -144,7 +144,7 @@ static bool may_outlive_descriptor(const Inquiry *q, OpId op, uint32_t operand, 
                                                 : may_be_restored && made < since;
 }
 
-/* An unranked memref points to a descriptor on the stack, which the model does not follow. One that
+/* An unranked memref points to a descriptor on the stack, which the machine does not follow. One that
  * may end early is proved only if it is used at once, and goes by no other name. */
 void tn_doubt_descriptors(Inquiry *q)
 {
@@ -162,7 +162,7 @@ void tn_doubt_descriptors(Inquiry *q)
     }
 }
 
-void tn_model_save(Model *m, OpId op)
+void tn_encode_save(Machine *m, OpId op)
 {
     Step step = tn_start_step(m);
     for (uint32_t i = 0; i < op_result_count(m->unit, op); i++)
@@ -171,7 +171,7 @@ void tn_model_save(Model *m, OpId op)
     tn_add_step(m, step);
 }
 
-void tn_model_restore(Model *m, OpId op)
+void tn_encode_restore(Machine *m, OpId op)
 {
     ValueId mark = mark_at(m->q, m->time);
     Bdd is_older = BDD_FALSE;

@@ -1,18 +1,18 @@
 /* moves.c: the values that go along an edge. A set that ties two runs of variables pair by pair is
  * exponential in their length, unless each pair is adjacent. So variables that belong together are
  * made together, and a long list moves one value at a time, forgetting each source as it goes. */
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 
 enum { MOST_MOVED_AT_ONCE = 4 };
 
 /* A future in a merge has no known origin, and gets its variable from that. */
-static uint32_t merged_variable(Model *m, ValueId param)
+static uint32_t merged_variable(Machine *m, ValueId param)
 {
     return value_type(m->unit, param)->kind == TYPE_WRAPPER ? 0 : tn_variable_of(m, param);
 }
 
 /* What a junction carries at this place, from its sources to its targets; or 0. */
-static uint32_t carried_by(Model *m, uint32_t junction, uint32_t place)
+static uint32_t carried_by(Machine *m, uint32_t junction, uint32_t place)
 {
     uint32_t known = tn_index_map_get(&m->of_junction, pair_key(junction, place));
     if (known)
@@ -32,7 +32,7 @@ static uint32_t carried_by(Model *m, uint32_t junction, uint32_t place)
     return known;
 }
 
-void tn_take_from_junction(Model *m, const Node *node)
+void tn_take_from_junction(Machine *m, const Node *node)
 {
     Step step = tn_start_step(m);
     for (uint32_t i = 0; i < node->params.count; i++) {
@@ -44,7 +44,7 @@ void tn_take_from_junction(Model *m, const Node *node)
 }
 
 /* Ownership flags follow the buffers, in the same order. This puts each beside its buffer. */
-static Indices paired_places(const Model *m, uint32_t index, uint32_t count)
+static Indices paired_places(const Machine *m, uint32_t index, uint32_t count)
 {
     Indices flags = {0}, buffers = {0}, places = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -66,7 +66,7 @@ static Indices paired_places(const Model *m, uint32_t index, uint32_t count)
     return places;
 }
 
-static void add_move(Model *m, Step *step, Move move)
+static void add_move(Machine *m, Step *step, Move move)
 {
     if (move.is_known)
         tn_assign(m, step, move.target, move.value);
@@ -74,7 +74,7 @@ static void add_move(Model *m, Step *step, Move move)
         tn_renew(m, step, move.target, 1);
 }
 
-void tn_add_moves(Model *m, Moves moves)
+void tn_add_moves(Machine *m, Moves moves)
 {
     Step first = tn_start_step(m);
     bool is_short = moves.count <= MOST_MOVED_AT_ONCE;
@@ -92,7 +92,7 @@ void tn_add_moves(Model *m, Moves moves)
     }
 }
 
-Move tn_move(Model *m, uint32_t target, ValueId value)
+Move tn_move(Machine *m, uint32_t target, ValueId value)
 {
     Move move = {.target = target};
     move.is_known = EXISTS(value) ? tn_read_value(m, value, &move.value)
@@ -101,7 +101,7 @@ Move tn_move(Model *m, uint32_t target, ValueId value)
     return move;
 }
 
-void tn_pass_values(Model *m, uint32_t index)
+void tn_pass_values(Machine *m, uint32_t index)
 {
     uint32_t to = node_successors(m->flow, index).at[0];
     const Node *node = node_at(m->flow, index), *target = node_at(m->flow, to);

@@ -74,7 +74,7 @@ static void pass_to_callee(Reader *r, uint32_t root, uint32_t operand)
                               : (ArgumentTerms){.passing = PASSED_KEPT};
     bool is_task = task_completion(&r->q->tasks, r->op);
     if ((is_task && terms.passing > PASSED_USED) ||
-        (!is_task && callee && callee->may_return_twins && may_return_handle(u, r->op)))
+        (!is_task && callee && callee->may_repeat_result && may_return_handle(u, r->op)))
         terms.passing = PASSED_KEPT;
     tn_note_escapes(r, root, r->op, terms.escapes, callee ? callee->pending : 0);
     if (terms.passing == PASSED_USED || terms.passing == PASSED_KEPT)
@@ -178,14 +178,6 @@ static bool lets_go(const Reader *r, uint32_t operand)
     if (!tn_op_is_declared(def) && (!u->ctx->unknown_ops_borrow))
         return true;
     return frees_unnamed(def) || takes_unsaid(def) || comes_back_in_region(r, operand);
-}
-
-bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand)
-{
-    VEC_EACH(const Ref, group, op_def(u, op)->timing.after)
-        if (group_holds(u, op, *group, operand_port(operand)))
-            return true;
-    return false;
 }
 
 /* To wait for a future is not to look into its buffer. */

@@ -1,4 +1,4 @@
-/* pointers.c: stack slots whose address is no memref, as with llvm.alloca. The model does not
+/* pointers.c: stack slots whose address is no memref, as with llvm.alloca. The machine does not
  * follow them. One is right if nothing ends it before its region does, and if its address, with its
  * views, is only accessed, compared, or lent to calls that do the same. Any other is unproved.
  *

@@ -6,7 +6,7 @@
 typedef struct {
     uint32_t kind; /* KIND_BORROWED for an argument */
     uint32_t seen; /* a bit for each kind of event */
-    OpId keeper;
+    OpId capturing_op;
     bool is_mismatched, is_surely_used;
     bool is_used_at_entry; /* before any branch */
 } Record;
@@ -28,8 +28,8 @@ static Record record_of(const Inquiry *q, uint32_t root)
         record.is_surely_used |= event->kind == EVENT_USE && !event->is_unsure;
         if (event->kind == EVENT_BIRTH)
             record.kind = event->detail;
-        if (event->kind == EVENT_KEEP && !EXISTS(record.keeper))
-            record.keeper = event->op;
+        if (event->kind == EVENT_KEEP && !EXISTS(record.capturing_op))
+            record.capturing_op = event->op;
     }
     for (uint32_t i = 0; i < events.count; i++)
         record.is_mismatched |= event_in(q, events, i)->kind == EVENT_FREE &&
@@ -43,7 +43,7 @@ typedef struct {
 } Room;
 
 /* A task uses the buffer until it is awaited. False if that cannot be counted on, or is
- * left to the model, as it is for a task with no token. */
+ * left to the machine, as it is for a task with no token. */
 static bool add_uses(Inquiry *q, const Event *event, Indices *times)
 {
     VEC_PUSH(q->arena, *times, event->time);
@@ -89,7 +89,7 @@ static bool is_simple(Inquiry *q, uint32_t root, Record record, Room *room)
     if (record.kind < KIND_POOL)
         return !(record.seen & ~harmless);
     return !(record.seen & ~(harmless | bit(EVENT_FREE) | bit(EVENT_RETURN))) &&
-           !record.is_mismatched && ends_where_it_dies(q, root, EXISTS(record.keeper), room);
+           !record.is_mismatched && ends_where_it_dies(q, root, EXISTS(record.capturing_op), room);
 }
 
 /* A result is simple if all that is returned there is, and is of one kind. */
@@ -130,7 +130,7 @@ static bool takes_flag(const Inquiry *q)
 
 static ArgumentTerms terms_of(Record record, bool takes_flag)
 {
-    if (EXISTS(record.keeper))
+    if (EXISTS(record.capturing_op))
         return (ArgumentTerms){.passing = PASSED_KEPT};
     return (ArgumentTerms){record.seen ? PASSED_USED : PASSED_UNUSED,
                            .is_unsure =
@@ -150,7 +150,7 @@ static void settle_arguments(Inquiry *q, const Record *records)
         if (argument->place >= q->contract->argument_count ||
             !type_is_memref(value_type(q->unit, argument->value)))
             continue;
-        q->contract->breaks_abi |= EXISTS(records[root].keeper);
+        q->contract->breaks_abi |= EXISTS(records[root].capturing_op);
         q->contract->arguments[argument->place] = any_tracked
                                                       ? (ArgumentTerms){.passing = PASSED_TRACKED}
                                                       : terms_of(records[root], has_flag);
@@ -180,7 +180,7 @@ void tn_settle_simple_buffers(Inquiry *q)
     settle_arguments(q, records);
     settle_results(q, records);
     for (uint32_t root = 1; root < count; root++)
-        if (!q->tracked[root] && EXISTS(records[root].keeper) &&
+        if (!q->tracked[root] && EXISTS(records[root].capturing_op) &&
             answers_for(q, root, records[root]))
-            tn_add_doubt(q, DOUBT_ESCAPE, records[root].keeper, root);
+            tn_add_doubt(q, DOUBT_ESCAPE, records[root].capturing_op, root);
 }

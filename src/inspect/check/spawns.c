@@ -1,10 +1,10 @@
-/* spawns.c: tasks that have no token, in the model. Such a task is watched under its even number
+/* spawns.c: tasks that have no token, in the machine. Such a task is watched under its even number
  * while the code that spawned it goes on, and under the next once it has outlived that code: then
  * it is an *orphan*, which only a nested wait or an enclosing op can end.
  *
  * Each op has the set of the tasks inside it that a wait in there can reach. Making those costs
  * each task its depth of nesting, which counts as work. */
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 #include "ir/hook.h"
 
 static bool has_role(const Unit *u, OpId op, const TaskRole *role, Text kind)
@@ -42,7 +42,7 @@ static bool passes_tasks_on(const Unit *u, OpId op, Text kind)
 }
 
 /* The sets for one kind, by op. The function's own is under no op. */
-static Bdd *slot_for(Model *m, Text kind, OpId op)
+static Bdd *slot_for(Machine *m, Text kind, OpId op)
 {
     const void **sets = tn_text_map_slot(m->q->arena, &m->spawned, kind);
     if (!*sets)
@@ -50,19 +50,19 @@ static Bdd *slot_for(Model *m, Text kind, OpId op)
     return tn_index_map_slot(m->q->arena, (IndexMap *)*sets, op.index + 1);
 }
 
-static Bdd spawned_in(const Model *m, Text kind, OpId op)
+static Bdd spawned_in(const Machine *m, Text kind, OpId op)
 {
     const IndexMap *sets = tn_text_map_get(&m->spawned, kind);
     return sets ? tn_index_map_get(sets, op.index + 1) : BDD_FALSE;
 }
 
 /* The last digit of a task's number tells the two states apart. */
-static Bdd is_orphan(const Model *m)
+static Bdd is_orphan(const Machine *m)
 {
     return now(m, STATE_TASK + m->task_bits - 1);
 }
 
-void tn_note_spawned_task(Model *m, OpId task)
+void tn_note_spawned_task(Machine *m, OpId task)
 {
     const Unit *u = m->unit;
     Text kind = op_def(u, task)->timing.spawns.kind;
@@ -81,7 +81,7 @@ void tn_note_spawned_task(Model *m, OpId task)
 }
 
 /* An orphan may be left from an earlier run of an op around the wait, unless that op ended it. */
-static bool reaches_orphans(Model *m, OpId wait, Text kind)
+static bool reaches_orphans(Machine *m, OpId wait, Text kind)
 {
     const Unit *u = m->unit;
     for (OpId op = op_parent(u, wait); EXISTS(op) && !encloses(u, op, kind); op = op_parent(u, op))
@@ -91,7 +91,7 @@ static bool reaches_orphans(Model *m, OpId wait, Text kind)
 }
 
 /* A region with no flow may be run by another thread, so a wait in it is only for its own tasks. */
-static Bdd ended_by(Model *m, OpId op)
+static Bdd ended_by(Machine *m, OpId op)
 {
     const Unit *u = m->unit;
     const Timing *timing = &op_def(u, op)->timing;
@@ -108,7 +108,7 @@ static Bdd ended_by(Model *m, OpId op)
     return either(m, ended, synced);
 }
 
-static void make_orphans(Model *m, OpId parent)
+static void make_orphans(Machine *m, OpId parent)
 {
     Bdd inside = tn_index_map_get(&m->spawned_of_any_kind, parent.index);
     if (inside == BDD_FALSE || runs_in_place(m->unit, parent))
@@ -118,7 +118,7 @@ static void make_orphans(Model *m, OpId parent)
     tn_add_step(m, step);
 }
 
-Bdd tn_model_syncs(Model *m)
+Bdd tn_encode_syncs(Machine *m)
 {
     const Moment *moment = &m->flow->moments.at[m->time];
     const Node *node = node_at(m->flow, moment->node);
@@ -132,7 +132,7 @@ Bdd tn_model_syncs(Model *m)
     return is_over ? ended_by(m, moment->op) : BDD_FALSE;
 }
 
-bool tn_has_hidden_waits(const Model *m)
+bool tn_has_hidden_waits(const Machine *m)
 {
     const Unit *u = m->unit;
     FOR_EACH_OP_IN_UNIT(op, u) {

@@ -63,17 +63,17 @@ static bool survey_root(Survey *s, uint32_t index, Indices *times)
     Inquiry *q = s->q;
     const Root *root = root_at(q->roots, index);
     IndexList events = list_of(&q->events_of, index);
-    OpId keeper = {0}, freeing = {0};
+    OpId capturing_op = {0}, freeing = {0};
     uint32_t frees = 0;
     times->count = 0;
     for (uint32_t i = 0; i < events.count; i++) {
         const Event *event = event_in(q, events, i);
-        keeper = event->kind == EVENT_KEEP ? event->op : keeper;
+        capturing_op = event->kind == EVENT_KEEP ? event->op : capturing_op;
         freeing = event->kind == EVENT_FREE ? event->op : freeing;
         frees += event->kind == EVENT_FREE;
         VEC_PUSH(q->arena, *times, event->time);
     }
-    if (!EXISTS(keeper))
+    if (!EXISTS(capturing_op))
         return !q->tracked[index] || root->kind != ROOT_ARGUMENT;
     if (q->tracked[index] || is_box(value_type(q->unit, root->value)))
         return false;
@@ -82,7 +82,7 @@ static bool survey_root(Survey *s, uint32_t index, Indices *times)
     tn_live_range(&q->live, root->time, (IndexList){times->at, times->count});
     count_live_range(s);
     if (!s->store.text) {
-        s->store = (Note){{q->unit, keeper}, "a buffer is stored here"};
+        s->store = (Note){{q->unit, capturing_op}, "a buffer is stored here"};
         s->free = (Note){{q->unit, freeing}, "it is freed here"};
     }
     return frees == q->live.ends.count;
@@ -140,7 +140,7 @@ static bool has_box(const Inquiry *q)
     return false;
 }
 
-/* Where tasks or the trips of a parallel loop overlap, another may hold a live buffer. */
+/* Where tasks or the iterations of a parallel loop overlap, another may hold a live buffer. */
 void tn_check_stored_buffers(Inquiry *q)
 {
     Survey s = {.q = q};

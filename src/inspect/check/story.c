@@ -6,7 +6,7 @@
 enum { MOST_BRANCHES = 12 };
 
 /* Regions have no names, so one among several is shown by its first op. */
-static Note way_into_region(const Model *m, const Node *node, OpId op)
+static Note way_into_region(const Machine *m, const Node *node, OpId op)
 {
     const Unit *u = m->unit;
     bool is_loop = tn_def_is_loop(op_def(u, op));
@@ -19,7 +19,7 @@ static Note way_into_region(const Model *m, const Node *node, OpId op)
     return (Note){{u, op}, "an empty region of this op is chosen"};
 }
 
-static const char *way_to_block(const Model *m, uint32_t edge)
+static const char *way_to_block(const Machine *m, uint32_t edge)
 {
     Arena *arena = m->q->checker->arena;
     BlockId block = node_at(m->flow, node_successors(m->flow, edge).at[0])->block;
@@ -32,7 +32,7 @@ static const char *way_to_block(const Model *m, uint32_t edge)
 }
 
 /* A note with no text if control had no choice, or none that matters. */
-static Note branch_into(const Model *m, uint32_t index)
+static Note branch_into(const Machine *m, uint32_t index)
 {
     const Unit *u = m->unit;
     const Node *node = node_at(m->flow, index);
@@ -53,7 +53,7 @@ static Note branch_into(const Model *m, uint32_t index)
                   node->kind == NODE_EDGE ? way_to_block(m, index) : "this branch is taken"};
 }
 
-static Note change_at(const Model *m, const Stop *stop)
+static Note change_at(const Machine *m, const Stop *stop)
 {
     const Moment *moment = &m->flow->moments.at[stop->step->time];
     const Node *node = node_at(m->flow, moment->node);
@@ -92,7 +92,7 @@ static uint32_t last_task(Path path)
     return path.count;
 }
 
-Notes tn_tell_path(const Model *m, Path path, Fault fault)
+Notes tn_tell_path(const Machine *m, Path path, Fault fault)
 {
     Arena *arena = m->q->checker->arena;
     Notes notes = {0};

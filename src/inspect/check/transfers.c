@@ -1,10 +1,10 @@
-/* transfers.c: tasks that signal a tag, as DMA does, in the model. A wait on a tag ends one of the
+/* transfers.c: tasks that signal a tag, as DMA does, in the machine. A wait on a tag ends one of the
  * transfers on it, and nothing says which. So the transfers whose tags may be the same form a
  * *channel*, and all of them end at a wait that leaves none of the channel's running on any path.
  *
  * Each channel costs the nodes in which it may be busy, which count as work. */
 #include "base/order.h"
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 
 /* A count that gets this high, as in a loop that only starts transfers, never comes down. */
 enum { MOST_RUNNING = 64 };
@@ -19,7 +19,7 @@ typedef struct {
 typedef VEC(Tag) Tags;
 
 typedef struct {
-    Model *m;
+    Machine *m;
     Lists times;       /* by channel: its starts, waits and calls, in order */
     uint32_t *rounds;  /* by node: the channel, plus one, that `running` is for */
     uint32_t *running; /* by node: the most transfers at its start */
@@ -154,7 +154,7 @@ static void count_through(Counter *c, uint32_t channel, uint32_t index)
         reach(c, channel, targets.at[i], running);
 }
 
-static const bool *find_waits_that_leave_some(Model *m, Tags tags, uint32_t channels)
+static const bool *find_waits_that_leave_some(Machine *m, Tags tags, uint32_t channels)
 {
     Arena *arena = m->q->arena;
     Arcs times = {0};
@@ -195,13 +195,13 @@ static bool is_shared_by_iterations(const Inquiry *q, const Tag *tag)
 }
 
 /* A wait in a region that may run at another time ends no transfer from outside that region. */
-static Bdd *transfers_of(Model *m, IndexMap *sets, const Tag *tag)
+static Bdd *transfers_of(Machine *m, IndexMap *sets, const Tag *tag)
 {
     uint32_t pinned = node_at(m->flow, node_of_time(m->flow, tag->time))->scope->pinned;
     return tn_index_map_slot(m->q->arena, sets, pair_key(tag->channel + 1, pinned));
 }
 
-void tn_find_transfer_endings(Model *m)
+void tn_find_transfer_endings(Machine *m)
 {
     const Inquiry *q = m->q;
     Tags tags = find_tags(q);

@@ -1,14 +1,14 @@
-/* variables.c: the model's variables, and the making of steps. */
-#include "inspect/check/model.h"
+/* variables.c: the machine's variables, and the making of steps. */
+#include "inspect/check/machine.h"
 
-uint32_t tn_new_variable(Model *m, Variable variable)
+uint32_t tn_new_variable(Machine *m, Variable variable)
 {
     VEC_PUSH(m->q->arena, m->variables, variable);
     return m->variables.count - 1;
 }
 
 /* A future has a variable from the start of its task, whose end then gives it a buffer. */
-static Variable variable_for_root(const Model *m, uint32_t index)
+static Variable variable_for_root(const Machine *m, uint32_t index)
 {
     const Root *root = root_at(m->q->roots, index);
     uint32_t time = root->kind == ROOT_FUTURE ? m->flow->op_times[root_op(m->q->roots, index).index]
@@ -16,7 +16,7 @@ static Variable variable_for_root(const Model *m, uint32_t index)
     return (Variable){VARIABLE_POINTER, time, .root = index};
 }
 
-uint32_t tn_variable_of(Model *m, ValueId value)
+uint32_t tn_variable_of(Machine *m, ValueId value)
 {
     uint32_t root = root_of(m->q->roots, value);
     if (root ? !m->q->tracked[root]
@@ -35,7 +35,7 @@ uint32_t tn_variable_of(Model *m, ValueId value)
     return *slot;
 }
 
-Bdd tn_read(Model *m, uint32_t variable)
+Bdd tn_read(Machine *m, uint32_t variable)
 {
     if (!variable)
         return BDD_FALSE;
@@ -43,12 +43,12 @@ Bdd tn_read(Model *m, uint32_t variable)
     return now(m, variable);
 }
 
-Bdd tn_holds(Model *m, uint32_t root)
+Bdd tn_holds(Machine *m, uint32_t root)
 {
     return root ? tn_read(m, tn_variable_of(m, root_at(m->q->roots, root)->value)) : BDD_FALSE;
 }
 
-bool tn_read_value(Model *m, ValueId value, Bdd *truth)
+bool tn_read_value(Machine *m, ValueId value, Bdd *truth)
 {
     bool of_flag = is_flag(m->unit, value);
     int64_t number = of_flag ? tn_value_number(m->unit, value) : DYNAMIC;
@@ -63,7 +63,7 @@ bool tn_read_value(Model *m, ValueId value, Bdd *truth)
     return true;
 }
 
-Bdd tn_spells(const Model *m, uint32_t first, uint32_t count, uint32_t number, bool twins)
+Bdd tn_spells(const Machine *m, uint32_t first, uint32_t count, uint32_t number, bool twins)
 {
     Bdd all = BDD_TRUE;
     for (uint32_t i = count; i-- > 0;) {
@@ -73,7 +73,7 @@ Bdd tn_spells(const Model *m, uint32_t first, uint32_t count, uint32_t number, b
     return all;
 }
 
-static Bdd is_kind_below(const Model *m, uint32_t end)
+static Bdd is_kind_below(const Machine *m, uint32_t end)
 {
     Bdd below = BDD_FALSE;
     for (uint32_t i = 0; i < KIND_BITS; i++) {
@@ -84,22 +84,22 @@ static Bdd is_kind_below(const Model *m, uint32_t end)
     return end == KIND_LIMIT ? BDD_TRUE : below;
 }
 
-Bdd tn_is_kind(const Model *m, uint32_t first, uint32_t end)
+Bdd tn_is_kind(const Machine *m, uint32_t first, uint32_t end)
 {
     return but_not(m, is_kind_below(m, end), is_kind_below(m, first));
 }
 
-Bdd tn_is_mortal(const Model *m)
+Bdd tn_is_mortal(const Machine *m)
 {
     return tn_is_kind(m, KIND_BORROWED, KIND_LIMIT);
 }
 
-Bdd tn_is_idle(const Model *m)
+Bdd tn_is_idle(const Machine *m)
 {
     return tn_spells(m, STATE_TASK, m->task_bits, 0, false);
 }
 
-Bdd tn_stays(const Model *m, uint32_t first, uint32_t count)
+Bdd tn_stays(const Machine *m, uint32_t first, uint32_t count)
 {
     Bdd all = BDD_TRUE;
     for (uint32_t i = first + count; i-- > first;)
@@ -107,22 +107,22 @@ Bdd tn_stays(const Model *m, uint32_t first, uint32_t count)
     return all;
 }
 
-Bdd tn_cube_of(const Model *m, uint32_t first, uint32_t count)
+Bdd tn_cube_of(const Machine *m, uint32_t first, uint32_t count)
 {
     return tn_spells(m, first, count, UINT32_MAX, false);
 }
 
-Step tn_start_step(const Model *m)
+Step tn_start_step(const Machine *m)
 {
     return (Step){m->time, BDD_TRUE, BDD_TRUE, BDD_TRUE, .assigned.first = m->assigned.count};
 }
 
-void tn_require(const Model *m, Step *step, Bdd condition)
+void tn_require(const Machine *m, Step *step, Bdd condition)
 {
     step->relation = both(m, step->relation, condition);
 }
 
-void tn_renew(Model *m, Step *step, uint32_t first, uint32_t count)
+void tn_renew(Machine *m, Step *step, uint32_t first, uint32_t count)
 {
     step->forgotten = step->renewed = both(m, step->renewed, tn_cube_of(m, first, count));
     for (uint32_t i = first; i >= STATE_COUNT && i < first + count; i++)
@@ -130,13 +130,13 @@ void tn_renew(Model *m, Step *step, uint32_t first, uint32_t count)
     step->assigned.count = m->assigned.count - step->assigned.first;
 }
 
-void tn_assign(Model *m, Step *step, uint32_t variable, Bdd value)
+void tn_assign(Machine *m, Step *step, uint32_t variable, Bdd value)
 {
     tn_renew(m, step, variable, 1);
     tn_require(m, step, bdd_same(m->sets, next(m, variable), value));
 }
 
-void tn_add_step(Model *m, Step step)
+void tn_add_step(Machine *m, Step step)
 {
     if (step.assigned.count > MOST_LIVE_VARIABLES)
         m->sets->work_left = -1;
@@ -145,7 +145,7 @@ void tn_add_step(Model *m, Step step)
         VEC_PUSH(m->q->arena, m->steps, step);
 }
 
-void tn_add_check(Model *m, Check check)
+void tn_add_check(Machine *m, Check check)
 {
     Step step = tn_start_step(m);
     if (check.states == BDD_FALSE)
@@ -155,8 +155,13 @@ void tn_add_check(Model *m, Check check)
     tn_add_step(m, step);
 }
 
-void tn_check_for(Model *m, Charge charge, Fault fault, Bdd subject, Bdd states)
+void tn_check_for(Machine *m, Charge charge, Fault fault, Bdd subject, Bdd states)
 {
     charge.fault = fault;
     tn_add_check(m, (Check){charge, both(m, subject, states), .subject = subject});
+}
+
+Bdd tn_watches_any_run(const Machine *m, OpId task)
+{
+    return tn_spells(m, STATE_TASK, m->task_bits - 1, m->task_numbers[task.index] / 2, false);
 }

@@ -1,24 +1,19 @@
-/* waits.c: tasks in the model. Of those that may be using the focus, any one may be *watched* until
+/* waits.c: tasks in the machine. Of those that may be using the focus, any one may be *watched* until
  * a wait ends it. Each task op has an even number for its latest run, which its token stands for,
  * and the next number for any run that a loop started before that. */
 #include "analysis/effects.h"
-#include "inspect/check/model.h"
+#include "inspect/check/machine.h"
 
 /* Searching for the tasks that a free waits for stops here. */
 enum { MOST_DEPENDENCIES = 64 };
 
-static Bdd watches(const Model *m, uint32_t number)
+static Bdd watches(const Machine *m, uint32_t number)
 {
     return tn_spells(m, STATE_TASK, m->task_bits, number, false);
 }
 
-Bdd tn_watches_any_run(const Model *m, OpId task)
-{
-    return tn_spells(m, STATE_TASK, m->task_bits - 1, m->task_numbers[task.index] / 2, false);
-}
-
 /* A group's wait does not cover a task that has yet to join it. */
-static void end_every_run(const Model *m, OpId task, Arcs *endings)
+static void end_every_run(const Machine *m, OpId task, Arcs *endings)
 {
     const Completion *completion = task_completion(&m->q->tasks, task);
     uint32_t start = m->flow->op_times[task.index], number = m->task_numbers[task.index];
@@ -41,7 +36,7 @@ static uint32_t pinned_at(const Flow *flow, OpId op)
 
 /* A wait ends the latest run, unless it is in a region that may run at another time. False if the
  * use may end the task in some way that is not followed. */
-static bool follow_token(const Model *m, OpId task, const Use *use, Arcs *endings)
+static bool follow_token(const Machine *m, OpId task, const Use *use, Arcs *endings)
 {
     const Unit *u = m->unit;
     const Completion *completion = task_completion(&m->q->tasks, task);
@@ -58,12 +53,12 @@ static bool follow_token(const Model *m, OpId task, const Use *use, Arcs *ending
     return true;
 }
 
-static void make_vague(Model *m, OpId task)
+static void make_vague(Machine *m, OpId task)
 {
     m->vague_tasks = either(m, m->vague_tasks, tn_watches_any_run(m, task));
 }
 
-static void find_endings(Model *m, OpId task, Arcs *endings)
+static void find_endings(Machine *m, OpId task, Arcs *endings)
 {
     const Unit *u = m->unit;
     const Timing *timing = &op_def(u, task)->timing;
@@ -81,7 +76,7 @@ static void find_endings(Model *m, OpId task, Arcs *endings)
         make_vague(m, task);
 }
 
-void tn_number_tasks(Model *m)
+void tn_number_tasks(Machine *m)
 {
     const Inquiry *q = m->q;
     OpIds tasks = {0};
@@ -112,7 +107,7 @@ void tn_number_tasks(Model *m)
     m->tasks_ending = tn_lists_forward(q->arena, m->flow->moments.count, endings);
 }
 
-static void watch_instead(Model *m, Bdd where, uint32_t number)
+static void watch_instead(Machine *m, Bdd where, uint32_t number)
 {
     if (where == BDD_FALSE)
         return;
@@ -124,12 +119,12 @@ static void watch_instead(Model *m, Bdd where, uint32_t number)
     tn_add_step(m, step);
 }
 
-void tn_model_waits(Model *m)
+void tn_encode_waits(Machine *m)
 {
     if (!m->task_bits)
         return;
     IndexList ending = list_of(&m->tasks_ending, m->time);
-    Bdd ends = either(m, tn_model_syncs(m),
+    Bdd ends = either(m, tn_encode_syncs(m),
                       m->transfers_ending ? m->transfers_ending[m->time] : BDD_FALSE);
     for (uint32_t i = 0; i < ending.count; i++)
         ends = either(m, ends, watches(m, ending.at[i]));
@@ -140,7 +135,7 @@ void tn_model_waits(Model *m)
         watch_instead(m, watches(m, starting), starting + 1);
 }
 
-void tn_model_task(Model *m, OpId task, Bdd holds)
+void tn_encode_task(Machine *m, OpId task, Bdd holds)
 {
     Step step = tn_start_step(m);
     tn_renew(m, &step, STATE_TASK, m->task_bits);
@@ -162,7 +157,7 @@ static bool add_dependency(OpId *found, uint32_t *count, OpId op)
 }
 
 /* A free that is a task, or is inside one, comes after all that the task waits for. */
-static Bdd tasks_before(const Model *m, OpId freeing, bool *are_all)
+static Bdd tasks_before(const Machine *m, OpId freeing, bool *are_all)
 {
     const Unit *u = m->unit;
     OpId found[MOST_DEPENDENCIES] = {freeing};
@@ -189,7 +184,7 @@ static Bdd tasks_before(const Model *m, OpId freeing, bool *are_all)
     return any;
 }
 
-void tn_check_tasks_have_ended(Model *m, Charge charge, Bdd frees)
+void tn_check_tasks_have_ended(Machine *m, Charge charge, Bdd frees)
 {
     if (!m->task_bits)
         return;

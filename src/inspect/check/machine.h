@@ -1,11 +1,11 @@
-/* model.h: a function as a program over truth values, which follows one buffer at a time.
+/* machine.h: a function as a state machine over truth values, which follows one buffer at a time.
  *
  * That buffer is the *focus*. Any allocation may become it, or the caller may have chosen it. Each
  * pointer and each address is one variable, true if it refers to the focus. Each i1 is one too, so
  * ownership flags are followed exactly. A few more say what has become of the focus. A fault to any
  * buffer is a fault to the focus on some path, so all are checked at once. */
-#ifndef TENURE_INSPECT_CHECK_MODEL_H
-#define TENURE_INSPECT_CHECK_MODEL_H
+#ifndef TENURE_INSPECT_CHECK_MACHINE_H
+#define TENURE_INSPECT_CHECK_MACHINE_H
 
 #include "inspect/check/inquiry.h"
 
@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     Charge charge;
-    Bdd states;  /* that are at fault */
+    Bdd states;  /* The states in which the fault happens. */
     Bdd subject; /* those that the check is about; if all are at fault, no path can be an excuse */
     OpRef inner; /* the op at fault, if it is in a callee */
     IndexList
@@ -46,7 +46,7 @@ typedef struct {
     const char *reason; /* why it is not sure, or NULL */
 } Check;
 
-/* A choice that the model leaves open, and that a run may not have. */
+/* A choice that the machine leaves open, and that a run may not have. */
 typedef struct {
     ValueId flag; /* an i1 that is not computed from others, */
     OpId op;      /* or else an op that picks a way by other means */
@@ -56,8 +56,8 @@ typedef struct {
 typedef struct {
     uint32_t time;
     Bdd relation, renewed, forgotten;
-    Span assigned;      /* in the model's list */
-    const Check *check; /* in place of a change */
+    Span assigned;      /* The variables that it sets, as a span of the machine's `assigned`. */
+    const Check *check; /* If there is one, the step tests the states and changes none. */
     Decision decision;
     uint32_t moved; /* a variable that it copies, and may forget if that dies at this time */
 } Step;
@@ -77,7 +77,7 @@ typedef struct {
     Indices assigned;
     Steps steps;
     Span *node_steps;
-    uint32_t time;           /* of the steps being made */
+    uint32_t time;           /* The time that new steps get. */
     const uint32_t *changes; /* by time: how many events so far do more than use a tracked buffer */
     uint32_t *repeats;      /* by node after an op: how often its counted loops repeat the inside */
     uint32_t *task_numbers; /* by op */
@@ -88,7 +88,7 @@ typedef struct {
     TextMap spawned;       /* from a kind of task with no token to its sets; see spawns.c */
     IndexMap spawned_of_any_kind;
     bool has_flag_arguments;
-} Model;
+} Machine;
 
 /* Newer variables come first, since most steps concern them. */
 static inline uint32_t variable_level(uint32_t variable)
@@ -101,27 +101,27 @@ static inline uint32_t level_variable(uint32_t level)
     return level / 2 < STATE_COUNT ? level / 2 : (uint32_t)(INT32_MAX - 1) - level / 2;
 }
 
-static inline Bdd now(const Model *m, uint32_t variable)
+static inline Bdd now(const Machine *m, uint32_t variable)
 {
     return tn_bdd_variable(m->sets, variable_level(variable));
 }
 
-static inline Bdd next(const Model *m, uint32_t variable)
+static inline Bdd next(const Machine *m, uint32_t variable)
 {
     return tn_bdd_variable(m->sets, variable_level(variable) + 1);
 }
 
-static inline Bdd both(const Model *m, Bdd a, Bdd b)
+static inline Bdd both(const Machine *m, Bdd a, Bdd b)
 {
     return bdd_and(m->sets, a, b);
 }
 
-static inline Bdd either(const Model *m, Bdd a, Bdd b)
+static inline Bdd either(const Machine *m, Bdd a, Bdd b)
 {
     return bdd_or(m->sets, a, b);
 }
 
-static inline Bdd but_not(const Model *m, Bdd a, Bdd b)
+static inline Bdd but_not(const Machine *m, Bdd a, Bdd b)
 {
     return bdd_without(m->sets, a, b);
 }
@@ -137,71 +137,71 @@ static inline uint32_t result_name(const Contract *contract, uint32_t place)
 }
 
 /* variables.c */
-uint32_t tn_new_variable(Model *m, Variable variable);
+uint32_t tn_new_variable(Machine *m, Variable variable);
 
-/* 0 if the model does not follow the value. A view has the variable of its root. */
-uint32_t tn_variable_of(Model *m, ValueId value);
+/* 0 if the machine does not follow the value. A view has the variable of its root. */
+uint32_t tn_variable_of(Machine *m, ValueId value);
 
 /* The variable's value in the step being made, which keeps it live. */
-Bdd tn_read(Model *m, uint32_t variable);
-Bdd tn_holds(Model *m, uint32_t root);
+Bdd tn_read(Machine *m, uint32_t variable);
+Bdd tn_holds(Machine *m, uint32_t root);
 
 /* False if nothing is known of a flag there. Any other value that is not followed reads as false.
  */
-bool tn_read_value(Model *m, ValueId value, Bdd *truth);
+bool tn_read_value(Machine *m, ValueId value, Bdd *truth);
 
 /* Whether `count` variables, or their twins, spell the number. */
-Bdd tn_spells(const Model *m, uint32_t first, uint32_t count, uint32_t number, bool twins);
-Bdd tn_is_kind(const Model *m, uint32_t first, uint32_t end);
-Bdd tn_is_mortal(const Model *m); /* the focus is of a kind that is known to end */
-Bdd tn_is_idle(const Model *m);   /* no task is using the focus */
-Bdd tn_stays(const Model *m, uint32_t first, uint32_t count); /* each twin equals its variable */
-Bdd tn_cube_of(const Model *m, uint32_t first, uint32_t count);
+Bdd tn_spells(const Machine *m, uint32_t first, uint32_t count, uint32_t number, bool twins);
+Bdd tn_is_kind(const Machine *m, uint32_t first, uint32_t end);
+Bdd tn_is_mortal(const Machine *m); /* the focus is of a kind that is known to end */
+Bdd tn_is_idle(const Machine *m);   /* no task is using the focus */
+Bdd tn_stays(const Machine *m, uint32_t first, uint32_t count); /* each twin equals its variable */
+Bdd tn_watches_any_run(const Machine *m, OpId task);
+Bdd tn_cube_of(const Machine *m, uint32_t first, uint32_t count);
 
-Step tn_start_step(const Model *m);
-void tn_require(const Model *m, Step *step, Bdd condition);
-void tn_renew(Model *m, Step *step, uint32_t first, uint32_t count);
-void tn_assign(Model *m, Step *step, uint32_t variable, Bdd value);
-void tn_add_step(Model *m, Step step);
-void tn_add_check(Model *m, Check check);
+Step tn_start_step(const Machine *m);
+void tn_require(const Machine *m, Step *step, Bdd condition);
+void tn_renew(Machine *m, Step *step, uint32_t first, uint32_t count);
+void tn_assign(Machine *m, Step *step, uint32_t variable, Bdd value);
+void tn_add_step(Machine *m, Step step);
+void tn_add_check(Machine *m, Check check);
 
 /* The fault happens where both sets hold. */
-void tn_check_for(Model *m, Charge charge, Fault fault, Bdd subject, Bdd states);
+void tn_check_for(Machine *m, Charge charge, Fault fault, Bdd subject, Bdd states);
 
-/* effects.c: the steps for the events at the model's time. */
-void tn_model_events(Model *m);
-void tn_check_frees(Model *m, Charge charge, Bdd frees, uint32_t kind);
+/* effects.c: the steps for the events at the machine's time. */
+void tn_encode_events(Machine *m);
+void tn_check_frees(Machine *m, Charge charge, Bdd frees, uint32_t kind);
 
-/* flags.c: the steps for the op at the model's time. */
-void tn_model_op(Model *m, OpId op);
-void tn_add_unknown_flag(Model *m, ValueId value);
+/* flags.c: the steps for the op at the machine's time. */
+void tn_encode_op(Machine *m, OpId op);
+void tn_add_unknown_flag(Machine *m, ValueId value);
 
 /* waits.c */
-Bdd tn_watches_any_run(const Model *m, OpId task);
-void tn_number_tasks(Model *m);
-void tn_model_waits(Model *m);
-void tn_model_task(Model *m, OpId task, Bdd holds);
-void tn_check_tasks_have_ended(Model *m, Charge charge, Bdd frees);
+void tn_number_tasks(Machine *m);
+void tn_encode_waits(Machine *m);
+void tn_encode_task(Machine *m, OpId task, Bdd holds);
+void tn_check_tasks_have_ended(Machine *m, Charge charge, Bdd frees);
 
 /* transfers.c */
-void tn_find_transfer_endings(Model *m);
+void tn_find_transfer_endings(Machine *m);
 
 /* spawns.c */
-void tn_note_spawned_task(Model *m, OpId task);
+void tn_note_spawned_task(Machine *m, OpId task);
 
-/* Makes the orphans at the model's time, and returns the tasks that end there. */
-Bdd tn_model_syncs(Model *m);
+/* Makes the orphans at the machine's time, and returns the tasks that end there. */
+Bdd tn_encode_syncs(Machine *m);
 
 /* Whether some op may wait for such tasks though its definition does not say so. */
-bool tn_has_hidden_waits(const Model *m);
+bool tn_has_hidden_waits(const Machine *m);
 
 /* marks.c */
-void tn_model_save(Model *m, OpId op);
-void tn_model_restore(Model *m, OpId op);
+void tn_encode_save(Machine *m, OpId op);
+void tn_encode_restore(Machine *m, OpId op);
 
 /* calls.c */
-void tn_model_call(Model *m, OpId op, const Contract *callee);
-void tn_model_return(Model *m, OpId op);
+void tn_encode_call(Machine *m, OpId op, const Contract *callee);
+void tn_encode_return(Machine *m, OpId op);
 
 /* moves.c */
 typedef struct {
@@ -212,29 +212,29 @@ typedef struct {
 } Move;
 typedef VEC(Move) Moves;
 
-Move tn_move(Model *m, uint32_t target, ValueId value);
-void tn_add_moves(Model *m, Moves moves);
-void tn_pass_values(Model *m, uint32_t index); /* along the node's only edge */
-void tn_take_from_junction(Model *m, const Node *node);
+Move tn_move(Machine *m, uint32_t target, ValueId value);
+void tn_add_moves(Machine *m, Moves moves);
+void tn_pass_values(Machine *m, uint32_t index); /* along the node's only edge */
+void tn_take_from_junction(Machine *m, const Node *node);
 
 /* control.c: the steps on entering a node, and on leaving it. */
-void tn_model_entry(Model *m, uint32_t index);
-void tn_model_exit(Model *m, uint32_t index);
+void tn_encode_entry(Machine *m, uint32_t index);
+void tn_encode_exit(Machine *m, uint32_t index);
 
 /* The i1 that decides which way control comes to the node, or none; and its value there. */
-ValueId tn_guard_of(const Model *m, uint32_t index, bool *truth);
+ValueId tn_guard_of(const Machine *m, uint32_t index, bool *truth);
 
 /* The terminator that the node leads straight to, if that neither returns nor goes on; or none. */
-OpId tn_dead_end_of(const Model *m, uint32_t index);
+OpId tn_dead_end_of(const Machine *m, uint32_t index);
 
-/* Whether an op with regions changes nothing that the model follows. */
-bool tn_is_inert(const Model *m, OpId op);
+/* Whether an op with regions changes nothing that the machine follows. */
+bool tn_is_inert(const Machine *m, OpId op);
 
 /* deaths.c: forgets each variable where it dies, and checks there for a leak. */
-void tn_add_deaths(Model *m);
+void tn_add_deaths(Machine *m);
 
-/* model.c */
-Model *tn_model(Inquiry *q);
-Bdd tn_entry_states(const Model *m);
+/* machine.c */
+Machine *tn_build_machine(Inquiry *q);
+Bdd tn_entry_states(const Machine *m);
 
 #endif

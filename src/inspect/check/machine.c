@@ -1,12 +1,12 @@
-/* model.c: builds the model of a function, in one sweep over its times. */
-#include "inspect/check/model.h"
+/* machine.c: builds the machine of a function, in one sweep over its times. */
+#include "inspect/check/machine.h"
 
 /* The work that a function may take, and the bytes that this work may fill. */
 enum { LEAST_WORK = 4000000, WORK_FOR_EACH_TIME = 400 };
 enum { LEAST_ROOM = 256 << 20, ROOM_FOR_EACH_TIME = 512 };
 
 /* This comes last, so that each argument's variable lies beside those of its first use. */
-static void name_arguments(Model *m)
+static void name_arguments(Machine *m)
 {
     const Inquiry *q = m->q;
     uint32_t count = 0;
@@ -25,7 +25,7 @@ static void name_arguments(Model *m)
         m->sets->work_left = -1;
 }
 
-static void add_results(Model *m)
+static void add_results(Machine *m)
 {
     const Inquiry *q = m->q;
     m->results = ARENA_ARRAY(q->arena, uint32_t, q->contract->result_count);
@@ -84,24 +84,24 @@ static Lists find_retained_flags(const Inquiry *q)
 }
 
 /* The events of a call come first, as they concern the buffers that its relation does not. */
-static void model_time(Model *m)
+static void encode_time(Machine *m)
 {
     const Moment *moment = &m->flow->moments.at[m->time];
     const Node *node = node_at(m->flow, moment->node);
     if (m->time == node->start)
-        tn_model_entry(m, moment->node);
-    tn_model_waits(m);
-    tn_model_events(m);
+        tn_encode_entry(m, moment->node);
+    tn_encode_waits(m);
+    tn_encode_events(m);
     if (EXISTS(moment->op))
-        tn_model_op(m, moment->op);
+        tn_encode_op(m, moment->op);
     if (m->time == node->end)
-        tn_model_exit(m, moment->node);
+        tn_encode_exit(m, moment->node);
 }
 
-Model *tn_model(Inquiry *q)
+Machine *tn_build_machine(Inquiry *q)
 {
-    Model *m = ARENA_NEW(q->arena, Model);
-    *m = (Model){q,
+    Machine *m = ARENA_NEW(q->arena, Machine);
+    *m = (Machine){q,
                  q->unit,
                  q->flow,
                  ARENA_NEW(q->arena, Bdds),
@@ -119,14 +119,14 @@ Model *tn_model(Inquiry *q)
     add_results(m);
     tn_number_tasks(m);
     for (m->time = 1; m->time < q->flow->moments.count && !bdds_are_spent(m->sets); m->time++)
-        model_time(m);
+        encode_time(m);
     name_arguments(m);
     tn_add_deaths(m);
     return m;
 }
 
 /* Either there is no focus yet, or the caller has one, which any of the arguments may hold. */
-Bdd tn_entry_states(const Model *m)
+Bdd tn_entry_states(const Machine *m)
 {
     Bdd unborn = tn_spells(m, STATE_GIVEN, STATE_TASK, 0, false);
     for (uint32_t i = STATE_COUNT; i < m->variables.count; i++) {
