@@ -54,6 +54,8 @@ static const Attr *callee_symbol(const Unit *u, OpId op)
 
 uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op)
 {
+    if (!ref_exists(op_def(u, op)->callee))
+        return NO_NODE;
     ValueId pointer = tn_op_group_value(u, op, op_def(u, op)->callee);
     if (EXISTS(pointer))
         return function_for(calls, value_type(u, pointer));
@@ -140,21 +142,16 @@ void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module)
 
 bool tn_component_is_recursive(const CallGraph *calls, IndexList component)
 {
-    IndexList callees = list_of(&calls->graph.successors, component.at[0]);
-    for (uint32_t i = 0; i < callees.count; i++)
-        if (callees.at[i] == component.at[0])
+    LIST_EACH(callee, list_of(&calls->graph.successors, component.at[0]))
+        if (callee == component.at[0])
             return true;
     return component.count > 1;
 }
 
-bool tn_has_c_interface(const Function *function)
-{
-    return tn_op_attr_named(function->unit, function->op, C_INTERFACE_ATTR);
-}
-
 bool tn_function_is_exported(const Function *function)
 {
-    return !tn_symbol_is_private(function->unit, function->op) || tn_has_c_interface(function);
+    return !tn_symbol_is_private(function->unit, function->op) ||
+           tn_op_attr_named(function->unit, function->op, C_INTERFACE_ATTR);
 }
 
 bool tn_function_is_internal(const Function *function)

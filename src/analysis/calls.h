@@ -8,7 +8,7 @@
 #include "ir/symbols.h"
 
 typedef struct {
-    Unit *unit; /* that holds the op; NULL for a stand-in */
+    Unit *unit; /* The unit that holds the op, or NULL for a stand-in. */
     OpId op;
     Unit *body;         /* NULL if it is only declared */
     const Type *type;   /* its signature */
@@ -23,7 +23,7 @@ typedef struct {
     VEC(Function) functions;
     IndexMap by_node; /* from a function's op, or a stand-in's type, to its index plus one */
     Graph graph;      /* from callers to callees */
-    Lists components; /* of mutual recursion, callees first */
+    Lists components; /* The sets of functions that call each other, callees first. */
 } CallGraph;
 
 void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module);
@@ -41,8 +41,6 @@ bool tn_component_is_recursive(const CallGraph *calls, IndexList component);
 
 /* Asks lowering to give a function an entry for C, even if it is private. */
 #define C_INTERFACE_ATTR "llvm.emit_c_interface"
-
-bool tn_has_c_interface(const Function *function);
 
 #define LINKAGE_ATTR "llvm.linkage"
 

@@ -2,7 +2,7 @@
 #ifndef TENURE_ANALYSIS_EFFECTS_H
 #define TENURE_ANALYSIS_EFFECTS_H
 
-#include "ir/ir.h"
+#include "analysis/ops.h"
 
 /* An operand or a result, by its place on the op. */
 typedef struct {
@@ -34,11 +34,12 @@ static inline bool def_does_nothing(const OpDef *def)
 /* One effect of one op, on one thing. */
 typedef struct {
     const Effect *effect;
-    const Resource *resource; /* as this op chooses it */
-    ValueId value;            /* an operand, a result, or a region's argument in op_body() */
-    uint32_t place;           /* of the value, among the operands or the results */
-    const Attr *symbol;       /* or else a symbol; with neither, anywhere in the resource */
-    const Attr *parameters;   /* or NULL */
+    const Resource
+        *resource;          /* The effect's resource, or the one within it that this op chooses. */
+    ValueId value;          /* an operand, a result, or a region's argument in op_body() */
+    uint32_t place;         /* of the value, among the operands or the results */
+    const Attr *symbol;     /* With neither this nor a value, it acts anywhere in the resource. */
+    const Attr *parameters; /* or NULL */
 } Instance;
 typedef VEC(Instance) Instances;
 

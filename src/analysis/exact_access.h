@@ -13,7 +13,7 @@ typedef struct {
     Span indices;       /* among the operands */
     const Attr *map;    /* from the indices to the subscripts, or NULL if they are the subscripts */
     bool wide;          /* the value covers several elements */
-    const Attr *spread; /* says which, with the value's type; may be NULL */
+    const Attr *spread; /* With the value's type, it says which elements. It may be NULL. */
 } OpAccess;
 
 /* ACCESS_NONE too if the address is a tensor, or the op is masked or may reach out of bounds. An

@@ -1,5 +1,12 @@
 /* flow.c: flattens a function's regions and branches into one graph, in O(ops), with no recursion.
- */
+ *
+ * A block is cut into nodes at each op with regions. That op's declared flow gives its junctions,
+ * and its regions wait on a stack until the enclosing region is done:
+ *
+ *     A; scf.if %c { B } else { C }; D       A -> entry junction -> B, C -> exit junction -> D
+ *
+ * Every arc is its source's only one or its target's, so whatever must happen on an arc has a node
+ * to go in. Last, the reached nodes are given their times, in reverse postorder. */
 #include "analysis/flow.h"
 
 /* A region whose blocks are still to be read. */

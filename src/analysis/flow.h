@@ -30,8 +30,9 @@ typedef enum {
 typedef struct {
     RegionId region;
     uint32_t depth;
-    uint32_t after;  /* the node after the op that holds the region, or NO_NODE */
-    uint32_t pinned; /* the same for the nearest op that only borrows what is defined outside it */
+    uint32_t after; /* the node after the op that holds the region, or NO_NODE */
+    uint32_t
+        pinned; /* the node after the nearest op that only borrows what is defined outside it */
     uint32_t sealed; /* the entry of the nearest region that may not see values from outside */
     Span nest;       /* with a block: the region and those inside it, in a preorder of regions */
 } Scope;
@@ -71,7 +72,7 @@ typedef struct {
     uint32_t *op_times;    /* by op; 0 if it cannot run */
     uint32_t *after_nodes; /* by op with regions: its NODE_AFTER */
     uint32_t *block_nodes; /* by block */
-    ValueIds params;       /* of all the nodes */
+    ValueIds params;       /* Each node's `params` is a span of these. */
 } Flow;
 
 /* Whether each way through the op is one that its definition describes, and can carry more. */
@@ -88,6 +89,17 @@ static inline const Node *node_at(const Flow *flow, uint32_t node)
 static inline uint32_t node_of_time(const Flow *flow, uint32_t time)
 {
     return flow->moments.at[time].node;
+}
+
+static inline const Node *node_at_time(const Flow *flow, uint32_t time)
+{
+    return node_at(flow, node_of_time(flow, time));
+}
+
+/* The op that has just run at this time, or none. */
+static inline OpId op_at_time(const Flow *flow, uint32_t time)
+{
+    return flow->moments.at[time].op;
 }
 
 static inline IndexList node_successors(const Flow *flow, uint32_t node)
@@ -122,6 +134,9 @@ static inline ValueId node_passed(const Flow *flow, uint32_t node, uint32_t inde
 
 /* The op that followed this time in its block when the graph was built, or none. */
 OpId tn_flow_op_after(const Flow *flow, uint32_t time);
+
+/* The op to blame for something that happens at this time. */
+OpId tn_flow_op_near(const Flow *flow, uint32_t time);
 
 /* When the op is over, regions and all. 0 if that never happens. */
 uint32_t tn_flow_end_of(const Flow *flow, OpId op);

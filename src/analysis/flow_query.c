@@ -39,7 +39,7 @@ bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used)
 
 bool tn_flow_has_room(const Flow *flow, uint32_t time)
 {
-    const Node *run = node_at(flow, node_of_time(flow, time));
+    const Node *run = node_at_time(flow, time);
     return run->kind != NODE_JUNCTION && !(run->closed && time == run->end);
 }
 
@@ -68,4 +68,13 @@ bool tn_flow_passes(const Flow *flow, OpId op, uint32_t operand)
         if (span_holds(tn_op_group(flow->unit, op, successor->operands), operand))
             return true;
     return false;
+}
+
+OpId tn_flow_op_near(const Flow *flow, uint32_t time)
+{
+    const Moment *moment = &flow->moments.at[time];
+    const Node *node = node_at(flow, moment->node);
+    if (EXISTS(moment->op) || EXISTS(node->op))
+        return EXISTS(moment->op) ? moment->op : node->op;
+    return EXISTS(node->first) ? node->first : node_at(flow, node->scope->after)->op;
 }

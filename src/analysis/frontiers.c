@@ -46,9 +46,8 @@ static void add_arcs(Frontiers *all, const Graph *graph, const uint32_t *preorde
         limits[preorder[place]] = tree->enter[tree->parent[preorder[place]]];
     for (uint32_t place = 0; place < tree->reached_count; place++) {
         uint32_t *heap = &all->of_node[preorder[place]];
-        IndexList joins = list_of(&graph->successors, preorder[place]);
-        for (uint32_t i = 0; i < joins.count; i++) {
-            Cell cell = {joins.at[i], limits[joins.at[i]], .spine = 1};
+        LIST_EACH(join, list_of(&graph->successors, preorder[place])) {
+            Cell cell = {join, limits[join], .spine = 1};
             if (cell.limit < place)
                 *heap = meld(all, *heap, add_cell(all, cell));
             limits[cell.join] = place;

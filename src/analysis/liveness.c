@@ -1,6 +1,15 @@
-/* liveness.c: sparse liveness by path exploration (Appel). Marks carry the number of the round that
+/* liveness.c: sparse liveness by path exploration (Appel). The walk goes back from each use, and
+ * stops at the definition or at a node that it has marked. The range then ends after the last use
+ * in a node with no live successor, and at the start of each successor that is not live:
+ *
+ *     %a = ...
+ *     scf.if %c { use(%a) } else { }       one end after the use, and one at the start of the else
+ *
+ * So each path from the definition meets exactly one end. Marks carry the number of the round that
  * set them, so nothing is cleared between ranges. */
 #include "analysis/liveness.h"
+
+#include "base/order.h"
 
 #include <stdlib.h>
 
@@ -55,9 +64,8 @@ static void mark_use(Liveness *live, uint32_t time)
 
 static bool is_live_out(const Liveness *live, uint32_t node)
 {
-    IndexList next = node_successors(live->flow, node);
-    for (uint32_t i = 0; i < next.count; i++)
-        if (is_live_in(live, next.at[i]))
+    LIST_EACH(successor, node_successors(live->flow, node))
+        if (is_live_in(live, successor))
             return true;
     return false;
 }
@@ -90,16 +98,10 @@ static bool leap_from(Liveness *live, uint32_t node, uint32_t home, uint32_t lan
     return true;
 }
 
-static int earliest_first(const void *a, const void *b)
-{
-    uint32_t left = ((const Arc *)a)->from, right = ((const Arc *)b)->from;
-    return (left > right) - (left < right);
-}
-
 static void merge_leaps(Arcs *leaps)
 {
     uint32_t last = 0;
-    qsort(leaps->at, leaps->count, sizeof(Arc), earliest_first);
+    tn_sort_arcs(*leaps);
     VEC_EACH(const Arc, leap, *leaps) {
         if (leap->from >= leaps->at[last].to)
             leaps->at[++last] = *leap;
@@ -110,7 +112,7 @@ static void merge_leaps(Arcs *leaps)
 }
 
 /* Takes every step if `landmark` is 0. */
-static void find_range(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark)
+void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark)
 {
     const Flow *flow = live->flow;
     uint32_t home = node_of_time(flow, defined);
@@ -127,9 +129,8 @@ static void find_range(Liveness *live, uint32_t defined, IndexList uses, uint32_
         if (landmark && next >= STEPS_BEFORE_LEAPING &&
             leap_from(live, live->live_in.at[next], home, landmark))
             continue;
-        IndexList before = node_predecessors(flow, live->live_in.at[next]);
-        for (uint32_t i = 0; i < before.count; i++)
-            mark_live_in(live, before.at[i], home);
+        LIST_EACH(predecessor, node_predecessors(flow, live->live_in.at[next]))
+            mark_live_in(live, predecessor, home);
     }
     if (live->leaps.count)
         merge_leaps(&live->leaps);
@@ -140,12 +141,7 @@ static void find_range(Liveness *live, uint32_t defined, IndexList uses, uint32_
 
 void tn_live_range(Liveness *live, uint32_t defined, IndexList uses)
 {
-    find_range(live, defined, uses, 0);
-}
-
-void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark)
-{
-    find_range(live, defined, uses, landmark);
+    tn_live_outline(live, defined, uses, 0);
 }
 
 bool tn_is_live_after(const Liveness *live, uint32_t time)

@@ -11,7 +11,7 @@ typedef struct {
     const Flow *flow;
     struct NodeMark *marks;
     uint32_t round;
-    SeseRegions sese; /* found when a long range first needs them */
+    SeseRegions sese; /* They are found when a long range first needs them. */
 
     /* The last range found. */
     uint32_t defined;

@@ -19,6 +19,14 @@ bool tn_def_ends_its_slots(const OpDef *def)
     return def->traits & TRAIT_STACK_SCOPE && !tn_def_is_loop(def);
 }
 
+OpId tn_stack_scope_around(const Unit *u, OpId op)
+{
+    do
+        op = op_parent(u, op);
+    while (EXISTS(op) && !tn_def_ends_its_slots(op_def(u, op)));
+    return op;
+}
+
 int64_t tn_trip_count(const Unit *u, OpId op)
 {
     const Call *call = &op_def(u, op)->trips;

@@ -11,6 +11,10 @@ bool tn_def_is_loop(const OpDef *def);
  * lowering it to branches does not keep the promise. */
 bool tn_def_ends_its_slots(const OpDef *def);
 
+/* The nearest such op around this one, or none if its slots end with its function. The walk is as
+ * long as regions nest. */
+OpId tn_stack_scope_around(const Unit *u, OpId op);
+
 /* How many times the body of a loop runs, or DYNAMIC. */
 int64_t tn_trip_count(const Unit *u, OpId op);
 

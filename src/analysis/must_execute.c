@@ -23,10 +23,9 @@ static Dominators find_postdominators(Arena *arena, const Flow *flow)
 /* The cost is the number of the loop's back edges, of which nearly every loop has one. */
 bool tn_runs_in_every_iteration(const Flow *flow, uint32_t node, uint32_t header)
 {
-    IndexList before = node_predecessors(flow, header);
-    for (uint32_t i = 0; i < before.count; i++)
-        if (is_reached(&flow->tree, before.at[i]) && dominates(&flow->tree, header, before.at[i]) &&
-            !dominates(&flow->tree, node, before.at[i]))
+    LIST_EACH(predecessor, node_predecessors(flow, header))
+        if (is_reached(&flow->tree, predecessor) && dominates(&flow->tree, header, predecessor) &&
+            !dominates(&flow->tree, node, predecessor))
             return false;
     return true;
 }

@@ -1,5 +1,7 @@
-/* nesting.c: natural loops, inner ones first, with union-find as in Tarjan's method: each node is
- * walked once, and then stands behind its header. */
+/* nesting.c: finds natural loops by Tarjan's method. An arc to a node that dominates its source
+ * closes a loop, whose body is all that leads back to that source without passing the header.
+ * Inner loops are taken first, and union-find then lets a header stand for its whole body, so each
+ * node is walked once. A backward arc of any other kind makes the graph irreducible. */
 #include "analysis/nesting.h"
 
 typedef struct {
@@ -12,18 +14,16 @@ typedef struct {
 
 static void push_predecessors(Finder *f, uint32_t node)
 {
-    IndexList before = node_predecessors(f->flow, node);
-    for (uint32_t i = 0; i < before.count; i++)
-        if (is_reached(&f->flow->tree, before.at[i]))
-            VEC_PUSH(f->arena, f->work, before.at[i]);
+    LIST_EACH(predecessor, node_predecessors(f->flow, node))
+        if (is_reached(&f->flow->tree, predecessor))
+            VEC_PUSH(f->arena, f->work, predecessor);
 }
 
 static void push_latches(Finder *f, uint32_t header)
 {
     const Dominators *tree = &f->flow->tree;
-    IndexList before = node_predecessors(f->flow, header);
-    for (uint32_t i = 0; i < before.count; i++) {
-        uint32_t latch = before.at[i];
+    LIST_EACH(predecessor, node_predecessors(f->flow, header)) {
+        uint32_t latch = predecessor;
         if (!is_reached(tree, latch) || tree->rank[latch] < tree->rank[header])
             continue;
         if (dominates(tree, header, latch))

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     Nest *of_node;
-    uint32_t *outer;     /* by node: the header of the nearest loop around it, but for its own */
+    uint32_t *
+        outer; /* by node: the header of the nearest loop around it, other than one that it heads */
     bool is_irreducible; /* some cycle has two ways in, and is not among the loops */
 } Nesting;
 

@@ -96,18 +96,20 @@ bool tn_regions_may_outlast(const Unit *u, OpId op)
     return !def->entry && !(def->traits & (TRAIT_RECURSIVE | TRAIT_LOOP));
 }
 
-static bool has_no_capture(const Unit *u, OpId op, uint32_t argument)
+const Attr *tn_argument_attr(const Unit *u, OpId op, uint32_t argument, Text name)
 {
     const Attr *list = tn_op_attr_named(u, op, "arg_attrs");
-    return attr_is(list, ATTR_ARRAY) && argument < list->item_count &&
-           attr_is(list->items[argument], ATTR_DICT) &&
-           tn_dict_get(list->items[argument], text_of("llvm.nocapture"));
+    bool has_own = attr_is(list, ATTR_ARRAY) && argument < list->item_count &&
+                   attr_is(list->items[argument], ATTR_DICT);
+    return has_own ? tn_dict_get(list->items[argument], name) : NULL;
 }
 
 bool tn_promises_no_capture(CallGraph *calls, const Unit *u, OpId call, uint32_t argument)
 {
     uint32_t callee = tn_callee(calls, u, call);
     const Function *function = callee == NO_NODE ? NULL : &calls->functions.at[callee];
-    return has_no_capture(u, call, argument) ||
-           (function && function->unit && has_no_capture(function->unit, function->op, argument));
+    Text name = text_of("llvm.nocapture");
+    return tn_argument_attr(u, call, argument, name) ||
+           (function && function->unit &&
+            tn_argument_attr(function->unit, function->op, argument, name));
 }

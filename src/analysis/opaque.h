@@ -26,6 +26,9 @@ bool tn_op_may_synchronize(Synchronization known, const Unit *u, OpId op);
 /* Whether the op's definition leaves open that its regions go on running after it. */
 bool tn_regions_may_outlast(const Unit *u, OpId op);
 
+/* What a call or a function has under this name for one of its arguments, or NULL. */
+const Attr *tn_argument_attr(const Unit *u, OpId op, uint32_t argument, Text name);
+
 /* Whether the call, or the function that it names, has `llvm.nocapture` on this argument. */
 bool tn_promises_no_capture(CallGraph *calls, const Unit *u, OpId call, uint32_t argument);
 

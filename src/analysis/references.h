@@ -10,7 +10,7 @@ typedef struct {
     Arena *arena;
     Attrs found;      /* for the caller to use and empty */
     IndexMap seen;    /* pairs of a scope and an attribute */
-    IndexMap numbers; /* of both, for that key */
+    IndexMap numbers; /* It numbers scopes and attributes, to make those pairs. */
 } References;
 
 /* Adds to `found`. `scope` is any pointer that stands for where the symbols will be looked up: what

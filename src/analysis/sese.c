@@ -1,6 +1,8 @@
-/* sese.c: finds SESE regions in one sweep. Gap N lies just before the node of rank N. An arc ties
- * the gap after its source to the gap before its target, and a SESE region is a run of gaps that is
- * tied to no other. */
+/* sese.c: finds single-entry, single-exit (SESE) regions in one sweep over reverse postorder.
+ *
+ * Gap N lies just before the node of rank N. An arc ties the gap after its source to the gap before
+ * its target, and a SESE region is a run of gaps that is tied to no other. In the diamond
+ * 0 -> {1, 2} -> 3, the arc 0 -> 2 ties gap 1 to gap 2, and 1 -> 3 ties gap 2 to gap 3. */
 #include "analysis/sese.h"
 
 #include "base/order.h"
@@ -17,44 +19,33 @@ static void tie(Run *run, uint32_t low, uint32_t high)
 }
 
 /* By node: whether it leads to one with no successor. */
-static const bool *find_ending(Arena *arena, const Graph *graph)
+static const uint32_t *find_ending(Arena *arena, const Graph *graph)
 {
-    bool *ends = ARENA_ARRAY(arena, bool, graph->successors.node_count);
-    Indices work = {0};
-    for (uint32_t node = 0; node < graph->successors.node_count; node++) {
+    uint32_t *ends = ARENA_ARRAY(arena, uint32_t, graph->successors.node_count);
+    for (uint32_t node = 0; node < graph->successors.node_count; node++)
         ends[node] = !list_of(&graph->successors, node).count;
-        if (ends[node])
-            VEC_PUSH(arena, work, node);
-    }
-    while (work.count) {
-        IndexList before = list_of(&graph->predecessors, VEC_POP(work));
-        for (uint32_t i = 0; i < before.count; i++) {
-            if (!ends[before.at[i]])
-                VEC_PUSH(arena, work, before.at[i]);
-            ends[before.at[i]] = true;
-        }
-    }
+    tn_spread_labels(arena, &graph->predecessors, ends);
     return ends;
 }
 
-static Run run_of_gap(const Graph *graph, const Dominators *tree, const bool *ends, uint32_t gap)
+static Run run_of_gap(const Graph *graph, const Dominators *tree, const uint32_t *ends,
+                      uint32_t gap)
 {
-    IndexList next = list_of(&graph->successors, tree->order[gap - 1]);
-    IndexList before = list_of(&graph->predecessors, tree->order[gap]);
     /* No SESE region holds a node at which a path ends, or from which it goes round for ever. */
-    Run run = {gap, gap, next.count && ends[tree->order[gap - 1]] ? gap : NO_NODE};
-    for (uint32_t i = 0; i < next.count; i++)
-        tie(&run, tree->rank[next.at[i]], tree->rank[next.at[i]]);
-    for (uint32_t i = 0; i < before.count; i++)
-        if (is_reached(tree, before.at[i]))
-            tie(&run, tree->rank[before.at[i]] + 1, tree->rank[before.at[i]] + 1);
+    bool goes_on = list_of(&graph->successors, tree->order[gap - 1]).count;
+    Run run = {gap, gap, goes_on && ends[tree->order[gap - 1]] ? gap : NO_NODE};
+    LIST_EACH(successor, list_of(&graph->successors, tree->order[gap - 1]))
+        tie(&run, tree->rank[successor], tree->rank[successor]);
+    LIST_EACH(predecessor, list_of(&graph->predecessors, tree->order[gap]))
+        if (is_reached(tree, predecessor))
+            tie(&run, tree->rank[predecessor] + 1, tree->rank[predecessor] + 1);
     return run;
 }
 
 SeseRegions tn_sese_regions(Arena *arena, const Graph *graph, const Dominators *tree)
 {
     SeseRegions all = {.head = ARENA_ARRAY(arena, uint32_t, tree->reached_count)};
-    const bool *ends = find_ending(arena, graph);
+    const uint32_t *ends = find_ending(arena, graph);
     VEC(Run) runs = {0};
     Arcs members = {0};
     VEC_PUSH(arena, runs, (Run){0, 0, NO_NODE});

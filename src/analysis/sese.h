@@ -2,7 +2,7 @@
  *
  * A SESE region is the nodes between two, in reverse postorder. Every arc into it comes from the
  * first, every arc out of it goes to the last, and those are all the arcs that leave the first or
- * enter the last. Each of its nodes leads to the last. SeseRegions that follow one another form a
+ * enter the last. Each of its nodes leads to the last. SESE regions that follow one another form a
  * chain, and any piece of a chain is a SESE region too. Nodes are given here by their ranks. */
 #ifndef TENURE_ANALYSIS_SESE_H
 #define TENURE_ANALYSIS_SESE_H

@@ -2,14 +2,21 @@
 #ifndef TENURE_ANALYSIS_STACK_USE_H
 #define TENURE_ANALYSIS_STACK_USE_H
 
-#include "ir/ir.h"
+#include "analysis/ops.h"
+#include "ir/hook.h"
 
 /* Whether the op's lowering takes stack memory each time that it runs. A result may point there, as
  * an unranked memref does to its descriptor. */
-bool tn_op_lowers_to_stack(const Unit *u, OpId op);
+static inline bool op_lowers_to_stack(const Unit *u, OpId op)
+{
+    return clause_holds(u, op, &op_def(u, op)->lowers_to_stack);
+}
 
 /* Whether some op restores the stack, so that a slot may end before its scope does. It takes one
  * sweep over the unit. */
-bool tn_unit_restores_stack(const Unit *u);
+static inline bool unit_restores_stack(const Unit *u)
+{
+    return EXISTS(unit_op_with(u, TRAIT_STACK_RESTORE));
+}
 
 #endif

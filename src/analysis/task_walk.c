@@ -2,6 +2,8 @@
  * loops and branches that hold none of the waits. */
 #include "analysis/task_walk.h"
 
+#include "analysis/opaque.h"
+#include "analysis/ops.h"
 #include "base/order.h"
 
 TaskWalk tn_task_walk_start(Arena *arena, const Flow *flow)
@@ -34,20 +36,6 @@ static bool step(TaskWalk *w, uint32_t index)
     return next.count;
 }
 
-static bool has_parallel_region(const OpDef *def)
-{
-    VEC_EACH(const RegionDef, region, def->regions)
-        if (region->flags & REGION_PARALLEL)
-            return true;
-    return false;
-}
-
-/* Whether the definition says that the op's regions have run when it is over. */
-static bool runs_regions_in_place(const OpDef *def)
-{
-    return def->entry || def->traits & (TRAIT_RECURSIVE | TRAIT_LOOP);
-}
-
 /* A walk has come to the end of a region around its task. False if it stops there. */
 static bool leave_region(TaskWalk *w, Completion *found, OpId op)
 {
@@ -61,14 +49,14 @@ static bool leave_region(TaskWalk *w, Completion *found, OpId op)
         return false;
     }
     if (is_task ? tn_op_has_task_role(u, op, &def->timing.spawns, w->kind)
-                : has_parallel_region(def))
+                : def_has_region(def, REGION_PARALLEL))
         w->parent = op;
-    return found->awaited = !is_task && !EXISTS(w->parent) && runs_regions_in_place(def);
+    return found->awaited = !is_task && !EXISTS(w->parent) && !tn_regions_may_outlast(u, op);
 }
 
 static void add_wait(TaskWalk *w, Completion *found, uint32_t time)
 {
-    VEC_PUSH(w->arena, found->waits, w->flow->moments.at[time].op);
+    VEC_PUSH(w->arena, found->waits, op_at_time(w->flow, time));
 }
 
 /* The first of the times that is after this one, or else the function's last time, plus one. */

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t round;
     uint32_t *visited; /* by node: the last round that reached its start */
     Indices work;
-    Text kind;   /* of the task that is being followed, if it has neither a token nor a tag */
+    Text kind;   /* The kind of the task at hand, if it has neither a token nor a tag. */
     OpId parent; /* the op that the last walk failed to leave, if nested waits can end the task */
 } TaskWalk;
 

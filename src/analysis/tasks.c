@@ -1,4 +1,11 @@
-/* tasks.c: finds the waits that can end each task, by its token or its kind, and walks to them. */
+/* tasks.c: finds the waits that can end each task, by its token or its kind, and walks to them.
+ *
+ *     %t = async.execute { ... }           ends at the await, since the next task depends on it
+ *     %u = async.execute [%t] { ... }      ends at the await
+ *     async.await %u
+ *
+ * A task counts as awaited only if every path from it meets a wait before the function ends, and
+ * before its token is defined anew. Where several sets of waits would do, the earliest is kept. */
 #include "analysis/tasks.h"
 
 #include "analysis/effects.h"
@@ -21,19 +28,11 @@ typedef struct {
     const Descendants **descendants; /* by op */
 } Finder;
 
-static bool comes_after(const Unit *u, const Use *use)
-{
-    VEC_EACH(const Ref, group, op_def(u, use->user)->timing.after)
-        if (group_holds(u, use->user, *group, operand_port(use_operand_index(u, use))))
-            return true;
-    return false;
-}
-
 static uint32_t last_wait(const Finder *f, const Completion *completion)
 {
     uint32_t last = 0;
     VEC_EACH(const OpId, wait, completion->waits)
-        last = f->flow->op_times[wait->index] > last ? f->flow->op_times[wait->index] : last;
+        last = max_u32(last, f->flow->op_times[wait->index]);
     return last;
 }
 
@@ -53,7 +52,7 @@ static void try_handing_on(Finder *f, OpId task, const Use *use, Completion *bes
     if (!SAME(op_at(u, user)->block, op_at(u, task)->block) ||
         time <= tn_flow_end_of(f->flow, task))
         return;
-    if (comes_after(u, use) && task_completion(&f->tasks, user)) {
+    if (tn_op_waits_for(u, user, use_operand_index(u, use)) && task_completion(&f->tasks, user)) {
         keep_better(f, best, *task_completion(&f->tasks, user));
     } else if (group_holds(u, user, timing->member, operand_port(use_operand_index(u, use)))) {
         ValueId group = tn_op_group_value(u, user, timing->group);
@@ -137,7 +136,7 @@ Tasks tn_tasks_find(Arena *arena, const Flow *flow)
 {
     Finder f = {.arena = arena, .flow = flow, .unit = flow->unit, .tasks.flow = flow};
     for (uint32_t time = flow->moments.count; time-- > 1;) {
-        OpId op = flow->moments.at[time].op;
+        OpId op = op_at_time(flow, time);
         if (!EXISTS(op) || !tn_op_is_task(f.unit, op))
             continue;
         if (!f.tasks.by_op)

@@ -8,8 +8,8 @@
 #include "analysis/flow.h"
 
 typedef struct {
-    bool awaited;    /* on every path */
-    OpIds waits;     /* then it has ended when one of these is over, regions and all */
+    bool awaited;    /* Every path from the task meets a wait for it. */
+    OpIds waits;     /* If so, it has ended when one of these is over, regions and all. */
     OpId joined;     /* if it ends with a group: the waits count only after this op */
     uint32_t from;   /* the earliest time that can come round again while it runs */
     bool shares_tag; /* a caller's transfer may answer its wait, and it then ends at the caller's */

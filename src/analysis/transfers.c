@@ -20,15 +20,10 @@ typedef struct {
     TaskWalk *walk;
     const Flow *flow;
     const Unit *unit;
-    Indices times;     /* of the class */
+    Indices times;     /* The times of the ops in the class of tags at hand. */
     uint32_t *pending; /* by op of the class: the most that may be pending just before it */
     OpIds lost;        /* ops whose count is lost, and that have yet to pass that on */
 } Counter;
-
-static OpId op_at_time(const Counter *c, uint32_t time)
-{
-    return c->flow->moments.at[time].op;
-}
 
 static bool starts(const Counter *c, OpId op)
 {
@@ -66,10 +61,10 @@ static void pass_on(Counter *c, OpId op)
 static void count_pending(Counter *c)
 {
     VEC_EACH(const uint32_t, time, c->times)
-        c->pending[op_at_time(c, *time).index] = 0;
+        c->pending[op_at_time(c->flow, *time).index] = 0;
     VEC_EACH(const uint32_t, time, c->times)
-        if (c->pending[op_at_time(c, *time).index] != COUNT_LOST)
-            pass_on(c, op_at_time(c, *time));
+        if (c->pending[op_at_time(c->flow, *time).index] != COUNT_LOST)
+            pass_on(c, op_at_time(c->flow, *time));
     while (c->lost.count)
         pass_on(c, VEC_POP(c->lost));
 }
@@ -77,11 +72,11 @@ static void count_pending(Counter *c)
 /* A walk does not enter a region that has no flow, so a count holds only within one such region. */
 static bool can_be_counted(const Counter *c)
 {
-    uint32_t region = node_at(c->flow, node_of_time(c->flow, c->times.at[0]))->scope->pinned;
+    uint32_t region = node_at_time(c->flow, c->times.at[0])->scope->pinned;
     bool has_started = false;
     VEC_EACH(const uint32_t, time, c->times) {
-        OpId op = op_at_time(c, *time);
-        if (node_at(c->flow, node_of_time(c->flow, *time))->scope->pinned != region ||
+        OpId op = op_at_time(c->flow, *time);
+        if (node_at_time(c->flow, *time)->scope->pinned != region ||
             (has_started && awaits(c, op) && !c->pending[op.index]))
             return false;
         has_started |= starts(c, op);
@@ -93,7 +88,7 @@ static Indices last_waits(const Counter *c)
 {
     Indices times = {0};
     VEC_EACH(const uint32_t, time, c->times)
-        if (awaits(c, op_at_time(c, *time)) && !pending_after(c, op_at_time(c, *time)))
+        if (awaits(c, op_at_time(c->flow, *time)) && !pending_after(c, op_at_time(c->flow, *time)))
             VEC_PUSH(c->walk->arena, times, *time);
     return times;
 }
@@ -125,7 +120,7 @@ static void complete_class(Counter *c, bool is_outside, const Completion **by_op
     count_pending(c);
     Indices waits = can_be_counted(c) ? last_waits(c) : (Indices){0};
     VEC_EACH(const uint32_t, time, c->times) {
-        OpId op = op_at_time(c, *time);
+        OpId op = op_at_time(c->flow, *time);
         uint32_t start = tn_flow_end_of(c->flow, op);
         Completion found = {0};
         if (starts(c, op) && start && own_tag_is_awaited(c, op, start))

@@ -1,8 +1,13 @@
 /* variables.c: SSA construction after Cytron et al. (1991), with no liveness. Merges may go at the
  * iterated dominance frontiers of a variable's writes, and at the junctions of each op whose
  * regions hide a write. Each read then looks up the nearest definition above it in the dominator
- * tree. A merge gets a term, and inputs, only when a read leads to it, so a dead one costs O(1). */
+ * tree. A merge gets a term, and inputs, only when a read leads to it, so a dead one costs O(1).
+ *
+ *     x = a;  if (c) { x = b };  read x        the read gives merge(a, b) at the exit junction
+ */
 #include "analysis/variables.h"
+
+#include "base/order.h"
 
 #include <stdlib.h>
 
@@ -119,9 +124,8 @@ static void place_merge(Resolver *r, uint32_t node)
         return;
     r->vars->merged_for[node] = r->variable + 1;
     VEC_PUSH(r->scratch, r->merges, (Merge){.node = node});
-    IndexList targets = tn_merge_targets(flow, &node);
-    for (uint32_t i = 0; i < targets.count; i++)
-        define(r, targets.at[i], r->merges.count, TERM_ANY);
+    LIST_EACH(target, tn_merge_targets(flow, &node))
+        define(r, target, r->merges.count, TERM_ANY);
 }
 
 static void start_search(Resolver *r)
@@ -182,7 +186,8 @@ static void find_spans(Resolver *r)
         Definition *next = i < r->definitions.count ? &r->definitions.at[i] : NULL;
         while (open.count && (!next || VEC_LAST(open)->until <= next->from)) {
             uint32_t until = VEC_POP(open)->until;
-            VEC_PUSH(r->scratch, r->spans, (DominatorSpan){until, open.count ? VEC_LAST(open) : NULL});
+            VEC_PUSH(r->scratch, r->spans,
+                     (DominatorSpan){until, open.count ? VEC_LAST(open) : NULL});
         }
         if (next) {
             VEC_PUSH(r->scratch, open, next);
@@ -204,12 +209,9 @@ static TermId merge_term(Resolver *r, Merge *merge)
 
 static TermId term_at_point(Resolver *r, uint32_t point)
 {
-    uint32_t low = 0, high = r->spans.count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(r->spans.at[middle].from <= point ? &low : &high) = middle;
-    }
-    Definition *nearest = r->spans.at[low].nearest;
+    uint32_t next = 1;
+    BISECT(next, r->spans.count, i, r->spans.at[i].from <= point);
+    Definition *nearest = r->spans.at[next - 1].nearest;
     if (nearest && nearest->merge && !EXISTS(nearest->term))
         nearest->term = tn_term_param(
             r->vars->terms, merge_term(r, &r->merges.at[nearest->merge - 1]), nearest->node);

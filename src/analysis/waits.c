@@ -17,14 +17,20 @@ bool tn_op_has_timing(const Unit *u, OpId op)
     VEC_EACH(const Ref, group, timing->after)
         if (tn_op_group(u, op, *group).count)
             return true;
-    VEC_EACH(const RegionDef, region, def->regions)
-        if (region->flags & REGION_LATER)
-            return true;
-    if (def->traits & TRAIT_SYNCHRONIZES || clause_holds(u, op, &timing->spawns.clause) ||
-        timing->syncs.clause.is_given || clause_holds(u, op, &timing->encloses.clause))
+    if (def_has_region(def, REGION_LATER) || def->traits & TRAIT_SYNCHRONIZES ||
+        clause_holds(u, op, &timing->spawns.clause) || timing->syncs.clause.is_given ||
+        clause_holds(u, op, &timing->encloses.clause))
         return true;
     return ref_exists(timing->signals) || ref_exists(timing->awaits) || ref_exists(timing->group) ||
            (ref_exists(timing->token) && tn_op_group(u, op, timing->token).count);
+}
+
+bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand)
+{
+    VEC_EACH(const Ref, group, op_def(u, op)->timing.after)
+        if (group_holds(u, op, *group, operand_port(operand)))
+            return true;
+    return false;
 }
 
 bool tn_op_spawns(const Unit *u, OpId op)
@@ -126,7 +132,7 @@ Waits tn_waits_find(Arena *arena, const Flow *flow)
 {
     Waits waits = {.arena = arena, .unit = flow->unit};
     for (uint32_t time = 1; time < flow->moments.count; time++) {
-        OpId op = flow->moments.at[time].op;
+        OpId op = op_at_time(flow, time);
         if (!EXISTS(op))
             continue;
         file_op(&waits, op, time);

@@ -9,7 +9,7 @@
 typedef struct {
     Arena *arena;
     const Unit *unit;
-    TextMap times;               /* of Indices, by value or tag */
+    TextMap times;               /* From a value or a tag to the Indices of its waits. */
     TextMap syncs, nested_syncs; /* the same, by kind of task */
 } Waits;
 
@@ -23,6 +23,9 @@ bool tn_op_has_timing(const Unit *u, OpId op);
 
 /* Whether the op's work may outlast it. Such an op is no wait, whatever it comes after. */
 bool tn_op_is_task(const Unit *u, OpId op);
+
+/* Whether the op waits for the task that this operand stands for. */
+bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand);
 
 /* Whether the op is a task that has no token, and ends with the others of its kind. */
 bool tn_op_spawns(const Unit *u, OpId op);

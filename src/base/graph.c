@@ -264,3 +264,21 @@ const uint32_t *tn_dominator_preorder(Arena *arena, const Dominators *tree)
         preorder[tree->enter[tree->order[i]]] = tree->order[i];
     return preorder;
 }
+
+void tn_spread_labels(Arena *arena, const Lists *next, uint32_t *labels)
+{
+    Indices work = {0};
+    for (uint32_t node = 0; node < next->node_count; node++)
+        if (labels[node])
+            VEC_PUSH(arena, work, node);
+    while (work.count) {
+        uint32_t from = VEC_POP(work);
+        IndexList targets = list_of(next, from);
+        for (uint32_t i = 0; i < targets.count; i++) {
+            if (labels[targets.at[i]])
+                continue;
+            labels[targets.at[i]] = labels[from];
+            VEC_PUSH(arena, work, targets.at[i]);
+        }
+    }
+}

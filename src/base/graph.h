@@ -67,6 +67,9 @@ const uint32_t *tn_dominator_preorder(Arena *arena, const Dominators *tree);
 /* The strongly connected components, each after all those that it reaches. */
 Lists tn_components(Arena *arena, const Graph *graph);
 
+/* Gives each node that has no label that of a node which leads to it. */
+void tn_spread_labels(Arena *arena, const Lists *next, uint32_t *labels);
+
 /* Union-find over an array in which each entry starts as its own index. */
 uint32_t tn_set_find(uint32_t *parents, uint32_t member);
 void tn_set_unite(uint32_t *parents, uint32_t a, uint32_t b);

@@ -15,15 +15,22 @@ void tn_sort_indices(Indices indices)
         qsort(indices.at, indices.count, sizeof *indices.at, lowest_first);
 }
 
+static int lowest_arc_first(const void *a, const void *b)
+{
+    const Arc *left = a, *right = b;
+    return left->from != right->from ? lowest_first(&left->from, &right->from)
+                                     : lowest_first(&left->to, &right->to);
+}
+
+void tn_sort_arcs(Arcs arcs)
+{
+    if (arcs.count > 1)
+        qsort(arcs.at, arcs.count, sizeof *arcs.at, lowest_arc_first);
+}
+
 uint32_t tn_count_below(IndexList sorted, uint32_t limit)
 {
-    uint32_t low = 0, high = sorted.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (sorted.at[middle] < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t count = 0;
+    BISECT(count, sorted.count, i, sorted.at[i] < limit);
+    return count;
 }

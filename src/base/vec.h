@@ -57,6 +57,12 @@ static ALWAYS_INLINE void *vec_grow(Arena *arena, void *items, uint32_t *capacit
 #define VEC_EACH(T, item, vec) \
     for (T *item = (vec).at; item && item != (vec).at + (vec).count; item++)
 
+/* Visits each index of an IndexList by value. The list is evaluated once. */
+#define LIST_EACH(item, list)                                                       \
+    for (IndexList item##_rest = (list); item##_rest.count; item##_rest.count = 0)  \
+        for (uint32_t item = 0; item##_rest.count && ((item) = *item##_rest.at, 1); \
+             item##_rest.at++, item##_rest.count--)
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #endif

@@ -86,4 +86,7 @@ static inline bool relation_holds(const char *relation, int order)
     return order == 0 ? relation[1] == 'e' : (order < 0) == (*relation == 'l');
 }
 
+/* One result of a map on the op's operands from `first` on, or DYNAMIC if that is no constant. */
+int64_t tn_affine_result(const Unit *u, OpId op, const Attr *map, uint32_t result, uint32_t first);
+
 #endif

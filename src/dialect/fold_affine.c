@@ -70,6 +70,11 @@ static int64_t evaluate(const Applied *applied, const Attr *expr)
     return right == DYNAMIC ? DYNAMIC : combine(expr->kind, left, right);
 }
 
+int64_t tn_affine_result(const Unit *u, OpId op, const Attr *map, uint32_t result, uint32_t first)
+{
+    return evaluate(&(Applied){u, op, map, first}, map->items[result]);
+}
+
 /* counts_from_map(map, operands): the greatest of the map's results, or the least. */
 static Folded find_extreme(const Unit *u, OpId op, const Call *call)
 {

@@ -19,11 +19,9 @@ static bool is_empty_conditional(const Unit *u, OpId op)
 static bool is_unused_and_pure(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    bool is_dead = def->traits & TRAIT_SPECULATABLE && def->traits & TRAIT_EFFECTS_KNOWN &&
-                   !(def->traits & TRAIT_TERMINATOR) && !def->effects.count && !def->regions.count;
-    for (uint32_t i = 0; is_dead && i < op_result_count(u, op); i++)
-        is_dead = !value_is_used(u, op_result(u, op, i));
-    return is_dead;
+    return def->traits & TRAIT_SPECULATABLE && def->traits & TRAIT_EFFECTS_KNOWN &&
+           !(def->traits & TRAIT_TERMINATOR) && !def->effects.count && !def->regions.count &&
+           !op_is_used(u, op);
 }
 
 static void erase_and_note(Arena *arena, Unit *u, OpId op, OpIds *suspects)

@@ -11,8 +11,8 @@ typedef struct {
     uint32_t pins;     /* the ops directly in it that cannot go, and one if it cannot itself */
     uint32_t unused;   /* how many of its first results are known to be unused */
     uint32_t needs;    /* of an allocation: the uses that do not serve it */
-    OpId serves;       /* an allocation */
-    OpId first_server; /* of an allocation, views aside */
+    OpId serves;       /* The allocation that it serves, or none. */
+    OpId first_server; /* The first op, other than a view, that serves this allocation. */
     OpId next_server;
 } Standing;
 
@@ -147,10 +147,8 @@ static void erase(Sweeper *s, OpId op)
     while (s->inside.count) {
         OpId next = VEC_POP(s->inside);
         release_operands(s, next);
-        for (uint32_t i = 0; i < op_region_count(u, next); i++)
-            FOR_EACH_BLOCK(block, u, op_region(u, next, i))
-                FOR_EACH_OP(inner, u, block)
-                    VEC_PUSH(s->arena, s->inside, inner);
+        FOR_EACH_CHILD(inner, u, next)
+            VEC_PUSH(s->arena, s->inside, inner);
     }
     if (s->ops[op.index].pins)
         unpin(s, op_parent(u, op));

@@ -26,9 +26,9 @@ typedef struct {
     Arena *scratch;           /* emptied when the pass returns */
     const int64_t *options;   /* one for each of the pass's options */
     const Text *option_texts; /* the same, as they were written */
-    uint64_t *counts;         /* to add to, one for each statistic */
-    bool is_last;             /* so no model is worth keeping */
-    VEC(Unit *) units;        /* that it may change, each after the one around it */
+    uint64_t *counts;         /* The pass adds to these, one for each statistic. */
+    bool is_last;             /* No pass follows, so no model is worth keeping. */
+    VEC(Unit *) units;        /* Those that it may change, each after the one around it. */
 } PassRun;
 
 /* A pass by name, with its options as they would be written. */

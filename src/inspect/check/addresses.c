@@ -3,14 +3,6 @@
 #include "analysis/effects.h"
 #include "inspect/check/inquiry.h"
 
-static const Alias *alias_of_kind(const Unit *u, OpId op, AliasKind kind)
-{
-    VEC_EACH(const Alias, alias, op_def(u, op)->aliases)
-        if (alias->kind == kind)
-            return alias;
-    return NULL;
-}
-
 static bool may_carry(const Type *type)
 {
     return type->kind == TYPE_INDEX || type_is_memref(type);
@@ -58,7 +50,7 @@ static Graph find_carriers(Inquiry *q)
         if (node->meet != NO_NODE)
             add_merge_arcs(q, node, &arcs);
     FOR_EACH_OP_IN_UNIT(op, u) {
-        const Alias *choice = alias_of_kind(u, op, ALIAS_CHOICE);
+        const Alias *choice = def_alias(op_def(u, op), ALIAS_CHOICE);
         ValueId result = choice ? tn_op_group_value(u, op, choice->result) : (ValueId){0};
         if (!EXISTS(result) || !may_carry(value_type(u, result)))
             continue;
@@ -78,12 +70,11 @@ static void spread(Inquiry *q, const Lists *next, uint8_t marks)
             VEC_PUSH(q->arena, work, value);
     while (work.count) {
         uint32_t from = VEC_POP(work);
-        IndexList targets = list_of(next, from);
-        for (uint32_t i = 0; i < targets.count; i++) {
-            uint8_t news = q->addresses[from] & marks & ~q->addresses[targets.at[i]];
-            q->addresses[targets.at[i]] |= news;
+        LIST_EACH(target, list_of(next, from)) {
+            uint8_t news = q->addresses[from] & marks & ~q->addresses[target];
+            q->addresses[target] |= news;
             if (news)
-                VEC_PUSH(q->arena, work, targets.at[i]);
+                VEC_PUSH(q->arena, work, target);
         }
     }
 }
@@ -93,7 +84,7 @@ static bool escapes(const Inquiry *q, ValueId address)
     const Unit *u = q->unit;
     FOR_EACH_USE(use, u, address) {
         bool is_followed = value_type(u, address)->kind == TYPE_INDEX &&
-                           (alias_of_kind(u, use->user, ALIAS_CHOICE) ||
+                           (def_alias(op_def(u, use->user), ALIAS_CHOICE) ||
                             tn_flow_passes(q->flow, use->user, use_operand_index(u, use)));
         if (q->flow->op_times[use->user.index] && !op_has_trait(u, use->user, TRAIT_COMPARES) &&
             !is_followed)
@@ -109,8 +100,8 @@ typedef struct {
 
 static Taking taking_at(const Inquiry *q, uint32_t time)
 {
-    OpId op = q->flow->moments.at[time].op;
-    const Alias *alias = EXISTS(op) ? alias_of_kind(q->unit, op, ALIAS_ADDRESS) : NULL;
+    OpId op = op_at_time(q->flow, time);
+    const Alias *alias = EXISTS(op) ? def_alias(op_def(q->unit, op), ALIAS_ADDRESS) : NULL;
     Taking taking = {0};
     if (alias)
         taking = (Taking){op, tn_op_group_value(q->unit, op, alias->source),
@@ -120,21 +111,13 @@ static Taking taking_at(const Inquiry *q, uint32_t time)
     return counts ? taking : (Taking){0};
 }
 
-static bool has_free_set(const Unit *u)
-{
-    FOR_EACH_OP_IN_UNIT(op, u)
-        if (op_has_trait(u, op, TRAIT_FREES_SET))
-            return true;
-    return false;
-}
-
 void tn_follow_addresses(Inquiry *q)
 {
     VEC(Taking) takings = {0};
     for (uint32_t time = 1; time < q->flow->moments.count; time++)
         if (EXISTS(taking_at(q, time).op))
             VEC_PUSH(q->arena, takings, taking_at(q, time));
-    if (!takings.count && !has_free_set(q->unit))
+    if (!takings.count && !EXISTS(unit_op_with(q->unit, TRAIT_FREES_SET)))
         return;
     q->addresses = ARENA_ARRAY(q->arena, uint8_t, q->unit->values.limit);
     Graph carriers = find_carriers(q);

@@ -61,8 +61,7 @@ static void assume(Checker *checker, AssumptionKind kind, const char *sigil, Tex
 
 void tn_assume_awaited(Checker *checker, const Unit *u, OpId exposer)
 {
-    uint32_t callee =
-        ref_exists(op_def(u, exposer)->callee) ? tn_callee(&checker->calls, u, exposer) : NO_NODE;
+    uint32_t callee = tn_callee(&checker->calls, u, exposer);
     const Function *function = callee == NO_NODE ? NULL : &checker->calls.functions.at[callee];
     const Attr *name =
         function && function->unit ? tn_symbol_name(function->unit, function->op) : NULL;
@@ -89,13 +88,7 @@ static void assume_of_function(Checker *checker, const Function *function)
 
 static bool has_port(const Unit *u, OpId op, bool (*is_wanted)(const Type *))
 {
-    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
-        if (is_wanted(op_operand_type(u, op, i)))
-            return true;
-    for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        if (is_wanted(op_result_type(u, op, i)))
-            return true;
-    return false;
+    return op_takes(u, op, is_wanted) || op_gives(u, op, is_wanted);
 }
 
 static bool is_dialect_pointer(const Type *type)

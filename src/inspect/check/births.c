@@ -43,7 +43,7 @@ static void start_call_result(Reader *r, uint32_t index, uint32_t place)
 static uint32_t unwrapped_future(const Reader *r, const Root *root)
 {
     const Unit *u = r->unit;
-    const Node *node = node_at(r->flow, node_of_time(r->flow, root->time));
+    const Node *node = node_at_time(r->flow, root->time);
     OpId task =
         node->scope->after == NO_NODE ? (OpId){0} : node_at(r->flow, node->scope->after)->op;
     if (!EXISTS(task) || !value_at(u, root->value)->is_argument ||

@@ -14,7 +14,7 @@ static bool needs_states(const Inquiry *q)
         if (q->tracked[root])
             return true;
     for (uint32_t time = 1; time < q->flow->moments.count; time++) {
-        OpId op = q->flow->moments.at[time].op;
+        OpId op = op_at_time(q->flow, time);
         const Contract *callee = EXISTS(op) ? tn_contract_for(q, op) : NULL;
         if (callee && callee->hazards)
             return true;
@@ -37,7 +37,7 @@ static bool needs_inquiry(Checker *checker, const Unit *body)
 {
     FOR_EACH_OP_IN_UNIT(op, body) {
         const OpDef *def = op_def(body, op);
-        uint32_t callee = ref_exists(def->callee) ? tn_callee(&checker->calls, body, op) : NO_NODE;
+        uint32_t callee = tn_callee(&checker->calls, body, op);
         if (def->traits & TRAIT_STACK_RESTORE ||
             (callee != NO_NODE && checker->contracts[callee].hazards))
             return true;

@@ -14,16 +14,15 @@
  *
  * Functions are taken callees first, and a call applies its callee's *contract*. A cycle of calls
  * starts from contracts that allow nothing, and is checked until they stop growing. */
-#include <stdlib.h>
-
 #include "analysis/effects.h"
+#include "base/order.h"
 #include "inspect/check/inquiry.h"
 
 static bool acts(Checker *checker, const Unit *body)
 {
     FOR_EACH_OP_IN_UNIT(op, body) {
         const OpDef *def = op_def(body, op);
-        uint32_t callee = ref_exists(def->callee) ? tn_callee(&checker->calls, body, op) : NO_NODE;
+        uint32_t callee = tn_callee(&checker->calls, body, op);
         if (callee != NO_NODE ? checker->contracts[callee].acts
                               : ref_exists(def->callee) || !tn_op_is_declared(def) ||
                                     tn_def_effect(def, EFFECT_WRITE))
@@ -161,28 +160,16 @@ static bool has_shifts(const Module *module)
     return registry->has_users_files && registry->functions.count;
 }
 
-typedef struct {
-    uint32_t offset, index;
-} Ranked;
-
-static int by_place(const void *a, const void *b)
-{
-    const Ranked *left = a, *right = b;
-    if (left->offset != right->offset)
-        return left->offset < right->offset ? -1 : 1;
-    return left->index < right->index ? -1 : left->index > right->index;
-}
-
 static void sort_findings(Arena *arena, Verdict *verdict)
 {
     uint32_t count = verdict->findings.count;
     const Finding *unsorted = arena_copy(arena, verdict->findings.at, count * sizeof(Finding));
-    Ranked *ranks = ARENA_ARRAY(arena, Ranked, count);
+    Arcs places = {0};
     for (uint32_t i = 0; i < count; i++)
-        ranks[i] = (Ranked){op_at(unsorted[i].at.unit, unsorted[i].at.op)->offset, i};
-    qsort(ranks, count, sizeof(Ranked), by_place);
+        VEC_PUSH(arena, places, (Arc){op_at(unsorted[i].at.unit, unsorted[i].at.op)->offset, i});
+    tn_sort_arcs(places);
     for (uint32_t i = 0; i < count; i++)
-        verdict->findings.at[i] = unsorted[ranks[i].index];
+        verdict->findings.at[i] = unsorted[places.at[i].to];
 }
 
 /* Each function adds to this for its size; see judge.c. */

@@ -1,6 +1,6 @@
-/* conditions.c: the machine lets every condition that it cannot compute go either way, which is right
- * for a proof but may give a path that no run takes. A path is trusted only if each decision on it
- * comes from the function's inputs, and no two different decisions share an input. */
+/* conditions.c: the machine lets every condition that it cannot compute go either way, which is
+ * right for a proof but may give a path that no run takes. A path is trusted only if each decision
+ * on it comes from the function's inputs, and no two different decisions share an input. */
 #include "analysis/effects.h"
 #include "inspect/check/explore.h"
 
@@ -103,7 +103,7 @@ Conditions *tn_conditions(const Machine *m)
             derive(c, moment->op, op_result(u, moment->op, i));
     bool *decisive = find_decisive_values(c);
     for (uint32_t time = m->flow->moments.count; time-- > 1;) {
-        OpId op = m->flow->moments.at[time].op;
+        OpId op = op_at_time(m->flow, time);
         for (uint32_t i = 0; EXISTS(op) && i < op_result_count(u, op); i++)
             join_inputs(c, op, op_result(u, op, i), decisive);
     }
@@ -159,7 +159,7 @@ static OpId op_behind(const Machine *m, const Step *step)
     if (EXISTS(step->decision.op))
         return step->decision.op;
     OpId op = value_defining_op(m->unit, step->decision.flag);
-    const Node *node = node_at(m->flow, node_of_time(m->flow, step->time));
+    const Node *node = node_at_time(m->flow, step->time);
     return EXISTS(op) ? op : node_at(m->flow, node->scope->after)->op;
 }
 

@@ -192,12 +192,12 @@ Contract tn_external_contract(Checker *checker, uint32_t function)
         return declared_contract(checker, code, def);
     IndexList targets = list_of(&checker->calls.graph.successors, function);
     bool breaks_abi = false;
-    for (uint32_t i = 0; i < targets.count; i++)
-        breaks_abi |= checker->contracts[targets.at[i]].breaks_abi;
+    LIST_EACH(target, targets)
+        breaks_abi |= checker->contracts[target].breaks_abi;
     Contract contract = unseen_contract(checker, code->type, breaks_abi);
-    for (uint32_t i = 0; i < targets.count; i++) {
-        contract.is_declared_to_free |= checker->contracts[targets.at[i]].is_declared_to_free;
-        take_on_exposures(&contract, &checker->contracts[targets.at[i]]);
+    LIST_EACH(target, targets) {
+        contract.is_declared_to_free |= checker->contracts[target].is_declared_to_free;
+        take_on_exposures(&contract, &checker->contracts[target]);
     }
     return contract;
 }
@@ -206,7 +206,7 @@ const Contract *tn_contract_for(const Inquiry *q, OpId op)
 {
     const Unit *u = q->unit;
     const OpDef *def = op_def(u, op);
-    uint32_t callee = ref_exists(def->callee) ? tn_callee(&q->checker->calls, u, op) : NO_NODE;
+    uint32_t callee = tn_callee(&q->checker->calls, u, op);
     const Contract *all = q->is_outside ? q->checker->abi_contracts : q->checker->contracts;
     const Contract *contract = callee == NO_NODE ? NULL : &all[callee];
     bool fits = contract && contract->argument_count == tn_op_group(u, op, def->arguments).count &&

@@ -31,7 +31,7 @@ static void find_ranges(Sweep *s)
             VEC_PUSH(q->arena, deaths, (Arc){*end, i});
         VEC_EACH(const uint32_t, node, q->live.live_in)
             VEC_PUSH(q->arena, live_in, (Arc){*node, i});
-        if (node_at(m->flow, node_of_time(m->flow, time))->start == time)
+        if (node_at_time(m->flow, time)->start == time)
             VEC_PUSH(q->arena, live_in, (Arc){node_of_time(m->flow, time), i});
     }
     s->deaths = tn_lists_forward(q->arena, m->flow->moments.count, deaths);
@@ -67,15 +67,6 @@ static void drop_dead(Sweep *s)
     s->live.count = kept;
 }
 
-static OpId op_near(const Flow *flow, uint32_t time)
-{
-    const Moment *moment = &flow->moments.at[time];
-    const Node *node = node_at(flow, moment->node);
-    if (EXISTS(moment->op) || EXISTS(node->op))
-        return EXISTS(moment->op) ? moment->op : node->op;
-    return EXISTS(node->first) ? node->first : node_at(flow, node->scope->after)->op;
-}
-
 /* A buffer that some path keeps cannot be freed on the others without a flag that says so. To leave
  * it is then a choice of a leak over a use after free, and no fault. */
 static bool may_be_kept(const Sweep *s)
@@ -99,7 +90,8 @@ static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root, IndexList
     bool is_excused = may_be_kept(s);
     if (!EXISTS(stop) || op_def(m->unit, stop)->is_users)
         tn_add_check(
-            m, (Check){{FAULT_LEAK, !EXISTS(stop) && !is_excused, op_near(m->flow, m->time), root},
+            m, (Check){{FAULT_LEAK, !EXISTS(stop) && !is_excused, tn_flow_op_near(m->flow, m->time),
+                        root},
                        but_not(m, both(m, lost, unfreed), now(m, STATE_KEPT)),
                        .subject = dying,
                        .suspects = suspects,
@@ -128,11 +120,10 @@ static void forget_dying(Sweep *s)
     bool is_gone = false; /* some variable no longer has the value that it died with */
     for (uint32_t i = 0; i < dying.count; i++) {
         const Variable *variable = &m->variables.at[dying.at[i]];
-        bool lives_on =
-            s->assigned_time[dying.at[i]] == m->time &&
-            m->time == node_at(m->flow, node_of_time(m->flow, m->time))->end &&
-            node_at(m->flow, node_of_time(m->flow, variable->time))->start == variable->time &&
-            variable->time != m->time;
+        bool lives_on = s->assigned_time[dying.at[i]] == m->time &&
+                        m->time == node_at_time(m->flow, m->time)->end &&
+                        node_at_time(m->flow, variable->time)->start == variable->time &&
+                        variable->time != m->time;
         loses_hold |= variable->sort != VARIABLE_FLAG;
         has_several_roots |= root && variable->root && variable->root != root;
         root = variable->root ? variable->root : root;
@@ -159,11 +150,10 @@ static void sweep_node(Sweep *s, uint32_t index, Steps old, uint32_t *taken)
 {
     Machine *m = s->m;
     const Node *node = node_at(m->flow, index);
-    IndexList live_in = list_of(&s->live_in, index);
     s->round = index + 1;
     s->live.count = 0;
-    for (uint32_t i = 0; i < live_in.count; i++)
-        make_live(s, live_in.at[i]);
+    LIST_EACH(variable, list_of(&s->live_in, index))
+        make_live(s, variable);
     m->node_steps[index].first = m->steps.count;
     for (m->time = node->start; m->time <= node->end; m->time++) {
         for (; *taken < old.count && old.at[*taken].time == m->time; ++*taken) {

@@ -92,8 +92,7 @@ static void encode_event(Machine *m, const Event *event)
 
 void tn_encode_events(Machine *m)
 {
-    IndexList events = list_of(&m->q->events_at, m->time);
-    for (uint32_t i = 0; i < events.count; i++)
-        if (m->q->tracked[event_in(m->q, events, i)->root])
-            encode_event(m, event_in(m->q, events, i));
+    LIST_EACH(event, list_of(&m->q->events_at, m->time))
+        if (m->q->tracked[m->q->events.at[event].root])
+            encode_event(m, (&m->q->events.at[event]));
 }

@@ -5,24 +5,6 @@
  * such a buffer flows into: it is spread backwards, and then forwards. */
 #include "inspect/check/inquiry.h"
 
-void tn_spread_labels(Arena *arena, const Lists *next, uint32_t *labels)
-{
-    Indices work = {0};
-    for (uint32_t node = 0; node < next->node_count; node++)
-        if (labels[node])
-            VEC_PUSH(arena, work, node);
-    while (work.count) {
-        uint32_t from = VEC_POP(work);
-        IndexList targets = list_of(next, from);
-        for (uint32_t i = 0; i < targets.count; i++) {
-            if (labels[targets.at[i]])
-                continue;
-            labels[targets.at[i]] = labels[from];
-            VEC_PUSH(arena, work, targets.at[i]);
-        }
-    }
-}
-
 /* The graph has a node for each root, and then one for each op. */
 uint32_t tn_escape_node_count(const Inquiry *q)
 {
@@ -50,7 +32,8 @@ static Graph find_flows(const Inquiry *q)
 
 static Escapes escapes_of(const Inquiry *q, uint32_t root)
 {
-    return (Escapes){q->capturing_ops && q->capturing_ops[root], q->exposing_ops && q->exposing_ops[root]};
+    return (Escapes){q->capturing_ops && q->capturing_ops[root],
+                     q->exposing_ops && q->exposing_ops[root]};
 }
 
 static void add_escapes(Escapes *sum, Escapes more)

@@ -38,7 +38,7 @@ void tn_find_events(Inquiry *q)
         q->events_left += (int64_t)EVENTS_FOR_EACH_PORT * op_operand_count(q->unit, op);
     q->stack_kinds = find_stack_kinds(q);
     for (r.time = 1; r.time < q->flow->moments.count && q->events_left >= 0; r.time++) {
-        r.op = q->flow->moments.at[r.time].op;
+        r.op = op_at_time(q->flow, r.time);
         if (!EXISTS(r.op))
             continue;
         tn_read_operands(&r);

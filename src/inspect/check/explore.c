@@ -29,9 +29,8 @@ static uint32_t visit(Search *s, uint32_t node, Bdd *pending)
     VEC_PUSH(m->q->arena, s->visits, made);
     bdds_take_room(m->sets, 2 * sizeof made);
     uint32_t earliest = NO_NODE;
-    IndexList targets = node_successors(m->flow, node);
-    for (uint32_t i = 0; i < targets.count; i++) {
-        uint32_t target = targets.at[i];
+    LIST_EACH(successor, node_successors(m->flow, node)) {
+        uint32_t target = successor;
         Bdd news = but_not(m, made.after, s->reached[target]);
         if (news == BDD_FALSE)
             continue;
@@ -94,7 +93,8 @@ static Bdd step_back(Tracer *t, uint32_t node, const Step *step, Bdd before, Bdd
     Stop stop = {node, step, .decides = depends_on_decision(m, step, wanted)};
     Bdd source = tn_bdd_and_forget(m->sets, tn_bdd_swap_twins(m->sets, wanted, step->renewed),
                                    step->relation, twins);
-    /* The flag is unknown before its definition, and may have had another value on an earlier iteration.
+    /* The flag is unknown before its definition, and may have had another value on an earlier
+     * iteration.
      */
     if (stop.decides && EXISTS(step->decision.flag))
         source = tn_bdd_and_forget(m->sets, source, BDD_TRUE,
@@ -139,10 +139,9 @@ static Bdd trace_visit(Tracer *t, const Visit *visit, uint32_t count, Bdd wanted
 static uint32_t find_sender(const Tracer *t, uint32_t limit, Bdd wanted)
 {
     const Search *s = t->search;
-    IndexList before = node_predecessors(t->m->flow, s->visits.at[limit].node);
     uint32_t first = limit;
-    for (uint32_t i = 0; i < before.count; i++) {
-        for (uint32_t at = s->last_visits[before.at[i]]; at; at = s->visits.at[at].earlier) {
+    LIST_EACH(predecessor, node_predecessors(t->m->flow, s->visits.at[limit].node)) {
+        for (uint32_t at = s->last_visits[predecessor]; at; at = s->visits.at[at].earlier) {
             t->m->sets->work_left--;
             if (at < first && both(t->m, s->visits.at[at].after, wanted) != BDD_FALSE)
                 first = at;

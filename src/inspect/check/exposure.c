@@ -56,12 +56,11 @@ static void find_reached_waiters(Survey *s, bool from_latest)
         if (s->next_waits[time] == time)
             VEC_PUSH(s->q->arena, work, node_of_time(flow, time));
         while (work.count) {
-            IndexList before = node_predecessors(flow, VEC_POP(work));
-            for (uint32_t k = 0; k < before.count; k++) {
-                Ahead *ahead = &s->ahead[before.at[k]];
+            LIST_EACH(predecessor, node_predecessors(flow, VEC_POP(work))) {
+                Ahead *ahead = &s->ahead[predecessor];
                 uint32_t *slot = from_latest ? &ahead->latest : &ahead->earliest;
                 if (!*slot)
-                    VEC_PUSH(s->q->arena, work, before.at[k]);
+                    VEC_PUSH(s->q->arena, work, predecessor);
                 *slot = *slot ? *slot : time;
             }
         }
@@ -85,15 +84,14 @@ static void find_depths(Survey *s)
         uint32_t index = VEC_POP(work);
         const Node *node = node_at(flow, index);
         uint32_t depth = depth_from(s, node->start);
-        IndexList before = node_predecessors(flow, index);
-        for (uint32_t i = 0; i < before.count; i++) {
-            const Node *from = node_at(flow, before.at[i]);
+        LIST_EACH(predecessor, node_predecessors(flow, index)) {
+            const Node *from = node_at(flow, predecessor);
             bool branches_back = node->kind == NODE_BLOCK && from->kind != NODE_JUNCTION &&
                                  from->start >= node->start;
-            if (!from->start || branches_back || depth <= s->ahead[before.at[i]].depth)
+            if (!from->start || branches_back || depth <= s->ahead[predecessor].depth)
                 continue;
-            s->ahead[before.at[i]].depth = depth;
-            VEC_PUSH(s->q->arena, work, before.at[i]);
+            s->ahead[predecessor].depth = depth;
+            VEC_PUSH(s->q->arena, work, predecessor);
         }
     }
 }
@@ -115,11 +113,10 @@ static void find_pending(Survey *s)
         const Node *node = node_at(flow, index);
         for (uint32_t time = node->start; time < node->end; time++)
             s->pending[time + 1] = pending_after(s, time);
-        IndexList targets = node_successors(flow, index);
-        for (uint32_t i = 0; i < targets.count; i++) {
-            uint8_t *entry = &s->pending[node_at(flow, targets.at[i])->start];
+        LIST_EACH(target, node_successors(flow, index)) {
+            uint8_t *entry = &s->pending[node_at(flow, target)->start];
             if (pending_after(s, node->end) & ~*entry)
-                VEC_PUSH(s->q->arena, work, targets.at[i]);
+                VEC_PUSH(s->q->arena, work, target);
             *entry |= pending_after(s, node->end);
         }
     }
@@ -142,8 +139,9 @@ static const char *objection_to_end(const Survey *s, uint32_t root, uint32_t tim
 static Notes notes_on(const Inquiry *q, uint32_t root)
 {
     Notes notes = {0};
-    VEC_PUSH(q->checker->arena, notes,
-             (Note){{q->unit, {q->exposing_ops[root]}}, "this op may leave work running that uses it"});
+    VEC_PUSH(
+        q->checker->arena, notes,
+        (Note){{q->unit, {q->exposing_ops[root]}}, "this op may leave work running that uses it"});
     return notes;
 }
 
@@ -169,17 +167,6 @@ static bool may_free(const Inquiry *q, const Event *event)
     return callee ? callee->may_free_arguments : op_has_trait(q->unit, event->op, TRAIT_FREES_SET);
 }
 
-/* A slot ends with the nearest scope around it, or else with its function. The walk is as long
- * as regions nest. */
-static OpId scope_of(const Inquiry *q, uint32_t root)
-{
-    const Unit *u = q->unit;
-    OpId op = op_parent(u, root_op(q->roots, root));
-    while (EXISTS(op) && !tn_def_ends_its_slots(op_def(u, op)))
-        op = op_parent(u, op);
-    return op;
-}
-
 /* One slot stands for all at the restores, so that their numbers do not multiply. */
 static void check_slots(const Survey *s, uint8_t pending_at_exit)
 {
@@ -189,17 +176,18 @@ static void check_slots(const Survey *s, uint8_t pending_at_exit)
         if (event->kind != EVENT_BIRTH || !kind_is_stack(event->detail) ||
             !q->exposing_ops[event->root])
             continue;
-        OpId scope = scope_of(q, event->root);
+        OpId scope = tn_stack_scope_around(q->unit, root_op(q->roots, event->root));
         if (EXISTS(scope))
             check_end(s, event->root, tn_flow_end_of(s->flow, scope), scope);
         else if (pending_at_exit & PENDING_LAUNCH)
-            tn_add_doubt(q, DOUBT_OUTLASTING_TASK, (OpId){q->exposing_ops[event->root]}, event->root);
+            tn_add_doubt(q, DOUBT_OUTLASTING_TASK, (OpId){q->exposing_ops[event->root]},
+                         event->root);
         else if (!q->is_silent)
             tn_assume_awaited(q->checker, q->unit, (OpId){q->exposing_ops[event->root]});
         restored = !restored && tn_restore_may_end(q, event->root) ? event->root : restored;
     }
     for (uint32_t time = 1; restored && time < s->flow->moments.count; time++) {
-        OpId op = s->flow->moments.at[time].op;
+        OpId op = op_at_time(s->flow, time);
         if (EXISTS(op) && op_has_trait(q->unit, op, TRAIT_STACK_RESTORE))
             check_end(s, restored, time, op);
     }

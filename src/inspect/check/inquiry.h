@@ -5,6 +5,7 @@
 #include "analysis/allocator.h"
 #include "analysis/calls.h"
 #include "analysis/liveness.h"
+#include "analysis/ops.h"
 #include "analysis/tasks.h"
 #include "analysis/waits.h"
 #include "base/bdd.h"
@@ -63,7 +64,7 @@ typedef struct {
     ResultTerms *results;
     uint32_t argument_count, result_count;
     bool may_repeat_result; /* two new results may be one buffer */
-    bool acts;             /* two calls with the same arguments may give different answers */
+    bool acts;              /* two calls with the same arguments may give different answers */
     bool breaks_abi; /* it may keep or free an argument, or return what is not new on the heap */
     bool is_declared_to_free;
     bool may_free_arguments; /* It may free an argument that is tracked. */
@@ -129,10 +130,11 @@ typedef struct {
     uint32_t *stack_kinds;      /* by node */
     uint8_t *addresses;         /* by value, or NULL if none is compared */
     bool *marks; /* by value: whether it is a mark that is followed; NULL if none is restored */
-    uint32_t first_save;          /* the time of the first mark */
-    uint32_t *capturing_ops, *exposing_ops; /* by root: an op that may capture or expose it; or NULL */
-    uint8_t *started;             /* by time: the work that starts on exposed buffers */
-    bool *tracked;                /* by root */
+    uint32_t first_save; /* the time of the first mark */
+    uint32_t *capturing_ops,
+        *exposing_ops; /* by root: an op that may capture or expose it; or NULL */
+    uint8_t *started;  /* by time: the work that starts on exposed buffers */
+    bool *tracked;     /* by root */
     IndexMap reported;
 } Inquiry;
 
@@ -196,21 +198,16 @@ void tn_follow_marks(Inquiry *q);
 void tn_doubt_descriptors(Inquiry *q);
 bool tn_restore_may_end(const Inquiry *q, uint32_t root);
 
-/* escapes.c: completes `capturing_ops` and `exposing_ops`, and puts them in the contract's terms. */
+/* escapes.c: completes `capturing_ops` and `exposing_ops`, and puts them in the contract's terms.
+ */
 void tn_trace_escapes(Inquiry *q);
 uint32_t tn_escape_node_count(const Inquiry *q);
-
-/* Gives each node that has no label that of a node which leads to it. */
-void tn_spread_labels(Arena *arena, const Lists *next, uint32_t *labels);
 
 /* timing.c */
 bool tn_is_undeclared_action(const Unit *u, OpId op);
 bool tn_may_leave_regions_running(const Unit *u, OpId op);
 bool tn_def_synchronizes(const OpDef *def);
 bool tn_may_wait(Checker *checker, const Unit *u, OpId op);
-
-/* Whether the op waits for the task that this operand stands for. */
-bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand);
 
 /* exposure.c */
 void tn_check_exposed_buffers(Inquiry *q);
@@ -245,11 +242,6 @@ void tn_add_plain_doubt(Checker *checker, Fault doubt, OpRef at, const char *mes
 static inline bool kind_is_stack(uint32_t kind)
 {
     return kind >= KIND_STACK && kind < KIND_POOL;
-}
-
-static inline const Event *event_in(const Inquiry *q, IndexList list, uint32_t index)
-{
-    return &q->events.at[list.at[index]];
 }
 
 static inline bool is_flag(const Unit *u, ValueId value)

@@ -59,7 +59,7 @@ static const uint32_t *count_changes(const Inquiry *q)
     VEC_EACH(const Event, event, q->events)
         changes[event->time] += q->tracked[event->root] && event->kind != EVENT_USE;
     for (uint32_t time = 1; time < q->flow->moments.count; time++) {
-        OpId op = q->flow->moments.at[time].op;
+        OpId op = op_at_time(q->flow, time);
         changes[time] +=
             changes[time - 1] + (EXISTS(op) && op_has_trait(q->unit, op, TRAIT_STACK_RESTORE));
     }
@@ -102,13 +102,13 @@ Machine *tn_build_machine(Inquiry *q)
 {
     Machine *m = ARENA_NEW(q->arena, Machine);
     *m = (Machine){q,
-                 q->unit,
-                 q->flow,
-                 ARENA_NEW(q->arena, Bdds),
-                 .of_value = ARENA_ARRAY(q->arena, uint32_t, q->unit->values.limit),
-                 .retained_flags = find_retained_flags(q),
-                 .changes = count_changes(q),
-                 .repeats = ARENA_ARRAY(q->arena, uint32_t, q->flow->nodes.count)};
+                   q->unit,
+                   q->flow,
+                   ARENA_NEW(q->arena, Bdds),
+                   .of_value = ARENA_ARRAY(q->arena, uint32_t, q->unit->values.limit),
+                   .retained_flags = find_retained_flags(q),
+                   .changes = count_changes(q),
+                   .repeats = ARENA_ARRAY(q->arena, uint32_t, q->flow->nodes.count)};
     int64_t times = q->flow->moments.count;
     *m->sets = tn_bdds(q->arena, LEAST_WORK + WORK_FOR_EACH_TIME * times,
                        LEAST_ROOM + ROOM_FOR_EACH_TIME * times);

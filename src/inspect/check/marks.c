@@ -1,6 +1,6 @@
 /* marks.c: a stack restore ends the slots made since its *mark* was saved. Marks are followed
- * through merges and choices. In the machine each is a truth value: whether the focus was born before
- * it. */
+ * through merges and choices. In the machine each is a truth value: whether the focus was born
+ * before it. */
 #include "analysis/effects.h"
 #include "analysis/loops.h"
 #include "analysis/stack_use.h"
@@ -28,25 +28,24 @@ static bool find_sources(const Inquiry *q, ValueId value, Arcs *arcs)
         VEC_PUSH(q->arena, *arcs, (Arc){tn_op_group_value(u, op, alias->other).index, value.index});
         return true;
     }
-    const Node *node = node_at(q->flow, node_of_time(q->flow, time));
+    const Node *node = node_at_time(q->flow, time);
     uint32_t unpassed = EXISTS(op) ? 0 : block_argument_count(u, node->block) - node->params.count;
     if (node->start != time || place < unpassed || place - unpassed >= node->params.count)
         return false;
-    IndexList before = node_predecessors(q->flow, node->meet);
-    for (uint32_t i = 0; i < before.count; i++) {
-        if (!is_reached(&q->flow->tree, before.at[i]))
+    LIST_EACH(predecessor, node_predecessors(q->flow, node->meet)) {
+        if (!is_reached(&q->flow->tree, predecessor))
             continue;
-        if (place - unpassed >= node_at(q->flow, before.at[i])->passed.count)
+        if (place - unpassed >= node_at(q->flow, predecessor)->passed.count)
             return false;
         VEC_PUSH(q->arena, *arcs,
-                 (Arc){node_passed(q->flow, before.at[i], place - unpassed).index, value.index});
+                 (Arc){node_passed(q->flow, predecessor, place - unpassed).index, value.index});
     }
     return true;
 }
 
 static ValueId mark_at(const Inquiry *q, uint32_t time)
 {
-    OpId op = q->flow->moments.at[time].op;
+    OpId op = op_at_time(q->flow, time);
     bool restores = EXISTS(op) && op_has_trait(q->unit, op, TRAIT_STACK_RESTORE) &&
                     op_operand_count(q->unit, op);
     return restores ? op_operand(q->unit, op, 0) : (ValueId){0};
@@ -80,7 +79,7 @@ void tn_follow_marks(Inquiry *q)
 {
     Indices restored = {0};
     for (uint32_t time = q->flow->moments.count; time-- > 1;) {
-        OpId op = q->flow->moments.at[time].op;
+        OpId op = op_at_time(q->flow, time);
         if (EXISTS(op) && op_has_trait(q->unit, op, TRAIT_STACK_SAVE))
             q->first_save = time;
         if (EXISTS(mark_at(q, time)))
@@ -95,7 +94,7 @@ void tn_follow_marks(Inquiry *q)
     for (uint32_t time = 1; time < q->flow->moments.count && !q->is_silent; time++)
         if (EXISTS(mark_at(q, time)) && !is_mark(q, mark_at(q, time)))
             tn_add_plain_doubt(q->checker, DOUBT_UNFOLLOWED,
-                               (OpRef){q->unit, q->flow->moments.at[time].op},
+                               (OpRef){q->unit, op_at_time(q->flow, time)},
                                "this op may end any stack slot, since its mark cannot be followed "
                                "back to where this function saved it");
 }
@@ -111,23 +110,13 @@ static bool is_unranked(const Type *type)
     return type_is_memref(type) && !type_is_ranked(type);
 }
 
-static bool is_in_stack_scope(const Unit *u, OpId op)
-{
-    while (EXISTS(op = region_at(u, op_region_around(u, op))->op))
-        if (tn_def_ends_its_slots(op_def(u, op)))
-            return true;
-    return false;
-}
-
 /* A return, and an op that is lowered to the stack, make a copy of the descriptor. */
 static bool passes_descriptor_on(const Unit *u, OpId op, uint32_t operand)
 {
     bool passes = op_may_end_block(u, op)
                       ? !ref_exists(op_def(u, op)->returns)
                       : op_region_count(u, op) || tn_op_captures(u, op, operand);
-    for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        passes |= is_unranked(op_result_type(u, op, i)) && !tn_op_lowers_to_stack(u, op);
-    return passes;
+    return passes || (op_gives(u, op, is_unranked) && !op_lowers_to_stack(u, op));
 }
 
 /* `since` is the time from which control has come straight to the op, past no restore. */
@@ -136,23 +125,23 @@ static bool may_outlive_descriptor(const Inquiry *q, OpId op, uint32_t operand, 
     const Unit *u = q->unit;
     ValueId value = op_operand(u, op, operand);
     OpId maker = value_defining_op(u, value);
-    if (!is_unranked(value_type(u, value)) || !EXISTS(maker) || !tn_op_lowers_to_stack(u, maker))
+    if (!is_unranked(value_type(u, value)) || !EXISTS(maker) || !op_lowers_to_stack(u, maker))
         return false;
     uint32_t made = tn_flow_time_of(q->flow, value);
     bool may_be_restored = q->marks && (node_of_time(q->flow, made) || made > q->first_save);
-    return passes_descriptor_on(u, op, operand) ? may_be_restored || is_in_stack_scope(u, maker)
-                                                : may_be_restored && made < since;
+    return passes_descriptor_on(u, op, operand)
+               ? may_be_restored || EXISTS(tn_stack_scope_around(u, maker))
+               : may_be_restored && made < since;
 }
 
-/* An unranked memref points to a descriptor on the stack, which the machine does not follow. One that
- * may end early is proved only if it is used at once, and goes by no other name. */
+/* An unranked memref points to a descriptor on the stack, which the machine does not follow. One
+ * that may end early is proved only if it is used at once, and goes by no other name. */
 void tn_doubt_descriptors(Inquiry *q)
 {
     uint32_t since = 0;
     for (uint32_t time = 1; time < q->flow->moments.count && !q->is_silent; time++) {
-        OpId op = q->flow->moments.at[time].op;
-        if (EXISTS(mark_at(q, time)) ||
-            node_at(q->flow, node_of_time(q->flow, time))->start == time)
+        OpId op = op_at_time(q->flow, time);
+        if (EXISTS(mark_at(q, time)) || node_at_time(q->flow, time)->start == time)
             since = time;
         for (uint32_t i = 0; EXISTS(op) && i < op_operand_count(q->unit, op); i++)
             if (may_outlive_descriptor(q, op, i, since))

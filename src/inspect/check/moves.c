@@ -17,9 +17,8 @@ static uint32_t carried_by(Machine *m, uint32_t junction, uint32_t place)
     uint32_t known = tn_index_map_get(&m->of_junction, pair_key(junction, place));
     if (known)
         return known;
-    IndexList targets = node_successors(m->flow, junction);
-    for (uint32_t i = 0; i < targets.count; i++) {
-        const Node *taker = node_at(m->flow, targets.at[i]);
+    LIST_EACH(successor, node_successors(m->flow, junction)) {
+        const Node *taker = node_at(m->flow, successor);
         uint32_t target =
             place < taker->params.count ? merged_variable(m, node_param(m->flow, taker, place)) : 0;
         if (!target || known)

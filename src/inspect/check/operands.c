@@ -26,7 +26,7 @@ void tn_note_deferred_use(Reader *r, uint32_t root)
 {
     const Flow *flow = r->flow;
     uint32_t depth = node_at(flow, root_node(r->q->roots, root))->scope->depth;
-    const Node *node = node_at(flow, node_of_time(flow, r->time));
+    const Node *node = node_at_time(flow, r->time);
     while (node->scope->pinned != NO_NODE && r->q->events_left >= 0 &&
            (node = node_at(flow, node->scope->pinned))->scope->depth >= depth) {
         use_in_task(r, node->op, root);
@@ -57,9 +57,7 @@ static void keep(Reader *r, uint32_t root)
 static bool calls_risky_code(const Reader *r)
 {
     Checker *checker = r->q->checker;
-    uint32_t callee = ref_exists(op_def(r->unit, r->op)->callee)
-                          ? tn_callee(&checker->calls, r->unit, r->op)
-                          : NO_NODE;
+    uint32_t callee = tn_callee(&checker->calls, r->unit, r->op);
     return callee != NO_NODE &&
            (checker->contracts[callee].hazards || checker->contracts[callee].is_declared_to_free);
 }
@@ -231,14 +229,6 @@ static void note_wrappers(Reader *r, uint32_t root, uint32_t operand)
     }
 }
 
-static bool chooses(const OpDef *def)
-{
-    VEC_EACH(const Alias, alias, def->aliases)
-        if (alias->kind == ALIAS_CHOICE)
-            return true;
-    return false;
-}
-
 static void read_buffer_operand(Reader *r, uint32_t root, uint32_t operand)
 {
     const Unit *u = r->unit;
@@ -265,7 +255,7 @@ static void read_buffer_operand(Reader *r, uint32_t root, uint32_t operand)
             tn_assume_frees_nothing(r->q->checker, def);
         if (frees_unnamed(def))
             tn_add_doubt(r->q, DOUBT_ESCAPE, r->op, root);
-        if (chooses(def))
+        if (def_alias(def, ALIAS_CHOICE))
             add_event(r, EVENT_TRACK, root, 0);
         const Effect *freeing = tn_effect_on(u, r->op, EFFECT_FREE, operand_port(operand));
         if (freeing && type_is_memref(type))

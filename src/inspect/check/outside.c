@@ -7,11 +7,7 @@
 static bool owns_buffers(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    bool has_buffer = false;
-    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
-        has_buffer |= type_is_buffer(op_operand_type(u, op, i));
-    for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        has_buffer |= type_is_buffer(op_result_type(u, op, i));
+    bool has_buffer = op_takes(u, op, type_is_buffer) || op_gives(u, op, type_is_buffer);
     return tn_def_allocates_or_frees(def) ? has_buffer || op_region_count(u, op)
                                           : has_buffer && ref_exists(def->callee);
 }

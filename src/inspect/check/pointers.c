@@ -45,13 +45,6 @@ static uint32_t task_around(const Sweep *s, RegionId region)
     return s->tasks[region.index];
 }
 
-static RegionId region_of(const Unit *u, ValueId value)
-{
-    const Value *node = value_at(u, value);
-    return node->is_argument ? block_at(u, (BlockId){node->owner})->region
-                             : op_region_around(u, (OpId){node->owner});
-}
-
 /* The verdict names the functions without a body that are taken to keep nothing. */
 static bool is_lent(const Sweep *s, OpId call, uint32_t operand)
 {
@@ -104,7 +97,7 @@ static bool follow_operand(Sweep *s, OpId op, uint32_t operand)
     if (may_run_later(u, op) || tn_op_captures(u, op, operand) || tn_op_exposes(u, op, operand) ||
         op_may_end_block(u, op) || op_region_count(u, op) || may_end_lifetime(def) ||
         task_around(s, op_region_around(u, op)) !=
-            task_around(s, region_of(u, op_operand(u, op, operand))))
+            task_around(s, block_at(u, value_block(u, op_operand(u, op, operand)))->region))
         return false;
     return ref_exists(def->callee) ? is_lent(s, op, operand) : follow_results(s, op, operand);
 }
@@ -204,11 +197,10 @@ void tn_check_pointer_slots(Checker *checker, const Module *module)
         return;
     Borrows *borrows = ARENA_ARRAY(checker->arena, Borrows, calls->functions.count);
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
-        IndexList component = list_of(&calls->components, i);
-        for (uint32_t k = 0; k < component.count; k++) {
-            const Unit *body = calls->functions.at[component.at[k]].body;
+        LIST_EACH(member, list_of(&calls->components, i)) {
+            const Unit *body = calls->functions.at[member].body;
             if (body)
-                sweep_unit(checker, body, borrows, &borrows[component.at[k]]);
+                sweep_unit(checker, body, borrows, &borrows[member]);
         }
     }
     VEC_EACH(Unit *const, unit, module->units) {

@@ -8,7 +8,7 @@ typedef struct {
     uint32_t seen; /* a bit for each kind of event */
     OpId capturing_op;
     bool is_mismatched, is_surely_used;
-    bool is_used_at_entry; /* before any branch */
+    bool is_used_at_entry; /* It is used before any branch. */
 } Record;
 
 static uint32_t bit(EventKind kind)
@@ -20,8 +20,8 @@ static Record record_of(const Inquiry *q, uint32_t root)
 {
     IndexList events = list_of(&q->events_of, root);
     Record record = {.kind = KIND_BORROWED};
-    for (uint32_t i = 0; i < events.count; i++) {
-        const Event *event = event_in(q, events, i);
+    LIST_EACH(place, events) {
+        const Event *event = &q->events.at[place];
         record.seen |= bit(event->kind);
         record.is_used_at_entry |=
             event->kind == EVENT_USE && !event->is_unsure && !node_of_time(q->flow, event->time);
@@ -31,9 +31,9 @@ static Record record_of(const Inquiry *q, uint32_t root)
         if (event->kind == EVENT_KEEP && !EXISTS(record.capturing_op))
             record.capturing_op = event->op;
     }
-    for (uint32_t i = 0; i < events.count; i++)
-        record.is_mismatched |= event_in(q, events, i)->kind == EVENT_FREE &&
-                                event_in(q, events, i)->detail != record.kind;
+    LIST_EACH(place, events)
+        record.is_mismatched |=
+            q->events.at[place].kind == EVENT_FREE && q->events.at[place].detail != record.kind;
     return record;
 }
 
@@ -62,14 +62,14 @@ static bool ends_where_it_dies(Inquiry *q, uint32_t root, bool is_kept, Room *ro
 {
     IndexList events = list_of(&q->events_of, root);
     room->times.count = 0;
-    for (uint32_t i = 0; i < events.count; i++)
-        if (!add_uses(q, event_in(q, events, i), &room->times))
+    LIST_EACH(place, events)
+        if (!add_uses(q, &q->events.at[place], &room->times))
             return false;
     uint32_t defined = root_at(q->roots, root)->time;
     tn_live_outline(&q->live, defined, (IndexList){room->times.at, room->times.count}, defined);
     uint32_t endings = 0;
-    for (uint32_t i = 0; i < events.count; i++) {
-        const Event *event = event_in(q, events, i);
+    LIST_EACH(place, events) {
+        const Event *event = &q->events.at[place];
         if (event->kind != EVENT_FREE && event->kind != EVENT_RETURN)
             continue;
         if (room->ends_root[event->time] == root || tn_is_live_after(&q->live, event->time) ||

@@ -4,41 +4,29 @@
  *
  * Each op has the set of the tasks inside it that a wait in there can reach. Making those costs
  * each task its depth of nesting, which counts as work. */
+#include "analysis/opaque.h"
 #include "inspect/check/machine.h"
 #include "ir/hook.h"
 
-static bool has_role(const Unit *u, OpId op, const TaskRole *role, Text kind)
-{
-    return clause_holds(u, op, &role->clause) && text_equal(role->kind, kind);
-}
-
 static bool encloses(const Unit *u, OpId op, Text kind)
 {
-    return has_role(u, op, &op_def(u, op)->timing.encloses, kind) && !tn_op_is_task(u, op);
-}
-
-static bool is_parallel(const OpDef *def)
-{
-    VEC_EACH(const RegionDef, region, def->regions)
-        if (region->flags & REGION_PARALLEL)
-            return true;
-    return false;
+    return tn_op_has_task_role(u, op, &op_def(u, op)->timing.encloses, kind) &&
+           !tn_op_is_task(u, op);
 }
 
 /* Whether the op's regions are run by the same task as the code around it. */
 static bool runs_in_place(const Unit *u, OpId op)
 {
-    const OpDef *def = op_def(u, op);
-    return !tn_op_is_task(u, op) && !is_parallel(def) &&
-           (def->entry || def->traits & (TRAIT_RECURSIVE | TRAIT_LOOP));
+    return !tn_op_is_task(u, op) && !def_has_region(op_def(u, op), REGION_PARALLEL) &&
+           !tn_regions_may_outlast(u, op);
 }
 
 /* Whether the tasks that are spawned inside the op descend from the code around it. */
 static bool passes_tasks_on(const Unit *u, OpId op, Text kind)
 {
     const OpDef *def = op_def(u, op);
-    return tn_op_is_task(u, op) ? has_role(u, op, &def->timing.spawns, kind)
-                                : is_parallel(def) || runs_in_place(u, op);
+    return tn_op_is_task(u, op) ? tn_op_has_task_role(u, op, &def->timing.spawns, kind)
+                                : def_has_region(def, REGION_PARALLEL) || runs_in_place(u, op);
 }
 
 /* The sets for one kind, by op. The function's own is under no op. */
@@ -100,7 +88,7 @@ static Bdd ended_by(Machine *m, OpId op)
         ended = spawned_in(m, timing->encloses.kind, op);
     if (!clause_holds(u, op, &timing->syncs.clause) || tn_op_is_task(u, op))
         return ended;
-    uint32_t pinned = node_at(m->flow, node_of_time(m->flow, m->time))->scope->pinned;
+    uint32_t pinned = node_at_time(m->flow, m->time)->scope->pinned;
     Bdd synced = spawned_in(m, timing->syncs.kind,
                             pinned == NO_NODE ? (OpId){0} : node_at(m->flow, pinned)->op);
     if (!reaches_orphans(m, op, timing->syncs.kind))

@@ -8,7 +8,7 @@ typedef struct {
     Inquiry *q;
     int32_t *live_counts; /* by time: how many of the buffers that may be in a box are not freed */
     bool stores_argument;
-    Note store, free; /* of one buffer that may be in a box */
+    Note store, free; /* Both are about one buffer that may be in a box. */
 } Survey;
 
 static bool is_box(const Type *type)
@@ -16,20 +16,12 @@ static bool is_box(const Type *type)
     return type_is_memref(type) && type_is_memref(type->type);
 }
 
-static bool has_box_operand(const Unit *u, OpId op)
-{
-    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
-        if (is_box(op_operand_type(u, op, i)))
-            return true;
-    return false;
-}
-
 /* False if the op may put something in a box that has no event here. */
 static bool survey_op(Survey *s, OpId op)
 {
     const Unit *u = s->q->unit;
     const OpDef *def = op_def(u, op);
-    if (!has_box_operand(u, op))
+    if (!op_takes(u, op, is_box))
         return true;
     if (!ref_exists(def->callee))
         return ref_exists(def->store.value) ||
@@ -46,14 +38,14 @@ static void count_live_range(Survey *s)
     const Flow *flow = s->q->flow;
     const Liveness *live = &s->q->live;
     s->live_counts[live->defined]++;
-    s->live_counts[node_at(flow, node_of_time(flow, live->defined))->end + 1]--;
+    s->live_counts[node_at_time(flow, live->defined)->end + 1]--;
     VEC_EACH(const uint32_t, node, live->live_in) {
         s->live_counts[node_at(flow, *node)->start]++;
         s->live_counts[node_at(flow, *node)->end + 1]--;
     }
     VEC_EACH(const uint32_t, end, live->ends) {
         s->live_counts[*end + 1]--;
-        s->live_counts[node_at(flow, node_of_time(flow, *end))->end + 1]++;
+        s->live_counts[node_at_time(flow, *end)->end + 1]++;
     }
 }
 
@@ -62,12 +54,11 @@ static bool survey_root(Survey *s, uint32_t index, Indices *times)
 {
     Inquiry *q = s->q;
     const Root *root = root_at(q->roots, index);
-    IndexList events = list_of(&q->events_of, index);
     OpId capturing_op = {0}, freeing = {0};
     uint32_t frees = 0;
     times->count = 0;
-    for (uint32_t i = 0; i < events.count; i++) {
-        const Event *event = event_in(q, events, i);
+    LIST_EACH(place, list_of(&q->events_of, index)) {
+        const Event *event = &q->events.at[place];
         capturing_op = event->kind == EVENT_KEEP ? event->op : capturing_op;
         freeing = event->kind == EVENT_FREE ? event->op : freeing;
         frees += event->kind == EVENT_FREE;
@@ -151,7 +142,7 @@ void tn_check_stored_buffers(Inquiry *q)
         return;
     VEC_EACH(const Event, event, q->events)
         if (event->kind == EVENT_USE && !event->is_unsure && !s.live_counts[event->time] &&
-            node_at(q->flow, node_of_time(q->flow, event->time))->scope->pinned == NO_NODE &&
+            node_at_time(q->flow, event->time)->scope->pinned == NO_NODE &&
             is_from_own_box(q, event->root))
             report(&s, event);
 }

@@ -6,8 +6,7 @@
 bool tn_is_undeclared_action(const Unit *u, OpId op)
 {
     return !tn_op_is_declared(op_def(u, op)) &&
-           !op_has_trait(u, op, TRAIT_STACK_SAVE | TRAIT_STACK_RESTORE) &&
-           !op_has_trait(u, op, TRAIT_TERMINATOR);
+           !op_has_trait(u, op, TRAIT_STACK_SAVE | TRAIT_STACK_RESTORE | TRAIT_TERMINATOR);
 }
 
 /* A task says when its regions end. */
@@ -41,12 +40,4 @@ bool tn_may_wait(Checker *checker, const Unit *u, OpId op)
         return true;
     return (tn_def_synchronizes(def) || def->timing.syncs.clause.is_given) &&
            !tn_op_is_task(u, op) && !clause_holds(u, op, &def->exposes);
-}
-
-bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand)
-{
-    VEC_EACH(const Ref, group, op_def(u, op)->timing.after)
-        if (group_holds(u, op, *group, operand_port(operand)))
-            return true;
-    return false;
 }

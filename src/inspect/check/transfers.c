@@ -1,8 +1,9 @@
-/* transfers.c: tasks that signal a tag, as DMA does, in the machine. A wait on a tag ends one of the
- * transfers on it, and nothing says which. So the transfers whose tags may be the same form a
+/* transfers.c: tasks that signal a tag, as DMA does, in the machine. A wait on a tag ends one of
+ * the transfers on it, and nothing says which. So the transfers whose tags may be the same form a
  * *channel*, and all of them end at a wait that leaves none of the channel's running on any path.
  *
  * Each channel costs the nodes in which it may be busy, which count as work. */
+#include "analysis/tags.h"
 #include "base/order.h"
 #include "inspect/check/machine.h"
 
@@ -53,21 +54,14 @@ static bool is_call(const Unit *u, OpId op)
     return ref_exists(op_def(u, op)->callee);
 }
 
-/* A transfer's tag is its last buffer, and a wait's its first. */
 static Tag tag_at(const Inquiry *q, uint32_t time)
 {
     const Unit *u = q->unit;
-    OpId op = q->flow->moments.at[time].op;
-    if (!EXISTS(op) || (!signals(u, op) && !ref_exists(op_def(u, op)->timing.awaits)))
+    OpId op = op_at_time(q->flow, time);
+    uint32_t place = EXISTS(op) ? tn_tag_place(u, op) : NO_NODE;
+    if (place == NO_NODE)
         return (Tag){0};
-    const Timing *timing = &op_def(u, op)->timing;
-    Span span = tn_op_group(u, op, signals(u, op) ? timing->signals : timing->awaits);
-    for (uint32_t i = 0; i < span.count; i++) {
-        uint32_t place = span.first + (signals(u, op) ? span.count - 1 - i : i);
-        if (type_is_memref(op_operand_type(u, op, place)))
-            return (Tag){time, op_operand(u, op, place), .element = element_of(u, op, place)};
-    }
-    return (Tag){0};
+    return (Tag){time, op_operand(u, op, place), .element = element_of(u, op, place)};
 }
 
 /* A callee counts only its own transfers, so none may be running on a tag that it is given. */
@@ -79,7 +73,7 @@ static Tags find_tags(const Inquiry *q)
         holds_tags[root_of(q->roots, tag_at(q, time).buffer)] = true;
     Tags tags = {0};
     for (uint32_t time = 1; time < q->flow->moments.count; time++) {
-        OpId op = q->flow->moments.at[time].op;
+        OpId op = op_at_time(q->flow, time);
         if (tag_at(q, time).time)
             VEC_PUSH(q->arena, tags, tag_at(q, time));
         for (uint32_t i = 0; EXISTS(op) && is_call(u, op) && i < op_operand_count(u, op); i++) {
@@ -177,10 +171,9 @@ static const bool *find_waits_that_leave_some(Machine *m, Tags tags, uint32_t ch
 /* The nearest op around this one that may run it many times at once, or none. */
 static OpId parallel_op_around(const Unit *u, OpId op)
 {
-    while (EXISTS(op = region_at(u, op_region_around(u, op))->op))
-        VEC_EACH(const RegionDef, region, op_def(u, op)->regions)
-            if (region->flags & REGION_PARALLEL)
-                return op;
+    do
+        op = op_parent(u, op);
+    while (EXISTS(op) && !def_has_region(op_def(u, op), REGION_PARALLEL));
     return op;
 }
 
@@ -188,7 +181,7 @@ static OpId parallel_op_around(const Unit *u, OpId op)
 static bool is_shared_by_iterations(const Inquiry *q, const Tag *tag)
 {
     const Unit *u = q->unit;
-    OpId loop = parallel_op_around(u, q->flow->moments.at[tag->time].op);
+    OpId loop = parallel_op_around(u, op_at_time(q->flow, tag->time));
     const Root *root = root_at(q->roots, root_of(q->roots, tag->buffer));
     OpId maker = root->kind == ROOT_ALLOCATION ? value_defining_op(u, root->value) : (OpId){0};
     return EXISTS(loop) && !(EXISTS(maker) && SAME(parallel_op_around(u, maker), loop));
@@ -197,7 +190,7 @@ static bool is_shared_by_iterations(const Inquiry *q, const Tag *tag)
 /* A wait in a region that may run at another time ends no transfer from outside that region. */
 static Bdd *transfers_of(Machine *m, IndexMap *sets, const Tag *tag)
 {
-    uint32_t pinned = node_at(m->flow, node_of_time(m->flow, tag->time))->scope->pinned;
+    uint32_t pinned = node_at_time(m->flow, tag->time)->scope->pinned;
     return tn_index_map_slot(m->q->arena, sets, pair_key(tag->channel + 1, pinned));
 }
 
@@ -211,14 +204,14 @@ void tn_find_transfer_endings(Machine *m)
     const bool *leaves_some = find_waits_that_leave_some(m, tags, find_channels(q, tags));
     IndexMap sets = {0};
     VEC_EACH(const Tag, tag, tags) {
-        OpId op = m->flow->moments.at[tag->time].op;
+        OpId op = op_at_time(m->flow, tag->time);
         Bdd *set = transfers_of(m, &sets, tag);
         if (signals(m->unit, op) && m->task_numbers[op.index])
             *set = either(m, *set, tn_watches_any_run(m, op));
     }
     m->transfers_ending = ARENA_ARRAY(q->arena, Bdd, m->flow->moments.count);
     VEC_EACH(const Tag, tag, tags) {
-        OpId op = m->flow->moments.at[tag->time].op;
+        OpId op = op_at_time(m->flow, tag->time);
         if (signals(m->unit, op) || is_call(m->unit, op))
             continue;
         if (leaves_some[tag->time] || is_shared_by_iterations(q, tag))

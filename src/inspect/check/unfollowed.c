@@ -136,13 +136,8 @@ static const char *unfollowed_effect(Checker *checker, const Unit *u, OpId op, I
 
 static bool may_hide_allocation(const Unit *u, OpId op)
 {
-    if (tn_op_is_declared(op_def(u, op)) || u->ctx->unknown_ops_borrow ||
-        tn_op_follows_its_flow(u, op))
-        return false;
-    for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        if (type_is_memref(op_result_type(u, op, i)))
-            return true;
-    return false;
+    return !tn_op_is_declared(op_def(u, op)) && !u->ctx->unknown_ops_borrow &&
+           !tn_op_follows_its_flow(u, op) && op_gives(u, op, type_is_memref);
 }
 
 /* A merge or a choice of the marks' type may be a mark too. */
@@ -171,22 +166,13 @@ static bool may_hide_restore(const Unit *u, OpId op, const Type *mark_type)
            text_starts_with(intrinsic->text, text_of("llvm.stackrestore"));
 }
 
-/* NULL if the unit saves no mark. */
-static const Type *find_mark_type(const Unit *u)
-{
-    FOR_EACH_OP_IN_UNIT(op, u)
-        if (EXISTS(u->owner) && op_has_trait(u, op, TRAIT_STACK_SAVE))
-            return op_result_type(u, op, 0);
-    return NULL;
-}
-
 static void sweep_unit(Checker *checker, const Unit *u, const bool *is_allocator)
 {
     Instances effects = {0};
-    const Type *mark_type = find_mark_type(u);
+    OpId save = unit_op_with(u, TRAIT_STACK_SAVE);
+    const Type *mark_type = EXISTS(u->owner) && EXISTS(save) ? op_result_type(u, save, 0) : NULL;
     FOR_EACH_OP_IN_UNIT(op, u) {
-        uint32_t callee =
-            ref_exists(op_def(u, op)->callee) ? tn_callee(&checker->calls, u, op) : NO_NODE;
+        uint32_t callee = tn_callee(&checker->calls, u, op);
         const char *message = unfollowed_effect(checker, u, op, &effects);
         if (callee != NO_NODE && is_allocator[callee])
             message = "this call allocates or frees memory that cannot be followed";
@@ -218,7 +204,7 @@ void tn_doubt_unfollowed_memory(Checker *checker, const Module *module)
 
 static bool is_made_for_region(const Inquiry *q, const Root *root)
 {
-    const Node *node = node_at(q->flow, node_of_time(q->flow, root->time));
+    const Node *node = node_at_time(q->flow, root->time);
     if (!value_at(q->unit, root->value)->is_argument || node->scope->after == NO_NODE)
         return false;
     const OpDef *def = op_def(q->unit, node_at(q->flow, node->scope->after)->op);
@@ -233,10 +219,9 @@ void tn_doubt_region_buffers(Inquiry *q)
     for (uint32_t root = 1; root < q->roots->all.count; root++) {
         if (!is_made_for_region(q, root_at(q->roots, root)))
             continue;
-        IndexList events = list_of(&q->events_of, root);
         bool is_only_used = !q->tracked[root];
-        for (uint32_t i = 0; i < events.count; i++)
-            is_only_used &= event_in(q, events, i)->kind <= EVENT_USE;
+        LIST_EACH(event, list_of(&q->events_of, root))
+            is_only_used &= q->events.at[event].kind <= EVENT_USE;
         uint32_t after = node_at(q->flow, root_node(q->roots, root))->scope->after;
         if (!is_only_used)
             tn_add_doubt(q, DOUBT_UNFOLLOWED, node_at(q->flow, after)->op, root);

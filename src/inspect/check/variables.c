@@ -29,9 +29,8 @@ uint32_t tn_variable_of(Machine *m, ValueId value)
         m, root ? variable_for_root(m, root)
                 : (Variable){is_address(m->q, value) ? VARIABLE_ADDRESS : VARIABLE_FLAG,
                              .time = tn_flow_time_of(m->flow, value)});
-    IndexList flags = list_of(&m->retained_flags, root);
-    for (uint32_t i = 0; i < flags.count; i++)
-        tn_variable_of(m, (ValueId){flags.at[i]});
+    LIST_EACH(flag, list_of(&m->retained_flags, root))
+        tn_variable_of(m, (ValueId){flag});
     return *slot;
 }
 
@@ -56,7 +55,7 @@ bool tn_read_value(Machine *m, ValueId value, Bdd *truth)
     if (number != DYNAMIC)
         return true;
     bool is_own_result =
-        EXISTS(m->flow->moments.at[m->time].op) && tn_flow_time_of(m->flow, value) == m->time;
+        EXISTS(op_at_time(m->flow, m->time)) && tn_flow_time_of(m->flow, value) == m->time;
     if (is_own_result || !is_defined_by(m->flow, value, m->time))
         return !of_flag;
     *truth = tn_read(m, tn_variable_of(m, value));

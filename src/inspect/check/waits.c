@@ -1,6 +1,6 @@
-/* waits.c: tasks in the machine. Of those that may be using the focus, any one may be *watched* until
- * a wait ends it. Each task op has an even number for its latest run, which its token stands for,
- * and the next number for any run that a loop started before that. */
+/* waits.c: tasks in the machine. Of those that may be using the focus, any one may be *watched*
+ * until a wait ends it. Each task op has an even number for its latest run, which its token stands
+ * for, and the next number for any run that a loop started before that. */
 #include "analysis/effects.h"
 #include "inspect/check/machine.h"
 
@@ -31,7 +31,7 @@ static void end_every_run(const Machine *m, OpId task, Arcs *endings)
 
 static uint32_t pinned_at(const Flow *flow, OpId op)
 {
-    return node_at(flow, node_of_time(flow, flow->op_times[op.index]))->scope->pinned;
+    return node_at_time(flow, flow->op_times[op.index])->scope->pinned;
 }
 
 /* A wait ends the latest run, unless it is in a region that may run at another time. False if the
@@ -123,13 +123,12 @@ void tn_encode_waits(Machine *m)
 {
     if (!m->task_bits)
         return;
-    IndexList ending = list_of(&m->tasks_ending, m->time);
     Bdd ends = either(m, tn_encode_syncs(m),
                       m->transfers_ending ? m->transfers_ending[m->time] : BDD_FALSE);
-    for (uint32_t i = 0; i < ending.count; i++)
-        ends = either(m, ends, watches(m, ending.at[i]));
+    LIST_EACH(task, list_of(&m->tasks_ending, m->time))
+        ends = either(m, ends, watches(m, task));
     watch_instead(m, ends, 0);
-    OpId op = m->flow->moments.at[m->time].op;
+    OpId op = op_at_time(m->flow, m->time);
     uint32_t starting = m->task_numbers[op.index];
     if (starting && !tn_op_spawns(m->unit, op))
         watch_instead(m, watches(m, starting), starting + 1);

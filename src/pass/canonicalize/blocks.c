@@ -4,12 +4,6 @@
 /* Each edge that bypasses a block copies that block's list, so the list must be short. */
 enum { MOST_ADDED_OPERANDS = 8 };
 
-static uint32_t successor_count(const Unit *u, BlockId block)
-{
-    OpId last = block_at(u, block)->last;
-    return EXISTS(last) ? op_successor_count(u, last) : 0;
-}
-
 BlockGraph tn_block_graph(Arena *arena, const Unit *u, RegionId region)
 {
     BlockGraph graph = {0};
@@ -178,7 +172,7 @@ static void bypass_targets(Round *round, OpId op, const bool *is_bypassed)
 static bool is_unused(const Round *round, OpId op)
 {
     const Unit *u = round->unit;
-    return !has_used_result(u, op) && !op_region_count(u, op) &&
+    return !op_is_used(u, op) && !op_region_count(u, op) &&
            tn_op_is_dispensable(round->program, u, op);
 }
 

@@ -1,4 +1,13 @@
-/* canonicalize.c: repeats rounds of simplification on each unit until one changes nothing. */
+/* canonicalize.c: repeats rounds of simplification on each unit until one changes nothing.
+ *
+ * There are no rewrite patterns and no worklist of them. A round is a fixed list of steps, each of
+ * which takes near-linear time and follows its own kind of change to the end (round.h):
+ *
+ *     %c = arith.cmpi eq, %x, %x           the walk folds this to true,
+ *     %r = scf.if %c { A } else { B }      then puts A in the place of the conditional,
+ *                                          and the sweep erases what only B needed
+ *
+ * The IR is valid after each step, so the limit on rounds can stop the pass anywhere. */
 #include "pass/canonicalize/passes.h"
 #include "pass/canonicalize/round.h"
 #include "pass/dead_ops.h"

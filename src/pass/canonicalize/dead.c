@@ -1,6 +1,9 @@
 /* dead.c: marks what is needed, and sweeps away the rest, dead cycles and whole loops included.
  * A needed op needs its operands, the op around it and the terminators inside it. But an operand
- * that a tie passes on is needed only if something that receives it is. */
+ * that a tie passes on is needed only if something that receives it is. So if %r is unused here,
+ * the init, the argument, the sum and the result all go:
+ *
+ *     %r = scf.for ... iter_args(%s = %zero) { %t = arith.addi %s, %one; ...; yield %t } */
 #include "pass/canonicalize/round.h"
 
 /* One item of one tie. */

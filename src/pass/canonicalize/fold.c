@@ -85,7 +85,7 @@ static bool is_usable(const Unit *u, Folded folded, ValueId result)
 /* An earlier unranked memref is no stand-in for a new one once its descriptor may have ended. */
 static bool needs_own_stack(const Round *round, OpId op, Folded folded)
 {
-    return round->restores_stack && !folded.constant && tn_op_lowers_to_stack(round->unit, op);
+    return round->restores_stack && !folded.constant && op_lowers_to_stack(round->unit, op);
 }
 
 static void fold_result(Round *round, RegionId home, OpId op, uint32_t place)

@@ -52,10 +52,10 @@ void tn_find_limits(Round *round)
     const Unit *u = round->unit;
     round->holds_stack = ARENA_ARRAY(round->arena, bool, u->ops.limit);
     round->is_pinned = tn_affine_inputs(round->arena, u);
-    round->restores_stack = tn_unit_restores_stack(u);
+    round->restores_stack = unit_restores_stack(u);
     round->value_limit = u->values.limit;
     FOR_EACH_OP_IN_UNIT(op, u)
-        if (may_use_stack(op_def(u, op)) || tn_op_lowers_to_stack(u, op))
+        if (may_use_stack(op_def(u, op)) || op_lowers_to_stack(u, op))
             note_stack_use(round, op);
 }
 

@@ -1,4 +1,8 @@
-/* merges.c: replaces block arguments and results that can only ever hold one other value. */
+/* merges.c: replaces block arguments and results that can only ever hold one other value.
+ *
+ *     %r = scf.for ... iter_args(%a = %x) { ...; yield %a }      =>      %x for %a and for %r
+ *
+ * The walk does this for one op at a time. A later step finds the cycles that span several. */
 #include "pass/canonicalize/round.h"
 
 /* One op at a time */

@@ -72,7 +72,7 @@ static void replace_op(Round *round, OpId op, OpId sender, Ref group)
     Span passed = tn_op_group(u, sender, group);
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
         tn_replace_merge(round, op_result(u, op, i), op_operand(u, sender, passed.first + i));
-    if (!has_used_result(u, op))
+    if (!op_is_used(u, op))
         erase_op(round, op);
 }
 

@@ -3,6 +3,7 @@
 #ifndef TENURE_PASS_CANONICALIZE_ROUND_H
 #define TENURE_PASS_CANONICALIZE_ROUND_H
 
+#include "analysis/ops.h"
 #include "ir/hook.h"
 #include "ir/reshape.h"
 #include "memory/model.h"
@@ -14,9 +15,9 @@ typedef struct {
     Arena *arena; /* emptied after the round */
     Program *program;
     bool edits_blocks; /* may erase and merge blocks, and their arguments */
-    int64_t budget;    /* of folds; negative for no limit */
+    int64_t budget;    /* How many more folds are allowed; negative for no limit. */
     bool changed;
-    bool has_unreachable; /* blocks that had to stay */
+    bool has_unreachable; /* Some block that cannot be reached had to stay. */
 
     /* limits.c. These cover the ids that the round began with. */
     bool *holds_stack; /* by op: it ends the life of stack memory */
@@ -93,6 +94,12 @@ static inline uint32_t node_of_block(const BlockGraph *graph, BlockId block)
     return tn_index_map_get(&graph->nodes, block.index);
 }
 
+static inline uint32_t successor_count(const Unit *u, BlockId block)
+{
+    OpId last = block_at(u, block)->last;
+    return EXISTS(last) ? op_successor_count(u, last) : 0;
+}
+
 static inline void replace_value(Round *round, ValueId from, ValueId to)
 {
     if (SAME(from, to) || !value_is_used(round->unit, from))
@@ -114,14 +121,6 @@ static inline bool spend(Round *round)
         return round->budget < 0;
     round->budget--;
     return true;
-}
-
-static inline bool has_used_result(const Unit *u, OpId op)
-{
-    for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        if (value_is_used(u, op_result(u, op, i)))
-            return true;
-    return false;
 }
 
 static inline bool has_no_effects(const OpDef *def)

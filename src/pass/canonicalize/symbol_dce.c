@@ -1,4 +1,6 @@
-/* symbol_dce.c: erases the symbols that nothing outside can name and nothing live refers to. */
+/* symbol_dce.c: erases the symbols that nothing outside can name and nothing live refers to.
+ * It marks from the root. A private symbol is only a candidate when its table is visited, and is
+ * itself visited once something live names it, so a dead cycle of calls goes too. */
 #include "analysis/references.h"
 #include "ir/symbols.h"
 #include "pass/canonicalize/passes.h"
@@ -12,7 +14,7 @@ typedef struct Scope {
 
 typedef struct {
     OpRef ref;
-    const Scope *scope; /* around it */
+    const Scope *scope; /* The scope around the op. */
 } Visit;
 
 typedef struct {
@@ -153,8 +155,7 @@ static bool remove_dead_symbols(const PassRun *run)
 {
     Search s = {run->scratch, .symbols.arena = run->scratch,
                 .references = {.ctx = run->ctx, .arena = run->scratch}};
-    VEC_EACH(Unit *const, unit, run->units)
-        *tn_index_map_slot(s.arena, &s.changeable, pointer_key(*unit)) = true;
+    s.changeable = tn_selected_units(run);
     s.aliased = tn_aliased_names(&s.references, run->module);
     visit(&s, (OpRef){run->module->top, run->module->root}, NULL);
     while (s.work.count) {

@@ -8,12 +8,12 @@
 
 typedef struct {
     OpId op;
-    uint32_t first; /* operand */
+    uint32_t first; /* The first operand that it passes. */
 } Sender;
 
 typedef struct {
     BlockId block;  /* none for the results of the tie's op */
-    uint32_t first; /* argument */
+    uint32_t first; /* The first argument that receives an item. */
 } Receiver;
 
 /* Item i of any sender may become item i of any receiver. */

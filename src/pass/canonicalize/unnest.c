@@ -5,9 +5,7 @@
 
 static bool allows_branches(const Unit *u, RegionId region)
 {
-    OpRef owner = region_owner(u, region);
-    const RegionDef *def =
-        tn_op_region_def(op_def(owner.unit, owner.op), region_at(u, region)->place);
+    const RegionDef *def = tn_region_def(u, region);
     return def && !(def->flags & ~(uint32_t)REGION_OPTIONAL);
 }
 

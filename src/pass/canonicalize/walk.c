@@ -126,7 +126,7 @@ static void count_back_edges(Walk *w, const BlockGraph *graph, uint32_t node)
 {
     const Unit *u = w->unit;
     OpId branch = block_at(u, graph->blocks.at[node])->last;
-    if (!EXISTS(branch) || !op_successor_count(u, branch))
+    if (!successor_count(u, graph->blocks.at[node]))
         return;
     const Span *lists = tn_branch_lists(w->round->arena, u, branch);
     for (uint32_t i = 0; i < op_successor_count(u, branch); i++) {
@@ -176,7 +176,7 @@ static void leave_block(Walk *w, BlockId block)
 {
     const Unit *u = w->unit;
     OpId branch = block_at(u, block)->last;
-    if (!EXISTS(branch) || !op_successor_count(u, branch))
+    if (!successor_count(u, block))
         return;
     const Span *lists = tn_branch_lists(w->round->arena, u, branch);
     for (uint32_t i = 0; i < op_successor_count(u, branch); i++) {

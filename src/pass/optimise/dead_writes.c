@@ -1,4 +1,8 @@
-/* dead_writes.c: erases ops whose every write is to memory that nobody reads afterwards. */
+/* dead_writes.c: erases ops whose every write is to memory that nobody reads afterwards. The model
+ * says so of a write if each path covers it, or ends its buffer, before any read:
+ *
+ *     memref.store %x, %a[%i]              goes
+ *     linalg.fill ins(%y) outs(%a) */
 #include "pass/optimise/optimise.h"
 
 /* Marks come in pairs, such as the start and end of a lifetime, and go only with their memory. */
@@ -6,12 +10,9 @@ static bool can_go(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
     const Summary *callee = tn_call_summary(subject->program, u, op);
-    for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        if (value_is_used(u, op_result(u, op, i)))
-            return false;
-    return !op_has_trait(u, op, TRAIT_TERMINATOR | TRAIT_SYMBOL) && !tn_op_is_fixed(u, op) &&
-           !op_def(u, op)->slot_use.marked.count && !subject->contents->holds_accesses[op.index] &&
-           !(callee && callee->may_not_return);
+    return !op_is_used(u, op) && !op_has_trait(u, op, TRAIT_TERMINATOR | TRAIT_SYMBOL) &&
+           !tn_op_is_fixed(u, op) && !op_def(u, op)->slot_use.marked.count &&
+           !subject->contents->holds_accesses[op.index] && !(callee && callee->may_not_return);
 }
 
 static bool only_writes_in_vain(const Subject *subject, OpId op)
@@ -68,7 +69,7 @@ uint32_t tn_remove_dead_writes(const Subject *subject)
 {
     uint32_t erased = 0;
     for (uint32_t time = subject->flow->moments.count; time-- > 1;) {
-        OpId op = subject->flow->moments.at[time].op;
+        OpId op = op_at_time(subject->flow, time);
         if (EXISTS(op) && !op_is_erased(subject->unit, op) && only_writes_in_vain(subject, op)) {
             tn_op_erase(subject->unit, op);
             erased++;

@@ -1,6 +1,8 @@
 /* equal_ops.c: hashes and compares ops. Types and attributes are interned, so pointers serve. */
 #include "pass/optimise/equal_ops.h"
 
+#include "analysis/ops.h"
+
 static bool commutes(const Unit *u, OpId op)
 {
     return op_has_trait(u, op, TRAIT_COMMUTATIVE) && op_operand_count(u, op) == 2;
@@ -27,10 +29,8 @@ static uint64_t hash_alone(const Unit *u, OpId op, BlockId inside)
 uint64_t tn_op_hash(const Unit *u, OpId op)
 {
     uint64_t hash = hash_alone(u, op, (BlockId){0});
-    for (uint32_t i = 0; i < op_region_count(u, op); i++)
-        FOR_EACH_BLOCK(block, u, op_region(u, op, i))
-            FOR_EACH_OP(inner, u, block)
-                hash = hash_mix(hash, hash_alone(u, inner, block));
+    FOR_EACH_CHILD(inner, u, op)
+        hash = hash_mix(hash, hash_alone(u, inner, op_at(u, inner)->block));
     return hash;
 }
 

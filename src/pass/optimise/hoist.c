@@ -1,6 +1,12 @@
 /* hoist.c: moves each invariant op, once, to just before the outermost loop that it can leave.
- * The walk keeps a stack of the regions around the op. An op's level is its region's place there.
- */
+ *
+ *     for %i {                             level 1
+ *       for %j {                           level 2
+ *         %x = arith.muli %i, %n           needs level 1, so it goes before the loop on %j
+ *
+ * The walk keeps a stack of the regions around the op, and a region's level is its place there. An
+ * op moves no further out than its operands, the writes to what it reads, or its risk of trapping
+ * allow. Definitions come before uses, so a whole chain of ops moves in one walk. */
 #include "analysis/loops.h"
 #include "analysis/must_execute.h"
 #include "base/order.h"
@@ -8,7 +14,7 @@
 
 /* Each floor is the lowest level that one kind of op, at the walk's place, may be moved to. */
 typedef struct {
-    OpId op; /* that holds the region; none at level 0 */
+    OpId op; /* The op that holds the region; none at level 0. */
     uint32_t region;
     BlockId block;
     OpId next;
@@ -42,12 +48,9 @@ static uint32_t level_of_operands(const Hoister *h, OpId op, BlockId ignored)
  * what the condition tests, and so may a divisor of an op that splits a number into several. */
 static bool is_cheap(const Unit *u, OpId op)
 {
-    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
-        if (type_is_tensor(op_operand_type(u, op, i)))
-            return false;
     const Type *type = op_result_type(u, op, 0);
-    return !op_region_count(u, op) && op_result_count(u, op) == 1 && !type_is_tensor(type) &&
-           !type_is_memref(type);
+    return !op_region_count(u, op) && op_result_count(u, op) == 1 &&
+           !op_takes(u, op, type_is_tensor) && !type_is_tensor(type) && !type_is_memref(type);
 }
 
 /* A load of a known element of a global, or of an allocation that is never freed. */
@@ -81,14 +84,9 @@ static Limits limits_of(const Hoister *h, OpId op)
     uint32_t needed = max_u32(frame->floor, level_of_operands(h, op, (BlockId){0}));
     bool reads = op_accesses(h->subject, op).count;
     bool is_safe = reads ? is_safe_load(h, op) : tn_op_is_speculatable(u, op);
-    for (uint32_t i = 0; i < op_region_count(u, op); i++) {
-        FOR_EACH_BLOCK(block, u, op_region(u, op, i)) {
-            FOR_EACH_OP(inner, u, block) {
-                needed = max_u32(needed, level_of_operands(h, inner, block));
-                is_safe &=
-                    op_has_trait(u, inner, TRAIT_TERMINATOR) || tn_op_is_speculatable(u, inner);
-            }
-        }
+    FOR_EACH_CHILD(inner, u, op) {
+        needed = max_u32(needed, level_of_operands(h, inner, op_at(u, inner)->block));
+        is_safe &= op_has_trait(u, inner, TRAIT_TERMINATOR) || tn_op_is_speculatable(u, inner);
     }
     /* An op that ran less often before, or in a scope, could now make the stack grow in a loop. */
     if (tn_op_takes_stack(h->subject, op))
@@ -112,15 +110,9 @@ static bool can_leave(const Hoister *h, OpId op, uint32_t level, uint32_t loop)
 /* An op that can leave a loop can leave those inside it, so a binary search finds the outermost. */
 static uint32_t outermost_loop(const Hoister *h, OpId op, uint32_t level)
 {
-    uint32_t low = 0, high = h->loops.count - 1;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (can_leave(h, op, level, middle))
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return high;
+    uint32_t loop = 0;
+    BISECT(loop, h->loops.count - 1, i, !can_leave(h, op, level, i));
+    return loop;
 }
 
 static void try_hoisting(Hoister *h, OpId op)

@@ -24,7 +24,7 @@ static uint32_t improve(Program *program, Unit *u, Improvement improvement, bool
                            model->flow,
                            contents->aliasing,
                            contents,
-                           tn_unit_restores_stack(u)};
+                           unit_restores_stack(u)};
         count += improvement(&subject);
         if (doubts_writes && !*doubts_writes)
             *doubts_writes = tn_may_have_dead_writes(&subject);

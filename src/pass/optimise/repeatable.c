@@ -7,13 +7,11 @@ static bool makes_memory(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
     const Summary *callee = tn_call_summary(subject->program, u, op);
-    for (uint32_t i = 0; callee && i < op_result_count(u, op); i++)
-        if (type_is_buffer(op_result_type(u, op, i)))
-            return true;
+
     VEC_EACH(const Effect, effect, op_def(u, op)->effects)
         if (effect->kind == EFFECT_ALLOCATE)
             return true;
-    return callee && callee->allocates;
+    return callee && (callee->allocates || op_gives(u, op, type_is_buffer));
 }
 
 static bool is_plain_region(const Subject *subject, RegionId region)
@@ -31,12 +29,11 @@ static bool is_plain_region(const Subject *subject, RegionId region)
 bool tn_op_takes_stack(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
-    for (uint32_t i = 0; op_body(u, op) == u && i < op_region_count(u, op); i++)
-        FOR_EACH_BLOCK(block, u, op_region(u, op, i))
-            FOR_EACH_OP(inner, u, block)
-                if (tn_op_lowers_to_stack(u, inner))
-                    return true;
-    return tn_op_lowers_to_stack(u, op);
+    if (op_body(u, op) == u)
+        FOR_EACH_CHILD(inner, u, op)
+            if (op_lowers_to_stack(u, inner))
+                return true;
+    return op_lowers_to_stack(u, op);
 }
 
 /* Where the stack is restored, a result that points into it may be gone by the next run. */
@@ -63,11 +60,9 @@ bool tn_op_is_anchored(const Subject *subject, OpId op)
 {
     const Unit *u = subject->unit;
     const Summary *callee = tn_call_summary(subject->program, u, op);
-    for (uint32_t i = 0; i < op_region_count(u, op); i++)
-        FOR_EACH_BLOCK(block, u, op_region(u, op, i))
-            FOR_EACH_OP(inner, u, block)
-                if (op_has_trait(u, inner, TRAIT_ANCHORED))
-                    return true;
+    FOR_EACH_CHILD(inner, u, op)
+        if (op_has_trait(u, inner, TRAIT_ANCHORED))
+            return true;
     return op_has_trait(u, op, TRAIT_ANCHORED) || op_def(u, op)->parents.count ||
            (callee && callee->anchored);
 }

@@ -197,7 +197,7 @@ static uint32_t reuse(const Subject *subject, bool merges_ops)
     for (uint32_t i = 0; i < flow->tree.reached_count; i++) {
         const Node *node = node_at(flow, preorder[i]);
         for (uint32_t time = node->start + 1; time <= node->end; time++) {
-            OpId op = flow->moments.at[time].op;
+            OpId op = op_at_time(flow, time);
             if (EXISTS(op) && !op_is_erased(u, op))
                 visit_op(&r, op, time);
         }

@@ -49,7 +49,7 @@ static bool find_allocations(Buffers *all, const Placer *placer)
     all->frees = tn_model_lifetimes(model)->frees;
     all->starts = tn_model_starts(model);
     all->chosen = ARENA_ARRAY(all->arena, bool, all->roots->all.count);
-    all->restores_stack = all->frame && tn_unit_restores_stack(all->unit);
+    all->restores_stack = all->frame && unit_restores_stack(all->unit);
     return true;
 }
 

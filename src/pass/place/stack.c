@@ -212,7 +212,7 @@ static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
 
 const Pass tn_promote_to_stack = {
     .name = "promote-buffers-to-stack",
-    .summary = "HookCall small buffers that do not escape into stack slots",
+    .summary = "Turn small buffers that do not escape into stack slots",
     .options = {{"max-alloc-size-in-bytes", .kind = OPTION_COUNT, .fallback = 1024},
                 {"max-rank-of-allocated-memref", .kind = OPTION_COUNT, .fallback = 1},
                 {"max-total-size-in-bytes", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},

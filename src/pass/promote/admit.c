@@ -1,9 +1,13 @@
 /* admit.c: checks that the flow graph tells which write each read of a slot sees. It does not where
  * a region runs later: the graph has the region at its op, yet it may see any write up to the wait.
- */
+ *
+ *     %t = async.execute { load %s }
+ *     store %x, %s                         the load may or may not see this, so the slot stays
+ *     async.await %t */
 #include <stdlib.h>
 
 #include "analysis/tasks.h"
+#include "base/order.h"
 #include "pass/promote/round.h"
 
 static const char OVERLAPS[] = "reads it in a region that may still be running at a later write";
@@ -13,9 +17,9 @@ static uint32_t time_of(const Round *round, OpId op)
     return round->flow->op_times[op.index];
 }
 
-static int compare_touches(const void *a, const void *b)
+static int compare_uses(const void *a, const void *b)
 {
-    const SlotTouch *first = a, *second = b;
+    const AddressUse *first = a, *second = b;
     if (first->time != second->time)
         return first->time < second->time ? -1 : 1;
     if (!SAME(first->op, second->op))
@@ -23,12 +27,12 @@ static int compare_touches(const void *a, const void *b)
     return (int)first->kind - (int)second->kind;
 }
 
-static void sort_touches(const Round *round, Slot *slot)
+static void sort_uses(const Round *round, Slot *slot)
 {
-    VEC_EACH(SlotTouch, touch, slot->touches)
-        touch->time = time_of(round, touch->op);
-    if (slot->touches.count > 1)
-        qsort(slot->touches.at, slot->touches.count, sizeof(SlotTouch), compare_touches);
+    VEC_EACH(AddressUse, use, slot->uses)
+        use->time = time_of(round, use->op);
+    if (slot->uses.count > 1)
+        qsort(slot->uses.at, slot->uses.count, sizeof(AddressUse), compare_uses);
 }
 
 /* The region of an unknown op is taken in the order of its text, unless its values say otherwise.
@@ -36,13 +40,12 @@ static void sort_touches(const Round *round, Slot *slot)
 static bool check_order(const Round *round, Slot *slot)
 {
     uint32_t made = time_of(round, slot->op);
-    VEC_EACH(const SlotTouch, touch, slot->touches) {
-        if (!touch->time || (touch->kind != SLOT_TOUCH_LOAD && touch->kind != SLOT_TOUCH_STORE))
+    VEC_EACH(const AddressUse, use, slot->uses) {
+        if (!use->time || (use->kind != USE_LOAD && use->kind != USE_STORE))
             continue;
-        uint32_t defined =
-            touch->kind == SLOT_TOUCH_STORE ? tn_flow_time_of(round->flow, touch->value) : made;
-        if (!made || !defined || made >= touch->time || defined >= touch->time)
-            return slot_refuse(slot, touch->op, "is in a region whose ops have no order");
+        uint32_t defined = use->kind == USE_STORE ? tn_flow_time_of(round->flow, use->value) : made;
+        if (!made || !defined || made >= use->time || defined >= use->time)
+            return slot_refuse(slot, use->op, "is in a region whose ops have no order");
     }
     return true;
 }
@@ -70,12 +73,12 @@ static Writes find_writes(Round *round, const Slot *slot)
 {
     const Unit *u = round->scope->unit;
     Writes writes = {UINT32_MAX, 0};
-    VEC_EACH(const SlotTouch, touch, slot->touches) {
-        if (touch->kind != SLOT_TOUCH_STORE || !touch->time)
+    VEC_EACH(const AddressUse, use, slot->uses) {
+        if (use->kind != USE_STORE || !use->time)
             continue;
-        uint32_t component = component_of(round, node_of_time(round->flow, touch->time));
-        if (SAME(op_at(u, touch->op)->block, op_at(u, slot->op)->block))
-            writes.latest_local = touch->time;
+        uint32_t component = component_of(round, node_of_time(round->flow, use->time));
+        if (SAME(op_at(u, use->op)->block, op_at(u, slot->op)->block))
+            writes.latest_local = use->time;
         else if (component < writes.lowest)
             writes.lowest = component;
     }
@@ -101,10 +104,9 @@ static bool raise_doubts(Round *round, uint32_t index)
     uint32_t before = round->doubts.count;
     Writes writes = {0};
     bool know_writes = false;
-    VEC_EACH(const SlotTouch, touch, slot->touches) {
-        OpId task = touch->kind == SLOT_TOUCH_LOAD && touch->time
-                        ? enclosure_of(scope, touch->op).deferred
-                        : own;
+    VEC_EACH(const AddressUse, use, slot->uses) {
+        OpId task =
+            use->kind == USE_LOAD && use->time ? enclosure_of(scope, use->op).deferred : own;
         for (; EXISTS(task) && !SAME(task, own) && round->seen_for[task.index] != index + 1;
              task = enclosure_of(scope, task).deferred) {
             round->seen_for[task.index] = index + 1;
@@ -124,50 +126,11 @@ void tn_round_admit(Round *round, uint32_t index)
     if (round->standings[index] != STANDING_OPEN || !slot_is_simple(slot))
         return;
     prefetch_slots_after(round->scope->unit, round->slots, slot);
-    sort_touches(round, slot);
+    sort_uses(round, slot);
     if (tn_slot_check_regions(round->scope, slot) && tn_slot_check_branches(round->scope, slot) &&
         (!slot->is_read || check_order(round, slot)))
         round->standings[index] =
             raise_doubts(round, index) ? STANDING_DOUBTFUL : STANDING_ADMITTED;
-}
-
-/* Orders times by a preorder of the dominator tree, in which what one dominates is an interval. */
-typedef uint64_t Rank;
-typedef VEC(Rank) Ranks;
-
-static Rank rank_of(const Flow *flow, uint32_t time)
-{
-    return (Rank)flow->tree.enter[node_of_time(flow, time)] << 32 | time;
-}
-
-static Rank end_of_dominance(const Flow *flow, uint32_t time)
-{
-    return (Rank)flow->tree.leave[node_of_time(flow, time)] << 32;
-}
-
-static int compare_ranks(const void *a, const void *b)
-{
-    Rank first = *(const Rank *)a, second = *(const Rank *)b;
-    return (first > second) - (first < second);
-}
-
-static uint32_t count_below(Ranks sorted, Rank limit)
-{
-    uint32_t low = 0, high = sorted.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (sorted.at[middle] < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static uint32_t count_dominated(const Flow *flow, Ranks sorted, uint32_t time)
-{
-    return count_below(sorted, end_of_dominance(flow, time)) -
-           count_below(sorted, rank_of(flow, time));
 }
 
 /* A walk over all that can run while one task does. Marks are the task's node, plus one. */
@@ -179,16 +142,33 @@ typedef struct {
     uint32_t *ends_at; /* by op: a wait */
     uint32_t *written; /* by op: the doubtful slot that it writes, plus one */
     uint32_t *visited; /* by node: the number of the last walk */
-    Ranks *writes;     /* by slot, sorted */
+    Arcs *writes;      /* by slot: the ranks of its writes, in order */
     uint32_t walks;
     Indices work; /* times */
 } Window;
 
+/* The place of a time in a preorder of the dominator tree, where what it dominates is an interval.
+ */
+static Arc rank_of(const Flow *flow, uint32_t time)
+{
+    return (Arc){flow->tree.enter[node_of_time(flow, time)], time};
+}
+
+static uint32_t count_dominated(const Flow *flow, Arcs ranks, uint32_t time)
+{
+    Arc own = rank_of(flow, time);
+    uint32_t first = 0, end = 0;
+    BISECT(first, ranks.count, i,
+           pair_key(ranks.at[i].from, ranks.at[i].to) < pair_key(own.from, own.to));
+    BISECT(end, ranks.count, i, ranks.at[i].from < flow->tree.leave[node_of_time(flow, time)]);
+    return end - first;
+}
+
 /* An op with regions is over only at the start of the node after it. */
 static OpId op_ending_at(const Flow *flow, uint32_t time)
 {
-    const Node *node = node_at(flow, node_of_time(flow, time));
-    OpId op = flow->moments.at[time].op;
+    const Node *node = node_at_time(flow, time);
+    OpId op = op_at_time(flow, time);
     if (node->kind == NODE_AFTER && time == node->start)
         return node->op;
     return flow->after_nodes[op.index] ? (OpId){0} : op;
@@ -198,8 +178,8 @@ static OpId op_ending_at(const Flow *flow, uint32_t time)
 static bool scan(Window *w, uint32_t from, OpId end)
 {
     const Flow *flow = w->round->flow;
-    for (uint32_t time = from; time <= node_at(flow, node_of_time(flow, from))->end; time++) {
-        OpId op = flow->moments.at[time].op;
+    for (uint32_t time = from; time <= node_at_time(flow, from)->end; time++) {
+        OpId op = op_at_time(flow, time);
         OpId over = op_ending_at(flow, time);
         if (EXISTS(end) ? SAME(over, end) : w->ends_at[over.index] == w->mark)
             return false;
@@ -241,7 +221,7 @@ static bool check_within_block(Window *w, const Completion *completion, IndexLis
         (EXISTS(completion->joined) && end < time_of(w->round, completion->joined)))
         return false;
     for (uint32_t i = 0; i < slots.count; i++) {
-        Ranks writes = w->writes[slots.at[i]];
+        Arcs writes = w->writes[slots.at[i]];
         if (count_dominated(flow, writes, start) > count_dominated(flow, writes, end))
             slot_refuse(&w->round->slots.at[slots.at[i]], w->task, OVERLAPS);
     }
@@ -270,15 +250,14 @@ static void check_task(Window *w, const Tasks *tasks, uint32_t after, IndexList 
 
 static void note_writes(Window *w, uint32_t slot)
 {
-    Ranks *writes = &w->writes[slot];
-    VEC_EACH(const SlotTouch, touch, w->round->slots.at[slot].touches) {
-        if (touch->kind != SLOT_TOUCH_STORE || !touch->time)
+    Arcs *writes = &w->writes[slot];
+    VEC_EACH(const AddressUse, use, w->round->slots.at[slot].uses) {
+        if (use->kind != USE_STORE || !use->time)
             continue;
-        w->written[touch->op.index] = slot + 1;
-        VEC_PUSH(w->round->scope->arena, *writes, rank_of(w->round->flow, touch->time));
+        w->written[use->op.index] = slot + 1;
+        VEC_PUSH(w->round->scope->arena, *writes, rank_of(w->round->flow, use->time));
     }
-    if (writes->count > 1)
-        qsort(writes->at, writes->count, sizeof(Rank), compare_ranks);
+    tn_sort_arcs(*writes);
 }
 
 /* A task that is awaited outside its own block costs the ops between it and its waits, once for all
@@ -294,7 +273,7 @@ void tn_round_settle_doubts(Round *round)
                 .ends_at = ARENA_ARRAY(arena, uint32_t, flow->unit->ops.limit),
                 .written = ARENA_ARRAY(arena, uint32_t, flow->unit->ops.limit),
                 .visited = ARENA_ARRAY(arena, uint32_t, flow->nodes.count),
-                .writes = ARENA_ARRAY(arena, Ranks, round->slots.count)};
+                .writes = ARENA_ARRAY(arena, Arcs, round->slots.count)};
     for (uint32_t i = 0; i < round->slots.count; i++)
         if (round->standings[i] == STANDING_DOUBTFUL)
             note_writes(&w, i);

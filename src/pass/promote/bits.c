@@ -45,18 +45,11 @@ OpId tn_bits_build(Builder *b, const char *role, ValueIds operands, const Type *
                     result ? one_type(&result) : (Types){0}, NULL);
 }
 
-void tn_bits_set_attr(Unit *u, OpId op, const char *name, const Attr *value)
-{
-    int index = tn_def_find(op_def(u, op), REF_ATTR, text_of(name));
-    assert(index >= 0);
-    tn_op_set_attr(u, op, (uint32_t)index, value);
-}
-
 ValueId tn_bits_constant(Builder *b, const Type *type, int64_t value)
 {
     OpId op = tn_bits_build(b, "llvm-constant", (ValueIds){0}, type);
-    tn_bits_set_attr(b->unit, op, "value",
-                     tn_integer_attr(b->unit->ctx, type, tn_wrap_integer(type, value)));
+    tn_op_set_named_attr(b->unit, op, text_of("value"),
+                         tn_integer_attr(b->unit->ctx, type, tn_wrap_integer(type, value)));
     return op_result(b->unit, op, 0);
 }
 

@@ -19,7 +19,6 @@ bool tn_bits_fill_bytes(DataLayout *layout, const Type *type);
 /* An op of one operand group for each operand, with one result unless `result` is NULL. */
 OpId tn_bits_build(Builder *b, const char *role, ValueIds operands, const Type *result);
 
-void tn_bits_set_attr(Unit *u, OpId op, const char *name, const Attr *value);
 ValueId tn_bits_constant(Builder *b, const Type *type, int64_t value);
 
 /* What a load of `type` would give, `offset` bytes into a stored `whole`. */

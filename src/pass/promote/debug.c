@@ -8,9 +8,9 @@
 OpIds tn_slot_locators(Arena *arena, const Slot *slot)
 {
     OpIds locators = {0};
-    VEC_EACH(const SlotTouch, touch, slot->touches)
-        if (touch->kind == SLOT_TOUCH_LOCATE)
-            VEC_PUSH(arena, locators, touch->op);
+    VEC_EACH(const AddressUse, use, slot->uses)
+        if (use->kind == USE_LOCATE)
+            VEC_PUSH(arena, locators, use->op);
     return locators;
 }
 

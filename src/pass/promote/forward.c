@@ -20,7 +20,7 @@ typedef struct {
     VEC(Pointee) pointees;
     bool *holds, *done; /* by slot: whether an address is stored in it, and has been forwarded */
     Indices work;
-    Terms terms; /* of one holder at a time */
+    Terms terms; /* These describe the one holder at hand. */
     Variables vars;
     ValueIds loads; /* those that are used, each with its term in `loaded` */
     TermIds loaded;
@@ -45,28 +45,28 @@ static void note_holder(Forwarder *f, uint32_t slot)
     VEC_PUSH(f->arena, f->work, slot);
 }
 
-/* Takes in a slot's touches from `first` on. Either end of a store may become known first. */
-static void note_touches(Forwarder *f, uint32_t index, uint32_t first)
+/* Takes in a slot's uses from `first` on. Either end of a store may become known first. */
+static void note_uses(Forwarder *f, uint32_t index, uint32_t first)
 {
     const Slot *slot = &f->round->slots.at[index];
-    for (uint32_t i = first; i < slot->touches.count; i++) {
-        const SlotTouch *touch = &slot->touches.at[i];
-        if (touch->kind == SLOT_TOUCH_VIEW && EXISTS(touch->value))
-            add_pointee(f, touch->value, (Pointee){index, touch->at});
-        else if (touch->kind == SLOT_TOUCH_KEEP && pointee_of(f, touch->value))
-            note_holder(f, pointee_of(f, touch->value)->slot);
-        else if (touch->kind == SLOT_TOUCH_STORE && pointee_of(f, touch->value))
+    for (uint32_t i = first; i < slot->uses.count; i++) {
+        const AddressUse *use = &slot->uses.at[i];
+        if (use->kind == USE_VIEW && EXISTS(use->value))
+            add_pointee(f, use->value, (Pointee){index, use->at});
+        else if (use->kind == USE_KEEP && pointee_of(f, use->value))
+            note_holder(f, pointee_of(f, use->value)->slot);
+        else if (use->kind == USE_STORE && pointee_of(f, use->value))
             note_holder(f, index);
     }
 }
 
-static TermId stored(void *user, const SlotTouch *store)
+static TermId stored(void *user, const AddressUse *store)
 {
     Forwarder *f = user;
     return term_of_plain_value(&f->terms, stored_value(f->unit, store));
 }
 
-static void loaded(void *user, const SlotTouch *load, TermId term)
+static void loaded(void *user, const AddressUse *load, TermId term)
 {
     Forwarder *f = user;
     if (!value_is_used(f->unit, load->value))
@@ -92,14 +92,13 @@ static void find_dead_stores(Forwarder *f, uint32_t holder)
     for (uint32_t i = 0; i < f->terms.all.count; i++)
         if (needed[i] && f->terms.all.at[i].kind == TERM_VALUE)
             f->needed_by[f->terms.all.at[i].value.index] = holder + 1;
-    VEC_EACH(const SlotTouch, touch, f->round->slots.at[holder].touches) {
-        ValueId value =
-            touch->kind == SLOT_TOUCH_STORE ? stored_value(f->unit, touch) : (ValueId){0};
+    VEC_EACH(const AddressUse, use, f->round->slots.at[holder].uses) {
+        ValueId value = use->kind == USE_STORE ? stored_value(f->unit, use) : (ValueId){0};
         const Pointee *pointee = pointee_of(f, value);
         if (!pointee || f->needed_by[value.index] == holder + 1 ||
             f->round->slots.at[pointee->slot].obstacle.reason)
             continue;
-        f->round->dead_stores[touch->op.index] = true;
+        f->round->dead_stores[use->op.index] = true;
         f->round->slots.at[pointee->slot].kept--;
         VEC_PUSH(f->arena, f->work, pointee->slot);
     }
@@ -109,11 +108,11 @@ static void forward_load(Forwarder *f, ValueId load, ValueId address)
 {
     Pointee pointee = *pointee_of(f, address);
     Slot *slot = &f->round->slots.at[pointee.slot];
-    uint32_t first = slot->touches.count;
+    uint32_t first = slot->uses.count;
     if (!slot->obstacle.reason)
         tn_slot_survey_address(f->round->scope, slot, load, pointee.at);
     add_pointee(f, load, pointee);
-    note_touches(f, pointee.slot, first);
+    note_uses(f, pointee.slot, first);
     tn_value_replace_uses(f->unit, load, address);
 }
 
@@ -160,7 +159,7 @@ void tn_round_forward_addresses(Round *round)
         if (round->slots.at[i].obstacle.reason)
             continue;
         add_pointee(&f, round->slots.at[i].address, (Pointee){i, round->slots.at[i].start});
-        note_touches(&f, i, 0);
+        note_uses(&f, i, 0);
     }
     for (uint32_t next = 0; next < f.work.count; next++) {
         uint32_t slot = f.work.at[next];

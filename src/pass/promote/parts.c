@@ -45,12 +45,9 @@ Parts tn_parts_of_value(const SlotScope *scope, const Slot *slot, const Type *ty
 
 static uint32_t member_at(const Type *type, const int64_t *offsets, int64_t offset)
 {
-    uint32_t low = 0, high = type->item_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(offsets[middle] <= offset ? &low : &high) = middle;
-    }
-    return low;
+    uint32_t next = 1;
+    BISECT(next, type->item_count, i, offsets[i] <= offset);
+    return next - 1;
 }
 
 /* The scalar that starts at an offset in a row of `type`. NULL for padding, bytes or the middle of

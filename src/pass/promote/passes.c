@@ -1,4 +1,14 @@
-/* passes.c: --sroa splits aggregates into pieces, and --mem2reg turns slots into values. */
+/* passes.c: --sroa splits aggregates into pieces, and --mem2reg turns slots into values.
+ *
+ * Both start from a survey of every use of a slot's address (survey.c). A slot with a use that is
+ * not understood is left exactly as it is. Splitting leaves slots that are only loaded and stored
+ * whole, and each of those becomes a variable of the SSA builder:
+ *
+ *     %s = alloca {i32, i32}               %s_1 = alloca i32
+ *     store %x, (%s + 4)            ->     store %x, %s_1         ->
+ *     use(load (%s + 4))                   use(load %s_1)                use(%x)
+ *
+ * Promoting one slot may make another promotable, so --mem2reg works in rounds. */
 #include "pass/promote/passes.h"
 
 #include "ir/team.h"
@@ -17,10 +27,10 @@ static Obstacle obstacle_of(const Unit *u, const Slot *slot)
     if (slot->obstacle.reason)
         return slot->obstacle;
     OpId first = {0};
-    VEC_EACH(const SlotTouch, touch, slot->touches)
-        if (touch->kind == SLOT_TOUCH_KEEP &&
-            (!EXISTS(first) || op_at(u, touch->op)->offset < op_at(u, first)->offset))
-            first = touch->op;
+    VEC_EACH(const AddressUse, use, slot->uses)
+        if (use->kind == USE_KEEP &&
+            (!EXISTS(first) || op_at(u, use->op)->offset < op_at(u, first)->offset))
+            first = use->op;
     if (EXISTS(first))
         return (Obstacle){first, "stores its address"};
     return (Obstacle){slot->op, "is an aggregate, which only --sroa splits"};
@@ -243,7 +253,7 @@ static const char *const TRUTHS[] = {"true", "false", NULL};
 /* MLIR takes the option too, and simplifies no region either way. */
 const Pass tn_mem2reg = {
     .name = "mem2reg",
-    .summary = "HookCall stack slots into values, through every region",
+    .summary = "Turn stack slots into values, through every region",
     .options = {{"region-simplify", .choices = TRUTHS}},
     .run = run_mem2reg,
     .statistics = {"new block args", "promoted slots"},

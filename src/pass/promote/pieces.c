@@ -1,8 +1,12 @@
-/* pieces.c: chooses a slot's pieces in one sweep over the starts and ends of its accesses. */
+/* pieces.c: chooses a slot's pieces in one sweep over the starts and ends of its accesses. A piece
+ * lasts while some load or store is open, so each of those lies within one piece:
+ *
+ *     load i32 at 0,  store i16 at 2,  load i64 at 8        pieces [0, 4) and [8, 16) */
 #include "pass/promote/pieces.h"
 
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "pass/promote/bits.h"
 
 /* Accesses of several types are joined in an integer of at most this many bytes. */
@@ -50,14 +54,14 @@ static bool lies_within_slot(const Cutter *c, int64_t offset, int64_t size)
     return end <= tn_dynamic_multiply(stride, c->slot->count);
 }
 
-static bool check_run(const Cutter *c, const SlotTouch *touch, int64_t size)
+static bool check_run(const Cutter *c, const AddressUse *use, int64_t size)
 {
     DataLayout *layout = scope_layout(c->scope);
     if (size == DYNAMIC ||
         (c->slot->kind == SLOT_BYTES && tn_measure_of(layout, c->slot->type).size == DYNAMIC))
-        return slot_refuse(c->slot, touch->op, "accesses it with a type whose size is not known");
-    return lies_within_slot(c, touch->at.offset, size) ||
-           slot_refuse(c->slot, touch->op, "reaches outside it");
+        return slot_refuse(c->slot, use->op, "accesses it with a type whose size is not known");
+    return lies_within_slot(c, use->at.offset, size) ||
+           slot_refuse(c->slot, use->op, "reaches outside it");
 }
 
 static void add_run(Cutter *c, RunKind kind, OpId op, Part part)
@@ -75,19 +79,19 @@ static void add_typed_runs(Cutter *c, OpId op, Parts parts, int64_t offset)
         add_run(c, RUN_TYPED, op, (Part){offset + part->offset, part->size, part->type, NULL});
 }
 
-static bool cut_value(Cutter *c, const SlotTouch *touch, Cut *cut)
+static bool cut_value(Cutter *c, const AddressUse *use, Cut *cut)
 {
-    const Type *type = value_type(c->scope->unit, touch->value);
+    const Type *type = value_type(c->scope->unit, use->value);
     bool in_bytes = c->slot->kind == SLOT_BYTES;
-    if (!check_run(c, touch, in_bytes ? tn_measure_of(scope_layout(c->scope), type).size : 1))
+    if (!check_run(c, use, in_bytes ? tn_measure_of(scope_layout(c->scope), type).size : 1))
         return false;
     cut->parts = tn_parts_of_value(c->scope, c->slot, type);
-    add_typed_runs(c, touch->op, cut->parts, touch->at.offset);
+    add_typed_runs(c, use->op, cut->parts, use->at.offset);
     return true;
 }
 
 /* A copy within the slot is a load and a store of each part of its source. */
-static bool cut_inner_copy(Cutter *c, const SlotTouch *in, const SlotTouch *out, Cut *cut)
+static bool cut_inner_copy(Cutter *c, const AddressUse *in, const AddressUse *out, Cut *cut)
 {
     cut->source = out->at.offset;
     if (in->at.offset == cut->source)
@@ -104,49 +108,47 @@ static bool cut_inner_copy(Cutter *c, const SlotTouch *in, const SlotTouch *out,
     return true;
 }
 
-static uint64_t touch_key(const SlotTouch *touch, SlotTouchKind kind)
+static uint64_t use_key(const AddressUse *use, UseKind kind)
 {
-    return pair_key(touch->op.index, kind);
+    return pair_key(use->op.index, kind);
 }
 
-static bool cut_block(Cutter *c, const IndexMap *copies, const SlotTouch *touch, Cut *cut)
+static bool cut_block(Cutter *c, const IndexMap *copies, const AddressUse *use, Cut *cut)
 {
-    bool is_out = touch->kind == SLOT_TOUCH_COPY_OUT;
-    uint32_t twin = tn_index_map_get(
-        copies, touch_key(touch, is_out ? SLOT_TOUCH_COPY_IN : SLOT_TOUCH_COPY_OUT));
-    if (twin && is_out)
-        cut->source = touch->at.offset;
-    if (twin)
-        return is_out || cut_inner_copy(c, touch, &c->slot->touches.at[twin - 1], cut);
-    if (!check_run(c, touch, touch->length))
+    bool is_out = use->kind == USE_COPY_OUT;
+    uint32_t other_end =
+        tn_index_map_get(copies, use_key(use, is_out ? USE_COPY_IN : USE_COPY_OUT));
+    if (other_end && is_out)
+        cut->source = use->at.offset;
+    if (other_end)
+        return is_out || cut_inner_copy(c, use, &c->slot->uses.at[other_end - 1], cut);
+    if (!check_run(c, use, use->length))
         return false;
-    add_run(c, is_out ? RUN_OUT : RUN_IN, touch->op,
-            (Part){touch->at.offset, .size = touch->length});
+    add_run(c, is_out ? RUN_OUT : RUN_IN, use->op, (Part){use->at.offset, .size = use->length});
     return true;
 }
 
-static bool is_block(const SlotTouch *touch)
+static bool is_block(const AddressUse *use)
 {
-    return touch->kind == SLOT_TOUCH_FILL || touch->kind == SLOT_TOUCH_COPY_IN ||
-           touch->kind == SLOT_TOUCH_COPY_OUT;
+    return use->kind == USE_FILL || use->kind == USE_COPY_IN || use->kind == USE_COPY_OUT;
 }
 
-static bool cut_touches(Cutter *c)
+static bool cut_uses(Cutter *c)
 {
     const Slot *slot = c->slot;
     IndexMap copies = {0};
-    for (uint32_t i = 0; i < slot->touches.count; i++)
-        if (is_block(&slot->touches.at[i]))
+    for (uint32_t i = 0; i < slot->uses.count; i++)
+        if (is_block(&slot->uses.at[i]))
             *tn_index_map_slot(c->scope->arena, &copies,
-                               touch_key(&slot->touches.at[i], slot->touches.at[i].kind)) = i + 1;
-    for (uint32_t i = 0; i < slot->touches.count && !slot->obstacle.reason; i++) {
-        const SlotTouch *touch = &slot->touches.at[i];
+                               use_key(&slot->uses.at[i], slot->uses.at[i].kind)) = i + 1;
+    for (uint32_t i = 0; i < slot->uses.count && !slot->obstacle.reason; i++) {
+        const AddressUse *use = &slot->uses.at[i];
         Cut *cut = &c->partition->cuts[i];
         cut->source = DYNAMIC;
-        if (touch->kind == SLOT_TOUCH_LOAD || touch->kind == SLOT_TOUCH_STORE)
-            cut_value(c, touch, cut);
-        else if (is_block(touch))
-            cut_block(c, &copies, touch, cut);
+        if (use->kind == USE_LOAD || use->kind == USE_STORE)
+            cut_value(c, use, cut);
+        else if (is_block(use))
+            cut_block(c, &copies, use, cut);
     }
     return !slot->obstacle.reason;
 }
@@ -194,7 +196,7 @@ static bool finish_piece(Cutter *c, OpId op)
     return true;
 }
 
-/* Deals with the stretch between two edges. */
+/* Deals with the bytes or elements between two edges. */
 static bool pass_over(Cutter *c, int64_t from, const Edge *edge)
 {
     Parts *pieces = &c->partition->pieces;
@@ -230,15 +232,9 @@ static bool sweep(Cutter *c)
 /* How many pieces end at or before the offset. */
 static uint32_t pieces_before(Parts pieces, int64_t offset)
 {
-    uint32_t low = 0, high = pieces.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (pieces.at[middle].offset + pieces.at[middle].size <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t count = 0;
+    BISECT(count, pieces.count, i, pieces.at[i].offset + pieces.at[i].size <= offset);
+    return count;
 }
 
 Span tn_pieces_within(Parts pieces, int64_t offset, int64_t size)
@@ -250,22 +246,22 @@ Span tn_pieces_within(Parts pieces, int64_t offset, int64_t size)
 
 static bool check_growth(const Cutter *c)
 {
-    uint64_t budget = c->scope->most_growth * c->slot->touches.count, spent = 0;
-    for (uint32_t i = 0; i < c->slot->touches.count; i++) {
-        const SlotTouch *touch = &c->slot->touches.at[i];
-        if (touch->kind == SLOT_TOUCH_LOCATE)
+    uint64_t budget = c->scope->most_growth * c->slot->uses.count, spent = 0;
+    for (uint32_t i = 0; i < c->slot->uses.count; i++) {
+        const AddressUse *use = &c->slot->uses.at[i];
+        if (use->kind == USE_LOCATE)
             spent += c->partition->pieces.count;
-        else if (is_block(touch) && c->partition->cuts[i].source == DYNAMIC)
-            spent += tn_pieces_within(c->partition->pieces, touch->at.offset, touch->length).count;
+        else if (is_block(use) && c->partition->cuts[i].source == DYNAMIC)
+            spent += tn_pieces_within(c->partition->pieces, use->at.offset, use->length).count;
         if (spent > budget)
-            return slot_refuse(c->slot, touch->op, TOO_MANY);
+            return slot_refuse(c->slot, use->op, TOO_MANY);
     }
     return true;
 }
 
 bool tn_slot_partition(const SlotScope *scope, Slot *slot, Partition *partition)
 {
-    *partition = (Partition){.cuts = ARENA_ARRAY(scope->arena, Cut, slot->touches.count)};
+    *partition = (Partition){.cuts = ARENA_ARRAY(scope->arena, Cut, slot->uses.count)};
     Cutter c = {scope, slot, .partition = partition};
-    return cut_touches(&c) && sweep(&c) && check_growth(&c);
+    return cut_uses(&c) && sweep(&c) && check_growth(&c);
 }

@@ -19,15 +19,15 @@ typedef struct {
 } Part;
 typedef VEC(Part) Parts;
 
-/* What one touch comes to. */
+/* What one use comes to. */
 typedef struct {
-    Parts parts;    /* of a load or store, or of a copy within the slot; from the touch's offset */
-    int64_t source; /* of a copy within the slot, or else DYNAMIC */
+    Parts parts;    /* of a load or store, or of a copy within the slot; from the use's offset */
+    int64_t source; /* Where a copy within the slot reads from; or else DYNAMIC. */
 } Cut;
 
 typedef struct {
-    Parts pieces; /* in order, and apart */
-    Cut *cuts;    /* by touch */
+    Parts pieces; /* They are in order, and do not overlap. */
+    Cut *cuts;    /* by use */
 } Partition;
 
 /* False, with an obstacle on the slot, if it cannot be cut. The slot must be private. */

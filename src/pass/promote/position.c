@@ -1,5 +1,6 @@
 /* position.c: works out where views and accesses lie in a slot. */
 #include "analysis/exact_access.h"
+#include "dialect/fold.h"
 #include "dialect/llvm_types.h"
 #include "pass/promote/slot.h"
 
@@ -122,41 +123,6 @@ Position tn_position_of_view(const SlotScope *scope, const Slot *slot, OpId op, 
     return view->placement == PLACED_BY_TYPE ? tn_position_by_type(scope, type) : NOWHERE;
 }
 
-static int64_t divide(AttrKind kind, int64_t left, int64_t right)
-{
-    if (left == DYNAMIC || right <= 0)
-        return DYNAMIC;
-    int64_t rest = left % right, floor = left / right - (rest < 0);
-    if (kind == AFFINE_MOD)
-        return rest < 0 ? rest + right : rest;
-    return floor + (kind == AFFINE_CEILDIV && rest);
-}
-
-static int64_t evaluate(const Unit *u, OpId op, const OpAccess *access, const Attr *expression)
-{
-    if (expression->kind == AFFINE_CONSTANT)
-        return expression->number;
-    if (expression->kind == AFFINE_DIM || expression->kind == AFFINE_SYMBOL) {
-        uint32_t before = expression->kind == AFFINE_DIM ? 0 : map_dim_count(access->map);
-        return tn_constant_number(
-            u, op_operand(u, op, access->indices.first + before + (uint32_t)expression->number));
-    }
-    int64_t left = evaluate(u, op, access, expression->items[0]);
-    if (expression->kind == AFFINE_NEGATE)
-        return tn_dynamic_multiply(left, -1);
-    int64_t right = evaluate(u, op, access, expression->items[1]);
-    switch (expression->kind) {
-    case AFFINE_ADD:
-        return tn_dynamic_add(left, right);
-    case AFFINE_SUBTRACT:
-        return tn_dynamic_add(left, tn_dynamic_multiply(right, -1));
-    case AFFINE_MULTIPLY:
-        return tn_dynamic_multiply(left, right);
-    default:
-        return divide(expression->kind, left, right);
-    }
-}
-
 int64_t tn_position_of_element(const SlotScope *scope, OpId op, Position view)
 {
     const Unit *u = scope->unit;
@@ -169,7 +135,7 @@ int64_t tn_position_of_element(const SlotScope *scope, OpId op, Position view)
     const int64_t *strides = strides_of(scope, view.shape, &unused);
     for (uint32_t i = 0; i < type_rank(type); i++) {
         int64_t index = access.map
-                            ? evaluate(u, op, &access, access.map->items[i])
+                            ? tn_affine_result(u, op, access.map, i, access.indices.first)
                             : tn_constant_number(u, op_operand(u, op, access.indices.first + i));
         if (index < 0 || (view.shape->ints[i] != DYNAMIC && index >= view.shape->ints[i]))
             return DYNAMIC;

@@ -1,5 +1,6 @@
 /* regions.c: finds the slots, and the regions that a written value cannot be passed out of. */
 #include "analysis/flow.h"
+#include "analysis/opaque.h"
 #include "analysis/waits.h"
 #include "dialect/llvm_types.h"
 #include "pass/promote/slot.h"
@@ -17,10 +18,8 @@ bool tn_op_makes_slot(const Unit *u, OpId op)
 
 static bool can_carry(const Unit *u, OpId op)
 {
-    VEC_EACH(const RegionDef, region, op_def(u, op)->regions)
-        if (region->flags & (REGION_GRAPH | REGION_FIXED))
-            return false;
-    return tn_op_follows_its_flow(u, op);
+    return !def_has_region(op_def(u, op), REGION_GRAPH | REGION_FIXED) &&
+           tn_op_follows_its_flow(u, op);
 }
 
 /* An op that says nothing of its regions may keep them for later. */
@@ -32,7 +31,7 @@ static bool may_defer(const Unit *u, OpId op)
     bool all_parallel = def->regions.count;
     VEC_EACH(const RegionDef, region, def->regions)
         all_parallel = all_parallel && region->flags & REGION_PARALLEL;
-    return !def->entry && !all_parallel && !(def->traits & (TRAIT_RECURSIVE | TRAIT_LOOP));
+    return !all_parallel && tn_regions_may_outlast(u, op);
 }
 
 static bool has_llvm_branch(const Unit *u, RegionId region)
@@ -88,16 +87,13 @@ OpIds tn_scope_scan(SlotScope *scope)
 
 static bool is_in_graph_region(const Unit *u, OpId op)
 {
-    OpRef owner = tn_op_enclosing(u, op);
-    const RegionDef *region = tn_op_region_def(op_def(owner.unit, owner.op),
-                                               region_at(u, op_region_around(u, op))->place);
+    const RegionDef *region = tn_region_def(u, op_region_around(u, op));
     return region && region->flags & REGION_GRAPH;
 }
 
 static const char *why_closed(const Unit *u, RegionId region)
 {
-    const Region *closed = region_at(u, region);
-    const RegionDef *def = tn_op_region_def(op_def(u, closed->op), closed->place);
+    const RegionDef *def = tn_region_def(u, region);
     if (def && def->flags & REGION_PARALLEL)
         return "writes it in a region that may run many times at once";
     if (def && def->flags & REGION_LATER)
@@ -112,12 +108,11 @@ bool tn_slot_check_regions(const SlotScope *scope, Slot *slot)
     if (is_in_graph_region(scope->unit, slot->op))
         return slot_refuse(slot, slot->op, "is in a region whose ops have no order");
     RegionId own = enclosure_of(scope, slot->op).closed;
-    VEC_EACH(const SlotTouch, touch, slot->touches) {
-        RegionId closed = enclosure_of(scope, touch->op).closed;
-        bool writes = touch->kind == SLOT_TOUCH_STORE || touch->kind == SLOT_TOUCH_FILL ||
-                      touch->kind == SLOT_TOUCH_COPY_IN;
+    VEC_EACH(const AddressUse, use, slot->uses) {
+        RegionId closed = enclosure_of(scope, use->op).closed;
+        bool writes = use->kind == USE_STORE || use->kind == USE_FILL || use->kind == USE_COPY_IN;
         if (writes && !SAME(closed, own))
-            return slot_refuse(slot, touch->op, why_closed(scope->unit, closed));
+            return slot_refuse(slot, use->op, why_closed(scope->unit, closed));
     }
     return true;
 }
@@ -136,9 +131,9 @@ bool tn_slot_check_branches(const SlotScope *scope, Slot *slot)
     if (!slot->is_read || is_llvm_type(slot->type))
         return true;
     BlockId own = llvm_block_around(scope, slot->op);
-    VEC_EACH(const SlotTouch, touch, slot->touches)
-        if (touch->kind == SLOT_TOUCH_STORE && !SAME(llvm_block_around(scope, touch->op), own))
-            return slot_refuse(slot, touch->op,
+    VEC_EACH(const AddressUse, use, slot->uses)
+        if (use->kind == USE_STORE && !SAME(llvm_block_around(scope, use->op), own))
+            return slot_refuse(slot, use->op,
                                "writes it among llvm branches, which cannot pass its type on");
     return true;
 }

@@ -30,7 +30,7 @@ static inline bool slot_is_simple(const Slot *slot)
 
 /* admit.c */
 
-/* Decides on a simple slot, and sorts its touches by time. They must not grow afterwards. */
+/* Decides on a simple slot, and sorts its uses by time. They must not grow afterwards. */
 void tn_round_admit(Round *round, uint32_t index);
 
 /* Admits or refuses the doubtful slots. */
@@ -44,8 +44,8 @@ void tn_round_forward_addresses(Round *round);
 
 /* Gives the terms for what is stored, and takes those for what is loaded. */
 typedef struct {
-    TermId (*stored)(void *user, const SlotTouch *store);
-    void (*loaded)(void *user, const SlotTouch *load, TermId term);
+    TermId (*stored)(void *user, const AddressUse *store);
+    void (*loaded)(void *user, const AddressUse *load, TermId term);
     void *user;
 } Traffic;
 

@@ -21,27 +21,27 @@ typedef struct {
 } Position;
 
 typedef enum {
-    SLOT_TOUCH_LOAD,     /* of `value` */
-    SLOT_TOUCH_STORE,    /* of `value` */
-    SLOT_TOUCH_FILL,     /* with `value`, an element or a byte */
-    SLOT_TOUCH_COPY_IN,  /* from the address `value` */
-    SLOT_TOUCH_COPY_OUT, /* to the address `value` */
-    SLOT_TOUCH_VIEW,     /* goes when the slot goes; `value` is the address that it gives, if any */
-    SLOT_TOUCH_LOCATE,   /* tells a debugger that a variable is in the slot */
-    SLOT_TOUCH_SHOW,     /* tells a debugger that a variable's value is the address */
-    SLOT_TOUCH_KEEP,     /* stores the address, perhaps in another slot */
-} SlotTouchKind;
+    USE_LOAD,     /* of `value` */
+    USE_STORE,    /* of `value` */
+    USE_FILL,     /* with `value`, an element or a byte */
+    USE_COPY_IN,  /* from the address `value` */
+    USE_COPY_OUT, /* to the address `value` */
+    USE_VIEW,     /* goes when the slot goes; `value` is the address that it gives, if any */
+    USE_LOCATE,   /* tells a debugger that a variable is in the slot */
+    USE_SHOW,     /* tells a debugger that a variable's value is the address */
+    USE_KEEP,     /* stores the address, perhaps in another slot */
+} UseKind;
 
 enum { LONGEST_RUN = (1 << 27) - 1 };
 
 typedef struct {
-    SlotTouchKind kind : 4;
-    signed length : 28; /* of a fill or a copy */
+    UseKind kind : 4;
+    signed length : 28; /* How many elements or bytes a fill or a copy covers. */
     OpId op;
     ValueId value;
     uint32_t time; /* in the flow graph, once the slot has been put up for a round */
     Position at;
-} SlotTouch;
+} AddressUse;
 
 /* Why a slot stays as it is. The reason goes on from the op's name. */
 typedef struct {
@@ -53,10 +53,10 @@ typedef struct {
     OpId op;
     ValueId address;
     const Type *type; /* of an element; NULL for a cell that nothing accesses */
-    int64_t count;    /* of elements */
-    Position start;   /* of `address` */
-    VEC(SlotTouch) touches;
-    Obstacle obstacle; /* once there is one, the touches are incomplete */
+    int64_t count;    /* How many elements it has. */
+    Position start;   /* Where `address` points. */
+    VEC(AddressUse) uses;
+    Obstacle obstacle; /* once there is one, the uses are incomplete */
     uint32_t kept;     /* how many stores of its address still count */
     SlotKind kind : 8;
     bool is_read;
@@ -81,7 +81,7 @@ typedef struct {
     DataLayouts *layouts;
     uint64_t most_growth;  /* accesses that a slot's fills and copies may become, for each use */
     Enclosure *enclosures; /* by region */
-    Instances effects;     /* for one op at a time */
+    Instances effects;     /* Scratch space for the effects of the op at hand. */
 } SlotScope;
 
 static inline DataLayout *scope_layout(const SlotScope *scope)
@@ -113,8 +113,8 @@ static inline const char *slot_undefined_role(SlotKind kind)
     return kind == SLOT_BYTES ? "llvm-undefined" : "poison";
 }
 
-/* The touch's own value is out of date if that was a load, and has been replaced. */
-static inline ValueId stored_value(const Unit *u, const SlotTouch *store)
+/* The use's own value is out of date if that was a load, and has been replaced. */
+static inline ValueId stored_value(const Unit *u, const AddressUse *store)
 {
     return tn_access_of(u, store->op).value;
 }
@@ -127,14 +127,14 @@ static inline void prefetch_slots_after(const Unit *u, Slots slots, const Slot *
     enum { NEAR = 2, FAR = 4 };
     if (slots.at + slots.count - slot <= FAR)
         return;
-    VEC_EACH(const SlotTouch, touch, slot[FAR].touches) {
-        __builtin_prefetch(op_at(u, touch->op));
-        __builtin_prefetch(&op_at(u, touch->op)->operand_count);
+    VEC_EACH(const AddressUse, use, slot[FAR].uses) {
+        __builtin_prefetch(op_at(u, use->op));
+        __builtin_prefetch(&op_at(u, use->op)->operand_count);
     }
-    VEC_EACH(const SlotTouch, touch, slot[NEAR].touches) {
-        __builtin_prefetch(op_at(u, touch->op)->operands);
-        if (EXISTS(touch->value))
-            __builtin_prefetch(value_at(u, touch->value));
+    VEC_EACH(const AddressUse, use, slot[NEAR].uses) {
+        __builtin_prefetch(op_at(u, use->op)->operands);
+        if (EXISTS(use->value))
+            __builtin_prefetch(value_at(u, use->value));
     }
 }
 
@@ -165,7 +165,7 @@ void tn_slot_survey_address(SlotScope *scope, Slot *slot, ValueId address, Posit
 
 bool tn_slot_is_aggregate(const Slot *slot);
 
-/* Erases its op and those that touch it, but for the ones that show or keep its address. */
+/* Erases its op and those that use it, but for the ones that show or keep its address. */
 void tn_slot_erase(Unit *u, const Slot *slot);
 
 /* position.c: each gives DYNAMIC where the answer is not a known constant. */

@@ -4,6 +4,8 @@
  *     memset %s, 0, 16              ->        store 0, %s_0;  store 0, %s_1
  *     load (%s + 8)                           load %s_1
  */
+#include "analysis/opaque.h"
+#include "base/order.h"
 #include "pass/promote/bits.h"
 #include "pass/promote/debug.h"
 #include "pass/promote/pieces.h"
@@ -23,11 +25,6 @@ static bool in_bytes(const Splitter *s)
     return s->slot->kind == SLOT_BYTES;
 }
 
-static const Attr *i64_attr(const Splitter *s, int64_t number)
-{
-    return tn_integer_attr(s->unit->ctx, s->unit->ctx->i64_type, number);
-}
-
 static void make_pieces(Splitter *s)
 {
     Context *ctx = s->unit->ctx;
@@ -42,7 +39,7 @@ static void make_pieces(Splitter *s)
                       : tn_bits_build(&s->b, "slot", (ValueIds){0},
                                       tn_memref_type(ctx, type, NULL, 0, NULL, memref_space(old)));
         if (in_bytes(s))
-            tn_bits_set_attr(s->unit, op, "elem_type", type);
+            tn_op_set_named_attr(s->unit, op, text_of("elem_type"), type);
         s->addresses[i] =
             tn_named(&s->b, op_result(s->unit, op, 0), value_at(s->unit, s->slot->address)->name);
     }
@@ -62,7 +59,8 @@ static OpId build_access(Splitter *s, const char *role, ValueId *value, Cell cel
     OpId op = tn_build(&s->b, tn_role(&s->b, role), groups + first, end - first,
                        type ? one_type(&type) : (Types){0}, NULL);
     if (cell.alignment)
-        tn_bits_set_attr(s->unit, op, "alignment", i64_attr(s, cell.alignment));
+        tn_op_set_named_attr(s->unit, op, text_of("alignment"),
+                             tn_integer_attr(s->unit->ctx, s->unit->ctx->i64_type, cell.alignment));
     return op;
 }
 
@@ -103,56 +101,51 @@ static ValueId build_on_member(Splitter *s, const char *role, ValueIds operands,
                                const Attr *path)
 {
     OpId op = tn_bits_build(&s->b, role, operands, type);
-    tn_bits_set_attr(s->unit, op, "position", path);
+    tn_op_set_named_attr(s->unit, op, text_of("position"), path);
     return op_result(s->unit, op, 0);
 }
 
-static void split_load(Splitter *s, const SlotTouch *touch, Parts parts)
+static void split_load(Splitter *s, const AddressUse *use, Parts parts)
 {
-    const Type *type = value_type(s->unit, touch->value);
+    const Type *type = value_type(s->unit, use->value);
     bool is_scalar = parts.count == 1 && !parts.at[0].path;
-    ValueId value = is_scalar ? read_part(s, touch->at.offset, type)
+    ValueId value = is_scalar ? read_part(s, use->at.offset, type)
                               : tn_build_undefined(&s->b, "llvm-undefined", type);
     for (uint32_t i = 0; !is_scalar && i < parts.count; i++) {
         const Part *part = &parts.at[i];
-        ValueId operands[] = {value, read_part(s, touch->at.offset + part->offset, part->type)};
+        ValueId operands[] = {value, read_part(s, use->at.offset + part->offset, part->type)};
         value = build_on_member(s, "llvm-insert", (ValueIds){operands, 2, 2}, type, part->path);
     }
-    tn_value_take_over(s->unit, touch->value, value);
+    tn_value_take_over(s->unit, use->value, value);
 }
 
-static void split_store(Splitter *s, const SlotTouch *touch, Parts parts)
+static void split_store(Splitter *s, const AddressUse *use, Parts parts)
 {
-    ValueId whole = stored_value(s->unit, touch);
+    ValueId whole = stored_value(s->unit, use);
     VEC_EACH(const Part, part, parts) {
         ValueId value = part->path ? build_on_member(s, "llvm-extract", one_value(&whole),
                                                      part->type, part->path)
                                    : whole;
-        write_part(s, touch->at.offset + part->offset, part->size, value);
+        write_part(s, use->at.offset + part->offset, part->size, value);
     }
 }
 
 /* The two ends may overlap, so all is read before any is written. */
-static void split_inner_copy(Splitter *s, const SlotTouch *touch, const Cut *cut)
+static void split_inner_copy(Splitter *s, const AddressUse *use, const Cut *cut)
 {
     ValueIds values = {0};
     VEC_EACH(const Part, part, cut->parts)
         VEC_PUSH(s->scope->arena, values, read_part(s, cut->source + part->offset, part->type));
     for (uint32_t i = 0; i < values.count; i++)
-        write_part(s, touch->at.offset + cut->parts.at[i].offset, cut->parts.at[i].size,
+        write_part(s, use->at.offset + cut->parts.at[i].offset, cut->parts.at[i].size,
                    values.at[i]);
 }
 
 /* A copy may promise an alignment for each operand. Otherwise its ends may have none. */
-static int64_t promised_alignment(const Splitter *s, OpId copy, Ref end)
+static int64_t promised_alignment(const Unit *u, OpId copy, Ref end)
 {
-    const Attr *all = tn_op_attr_named(s->unit, copy, "arg_attrs");
-    uint32_t place = tn_op_group(s->unit, copy, end).first;
-    const Attr *own =
-        attr_is(all, ATTR_ARRAY) && place < all->item_count ? all->items[place] : NULL;
-    const Attr *promise = attr_is(own, ATTR_DICT)
-                              ? tn_dict_get(own, tn_def_data(op_def(s->unit, copy), "alignment"))
-                              : NULL;
+    Text name = tn_def_data(op_def(u, copy), "alignment");
+    const Attr *promise = tn_argument_attr(u, copy, tn_op_group(u, copy, end).first, name);
     return attr_is(promise, ATTR_INTEGER) && promise->number > 0 ? promise->number : 1;
 }
 
@@ -166,8 +159,9 @@ static ValueId step_bytes(Splitter *s, ValueId base, int64_t distance)
     OpId op = tn_bits_build(&s->b, "llvm-step", (ValueIds){operands, fits ? 1 : 2, 2},
                             value_type(s->unit, base));
     int64_t number = fits ? distance : INT32_MIN;
-    tn_bits_set_attr(s->unit, op, "rawConstantIndices", tn_sizes_attr(ctx, &number, 1));
-    tn_bits_set_attr(s->unit, op, "elem_type", tn_bits_type(ctx, 1));
+    tn_op_set_named_attr(s->unit, op, text_of("rawConstantIndices"),
+                         tn_sizes_attr(ctx, &number, 1));
+    tn_op_set_named_attr(s->unit, op, text_of("elem_type"), tn_bits_type(ctx, 1));
     return op_result(s->unit, op, 0);
 }
 
@@ -182,19 +176,19 @@ static ValueIds subscripts_of(Splitter *s, const Type *shape, int64_t element)
 }
 
 /* The place at a copy's other end that goes with an offset in the slot. */
-static Cell other_end(Splitter *s, const SlotTouch *copy, int64_t offset)
+static Cell other_end(Splitter *s, const AddressUse *copy, int64_t offset)
 {
     const BlockWrite *write = &op_def(s->unit, copy->op)->block_write;
-    Ref end = copy->kind == SLOT_TOUCH_COPY_IN ? write->source : write->target;
+    Ref end = copy->kind == USE_COPY_IN ? write->source : write->target;
     ValueId address = tn_op_group_value(s->unit, copy->op, end);
     int64_t distance = offset - copy->at.offset;
     if (!in_bytes(s))
         return (Cell){address, subscripts_of(s, copy->at.shape, distance), 0};
-    int64_t bits = promised_alignment(s, copy->op, end) | distance;
+    int64_t bits = promised_alignment(s->unit, copy->op, end) | distance;
     return (Cell){step_bytes(s, address, distance), .alignment = bits & -bits};
 }
 
-static ValueId fill_value(Splitter *s, const SlotTouch *fill, const Type *type)
+static ValueId fill_value(Splitter *s, const AddressUse *fill, const Type *type)
 {
     if (!in_bytes(s))
         return stored_value(s->unit, fill);
@@ -203,27 +197,26 @@ static ValueId fill_value(Splitter *s, const SlotTouch *fill, const Type *type)
     return tn_bits_repeat(&s->b, s->layout, byte, type);
 }
 
-static Part clip(const Splitter *s, Part piece, const SlotTouch *touch)
+static Part clip(const Splitter *s, Part piece, const AddressUse *use)
 {
-    int64_t start = piece.offset > touch->at.offset ? piece.offset : touch->at.offset;
-    int64_t end = piece.offset + piece.size, limit = touch->at.offset + touch->length;
-    int64_t size = (end < limit ? end : limit) - start;
+    int64_t start = max_i64(piece.offset, use->at.offset);
+    int64_t size = min_i64(piece.offset + piece.size, use->at.offset + use->length) - start;
     return size == piece.size ? piece : (Part){start, size, tn_bits_type(s->unit->ctx, size), NULL};
 }
 
-static void split_block(Splitter *s, const SlotTouch *touch)
+static void split_block(Splitter *s, const AddressUse *use)
 {
-    Span span = tn_pieces_within(s->pieces, touch->at.offset, touch->length);
+    Span span = tn_pieces_within(s->pieces, use->at.offset, use->length);
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
-        Part part = clip(s, s->pieces.at[i], touch);
-        if (touch->kind == SLOT_TOUCH_COPY_OUT) {
+        Part part = clip(s, s->pieces.at[i], use);
+        if (use->kind == USE_COPY_OUT) {
             ValueId value = read_part(s, part.offset, part.type);
-            store(s, other_end(s, touch, part.offset), value);
-        } else if (touch->kind == SLOT_TOUCH_COPY_IN) {
+            store(s, other_end(s, use, part.offset), value);
+        } else if (use->kind == USE_COPY_IN) {
             write_part(s, part.offset, part.size,
-                       load(s, other_end(s, touch, part.offset), part.type));
+                       load(s, other_end(s, use, part.offset), part.type));
         } else {
-            write_part(s, part.offset, part.size, fill_value(s, touch, part.type));
+            write_part(s, part.offset, part.size, fill_value(s, use, part.type));
         }
     }
 }
@@ -242,23 +235,23 @@ static void split_locator(Splitter *s, OpId locator)
     }
 }
 
-static void split_touch(Splitter *s, const SlotTouch *touch, const Cut *cut)
+static void split_use(Splitter *s, const AddressUse *use, const Cut *cut)
 {
-    s->b = (Builder){s->unit, cursor_before(s->unit, touch->op), touch->op};
-    if (touch->kind == SLOT_TOUCH_LOAD)
-        split_load(s, touch, cut->parts);
-    else if (touch->kind == SLOT_TOUCH_STORE)
-        split_store(s, touch, cut->parts);
-    else if (touch->kind == SLOT_TOUCH_LOCATE)
-        split_locator(s, touch->op);
-    else if (touch->kind == SLOT_TOUCH_SHOW)
-        tn_debug_hide(s->unit, touch->op,
+    s->b = (Builder){s->unit, cursor_before(s->unit, use->op), use->op};
+    if (use->kind == USE_LOAD)
+        split_load(s, use, cut->parts);
+    else if (use->kind == USE_STORE)
+        split_store(s, use, cut->parts);
+    else if (use->kind == USE_LOCATE)
+        split_locator(s, use->op);
+    else if (use->kind == USE_SHOW)
+        tn_debug_hide(s->unit, use->op,
                       tn_build_undefined(&s->b, slot_undefined_role(s->slot->kind),
-                                         value_type(s->unit, touch->value)));
+                                         value_type(s->unit, use->value)));
     else if (cut->source != DYNAMIC)
-        split_inner_copy(s, touch, cut);
-    else if (touch->kind != SLOT_TOUCH_VIEW)
-        split_block(s, touch);
+        split_inner_copy(s, use, cut);
+    else if (use->kind != USE_VIEW)
+        split_block(s, use);
 }
 
 void tn_slot_split(const SlotScope *scope, const Slot *slot, const Partition *partition)
@@ -270,7 +263,7 @@ void tn_slot_split(const SlotScope *scope, const Slot *slot, const Partition *pa
                   partition->pieces,
                   .addresses = ARENA_ARRAY(scope->arena, ValueId, partition->pieces.count)};
     make_pieces(&s);
-    for (uint32_t i = 0; i < slot->touches.count; i++)
-        split_touch(&s, &slot->touches.at[i], &partition->cuts[i]);
+    for (uint32_t i = 0; i < slot->uses.count; i++)
+        split_use(&s, &slot->uses.at[i], &partition->cuts[i]);
     tn_slot_erase(scope->unit, slot);
 }

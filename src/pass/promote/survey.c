@@ -26,10 +26,10 @@ static bool is_operand(const Survey *s, Ref group)
     return group_holds(s->unit, s->op, group, s->port);
 }
 
-static bool add(const Survey *s, SlotTouchKind kind, ValueId value, int64_t length)
+static bool add(const Survey *s, UseKind kind, ValueId value, int64_t length)
 {
-    VEC_PUSH(s->scope->arena, s->slot->touches,
-             (SlotTouch){kind, (int)length, s->op, value, 0, s->at});
+    VEC_PUSH(s->scope->arena, s->slot->uses,
+             (AddressUse){kind, (int)length, s->op, value, 0, s->at});
     return true;
 }
 
@@ -44,7 +44,7 @@ static bool stands_alone(const Unit *u, OpId op, uint32_t results)
 
 /* Whether the op does nothing but read one address and write another. No other thread can see a
  * slot, so an atomic access to it orders nothing. */
-static bool only_touches(const Survey *s, ValueId read, ValueId written)
+static bool only_accesses(const Survey *s, ValueId read, ValueId written)
 {
     Instances *effects = &s->scope->effects;
     Ref atomic = op_def(s->unit, s->op)->slot_use.atomic;
@@ -90,10 +90,10 @@ static bool add_load_or_store(Survey *s, const OpAccess *access)
     slot->is_read |= loads;
     slot->has_fields |= s->at.offset != 0;
     slot->is_mixed |= s->at.offset || type != slot->type;
-    return add(s, loads ? SLOT_TOUCH_LOAD : SLOT_TOUCH_STORE, access->value, 0);
+    return add(s, loads ? USE_LOAD : USE_STORE, access->value, 0);
 }
 
-static bool add_block(Survey *s, SlotTouchKind kind, ValueId value, int64_t length)
+static bool add_block(Survey *s, UseKind kind, ValueId value, int64_t length)
 {
     if (s->at.offset == DYNAMIC)
         return refuse(s, UNKNOWN_PLACE);
@@ -103,7 +103,7 @@ static bool add_block(Survey *s, SlotTouchKind kind, ValueId value, int64_t leng
         return refuse(s, "fills or copies too much of it at once");
     if (s->slot->kind == SLOT_MEMREF && s->slot->count == 1)
         s->at.offset = 0;
-    s->slot->is_read |= kind == SLOT_TOUCH_COPY_OUT;
+    s->slot->is_read |= kind == USE_COPY_OUT;
     s->slot->has_fields |= s->at.offset != 0;
     s->slot->is_mixed = true;
     return add(s, kind, value, length);
@@ -118,16 +118,16 @@ static bool add_access(Survey *s, const OpAccess *access)
         if (access->kind != ACCESS_STORE || !is_operand(s, op_def(s->unit, s->op)->store.value))
             return refuse(s, USES_ADDRESS);
         s->slot->kept++;
-        return add(s, SLOT_TOUCH_KEEP, access->address, 0);
+        return add(s, USE_KEEP, access->address, 0);
     }
     ValueId none = {0};
-    if (!only_touches(s, loads ? access->address : none, loads ? none : access->address))
+    if (!only_accesses(s, loads ? access->address : none, loads ? none : access->address))
         return false;
     if (access->kind != ACCESS_FILL)
         return add_load_or_store(s, access);
     if (s->slot->kind != SLOT_MEMREF || value_type(s->unit, access->value) != s->slot->type)
         return refuse(s, "accesses it as another type");
-    return add_block(s, SLOT_TOUCH_FILL, access->value, tn_position_length(s->scope, s->at));
+    return add_block(s, USE_FILL, access->value, tn_position_length(s->scope, s->at));
 }
 
 static int64_t block_length(const Survey *s, Ref length)
@@ -167,10 +167,8 @@ static bool add_block_write(Survey *s, const BlockWrite *write)
     if (!(is_target || is_operand(s, write->source)) || !stands_alone(u, s->op, 0) ||
         op_region_count(u, s->op) || !suits_other_end(s, write, other))
         return refuse(s, USES_ADDRESS);
-    SlotTouchKind kind = sets        ? SLOT_TOUCH_FILL
-                         : is_target ? SLOT_TOUCH_COPY_IN
-                                     : SLOT_TOUCH_COPY_OUT;
-    return only_touches(s, source, target) &&
+    UseKind kind = sets ? USE_FILL : is_target ? USE_COPY_IN : USE_COPY_OUT;
+    return only_accesses(s, source, target) &&
            add_block(s, kind, other, block_length(s, write->length));
 }
 
@@ -199,11 +197,11 @@ static bool add_view(Survey *s)
     if (!stands_alone(s->unit, s->op, has_result) || op_region_count(s->unit, s->op))
         return refuse(s, USES_ADDRESS);
     if (!has_result)
-        return add(s, SLOT_TOUCH_VIEW, (ValueId){0}, 0);
+        return add(s, USE_VIEW, (ValueId){0}, 0);
     if (!is_viewed(s) && op_operand_count(s->unit, s->op) > 1)
         return refuse(s, USES_ADDRESS);
     s->at = tn_position_of_view(s->scope, s->slot, s->op, s->at);
-    return add(s, SLOT_TOUCH_VIEW, op_result(s->unit, s->op, 0), 0);
+    return add(s, USE_VIEW, op_result(s->unit, s->op, 0), 0);
 }
 
 static bool add_use(Survey *s)
@@ -217,9 +215,9 @@ static bool add_use(Survey *s)
     if (is_marked(s) || is_viewed(s))
         return add_view(s);
     if (is_operand(s, def->slot_use.shown))
-        return add(s, SLOT_TOUCH_SHOW, op_operand(s->unit, s->op, s->port.index), 0);
+        return add(s, USE_SHOW, op_operand(s->unit, s->op, s->port.index), 0);
     if (is_operand(s, def->slot_use.located) && stands_alone(s->unit, s->op, 0))
-        return add(s, s->at.offset ? SLOT_TOUCH_VIEW : SLOT_TOUCH_LOCATE, (ValueId){0}, 0);
+        return add(s, s->at.offset ? USE_VIEW : USE_LOCATE, (ValueId){0}, 0);
     return refuse(s, USES_ADDRESS);
 }
 
@@ -232,15 +230,15 @@ static void add_uses(SlotScope *scope, Slot *slot, ValueId address, Position at)
             return;
 }
 
-/* The touches are their own worklist. A view has one source, so none is met twice. */
+/* The uses are their own worklist. A view has one source, so none is met twice. */
 void tn_slot_survey_address(SlotScope *scope, Slot *slot, ValueId address, Position at)
 {
-    uint32_t next = slot->touches.count;
+    uint32_t next = slot->uses.count;
     add_uses(scope, slot, address, at);
-    for (; next < slot->touches.count && !slot->obstacle.reason; next++) {
-        SlotTouch touch = slot->touches.at[next];
-        if (touch.kind == SLOT_TOUCH_VIEW && EXISTS(touch.value))
-            add_uses(scope, slot, touch.value, touch.at);
+    for (; next < slot->uses.count && !slot->obstacle.reason; next++) {
+        AddressUse use = slot->uses.at[next];
+        if (use.kind == USE_VIEW && EXISTS(use.value))
+            add_uses(scope, slot, use.value, use.at);
     }
 }
 
@@ -278,7 +276,7 @@ Slot tn_slot_survey(SlotScope *scope, OpId op)
         tn_slot_survey_address(scope, &slot, slot.address, slot.start);
     else
         slot.obstacle = (Obstacle){0};
-    VEC_TRIM(scope->arena, slot.touches);
+    VEC_TRIM(scope->arena, slot.uses);
     return slot;
 }
 
@@ -290,11 +288,10 @@ bool tn_slot_is_aggregate(const Slot *slot)
 
 void tn_slot_erase(Unit *u, const Slot *slot)
 {
-    for (uint32_t i = slot->touches.count; i-- > 0;) {
-        const SlotTouch *touch = &slot->touches.at[i];
-        if (touch->kind != SLOT_TOUCH_SHOW && touch->kind != SLOT_TOUCH_KEEP &&
-            EXISTS(op_at(u, touch->op)->block))
-            tn_op_erase(u, touch->op);
+    for (uint32_t i = slot->uses.count; i-- > 0;) {
+        const AddressUse *use = &slot->uses.at[i];
+        if (use->kind != USE_SHOW && use->kind != USE_KEEP && EXISTS(op_at(u, use->op)->block))
+            tn_op_erase(u, use->op);
     }
     tn_op_erase(u, slot->op);
 }

@@ -9,9 +9,9 @@
 #include "pass/promote/round.h"
 #include "pass/ssa/emit.h"
 
-static bool is_exact(const SlotTouch *touch)
+static bool is_exact(const AddressUse *use)
 {
-    return touch->time && (touch->kind == SLOT_TOUCH_LOAD || touch->kind == SLOT_TOUCH_STORE);
+    return use->time && (use->kind == USE_LOAD || use->kind == USE_STORE);
 }
 
 /* A variable starts at its first write if every access is in the scope of that. Then a temporary
@@ -19,12 +19,12 @@ static bool is_exact(const SlotTouch *touch)
 static uint32_t find_home(const Round *round, const Slot *slot)
 {
     uint32_t made = round->flow->op_times[slot->op.index], first = 0;
-    VEC_EACH(const SlotTouch, touch, slot->touches) {
-        if (!is_exact(touch))
+    VEC_EACH(const AddressUse, use, slot->uses) {
+        if (!is_exact(use))
             continue;
-        if (!first && touch->kind == SLOT_TOUCH_STORE)
-            first = touch->time;
-        if (!first || !tn_flow_is_visible(round->flow, first, touch->time))
+        if (!first && use->kind == USE_STORE)
+            first = use->time;
+        if (!first || !tn_flow_is_visible(round->flow, first, use->time))
             return made;
     }
     return first ? first : made;
@@ -38,13 +38,13 @@ void tn_round_describe(const Round *round, const Slot *slot, Variables *vars, Tr
     uint32_t home = start ? node_of_time(flow, start) : 0;
     uint32_t variable = tn_variable_declare(vars, home, slot->type);
     tn_variable_write(vars, home, variable, TERM_ANY);
-    VEC_EACH(const SlotTouch, touch, slot->touches) {
-        uint32_t node = node_of_time(flow, touch->time);
-        if (touch->kind == SLOT_TOUCH_LOAD)
-            traffic.loaded(traffic.user, touch,
-                           touch->time ? tn_variable_read(vars, node, variable) : TERM_ANY);
-        else if (is_exact(touch))
-            tn_variable_write(vars, node, variable, traffic.stored(traffic.user, touch));
+    VEC_EACH(const AddressUse, use, slot->uses) {
+        uint32_t node = node_of_time(flow, use->time);
+        if (use->kind == USE_LOAD)
+            traffic.loaded(traffic.user, use,
+                           use->time ? tn_variable_read(vars, node, variable) : TERM_ANY);
+        else if (is_exact(use))
+            tn_variable_write(vars, node, variable, traffic.stored(traffic.user, use));
     }
 }
 
@@ -62,7 +62,7 @@ typedef struct {
 } Promoter;
 
 /* What another load gives may not be known yet. */
-static TermId stored(void *user, const SlotTouch *store)
+static TermId stored(void *user, const AddressUse *store)
 {
     Promoter *p = user;
     ValueId value = stored_value(p->unit, store);
@@ -76,7 +76,7 @@ static TermId stored(void *user, const SlotTouch *store)
     return p->moved[store->op.index] = p->moved[source.index];
 }
 
-static void loaded(void *user, const SlotTouch *load, TermId term)
+static void loaded(void *user, const AddressUse *load, TermId term)
 {
     Promoter *p = user;
     if (EXISTS(p->moved[load->op.index]))
@@ -94,9 +94,8 @@ static void choose_slots(Promoter *p)
         VEC_PUSH(p->arena, p->slots, slot);
         if (slot->kind == SLOT_BYTES)
             *tn_index_map_slot(p->arena, &p->llvm_types, pointer_key(slot->type)) = 1;
-        VEC_EACH(const SlotTouch, touch, slot->touches)
-            p->goes[touch->op.index] |=
-                touch->kind == SLOT_TOUCH_LOAD || touch->kind == SLOT_TOUCH_STORE;
+        VEC_EACH(const AddressUse, use, slot->uses)
+            p->goes[use->op.index] |= use->kind == USE_LOAD || use->kind == USE_STORE;
     }
 }
 
@@ -123,16 +122,16 @@ static void emit(Promoter *p)
     TermIds all = {0};
     VEC_EACH(const Slot *, slot, p->slots) {
         prefetch_slots_after(p->unit, p->round->slots, *slot);
-        VEC_EACH(const SlotTouch, touch, (*slot)->touches)
-            if (touch->kind == SLOT_TOUCH_LOAD && is_used_by_others(p, touch->value))
-                VEC_PUSH(p->arena, all, p->moved[touch->op.index]);
+        VEC_EACH(const AddressUse, use, (*slot)->uses)
+            if (use->kind == USE_LOAD && is_used_by_others(p, use->value))
+                VEC_PUSH(p->arena, all, p->moved[use->op.index]);
     }
     uint32_t loads = all.count;
     VEC_EACH(const Slot *, slot, p->slots) {
         bool is_located = tn_slot_locators(p->arena, *slot).count;
-        VEC_EACH(const SlotTouch, touch, (*slot)->touches)
-            if (is_located && touch->kind == SLOT_TOUCH_STORE)
-                VEC_PUSH(p->arena, all, p->moved[touch->op.index]);
+        VEC_EACH(const AddressUse, use, (*slot)->uses)
+            if (is_located && use->kind == USE_STORE)
+                VEC_PUSH(p->arena, all, p->moved[use->op.index]);
     }
     tn_terms_simplify(&p->terms, all);
     p->emitter = tn_emit_terms(p->unit, &p->terms, (TermIds){all.at, loads, loads},
@@ -156,14 +155,13 @@ static void replace_accesses(Promoter *p, const Slot *slot, OpIds locators)
 {
     Unit *u = p->unit;
     prefetch_slots_after(u, p->round->slots, slot);
-    VEC_EACH(const SlotTouch, touch, slot->touches) {
-        if (touch->kind == SLOT_TOUCH_LOAD && is_used_by_others(p, touch->value))
-            tn_value_replace_uses(u, touch->value, value_moved(p, slot, touch->op));
-        else if (touch->kind == SLOT_TOUCH_STORE && locators.count)
-            tn_debug_show(u, locators, cursor_before(u, touch->op),
-                          value_moved(p, slot, touch->op));
-        else if (touch->kind == SLOT_TOUCH_SHOW)
-            tn_debug_hide(u, touch->op, undefined_at(p, touch->op, value_type(u, touch->value)));
+    VEC_EACH(const AddressUse, use, slot->uses) {
+        if (use->kind == USE_LOAD && is_used_by_others(p, use->value))
+            tn_value_replace_uses(u, use->value, value_moved(p, slot, use->op));
+        else if (use->kind == USE_STORE && locators.count)
+            tn_debug_show(u, locators, cursor_before(u, use->op), value_moved(p, slot, use->op));
+        else if (use->kind == USE_SHOW)
+            tn_debug_hide(u, use->op, undefined_at(p, use->op, value_type(u, use->value)));
     }
 }
 
@@ -173,9 +171,8 @@ static uint32_t introduce_params(Promoter *p, const OpIds *locators)
     const Flow *flow = p->round->flow;
     VEC_EACH(const VariableMerge, merge, p->vars.merges) {
         const Slot *slot = p->slots.at[merge->variable];
-        IndexList targets = tn_merge_targets(flow, &term_at(&p->terms, merge->term)->node);
-        for (uint32_t i = 0; i < targets.count; i++) {
-            ValueId param = tn_emitted_param(&p->emitter, merge->term, targets.at[i]);
+        LIST_EACH(target, tn_merge_targets(flow, &term_at(&p->terms, merge->term)->node)) {
+            ValueId param = tn_emitted_param(&p->emitter, merge->term, target);
             if (!EXISTS(param))
                 continue;
             Value *value = value_at(p->unit, param);

@@ -1,18 +1,11 @@
-/* emit.c: the one place where planned terms and merges become ops, arguments and operands. */
+/* emit.c: the one place where planned terms and merges become ops, arguments and operands.
+ *
+ * Merges get their parameters first, so that terms on a cycle can use them. Each other term is then
+ * computed once, after its operands. The inputs of the merges are passed last, in tn_emit_finish,
+ * so the flow graph's spans of operands stay true until then. */
 #include "pass/ssa/emit.h"
 
 #include <assert.h>
-
-/* The op to blame for something that happens at this time. */
-static OpId cause_at(const Emitter *e, uint32_t time)
-{
-    const Flow *flow = e->terms->flow;
-    const Moment *moment = &flow->moments.at[time];
-    const Node *node = node_at(flow, moment->node);
-    if (EXISTS(moment->op) || EXISTS(node->op))
-        return EXISTS(moment->op) ? moment->op : node->op;
-    return EXISTS(node->first) ? node->first : node_at(flow, node->scope->after)->op;
-}
 
 /*     cf.cond_br %c, ^a(%x), ^b      ->      cf.cond_br %c, ^edge(%x), ^b
  *                                          ^edge(%y):  cf.br ^a(%y)
@@ -70,7 +63,7 @@ Builder tn_emit_at(Emitter *e, uint32_t time, OpId cause)
     const Node *node = node_at(e->terms->flow, moment->node);
     Cursor at = EXISTS(node->block) ? (Cursor){node->block, tn_flow_op_after(e->terms->flow, time)}
                                     : opening_of(e, moment->node);
-    return (Builder){e->unit, at, EXISTS(cause) ? cause : cause_at(e, time)};
+    return (Builder){e->unit, at, EXISTS(cause) ? cause : tn_flow_op_near(e->terms->flow, time)};
 }
 
 /* Constants go at the top of the function, or of a region that may be isolated. */

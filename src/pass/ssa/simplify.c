@@ -12,7 +12,7 @@ enum { MOST_HOPEFUL_SWEEPS = 12 };
 typedef struct {
     Folder folder;
     Terms *terms;
-    uint32_t count; /* of the terms that were there at the start */
+    uint32_t count; /* How many terms there were at the start. */
 } Simplifier;
 
 static TermId *simplified_inputs(const Simplifier *s, TermId merge)
