@@ -134,19 +134,15 @@ void tn_arena_drop(Arena *arena, void *memory, size_t size)
 }
 
 /* The newest allocation can change its size where it is, if it is small and stays so. */
-static bool resize_in_place(Arena *arena, char *memory, size_t old_size, size_t new_size)
+bool tn_arena_trim(Arena *arena, void *newest, size_t old_size, size_t new_size)
 {
+    char *memory = newest;
     if (!old_size || old_size >= ARENA_LARGE || new_size >= ARENA_LARGE ||
         memory + rounded_up(old_size) != arena->next ||
         rounded_up(new_size) > (size_t)(arena->end - memory))
         return false;
     arena->next = memory + rounded_up(new_size);
     return true;
-}
-
-bool tn_arena_trim(Arena *arena, void *memory, size_t old_size, size_t new_size)
-{
-    return resize_in_place(arena, memory, old_size, new_size);
 }
 
 void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
@@ -156,7 +152,7 @@ void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
         relink_large(arena, chunk);
         return chunk->bytes;
     }
-    if (resize_in_place(arena, old, old_size, new_size))
+    if (tn_arena_trim(arena, old, old_size, new_size))
         return old;
     void *memory = arena_alloc_raw(arena, new_size);
     return old_size ? memcpy(memory, old, old_size) : memory;

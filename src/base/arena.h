@@ -87,8 +87,8 @@ void *tn_arena_double(Arena *arena, void *items, uint32_t *capacity, size_t item
 /* Ends the life of one allocation, which had at least this size. Only a large one is given back. */
 void tn_arena_drop(Arena *arena, void *memory, size_t size);
 
-/* Shrinks a small allocation if it is the newest, and returns whether it has. */
-bool tn_arena_trim(Arena *arena, void *memory, size_t old_size, size_t new_size);
+/* Resizes a small allocation where it is, if it is the newest and fits. Returns whether it has. */
+bool tn_arena_trim(Arena *arena, void *newest, size_t old_size, size_t new_size);
 
 static inline ArenaMark arena_mark(const Arena *arena)
 {

@@ -62,47 +62,48 @@ static uint32_t *filled(Arena *arena, uint32_t count, uint32_t value)
     return array;
 }
 
-/* A depth-first search, with the numbers that dominators need. */
+/* A depth-first search, which may be continued from further starts. `nodes` holds the postorder so
+ * far at its front, and the current path at its back. */
 typedef struct {
     const Lists *arcs;
-    uint32_t *number, *parent, *cursor; /* by node */
-    uint32_t *preorder, *postorder;
+    uint32_t *taken; /* by node: how many of its arcs, plus one once it has been entered */
+    uint32_t *nodes;
     uint32_t entered, left;
-} Search;
 
-static Search new_search(Arena *arena, const Lists *arcs)
-{
-    uint32_t count = arcs->node_count;
-    return (Search){.arcs = arcs,
-                    .number = filled(arena, count, NO_NODE),
-                    .parent = filled(arena, count, NO_NODE),
-                    .cursor = filled(arena, count, 0),
-                    .preorder = filled(arena, count, 0),
-                    .postorder = filled(arena, count, 0)};
-}
+    /* Only dominators need these, and otherwise they are NULL. The first two are by node. */
+    uint32_t *number, *parent, *preorder;
+} Search;
 
 static void enter_node(Search *search, uint32_t node, uint32_t parent)
 {
+    search->taken[node] = 1;
+    if (!search->preorder)
+        return;
     search->number[node] = search->entered;
     search->preorder[search->entered++] = node;
     search->parent[node] = parent;
 }
 
 /* Takes the last arc first, so that reverse postorder follows the order of the arcs. */
-static void search_from(Search *search, uint32_t node)
+static void search_from(Search *search, uint32_t start)
 {
-    enter_node(search, node, NO_NODE);
-    while (node != NO_NODE) {
+    uint32_t count = search->arcs->node_count, top = count;
+    if (search->taken[start])
+        return;
+    enter_node(search, start, NO_NODE);
+    search->nodes[--top] = start;
+    while (top < count) {
+        uint32_t node = search->nodes[top];
         IndexList next = list_of(search->arcs, node);
-        if (search->cursor[node] == next.count) {
-            search->postorder[search->left++] = node;
-            node = search->parent[node];
+        if (search->taken[node] > next.count) {
+            search->nodes[search->left++] = node;
+            top++;
             continue;
         }
-        uint32_t target = next.at[next.count - ++search->cursor[node]];
-        if (search->number[target] == NO_NODE) {
+        uint32_t target = next.at[next.count - search->taken[node]++];
+        if (!search->taken[target]) {
             enter_node(search, target, node);
-            node = target;
+            search->nodes[--top] = target;
         }
     }
 }
@@ -170,11 +171,16 @@ Dominators tn_dominators(Arena *arena, const Graph *graph)
                        .enter = filled(arena, count, 0),
                        .leave = filled(arena, count, 0)};
     ArenaMark mark = arena_mark(arena);
-    Search search = new_search(arena, &graph->successors);
+    Search search = {&graph->successors,
+                     filled(arena, count, 0),
+                     filled(arena, count, 0),
+                     .number = filled(arena, count, NO_NODE),
+                     .parent = filled(arena, count, NO_NODE),
+                     .preorder = filled(arena, count, 0)};
     search_from(&search, 0);
     tree.reached_count = search.entered;
     for (uint32_t i = 0; i < search.left; i++) {
-        tree.order[i] = search.postorder[search.left - 1 - i];
+        tree.order[i] = search.nodes[search.left - 1 - i];
         tree.rank[tree.order[i]] = i;
     }
     const uint32_t *semi = semidominators(arena, graph, &search);
@@ -189,50 +195,18 @@ Dominators tn_dominators(Arena *arena, const Graph *graph)
     return tree;
 }
 
-/* A search that finds only the postorder, and may be continued from further starts. `nodes` holds
- * those that have been left at its front, and the current path at its back. */
-typedef struct {
-    const Lists *arcs;
-    uint32_t *taken; /* by node: how many of its arcs, plus one once it has been entered */
-    uint32_t *nodes;
-    uint32_t left;
-} Postorder;
-
-static void extend_postorder(Postorder *order, uint32_t start)
-{
-    uint32_t count = order->arcs->node_count, top = count;
-    if (order->taken[start])
-        return;
-    order->taken[start] = 1;
-    order->nodes[--top] = start;
-    while (top < count) {
-        uint32_t node = order->nodes[top];
-        IndexList next = list_of(order->arcs, node);
-        if (order->taken[node] > next.count) {
-            order->nodes[order->left++] = node;
-            top++;
-            continue;
-        }
-        uint32_t target = next.at[next.count - order->taken[node]++];
-        if (!order->taken[target]) {
-            order->taken[target] = 1;
-            order->nodes[--top] = target;
-        }
-    }
-}
-
 Lists tn_components(Arena *arena, const Graph *graph)
 {
     uint32_t count = graph->successors.node_count, *taken = filled(arena, count, 0);
-    Postorder backward = {&graph->predecessors, taken, filled(arena, count, 0), 0};
+    Search backward = {&graph->predecessors, taken, .nodes = filled(arena, count, 0)};
     for (uint32_t node = count; node-- > 0;)
-        extend_postorder(&backward, node);
+        search_from(&backward, node);
 
     memset(taken, 0, count * sizeof *taken);
-    Postorder forward = {&graph->successors, taken, filled(arena, count, 0), 0};
+    Search forward = {&graph->successors, taken, .nodes = filled(arena, count, 0)};
     Lists components = {0, filled(arena, count + 1, 0), forward.nodes};
     for (uint32_t i = count; i-- > 0;) {
-        extend_postorder(&forward, backward.nodes[i]);
+        search_from(&forward, backward.nodes[i]);
         if (forward.left > components.starts[components.node_count])
             components.starts[++components.node_count] = forward.left;
     }

@@ -69,6 +69,12 @@ static inline bool is_hex_digit(char c)
     return tn_char_classes[(uint8_t)c] & CHAR_HEX;
 }
 
+/* The value of a decimal or hexadecimal digit. */
+static inline unsigned digit_value(char c)
+{
+    return is_digit(c) ? (unsigned)(c - '0') : (unsigned)((c | ('a' - 'A')) - 'a' + 10);
+}
+
 /* A letter or an underscore: what starts a bare word. */
 static inline bool is_letter(char c)
 {

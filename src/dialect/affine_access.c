@@ -3,7 +3,7 @@
 
 static const Attr *parse_subscript_map(Parser *p, ValueRefs *operands)
 {
-    ValueMap map = {0};
+    AffineValueMap map = {0};
     return tn_parse_value_exprs(p, "[]", &map) ? tn_finish_value_map(p, &map, operands) : NULL;
 }
 

@@ -3,12 +3,7 @@
 #include "dialect/loop.h"
 
 /* affine_for(lower-map, lower-operands, upper-map, upper-operands, step, inits, results, body) */
-enum { LOWER = 0, UPPER = 2, STEP = 4, INITS, RESULTS, BODY };
-
-static const char *combiner_of(uint32_t bound)
-{
-    return bound == LOWER ? "max" : "min";
-}
+enum { STEP = 4, INITS, RESULTS, BODY };
 
 static const Attr *leaf_map(Context *ctx, AttrKind kind, int64_t number)
 {

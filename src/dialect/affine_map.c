@@ -22,27 +22,20 @@ bool tn_parse_map_operands(Parser *p, const Attr *map, ValueRefs *operands)
 void tn_print_applied_map(Printer *p, const Unit *u, OpId op, const Attr *map, uint32_t first)
 {
     tn_print_attr(p, map);
-    print_char(p, '(');
-    tn_print_operands(p, u, op, (Span){first, map_dim_count(map)});
-    print_char(p, ')');
-    if (!map_symbol_count(map))
-        return;
-    print_char(p, '[');
-    tn_print_operands(p, u, op, (Span){first + map_dim_count(map), map_symbol_count(map)});
-    print_char(p, ']');
+    tn_print_enclosed(p, u, op, "(", (Span){first, map_dim_count(map)}, ')');
+    if (map_symbol_count(map))
+        tn_print_enclosed(p, u, op, "[", (Span){first + map_dim_count(map), map_symbol_count(map)},
+                          ']');
 }
 
-bool tn_parse_value_exprs(Parser *p, const char *brackets, ValueMap *map)
+bool tn_parse_value_exprs(Parser *p, const char *brackets, AffineValueMap *map)
 {
-    if (!expect_char(p, brackets[0]) || accept_char(p, brackets[1]))
-        return !p->failed;
-    do
+    FOR_EACH_LISTED(p, brackets)
         VEC_PUSH(p->arena, map->results, tn_parse_value_expr(p, &map->dims, &map->symbols));
-    while (accept_char(p, ','));
-    return expect_char(p, brackets[1]);
+    return !p->failed;
 }
 
-const Attr *tn_finish_value_map(Parser *p, const ValueMap *map, ValueRefs *operands)
+const Attr *tn_finish_value_map(Parser *p, const AffineValueMap *map, ValueRefs *operands)
 {
     VEC_EACH(const ValueRef, dim, map->dims)
         VEC_PUSH(p->arena, *operands, *dim);

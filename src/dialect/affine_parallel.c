@@ -7,24 +7,12 @@
 
 /* affine_parallel(lower-map, lower-groups, upper-map, upper-groups, operands, steps, reductions,
  *                 results, body) */
-enum { LOWER = 0, UPPER = 2, OPERANDS = 4, STEPS, REDUCTIONS, RESULTS, BODY };
+enum { OPERANDS = 4, STEPS, REDUCTIONS, RESULTS, BODY };
 
 static const char *const REDUCTION_NAMES[] = {
     "addf",     "addi",    "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu",
     "minimumf", "minnumf", "mins", "minu",   "mulf",     "muli",    "ori",  "xori",
 };
-
-static const char *combiner_of(uint32_t bound)
-{
-    return bound == LOWER ? "max" : "min";
-}
-
-static void append(char **end, const char *string)
-{
-    size_t size = strlen(string);
-    memcpy(*end, string, size);
-    *end += size;
-}
 
 /* dense<>, dense<1> or dense<[2, 1]>, as MLIR spells them. */
 static const Attr *groups_attr(Parser *p, Ints sizes)
@@ -33,17 +21,19 @@ static const Attr *groups_attr(Parser *p, Ints sizes)
     VEC_EACH(const int64_t, size, sizes)
         is_splat &= *size == sizes.at[0];
     uint32_t listed = is_splat && sizes.count ? 1 : sizes.count;
-    char *start =
-        tn_store_grow(p->ctx, NULL, 0, sizeof "dense<[]>" + listed * sizeof ", 4294967295");
-    char *end = start;
-    append(&end, is_splat ? "dense<" : "dense<[");
-    for (uint32_t i = 0; i < listed; i++)
-        append(&end, tn_text_format(p->arena, "%s%u", i ? ", " : "", (uint32_t)sizes.at[i]).at);
-    append(&end, is_splat ? ">" : "]>");
+    size_t room = sizeof "dense<[]>" + listed * sizeof ", 4294967295";
+    char *text = tn_store_grow(p->ctx, NULL, 0, room);
+    Printer out = {text, text, text + room, .ctx = p->ctx};
+    print(&out, "dense<");
+    if (!is_splat)
+        tn_print_integers(&out, sizes.at, listed);
+    else if (listed)
+        tn_print_integer(&out, sizes.at[0]);
+    print_char(&out, '>');
     int64_t count = sizes.count;
     const Type *type = tn_shaped_type(p->ctx, TYPE_TENSOR, p->ctx->i32_type, &count, 1);
     return tn_parse_intern(
-        p, &(Attr){.kind = ATTR_ELEMENTS, .type = type, .text = text_between(start, end)});
+        p, &(Attr){.kind = ATTR_ELEMENTS, .type = type, .text = text_between(text, out.at)});
 }
 
 /* The size at `*at` in such a constant, or 0 if it is spelled in any other way. Moves on to the
@@ -68,15 +58,14 @@ static const char *first_group(const Attr *groups)
 /* Linear in the values of one loop's bounds, which are as few as a loop nest is deep. */
 static int64_t merge_value(Parser *p, ValueRefs *values, ValueRef value)
 {
-    for (uint32_t i = 0; i < values->count; i++)
-        if (values->at[i].number == value.number && text_equal(values->at[i].name, value.name))
-            return i;
-    VEC_PUSH(p->arena, *values, value);
-    return values->count - 1;
+    if (tn_find_value_ref(values, value) < 0)
+        VEC_PUSH(p->arena, *values, value);
+    return tn_find_value_ref(values, value);
 }
 
 /* An expression over the values of `from`, numbered by those of `into`. */
-static const Attr *renumber(Parser *p, const Attr *expr, const ValueMap *from, ValueMap *into)
+static const Attr *renumber(Parser *p, const Attr *expr, const AffineValueMap *from,
+                            AffineValueMap *into)
 {
     if (expr->kind == AFFINE_DIM)
         return tn_affine_leaf(p->ctx, AFFINE_DIM,
@@ -93,9 +82,9 @@ static const Attr *renumber(Parser *p, const Attr *expr, const ValueMap *from, V
 
 /* group ::= expression | ('max' | 'min') '(' expressions ')'
  * Each is read by itself, since a value may be a dimension in one and a symbol in the next. */
-static uint32_t parse_group(Parser *p, uint32_t bound, ValueMap *map)
+static uint32_t parse_group(Parser *p, uint32_t bound, AffineValueMap *map)
 {
-    ValueMap group = {0};
+    AffineValueMap group = {0};
     if (accept_token(p, combiner_of(bound)))
         tn_parse_value_exprs(p, "()", &group);
     else
@@ -109,17 +98,14 @@ static uint32_t parse_group(Parser *p, uint32_t bound, ValueMap *map)
 
 static bool parse_bounds(Parser *p, Draft *d, const Call *call, uint32_t bound)
 {
-    ValueMap map = {0};
+    AffineValueMap map = {0};
     Ints sizes = {0};
-    if (expect_char(p, '(') && !peek_char(p, ')')) {
-        do
-            VEC_PUSH(p->arena, sizes, parse_group(p, bound, &map));
-        while (accept_char(p, ','));
-    }
+    FOR_EACH_LISTED(p, "()")
+        VEC_PUSH(p->arena, sizes, parse_group(p, bound, &map));
     *draft_attr(d, call, bound) =
         tn_finish_value_map(p, &map, &draft_operands(d, call, OPERANDS)->refs);
     *draft_attr(d, call, bound + 1) = groups_attr(p, sizes);
-    return expect_char(p, ')');
+    return !p->failed;
 }
 
 static bool parse_reduction(Parser *p, int64_t *kind)
@@ -134,48 +120,13 @@ static bool parse_reduction(Parser *p, int64_t *kind)
     return tn_parse_error(p, start, "'%.*s' is not a kind of reduction", TEXT_ARG(name));
 }
 
-static bool divide(AttrKind kind, int64_t left, int64_t right, int64_t *value)
-{
-    if (right <= 0)
-        return false;
-    int64_t rest = left % right;
-    if (kind == AFFINE_MOD)
-        *value = rest < 0 ? rest + right : rest;
-    else
-        *value = left / right + (kind == AFFINE_FLOORDIV ? -(rest < 0) : rest > 0);
-    return true;
-}
-
-/* False if the expression names a value, overflows, or has a divisor that is not positive. */
-static bool evaluate(const Attr *expr, int64_t *value)
-{
-    int64_t sides[2] = {0};
-    for (uint32_t i = 0; i < expr->item_count; i++)
-        if (!evaluate(expr->items[i], &sides[i]))
-            return false;
-    switch (expr->kind) {
-    case AFFINE_CONSTANT:
-        *value = expr->number;
-        return true;
-    case AFFINE_NEGATE:
-        return !__builtin_sub_overflow(0, sides[0], value);
-    case AFFINE_ADD:
-        return !__builtin_add_overflow(sides[0], sides[1], value);
-    case AFFINE_SUBTRACT:
-        return !__builtin_sub_overflow(sides[0], sides[1], value);
-    case AFFINE_MULTIPLY:
-        return !__builtin_mul_overflow(sides[0], sides[1], value);
-    default:
-        return expr->item_count && divide(expr->kind, sides[0], sides[1], value);
-    }
-}
-
 static bool parse_step(Parser *p, int64_t *step)
 {
     const char *start = p->at;
-    ValueMap map = {0};
+    AffineValueMap map = {0};
     const Attr *expr = tn_parse_value_expr(p, &map.dims, &map.symbols);
-    return expr && (evaluate(expr, step) || tn_parse_error(p, start, "a step must be a constant"));
+    return expr && ((*step = tn_affine_constant(expr)) != DYNAMIC ||
+                    tn_parse_error(p, start, "a step must be a constant"));
 }
 
 /* `keyword(item, ...)` as an array of integers; or `ones` ones, if the keyword is not next. */
@@ -186,13 +137,12 @@ static const Attr *parse_clause(Parser *p, const char *keyword, bool (*parse)(Pa
     if (!accept_token(p, keyword)) {
         while (items.count < ones)
             VEC_PUSH(p->arena, items, tn_integer_attr(p->ctx, p->ctx->i64_type, 1));
-    } else if (expect_char(p, '(') && !accept_char(p, ')')) {
-        do {
+    } else {
+        FOR_EACH_LISTED(p, "()") {
             int64_t value = 0;
             parse(p, &value);
             VEC_PUSH(p->arena, items, tn_integer_attr(p->ctx, p->ctx->i64_type, value));
-        } while (accept_char(p, ','));
-        expect_char(p, ')');
+        }
     }
     return tn_array_attr(p->ctx, items.at, items.count);
 }

@@ -70,12 +70,9 @@ static bool parse_binding(Parser *p, DraftGroup *operands, Arguments *arguments)
 static bool parse_execute(Parser *p, Draft *d, const Call *call)
 {
     Arguments arguments = {0};
-    if (accept_char(p, '(') && !accept_char(p, ')')) {
-        while (parse_binding(p, draft_operands(d, call, OPERANDS), &arguments) &&
-               accept_char(p, ','))
-            continue;
-        expect_char(p, ')');
-    }
+    if (peek_char(p, '('))
+        FOR_EACH_LISTED(p, "()")
+            parse_binding(p, draft_operands(d, call, OPERANDS), &arguments);
     return (!accept_token(p, "->") || tn_parse_result_types(p, draft_results(d, call, RESULTS))) &&
            tn_parse_keyword_attr_dict(p, d) &&
            tn_parse_region(p, d, call_part(call, BODY).index, arguments);
@@ -176,9 +173,7 @@ static bool verify_results(Verifier *v, const Unit *u, OpId op, const Call *call
 /* async_returned(operands). The function around it has not yet been checked in full. */
 static bool verify_returned(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
-    OpRef parent = tn_op_enclosing(u, op);
-    const Type *function =
-        op_attr(parent.unit, parent.op, op_def(parent.unit, parent.op)->signature.index);
+    const Type *function = tn_op_signature(tn_op_enclosing(u, op));
     return function->kind != TYPE_FUNCTION ||
            verify_payloads(v, u, op, promised_values(function),
                            tn_group_types(v->scratch, u, op, call_part(call, 0)), "operands");

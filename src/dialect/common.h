@@ -28,6 +28,18 @@ static inline const Type *call_type(const Unit *u, OpId op, const Call *call, ui
     return EXISTS(value) ? value_type(u, value) : NULL;
 }
 
+/* These two are for a call that may lack the argument, or have one of another kind. */
+static inline Ref named_part(const Call *call, uint32_t arg)
+{
+    return arg < call->args.count ? call->args.at[arg] : (Ref){0};
+}
+
+static inline const Attr *named_attr(const Unit *u, OpId op, const Call *call, uint32_t arg)
+{
+    Ref part = named_part(call, arg);
+    return part.kind == REF_ATTR ? op_attr(u, op, part.index) : NULL;
+}
+
 /* Checks that each name in a dictionary, which may be NULL, has a dialect's prefix. */
 bool tn_verify_prefixed(Verifier *v, const Unit *u, OpId op, const Attr *dict);
 

@@ -3,8 +3,8 @@
 #ifndef TENURE_DIALECT_FOLD_H
 #define TENURE_DIALECT_FOLD_H
 
+#include "dialect/common.h"
 #include "dialect/number.h"
-#include "ir/hook.h"
 
 #define NOT_FOLDED ((Folded){0})
 
@@ -24,11 +24,6 @@ static inline Folded folded_integer(const Unit *u, const Type *type, uint64_t bi
                                : NOT_FOLDED;
 }
 
-static inline Ref named_part(const Call *call, uint32_t arg)
-{
-    return arg < call->args.count ? call->args.at[arg] : (Ref){0};
-}
-
 static inline Span named_operands(const Unit *u, OpId op, const Call *call, uint32_t arg)
 {
     Ref part = named_part(call, arg);
@@ -39,12 +34,6 @@ static inline ValueId named_operand(const Unit *u, OpId op, const Call *call, ui
 {
     Span span = named_operands(u, op, call, arg);
     return span.count == 1 ? op_operand(u, op, span.first) : (ValueId){0};
-}
-
-static inline const Attr *named_attr(const Unit *u, OpId op, const Call *call, uint32_t arg)
-{
-    Ref part = named_part(call, arg);
-    return part.kind == REF_ATTR ? op_attr(u, op, part.index) : NULL;
 }
 
 /* With this argument, a fold must also hold where an index has 32 bits. */

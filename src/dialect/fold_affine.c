@@ -1,4 +1,5 @@
 /* fold_affine.c: evaluates affine maps and sets. DYNAMIC stands for a number that is not known. */
+#include "dialect/affine_map.h"
 #include "dialect/fold.h"
 
 enum { LEAST, GREATEST };
@@ -14,7 +15,7 @@ static Applied applied_map(const Unit *u, OpId op, const Call *call, AttrKind ki
 {
     const Attr *map = named_attr(u, op, call, 0);
     Span inputs = named_operands(u, op, call, 1);
-    bool fits = attr_is(map, kind) && inputs.count == map_dim_count(map) + map_symbol_count(map);
+    bool fits = attr_is(map, kind) && inputs.count == map_input_count(map);
     return (Applied){u, op, fits ? map : NULL, inputs.first};
 }
 
@@ -54,13 +55,14 @@ static int64_t combine(AttrKind kind, int64_t a, int64_t b)
     }
 }
 
+/* With no map at hand, no input is known. */
 static int64_t evaluate(const Applied *applied, const Attr *expr)
 {
     Integer input;
     if (expr->kind == AFFINE_CONSTANT)
         return expr->number;
     if (!expr->item_count)
-        return tn_value_integer(applied->unit, input_of(applied, expr), &input)
+        return applied && tn_value_integer(applied->unit, input_of(applied, expr), &input)
                    ? integer_signed(input)
                    : DYNAMIC;
     int64_t left = evaluate(applied, expr->items[0]);
@@ -73,6 +75,11 @@ static int64_t evaluate(const Applied *applied, const Attr *expr)
 int64_t tn_affine_result(const Unit *u, OpId op, const Attr *map, uint32_t result, uint32_t first)
 {
     return evaluate(&(Applied){u, op, map, first}, map->items[result]);
+}
+
+int64_t tn_affine_constant(const Attr *expr)
+{
+    return evaluate(NULL, expr);
 }
 
 /* counts_from_map(map, operands): the greatest of the map's results, or the least. */

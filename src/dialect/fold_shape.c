@@ -5,9 +5,7 @@
 static ValueId find_size(const Unit *u, OpId op, const Call *call, uint32_t dim)
 {
     Span sizes = named_operands(u, op, call, 0);
-    uint32_t place = 0;
-    for (uint32_t i = 0; i < dim; i++)
-        place += op_result_type(u, op, 0)->ints[i] == DYNAMIC;
+    uint32_t place = tn_count_dynamic(op_result_type(u, op, 0)->ints, dim);
     return place < sizes.count ? op_operand(u, op, sizes.first + place) : (ValueId){0};
 }
 

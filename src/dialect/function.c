@@ -44,16 +44,13 @@ bool tn_parse_signature(Parser *p, Signature *signature)
         parse_inputs(p, signature);
     if (!expect_char(p, ')') || !accept_token(p, "->"))
         return !p->failed;
-    if (!accept_char(p, '('))
+    if (!peek_char(p, '('))
         return tn_parse_result_types(p, &signature->results);
     Attrs dicts = {0};
-    if (!peek_char(p, ')')) {
-        do
-            parse_unnamed(p, &signature->results, &dicts);
-        while (accept_char(p, ','));
-    }
+    FOR_EACH_LISTED(p, "()")
+        parse_unnamed(p, &signature->results, &dicts);
     signature->result_attrs = attr_list(p, dicts);
-    return expect_char(p, ')');
+    return !p->failed;
 }
 
 static void print_unnamed(Printer *p, Types types, const Attr *dicts)
@@ -90,6 +87,15 @@ void tn_print_signature(Printer *p, const Unit *body, BlockId entry, const Signa
     }
 }
 
+void tn_print_function_body(Printer *p, const Unit *u, OpId op, uint32_t place)
+{
+    tn_print_attr_dict(p, u, op, " attributes ", NULL);
+    if (EXISTS(op_entry_block(u, op, place))) {
+        print_char(p, ' ');
+        tn_print_region(p, u, op, place, 0);
+    }
+}
+
 static bool attr_list_fits(const Attr *dicts)
 {
     for (uint32_t i = 0; dicts && i < dicts->item_count; i++)
@@ -105,10 +111,7 @@ bool tn_signature_fits(const Signature *signature)
 
 static bool is_attr_list(const Attr *dicts, uint32_t count)
 {
-    for (uint32_t i = 0; dicts && i < dicts->item_count; i++)
-        if (!attr_is(dicts->items[i], ATTR_DICT))
-            return false;
-    return !dicts || dicts->item_count == count;
+    return !dicts || tn_is_array_of(dicts, ATTR_DICT, count);
 }
 
 static bool verify_attr_names(Verifier *v, const Unit *u, OpId op, const Attr *dicts)
@@ -210,11 +213,7 @@ static void print_function(Printer *p, const Unit *u, OpId op, const Call *call)
     tn_print_symbol_name(p, call_attr(u, op, call, NAME));
     Signature signature = tn_read_signature(u, op, call, TYPE);
     tn_print_signature(p, op_body(u, op), entry, &signature);
-    tn_print_attr_dict(p, u, op, " attributes ", NULL);
-    if (EXISTS(entry)) {
-        print_char(p, ' ');
-        tn_print_region(p, u, op, place, 0);
-    }
+    tn_print_function_body(p, u, op, place);
 }
 
 static bool function_fits(const Unit *u, OpId op, const Call *call)
@@ -243,11 +242,9 @@ static bool verify_names_function(Verifier *v, const Unit *u, OpId op, const Cal
         return false;
     if (!EXISTS(found.op))
         return true;
-    Ref signature = op_def(found.unit, found.op)->signature;
     const Type *type = call_type(u, op, call, 1);
     /* A function further down has not been verified yet, and may lack its type. */
-    const Attr *known =
-        ref_exists(signature) ? op_attr(found.unit, found.op, signature.index) : NULL;
+    const Attr *known = tn_op_signature(found);
     return (known && types_match(known, type)) ||
            tn_verify_error(v, u, op, "needs %s to be a function of type %s",
                            spell(v, call_attr(u, op, call, 0)), spell(v, type));

@@ -21,6 +21,9 @@ bool tn_parse_signature(Parser *p, Signature *signature);
 /* The inputs are named after the arguments of `entry`, a block of `body`, if there is one. */
 void tn_print_signature(Printer *p, const Unit *body, BlockId entry, const Signature *signature);
 
+/* What ends a function: its other attributes, and the region at `place` unless that is empty. */
+void tn_print_function_body(Printer *p, const Unit *u, OpId op, uint32_t place);
+
 /* Whether the attribute lists survive printing: each is absent, or has a dictionary that is not
  * empty. */
 bool tn_signature_fits(const Signature *signature);

@@ -15,11 +15,8 @@ static void print_async(Printer *p, const Unit *u, OpId op, const Call *call)
 {
     bool has_token = call_span(u, op, call, 0).count;
     print(p, has_token ? "async" : "");
-    if (!call_span(u, op, call, 1).count)
-        return;
-    print(p, has_token ? " [" : "[");
-    tn_print_group(p, u, op, call_part(call, 1));
-    print_char(p, ']');
+    if (call_span(u, op, call, 1).count)
+        tn_print_enclosed(p, u, op, has_token ? " [" : "[", call_span(u, op, call, 1), ']');
 }
 
 /* gpu_size_type(grid-size, cluster-x, cluster-y, cluster-z): `: type`, or nothing for index. */
@@ -51,13 +48,13 @@ static bool size_type_fits(const Unit *u, OpId op, const Call *call)
 static bool parse_arguments(Parser *p, Draft *d, const Call *call)
 {
     DraftGroup *group = draft_operands(d, call, 0);
-    if (!accept_token(p, "args") || !expect_char(p, '(') || accept_char(p, ')'))
+    if (!accept_token(p, "args"))
         return !p->failed;
-    do {
+    FOR_EACH_LISTED(p, "()") {
         tn_parse_operand(p, group, NULL);
         VEC_PUSH(p->arena, group->types, tn_parse_colon_type(p));
-    } while (accept_char(p, ','));
-    return expect_char(p, ')');
+    }
+    return !p->failed;
 }
 
 static void print_arguments(Printer *p, const Unit *u, OpId op, const Call *call)

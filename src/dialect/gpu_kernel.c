@@ -60,13 +60,8 @@ static void print_attributions(Printer *p, const Attributions *all)
 /* The parser makes a list only if it has something to say, with an entry for each buffer. */
 static bool dicts_fit(const Attr *dicts, uint32_t count)
 {
-    bool any = false;
-    for (uint32_t i = 0; i < dicts->item_count; i++) {
-        if (dicts->items[i]->kind != ATTR_DICT)
-            return false;
-        any |= dicts->items[i]->item_count > 0;
-    }
-    return any && dicts->item_count == count;
+    return tn_is_array_of(dicts, ATTR_DICT, count) &&
+           tn_signature_fits(&(Signature){.input_attrs = dicts});
 }
 
 static bool attributions_fit(const Attributions *all)
@@ -149,9 +144,7 @@ static void print_func(Printer *p, const Unit *u, OpId op, const Call *call)
     tn_print_signature(p, all.unit, all.entry, &signature);
     print_attributions(p, &all);
     print(p, call_attr(u, op, call, KERNEL) ? " kernel" : "");
-    tn_print_attr_dict(p, u, op, " attributes ", NULL);
-    print_char(p, ' ');
-    tn_print_region(p, u, op, call_part(call, FUNC_BODY).index, 0);
+    tn_print_function_body(p, u, op, call_part(call, FUNC_BODY).index);
 }
 
 static bool func_fits(const Unit *u, OpId op, const Call *call)

@@ -23,22 +23,12 @@ static bool parse_operands(Parser *p, Draft *d)
            parse_clause(p, "outs", &d->operands[OUTPUTS.index]);
 }
 
-static void print_clause(Printer *p, const Unit *u, OpId op, const char *opening, Span span)
-{
-    if (!span.count)
-        return;
-    print(p, opening);
-    tn_print_operands(p, u, op, span);
-    print(p, " : ");
-    tn_print_span_types(p, u, op, REF_OPERAND, span);
-    print_char(p, ')');
-}
-
 static void print_operands(Printer *p, const Unit *u, OpId op)
 {
     Span inputs = tn_op_group(u, op, INPUTS);
-    print_clause(p, u, op, "ins(", inputs);
-    print_clause(p, u, op, inputs.count ? " outs(" : "outs(", tn_op_group(u, op, OUTPUTS));
+    tn_print_typed_operands(p, u, op, "ins(", inputs);
+    tn_print_typed_operands(p, u, op, inputs.count ? " outs(" : "outs(",
+                            tn_op_group(u, op, OUTPUTS));
 }
 
 static bool parse_results(Parser *p, Draft *d)
@@ -120,10 +110,8 @@ static const Attr *lettered_maps(Context *ctx, Arena *arena, Text loops, const c
 
 static const Attr *identity_maps(Context *ctx, Arena *arena, uint32_t count, uint32_t rank)
 {
-    Attrs dims = {0}, maps = {0};
-    for (uint32_t i = 0; i < rank; i++)
-        VEC_PUSH(arena, dims, tn_affine_leaf(ctx, AFFINE_DIM, i));
-    const Attr *identity = tn_affine_map(ctx, rank, 0, dims.at, rank);
+    Attrs maps = {0};
+    const Attr *identity = tn_minor_identity_map(ctx, rank, rank);
     for (uint32_t i = 0; i < count; i++)
         VEC_PUSH(arena, maps, identity);
     return tn_array_attr(ctx, maps.at, count);
@@ -236,12 +224,9 @@ static bool parse_apply(Parser *p, Draft *d, const Call *call)
         return parse_short_form(p, d, call);
     if (!parse_destination(p, d, call))
         return false;
-    if (accept_char(p, '(') && !accept_char(p, ')')) {
-        while (tn_parse_argument(p, &arguments, ARGUMENT_TYPE | ARGUMENT_ATTRS) &&
-               accept_char(p, ','))
-            continue;
-        expect_char(p, ')');
-    }
+    if (peek_char(p, '('))
+        FOR_EACH_LISTED(p, "()")
+            tn_parse_argument(p, &arguments, ARGUMENT_TYPE | ARGUMENT_ATTRS);
     return !p->failed && tn_parse_region(p, d, 0, arguments);
 }
 

@@ -1,6 +1,8 @@
 /* linalg_plan.c: turns a named op's formula into scalar ops, chosen by type as MLIR does. */
 #include "dialect/linalg_plan.h"
 
+#include <stdlib.h>
+
 #include "text/parser.h"
 
 enum { MAX_FORMULA_DEPTH = 32 };
@@ -261,10 +263,7 @@ static uint32_t plan_number(Planner *p, Text digits)
     if (text_before(digits, '.').size < digits.size)
         return add_constant(p,
                             tn_decimal_attr(p->ctx, tn_type_named(p->ctx, text_of("f64")), digits));
-    uint64_t value = 0;
-    for (size_t i = 0; i < digits.size; i++)
-        value = value * 10 + (uint64_t)(digits.at[i] - '0');
-    return add_constant(p, tn_integer_attr(p->ctx, p->ctx->i64_type, (int64_t)value));
+    return add_constant(p, tn_integer_attr(p->ctx, p->ctx->i64_type, strtoll(digits.at, NULL, 10)));
 }
 
 static uint32_t plan_leaf(Planner *p, Text word)

@@ -126,10 +126,7 @@ static bool verify_same_shapes(Verifier *v, const Unit *u, OpId op, const Call *
     (void)call;
     for (uint32_t i = 1; i < op_operand_count(u, op); i++) {
         const Type *a = op_operand_type(u, op, i - 1), *b = op_operand_type(u, op, i);
-        bool same = type_rank(a) == type_rank(b);
-        for (uint32_t dim = 0; same && dim < type_rank(a); dim++)
-            same = a->ints[dim] == b->ints[dim];
-        if (!same)
+        if (!tn_same_shape(a, b))
             return tn_verify_error(v, u, op, "needs one shape throughout, but has %s and %s",
                                    spell(v, a), spell(v, b));
     }

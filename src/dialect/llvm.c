@@ -79,15 +79,6 @@ static bool verify_scoped(Verifier *v, const Unit *u, OpId op, const Call *call)
            tn_verify_error(v, u, op, "has a 'syncscope', but is not atomic");
 }
 
-/* llvm_wider(wide, narrow): the two ends of an extension or a truncation. */
-static bool verify_wider(Verifier *v, const Unit *u, OpId op, const Call *call)
-{
-    const Type *wide = call_type(u, op, call, 0), *narrow = call_type(u, op, call, 1);
-    return type_element(wide)->number > type_element(narrow)->number ||
-           tn_verify_error(v, u, op, "needs %s to be wider than %s", spell(v, wide),
-                           spell(v, narrow));
-}
-
 /* llvm_indices(values, constants): `%a, 1`. This constant marks the place of a value. */
 #define VALUE_INDEX INT32_MIN
 
@@ -175,25 +166,6 @@ static bool alignment_fits(const Unit *u, OpId op, const Call *call)
     return !is_zero(tn_op_attr_named(u, op, "alignment"));
 }
 
-/* llvm_double(attr): an f64 without its type. */
-static bool parse_double(Parser *p, Draft *d, const Call *call)
-{
-    return (*draft_attr(d, call, 0) =
-                tn_parse_attr_of_type(p, tn_type_named(p->ctx, text_of("f64"))));
-}
-
-static void print_double(Printer *p, const Unit *u, OpId op, const Call *call)
-{
-    tn_print_attr_without_type(p, call_attr(u, op, call, 0));
-}
-
-static bool verify_double(Verifier *v, const Unit *u, OpId op, const Call *call)
-{
-    const Attr *attr = call_attr(u, op, call, 0);
-    return (attr->kind == ATTR_FLOAT && text_is(attr->type->text, "f64")) ||
-           tn_verify_error(v, u, op, "needs an f64 for '%.*s'", TEXT_ARG(call_part(call, 0).name));
-}
-
 /* llvm_targets(successors, operands, sizes): `^a, ^b(%x : t)`, or nothing. */
 static bool parse_targets(Parser *p, Draft *d, const Call *call)
 {
@@ -247,13 +219,6 @@ static void print_clauses(Printer *p, const Unit *u, OpId op, const Call *call)
     }
 }
 
-/* MLIR reads no dictionary after the clauses. */
-static bool clauses_fit(const Unit *u, OpId op, const Call *call)
-{
-    (void)call;
-    return !op_extra(u, op)->discardable;
-}
-
 const Hook tn_llvm_hooks[] = {
     {"llvm_ptr", .type = pointer_type},
     {"llvm_token", .type = token_type},
@@ -262,12 +227,10 @@ const Hook tn_llvm_hooks[] = {
     {"llvm_exchanged", .type = exchanged_type},
     {"llvm_pointer", .verify = verify_pointer},
     {"llvm_scoped", .verify = verify_scoped},
-    {"llvm_wider", .verify = verify_wider},
     {"llvm_indices", parse_indices, print_indices, indices_fit, .verify = verify_indices},
     {"llvm_steps", .verify = verify_steps},
     {"llvm_alignment", .parse = parse_alignment, .fits = alignment_fits},
-    {"llvm_double", parse_double, print_double, .verify = verify_double},
     {"llvm_targets", .parse = parse_targets, .print = print_targets},
-    {"llvm_clauses", parse_clauses, print_clauses, .fits = clauses_fit},
+    {"llvm_clauses", .parse = parse_clauses, .print = print_clauses},
     {0},
 };

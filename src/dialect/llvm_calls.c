@@ -28,9 +28,7 @@ static void print_callee(Printer *p, const Unit *u, OpId op, const Call *call)
         tn_print_attr(p, call_attr(u, op, call, CALLEE));
     else
         tn_print_value(p, u, tn_op_group_value(u, op, call_part(call, OPERANDS)));
-    print_char(p, '(');
-    tn_print_operands(p, u, op, argument_span(u, op, call));
-    print_char(p, ')');
+    tn_print_enclosed(p, u, op, "(", argument_span(u, op, call), ')');
 }
 
 static bool verify_callee(Verifier *v, const Unit *u, OpId op, const Call *call)
@@ -81,31 +79,21 @@ static void print_call_type(Printer *p, const Unit *u, OpId op, const Call *call
     tn_scratch_close(p->ctx, scratch);
 }
 
-static bool is_list_of(const Attr *list, AttrKind kind, uint32_t count)
-{
-    for (uint32_t i = 0; i < list->item_count; i++)
-        if (list->items[i]->kind != kind || list->items[i]->type)
-            return false;
-    return list->item_count == count;
-}
-
 static bool call_type_fits(const Unit *u, OpId op, const Call *call)
 {
     const Attr *inputs = call_attr(u, op, call, INPUT_ATTRS);
     const Attr *results = call_attr(u, op, call, RESULT_ATTRS);
-    return (!inputs || is_list_of(inputs, ATTR_DICT, argument_span(u, op, call).count)) &&
-           (!results || is_list_of(results, ATTR_DICT, op_result_count(u, op))) &&
+    return (!inputs || tn_is_array_of(inputs, ATTR_DICT, argument_span(u, op, call).count)) &&
+           (!results || tn_is_array_of(results, ATTR_DICT, op_result_count(u, op))) &&
            tn_signature_fits(&(Signature){.input_attrs = inputs, .result_attrs = results});
 }
 
 /* llvm_suits_callee(callee, operands, results) */
 static bool verify_suits_callee(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
-    OpRef callee = tn_symbol_resolve(&v->symbols, u, op, call_attr(u, op, call, CALLEE));
-    Ref signature = EXISTS(callee.op) ? op_def(callee.unit, callee.op)->signature : (Ref){0};
     const Type *type =
-        ref_exists(signature) ? op_attr(callee.unit, callee.op, signature.index) : NULL;
-    if (!type || llvm_kind(type) != LLVM_FUNCTION)
+        tn_op_signature(tn_symbol_resolve(&v->symbols, u, op, call_attr(u, op, call, CALLEE)));
+    if (llvm_kind(type) != LLVM_FUNCTION)
         return true;
     Types given = tn_group_types(v->scratch, u, op, call_part(call, OPERANDS));
     Types wanted = llvm_function_inputs(type);
@@ -123,16 +111,10 @@ enum { BUNDLED, SIZES, TAGS };
 static bool parse_bundle(Parser *p, DraftGroup *group, Attrs *tags)
 {
     Text tag;
-    if (!tn_parse_string(p, &tag) || !expect_char(p, '('))
+    if (!tn_parse_string(p, &tag))
         return false;
     VEC_PUSH(p->arena, *tags, tn_string_attr(p->ctx, tag));
-    if (accept_char(p, ')'))
-        return true;
-    const char *at = p->at;
-    return tn_parse_values(p, &group->refs) && expect_char(p, ':') &&
-           tn_parse_types(p, &group->types) && expect_char(p, ')') &&
-           (group->refs.count == group->types.count ||
-            tn_parse_error(p, at, "each of a bundle's operands needs one type"));
+    return tn_parse_typed_operands(p, group, "bundle");
 }
 
 static bool parse_bundles(Parser *p, Draft *d, const Call *call)
@@ -140,16 +122,16 @@ static bool parse_bundles(Parser *p, Draft *d, const Call *call)
     DraftGroup *group = draft_operands(d, call, BUNDLED);
     Ints sizes = {0};
     Attrs tags = {0};
-    if (accept_char(p, '[') && !accept_char(p, ']')) {
-        do {
+    if (peek_char(p, '[')) {
+        FOR_EACH_LISTED(p, "[]") {
             uint32_t before = group->refs.count;
             if (!parse_bundle(p, group, &tags))
                 return false;
             VEC_PUSH(p->arena, sizes, group->refs.count - before);
-        } while (accept_char(p, ','));
-        expect_char(p, ']');
-        *draft_attr(d, call, TAGS) = tn_array_attr(p->ctx, tags.at, tags.count);
+        }
     }
+    if (tags.count)
+        *draft_attr(d, call, TAGS) = tn_array_attr(p->ctx, tags.at, tags.count);
     *draft_attr(d, call, SIZES) = tn_sizes_attr(p->ctx, sizes.at, sizes.count);
     return !p->failed;
 }
@@ -162,11 +144,8 @@ static void print_bundles(Printer *p, const Unit *u, OpId op, const Call *call)
         span = (Span){span.first + span.count, (uint32_t)sizes->ints[i]};
         print(p, i ? ", " : "[");
         tn_print_string(p, tags->items[i]->text);
-        print_char(p, '(');
-        tn_print_operands(p, u, op, span);
-        print(p, span.count ? " : " : "");
-        tn_print_span_types(p, u, op, REF_OPERAND, span);
-        print_char(p, ')');
+        tn_print_typed_operands(p, u, op, "(", span);
+        print(p, span.count ? "" : "()");
     }
     print(p, sizes->int_count ? "]" : "");
 }
@@ -175,7 +154,7 @@ static bool bundles_fit(const Unit *u, OpId op, const Call *call)
 {
     const Attr *tags = call_attr(u, op, call, TAGS);
     uint32_t count = call_attr(u, op, call, SIZES)->int_count;
-    return tags ? count && is_list_of(tags, ATTR_STRING, count) : !count;
+    return tags ? count && tn_is_array_of(tags, ATTR_STRING, count) : !count;
 }
 
 const Hook tn_llvm_calls_hooks[] = {

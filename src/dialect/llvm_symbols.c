@@ -141,11 +141,7 @@ static void print_function(Printer *p, const Unit *u, OpId op, const Call *call)
         tn_print_attr(p, call_attr(u, op, call, COMDAT));
         print_char(p, ')');
     }
-    tn_print_attr_dict(p, u, op, " attributes ", NULL);
-    if (EXISTS(entry)) {
-        print_char(p, ' ');
-        tn_print_region(p, u, op, place, 0);
-    }
+    tn_print_function_body(p, u, op, place);
 }
 
 static bool function_fits(const Unit *u, OpId op, const Call *call)
@@ -169,11 +165,8 @@ static bool verify_function(Verifier *v, const Unit *u, OpId op, const Call *cal
 /* llvm_returned(values): they suit the function around the op, if there is one. */
 static bool verify_returned(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
-    OpRef parent = tn_op_enclosing(u, op);
-    Ref signature = EXISTS(parent.op) ? op_def(parent.unit, parent.op)->signature : (Ref){0};
-    const Type *type =
-        ref_exists(signature) ? op_attr(parent.unit, parent.op, signature.index) : NULL;
-    return !type || llvm_kind(type) != LLVM_FUNCTION ||
+    const Type *type = tn_op_signature(tn_op_enclosing(u, op));
+    return llvm_kind(type) != LLVM_FUNCTION ||
            tn_verify_passed(v, u, op, tn_group_types(v->scratch, u, op, call_part(call, 0)),
                             llvm_function_results(type), "its function's list of results");
 }

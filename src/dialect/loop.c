@@ -3,13 +3,11 @@
 
 bool tn_parse_counters(Parser *p, Arguments *arguments)
 {
-    if (!expect_char(p, '(') || accept_char(p, ')'))
-        return !p->failed;
-    do {
+    FOR_EACH_LISTED(p, "()") {
         tn_parse_argument(p, arguments, 0);
         VEC_LAST(*arguments).type = p->ctx->index_type;
-    } while (accept_char(p, ','));
-    return expect_char(p, ')');
+    }
+    return !p->failed;
 }
 
 void tn_print_counters(Printer *p, const Unit *u, BlockId body, Span arguments)

@@ -1,18 +1,13 @@
 /* lowering.c: the conditions under which MLIR lowers an op to code that takes stack memory. */
 #include "dialect/common.h"
 
-static const Type *type_in_group(const Unit *u, OpId op, Ref group, uint32_t place)
-{
-    return group.kind == REF_RESULT ? op_result_type(u, op, place) : op_operand_type(u, op, place);
-}
-
 /* unranked(values): one of them is an unranked memref, whose descriptor lies in memory. */
 static bool has_unranked(const Unit *u, OpId op, const Call *call)
 {
     Ref group = call_part(call, 0);
     Span span = tn_op_group(u, op, group);
     for (uint32_t i = 0; i < span.count; i++)
-        if (type_in_group(u, op, group, span.first + i)->kind == TYPE_UNRANKED_MEMREF)
+        if (value_type(u, op_value(u, op, group, span.first + i))->kind == TYPE_UNRANKED_MEMREF)
             return true;
     return false;
 }

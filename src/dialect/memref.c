@@ -49,11 +49,8 @@ static bool contents_fit(const Unit *u, OpId op, const Call *call)
 static bool fills(const Attr *elements, const Type *memref)
 {
     const Type *type = elements->type;
-    bool agree = type_is_ranked(type) && type_rank(type) == type_rank(memref) &&
-                 types_match(type->type, memref->type);
-    for (uint32_t i = 0; agree && i < type_rank(type); i++)
-        agree = type->ints[i] == memref->ints[i];
-    return agree;
+    return type_is_ranked(type) && tn_same_shape(type, memref) &&
+           types_match(type->type, memref->type);
 }
 
 static bool verify_contents(Verifier *v, const Unit *u, OpId op, const Call *call)
@@ -141,9 +138,8 @@ static bool read_transfer(const Unit *u, OpId op, Span operands, Transfer *trans
 static void print_place(Printer *p, const Unit *u, OpId op, uint32_t place)
 {
     tn_print_value(p, u, op_operand(u, op, place));
-    print_char(p, '[');
-    tn_print_operands(p, u, op, (Span){place + 1, type_rank(op_operand_type(u, op, place))});
-    print_char(p, ']');
+    Span indices = {place + 1, type_rank(op_operand_type(u, op, place))};
+    tn_print_enclosed(p, u, op, "[", indices, ']');
 }
 
 static void print_transfer(Printer *p, const Unit *u, OpId op, const Call *call)

@@ -29,9 +29,7 @@ static bool verify_symbols(Verifier *v, const Unit *u, OpId op, const Call *call
     if (attr_is(layout, ATTR_MAP)) {
         wanted = map_symbol_count(layout);
     } else if (attr_is(layout, ATTR_STRIDED)) {
-        wanted = layout->number == DYNAMIC;
-        for (uint32_t i = 0; i < layout->int_count; i++)
-            wanted += layout->ints[i] == DYNAMIC;
+        wanted = (layout->number == DYNAMIC) + tn_count_dynamic(layout->ints, layout->int_count);
     } else if (layout) {
         return true;
     }

@@ -3,9 +3,7 @@
 
 bool tn_parse_mixed(Parser *p, const char *brackets, ValueRefs *values, Ints *numbers)
 {
-    if (!expect_char(p, brackets[0]) || accept_char(p, brackets[1]))
-        return !p->failed;
-    do {
+    FOR_EACH_LISTED(p, brackets) {
         int64_t number = DYNAMIC;
         ValueRef value;
         if (!peek_char(p, '%'))
@@ -13,8 +11,8 @@ bool tn_parse_mixed(Parser *p, const char *brackets, ValueRefs *values, Ints *nu
         else if (tn_parse_value(p, &value))
             VEC_PUSH(p->arena, *values, value);
         VEC_PUSH(p->arena, *numbers, number);
-    } while (accept_char(p, ','));
-    return expect_char(p, brackets[1]);
+    }
+    return !p->failed;
 }
 
 void tn_print_mixed(Printer *p, const Unit *u, OpId op, const char *brackets, Span values,
@@ -34,9 +32,8 @@ void tn_print_mixed(Printer *p, const Unit *u, OpId op, const char *brackets, Sp
 bool tn_verify_mixed(Verifier *v, const Unit *u, OpId op, Ref values, Ref numbers)
 {
     const Attr *list = op_attr(u, op, numbers.index);
-    uint32_t wanted = 0, count = tn_op_group(u, op, values).count;
-    for (uint32_t i = 0; list && i < list->int_count; i++)
-        wanted += list->ints[i] == DYNAMIC;
+    uint32_t wanted = list ? tn_count_dynamic(list->ints, list->int_count) : 0;
+    uint32_t count = tn_op_group(u, op, values).count;
     return count == wanted ||
            tn_verify_error(v, u, op, "has %u '%.*s', but '%.*s' leaves room for %u", count,
                            TEXT_ARG(values.name), TEXT_ARG(numbers.name), wanted);

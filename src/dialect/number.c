@@ -24,34 +24,24 @@ bool tn_value_integer(const Unit *u, ValueId value, Integer *integer)
     return true;
 }
 
+typedef union {
+    float real;
+    uint32_t bits;
+} Single;
+
+typedef union {
+    double real;
+    uint64_t bits;
+} Double;
+
 uint64_t tn_real_bits(const Type *type, double real)
 {
-    if (type->number == 32)
-        return (union {
-                   float real;
-                   uint32_t bits;
-               }){(float)real}
-            .bits;
-    return (union {
-               double real;
-               uint64_t bits;
-           }){real}
-        .bits;
+    return type->number == 32 ? (Single){(float)real}.bits : (Double){real}.bits;
 }
 
 double tn_real_of_bits(const Type *type, uint64_t bits)
 {
-    if (type->number == 32)
-        return (union {
-                   uint32_t bits;
-                   float real;
-               }){(uint32_t)bits}
-            .real;
-    return (union {
-               uint64_t bits;
-               double real;
-           }){bits}
-        .real;
+    return type->number == 32 ? (Single){.bits = (uint32_t)bits}.real : (Double){.bits = bits}.real;
 }
 
 static double rounded(const Type *type, double real)

@@ -59,13 +59,6 @@ static bool parse_nest(Parser *p, Draft *d, const Call *call)
     return !p->failed && tn_parse_region(p, d, call_part(call, BODY).index, counters);
 }
 
-static void print_bounds(Printer *p, OpRef self, const char *word, Ref group)
-{
-    print(p, word);
-    tn_print_group(p, self.unit, self.op, group);
-    print_char(p, ')');
-}
-
 static void print_numbers(Printer *p, const char *word, const int64_t *numbers, uint32_t count)
 {
     print(p, word);
@@ -80,15 +73,14 @@ static void print_nest(Printer *p, const Unit *u, OpId op, const Call *call)
 {
     uint32_t place = call_part(call, BODY).index;
     const Attr *collapse = call_attr(u, op, call, COLLAPSE), *tiles = call_attr(u, op, call, TILES);
-    OpRef self = {u, op};
     tn_print_counters(p, u, op_entry_block(u, op, place),
                       (Span){0, call_span(u, op, call, STEP).count});
     print(p, " : ");
     tn_print_type(p, call_type(u, op, call, LOWER));
-    print_bounds(p, self, " = (", call_part(call, LOWER));
-    print_bounds(p, self, " to (", call_part(call, UPPER));
-    print_bounds(p, self, call_attr(u, op, call, INCLUSIVE) ? " inclusive step (" : " step (",
-                 call_part(call, STEP));
+    tn_print_enclosed(p, u, op, " = (", call_span(u, op, call, LOWER), ')');
+    tn_print_enclosed(p, u, op, " to (", call_span(u, op, call, UPPER), ')');
+    tn_print_enclosed(p, u, op, call_attr(u, op, call, INCLUSIVE) ? " inclusive step (" : " step (",
+                      call_span(u, op, call, STEP), ')');
     if (collapse)
         print_numbers(p, " collapse(", &collapse->number, 1);
     if (tiles)

@@ -188,14 +188,6 @@ static bool lists_numbers(const Attr *attr, const Type *element, uint32_t count)
     return attr_is(attr, ATTR_DENSE_ARRAY) && attr->type == element && attr->int_count == count;
 }
 
-static bool lists_symbols(const Attr *attr, uint32_t count)
-{
-    bool all = attr_is(attr, ATTR_ARRAY) && attr->item_count == count;
-    for (uint32_t i = 0; all && i < count; i++)
-        all = attr->items[i]->kind == ATTR_SYMBOL;
-    return all;
-}
-
 /* Whether the parser would give the clause just these attributes. */
 static bool attrs_fit(const Unit *u, OpId op, const Binder *binder, uint32_t count)
 {
@@ -203,7 +195,8 @@ static bool attrs_fit(const Unit *u, OpId op, const Binder *binder, uint32_t cou
         if (attr_of(u, op, binder, part))
             return false;
     return !count ||
-           ((!has(binder, RECIPES) || lists_symbols(attr_of(u, op, binder, RECIPES), count)) &&
+           ((!has(binder, RECIPES) ||
+             tn_is_array_of(attr_of(u, op, binder, RECIPES), ATTR_SYMBOL, count)) &&
             (!has(binder, BY_REFERENCE) ||
              lists_numbers(attr_of(u, op, binder, BY_REFERENCE), u->ctx->bool_type, count)) &&
             (!has(binder, MAPS) ||

@@ -2,19 +2,9 @@
  * Users' definitions name these too, so a missing or odd part just gives the cautious answer. */
 #include "dialect/common.h"
 
-static Ref part_or_none(const Call *call, uint32_t arg)
-{
-    return arg < call->args.count ? call_part(call, arg) : (Ref){0};
-}
-
-static const Attr *attr_or_null(const Unit *u, OpId op, const Call *call, uint32_t arg)
-{
-    return part_or_none(call, arg).kind == REF_ATTR ? call_attr(u, op, call, arg) : NULL;
-}
-
 static ValueId value_or_none(const Unit *u, OpId op, const Call *call, uint32_t arg)
 {
-    return tn_op_group_value(u, op, part_or_none(call, arg));
+    return tn_op_group_value(u, op, named_part(call, arg));
 }
 
 /* safe_divisor(rhs): a constant that is neither 0 nor -1, even where an index has 32 bits. */
@@ -41,7 +31,7 @@ static bool is_dim_of(const Unit *u, OpId op, const Call *call)
 /* unmasked(mask, in_bounds): every lane of a transfer reaches memory. */
 static bool is_unmasked(const Unit *u, OpId op, const Call *call)
 {
-    const Attr *bounds = attr_or_null(u, op, call, 1);
+    const Attr *bounds = named_attr(u, op, call, 1);
     bool all = attr_is(bounds, ATTR_ARRAY) && !EXISTS(value_or_none(u, op, call, 0));
     for (uint32_t i = 0; all && i < bounds->item_count; i++)
         all = attr_is(bounds->items[i], ATTR_INTEGER) && bounds->items[i]->number;
@@ -52,7 +42,7 @@ static bool is_unmasked(const Unit *u, OpId op, const Call *call)
 static bool is_absent(const Unit *u, OpId op, const Call *call)
 {
     for (uint32_t i = 0; i < call->args.count; i++)
-        if (attr_or_null(u, op, call, i) || tn_op_group(u, op, call_part(call, i)).count)
+        if (named_attr(u, op, call, i) || tn_op_group(u, op, call_part(call, i)).count)
             return false;
     return true;
 }
@@ -66,7 +56,7 @@ static bool is_present(const Unit *u, OpId op, const Call *call)
 /* one_of(enum, "case"...) */
 static bool is_one_of(const Unit *u, OpId op, const Call *call)
 {
-    const Attr *attr = attr_or_null(u, op, call, 0);
+    const Attr *attr = named_attr(u, op, call, 0);
     const EnumDef *cases =
         attr ? op_def(u, op)->attrs.at[call_part(call, 0).index].enumeration : NULL;
     for (uint32_t i = 1; cases && i < call->args.count; i++)
@@ -125,15 +115,15 @@ static int64_t count_trips(const Unit *u, OpId op, const Call *call)
 {
     Span spans[3];
     for (uint32_t i = 0; i < COUNT_OF(spans); i++) {
-        spans[i] = tn_op_group(u, op, part_or_none(call, i));
-        if (part_or_none(call, i).kind != REF_OPERAND || spans[i].count != spans[0].count)
+        spans[i] = tn_op_group(u, op, named_part(call, i));
+        if (named_part(call, i).kind != REF_OPERAND || spans[i].count != spans[0].count)
             return DYNAMIC;
     }
     int64_t total = spans[0].count ? 1 : DYNAMIC;
     for (uint32_t i = 0; i < spans[0].count; i++) {
         int64_t count = count_one(
             u, op_operand(u, op, spans[0].first + i), op_operand(u, op, spans[1].first + i),
-            op_operand(u, op, spans[2].first + i), !attr_or_null(u, op, call, 3));
+            op_operand(u, op, spans[2].first + i), !named_attr(u, op, call, 3));
         if (!count)
             return 0;
         total = tn_dynamic_multiply(total, count);
@@ -143,9 +133,9 @@ static int64_t count_trips(const Unit *u, OpId op, const Call *call)
 
 static LoopBounds counted_bounds(const Unit *u, OpId op, const Call *call)
 {
-    LoopBounds bounds = {.is_unsigned = attr_or_null(u, op, call, 3)};
+    LoopBounds bounds = {.is_unsigned = named_attr(u, op, call, 3)};
     for (uint32_t i = 0; i < COUNT_OF(bounds.values); i++) {
-        Ref group = part_or_none(call, i);
+        Ref group = named_part(call, i);
         if (group.kind != REF_OPERAND || tn_op_group(u, op, group).count != 1)
             return (LoopBounds){0};
         bounds.values[i] = tn_op_group_value(u, op, group);
@@ -158,7 +148,7 @@ static LoopBounds counted_bounds(const Unit *u, OpId op, const Call *call)
 /* The operand that the map at `arg` gives as its one result, or none. */
 static ValueId mapped_operand(const Unit *u, OpId op, const Call *call, uint32_t arg)
 {
-    const Attr *map = attr_or_null(u, op, call, arg);
+    const Attr *map = named_attr(u, op, call, arg);
     bool is_operand = attr_is(map, ATTR_MAP) && map->item_count == 1 &&
                       (map->items[0]->kind == AFFINE_DIM || map->items[0]->kind == AFFINE_SYMBOL) &&
                       map_dim_count(map) + map_symbol_count(map) == 1;
@@ -168,7 +158,7 @@ static ValueId mapped_operand(const Unit *u, OpId op, const Call *call, uint32_t
 /* The one result of the map at `arg`, if it is a number, or an operand that is a constant. */
 static int64_t mapped_bound(const Unit *u, OpId op, const Call *call, uint32_t arg)
 {
-    const Attr *map = attr_or_null(u, op, call, arg);
+    const Attr *map = named_attr(u, op, call, arg);
     if (attr_is(map, ATTR_MAP) && map->item_count == 1 && map->items[0]->kind == AFFINE_CONSTANT)
         return map->items[0]->number;
     return tn_value_number(u, mapped_operand(u, op, call, arg));
@@ -189,7 +179,7 @@ static LoopBounds mapped_bounds(const Unit *u, OpId op, const Call *call)
 /* mapped_count(lower map, its operands, upper map, its operands, step) */
 static int64_t count_mapped_trips(const Unit *u, OpId op, const Call *call)
 {
-    const Attr *step = attr_or_null(u, op, call, 4);
+    const Attr *step = named_attr(u, op, call, 4);
     return steps_between(mapped_bound(u, op, call, 0), mapped_bound(u, op, call, 2),
                          attr_is(step, ATTR_INTEGER) ? step->number : DYNAMIC, INT64_MAX);
 }

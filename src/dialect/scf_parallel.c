@@ -43,9 +43,7 @@ static void print_parallel(Printer *p, const Unit *u, OpId op, const Call *call)
                       (Span){0, call_span(u, op, call, STEP).count});
     for (uint32_t part = 0; part < RANGE_PARTS; part++) {
         print_range_word(p, part);
-        print_char(p, '(');
-        tn_print_group(p, u, op, call_part(call, part));
-        print_char(p, ')');
+        tn_print_enclosed(p, u, op, "(", call_span(u, op, call, part), ')');
     }
     if (call_span(u, op, call, INITS).count) {
         print(p, " init (");

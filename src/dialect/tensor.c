@@ -1,16 +1,6 @@
 /* tensor.c: checks of the ops that make tensors. */
 #include "dialect/common.h"
 
-/* tensor_filled_by(elements, tensor) */
-static bool verify_filled_by(Verifier *v, const Unit *u, OpId op, const Call *call)
-{
-    const Type *type = call_type(u, op, call, 1);
-    uint32_t count = call_span(u, op, call, 0).count;
-    return tn_element_count(type) == count ||
-           tn_verify_error(v, u, op, "has %u elements, which do not fill %s", count,
-                           spell(v, type));
-}
-
 /* tensor_takes_indices(region, tensor) */
 static bool verify_takes_indices(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
@@ -49,7 +39,6 @@ static bool verify_sized_or_copied(Verifier *v, const Unit *u, OpId op, const Ca
 }
 
 const Hook tn_tensor_hooks[] = {
-    {"tensor_filled_by", .verify = verify_filled_by},
     {"tensor_takes_indices", .verify = verify_takes_indices},
     {"tensor_joins", .verify = verify_joins},
     {"tensor_sized_or_copied", .verify = verify_sized_or_copied},

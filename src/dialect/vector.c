@@ -16,13 +16,14 @@ static bool supply_elements(Parser *p, Draft *d, const Call *call)
     return true;
 }
 
-/* vector_one_for_each_element(values, vector) */
+/* one_for_each_element(values, shaped) */
 static bool verify_elements(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
     const Type *vector = call_type(u, op, call, 1);
     uint32_t count = call_span(u, op, call, 0).count;
     return count == tn_element_count(vector) ||
-           tn_verify_error(v, u, op, "has %u elements for %s", count, spell(v, vector));
+           tn_verify_error(v, u, op, "has %u elements, which do not fill %s", count,
+                           spell(v, vector));
 }
 
 /* vector_masked(region): its terminator may be left out, and then yields what the one op gives. */
@@ -115,8 +116,8 @@ static bool verify_position(Verifier *v, const Unit *u, OpId op, const Call *cal
     return true;
 }
 
-/* vector_stretches(source, vector) */
-static bool verify_stretches(Verifier *v, const Unit *u, OpId op, const Call *call)
+/* vector_broadcasts(source, vector) */
+static bool verify_broadcasts(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
     const Type *source = call_type(u, op, call, 0), *vector = call_type(u, op, call, 1);
     bool agrees = type_rank(source) <= type_rank(vector);
@@ -164,12 +165,12 @@ static bool verify_in_memory(Verifier *v, const Unit *u, OpId op, const Call *ca
 
 const Hook tn_vector_hooks[] = {
     {"vector_elements", supply_elements, .verify = verify_elements},
-    {"vector_one_for_each_element", .verify = verify_elements},
+    {"one_for_each_element", .verify = verify_elements},
     {"vector_masked", parse_masked, print_masked, .verify = verify_masked},
     {"vector_bare_print", .print = print_bare},
     {"vector_contraction", .verify = verify_contraction},
     {"vector_position", .verify = verify_position},
-    {"vector_stretches", .verify = verify_stretches},
+    {"vector_broadcasts", .verify = verify_broadcasts},
     {"vector_same_count", .verify = verify_same_count},
     {"vector_same_rank", .verify = verify_same_rank},
     {"vector_mask_sizes", .verify = verify_mask_sizes},

@@ -16,15 +16,8 @@ static int64_t transfer_rank(const Type *base, const Type *vector)
 static const Attr *usual_permutation(Context *ctx, const Type *base, const Type *vector)
 {
     int64_t rank = type_rank(base), count = transfer_rank(base, vector);
-    if (count < 0 || count > rank)
-        return NULL;
-    Arena *scratch = tn_scratch_open(ctx);
-    Attrs dims = {0};
-    for (int64_t dim = rank - count; dim < rank; dim++)
-        VEC_PUSH(scratch, dims, tn_affine_leaf(ctx, AFFINE_DIM, dim));
-    const Attr *map = tn_affine_map(ctx, (uint32_t)rank, 0, dims.at, dims.count);
-    tn_scratch_close(ctx, scratch);
-    return map;
+    return count < 0 || count > rank ? NULL
+                                     : tn_minor_identity_map(ctx, (uint32_t)rank, (uint32_t)count);
 }
 
 static const Attr *usual_bounds(Parser *p, uint32_t count)
@@ -129,11 +122,7 @@ static const Type *mask_type(Context *ctx, Arena *arena, const Type *vector, con
                 VEC_PUSH(arena, ints, vector->ints[scalable * type_rank(vector) + places[dim] - 1]);
     if (!ints.count)
         return tn_shaped_type(ctx, TYPE_VECTOR, ctx->bool_type, (int64_t[]){1}, 1);
-    return tn_intern(ctx, &(Attr){.kind = TYPE_VECTOR,
-                                  .type = ctx->bool_type,
-                                  .number = ints.count / 2,
-                                  .ints = ints.at,
-                                  .int_count = ints.count});
+    return tn_vector_type(ctx, ctx->bool_type, ints.at, ints.count / 2);
 }
 
 /* transfer_mask(vector, permutation) */

@@ -26,11 +26,7 @@ static const Type *splice(Context *ctx, const Type *vector, uint32_t place, uint
         ints[i] = dim.size;
         ints[rank + i] = dim.scalable;
     }
-    const Type *type = tn_intern(ctx, &(Attr){.kind = TYPE_VECTOR,
-                                              .type = vector->type,
-                                              .number = rank,
-                                              .ints = ints,
-                                              .int_count = 2 * rank});
+    const Type *type = tn_vector_type(ctx, vector->type, ints, rank);
     tn_scratch_close(ctx, scratch);
     return type;
 }
@@ -91,11 +87,7 @@ static const Type *vector_of(Context *ctx, const Attr *const *args)
             return NULL;
     if (!args[0] || args[0]->kind > TYPE_FLOAT)
         return NULL;
-    return tn_intern(ctx, &(Attr){.kind = TYPE_VECTOR,
-                                  .type = args[0],
-                                  .number = rank,
-                                  .ints = ints,
-                                  .int_count = 2 * rank});
+    return tn_vector_type(ctx, args[0], ints, rank);
 }
 
 const Hook tn_vector_types_hooks[] = {

@@ -8,8 +8,7 @@
 /* The arguments of any edit, and what it makes. */
 typedef struct Edit {
     Unit *unit;
-    const char *(*check)(struct Edit *edit); /* says why it is refused, or NULL */
-    void (*apply)(struct Edit *edit);
+    const char *(*run)(struct Edit *edit); /* makes the edit, or else says why it is refused */
 
     tn_op op, before, original;
     tn_block block;
@@ -32,13 +31,12 @@ static tn_status run_edit(tn_context *context, void *data)
     if (module->spoiled)
         return tn_module_settle(module);
     edit->scratch = tn_scratch_open(&context->ctx);
-    const char *problem = edit->check(edit);
+    module->spoiled = true;
+    const char *problem = edit->run(edit);
+    module->spoiled = false;
     if (problem) {
         tn_refuse(context, "%s", problem);
     } else {
-        module->spoiled = true;
-        edit->apply(edit);
-        module->spoiled = false;
         module->needs_verifying = u->edited = true;
         tn_module_note_change(module, u);
     }
@@ -151,8 +149,11 @@ static const char *check_new_op(Edit *edit)
     return problem ? problem : check_nesting(edit, parts->region_count > 0);
 }
 
-static void add_op(Edit *edit)
+static const char *add_op(Edit *edit)
 {
+    const char *problem = check_new_op(edit);
+    if (problem)
+        return problem;
     Unit *u = edit->unit;
     const tn_op_parts *parts = edit->parts;
     tn_op cause = TN_EXISTS(edit->before) ? edit->before : tn_block_op(edit->block);
@@ -174,33 +175,32 @@ static void add_op(Edit *edit)
     OpId op = tn_op_new(u, &spec);
     tn_op_insert(u, op, cursor_of(edit));
     edit->op = handle_of_op(u, op);
+    return NULL;
 }
 
 tn_status tn_edit_add_op(tn_block block, tn_op before, const tn_op_parts *parts, tn_op *op)
 {
-    Edit edit = {block.unit,       check_new_op,   add_op,
-                 .before = before, .block = block, .parts = parts};
+    Edit edit = {block.unit, add_op, .before = before, .block = block, .parts = parts};
     tn_status status = carry_out(&edit);
     if (op)
         *op = edit.op;
     return status;
 }
 
-static const char *check_move(Edit *edit)
+static const char *move_op(Edit *edit)
 {
     const char *problem = check_op(edit, edit->op);
     problem = problem ? problem : check_cursor(edit);
-    return problem ? problem : check_nesting(edit, height_of(edit->unit, (OpId){edit->op.id}));
-}
-
-static void move_op(Edit *edit)
-{
-    tn_op_move(edit->unit, (OpId){edit->op.id}, cursor_of(edit));
+    if (!problem)
+        problem = check_nesting(edit, height_of(edit->unit, (OpId){edit->op.id}));
+    if (!problem)
+        tn_op_move(edit->unit, (OpId){edit->op.id}, cursor_of(edit));
+    return problem;
 }
 
 tn_status tn_edit_move(tn_op op, tn_block block, tn_op before)
 {
-    return carry_out(&(Edit){op.unit, check_move, move_op, op, before, .block = block});
+    return carry_out(&(Edit){op.unit, move_op, op, before, .block = block});
 }
 
 /* The ops and blocks of one unit that are to be erased or cloned together. */
@@ -286,25 +286,34 @@ static const char *check_clone(Edit *edit)
     return problem ? problem : check_nesting(edit, height_of(from, (OpId){edit->original.id}));
 }
 
-static void clone_op(Edit *edit)
+static const char *clone_op(Edit *edit)
 {
+    const char *problem = check_clone(edit);
+    if (problem)
+        return problem;
     OpId copy = tn_op_clone(edit->unit, edit->original.unit, (OpId){edit->original.id}, &edit->map);
     tn_op_insert(edit->unit, copy, cursor_of(edit));
     edit->op = handle_of_op(edit->unit, copy);
+    return NULL;
 }
 
 tn_status tn_edit_clone(tn_op op, tn_block block, tn_op before,
                         const tn_substitution *substitutions, size_t count, tn_op *copy)
 {
-    Edit edit = {block.unit,     check_clone,    clone_op,       .before = before,
-                 .original = op, .block = block, .index = count, .substitutions = substitutions};
+    Edit edit = {block.unit,
+                 clone_op,
+                 .before = before,
+                 .original = op,
+                 .block = block,
+                 .index = count,
+                 .substitutions = substitutions};
     tn_status status = carry_out(&edit);
     if (copy)
         *copy = edit.op;
     return status;
 }
 
-static const char *check_erasure(Edit *edit)
+static const char *erase_op(Edit *edit)
 {
     const Unit *u = edit->unit;
     OpId op = tn_op_behind(edit->op);
@@ -321,22 +330,19 @@ static const char *check_erasure(Edit *edit)
     /* Only IR that is invalid for now has such a use, as when an op has left its loop. */
     Subtree tree = {edit->scratch, .unit = u};
     gather_op(&tree, op);
-    return is_used_outside(&tree) ? "an op cannot be erased while a value in it is used outside it"
-                                  : NULL;
-}
-
-static void erase_op(Edit *edit)
-{
-    tn_op_erase(edit->unit, (OpId){edit->op.id});
+    if (is_used_outside(&tree))
+        return "an op cannot be erased while a value in it is used outside it";
+    tn_op_erase(edit->unit, op);
+    return NULL;
 }
 
 tn_status tn_edit_erase(tn_op op)
 {
-    return carry_out(&(Edit){op.unit, check_erasure, erase_op, .op = op});
+    return carry_out(&(Edit){op.unit, erase_op, .op = op});
 }
 
 /* A block keeps no list of its predecessors, so this looks at every op of the unit. */
-static const char *check_block_erasure(Edit *edit)
+static const char *erase_block(Edit *edit)
 {
     const Unit *u = edit->unit;
     BlockId block = tn_block_behind(edit->block);
@@ -348,137 +354,117 @@ static const char *check_block_erasure(Edit *edit)
         for (uint32_t i = 0; i < op_successor_count(u, op); i++)
             if (SAME(op_successor(u, op, i), block) && !tn_index_map_get(&tree.has_op, op.index))
                 return "a block cannot be erased while an op outside it branches to it";
-    return is_used_outside(&tree)
-               ? "a block cannot be erased while a value in it is used outside it"
-               : NULL;
-}
-
-static void erase_block(Edit *edit)
-{
-    tn_block_erase(edit->unit, (BlockId){edit->block.id});
+    if (is_used_outside(&tree))
+        return "a block cannot be erased while a value in it is used outside it";
+    tn_block_erase(edit->unit, block);
+    return NULL;
 }
 
 tn_status tn_edit_erase_block(tn_block block)
 {
-    return carry_out(&(Edit){block.unit, check_block_erasure, erase_block, .block = block});
+    return carry_out(&(Edit){block.unit, erase_block, .block = block});
 }
 
-static const char *check_new_block(Edit *edit)
+static const char *add_block(Edit *edit)
 {
     if (edit->index >= tn_op_region_count(edit->op))
         return "the op has no such region, or has been erased";
-    return check_room(edit->unit, 0);
-}
-
-static void add_block(Edit *edit)
-{
+    const char *problem = check_room(edit->unit, 0);
+    if (problem)
+        return problem;
     RegionId region = op_region(edit->op.unit, (OpId){edit->op.id}, (uint32_t)edit->index);
     edit->block = handle_of_block(edit->unit, tn_region_add_block(edit->unit, region));
+    return NULL;
 }
 
 tn_status tn_edit_add_block(tn_op op, size_t region, tn_block *block)
 {
     Unit *body = TN_EXISTS(op) ? op_extra(op.unit, (OpId){op.id})->body : NULL;
-    Edit edit = {body ? body : op.unit, check_new_block, add_block, op, .index = region};
+    Edit edit = {body ? body : op.unit, add_block, op, .index = region};
     tn_status status = carry_out(&edit);
     if (block)
         *block = edit.block;
     return status;
 }
 
-static const char *check_new_argument(Edit *edit)
-{
-    const char *problem = check_block(edit, edit->block);
-    problem = problem ? problem : check_type(edit->attr);
-    return problem ? problem : check_room(edit->unit, 0);
-}
-
-static void add_argument(Edit *edit)
+static const char *add_argument(Edit *edit)
 {
     Unit *u = edit->unit;
-    edit->value =
-        handle_of_value(u, tn_block_add_argument(u, (BlockId){edit->block.id}, edit->attr));
+    const char *problem = check_block(edit, edit->block);
+    problem = problem ? problem : check_type(edit->attr);
+    problem = problem ? problem : check_room(u, 0);
+    if (!problem)
+        edit->value =
+            handle_of_value(u, tn_block_add_argument(u, (BlockId){edit->block.id}, edit->attr));
+    return problem;
 }
 
 tn_status tn_edit_add_argument(tn_block block, const tn_type *type, tn_value *argument)
 {
-    Edit edit = {block.unit, check_new_argument, add_argument, .block = block,
-                 .attr = attr_behind(type)};
+    Edit edit = {block.unit, add_argument, .block = block, .attr = attr_behind(type)};
     tn_status status = carry_out(&edit);
     if (argument)
         *argument = edit.value;
     return status;
 }
 
-static const char *check_attr(Edit *edit)
+static const char *set_attr(Edit *edit)
 {
-    return edit->name && *edit->name ? check_op(edit, edit->op) : "an attribute needs a name";
-}
-
-static void set_attr(Edit *edit)
-{
-    tn_op_set_named_attr(edit->unit, (OpId){edit->op.id}, text_of(edit->name), edit->attr);
+    const char *problem =
+        edit->name && *edit->name ? check_op(edit, edit->op) : "an attribute needs a name";
+    if (!problem)
+        tn_op_set_named_attr(edit->unit, (OpId){edit->op.id}, text_of(edit->name), edit->attr);
+    return problem;
 }
 
 tn_status tn_edit_set_attr(tn_op op, const char *name, const tn_attr *attr)
 {
-    return carry_out(
-        &(Edit){op.unit, check_attr, set_attr, op, .name = name, .attr = attr_behind(attr)});
+    return carry_out(&(Edit){op.unit, set_attr, op, .name = name, .attr = attr_behind(attr)});
 }
 
-static const char *check_operand(Edit *edit)
+static const char *set_operand(Edit *edit)
 {
     if (!TN_EXISTS(tn_op_operand(edit->op, edit->index)))
         return "the op has no such operand, or has been erased";
-    return check_value(edit, edit->value);
-}
-
-static void set_operand(Edit *edit)
-{
-    tn_op_set_operand(edit->unit, (OpId){edit->op.id}, (uint32_t)edit->index,
-                      (ValueId){edit->value.id});
+    const char *problem = check_value(edit, edit->value);
+    if (!problem)
+        tn_op_set_operand(edit->unit, (OpId){edit->op.id}, (uint32_t)edit->index,
+                          (ValueId){edit->value.id});
+    return problem;
 }
 
 tn_status tn_edit_set_operand(tn_op op, size_t index, tn_value value)
 {
-    return carry_out(
-        &(Edit){op.unit, check_operand, set_operand, op, .value = value, .index = index});
+    return carry_out(&(Edit){op.unit, set_operand, op, .value = value, .index = index});
 }
 
-static const char *check_successor(Edit *edit)
+static const char *set_successor(Edit *edit)
 {
     if (!EXISTS(tn_op_behind(edit->op)) ||
         edit->index >= op_successor_count(edit->unit, (OpId){edit->op.id}))
         return "the op has no such successor, or has been erased";
-    return check_block(edit, edit->block);
-}
-
-static void set_successor(Edit *edit)
-{
-    tn_op_set_successor(edit->unit, (OpId){edit->op.id}, (uint32_t)edit->index,
-                        (BlockId){edit->block.id});
+    const char *problem = check_block(edit, edit->block);
+    if (!problem)
+        tn_op_set_successor(edit->unit, (OpId){edit->op.id}, (uint32_t)edit->index,
+                            (BlockId){edit->block.id});
+    return problem;
 }
 
 tn_status tn_edit_set_successor(tn_op op, size_t index, tn_block block)
 {
-    return carry_out(
-        &(Edit){op.unit, check_successor, set_successor, op, .block = block, .index = index});
+    return carry_out(&(Edit){op.unit, set_successor, op, .block = block, .index = index});
 }
 
-static const char *check_replacement(Edit *edit)
+static const char *replace_uses(Edit *edit)
 {
     const char *problem = check_value(edit, edit->value);
-    return problem ? problem : check_value(edit, edit->other);
-}
-
-static void replace_uses(Edit *edit)
-{
-    if (!TN_SAME(edit->value, edit->other))
+    problem = problem ? problem : check_value(edit, edit->other);
+    if (!problem && !TN_SAME(edit->value, edit->other))
         tn_value_replace_uses(edit->unit, (ValueId){edit->value.id}, (ValueId){edit->other.id});
+    return problem;
 }
 
 tn_status tn_edit_replace_uses(tn_value from, tn_value to)
 {
-    return carry_out(
-        &(Edit){from.unit, check_replacement, replace_uses, .value = from, .other = to});
+    return carry_out(&(Edit){from.unit, replace_uses, .value = from, .other = to});
 }

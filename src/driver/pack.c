@@ -46,18 +46,8 @@ static tn_status pack(tn_context *context, void *data)
     if (check_request(context, request) != TN_OK)
         return TN_INVALID;
     Arena *scratch = tn_scratch_open(&context->ctx);
-    PackItems items = {0};
-    for (size_t i = 0; i < request->count; i++) {
-        tn_buffer buffer = request->buffers[i];
-        VEC_PUSH(scratch, items,
-                 (PackItem){buffer.lower, buffer.upper, buffer.size, buffer.alignment, 0});
-    }
-    const tn_pack_goal *goal = request->goal;
-    Packing packing = tn_pack(scratch, items,
-                              (PackGoal){goal->capacity, goal->effort, goal->progress, goal->user});
-    for (uint32_t i = 0; i < items.count; i++)
-        request->buffers[i].offset = items.at[i].offset;
-    *request->packing = (tn_packing){packing.height, packing.bound, packing.load, packing.busiest};
+    PackItems items = {request->buffers, (uint32_t)request->count, (uint32_t)request->count};
+    *request->packing = tn_pack(scratch, items, *request->goal);
     tn_scratch_close(&context->ctx, scratch);
     return TN_OK;
 }

@@ -32,6 +32,14 @@ const Attr *tn_array_attr(Context *ctx, const Attr *const *items, uint32_t count
     return tn_intern(ctx, &(Attr){.kind = ATTR_ARRAY, .items = items, .item_count = count});
 }
 
+bool tn_is_array_of(const Attr *array, AttrKind kind, uint32_t count)
+{
+    bool holds = attr_is(array, ATTR_ARRAY) && array->item_count == count;
+    for (uint32_t i = 0; holds && i < count; i++)
+        holds = array->items[i]->kind == kind && !array->items[i]->type;
+    return holds;
+}
+
 const Attr *tn_integers_attr(Context *ctx, const Type *element, const int64_t *ints, uint32_t count)
 {
     return tn_intern(
@@ -77,6 +85,17 @@ const Attr *tn_affine_map(Context *ctx, uint32_t dims, uint32_t symbols, const A
     Attr map = {
         .kind = ATTR_MAP, .ints = inputs, .int_count = 2, .items = results, .item_count = count};
     return tn_intern(ctx, &map);
+}
+
+const Attr *tn_minor_identity_map(Context *ctx, uint32_t dims, uint32_t count)
+{
+    Arena *scratch = tn_scratch_open(ctx);
+    Attrs results = {0};
+    for (uint32_t dim = dims - count; dim < dims; dim++)
+        VEC_PUSH(scratch, results, tn_affine_leaf(ctx, AFFINE_DIM, dim));
+    const Attr *map = tn_affine_map(ctx, dims, 0, results.at, count);
+    tn_scratch_close(ctx, scratch);
+    return map;
 }
 
 bool tn_map_is_identity(const Attr *map)

@@ -121,6 +121,9 @@ const Attr *tn_integers_attr(Context *ctx, const Type *element, const int64_t *i
                              uint32_t count);
 const Attr *tn_opaque_attr(Context *ctx, Text text);
 
+/* Whether it is an array of `count` items of this kind, none of which has a type. */
+bool tn_is_array_of(const Attr *array, AttrKind kind, uint32_t count);
+
 /* `items` holds `count` nodes, names and values in turn, and is sorted in place. */
 const Attr *tn_dict_attr(Context *ctx, const Attr **items, uint32_t count);
 const Attr *tn_dict_get(const Attr *dict, Text name); /* `dict` may be NULL */
@@ -128,6 +131,9 @@ const Attr *tn_dict_get(const Attr *dict, Text name); /* `dict` may be NULL */
 const Attr *tn_affine_leaf(Context *ctx, AttrKind kind, int64_t number);
 const Attr *tn_affine_map(Context *ctx, uint32_t dims, uint32_t symbols, const Attr *const *results,
                           uint32_t count);
+
+/* The map whose results are the last `count` of its dimensions, in order. */
+const Attr *tn_minor_identity_map(Context *ctx, uint32_t dims, uint32_t count);
 bool tn_map_is_identity(const Attr *map);
 
 /* These serve integer sets too. */

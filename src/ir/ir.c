@@ -13,6 +13,12 @@ const Attr *tn_op_attr_named(const Unit *u, OpId op, const char *name)
     return property ? property : tn_dict_get(op_extra(u, op)->discardable, wanted);
 }
 
+const Attr *tn_op_signature(OpRef function)
+{
+    Ref signature = EXISTS(function.op) ? op_def(function.unit, function.op)->signature : (Ref){0};
+    return ref_exists(signature) ? op_attr(function.unit, function.op, signature.index) : NULL;
+}
+
 OpRef tn_op_enclosing(const Unit *u, OpId op)
 {
     if (u == u->module->top)

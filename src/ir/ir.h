@@ -332,6 +332,9 @@ typedef struct {
     OpId op;
 } OpRef;
 
+/* The attribute that holds a function's type. NULL for any other op, and for none. */
+const Attr *tn_op_signature(OpRef function);
+
 /* The op around this one, in this unit or the next one out. None around the root. */
 OpRef tn_op_enclosing(const Unit *u, OpId op);
 

@@ -45,6 +45,12 @@ const Type *tn_shaped_type(Context *ctx, AttrKind kind, const Type *element, con
     return type;
 }
 
+const Type *tn_vector_type(Context *ctx, const Type *element, const int64_t *ints, uint32_t rank)
+{
+    return tn_intern(ctx, &(Attr){TYPE_VECTOR, .type = element, .number = rank, .ints = ints,
+                                  .int_count = 2 * rank});
+}
+
 static const Attr *unless_default_space(const Attr *space)
 {
     return attr_is(space, ATTR_INTEGER) && !space->number && !space->text.size ? NULL : space;
@@ -66,7 +72,9 @@ static Text attribute_name(Text text)
     return text_before(name, '.').size < name.size ? name : text;
 }
 
-bool tn_space_may_be_layout(Context *ctx, const Attr *space)
+/* Whether MLIR may take this attribute, alone in a ranked memref type, for a layout and not for a
+ * memory space. Only the code of its dialect knows, unless a definition file has it as a space. */
+static bool space_may_be_layout(Context *ctx, const Attr *space)
 {
     if (!attr_is(space, ATTR_OPAQUE))
         return false;
@@ -100,8 +108,7 @@ bool tn_spaces_may_agree(Context *ctx, const Attr *a, const Attr *b)
 {
     if (attr_is(a, ATTR_OPAQUE) && attr_is(b, ATTR_OPAQUE) && are_spelled_alike(a->text, b->text))
         return true;
-    return a == b ||
-           ((!a || tn_space_may_be_layout(ctx, a)) && (!b || tn_space_may_be_layout(ctx, b)));
+    return a == b || ((!a || space_may_be_layout(ctx, a)) && (!b || space_may_be_layout(ctx, b)));
 }
 
 const Type *tn_memref_type(Context *ctx, const Type *element, const int64_t *sizes, uint32_t rank,
@@ -111,7 +118,7 @@ const Type *tn_memref_type(Context *ctx, const Type *element, const int64_t *siz
     const Attr *items[] = {is_plain ? NULL : layout, unless_default_space(space)};
     const Attr *lone = !items[0] ? items[1] : !items[1] ? items[0] : NULL;
     if (attr_is(lone, ATTR_OPAQUE)) {
-        items[0] = tn_space_may_be_layout(ctx, lone) ? lone : NULL;
+        items[0] = space_may_be_layout(ctx, lone) ? lone : NULL;
         items[1] = lone;
     }
     return tn_intern(ctx, &(Attr){.kind = TYPE_MEMREF,
@@ -214,12 +221,23 @@ bool tn_may_be_equal(const Attr *a, const Attr *b)
     return may_be_equal(a, b, &steps);
 }
 
+uint32_t tn_count_dynamic(const int64_t *numbers, uint32_t count)
+{
+    uint32_t dynamic = 0;
+    for (uint32_t i = 0; i < count; i++)
+        dynamic += numbers[i] == DYNAMIC;
+    return dynamic;
+}
+
 uint32_t tn_dynamic_size_count(const Type *type)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < type_rank(type); i++)
-        count += type->ints[i] == DYNAMIC;
-    return count;
+    return tn_count_dynamic(type->ints, type_rank(type));
+}
+
+bool tn_same_shape(const Type *a, const Type *b)
+{
+    uint32_t rank = type_rank(a);
+    return rank == type_rank(b) && (!rank || memcmp(a->ints, b->ints, rank * sizeof *a->ints) == 0);
 }
 
 int64_t tn_dynamic_add(int64_t a, int64_t b)

@@ -11,16 +11,15 @@ const Type *tn_function_type(Context *ctx, Types inputs, Types results);
 const Type *tn_shaped_type(Context *ctx, AttrKind kind, const Type *element, const int64_t *sizes,
                            uint32_t rank);
 
+/* `ints` holds the sizes, and then a 1 for each that is scalable and a 0 for each other. */
+const Type *tn_vector_type(Context *ctx, const Type *element, const int64_t *ints, uint32_t rank);
+
 /* NULL is the default space. */
 static inline bool attr_can_be_space(const Attr *attr)
 {
     return !attr || attr->kind == ATTR_INTEGER || attr->kind == ATTR_STRING ||
            attr->kind == ATTR_DICT || attr->kind == ATTR_OPAQUE;
 }
-
-/* Whether MLIR may take this attribute, alone in a ranked memref type, for a layout and not for a
- * memory space. Only the code of its dialect knows, unless a definition file has it as a space. */
-bool tn_space_may_be_layout(Context *ctx, const Attr *space);
 
 /* False only if the two are sure to be different spaces. What may be a layout may leave its buffer
  * in the default space. */
@@ -150,7 +149,11 @@ static inline bool types_match(const Type *a, const Type *b)
     return a == b || tn_may_be_equal(a, b);
 }
 
+uint32_t tn_count_dynamic(const int64_t *numbers, uint32_t count);
 uint32_t tn_dynamic_size_count(const Type *type);
+
+/* Whether the ranks and sizes are equal. A type that is not ranked counts as one of rank 0. */
+bool tn_same_shape(const Type *a, const Type *b);
 
 /* DYNAMIC if a size is, or if the product overflows. */
 int64_t tn_element_count(const Type *ranked);

@@ -63,9 +63,7 @@ static bool verify_choice(Verifier *v, const Unit *u, OpId op, const Alias *choi
 static bool lists_each_dim(const Unit *u, OpId op, const Ref *list, const Type *source)
 {
     const Attr *numbers = op_attr(u, op, list[1].index);
-    uint32_t dynamic = 0;
-    for (uint32_t i = 0; i < numbers->int_count; i++)
-        dynamic += numbers->ints[i] == DYNAMIC;
+    uint32_t dynamic = tn_count_dynamic(numbers->ints, numbers->int_count);
     return source->kind == TYPE_MEMREF && numbers->int_count == type_rank(source) &&
            are_indices(u, op, list[0], dynamic);
 }

@@ -121,23 +121,13 @@ static bool verify_region_flow(Verifier *v, const Unit *u, OpId op)
     return true;
 }
 
-/* A function's builtin type, or NULL if the op is none or has a dialect's own kind of type. */
-static const Type *signature_of(OpRef function)
-{
-    Ref signature = op_def(function.unit, function.op)->signature;
-    const Type *type =
-        ref_exists(signature) ? op_attr(function.unit, function.op, signature.index) : NULL;
-    return attr_is(type, TYPE_FUNCTION) ? type : NULL;
-}
-
 static bool verify_return(Verifier *v, const Unit *u, OpId op)
 {
-    OpRef function = tn_op_enclosing(u, op);
     /* A return that may stand anywhere, as LLVM's does half way through a lowering, is not held to
      * a builtin signature. */
     const Type *type =
-        EXISTS(function.op) && op_def(u, op)->parents.count ? signature_of(function) : NULL;
-    return !type ||
+        op_def(u, op)->parents.count ? tn_op_signature(tn_op_enclosing(u, op)) : NULL;
+    return !attr_is(type, TYPE_FUNCTION) ||
            tn_verify_passed(v, u, op, tn_group_types(v->scratch, u, op, op_def(u, op)->returns),
                             tn_function_results(type), "its function's list of results");
 }
@@ -165,7 +155,7 @@ static bool verify_call(Verifier *v, const Unit *u, OpId op)
         const OpDef *target = op_def(callee.unit, callee.op);
         if (!ref_exists(target->signature) && !tn_def_data(target, "callable").size)
             return tn_verify_error(v, u, op, "calls %s, which is not a function", spell(v, symbol));
-        type = signature_of(callee);
+        type = tn_op_signature(callee);
     } else if (EXISTS(pointer)) {
         type = value_type(u, pointer);
     }

@@ -175,8 +175,7 @@ static bool verify_elementwise(Verifier *v, const Unit *u, OpId op)
         if (agrees && type_is_ranked(type) && type_is_ranked(result)) {
             agrees = type->int_count == result->int_count;
             for (uint32_t k = 0; agrees && k < type->int_count; k++)
-                agrees = type->ints[k] == result->ints[k] || type->ints[k] == DYNAMIC ||
-                         result->ints[k] == DYNAMIC;
+                agrees = extents_may_agree(type->ints[k], result->ints[k]);
         }
         if (!agrees)
             return tn_verify_error(v, u, op, "needs one shape throughout, but has %s and %s",

@@ -62,17 +62,12 @@ static void check_groups(Reader *r, RefKind kind, GroupDefs groups)
     }
 }
 
-static bool is_unit_attr(const OpDef *def, Ref part)
-{
-    return part.kind == REF_ATTR && def->attrs.at[part.index].form == FORM_UNIT;
-}
-
 /* Successors are read into one list, so they must come in their declared order. */
 static void check_items(Reader *r, Format format, Ref anchor, uint32_t *last_successor)
 {
     VEC_EACH(const FormatItem, item, format) {
         Ref part = item->ref;
-        if (item->kind == FORMAT_PART && is_unit_attr(r->op, part) && !ref_equal(part, anchor))
+        if (item->kind == FORMAT_PART && def_is_unit_attr(r->op, part) && !ref_equal(part, anchor))
             tn_read_error(r, part.name.at,
                           "a unit attribute must decide an optional group, with '^'");
         if (part.kind == REF_SUCCESSOR && part.index < *last_successor)

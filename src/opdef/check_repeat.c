@@ -2,59 +2,33 @@
  * leave the first's effects behind, so it is refused. */
 #include "opdef/reader.h"
 
-static bool has_exact_access(const OpDef *def)
-{
-    return ref_exists(def->load.value) || ref_exists(def->store.value) ||
-           ref_exists(def->fill.value) || ref_exists(def->block_write.target);
-}
+static const char *const SINGLES[] = {
+    "applies",         "refers",          "storage", "speculatable-if", "replaceable-if", "exposes",
+    "lowers-to-stack", "trips",           "yields",  "returns",         "function",       "calls",
+    "token",           "joins",           "signals", "awaits",          "spawns",         "syncs",
+    "encloses",        "default-dialect", "picks",   "becomes",         "holds",          "steps",
+    "atomic-if",       "shows",           "locates"};
 
-static bool is_exact_access(const Reader *r)
+static const char *const EXACT_ACCESSES[] = {"loads", "stores", "fills", "copies", "sets"};
+
+/* Notes the statement in the definition, and returns whether one like it came before. */
+static bool is_repeated(Reader *r, const char *word, size_t bit)
 {
-    return tn_read_is(r, "loads") || tn_read_is(r, "stores") || tn_read_is(r, "fills") ||
-           tn_read_is(r, "copies") || tn_read_is(r, "sets");
+    uint64_t mask = (uint64_t)tn_read_is(r, word) << bit, before = r->op->singles_given;
+    r->op->singles_given |= mask;
+    return before & mask;
 }
 
 void tn_check_is_first(Reader *r)
 {
-    const OpDef *def = r->op;
-    const struct {
-        const char *word;
-        bool is_given;
-    } singles[] = {
-        {"applies", ref_exists(def->applied)},
-        {"refers", ref_exists(def->pointer)},
-        {"storage", def->traits & TRAIT_STORAGE},
-        {"speculatable-if", def->safe.hook},
-        {"replaceable-if", def->replaceable.hook},
-        {"exposes", def->exposes.is_given},
-        {"lowers-to-stack", def->lowers_to_stack.is_given},
-        {"trips", def->trips.hook},
-        {"yields", ref_exists(def->yields)},
-        {"returns", ref_exists(def->returns)},
-        {"function", ref_exists(def->signature)},
-        {"calls", ref_exists(def->callee)},
-        {"token", ref_exists(def->timing.token)},
-        {"joins", ref_exists(def->timing.member)},
-        {"signals", ref_exists(def->timing.signals)},
-        {"awaits", ref_exists(def->timing.awaits)},
-        {"spawns", def->timing.spawns.clause.is_given},
-        {"syncs", def->timing.syncs.clause.is_given},
-        {"encloses", def->timing.encloses.clause.is_given},
-        {"default-dialect", def->default_dialect.size},
-        {"picks", def->folding.picks.hook},
-        {"becomes", def->folding.becomes.size},
-        {"holds", ref_exists(def->slot_use.held)},
-        {"steps", ref_exists(def->slot_use.stepped)},
-        {"atomic-if", ref_exists(def->slot_use.atomic)},
-        {"shows", ref_exists(def->slot_use.shown)},
-        {"locates", ref_exists(def->slot_use.located)},
-    };
-    for (size_t i = 0; i < COUNT_OF(singles); i++)
-        if (singles[i].is_given && tn_read_is(r, singles[i].word))
-            tn_read_error(r, r->token.text.at, "the op already has '%s'", singles[i].word);
-    if (has_exact_access(def) && is_exact_access(r))
-        tn_read_error(r, r->token.text.at,
-                      "an op has one exact access at most; give others as 'reads' and 'writes'");
+    for (size_t i = 0; i < COUNT_OF(SINGLES); i++)
+        if (is_repeated(r, SINGLES[i], i))
+            tn_read_error(r, r->token.text.at, "the op already has '%s'", SINGLES[i]);
+    for (size_t i = 0; i < COUNT_OF(EXACT_ACCESSES); i++)
+        if (is_repeated(r, EXACT_ACCESSES[i], COUNT_OF(SINGLES)))
+            tn_read_error(
+                r, r->token.text.at,
+                "an op has one exact access at most; give others as 'reads' and 'writes'");
 }
 
 void tn_check_clause_is_new(Reader *r, Clauses *seen)

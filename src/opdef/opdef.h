@@ -401,6 +401,9 @@ typedef struct OpDef {
     Ref signature;         /* a function's type attribute */
     Ref callee, arguments; /* a call's symbol or function value, and what it passes */
 
+    /* Has a bit for each statement that a user's op may have only once, and already has. */
+    uint64_t singles_given;
+
     /* In a variant, which the host's hooks have given to some ops in place of `base`. */
     const struct OpDef *base;
     const Deallocator *deallocator;
@@ -432,6 +435,17 @@ static inline Text def_dialect(const OpDef *def)
 static inline const GroupDef *def_group(const OpDef *def, Ref group)
 {
     return &(group.kind == REF_OPERAND ? def->operands : def->results).at[group.index];
+}
+
+static inline bool def_is_unit_attr(const OpDef *def, Ref part)
+{
+    return part.kind == REF_ATTR && def->attrs.at[part.index].form == FORM_UNIT;
+}
+
+/* Whether the item is a literal that only adds or removes a space. */
+static inline bool format_is_blank(const FormatItem *item)
+{
+    return item->spacing & LITERAL_BLANK;
 }
 
 static inline bool ref_equal(Ref a, Ref b)

@@ -85,39 +85,30 @@ static void read_foreign(Reader *r)
 
 static void read_top_statement(Reader *r)
 {
+    static const Statement STATEMENTS[] = {{"op", tn_read_op},
+                                           {"extend", tn_read_extension},
+                                           {"function", tn_read_external},
+                                           {"family", tn_read_family},
+                                           {"template", tn_read_template},
+                                           {"class", read_class},
+                                           {"enum", read_enum},
+                                           {"resource", tn_read_resource},
+                                           {"role", read_role},
+                                           {"foreign", read_foreign},
+                                           {0}};
     if (!r->dialect && (tn_read_is(r, "op") || tn_read_is(r, "wrapper")))
         tn_read_error(r, r->token.text.at, "this needs 'dialect NAME' after the version line");
-    else if (tn_read_accept(r, "op"))
-        tn_read_op(r);
-    else if (tn_read_accept(r, "extend"))
-        tn_read_extension(r);
-    else if (tn_read_accept(r, "function"))
-        tn_read_external(r);
-    else if (tn_read_accept(r, "family"))
-        tn_read_family(r);
     else if (tn_read_is(r, "dialect"))
         tn_read_error(r, r->token.text.at, "a file has one dialect, named after its version line");
-    else if (tn_read_accept(r, "template"))
-        tn_read_template(r);
-    else if (tn_read_accept(r, "class"))
-        read_class(r);
-    else if (tn_read_accept(r, "enum"))
-        read_enum(r);
-    else if (tn_read_accept(r, "resource"))
-        tn_read_resource(r);
     else if (!r->is_built_in &&
              (tn_read_is(r, "role") || tn_read_is(r, "foreign") || tn_read_is(r, "types")))
         tn_read_error(r, r->token.text.at, "'%.*s' is only for the built-in dialects",
                       TEXT_ARG(r->token.text));
-    else if (tn_read_accept(r, "role"))
-        read_role(r);
-    else if (tn_read_accept(r, "foreign"))
-        read_foreign(r);
     else if (tn_read_accept(r, "types"))
         r->dialect->type_hook = tn_read_hook(r);
     else if (tn_read_accept(r, "wrapper"))
         VEC_PUSH(r->arena, r->dialect->wrappers, tn_read_token(r, TOKEN_WORD, "a type's name"));
-    else
+    else if (!tn_read_one_of(r, STATEMENTS))
         tn_read_error(r, r->token.text.at, "unknown statement '%.*s'", TEXT_ARG(r->token.text));
     tn_read_end(r);
 }

@@ -62,11 +62,6 @@ static void read_view(Reader *r)
     VEC_PUSH(r->arena, r->op->aliases, view);
 }
 
-static void read_address(Reader *r)
-{
-    VEC_PUSH(r->arena, r->op->aliases, read_alias(r, ALIAS_ADDRESS));
-}
-
 /* choice ::= result 'of' operand operand 'by' operand */
 static void read_choice(Reader *r)
 {
@@ -75,12 +70,6 @@ static void read_choice(Reader *r)
     tn_read_expect(r, "by");
     choice.condition = tn_read_ref(r, AN_OPERAND);
     VEC_PUSH(r->arena, r->op->aliases, choice);
-}
-
-static void read_captures(Reader *r)
-{
-    VEC_PUSH(r->arena, r->op->aliases,
-             (Alias){ALIAS_CAPTURE, .source = tn_read_ref(r, AN_OPERAND)});
 }
 
 /* ('if' condition)? */
@@ -97,11 +86,6 @@ static void read_exposes(Reader *r)
 {
     r->op->exposed = tn_read_ref(r, AN_OPERAND);
     r->op->exposes = read_clause(r);
-}
-
-static void read_lowers_to_stack(Reader *r)
-{
-    r->op->lowers_to_stack = read_clause(r);
 }
 
 static Ref read_parenthesized_operand(Reader *r)
@@ -134,53 +118,11 @@ static void read_flow(Reader *r)
         r->op->entry_condition = tn_read_ref(r, AN_OPERAND);
 }
 
-static void read_speculatable_if(Reader *r)
-{
-    r->op->safe = tn_read_call_in(r, IN_CONDITION);
-}
-
-static void read_replaceable_if(Reader *r)
-{
-    r->op->replaceable = tn_read_call_in(r, IN_CONDITION);
-}
-
-static void read_trips(Reader *r)
-{
-    r->op->trips = tn_read_call_in(r, IN_TRIPS);
-}
-
-static void read_yields(Reader *r)
-{
-    r->op->traits |= TRAIT_TERMINATOR;
-    r->op->yields = tn_read_ref(r, AN_OPERAND);
-}
-
-static void read_returns(Reader *r)
-{
-    r->op->traits |= TRAIT_TERMINATOR;
-    r->op->returns = tn_read_ref(r, AN_OPERAND);
-}
-
-static void read_function(Reader *r)
-{
-    r->op->signature = tn_read_ref(r, AN_ATTR);
-}
-
 /* calls ::= (attr | operand) '(' operand ')' */
 static void read_calls(Reader *r)
 {
     r->op->callee = tn_read_ref(r, AN_ATTR | AN_OPERAND);
     r->op->arguments = read_parenthesized_operand(r);
-}
-
-static void read_token(Reader *r)
-{
-    r->op->timing.token = tn_read_ref(r, A_RESULT);
-}
-
-static void read_after(Reader *r)
-{
-    VEC_PUSH(r->arena, r->op->timing.after, tn_read_ref(r, AN_OPERAND));
 }
 
 /* joins ::= operand 'to' operand */
@@ -191,43 +133,72 @@ static void read_joins(Reader *r)
     r->op->timing.group = tn_read_ref(r, AN_OPERAND);
 }
 
-static void read_signals(Reader *r)
-{
-    r->op->timing.signals = tn_read_ref(r, AN_OPERAND);
-}
-
-static void read_awaits(Reader *r)
-{
-    r->op->timing.awaits = tn_read_ref(r, AN_OPERAND);
-}
-
-static Text read_task_kind(Reader *r)
+/* task-role ::= kind 'nested'? ('if' condition)?, where only `syncs` takes 'nested' */
+static void read_task_role(Reader *r, TaskRole *role, bool *is_nested)
 {
     if (tn_read_is(r, "if"))
         tn_read_expected(r, "a name for the kind of task");
-    return tn_read_token(r, TOKEN_WORD, "a name for the kind of task");
+    role->kind = tn_read_token(r, TOKEN_WORD, "a name for the kind of task");
+    if (is_nested)
+        *is_nested = tn_read_accept(r, "nested");
+    role->clause = read_clause(r);
 }
 
-/* spawns ::= kind ('if' condition)? */
-static void read_spawns(Reader *r)
+static bool read_timing(Reader *r)
 {
-    r->op->timing.spawns.kind = read_task_kind(r);
-    r->op->timing.spawns.clause = read_clause(r);
+    Timing *timing = &r->op->timing;
+    if (tn_read_accept(r, "token"))
+        timing->token = tn_read_ref(r, A_RESULT);
+    else if (tn_read_accept(r, "after"))
+        VEC_PUSH(r->arena, timing->after, tn_read_ref(r, AN_OPERAND));
+    else if (tn_read_accept(r, "signals"))
+        timing->signals = tn_read_ref(r, AN_OPERAND);
+    else if (tn_read_accept(r, "awaits"))
+        timing->awaits = tn_read_ref(r, AN_OPERAND);
+    else if (tn_read_accept(r, "spawns"))
+        read_task_role(r, &timing->spawns, NULL);
+    else if (tn_read_accept(r, "syncs"))
+        read_task_role(r, &timing->syncs, &timing->syncs_nested);
+    else if (tn_read_accept(r, "encloses"))
+        read_task_role(r, &timing->encloses, NULL);
+    else
+        return false;
+    return true;
 }
 
-/* syncs ::= kind 'nested'? ('if' condition)? */
-static void read_syncs(Reader *r)
+static Ref read_passed_on(Reader *r)
 {
-    r->op->timing.syncs.kind = read_task_kind(r);
-    r->op->timing.syncs_nested = tn_read_accept(r, "nested");
-    r->op->timing.syncs.clause = read_clause(r);
+    r->op->traits |= TRAIT_TERMINATOR;
+    return tn_read_ref(r, AN_OPERAND);
 }
 
-/* encloses ::= kind ('if' condition)? */
-static void read_encloses(Reader *r)
+/* Reads a statement that has just one thing after its keyword. */
+static bool read_short_statement(Reader *r)
 {
-    r->op->timing.encloses.kind = read_task_kind(r);
-    r->op->timing.encloses.clause = read_clause(r);
+    OpDef *op = r->op;
+    if (tn_read_accept(r, "address"))
+        VEC_PUSH(r->arena, op->aliases, read_alias(r, ALIAS_ADDRESS));
+    else if (tn_read_accept(r, "captures"))
+        tn_add_capture(r, tn_read_ref(r, AN_OPERAND));
+    else if (tn_read_accept(r, "lowers-to-stack"))
+        op->lowers_to_stack = read_clause(r);
+    else if (tn_read_accept(r, "speculatable-if"))
+        op->safe = tn_read_call_in(r, IN_CONDITION);
+    else if (tn_read_accept(r, "replaceable-if"))
+        op->replaceable = tn_read_call_in(r, IN_CONDITION);
+    else if (tn_read_accept(r, "trips"))
+        op->trips = tn_read_call_in(r, IN_TRIPS);
+    else if (tn_read_accept(r, "yields"))
+        op->yields = read_passed_on(r);
+    else if (tn_read_accept(r, "returns"))
+        op->returns = read_passed_on(r);
+    else if (tn_read_accept(r, "function"))
+        op->signature = tn_read_ref(r, AN_ATTR);
+    else if (tn_read_accept(r, "default-dialect"))
+        op->default_dialect = tn_read_token(r, TOKEN_WORD, "the name of a dialect");
+    else
+        return false;
+    return true;
 }
 
 /* split ::= operand 'by' attr */
@@ -267,59 +238,22 @@ static void read_data(Reader *r)
     VEC_PUSH(r->arena, r->op->data, datum);
 }
 
-static void read_default_dialect(Reader *r)
-{
-    r->op->default_dialect = tn_read_token(r, TOKEN_WORD, "the name of a dialect");
-}
-
-static const struct {
-    const char *word;
-    void (*read)(Reader *r);
-} STATEMENTS[] = {
-    {"is", read_traits},
-    {"format", tn_read_format},
-    {"check", read_check},
-    {"loads", tn_read_loads},
-    {"stores", tn_read_stores},
-    {"fills", tn_read_fills},
-    {"applies", tn_read_applies},
-    {"refers", tn_read_refers},
-    {"storage", tn_read_storage},
-    {"speculatable-if", read_speculatable_if},
-    {"replaceable-if", read_replaceable_if},
-    {"trips", read_trips},
-    {"view", read_view},
-    {"address", read_address},
-    {"choice", read_choice},
-    {"captures", read_captures},
-    {"exposes", read_exposes},
-    {"lowers-to-stack", read_lowers_to_stack},
-    {"flow", read_flow},
-    {"yields", read_yields},
-    {"returns", read_returns},
-    {"function", read_function},
-    {"calls", read_calls},
-    {"token", read_token},
-    {"after", read_after},
-    {"joins", read_joins},
-    {"signals", read_signals},
-    {"awaits", read_awaits},
-    {"spawns", read_spawns},
-    {"syncs", read_syncs},
-    {"encloses", read_encloses},
-    {"split", read_split},
-    {"parent", read_parent},
-    {"data", read_data},
-    {"default-dialect", read_default_dialect},
-};
+static const Statement STATEMENTS[] = {{"is", read_traits},
+                                       {"format", tn_read_format},
+                                       {"check", read_check},
+                                       {"view", read_view},
+                                       {"choice", read_choice},
+                                       {"exposes", read_exposes},
+                                       {"flow", read_flow},
+                                       {"calls", read_calls},
+                                       {"joins", read_joins},
+                                       {"split", read_split},
+                                       {"parent", read_parent},
+                                       {"data", read_data},
+                                       {0}};
 
 bool tn_read_meaning(Reader *r)
 {
-    for (size_t i = 0; i < COUNT_OF(STATEMENTS); i++) {
-        if (tn_read_accept(r, STATEMENTS[i].word)) {
-            STATEMENTS[i].read(r);
-            return true;
-        }
-    }
-    return tn_read_folding(r) || tn_read_slot_use(r);
+    return tn_read_one_of(r, STATEMENTS) || tn_read_access(r) || read_short_statement(r) ||
+           read_timing(r) || tn_read_folding(r);
 }

@@ -1,4 +1,6 @@
 /* read_token.c: splits a definition file into statements and tokens. */
+#include <stdlib.h>
+
 #include "opdef/reader.h"
 
 bool tn_read_error(Reader *r, const char *at, const char *format, ...)
@@ -192,11 +194,14 @@ int64_t tn_read_number(Reader *r)
     Text text = tn_read_token(r, TOKEN_NUMBER, "a number");
     if (text.size > 18)
         tn_read_error(r, text.at, "this number is too large");
-    if (r->failed)
-        return 0;
-    bool negative = *text.at == '-';
-    int64_t value = 0;
-    for (size_t i = negative; i < text.size; i++)
-        value = value * 10 + (text.at[i] - '0');
-    return negative ? -value : value;
+    return r->failed ? 0 : strtoll(text.at, NULL, 10);
+}
+
+bool tn_read_one_of(Reader *r, const Statement *statements)
+{
+    while (statements->word && !tn_read_accept(r, statements->word))
+        statements++;
+    if (statements->word)
+        statements->read(r);
+    return statements->word;
 }

@@ -116,6 +116,15 @@ bool tn_read_expect(Reader *r, const char *text);
 Text tn_read_token(Reader *r, TokenKind kind, const char *what);
 int64_t tn_read_number(Reader *r);
 
+/* A statement's keyword, with the function that reads the rest of it. */
+typedef struct {
+    const char *word;
+    void (*read)(Reader *r);
+} Statement;
+
+/* Reads a statement from a list that ends with a zeroed one. False if none of them comes next. */
+bool tn_read_one_of(Reader *r, const Statement *statements);
+
 /* read_parts.c: each returns false if the statement is not one of its own. */
 bool tn_read_part(Reader *r);
 bool tn_read_type_rule(Reader *r);
@@ -140,17 +149,9 @@ enum {
     A_PART = A_VALUE | AN_ATTR | A_REGION | A_SUCCESSOR,
 };
 
-/* read_slots.c: returns false if the statement is not one of its own. */
-bool tn_read_slot_use(Reader *r);
-
-/* read_access.c */
-Ref tn_read_single(Reader *r, unsigned kinds);
-void tn_read_loads(Reader *r);
-void tn_read_stores(Reader *r);
-void tn_read_fills(Reader *r);
-void tn_read_applies(Reader *r);
-void tn_read_refers(Reader *r);
-void tn_read_storage(Reader *r);
+/* read_access.c: the first returns false if the statement is not one of its own. */
+bool tn_read_access(Reader *r);
+void tn_add_capture(Reader *r, Ref value);
 void tn_read_placement(Reader *r, Alias *view);
 
 /* read_folding.c: returns false if the statement is not one of its own. */

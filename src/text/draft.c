@@ -87,15 +87,21 @@ bool tn_parse_successor(Parser *p, Draft *d)
     return true;
 }
 
-bool tn_parse_successor_and_operands(Parser *p, Draft *d, DraftGroup *group)
+bool tn_parse_typed_operands(Parser *p, DraftGroup *group, const char *owner)
 {
-    if (!tn_parse_successor(p, d) || !accept_char(p, '(') || accept_char(p, ')'))
+    if (!list_starts(p, "()"))
         return !p->failed;
     const char *start = p->at;
     return tn_parse_values(p, &group->refs) && expect_char(p, ':') &&
            tn_parse_types(p, &group->types) && expect_char(p, ')') &&
            (group->refs.count == group->types.count ||
-            tn_parse_error(p, start, "each of a successor's operands needs one type"));
+            tn_parse_error(p, start, "each of a %s's operands needs one type", owner));
+}
+
+bool tn_parse_successor_and_operands(Parser *p, Draft *d, DraftGroup *group)
+{
+    return tn_parse_successor(p, d) &&
+           (!peek_char(p, '(') || tn_parse_typed_operands(p, group, "successor"));
 }
 
 Unit *tn_draft_body(Parser *p, Draft *d)
@@ -122,11 +128,6 @@ typedef struct {
     int chain; /* rules that wait on one another */
 } Inference;
 
-static const GroupDef *group_def(const Draft *d, Ref group)
-{
-    return &(group.kind == REF_OPERAND ? d->def->operands : d->def->results).at[group.index];
-}
-
 static void infer_group(Inference *inference, Ref group);
 
 static const Attr *read_part(void *state, Ref part, uint32_t index)
@@ -149,7 +150,7 @@ static uint32_t value_count(Inference *inference, Ref group)
     const Draft *d = inference->draft;
     if (group.kind == REF_OPERAND)
         return d->operands[group.index].refs.count;
-    const GroupDef *def = group_def(d, group);
+    const GroupDef *def = def_group(d->def, group);
     if (def->arity != ARITY_MANY || !def->rule.args.count)
         return def->arity == ARITY_ONE;
     Ref from = def->rule.args.at[0];
@@ -161,14 +162,14 @@ static uint32_t value_count(Inference *inference, Ref group)
 static void infer_group(Inference *inference, Ref group)
 {
     Parser *p = inference->parser;
-    const Call *rule = &group_def(inference->draft, group)->rule;
+    const Call *rule = &def_group(inference->draft->def, group)->rule;
     if (!rule_exists(rule) || inference->chain == MAX_RULE_CHAIN)
         return;
     inference->chain++;
     Types types = {0};
     for (uint32_t i = 0, count = value_count(inference, group); i < count && types.count == i;
          i++) {
-        const Type *type = group_def(inference->draft, group)->is_index
+        const Type *type = def_group(inference->draft->def, group)->is_index
                                ? p->ctx->index_type
                                : tn_rule_type(p->ctx, rule, i, read_part, inference);
         if (type)
@@ -181,7 +182,7 @@ static void infer_group(Inference *inference, Ref group)
 static bool cannot_infer(Parser *p, const Draft *d, Ref group)
 {
     return tn_parse_error(p, d->at, "'%.*s' op has types from which that of '%.*s' does not follow",
-                          TEXT_ARG(d->def->name), TEXT_ARG(group_def(d, group)->name));
+                          TEXT_ARG(d->def->name), TEXT_ARG(def_group(d->def, group)->name));
 }
 
 static bool count_mismatch(Parser *p, const Draft *d, uint32_t values, uint32_t types)
@@ -214,7 +215,7 @@ static bool flatten_operands(Inference *inference, OpSpec *spec)
         if (group->refs.count && !group->types.count)
             infer_group(inference, ref);
         if (group->refs.count != group->types.count)
-            return group->types.count || !rule_exists(&group_def(d, ref)->rule)
+            return group->types.count || !rule_exists(&def_group(d->def, ref)->rule)
                        ? count_mismatch(p, d, group->refs.count, group->types.count)
                        : cannot_infer(p, d, ref);
         for (uint32_t k = 0; k < group->refs.count; k++)
@@ -231,7 +232,7 @@ static bool flatten_results(Inference *inference, OpSpec *spec)
         Ref ref = {.kind = REF_RESULT, .index = i};
         if (!d->results[i].count)
             infer_group(inference, ref);
-        if (!d->results[i].count && group_def(d, ref)->arity == ARITY_ONE)
+        if (!d->results[i].count && def_group(d->def, ref)->arity == ARITY_ONE)
             return cannot_infer(inference->parser, d, ref);
         VEC_EACH(const Type *, type, d->results[i])
             VEC_PUSH(inference->parser->arena, spec->results, *type);

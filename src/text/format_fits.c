@@ -151,16 +151,11 @@ static bool could_take_next(const Unit *u, OpId op, const FormatItem *item)
                             (attr->form == FORM_ENUM && !attr->bracketed));
 }
 
-static bool is_blank(const FormatItem *item)
-{
-    return item->kind == FORMAT_LITERAL && item->spacing & LITERAL_BLANK;
-}
-
 /* The parser looks for an optional group by its first item. */
 static bool group_could_take_next(const Unit *u, OpId op, const FormatItem *group)
 {
     VEC_EACH(const FormatItem, item, group->items)
-        if (!is_blank(item))
+        if (!format_is_blank(item))
             return could_take_next(u, op, item);
     return false;
 }
@@ -168,7 +163,7 @@ static bool group_could_take_next(const Unit *u, OpId op, const FormatItem *grou
 static bool surely_prints(const Unit *u, OpId op, const FormatItem *item)
 {
     if (item->kind == FORMAT_LITERAL)
-        return !is_blank(item);
+        return !format_is_blank(item);
     if (item->kind == FORMAT_OPERANDS)
         return op_operand_count(u, op);
     if (item->kind == FORMAT_TYPE && !ref_exists(item->ref))

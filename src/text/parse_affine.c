@@ -18,7 +18,7 @@ static const Attr *binary(Parser *p, AttrKind kind, const Attr *left, const Attr
 
 /* Linear in the distinct values of one op's expressions, which are as few as a loop nest is deep.
  */
-static int64_t position_of(const ValueRefs *refs, ValueRef wanted)
+int64_t tn_find_value_ref(const ValueRefs *refs, ValueRef wanted)
 {
     for (uint32_t i = 0; i < refs->count; i++)
         if (refs->at[i].number == wanted.number && text_equal(refs->at[i].name, wanted.name))
@@ -32,7 +32,8 @@ static const Attr *parse_value_leaf(Parser *p, Leaves *leaves)
     bool is_symbol = accept_token(p, "symbol") && expect_char(p, '(');
     if (!tn_parse_value(p, &ref) || (is_symbol && !expect_char(p, ')')))
         return NULL;
-    int64_t dim = position_of(leaves->dims, ref), symbol = position_of(leaves->symbols, ref);
+    int64_t dim = tn_find_value_ref(leaves->dims, ref),
+            symbol = tn_find_value_ref(leaves->symbols, ref);
     if (dim >= 0 || symbol >= 0)
         return tn_affine_leaf(p->ctx, dim >= 0 ? AFFINE_DIM : AFFINE_SYMBOL,
                               dim >= 0 ? dim : symbol);
@@ -124,11 +125,9 @@ const Attr *tn_parse_value_expr(Parser *p, ValueRefs *dims, ValueRefs *symbols)
     return parse_sum(p, &(Leaves){.dims = dims, .symbols = symbols});
 }
 
-static bool parse_declarations(Parser *p, Leaves *leaves, AttrKind kind, char closer)
+static bool parse_declarations(Parser *p, Leaves *leaves, AttrKind kind, const char *brackets)
 {
-    if (accept_char(p, closer))
-        return true;
-    do {
+    FOR_EACH_LISTED(p, brackets) {
         Text word;
         if (!tn_parse_word(p, &word))
             return false;
@@ -136,8 +135,8 @@ static bool parse_declarations(Parser *p, Leaves *leaves, AttrKind kind, char cl
         if (*slot)
             return tn_parse_error(p, word.at, "'%.*s' is declared twice", TEXT_ARG(word));
         *slot = tn_affine_leaf(p->ctx, kind, leaves->counts[kind == AFFINE_SYMBOL]++);
-    } while (accept_char(p, ','));
-    return expect_char(p, closer);
+    }
+    return !p->failed;
 }
 
 /* constraint ::= sum ('>=' | '<=' | '==') sum */
@@ -158,18 +157,12 @@ static const Attr *parse_map_or_set(Parser *p, AttrKind kind)
 {
     Leaves leaves = {0};
     Attrs items = {0};
-    if (!expect_char(p, '(') || !parse_declarations(p, &leaves, AFFINE_DIM, ')') ||
-        (accept_char(p, '[') && !parse_declarations(p, &leaves, AFFINE_SYMBOL, ']')) ||
-        !tn_expect(p, kind == ATTR_MAP ? "->" : ":") || !expect_char(p, '('))
+    if (!parse_declarations(p, &leaves, AFFINE_DIM, "()") ||
+        (peek_char(p, '[') && !parse_declarations(p, &leaves, AFFINE_SYMBOL, "[]")) ||
+        !tn_expect(p, kind == ATTR_MAP ? "->" : ":"))
         return NULL;
-    if (!peek_char(p, ')')) {
-        do
-            VEC_PUSH(p->arena, items,
-                     (kind == ATTR_MAP ? parse_sum : parse_constraint)(p, &leaves));
-        while (accept_char(p, ','));
-    }
-    if (!expect_char(p, ')'))
-        return NULL;
+    FOR_EACH_LISTED(p, "()")
+        VEC_PUSH(p->arena, items, (kind == ATTR_MAP ? parse_sum : parse_constraint)(p, &leaves));
     return tn_parse_intern(p, &(Attr){.kind = kind,
                                       .ints = leaves.counts,
                                       .int_count = 2,

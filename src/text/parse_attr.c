@@ -35,21 +35,15 @@ static const Attr *parse_symbol(Parser *p)
 static const Attr *parse_array(Parser *p)
 {
     Attrs items = {0};
-    if (expect_char(p, '[') && !peek_char(p, ']')) {
-        do
-            VEC_PUSH(p->arena, items, tn_parse_attr(p));
-        while (accept_char(p, ','));
-    }
-    expect_char(p, ']');
+    FOR_EACH_LISTED(p, "[]")
+        VEC_PUSH(p->arena, items, tn_parse_attr(p));
     return tn_parse_intern(
         p, &(Attr){.kind = ATTR_ARRAY, .items = items.at, .item_count = items.count});
 }
 
 bool tn_parse_entries(Parser *p, Attrs *entries)
 {
-    if (!expect_char(p, '{') || accept_char(p, '}'))
-        return !p->failed;
-    do {
+    FOR_EACH_LISTED(p, "{}") {
         Text name = {0};
         if (!peek_char(p, '"') && !is_letter(*p->at))
             return tn_parse_expected(p, "the name of an attribute");
@@ -57,8 +51,8 @@ bool tn_parse_entries(Parser *p, Attrs *entries)
             return tn_parse_error(p, p->token_end - 2, "an attribute's name cannot be empty");
         VEC_PUSH(p->arena, *entries, tn_string_attr(p->ctx, name));
         VEC_PUSH(p->arena, *entries, accept_char(p, '=') ? tn_parse_attr(p) : tn_unit_attr(p->ctx));
-    } while (accept_char(p, ','));
-    return expect_char(p, '}');
+    }
+    return !p->failed;
 }
 
 const Attr *tn_parse_entries_dict(Parser *p, Attrs entries, const char *at)
@@ -83,15 +77,13 @@ const Attr *tn_parse_dict(Parser *p)
 
 bool tn_parse_integers(Parser *p, Ints *ints)
 {
-    if (!expect_char(p, '[') || accept_char(p, ']'))
-        return !p->failed;
-    do {
+    FOR_EACH_LISTED(p, "[]") {
         int64_t value = accept_token(p, "true");
         if (!value && !accept_token(p, "false"))
             tn_parse_integer(p, &value);
         VEC_PUSH(p->arena, *ints, value);
-    } while (accept_char(p, ','));
-    return expect_char(p, ']');
+    }
+    return !p->failed;
 }
 
 /* dense-array ::= '<' type (':' number (',' number)*)? '>' */
@@ -135,13 +127,10 @@ static int64_t parse_stride(Parser *p)
 static const Attr *parse_strided(Parser *p)
 {
     Ints strides = {0};
-    if (expect_char(p, '<') && expect_char(p, '[') && !peek_char(p, ']')) {
-        do
-            VEC_PUSH(p->arena, strides, parse_stride(p));
-        while (accept_char(p, ','));
-    }
-    bool has_offset =
-        expect_char(p, ']') && accept_char(p, ',') && tn_expect(p, "offset") && expect_char(p, ':');
+    expect_char(p, '<');
+    FOR_EACH_LISTED(p, "[]")
+        VEC_PUSH(p->arena, strides, parse_stride(p));
+    bool has_offset = accept_char(p, ',') && tn_expect(p, "offset") && expect_char(p, ':');
     Attr key = {.kind = ATTR_STRIDED, .ints = strides.at, .int_count = strides.count};
     key.number = has_offset ? parse_stride(p) : 0;
     expect_char(p, '>');

@@ -1,11 +1,6 @@
 /* parse_format.c: reads an op's custom syntax by following the format in its definition. */
 #include "text/parse_internal.h"
 
-static bool is_spacing(const FormatItem *item)
-{
-    return item->spacing & LITERAL_BLANK;
-}
-
 static bool peek_part(const Parser *p, const Draft *d, Ref part)
 {
     if (part.kind == REF_ATTR)
@@ -82,23 +77,11 @@ static bool parse_group_types(Parser *p, Draft *d, const FormatItem *item)
     return type;
 }
 
-static bool parse_functional_type(Parser *p, Draft *d, const FormatItem *item)
-{
-    Types *inputs = types_of(d, &item->items.at[0]), *results = types_of(d, &item->items.at[1]);
-    if (peek_char(p, '('))
-        return tn_parse_type_tuple(p, inputs) && tn_expect(p, "->") &&
-               tn_parse_result_types(p, results);
-    const Type *alias = tn_parse_function_type(p);
-    for (uint32_t i = 0; alias && i < alias->item_count; i++)
-        VEC_PUSH(p->arena, *(i < function_input_count(alias) ? inputs : results), alias->items[i]);
-    return alias;
-}
-
 /* A group is there if its first item is. A hook in that place is judged by its first argument. */
 static bool peek_group(const Parser *p, const Draft *d, const FormatItem *group)
 {
     VEC_EACH(const FormatItem, first, group->items) {
-        if (is_spacing(first))
+        if (format_is_blank(first))
             continue;
         if (first->kind == FORMAT_LITERAL)
             return peek_token(p, first->literal.at);
@@ -107,11 +90,6 @@ static bool peek_group(const Parser *p, const Draft *d, const FormatItem *group)
         return ref_exists(first->ref) && first->ref.kind != REF_WORD && peek_part(p, d, first->ref);
     }
     return false;
-}
-
-static bool is_unit_attr(const Draft *d, Ref part)
-{
-    return part.kind == REF_ATTR && d->def->attrs.at[part.index].form == FORM_UNIT;
 }
 
 /* Once its group has begun, an enum that decides the group is no longer optional. */
@@ -135,7 +113,7 @@ static bool peek_whole_enum(const Parser *p, const Draft *d, const FormatItem *g
 
 static bool parse_group(Parser *p, Draft *d, const FormatItem *group)
 {
-    if (is_unit_attr(d, group->ref))
+    if (def_is_unit_attr(d->def, group->ref))
         d->attrs[group->ref.index] = tn_unit_attr(p->ctx);
     VEC_EACH(FormatItem, item, group->items) {
         if (peek_whole_enum(p, d, group, item))
@@ -171,16 +149,17 @@ static ALWAYS_INLINE bool parse_item(Parser *p, Draft *d, const FormatItem *item
     case FORMAT_LITERAL:
         if (item->literal.size == 1 && !(item->spacing & (LITERAL_WORD | LITERAL_BLANK)))
             return expect_char(p, *item->literal.at);
-        return is_spacing(item) || accept_token(p, item->literal.at) ||
+        return format_is_blank(item) || accept_token(p, item->literal.at) ||
                tn_expect(p, item->literal.at);
     case FORMAT_PART:
-        return is_unit_attr(d, item->ref) || parse_part(p, d, item->ref);
+        return def_is_unit_attr(d->def, item->ref) || parse_part(p, d, item->ref);
     case FORMAT_OPERANDS:
         return parse_all_operands(p, d);
     case FORMAT_TYPE:
         return parse_group_types(p, d, item);
     case FORMAT_FUNCTIONAL_TYPE:
-        return parse_functional_type(p, d, item);
+        return tn_parse_function_parts(p, types_of(d, &item->items.at[0]),
+                                       types_of(d, &item->items.at[1]));
     case FORMAT_ATTR_DICT:
         return !peek_brace(p) || tn_parse_attr_dict(p, d);
     case FORMAT_KEYWORD_ATTR_DICT:

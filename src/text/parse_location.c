@@ -68,12 +68,10 @@ static const Attr *parse_fused(Parser *p)
     Attrs items = {0};
     bool has_metadata = accept_char(p, '<');
     VEC_PUSH(p->arena, items, has_metadata ? tn_parse_attr(p) : NULL);
-    if ((!has_metadata || expect_char(p, '>')) && expect_char(p, '[') && !peek_char(p, ']')) {
-        do
-            VEC_PUSH(p->arena, items, parse_nested(p));
-        while (accept_char(p, ','));
-    }
-    expect_char(p, ']');
+    if (has_metadata)
+        expect_char(p, '>');
+    FOR_EACH_LISTED(p, "[]")
+        VEC_PUSH(p->arena, items, parse_nested(p));
     return make_location(p, LOC_FUSED, (Text){0}, items);
 }
 

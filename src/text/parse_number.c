@@ -82,46 +82,40 @@ static bool normalize_decimal(const Literal *literal, int64_t parts[3])
     return true;
 }
 
-static const Attr *float_attr(Parser *p, const Literal *literal, const Type *type)
+static const Attr *intern_float(Context *ctx, const Type *type, const Literal *literal,
+                                Text spelling)
 {
     int64_t parts[3] = {0};
+    bool is_short = literal->is_float && normalize_decimal(literal, parts);
+    return tn_intern(ctx, &(Attr){ATTR_FLOAT, .type = type, .text = spelling, .ints = parts,
+                                  .int_count = is_short ? 3 : 0});
+}
+
+static const Attr *float_attr(Parser *p, const Literal *literal, const Type *type)
+{
     if (literal->is_hex ? literal->negative : !literal->is_float)
         tn_parse_error(p, literal->start, "a float needs a decimal point, or unsigned hex digits");
     if (literal->is_hex && (int64_t)(literal->digits.size - 2 -
                                      strspn(literal->digits.at + 2, "0")) > (type->number + 3) / 4)
         tn_parse_error(p, literal->start, "these hex digits are too many for their type");
-    bool is_short = literal->is_float && normalize_decimal(literal, parts);
-    return tn_parse_intern(p, &(Attr){.kind = ATTR_FLOAT,
-                                      .type = type,
-                                      .text = spelling_of(p, literal),
-                                      .ints = parts,
-                                      .int_count = is_short ? 3 : 0});
+    return p->failed ? NULL : intern_float(p->ctx, type, literal, spelling_of(p, literal));
 }
 
 const Attr *tn_decimal_attr(Context *ctx, const Type *type, Text digits)
 {
-    int64_t parts[3] = {0};
     Literal literal = {.negative = *digits.at == '-', .is_float = true};
     literal.digits = text_between(digits.at + literal.negative, digits.at + digits.size);
-    bool is_short = normalize_decimal(&literal, parts);
-    return tn_intern(ctx, &(Attr){.kind = ATTR_FLOAT,
-                                  .type = type,
-                                  .text = digits,
-                                  .ints = parts,
-                                  .int_count = is_short ? 3 : 0});
+    return intern_float(ctx, type, &literal, digits);
 }
 
 /* False if it needs more than 64 bits. */
 static bool read_magnitude(const Literal *literal, uint64_t *magnitude)
 {
     *magnitude = 0;
-    for (size_t i = literal->is_hex ? 2 : 0; i < literal->digits.size; i++) {
-        char c = literal->digits.at[i];
-        int digit = is_digit(c) ? c - '0' : (c | ('a' - 'A')) - 'a' + 10;
+    for (size_t i = literal->is_hex ? 2 : 0; i < literal->digits.size; i++)
         if (__builtin_mul_overflow(*magnitude, literal->is_hex ? 16 : 10, magnitude) ||
-            __builtin_add_overflow(*magnitude, digit, magnitude))
+            __builtin_add_overflow(*magnitude, digit_value(literal->digits.at[i]), magnitude))
             return false;
-    }
     return true;
 }
 

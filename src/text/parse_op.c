@@ -114,18 +114,8 @@ static bool parse_properties(Parser *p, Draft *d, OpSpec *spec)
 static bool parse_generic_type(Parser *p, const Draft *d, ValueRefs operands, OpSpec *spec)
 {
     Types types = {0};
-    if (!expect_char(p, ':'))
+    if (!expect_char(p, ':') || !tn_parse_function_parts(p, &types, &spec->results))
         return false;
-    if (peek_char(p, '(')) {
-        if (!tn_parse_type_tuple(p, &types) || !tn_expect(p, "->") ||
-            !tn_parse_result_types(p, &spec->results))
-            return false;
-    } else {
-        const Type *alias = tn_parse_function_type(p);
-        for (uint32_t i = 0; alias && i < alias->item_count; i++)
-            VEC_PUSH(p->arena, *(i < function_input_count(alias) ? &types : &spec->results),
-                     alias->items[i]);
-    }
     if (types.count != operands.count)
         return tn_parse_error(p, d->at, "the op has %u operands, but %u types for them",
                               operands.count, types.count);

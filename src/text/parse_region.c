@@ -16,16 +16,14 @@ bool tn_parse_argument(Parser *p, Arguments *arguments, unsigned flags)
 
 bool tn_parse_assignments(Parser *p, Arguments *arguments, ValueRefs *values)
 {
-    if (!expect_char(p, '(') || accept_char(p, ')'))
-        return !p->failed;
-    do {
+    FOR_EACH_LISTED(p, "()") {
         ValueRef value;
         if (!tn_parse_argument(p, arguments, 0) || !expect_char(p, '=') ||
             !tn_parse_value(p, &value))
             return false;
         VEC_PUSH(p->arena, *values, value);
-    } while (accept_char(p, ','));
-    return expect_char(p, ')');
+    }
+    return !p->failed;
 }
 
 bool tn_type_arguments(Parser *p, Arguments arguments, uint32_t first, Types types)
@@ -74,11 +72,9 @@ static BlockId parse_label(Parser *p)
 
     ArenaMark mark = arena_mark(p->arena);
     Arguments arguments = {0};
-    if (accept_char(p, '(') && !accept_char(p, ')')) {
-        while (tn_parse_argument(p, &arguments, ARGUMENT_TYPE) && accept_char(p, ','))
-            continue;
-        expect_char(p, ')');
-    }
+    if (peek_char(p, '('))
+        FOR_EACH_LISTED(p, "()")
+            tn_parse_argument(p, &arguments, ARGUMENT_TYPE);
     bool ok = expect_char(p, ':') && define_arguments(p, block, arguments);
     tn_arena_release(p->arena, mark);
     return ok ? block : (BlockId){0};

@@ -73,6 +73,17 @@ const Type *tn_parse_function_type(Parser *p)
     return NULL;
 }
 
+bool tn_parse_function_parts(Parser *p, Types *inputs, Types *results)
+{
+    if (peek_char(p, '('))
+        return tn_parse_type_tuple(p, inputs) && tn_expect(p, "->") &&
+               tn_parse_result_types(p, results);
+    const Type *alias = tn_parse_function_type(p);
+    for (uint32_t i = 0; alias && i < alias->item_count; i++)
+        VEC_PUSH(p->arena, *(i < function_input_count(alias) ? inputs : results), alias->items[i]);
+    return alias;
+}
+
 /* Always decimal: in 0xf32, the size is 0. */
 static bool parse_size(Parser *p, int64_t *size)
 {

@@ -25,6 +25,9 @@ bool tn_parse_type_tuple(Parser *p, Types *types);   /* zero or more, in parenth
 bool tn_parse_result_types(Parser *p, Types *types); /* such a tuple, or one bare type */
 const Type *tn_parse_function_type(Parser *p);
 
+/* The same as two lists, which saves interning the whole. Appends to both. */
+bool tn_parse_function_parts(Parser *p, Types *inputs, Types *results);
+
 /* `!name`, `#name`, and either with a body: an alias's value, or a node of kind `opaque`. */
 const Attr *tn_parse_extended(Parser *p, AttrKind opaque);
 
@@ -73,6 +76,9 @@ ValueId tn_resolve_value(Parser *p, ValueRef ref, const Type *type);
 const Attr *tn_parse_affine_map(Parser *p); /* from the `<` after affine_map */
 const Attr *tn_parse_affine_set(Parser *p);
 const Attr *tn_parse_bare_map(Parser *p); /* (i, j) -> (j, i) */
+
+/* The place of the value in the list, or -1. */
+int64_t tn_find_value_ref(const ValueRefs *refs, ValueRef wanted);
 
 /* An expression over values, as in `%i + symbol(%n)`. A value that is not yet in either list is
  * added, and its position there is its number in the expression. */
@@ -136,6 +142,9 @@ bool tn_parse_attr_dict(Parser *p, Draft *d);         /* `{...}`, if it comes ne
 bool tn_parse_keyword_attr_dict(Parser *p, Draft *d); /* `attributes {...}`, if that does */
 
 bool tn_parse_successor(Parser *p, Draft *d);
+
+/* `(%a, %b : t, u)` or `()`, appended to `group`. Messages call what has them `owner`. */
+bool tn_parse_typed_operands(Parser *p, DraftGroup *group, const char *owner);
 
 /* ^block or ^block(%a, %b : t, u). The operands are appended to `group`. */
 bool tn_parse_successor_and_operands(Parser *p, Draft *d, DraftGroup *group);

@@ -72,16 +72,20 @@ void tn_print_entries(Printer *p, const Attr *const *items, uint32_t count)
     print_char(p, '}');
 }
 
+void tn_print_list_item(Printer *p, const Attr *attr)
+{
+    if (attr->kind == ATTR_INTEGER && attr->type == p->ctx->i64_type)
+        tn_print_attr_without_type(p, attr);
+    else
+        tn_print_attr(p, attr);
+}
+
 static void print_array(Printer *p, const Attr *array)
 {
     print_char(p, '[');
     for (uint32_t i = 0; i < array->item_count; i++) {
-        const Attr *item = array->items[i];
         print_separator(p, i);
-        if (item->kind == ATTR_INTEGER && item->type == p->ctx->i64_type)
-            tn_print_attr_without_type(p, item);
-        else
-            tn_print_attr(p, item);
+        tn_print_list_item(p, array->items[i]);
     }
     print_char(p, ']');
 }
@@ -99,7 +103,7 @@ static void print_dense_array(Printer *p, const Attr *array)
     print_char(p, '>');
 }
 
-static void print_stride(Printer *p, int64_t value)
+void tn_print_extent(Printer *p, int64_t value)
 {
     if (value == DYNAMIC)
         print_char(p, '?');
@@ -112,11 +116,11 @@ static void print_strided(Printer *p, const Attr *layout)
     print(p, "strided<[");
     for (uint32_t i = 0; i < layout->int_count; i++) {
         print_separator(p, i);
-        print_stride(p, layout->ints[i]);
+        tn_print_extent(p, layout->ints[i]);
     }
     print(p, layout->number ? "], offset: " : "]");
     if (layout->number)
-        print_stride(p, layout->number);
+        tn_print_extent(p, layout->number);
     print_char(p, '>');
 }
 

@@ -1,5 +1,7 @@
 /* print_format.c: writes an op's custom syntax by following the format in its definition, with
  * spaces where MLIR puts them. */
+#include <stdlib.h>
+
 #include "text/print_internal.h"
 
 static void print_items(Printer *p, const Unit *u, OpId op, Format format);
@@ -31,9 +33,7 @@ static void print_fallback(Printer *p, const AttrDef *def)
     }
     Attr stand_in = {.kind = ATTR_OPAQUE, .text = def->fallback};
     if (def->form == FORM_ENUM && def->enumeration->width) {
-        stand_in = (Attr){.kind = ATTR_INTEGER};
-        for (const char *at = def->fallback.at; is_digit(*at); at++)
-            stand_in.number = stand_in.number * 10 + (*at - '0');
+        stand_in = (Attr){ATTR_INTEGER, .number = strtoll(def->fallback.at, NULL, 10)};
     } else if (def->form == FORM_INTEGER || def->form == FORM_NUMBER) {
         stand_in.text = text_before(def->fallback, ' ');
     }

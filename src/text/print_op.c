@@ -32,6 +32,14 @@ void tn_print_span_result_types(Printer *p, const Unit *u, OpId op, RefKind kind
     print(p, bare ? "" : ")");
 }
 
+void tn_print_enclosed(Printer *p, const Unit *u, OpId op, const char *opening, Span span,
+                       char closer)
+{
+    print(p, opening);
+    tn_print_operands(p, u, op, span);
+    print_char(p, closer);
+}
+
 void tn_print_group(Printer *p, const Unit *u, OpId op, Ref group)
 {
     tn_print_operands(p, u, op, tn_op_group(u, op, group));
@@ -42,16 +50,21 @@ void tn_print_group_types(Printer *p, const Unit *u, OpId op, Ref group)
     tn_print_span_types(p, u, op, group.kind, tn_op_group(u, op, group));
 }
 
+void tn_print_typed_operands(Printer *p, const Unit *u, OpId op, const char *opening, Span span)
+{
+    if (!span.count)
+        return;
+    print(p, opening);
+    tn_print_operands(p, u, op, span);
+    print(p, " : ");
+    tn_print_span_types(p, u, op, REF_OPERAND, span);
+    print_char(p, ')');
+}
+
 void tn_print_successor(Printer *p, const Unit *u, OpId op, uint32_t index, Span operands)
 {
     tn_print_block_name(p, u, op_successor(u, op, index));
-    if (!operands.count)
-        return;
-    print_char(p, '(');
-    tn_print_operands(p, u, op, operands);
-    print(p, " : ");
-    tn_print_span_types(p, u, op, REF_OPERAND, operands);
-    print_char(p, ')');
+    tn_print_typed_operands(p, u, op, "(", operands);
 }
 
 /* With no location of its own, a thing is where the source has it. */
@@ -280,9 +293,7 @@ static void print_generic(Printer *p, const Unit *u, OpId op)
     const OpExtra *extra = op_extra(u, op);
     Span operands = {0, op_operand_count(u, op)};
     tn_print_string(p, op_def(u, op)->name);
-    print_char(p, '(');
-    tn_print_operands(p, u, op, operands);
-    print_char(p, ')');
+    tn_print_enclosed(p, u, op, "(", operands, ')');
     for (uint32_t i = 0; i < extra->successor_count; i++) {
         print(p, i ? ", " : "[");
         tn_print_block_name(p, u, extra->successors[i]);

@@ -26,10 +26,7 @@ static void print_sizes(Printer *p, const Type *type)
     for (uint32_t i = 0; i < type_rank(type); i++) {
         bool scales = type->kind == TYPE_VECTOR && vector_is_scalable(type, i);
         print(p, scales ? "[" : "");
-        if (type->ints[i] == DYNAMIC)
-            print_char(p, '?');
-        else
-            tn_print_integer(p, type->ints[i]);
+        tn_print_extent(p, type->ints[i]);
         print(p, scales ? "]x" : "x");
     }
 }
@@ -41,14 +38,10 @@ static void print_shaped(Printer *p, const Type *type)
     tn_print_type(p, type->type);
     bool skips_layout = type_is_memref(type) && memref_is_ambiguous(type);
     for (uint32_t i = skips_layout; i < type->item_count; i++) {
-        const Attr *item = type->items[i];
-        if (!item)
+        if (!type->items[i])
             continue;
         print(p, ", ");
-        if (item->kind == ATTR_INTEGER && item->type == p->ctx->i64_type)
-            tn_print_attr_without_type(p, item);
-        else
-            tn_print_attr(p, item);
+        tn_print_list_item(p, type->items[i]);
     }
     print_char(p, '>');
 }

@@ -104,6 +104,8 @@ void tn_print_type(Printer *p, const Type *type);
 void tn_print_result_types(Printer *p, const Type *const *types, uint32_t count); /* after `->` */
 void tn_print_attr(Printer *p, const Attr *attr);
 void tn_print_attr_without_type(Printer *p, const Attr *attr); /* and never as an alias */
+void tn_print_list_item(Printer *p, const Attr *attr);         /* an i64 goes without its type */
+void tn_print_extent(Printer *p, int64_t value);               /* a number, or `?` for DYNAMIC */
 void tn_print_symbol_name(Printer *p, const Attr *string);
 void tn_print_integers(Printer *p, const int64_t *ints, uint32_t count);     /* [1, 2] */
 void tn_print_entries(Printer *p, const Attr *const *items, uint32_t count); /* {a = 1, b} */
@@ -133,7 +135,14 @@ void tn_print_operands(Printer *p, const Unit *u, OpId op, Span span);
 void tn_print_span_types(Printer *p, const Unit *u, OpId op, RefKind kind, Span span);
 void tn_print_span_result_types(Printer *p, const Unit *u, OpId op, RefKind kind, Span span);
 
-/* The same for a whole group, with commas. */
+/* The operands between an opening, such as " init (", and a bracket. */
+void tn_print_enclosed(Printer *p, const Unit *u, OpId op, const char *opening, Span span,
+                       char closer);
+
+/* The opening and then `%a, %b : t, u)`, or nothing if there is no operand. */
+void tn_print_typed_operands(Printer *p, const Unit *u, OpId op, const char *opening, Span span);
+
+/* The values or the types of a whole group, with commas. */
 void tn_print_group(Printer *p, const Unit *u, OpId op, Ref group);
 void tn_print_group_types(Printer *p, const Unit *u, OpId op, Ref group);
 

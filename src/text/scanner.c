@@ -90,11 +90,6 @@ const char *tn_string_end(Parser *p, const char *quote)
     }
 }
 
-static unsigned digit_value(char c)
-{
-    return is_digit(c) ? (unsigned)(c - '0') : (unsigned)((c | ('a' - 'A')) - 'a' + 10);
-}
-
 static Text unescape(Arena *arena, Text raw)
 {
     char *out = arena_alloc_raw(arena, raw.size);

@@ -93,6 +93,24 @@ static inline bool expect_char(Parser *p, char c)
     return accept_char(p, c) || tn_expect(p, (char[]){c, '\0'});
 }
 
+/* Reads a list with commas between `brackets`, such as "()". The loop's body reads each item, and
+ * does not run for an empty list. */
+#define FOR_EACH_LISTED(p, brackets) \
+    for (bool more = list_starts(p, brackets); more; more = list_goes_on(p, brackets))
+
+static inline bool list_starts(Parser *p, const char *brackets)
+{
+    return expect_char(p, brackets[0]) && !accept_char(p, brackets[1]);
+}
+
+static inline bool list_goes_on(Parser *p, const char *brackets)
+{
+    if (accept_char(p, ','))
+        return true;
+    expect_char(p, brackets[1]);
+    return false;
+}
+
 /* The bare word that comes next, or empty text. */
 static inline Text peek_word(const Parser *p)
 {
