@@ -57,7 +57,7 @@ static bool is_spelled(Context *ctx, const Attr *attr, Text text)
         return true;
     bool starts = attr->kind == ATTR_OPAQUE
                       ? take_prefix(&text, attr->text.at, attr->text.size)
-                      : tn_print_lone_attr(ctx, attr, (Sink){take_prefix, &text});
+                      : tn_print_lone_attr(ctx, attr, (Writer){take_prefix, &text});
     return starts && !skip_blanks(text).size;
 }
 

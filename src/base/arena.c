@@ -1,4 +1,9 @@
-/* arena.c: chunked bump allocation. Chunks grow with the arena, so a small one wastes little. */
+/* arena.c: chunked bump allocation.
+ *
+ * An allocation takes the next bytes of the newest chunk, and a mark is a place in that chunk, so
+ * releasing to a mark frees all that came later at once. Chunks grow with the arena, so a small one
+ * wastes little. A large allocation gets a chunk to itself, which lets a big vector grow by realloc
+ * and be given back early. */
 #include "base/arena.h"
 
 #include <assert.h>

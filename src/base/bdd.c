@@ -7,7 +7,7 @@
 enum { FIRST_SLOTS = 512, MOST_MEMOS = 1 << 20 };
 #define LEAF_LEVEL UINT32_MAX
 
-typedef enum { CHOOSE = 1, AND_FORGET, PROJECT, SWAP_TWINS } Operation;
+typedef enum { CHOOSE = 1, AND_FORGET, PROJECT, SWAP_PRIMED } Operation;
 
 typedef struct BddMemo {
     uint32_t operation;
@@ -176,18 +176,18 @@ Bdd tn_bdd_project(Bdds *all, Bdd a, Bdd cube)
                                                       : bdd_or(all, low, high));
 }
 
-Bdd tn_bdd_swap_twins(Bdds *all, Bdd a, Bdd cube)
+Bdd tn_bdd_swap_primed(Bdds *all, Bdd a, Bdd cube)
 {
     BddNode node = all->nodes.at[a];
     cube = a <= BDD_TRUE ? BDD_TRUE : cube_from(all, cube, node.level & ~1U);
     if (cube <= BDD_TRUE)
         return a;
-    BddMemo key = {SWAP_TWINS, a, cube, BDD_FALSE, BDD_FALSE};
+    BddMemo key = {SWAP_PRIMED, a, cube, BDD_FALSE, BDD_FALSE};
     if (recall(all, &key))
         return key.result;
     uint32_t level = node.level ^ (level_of(all, cube) == (node.level & ~1U));
-    Bdd low = tn_bdd_swap_twins(all, node.low, cube);
-    return remember(all, key, node_for(all, level, low, tn_bdd_swap_twins(all, node.high, cube)));
+    Bdd low = tn_bdd_swap_primed(all, node.low, cube);
+    return remember(all, key, node_for(all, level, low, tn_bdd_swap_primed(all, node.high, cube)));
 }
 
 Bdd tn_bdd_pick(Bdds *all, Bdd a, Bdd cube)

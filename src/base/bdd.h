@@ -1,8 +1,8 @@
 /* bdd.h: sets of truth assignments, as reduced ordered binary decision diagrams (Bryant).
  *
  * A variable is a number, its level, and lower levels are tested first. Each even variable has the
- * next odd one as its twin, for the value after a step. A *cube* is the conjunction of some
- * variables, and stands for that set of them. Equal sets have equal handles.
+ * next odd one as its *primed* copy, for the value after a step. A *cube* is the conjunction of
+ * some variables, and stands for that set of them. Equal sets have equal handles.
  *
  * Work and memory are rationed. Once either is used up every answer is meaningless, and
  * bdds_are_spent says so. Operations recurse once for each variable that their operands test. */
@@ -77,8 +77,8 @@ Bdd tn_bdd_and_forget(Bdds *all, Bdd a, Bdd b, Bdd cube);
 /* The same for one set, and all variables but the cube's. */
 Bdd tn_bdd_project(Bdds *all, Bdd a, Bdd cube);
 
-/* Puts its twin in the place of each variable of the cube. The set must not test both. */
-Bdd tn_bdd_swap_twins(Bdds *all, Bdd a, Bdd cube);
+/* Swaps each variable of the cube with its primed copy. The set must not test both. */
+Bdd tn_bdd_swap_primed(Bdds *all, Bdd a, Bdd cube);
 
 /* One assignment to the cube's variables that a nonempty set allows, false where there is a choice.
  * The set may test no other variable before the last of them. */

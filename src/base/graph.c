@@ -1,5 +1,15 @@
-/* graph.c: graph algorithms. Dominators use Semi-NCA (Georgiadis, 2005), and components use
- * Kosaraju's two searches. */
+/* graph.c: adjacency lists, dominators, strongly connected components and union-find.
+ *
+ * Dominators use Semi-NCA (Georgiadis, 2005). A depth-first search numbers the nodes. A node's
+ * semidominator is the lowest-numbered node from which a path reaches it through higher-numbered
+ * nodes alone, and its immediate dominator is the nearest ancestor of its parent that is numbered
+ * no higher than that. In the diamond a -> b -> d, a -> c -> d, the search reaches d from c, but
+ * the path through b makes a its semidominator, and so its dominator. Each node then gets an
+ * interval in a preorder of the dominator tree, so that a question of dominance takes two
+ * comparisons.
+ *
+ * Components use Kosaraju's two searches: one along the reversed arcs to order the nodes, and one
+ * along the arcs, in which each new start reaches just one more component. */
 #include "base/graph.h"
 
 static Lists group_arcs(Arena *arena, uint32_t node_count, Arcs arcs, bool forward)

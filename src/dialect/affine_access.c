@@ -1,4 +1,4 @@
-/* affine_access.c: the affine ops that touch memory, as in %buffer[%i + 1, symbol(%n)]. */
+/* affine_access.c: the affine ops that access memory, as in %buffer[%i + 1, symbol(%n)]. */
 #include "dialect/affine_map.h"
 
 static const Attr *parse_subscript_map(Parser *p, ValueRefs *operands)

@@ -233,7 +233,7 @@ tn_status tn_attr_parse(tn_context *context, const char *text, const tn_attr **a
 
 typedef struct {
     const Attr *attr;
-    Sink sink;
+    Writer sink;
 } Printing;
 
 static tn_status print_attr(tn_context *context, void *data)

@@ -24,7 +24,7 @@ struct tn_context {
      * everything, and it says so by setting `open_depth`. */
     uint32_t depth, open_depth;
 
-    Arena host_arena; /* for what follows */
+    Arena host_arena; /* holds the three maps below, and what they point to */
     TextMap host_passes, hooked_ops, variants;
     uint32_t hooks_added;
     tn_status hook_status; /* the first failure of a deallocation hook in the current pass */
@@ -34,11 +34,11 @@ struct tn_context {
 struct tn_module {
     Owned owned;
     Module module;
-    bool spoiled;           /* a pass or an edit stopped half way */
-    bool needs_verifying;   /* since it was edited */
-    uint32_t hooks_asked;   /* the context's `hooks_added` at the time, or 0 once it has changed */
-    uint64_t changes;       /* counts edits and passes */
-    uint64_t last_upheaval; /* that count, after the last that was not within one function */
+    bool spoiled;         /* a pass or an edit stopped half way */
+    bool needs_verifying; /* it has been edited since it was last verified */
+    uint32_t hooks_asked; /* the context's `hooks_added` at the time, or 0 once it has changed */
+    uint64_t changes;     /* counts edits and passes */
+    uint64_t last_global_change; /* `changes` at the last one that was not within one function */
     tn_analysis *analyses;
 };
 

@@ -73,7 +73,7 @@ void tn_module_note_change(tn_module *module, Unit *u)
         ref_exists(op_def(u->parent, u->owner)->signature))
         u->host_edit = module->changes;
     else
-        module->last_upheaval = module->changes;
+        module->last_global_change = module->changes;
 }
 
 /* The module is const to the host, since its text stays the same. */
@@ -112,7 +112,7 @@ tn_status tn_module_verify(tn_module *module)
 typedef struct {
     const tn_module *module;
     PrintOptions options;
-    Sink sink;
+    Writer sink;
 } Printing;
 
 static tn_status print_module(tn_context *context, void *data)

@@ -92,7 +92,7 @@ static tn_status check_unit(const Query *query, const Unit *u)
     const tn_analysis *analysis = query->analysis;
     if (module_of(u) != analysis->module)
         return refuse(query, "the analysis is of another module");
-    if (analysis->module->spoiled || analysis->module->last_upheaval > analysis->changes ||
+    if (analysis->module->spoiled || analysis->module->last_global_change > analysis->changes ||
         u->host_edit > analysis->changes ||
         analysis->module->owned.context->hooks_added != analysis->hooks)
         return refuse(query, "the analysis is out of date; ask first, and edit afterwards");

@@ -36,12 +36,12 @@ typedef struct Context {
     bool allow_unregistered;
     bool remarks;            /* passes say what they left undone, and why */
     bool unknown_ops_borrow; /* the user promises that no undeclared op keeps a buffer */
-    bool has_deallocators;   /* which must be called on the host's own thread */
+    bool has_deallocators;   /* the host has hooks, which must be called on its own thread */
 
     /* See team.h. */
-    uint32_t threads;       /* that it may use */
-    bool shares_small_work; /* for tests */
-    uint32_t seat;          /* from 1 for a helper, and otherwise 0 */
+    uint32_t threads;       /* how many threads it may use */
+    bool shares_small_work; /* uses threads even where they cannot pay, for tests */
+    uint32_t seat;          /* numbers a helper thread from 1, and is otherwise 0 */
     Team *team;
 
     const Attr *recent[RECENT_NODES]; /* by hash: interned nodes that can be had without the lock */
@@ -63,8 +63,8 @@ void tn_store_free(Store *store);
 /* Scratch arenas open and close like brackets. The context keeps them, so none is lost when
  * memory runs out, and their chunks serve the next user. */
 Arena *tn_scratch_open(Context *ctx);
-void tn_scratch_close(Context *ctx, Arena *scratch);            /* with any opened after it */
-void tn_scratch_close_after(Context *ctx, const Scratch *kept); /* which may be NULL */
+void tn_scratch_close(Context *ctx, Arena *scratch); /* also closes any opened after it */
+void tn_scratch_close_after(Context *ctx, const Scratch *kept); /* NULL closes all */
 
 static inline Registry *context_registry(const Context *ctx)
 {

@@ -143,7 +143,7 @@ static void set_operands(Unit *u, OpId op, ValueIds values)
         uses = arena_alloc_raw(&u->arena, values.count * sizeof(Use));
     for (uint32_t i = 0; i < node->operand_count; i++)
         unlink_use(&node->operands[i]);
-    node->twin = 0;
+    node->op_shape = 0;
     node->operands = uses;
     node->operand_count = values.count;
     for (uint32_t i = 0; i < values.count; i++)
@@ -166,7 +166,7 @@ void tn_op_add_results(Unit *u, OpId op, Types types)
         node->results.many = results;
     node->result_count = count;
     unit_note_edit(u);
-    node->twin = 0;
+    node->op_shape = 0;
 }
 
 static OpExtra *adopt_extra(Unit *u, OpId op, const OpExtra *given)
@@ -270,7 +270,7 @@ void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value)
     if (!node->attrs)
         node->attrs = ARENA_ARRAY(&u->arena, const Attr *, node->def->attrs.count);
     node->attrs[index] = value;
-    node->twin = 0;
+    node->op_shape = 0;
 }
 
 void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict)
@@ -280,7 +280,7 @@ void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict)
     if (!node->extra)
         node->extra = ARENA_NEW(&u->arena, OpExtra);
     node->extra->discardable = dict;
-    node->twin = 0;
+    node->op_shape = 0;
 }
 
 /* NULL if no entry is left. */
@@ -312,21 +312,21 @@ void tn_op_set_named_attr(Unit *u, OpId op, Text name, const Attr *value)
         node->extra->properties = dict_with(u->ctx, extra->properties, name, value);
     else
         tn_op_set_discardable(u, op, dict_with(u->ctx, extra->discardable, name, value));
-    node->twin = 0;
+    node->op_shape = 0;
 }
 
 void tn_op_set_def(Unit *u, OpId op, const OpDef *def)
 {
     u->edits++;
     op_at(u, op)->def = def;
-    op_at(u, op)->twin = 0;
+    op_at(u, op)->op_shape = 0;
 }
 
 void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value)
 {
     Use *use = &op_at(u, op)->operands[index];
     if (value_type(u, use->value) != value_type(u, value))
-        op_at(u, op)->twin = 0;
+        op_at(u, op)->op_shape = 0;
     unlink_use(use);
     link_use(u, use, op, value);
     unit_note_edit(u);

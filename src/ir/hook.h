@@ -21,7 +21,7 @@ typedef struct {
 
 enum { NO_TRUTH_TABLE = -1, TRUTH_DIFFER = 6, TRUTH_BOTH = 8, TRUTH_SAME = 9, TRUTH_EITHER = 14 };
 
-/* A loop takes a trip just if its lower bound is less than its upper one. Each is a value, or else
+/* A loop runs at all just if its lower bound is less than its upper one. Each is a value, or else
  * a number of the other's type. With no value at all, nothing is known. */
 typedef struct {
     ValueId values[2];
@@ -72,8 +72,11 @@ struct Hook {
     int (*truth_table)(const Unit *u, OpId op, const Call *call);
     bool is_by_truth;
 
-    bool looks_around; /* `verify` reads a symbol or a parent, so it can differ between twins */
-    bool fit_varies;   /* so can `fits`, since it reads which the operands are, or the next op */
+    /* Set this if `verify` reads a symbol or a parent, so that ops of one shape can differ. */
+    bool looks_around;
+
+    /* Set this if `fits` reads which values the operands are, or the next op. */
+    bool fit_varies;
 
     int variant; /* tells apart hooks that share their functions */
 };

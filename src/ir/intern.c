@@ -1,5 +1,11 @@
-/* intern.c: the table that makes equal nodes one node. This is the only code that takes the store's
- * lock, and it never unwinds while holding it. */
+/* intern.c: the table that makes equal nodes one node.
+ *
+ * A node's children are interned before it is, so two nodes are equal if their own fields and their
+ * children's pointers are. Interning `memref<4xf32>` thus compares one size and the pointer to
+ * `f32`, however deep a type is. Each context first looks in a small cache of its own, which needs
+ * no lock.
+ *
+ * This is the only code that takes the store's lock, and it never unwinds while holding it. */
 #include "ir/attr.h"
 #include "ir/team.h"
 
@@ -135,7 +141,7 @@ const Attr *tn_intern(Context *ctx, const Attr *key)
 
     /* Which spelling of a float is met first must not depend on how fast threads run. */
     if (ctx->seat && whole.kind == ATTR_FLOAT && !find_or_add(ctx, &whole, false))
-        tn_take_turn(ctx);
+        tn_enter_serial_section(ctx);
     return *recent = find_or_add(ctx, &whole, true);
 }
 

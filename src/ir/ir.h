@@ -41,7 +41,7 @@ typedef struct {
     Use *first_use;
     const char *name;    /* without the `%`, and ended by any other character; or NULL */
     uint32_t owner;      /* the index of an op, or of a block for an argument */
-    unsigned place : 28; /* among the results or arguments */
+    unsigned place : 28; /* its position among the results or arguments */
     bool is_argument : 1;
     bool packed : 1;       /* shares its name with its neighbours, as in %name:2 */
     bool prefers_name : 1; /* has a name from the source, and the first claim on it */
@@ -73,11 +73,12 @@ typedef struct {
     uint32_t offset; /* in the source; a new op has that of its cause */
     uint32_t operand_count, result_count;
 
-    /* Ops with the same number here have one definition, the same attributes and types, and no
-     * region or successor. The parser gives the numbers, and any edit to those parts leaves 0. */
-    uint32_t twin;
+    /* Ops with the same number here have the same *shape*: one definition, the same attributes and
+     * types, and no region or successor. The parser gives the numbers, so that the verifier and the
+     * printer can do their work once for each. Any edit to those parts leaves 0. */
+    uint32_t op_shape;
 } Op;
-enum { MOST_TWINS = 1 << 16 };
+enum { MOST_OP_SHAPES = 1 << 16 };
 
 typedef struct {
     RegionId region;
@@ -111,12 +112,12 @@ typedef struct {
 } UnitCache;
 
 struct Unit {
-    Context *ctx; /* of the thread that works on it */
+    Context *ctx; /* belongs to the thread that works on the unit */
     Module *module;
     Unit *parent;
     OpId owner;  /* in the parent; none in the unit that holds only the root, and once erased */
-    bool edited; /* since it was parsed */
-    bool has_inner_units; /* or once had */
+    bool edited; /* has changed since it was parsed */
+    bool has_inner_units; /* stays set when they are erased */
     uint64_t host_edit;   /* the module's count of changes, when the host last edited this */
     uint64_t edits;       /* grows with every change to the unit's ops, values or blocks */
     UnitCache *cache;     /* or NULL */
@@ -132,13 +133,13 @@ typedef struct {
 
 struct Module {
     Arena arena;
-    Arena lender; /* to the units of functions, while they are parsed */
+    Arena lender; /* lends its memory to the units of functions while they are parsed */
     const Source *source;
     VEC(Unit *) units; /* each after its parent */
     Unit *top;
     OpId root;         /* in `top` */
     bool root_implied; /* the source had no `module` around its ops */
-    uint32_t twin_count;
+    uint32_t op_shape_count;
     struct AllocatorTable *allocators; /* that the units' caches refer to, or NULL */
     VEC(AliasDef) aliases;
     bool uses_location_aliases; /* in an attribute, and not only in trailing locations */

@@ -57,7 +57,7 @@ void tn_op_drop_results(Unit *u, OpId op, const bool *dropped)
     Op *node = op_at(u, op);
     uint32_t few = COUNT_OF(node->results.few);
     ValueId *results = node->result_count > few ? node->results.many : node->results.few;
-    node->twin = 0;
+    node->op_shape = 0;
     node->result_count = drop_values(u, results, node->result_count, dropped);
     if (node->result_count <= few)
         memmove(node->results.few, results, node->result_count * sizeof *results);

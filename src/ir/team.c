@@ -13,8 +13,8 @@ typedef struct {
     Context ctx; /* first, so that it leads here */
     Arena lasting;
     pthread_t thread;
-    uint32_t batch; /* that it is working on */
-    bool has_turn;
+    uint32_t batch; /* the one that it is working on, or NO_BATCH */
+    bool is_serial;
 } Helper;
 
 struct Team {
@@ -23,7 +23,7 @@ struct Team {
 
     /* While work is shared. */
     Workload work;
-    Indices starts;       /* of each batch, and then the end of the last */
+    Indices starts;       /* the first item of each batch, and then the item count */
     pthread_mutex_t lock; /* guards what follows, and each helper's `batch` */
     pthread_cond_t progress;
     uint32_t next_batch;
@@ -85,7 +85,7 @@ static bool take_batch(Team *team, Helper *helper, bool out_of_memory)
     team->out_of_memory |= out_of_memory;
     bool has_more = !team->out_of_memory && team->next_batch + 1 < team->starts.count;
     helper->batch = has_more ? team->next_batch++ : NO_BATCH;
-    helper->has_turn = false;
+    helper->is_serial = false;
     pthread_mutex_unlock(&team->lock);
     pthread_cond_broadcast(&team->progress);
     return has_more;
@@ -175,18 +175,18 @@ static bool is_first(const Team *team, const Helper *helper)
     return true;
 }
 
-void tn_take_turn(Context *ctx)
+void tn_enter_serial_section(Context *ctx)
 {
     Helper *helper = ctx->seat ? (Helper *)ctx : NULL;
-    if (!helper || helper->has_turn)
+    if (!helper || helper->is_serial)
         return;
     Team *team = ctx->team;
     pthread_mutex_lock(&team->lock);
     while (!team->out_of_memory && !is_first(team, helper))
         pthread_cond_wait(&team->progress, &team->lock);
-    helper->has_turn = !team->out_of_memory;
+    helper->is_serial = !team->out_of_memory;
     pthread_mutex_unlock(&team->lock);
-    if (!helper->has_turn)
+    if (!helper->is_serial)
         tn_heap_exhausted(&ctx->heap);
 }
 

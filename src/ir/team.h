@@ -2,7 +2,8 @@
  *
  * Items go out in order, in batches. Each thread has a helper context, and may change only the
  * units that it binds to that. Messages come back in the order of the items. Before a task changes
- * anything else it takes its turn. No thread outlives the call that started it. */
+ * anything else it enters a serial section, which lasts until its batch ends. No thread outlives
+ * the call that started it. */
 #ifndef TENURE_IR_TEAM_H
 #define TENURE_IR_TEAM_H
 
@@ -31,8 +32,9 @@ bool tn_share(Context *ctx, Workload work);
 typedef void (*OpsTask)(const Unit *view, OpIds ops, void *data);
 bool tn_share_ops(const Unit *u, OpsTask task, void *data);
 
-/* Waits until every earlier batch is done. At once, outside shared work. */
-void tn_take_turn(Context *ctx);
+/* Waits until every earlier batch is done, so that the rest of this one runs as if on one thread.
+ * Outside shared work it returns at once. */
+void tn_enter_serial_section(Context *ctx);
 
 /* Memory of a helper's that lasts until tn_team_rest. */
 Arena *tn_helper_arena(Context *helper);

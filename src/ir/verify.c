@@ -1,5 +1,17 @@
 /* verify.c: walks the module, checking blocks, dominance and symbol tables, in O(ops + uses).
- * It recurses once for each level of regions, which MAX_NESTING bounds. */
+ *
+ * The walk follows the text. It keeps each region on the path to the current op open, with the op
+ * of that region that the path goes through. A use is valid if its value's region is open, and the
+ * definition dominates that op. In this example %a is valid in the branch, because it comes before
+ * the `scf.if`, while %b is not valid after it, because its region has been closed:
+ *
+ *     %a = ...
+ *     scf.if %c { %b = use(%a) }
+ *     use(%b)
+ *
+ * Most uses need only a look at one flag, which says that their value's block dominates the current
+ * op. The walk recurses once for each level of regions, which MAX_NESTING bounds. What a definition
+ * asks of one op is in the other verify_*.c files. */
 #include "ir/verify.h"
 
 #include <assert.h>
@@ -20,9 +32,9 @@ typedef struct {
     const Unit *unit;
     OpenRegion *regions;
     uint32_t *block_numbers;
-    BlockId *homes; /* by value that has been passed: its block */
-    bool *in_force; /* by block: what has been passed in it dominates the op being checked */
-    bool reachable; /* MLIR checks no dominance in code that cannot run */
+    BlockId *value_blocks; /* the block of each value that the walk has passed */
+    bool *in_force;        /* by block: its values so far dominate the current op */
+    bool reachable;        /* MLIR checks no dominance in code that cannot run */
 } Walk;
 
 static bool verify_op(Walk *w, OpId op);
@@ -41,20 +53,20 @@ bool tn_verify_error(Verifier *v, const Unit *u, OpId op, const char *format, ..
 static bool is_available(const Walk *w, ValueId value)
 {
     const Unit *u = w->unit;
-    BlockId home = value_block(u, value);
-    if (!EXISTS(home))
+    BlockId defining = value_block(u, value);
+    if (!EXISTS(defining))
         return false;
-    const OpenRegion *region = &w->regions[block_at(u, home)->region.index];
+    const OpenRegion *region = &w->regions[block_at(u, defining)->region.index];
     if (!EXISTS(region->current))
         return false;
     if (!w->reachable || region->is_graph)
         return true;
     BlockId here = op_at(u, region->current)->block;
-    if (SAME(home, here)) {
+    if (SAME(defining, here)) {
         OpId def = value_defining_op(u, value);
         return !EXISTS(def) || tn_op_precedes(u, def, region->current);
     }
-    uint32_t above = w->block_numbers[home.index];
+    uint32_t above = w->block_numbers[defining.index];
     return is_reached(region->tree, above) &&
            dominates(region->tree, above, w->block_numbers[here.index]);
 }
@@ -65,7 +77,7 @@ static bool verify_operands(const Walk *w, OpId op)
     const Op *node = op_at(u, op);
     for (uint32_t i = 0; i < node->operand_count; i++) {
         ValueId value = node->operands[i].value;
-        if (w->in_force[w->homes[value.index].index] || is_available(w, value))
+        if (w->in_force[w->value_blocks[value.index].index] || is_available(w, value))
             continue;
         tn_op_report(u, op, SEVERITY_ERROR, "operand #%u does not dominate this use", i);
         if (EXISTS(value_defining_op(u, value)))
@@ -162,7 +174,7 @@ static void verify_batch(const Unit *view, OpIds ops, void *data)
         *v = (Verifier){.ctx = ctx,
                         .symbols = {.arena = lasting, .shared = &sharing->main->symbols},
                         .speller = sharing->main->speller};
-        v->twins = ARENA_ARRAY(lasting, uint8_t, view->module->twin_count + 1);
+        v->shapes = ARENA_ARRAY(lasting, uint8_t, view->module->op_shape_count + 1);
     }
     v->scratch = tn_scratch_open(ctx);
     Walk w = start_walk(v, view);
@@ -187,13 +199,13 @@ static bool verify_block(Walk *w, OpenRegion *open, BlockId block)
         return true;
     w->in_force[block.index] = true;
     VEC_EACH(const ValueId, argument, block_at(u, block)->arguments)
-        w->homes[argument->index] = block;
+        w->value_blocks[argument->index] = block;
     FOR_EACH_OP(op, u, block) {
         open->current = op;
         if (!verify_op(w, op))
             return false;
         for (uint32_t i = 0, count = op_result_count(u, op); i < count; i++)
-            w->homes[op_result(u, op, i).index] = block;
+            w->value_blocks[op_result(u, op, i).index] = block;
     }
     return true;
 }
@@ -297,7 +309,7 @@ static bool verify_definition(Walk *w, OpId op)
     return !defined || verify_meaning(v, w->unit, op);
 }
 
-enum { TWIN_UNSEEN, TWIN_WELL_FORMED, TWIN_SOUND };
+enum { SHAPE_UNSEEN, SHAPE_WELL_FORMED, SHAPE_SOUND };
 
 /* Whether anything but its own attributes and types can make the op wrong. */
 static bool depends_on_its_place(const Verifier *v, const OpDef *def)
@@ -311,35 +323,35 @@ static bool depends_on_its_place(const Verifier *v, const OpDef *def)
     return depends;
 }
 
-static bool verify_twin(Walk *w, OpId op)
+static bool verify_by_shape(Walk *w, OpId op)
 {
     Verifier *v = w->verifier;
     const Op *node = op_at(w->unit, op);
-    uint8_t *known = &v->twins[node->twin];
-    if (*known == TWIN_SOUND) {
+    uint8_t *known = &v->shapes[node->op_shape];
+    if (*known == SHAPE_SOUND) {
         assert(verify_definition(w, op)); /* or else a hook fails to say that it looks around */
         return true;
     }
-    if (*known == TWIN_WELL_FORMED)
+    if (*known == SHAPE_WELL_FORMED)
         return tn_verify_parent(v, w->unit, op) && verify_meaning(v, w->unit, op);
     if (!(node->def->traits & TRAIT_SYMBOL))
         *known = depends_on_its_place(v, node->def) && node->def->traits & TRAIT_DEFINED
-                     ? TWIN_WELL_FORMED
-                     : TWIN_SOUND;
+                     ? SHAPE_WELL_FORMED
+                     : SHAPE_SOUND;
     return verify_definition(w, op);
 }
 
 static bool verify_op(Walk *w, OpId op)
 {
     return verify_operands(w, op) && verify_position(w, op) &&
-           (op_at(w->unit, op)->twin ? verify_twin(w, op) : verify_definition(w, op));
+           (op_at(w->unit, op)->op_shape ? verify_by_shape(w, op) : verify_definition(w, op));
 }
 
 bool tn_verify(Context *ctx, const Module *module, Speller speller)
 {
     Verifier v = {.ctx = ctx, .scratch = tn_scratch_open(ctx), .speller = speller};
     v.symbols.arena = tn_scratch_open(ctx);
-    v.twins = ARENA_ARRAY(v.symbols.arena, uint8_t, module->twin_count + 1);
+    v.shapes = ARENA_ARRAY(v.symbols.arena, uint8_t, module->op_shape_count + 1);
     bool ok = verify_definition(&(Walk){.verifier = &v, .unit = module->top}, module->root);
     tn_scratch_close(ctx, v.scratch);
     return ok;

@@ -14,7 +14,7 @@ struct Verifier {
     Arena *scratch; /* emptied as the verifier leaves each unit */
     Symbols symbols;
     Speller speller;
-    uint8_t *twins; /* by number: how much of its check each later twin can skip */
+    uint8_t *shapes; /* says for each shape how much of its check later ops can skip */
 };
 
 bool tn_verify(Context *ctx, const Module *module, Speller speller);
@@ -49,7 +49,7 @@ bool tn_verify_external(Verifier *v, const Unit *u, OpId op, Types inputs, Types
 /* For the walk in verify.c: what an op's definition asks before its regions are walked, and after.
  */
 bool tn_verify_structure(Verifier *v, const Unit *u, OpId op);
-bool tn_verify_parent(Verifier *v, const Unit *u, OpId op); /* a part of that */
+bool tn_verify_parent(Verifier *v, const Unit *u, OpId op); /* is one step of the call above */
 bool tn_verify_flow(Verifier *v, const Unit *u, OpId op);
 bool tn_verify_claims(Verifier *v, const Unit *u, OpId op);
 

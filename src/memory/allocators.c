@@ -16,7 +16,7 @@ Allocators tn_allocator_set(Context *ctx, AllocatorTable *table, Allocator wante
     Allocators known = known_allocator(table, wanted);
     if (known || !wanted.resource->free.size)
         return known;
-    tn_take_turn(ctx);
+    tn_enter_serial_section(ctx);
     known = known_allocator(table, wanted);
     uint32_t place = table->count;
     if (known || place == MAX_ALLOCATORS)

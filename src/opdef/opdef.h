@@ -230,7 +230,7 @@ typedef struct {
     const Resource *resource; /* NULL: all addressable memory. An op may choose one within it */
     Ref parameters;           /* an attribute or a word, which only tools read */
     Ref condition;            /* an attribute that must be present */
-    uint32_t threshold;       /* and above this, if it is a number */
+    uint32_t threshold;       /* the condition must be above this, if it is a number */
     bool if_used;             /* only where the first region uses the operand's argument */
     bool is_exact;            /* it comes from `loads` or `stores` */
     bool if_buffer;           /* not where the operand is a plain value */
@@ -285,7 +285,7 @@ typedef struct {
     Ref atomic;      /* the effects under this condition order threads, and do nothing else */
     VEC(Ref) marked; /* the op only says something about this memory, and may go with it */
     Ref shown;       /* the op tells a debugger that a variable has this value */
-    Ref located, located_part; /* or that it is at this address; and which part of it is */
+    Ref located, located_part; /* the address of a variable, and which part is there */
     Text shower;               /* the op that takes over once the variable is a value */
 } SlotUse;
 
@@ -306,7 +306,7 @@ typedef struct {
     Ref awaits;        /* the first buffer here is a tag that the op waits for */
     TaskRole spawns;   /* the op is such a task: its effects and its regions may outlast it */
     TaskRole syncs;    /* when it is over, so are those that the code around it spawned before it */
-    bool syncs_nested; /* and so are those that they spawned in turn */
+    bool syncs_nested; /* `syncs` also ends the tasks that those spawned */
     TaskRole encloses; /* when it is over, so are all that were spawned in its regions */
 } Timing;
 
@@ -326,7 +326,7 @@ enum {
     TRAIT_SYMBOL = 1 << 3,
     TRAIT_SYMBOL_TABLE = 1 << 4,
     TRAIT_EFFECTS_KNOWN = 1 << 5, /* has no effects but those listed */
-    TRAIT_RECURSIVE = 1 << 6,     /* and those of its regions */
+    TRAIT_RECURSIVE = 1 << 6,     /* also has the effects of the ops in its regions */
     TRAIT_SPECULATABLE = 1 << 7,
     TRAIT_COMMUTATIVE = 1 << 8,
     TRAIT_CONSTANT = 1 << 9,
@@ -372,7 +372,7 @@ typedef struct OpDef {
     VEC(Datum) data; /* for the op's hooks */
 
     bool has_format;
-    bool has_prop_dict; /* which takes the inherent attributes from the attribute dictionary */
+    bool has_prop_dict; /* its format writes inherent attributes apart from the others */
     Format format;
     VEC(const Call *) format_calls; /* every hook in the format, nested or not */
     Text default_dialect;           /* the prefix that ops in its regions may leave out */

@@ -16,20 +16,20 @@ static bool starts_during(const Part *part, uint32_t later, uint32_t piece)
 
 static Obstacles find_obstacles(Arena *arena, const Part *part, const uint32_t *order)
 {
-    uint32_t *turn = ARENA_ARRAY(arena, uint32_t, part->count);
+    uint32_t *rank = ARENA_ARRAY(arena, uint32_t, part->count);
     for (uint32_t i = 0; i < part->count; i++)
-        turn[order[i]] = i;
+        rank[order[i]] = i;
 
     Obstacles obstacles = {ARENA_ARRAY(arena, size_t, part->count + 1),
                            ARENA_ARRAY(arena, uint32_t, part->pairs)};
     for (uint32_t a = 0; a < part->count; a++)
         for (uint32_t b = a + 1; starts_during(part, b, a); b++)
-            obstacles.start[turn[a] > turn[b] ? a : b]++;
+            obstacles.start[rank[a] > rank[b] ? a : b]++;
     for (uint32_t i = 0; i < part->count; i++)
         obstacles.start[i + 1] += obstacles.start[i];
     for (uint32_t a = 0; a < part->count; a++) {
         for (uint32_t b = a + 1; starts_during(part, b, a); b++) {
-            uint32_t later = turn[a] > turn[b] ? a : b;
+            uint32_t later = rank[a] > rank[b] ? a : b;
             obstacles.pieces[--obstacles.start[later]] = later == a ? b : a;
         }
     }
@@ -51,8 +51,8 @@ void tn_pack_first_fit(Arena *arena, Part *part, const uint32_t *order)
     Obstacles obstacles = find_obstacles(arena, part, order);
     int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
     SortKey *taken = ARENA_ARRAY(arena, SortKey, part->count);
-    for (uint32_t turn = 0; turn < part->count; turn++) {
-        uint32_t index = order[turn], count = 0;
+    for (uint32_t rank = 0; rank < part->count; rank++) {
+        uint32_t index = order[rank], count = 0;
         for (size_t i = obstacles.start[index]; i < obstacles.start[index + 1]; i++) {
             uint32_t other = obstacles.pieces[i];
             taken[count++] =

@@ -1,5 +1,16 @@
-/* pack.c: packs each part of a problem with greedy methods, and then searches for lower
- * packings of those parts that are still too high. */
+/* pack.c: packs each part of a problem with greedy methods, and then searches for lower packings of
+ * those parts that are still too high.
+ *
+ * A buffer is a rectangle: its lifetime is its width, which is fixed, and its size is its height.
+ * The packer may only slide it up or down. Three buffers of 4 bytes, alive over [0, 2), [1, 3) and
+ * [2, 4), need 8 bytes, since the first and the last can share an offset:
+ *
+ *     offset 4      BBBB
+ *     offset 0    AAAACCCC
+ *
+ * No packing is lower than the *load*, the most bytes alive at once, and the least height is
+ * NP-hard to find. So each part always holds a valid packing, and a method replaces it only by a
+ * lower one. That is why the work can stop whenever its effort is spent. */
 #include "pack/search.h"
 
 /* First fit is left out where pieces have more neighbours than this on average. */
@@ -87,11 +98,11 @@ static void search_for_least(Work *work, int64_t enough)
 {
     static const int64_t eighths[] = {0, 4, 7};
     bool proved = false;
-    for (size_t turn = 0; work->effort > 0; turn++) {
+    for (size_t attempt = 0; work->effort > 0; attempt++) {
         int64_t low = max_i64(enough, work->bound), gap = work->height - low;
         if (gap <= 0)
             return;
-        int64_t target = low + (proved ? gap - 1 : gap / 8 * eighths[turn % COUNT_OF(eighths)]);
+        int64_t target = low + (proved ? gap - 1 : gap / 8 * eighths[attempt % COUNT_OF(eighths)]);
         proved = try_target(work, target) == SEARCH_CANNOT_FIT;
     }
 }

@@ -3,11 +3,11 @@
  * and Whitwell, 2004). The cost is near O(n log n), however many pieces are alive together. */
 #include "pack/part.h"
 
-#define NO_TURN UINT32_MAX
+#define NO_RANK UINT32_MAX
 
 /* The unplaced pieces under a node of a binary tree. Leaves with like lifetimes are neighbours. */
 typedef struct {
-    uint32_t turn; /* the earliest place in the order */
+    uint32_t rank; /* the earliest place in the order */
     uint32_t latest_first, earliest_end;
 } Group;
 
@@ -32,11 +32,11 @@ typedef struct {
     VEC(QueuedLedge) queue; /* a heap, in which ledges that have changed since are skipped */
 } Skyline;
 
-static const Group EMPTY_GROUP = {NO_TURN, 0, UINT32_MAX};
+static const Group EMPTY_GROUP = {NO_RANK, 0, UINT32_MAX};
 
 static Group joined(Group a, Group b)
 {
-    return (Group){a.turn < b.turn ? a.turn : b.turn,
+    return (Group){a.rank < b.rank ? a.rank : b.rank,
                    a.latest_first > b.latest_first ? a.latest_first : b.latest_first,
                    a.earliest_end < b.earliest_end ? a.earliest_end : b.earliest_end};
 }
@@ -58,8 +58,8 @@ static void build_groups(Skyline *sky)
     sky->groups = ARENA_ARRAY(sky->arena, Group, 2 * (size_t)width);
     sky->leaves = ARENA_ARRAY(sky->arena, uint32_t, count);
     SortKey *keys = ARENA_ARRAY(sky->arena, SortKey, count);
-    for (uint32_t turn = 0; turn < count; turn++)
-        keys[turn] = (SortKey){curve_position(&sky->part->pieces[sky->order[turn]]), 0, turn};
+    for (uint32_t rank = 0; rank < count; rank++)
+        keys[rank] = (SortKey){curve_position(&sky->part->pieces[sky->order[rank]]), 0, rank};
     tn_pack_sort(keys, count);
 
     for (uint32_t i = 0; i < count; i++) {
@@ -81,17 +81,17 @@ static void remove_piece(Skyline *sky, uint32_t index)
         sky->groups[node] = joined(sky->groups[2 * node], sky->groups[2 * node + 1]);
 }
 
-/* The earliest turn, if it is before `best`, of a piece under `node` that lies in [first, end). */
+/* The earliest rank, if it is before `best`, of a piece under `node` that lies in [first, end). */
 static uint32_t best_within(const Skyline *sky, size_t node, uint32_t first, uint32_t end,
                             uint32_t best)
 {
     Group group = sky->groups[node];
-    if (group.turn >= best || group.latest_first < first || group.earliest_end > end)
+    if (group.rank >= best || group.latest_first < first || group.earliest_end > end)
         return best;
-    const Piece *piece = &sky->part->pieces[sky->order[group.turn]];
+    const Piece *piece = &sky->part->pieces[sky->order[group.rank]];
     if (piece->first >= first && piece->end <= end)
-        return group.turn;
-    size_t child = 2 * node + (sky->groups[2 * node].turn != group.turn);
+        return group.rank;
+    size_t child = 2 * node + (sky->groups[2 * node].rank != group.rank);
     best = best_within(sky, child ^ 1, first, end, best);
     return best_within(sky, child, first, end, best);
 }
@@ -177,19 +177,19 @@ void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
     set_ledge(&sky, 0, part->sections, 0);
 
     int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
-    while (sky.groups[1].turn != NO_TURN) {
+    while (sky.groups[1].rank != NO_RANK) {
         uint32_t first = lowest_ledge(&sky);
-        uint32_t turn = best_within(&sky, 1, first, sky.ledges[first].end, NO_TURN);
-        if (turn == NO_TURN) {
+        uint32_t rank = best_within(&sky, 1, first, sky.ledges[first].end, NO_RANK);
+        if (rank == NO_RANK) {
             fill_ledge(&sky, first);
             continue;
         }
-        const Piece *piece = &part->pieces[order[turn]];
+        const Piece *piece = &part->pieces[order[rank]];
         int64_t offset = aligned_up(sky.ledges[first].height, piece->alignment);
         if (offset + piece->size >= part->height)
             return;
-        offsets[order[turn]] = offset;
-        remove_piece(&sky, order[turn]);
+        offsets[order[rank]] = offset;
+        remove_piece(&sky, order[rank]);
         cover_ledge(&sky, first, piece, offset + piece->size);
     }
     tn_pack_offer(part, offsets);

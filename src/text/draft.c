@@ -1,4 +1,13 @@
-/* draft.c: gathers the parts of an op as they are read, and then makes the op. */
+/* draft.c: gathers the parts of an op as they are read, and then makes the op.
+ *
+ * Custom syntax gives the parts in any order, and leaves out the types that follow from others. So
+ * a Draft holds each group of operands as names, with or without types. Once the syntax ends, each
+ * missing type comes from its group's rule, which may ask for another group's type in turn. In
+ *
+ *     %v = memref.load %m[%i] : memref<4xf32>
+ *
+ * only %m is given a type. The rule of %i says `index`, and that of %v takes the element type of
+ * %m. Only then are the names looked up, since a use before its definition needs a type. */
 #include "text/parse_internal.h"
 
 enum { MAX_RULE_CHAIN = 8 };

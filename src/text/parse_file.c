@@ -138,7 +138,7 @@ bool tn_parse_module(Context *ctx, Module *module)
     (void)arena_alloc(p.arena, 1); /* so that releasing an op's memory keeps the first chunk */
     module->lender.heap = &ctx->heap;
     p.names = tn_names_new(p.tables);
-    p.twins = tn_twins_new(p.tables);
+    p.shapes = tn_op_shapes_new(p.tables);
     p.unit = tn_unit_new(ctx, module, tn_unit_new(ctx, module, NULL));
     p.region = tn_region_new(p.unit);
     BlockId block = tn_region_add_block(p.unit, p.region);

@@ -25,14 +25,14 @@ BlockId tn_block_named(Parser *p, Text name);
 /* Reports any value that was used and never defined. */
 bool tn_names_finish(Parser *p);
 
-/* parse_twin.c */
-Twins *tn_twins_new(Arena *arena);
+/* parse_op_shape.c */
+OpShapes *tn_op_shapes_new(Arena *arena);
 
-/* Whether the op that comes next is like an earlier one. Then it is made, unless there is an error.
+/* Whether the op that comes next has a known shape. Then it is made, unless there is an error.
  * Otherwise the op is read in full, and the other two calls learn from that. */
-bool tn_accept_twin(Parser *p, OpId *op);
-void tn_twin_note_operand(Parser *p, ValueRef ref, const Type *type);
-void tn_remember_twin(Parser *p, const OpSpec *spec, const char *start, const char *end);
+bool tn_accept_by_shape(Parser *p, OpId *op);
+void tn_shape_note_operand(Parser *p, ValueRef ref, const Type *type);
+void tn_remember_shape(Parser *p, const OpSpec *spec, const char *start, const char *end);
 
 /* draft.c */
 

@@ -1,5 +1,12 @@
 /* parse_names.c: the names of values and blocks, in scopes that follow regions.
- * A value that is used before its definition gets a placeholder, which the definition replaces. */
+ *
+ * All names that are in scope lie on one stack, and a hash table chains those of each bucket,
+ * newest first. Closing a region pops its names, so the table holds just what is visible. An
+ * isolated op hides the values around it by marking the height of the stack.
+ *
+ * A value that is used before its definition, as %x is in `use(%x) ... ^earlier: %x = ...`, gets a
+ * placeholder, which the definition replaces. One that is left at the end of the file is an error.
+ */
 #include "text/parse_internal.h"
 #include "text/printer.h"
 
@@ -235,7 +242,7 @@ ValueId tn_look_up_value(Parser *p, ValueRef ref, const Type *type)
 
 ValueId tn_resolve_value(Parser *p, ValueRef ref, const Type *type)
 {
-    tn_twin_note_operand(p, ref, type);
+    tn_shape_note_operand(p, ref, type);
     return tn_look_up_value(p, ref, type);
 }
 

@@ -202,7 +202,7 @@ static bool parse_custom(Parser *p, Draft *d, OpSpec *spec)
     return ok;
 }
 
-/* Out of line, so that a twin does not pay for its large frame. */
+/* Out of line, so that an op of a known shape does not pay for its large frame. */
 static __attribute__((noinline)) OpId parse_in_full(Parser *p)
 {
     const char *start = p->at;
@@ -215,7 +215,7 @@ static __attribute__((noinline)) OpId parse_in_full(Parser *p)
         spec.extra.location = tn_parse_optional_location(p);
     OpId op = tn_draft_finish(p, &d, &spec);
     if (EXISTS(op))
-        tn_remember_twin(p, &spec, start, end);
+        tn_remember_shape(p, &spec, start, end);
     return op;
 }
 
@@ -231,7 +231,7 @@ bool tn_parse_op(Parser *p, BlockId block)
     OpId op = {0};
     if (peek_char(p, '%') && !parse_result_names(p, &names))
         return false;
-    if (!tn_accept_twin(p, &op))
+    if (!tn_accept_by_shape(p, &op))
         op = parse_in_full(p);
     if (!EXISTS(op))
         return false;

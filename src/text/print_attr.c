@@ -202,7 +202,7 @@ void tn_print_attr(Printer *p, const Attr *attr)
     }
 }
 
-bool tn_print_lone_attr(Context *ctx, const Attr *attr, Sink sink)
+bool tn_print_lone_attr(Context *ctx, const Attr *attr, Writer sink)
 {
     char buffer[LONGEST_SPELLING];
     Printer p = {buffer, buffer, buffer + sizeof buffer, .sink = sink, .ctx = ctx};

@@ -62,7 +62,7 @@ static void print_ops(Printer *p)
     tn_names_leave(p);
 }
 
-bool tn_print_module(Context *ctx, const Module *module, PrintOptions options, Sink sink)
+bool tn_print_module(Context *ctx, const Module *module, PrintOptions options, Writer sink)
 {
     Printer p = {.sink = sink,
                  .ctx = ctx,

@@ -42,9 +42,9 @@ void tn_print_format(Printer *p, const Unit *u, OpId op);
 /* print_op.c: ` <{...}>` with the properties that the format does not name, if there are any. */
 void tn_print_prop_dict(Printer *p, const Unit *u, OpId op);
 
-/* print_twin.c: as tn_print_op_syntax, for an op that is a twin. The other call is for each value
+/* print_op_shape.c: as tn_print_op_syntax, for an op with a shape. The other call is for each value
  * that is printed, from `start`, while there is a tracing. */
-void tn_print_twin(Printer *p, const Unit *u, OpId op);
+void tn_print_by_shape(Printer *p, const Unit *u, OpId op);
 void tn_trace_value(Printer *p, ValueId value, uint64_t start);
 
 /* print_op.c: what stands between the names of the op's results and its location. */

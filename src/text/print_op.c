@@ -348,8 +348,8 @@ void tn_print_op(Printer *p, const Unit *u, OpId op)
         tn_print_result_names(p, u, op);
         print(p, " = ");
     }
-    if (node->twin)
-        tn_print_twin(p, u, op);
+    if (node->op_shape)
+        tn_print_by_shape(p, u, op);
     else
         tn_print_op_syntax(p, u, op);
     if (p->options.locations)

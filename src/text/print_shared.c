@@ -1,5 +1,5 @@
 /* print_shared.c: prints the ops of a module on several threads. Each fills a buffer of its own,
- * and waits for its turn to empty it. */
+ * and empties it in a serial section. */
 #include "ir/team.h"
 #include "text/print_internal.h"
 
@@ -17,10 +17,10 @@ typedef struct {
     Seat *seats[MAX_SEATS];
 } Printing;
 
-static bool write_in_turn(void *user, const char *bytes, size_t size)
+static bool write_in_order(void *user, const char *bytes, size_t size)
 {
     Seat *seat = user;
-    tn_take_turn(seat->printer.ctx);
+    tn_enter_serial_section(seat->printer.ctx);
     tn_print_send(seat->main, (Text){bytes, size});
     return !seat->main->stopped;
 }
@@ -29,7 +29,7 @@ static Seat *new_seat(Context *ctx, Printer *main)
 {
     Seat *seat = ARENA_NEW(tn_helper_arena(ctx), Seat);
     Printer *p = &seat->printer;
-    *seat = (Seat){{.sink = {write_in_turn, seat},
+    *seat = (Seat){{.sink = {write_in_order, seat},
                     .ctx = ctx,
                     .module = main->module,
                     .options = main->options,

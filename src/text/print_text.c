@@ -5,7 +5,7 @@ void tn_print_start(Printer *p, size_t buffer_size)
 {
     p->start = p->at = arena_alloc_raw(p->tables, buffer_size);
     p->end = p->start + buffer_size;
-    p->stencils = ARENA_ARRAY(p->tables, const Stencil *, p->module->twin_count + 1);
+    p->stencils = ARENA_ARRAY(p->tables, const Stencil *, p->module->op_shape_count + 1);
 }
 
 void tn_print_send(Printer *p, Text text)

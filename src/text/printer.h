@@ -15,13 +15,13 @@ typedef struct {
 typedef struct {
     bool (*write)(void *user, const char *bytes, size_t size);
     void *user;
-} Sink;
+} Writer;
 
 /* The module must be verified. False if the sink failed. */
-bool tn_print_module(Context *ctx, const Module *module, PrintOptions options, Sink sink);
+bool tn_print_module(Context *ctx, const Module *module, PrintOptions options, Writer sink);
 
 /* The same for one attribute or type, with no aliases. */
-bool tn_print_lone_attr(Context *ctx, const Attr *attr, Sink sink);
+bool tn_print_lone_attr(Context *ctx, const Attr *attr, Writer sink);
 
 /* A type or attribute for a message, cut short if it is long. */
 const char *tn_spell(Context *ctx, Arena *arena, const Attr *attr);
@@ -33,7 +33,7 @@ typedef struct Tracing Tracing;
 struct Printer {
     char *start, *at, *end;
     uint64_t flushed;
-    Sink sink;
+    Writer sink;
     bool stopped; /* the sink failed, or there is none and the buffer is full */
     Context *ctx;
     const Module *module;
@@ -46,7 +46,7 @@ struct Printer {
     const AliasDef *expanding; /* the innermost, which can name only earlier ones */
     uint32_t expansion_depth;
     UnitNames *names;         /* of the innermost unit */
-    const Stencil **stencils; /* by twin */
+    const Stencil **stencils; /* has one for each op shape, or NULL */
     Tracing *tracing;         /* while a stencil is being made */
     uint32_t indent;
     Text default_dialect;

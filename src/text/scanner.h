@@ -11,23 +11,23 @@
 #include "ir/hook.h"
 
 typedef struct NameScopes NameScopes;
-typedef struct Twins Twins;
+typedef struct OpShapes OpShapes;
 
 struct Parser {
     const char *at;
-    const char *end;       /* of the source, where its NUL is */
-    const char *token_end; /* of the last token taken */
+    const char *end;       /* points at the NUL that ends the source */
+    const char *token_end; /* points just past the last token taken */
     bool failed;
     uint32_t depth;
     Context *ctx;
     Module *module;
     Unit *unit;      /* where new ops go */
-    Unit *borrower;  /* of the module's lender, or NULL */
-    RegionId region; /* that is being read */
+    Unit *borrower;  /* the unit that has a loan from the module's lender, or NULL */
+    RegionId region; /* the one that is being read */
     Arena *arena;    /* for what lasts until the current op is made */
     Arena *tables;   /* for what lasts the whole parse */
     NameScopes *names;
-    Twins *twins;
+    OpShapes *shapes;
     TextMap aliases;
     TextMap known_types;  /* by their spelling */
     TextMap known_traits; /* the same for the dictionaries that describe loop nests */

@@ -152,7 +152,7 @@ llvm.func @f(%i: i32) {
 // -----
 
 llvm.func @f(%i: i32) {
-  // expected-error @+1 {{needs an f64 for 'prob'}}
+  // expected-error @+1 {{'prob' must be a number of the declared type}}
   %0 = "llvm.intr.expect.with.probability"(%i, %i) <{prob = 1}> : (i32, i32) -> i32
   llvm.return
 }

@@ -9,7 +9,7 @@ func.func @f(%v: vector<4xf32>) {
 // -----
 
 func.func @f(%f: f32) {
-  // expected-error @+1 {{has 1 elements for}}
+  // expected-error @+1 {{has 1 elements, which do not fill}}
   %0 = vector.from_elements %f : vector<4xf32>
   return
 }

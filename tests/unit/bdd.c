@@ -129,7 +129,7 @@ static void twins_change_places(void **state)
             uint32_t other = (row & ~(even | odd)) | (row & even) << 1 | (row & odd) >> 1;
             swapped |= (Truths)value_in(x, other) << row;
         }
-        assert_is(&all, tn_bdd_swap_twins(&all, set_of(&all, x), cube_of(&all, even)), swapped);
+        assert_is(&all, tn_bdd_swap_primed(&all, set_of(&all, x), cube_of(&all, even)), swapped);
     }
 }
 

@@ -86,7 +86,7 @@ static void compete(Context *helper, void *data, Span items)
                 .int_count = 3};
     trial->floats[items.first] = tn_intern(helper, &key);
     tn_report(&helper->diagnostics, SEVERITY_REMARK, NULL, items.first, "here");
-    tn_take_turn(helper);
+    tn_enter_serial_section(helper);
     trial->order[trial->done++] = items.first;
 }
 

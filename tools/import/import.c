@@ -1,4 +1,10 @@
-/* import.c: finds the dialect's ops in the dump, and takes each through the steps. */
+/* import.c: finds the dialect's ops in the dump, and takes each through the steps in op.h.
+ *
+ * A TableGen record gives an op's parts, traits and format, but leaves the rest to C++. The
+ * invariant is that a definition never claims more than its record proves: what cannot be carried
+ * over is left undeclared, with a TODO. So `Arg<AnyMemRef, "", [MemRead]>:$source` becomes `reads
+ * source`, while an op whose effects are computed in C++ gets no effects at all, and passes assume
+ * the worst of it. */
 #include "import/import.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
-/* keeps.c: the operands that an op may keep. A record says what an op touches, but not that a
+/* keeps.c: the operands that an op may keep. A record says what an op accesses, but not that a
  * result is a view, that a buffer is stored away, or that work goes on after the op. Tenure takes a
  * declared op to do none of these, so wherever the types allow one, the operand is captured. */
 #include "import/op.h"
 
-static bool touches_memory(const Op *op, const char *verb)
+static bool has_effect(const Op *op, const char *verb)
 {
     LIST_EACH(Part, part, op->parts)
         if (has_verb(part->effects, verb))
@@ -39,7 +39,7 @@ bool has_hidden_reach(const Op *op)
     LIST_EACH(Part, part, op->parts)
         has_handle |= may_be_handle(part);
     return (has_handle || sounds_asynchronous(op)) &&
-           (touches_memory(op, "reads") || touches_memory(op, "writes"));
+           (has_effect(op, "reads") || has_effect(op, "writes"));
 }
 
 static const Part *result_that_may_refer(const Op *op, const Part *operand)
@@ -68,7 +68,7 @@ static const char *why_kept(const Op *op, const Part *operand)
         return "may be passed to a region";
     if (operand->effects.count)
         return NULL;
-    if (touches_memory(op, "writes"))
+    if (has_effect(op, "writes"))
         return "may be stored as a value";
     if (!(operand->sorts & SORTS_MEMREF))
         return NULL;

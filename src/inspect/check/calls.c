@@ -51,7 +51,7 @@ static void check_hazards(Machine *m, OpId op, const Contract *callee, Bdd *mean
 
 static void check_free_during_task(Machine *m, OpId op, const Step *step)
 {
-    Bdd outputs = tn_bdd_swap_twins(m->sets, step->renewed, step->renewed);
+    Bdd outputs = tn_bdd_swap_primed(m->sets, step->renewed, step->renewed);
     Bdd frees = tn_bdd_and_forget(m->sets, step->relation, next(m, STATE_FREED), outputs);
     tn_add_check(
         m, (Check){{FAULT_FREE_DURING_TASK, .op = op},

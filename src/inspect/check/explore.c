@@ -7,7 +7,7 @@ Bdd tn_after_step(const Machine *m, const Step *step, Bdd states)
 {
     m->sets->work_left--;
     Bdd tied = tn_bdd_and_forget(m->sets, states, step->relation, step->forgotten);
-    return tn_bdd_swap_twins(m->sets, tied, step->renewed);
+    return tn_bdd_swap_primed(m->sets, tied, step->renewed);
 }
 
 static Bdd through_node(const Machine *m, uint32_t node, Bdd states)
@@ -89,9 +89,9 @@ static bool depends_on_decision(Machine *m, const Step *step, Bdd states)
 static Bdd step_back(Tracer *t, uint32_t node, const Step *step, Bdd before, Bdd wanted)
 {
     Machine *m = t->search->m;
-    Bdd twins = tn_bdd_swap_twins(m->sets, step->renewed, step->renewed);
+    Bdd twins = tn_bdd_swap_primed(m->sets, step->renewed, step->renewed);
     Stop stop = {node, step, .decides = depends_on_decision(m, step, wanted)};
-    Bdd source = tn_bdd_and_forget(m->sets, tn_bdd_swap_twins(m->sets, wanted, step->renewed),
+    Bdd source = tn_bdd_and_forget(m->sets, tn_bdd_swap_primed(m->sets, wanted, step->renewed),
                                    step->relation, twins);
     /* The flag is unknown before its definition, and may have had another value on an earlier
      * iteration.

@@ -1,5 +1,13 @@
-/* print_twin.c: twins (see ir.h) differ only in the names of their operands. The first of each is
- * printed in full, and the rest from its text. */
+/* print_op_shape.c: prints an op from the text of an earlier op of the same shape (see ir.h).
+ *
+ * Such ops differ only in the names of their operands. The first is printed in full, while a
+ * tracing notes where each name falls. Its text becomes a *stencil*, with a hole for each operand:
+ *
+ *     arith.addi %a, %b : i32      ->      arith.addi (0), (1) : i32
+ *
+ * Later ops copy the stencil and fill the holes. A stencil is used only where it gives the text
+ * that printing in full would, so it is not made from an op that has the same value as two
+ * operands. */
 #include <assert.h>
 
 #include "text/print_internal.h"
@@ -7,15 +15,15 @@
 enum { MOST_HOLES = 16 };
 
 typedef struct {
-    uint32_t start, end; /* of a name in the first twin's text */
+    uint32_t start, end; /* where a name lies in the stencil's text */
     uint32_t operand;
 } Hole;
 
 struct Stencil {
     const char *text;
     uint32_t size, hole_count;
-    const char *dialect; /* that was the default */
-    bool fit_varies;     /* some twins may need the generic form */
+    const char *dialect; /* the default dialect where it was made */
+    bool fit_varies;     /* some ops of this shape may need the generic form */
     Hole holes[];
 };
 
@@ -52,7 +60,7 @@ static bool fit_varies(const OpDef *def)
     return false;
 }
 
-/* Whether the op has the form that its twins usually have. */
+/* Whether the op has the form that ops of its shape usually have. */
 static bool is_usual(const Unit *u, OpId op)
 {
     VEC_EACH(const Call *const, call, op_def(u, op)->format_calls)
@@ -81,12 +89,12 @@ static const Stencil *print_and_trace(Printer *p, const Unit *u, OpId op)
     return stencil;
 }
 
-void tn_print_twin(Printer *p, const Unit *u, OpId op)
+void tn_print_by_shape(Printer *p, const Unit *u, OpId op)
 {
     const Op *node = op_at(u, op);
-    const Stencil *stencil = p->stencils[node->twin];
+    const Stencil *stencil = p->stencils[node->op_shape];
     if (!stencil) {
-        p->stencils[node->twin] = print_and_trace(p, u, op);
+        p->stencils[node->op_shape] = print_and_trace(p, u, op);
         return;
     }
     if (stencil->dialect != p->default_dialect.at || (stencil->fit_varies && !is_usual(u, op))) {

@@ -1,31 +1,38 @@
-/* parse_twin.c: compilers write the same op again and again, with only the names of its values
- * changed. Such a line is read in full twice, and from then on is recognised by its outline:
+/* parse_op_shape.c: recognises an op of the same shape as an earlier one, without parsing it.
+ *
+ * Compilers write the same op again and again, with only the names of its values changed. The
+ * *outline* of a line is its text with a hole in place of each such name:
  *
  *     memref.load %a[%i] : memref<4xf32>      ->      memref.load %[%] : memref<4xf32>
  *
- * The outline ends with the start of the next token, since the syntax may have looked at that.
- * Runs of ops repeat too, so the twin that last followed the same few is tried first. */
+ * The second time that an outline is seen, the op is read in full and kept as an OpShape: its
+ * definition, attributes and types, and which hole gives each operand. From then on, a line with
+ * that outline costs one comparison and a look-up for each operand.
+ *
+ * The invariant is that such a line gives the very op that a full parse would. So an outline ends
+ * with the start of the next token, at which the syntax may have looked. Runs of ops repeat too, so
+ * the shape that last followed the same few is tried first. */
 #include "text/parse_internal.h"
 
 enum { LONGEST_OUTLINE = 1024, LONGEST_NEXT_WORD = 64, MOST_HOLES = 16, SIGHTINGS = 4096 };
-enum { HISTORIES = 1024, BITS_FOR_EACH_TWIN = 3 };
+enum { HISTORIES = 1024, BITS_FOR_EACH_SHAPE = 3 };
 
 /* Everything about an op but which values it has. */
 typedef struct {
     OpSpec spec;
     uint32_t number, operand_count;
-    const char *dialect; /* that was the default */
+    const char *dialect; /* the default dialect where it was read */
     Text outline;
     uint16_t
         cuts[MOST_HOLES + 1];  /* in the outline: after each hole's sigil, and at the op's end */
-    uint8_t holes[MOST_HOLES]; /* by operand */
-    const Type *types[];       /* the same */
-} Twin;
+    uint8_t holes[MOST_HOLES]; /* says which hole gives each operand */
+    const Type *types[];       /* has the type of each operand */
+} OpShape;
 
-struct Twins {
+struct OpShapes {
     TextMap known;
-    uint32_t history; /* some bits from each of the last twins */
-    Twin *followers[HISTORIES];
+    uint32_t history; /* some bits from each of the last shapes */
+    OpShape *followers[HISTORIES];
     uint16_t sightings[SIGHTINGS]; /* parts of the hashes of recent outlines */
 
     /* The line at hand. */
@@ -43,9 +50,9 @@ struct Twins {
     uint32_t order_count;
 };
 
-Twins *tn_twins_new(Arena *arena)
+OpShapes *tn_op_shapes_new(Arena *arena)
 {
-    return ARENA_NEW(arena, Twins);
+    return ARENA_NEW(arena, OpShapes);
 }
 
 /* A location differs from line to line, and is read on its own. */
@@ -69,7 +76,7 @@ static const char *line_end(const Parser *p)
 }
 
 /* Just past the value at `sigil`, or NULL if it is not written in the usual way. */
-static ALWAYS_INLINE const char *take_hole(Twins *t, const char *sigil)
+static ALWAYS_INLINE const char *take_hole(OpShapes *t, const char *sigil)
 {
     ValueRef ref = {name_at(sigil + 1), 0};
     const char *at = ref.name.at + ref.name.size;
@@ -85,7 +92,7 @@ static ALWAYS_INLINE const char *take_hole(Twins *t, const char *sigil)
     return at;
 }
 
-static bool draw_outline(const Parser *p, Twins *t)
+static bool draw_outline(const Parser *p, OpShapes *t)
 {
     const char *at = p->at, *end = t->end = line_end(p);
     char *out = t->room;
@@ -114,21 +121,21 @@ static bool draw_outline(const Parser *p, Twins *t)
     return !is_word_char(*at);
 }
 
-/* Fills in the line at hand as draw_outline would, if it has this twin's outline. */
-static bool fits(const Parser *p, Twins *t, const Twin *twin)
+/* Fills in the line at hand as draw_outline would, if it has this shape's outline. */
+static bool fits(const Parser *p, OpShapes *t, const OpShape *shape)
 {
-    const char *at = p->at, *outline = twin->outline.at;
+    const char *at = p->at, *outline = shape->outline.at;
     t->hole_count = 0;
     for (size_t done = 0;; at = take_hole(t, at - 1)) {
-        size_t size = twin->cuts[t->hole_count] - done;
+        size_t size = shape->cuts[t->hole_count] - done;
         if (!at || size > (size_t)(p->end - at) || memcmp(at, outline + done, size) != 0)
             return false;
         at += size;
         done += size;
-        if (t->hole_count == twin->operand_count)
+        if (t->hole_count == shape->operand_count)
             break;
     }
-    const char *wanted = outline + twin->cuts[t->hole_count] + 1;
+    const char *wanted = outline + shape->cuts[t->hole_count] + 1;
     const char *next = t->next = tn_skip_blanks(t->end = at, p->end);
     for (; *wanted && *wanted == *next; wanted++)
         next++;
@@ -136,7 +143,7 @@ static bool fits(const Parser *p, Twins *t, const Twin *twin)
 }
 
 /* An affine map's syntax makes one operand of a value that is named twice. */
-static bool names_repeat(const Twins *t)
+static bool names_repeat(const OpShapes *t)
 {
     for (uint32_t i = 1; i < t->hole_count; i++)
         for (uint32_t k = 0; k < i; k++)
@@ -147,7 +154,7 @@ static bool names_repeat(const Twins *t)
 }
 
 /* Most lines that come only once are then never copied. */
-static bool was_sighted(Twins *t)
+static bool was_sighted(OpShapes *t)
 {
     uint64_t hash = tn_text_hash(t->outline);
     uint16_t *sighting = &t->sightings[hash % SIGHTINGS], tag = (uint16_t)(hash >> 48);
@@ -156,57 +163,57 @@ static bool was_sighted(Twins *t)
     return was;
 }
 
-static Twin *look_up_outline(const Parser *p, Twins *t)
+static OpShape *look_up_outline(const Parser *p, OpShapes *t)
 {
     if (!draw_outline(p, t))
         return NULL;
-    Twin *twin = (Twin *)tn_text_map_get(&t->known, t->outline);
-    if (!twin && was_sighted(t))
+    OpShape *shape = (OpShape *)tn_text_map_get(&t->known, t->outline);
+    if (!shape && was_sighted(t))
         t->start = p->at;
     t->order_count = 0;
-    return twin;
+    return shape;
 }
 
-static Twin *find_twin(const Parser *p, Twins *t)
+static OpShape *find_shape(const Parser *p, OpShapes *t)
 {
-    Twin **follower = &t->followers[t->history % HISTORIES], *twin = *follower;
+    OpShape **follower = &t->followers[t->history % HISTORIES], *shape = *follower;
     t->start = NULL;
-    if (!(twin && fits(p, t, twin)) && !(twin = look_up_outline(p, t)))
+    if (!(shape && fits(p, t, shape)) && !(shape = look_up_outline(p, t)))
         return NULL;
-    t->history = t->history << BITS_FOR_EACH_TWIN ^ twin->number;
-    return *follower = twin;
+    t->history = t->history << BITS_FOR_EACH_SHAPE ^ shape->number;
+    return *follower = shape;
 }
 
-bool tn_accept_twin(Parser *p, OpId *op)
+bool tn_accept_by_shape(Parser *p, OpId *op)
 {
-    Twins *t = p->twins;
-    Twin *twin = find_twin(p, t);
-    if (!twin || twin->dialect != p->default_dialect.at ||
-        (twin->spec.def->format_calls.count && names_repeat(t)))
+    OpShapes *t = p->shapes;
+    OpShape *shape = find_shape(p, t);
+    if (!shape || shape->dialect != p->default_dialect.at ||
+        (shape->spec.def->format_calls.count && names_repeat(t)))
         return false;
     ValueId *operands = t->operands;
     bool is_exact = true;
-    for (uint32_t i = 0; i < twin->operand_count; i++) {
-        operands[i] = tn_look_up_value(p, t->holes[twin->holes[i]], twin->types[i]);
-        is_exact &= !p->failed && value_type(p->unit, operands[i]) == twin->types[i];
+    for (uint32_t i = 0; i < shape->operand_count; i++) {
+        operands[i] = tn_look_up_value(p, t->holes[shape->holes[i]], shape->types[i]);
+        is_exact &= !p->failed && value_type(p->unit, operands[i]) == shape->types[i];
     }
     if (p->failed)
         return true;
-    OpSpec *spec = &twin->spec;
+    OpSpec *spec = &shape->spec;
     spec->offset = parse_offset(p, p->at);
-    spec->operands = (ValueIds){operands, twin->operand_count, MOST_HOLES};
+    spec->operands = (ValueIds){operands, shape->operand_count, MOST_HOLES};
     p->token_end = t->end;
     p->at = t->next;
     spec->extra.location = peek_char(p, 'l') ? tn_parse_optional_location(p) : NULL;
     *op = p->failed ? (OpId){0} : tn_op_new(p->unit, spec);
     if (EXISTS(*op) && is_exact)
-        op_at(p->unit, *op)->twin = twin->number;
+        op_at(p->unit, *op)->op_shape = shape->number;
     return true;
 }
 
-void tn_twin_note_operand(Parser *p, ValueRef ref, const Type *type)
+void tn_shape_note_operand(Parser *p, ValueRef ref, const Type *type)
 {
-    Twins *t = p->twins;
+    OpShapes *t = p->shapes;
     uint32_t hole = 0;
     if (!t->start)
         return;
@@ -224,7 +231,7 @@ void tn_twin_note_operand(Parser *p, ValueRef ref, const Type *type)
 /* Whether the op is all of the line, and each hole is one of its operands. */
 static bool fills_outline(const Parser *p, const OpSpec *spec, const char *start, const char *end)
 {
-    const Twins *t = p->twins;
+    const OpShapes *t = p->shapes;
     uint32_t filled = 0;
     for (uint32_t i = 0; i < t->order_count; i++)
         filled |= 1U << t->order[i];
@@ -234,25 +241,27 @@ static bool fills_outline(const Parser *p, const OpSpec *spec, const char *start
            filled + 1 == 1U << t->hole_count && !(spec->def->format_calls.count && names_repeat(t));
 }
 
-void tn_remember_twin(Parser *p, const OpSpec *spec, const char *start, const char *end)
+void tn_remember_shape(Parser *p, const OpSpec *spec, const char *start, const char *end)
 {
-    Twins *t = p->twins;
-    if (!t->start || p->module->twin_count == MOST_TWINS || !fills_outline(p, spec, start, end))
+    OpShapes *t = p->shapes;
+    if (!t->start || p->module->op_shape_count == MOST_OP_SHAPES ||
+        !fills_outline(p, spec, start, end))
         return;
-    Twin *twin = arena_alloc(p->tables, sizeof(Twin) + t->order_count * sizeof(const Type *));
-    *twin = (Twin){*spec, ++p->module->twin_count, t->order_count, p->default_dialect.at,
-                   .outline = tn_text_copy(p->tables, t->outline)};
-    memcpy(twin->cuts, t->cuts, sizeof t->cuts);
-    twin->spec.attrs = NULL;
-    for (uint32_t i = 0; i < spec->def->attrs.count && !twin->spec.attrs; i++)
+    OpShape *shape =
+        arena_alloc(p->tables, sizeof(OpShape) + t->order_count * sizeof(const Type *));
+    *shape = (OpShape){*spec, ++p->module->op_shape_count, t->order_count, p->default_dialect.at,
+                       .outline = tn_text_copy(p->tables, t->outline)};
+    memcpy(shape->cuts, t->cuts, sizeof t->cuts);
+    shape->spec.attrs = NULL;
+    for (uint32_t i = 0; i < spec->def->attrs.count && !shape->spec.attrs; i++)
         if (spec->attrs[i])
-            twin->spec.attrs =
+            shape->spec.attrs =
                 arena_copy(p->tables, spec->attrs, spec->def->attrs.count * sizeof(Attr *));
-    twin->spec.results.at =
+    shape->spec.results.at =
         arena_copy(p->tables, spec->results.at, spec->results.count * sizeof(const Type *));
     for (uint32_t i = 0; i < t->order_count; i++) {
-        twin->holes[i] = t->order[i];
-        twin->types[i] = t->given[i];
+        shape->holes[i] = t->order[i];
+        shape->types[i] = t->given[i];
     }
-    *tn_text_map_slot(p->tables, &t->known, twin->outline) = twin;
+    *tn_text_map_slot(p->tables, &t->known, shape->outline) = shape;
 }
