@@ -12,8 +12,9 @@ from workloads import BUF, Shape
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests/support"))
 
 import native
-from harness import PEER, pipe
+from harness import PEER as PEER
 from harness import CheckError as CheckError
+from harness import pipe as pipe
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -25,7 +26,7 @@ def example(name: str) -> str:
 
 
 def with_main(shape: Shape, n: int) -> str:
-    """Adds a @main that calls the shape's function, with loops of 16 trips."""
+    """Adds a @main that calls the shape's function, with loops of 16 iterations."""
     main = f"""
 func.func @main() -> i64 {{
   %c1 = arith.constant 1 : index

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import geometric_mean
 
 import compiled
+import networks
 import workloads as w
 from extremes import EXTREMES
 from measure import Command, RunError, TooSlowError, cost, least_costs, peak_bytes
@@ -13,6 +15,7 @@ from workloads import Shape
 PEER = ["mlir-opt-22", "--mlir-disable-threading"]
 ONE_THREAD = "--mlir-disable-threading"
 DEALLOCATE = "--buffer-deallocation-pipeline"
+TIGHTEN = "--optimize-allocation-liveness"
 PIPELINE = "--tenure-pipeline"
 MB = 1_000_000
 
@@ -217,6 +220,54 @@ def programs(bench: Bench) -> Section:
     return section
 
 
+def peaks(bench: Bench, name: str, text: str, heap: Path) -> list[int]:
+    """In the order of the columns of `models`."""
+    source = bench.folder / "program.mlir"
+    source.write_text(text, encoding="utf-8")
+    flags = [DEALLOCATE, f"{DEALLOCATE} {TIGHTEN}"]
+    commands = [bench.peer(source, flag) for flag in flags]
+    commands += [bench.tenure(source, flag) for flag in [*flags, PIPELINE]]
+    expected = compiled.heap_use(text, heap).result
+    found = []
+    for command in commands:
+        cost(command)
+        run = compiled.heap_use((bench.folder / "out").read_text(encoding="utf-8"), heap)
+        if run.result != expected or run.leaks:
+            raise RunError(f"{name} leaks or changes its result under {command}")
+        found.append(run.peak)
+    return found
+
+
+def models(bench: Bench) -> Section:
+    section = Section(
+        "Peak heap of three models",
+        "Small networks from `bench/networks.py`, bufferized by `mlir-opt`. The least is the peak "
+        "if each buffer were held only from its first use to its last, which no placement of "
+        "allocations and frees can beat. The other columns are multiples of it, counted in a run "
+        "on the tests' heap, where each output must give the input's result and leak nothing. "
+        f"Liveness is deallocation and then `{TIGHTEN}`.",
+        [
+            "Model",
+            "Least, bytes:",
+            "`mlir-opt`, deallocation:",
+            "`mlir-opt`, liveness:",
+            "Tenure, deallocation:",
+            "Tenure, liveness:",
+            f"`{PIPELINE}`:",
+        ],
+    )
+    heap = compiled.build_heap(bench.folder)
+    ratios = []
+    for name in list(networks.NETWORKS)[: 1 if bench.tiny else None]:
+        text = networks.bufferized(name, 1) if bench.tiny else networks.bufferized(name)
+        least = networks.least_bytes(text)
+        ratios.append([peak / least for peak in peaks(bench, name, text, heap)])
+        section.rows.append([name, f"{least:,}", *(f"{ratio:.2f}" for ratio in ratios[-1])])
+    means = [f"{geometric_mean(column):.2f}" for column in zip(*ratios, strict=True)]
+    section.rows.append(["geometric mean", "", *means])
+    return section
+
+
 PARTS: dict[str, Callable[[Bench], Section]] = {
-    part.__name__: part for part in (speed, growth, extremes, constants, threads, programs)
+    part.__name__: part for part in (speed, growth, extremes, constants, threads, programs, models)
 }
