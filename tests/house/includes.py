@@ -1,6 +1,7 @@
 """usage: includes.py ROOT
 
-Holds each #include in ROOT's src/ and tools/ to the table of folders in docs/architecture.md.
+Holds each #include in ROOT's src/ and tools/ to the table of folders in docs/architecture.md,
+and to the rules that keep passes apart, and the checker apart from the model.
 """
 
 import re
@@ -26,6 +27,19 @@ def folder_of(file: Path) -> str:
     return "/".join(file.parts[:2])
 
 
+def objection_to(file: Path, header: Path) -> str | None:
+    """Why the file may not include a header that the table of folders allows."""
+    if header.is_relative_to("src/pass") and file.is_relative_to("src/pass"):
+        if header.parent not in (file.parent, Path("src/pass"), Path("src/pass/ssa")):
+            return "belongs to another pass"
+    elif header.is_relative_to("src/memory") and not file.is_relative_to("src/memory"):
+        if header.name == "uses.h":
+            return "is private to src/memory"
+        if file.is_relative_to("src/inspect/check") and header.name != "graph.h":
+            return "has reasoning that the checker must do for itself"
+    return None
+
+
 def find_faults(root: Path) -> Iterator[str]:
     table = ROW.findall((root / "docs/architecture.md").read_text())
     yield from (
@@ -43,6 +57,8 @@ def find_faults(root: Path) -> Iterator[str]:
                 yield f"{file}:{line}: error: a tool includes {header}, and not just tenure.h"
             elif folder_of(header) not in allowed:
                 yield f"{file}:{line}: error: {header} is further down the table"
+            elif objection := objection_to(file, header):
+                yield f"{file}:{line}: error: {header} {objection}"
             elif header.parent != file.parent:
                 needs.add(file.parent, header.parent)
     try:
