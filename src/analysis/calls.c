@@ -161,3 +161,11 @@ bool tn_function_is_internal(const Function *function)
                     (strstr(linkage->text.at, "internal") || strstr(linkage->text.at, "private"));
     return !tn_function_is_exported(function) && is_local;
 }
+
+uint32_t tn_argument_place(const Function *code, ValueId value)
+{
+    const Value *node = value_at(code->body, value);
+    bool is_argument =
+        node->is_argument && node->owner == op_entry_block(code->unit, code->op, 0).index;
+    return is_argument ? node->place : NO_NODE;
+}

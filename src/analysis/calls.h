@@ -37,6 +37,9 @@ uint32_t tn_function_at(const CallGraph *calls, OpRef ref);
 /* The index of the function that the op calls, or NO_NODE if it is unknown or the op is no call. */
 uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op);
 
+/* The place of a value among the function's arguments, or NO_NODE. */
+uint32_t tn_argument_place(const Function *code, ValueId value);
+
 bool tn_component_is_recursive(const CallGraph *calls, IndexList component);
 
 /* Asks lowering to give a function an entry for C, even if it is private. */

@@ -1,6 +1,7 @@
 /* data_layout.c: reads the target's description from the attributes of modules. */
 #include "analysis/data_layout.h"
 
+#include "base/order.h"
 #include "text/printer.h"
 
 enum { LARGEST_NUMBER = 1 << 28, MOST_RULES = 256 };
@@ -156,6 +157,9 @@ static void read_spec(DataLayout *layout, Text text)
         } else if (take(&text, "\"dlti.endianness\"")) {
             skip_any_of(&text, "=," BLANKS);
             layout->big_endian = take(&text, "\"big\"");
+        } else if (take(&text, "index")) {
+            skip_any_of(&text, "=," BLANKS);
+            layout->index_bits = max_i64(layout->index_bits, take_number(&text));
         } else if (is_word_char(*text.at)) {
             while (text.size && is_word_char(*text.at))
                 skip_one(&text);
@@ -168,7 +172,8 @@ static void read_spec(DataLayout *layout, Text text)
 static DataLayout *derive(DataLayouts *layouts, const DataLayout *outer)
 {
     DataLayout *layout = ARENA_NEW(layouts->arena, DataLayout);
-    *layout = (DataLayout){layouts->arena, outer->unread, .big_endian = outer->big_endian};
+    *layout = (DataLayout){layouts->arena, outer->unread, outer->big_endian,
+                           .index_bits = outer->index_bits};
     VEC_EACH(const LayoutRule, rule, outer->rules)
         add_rule(layout, *rule);
     return layout;
@@ -177,6 +182,8 @@ static DataLayout *derive(DataLayouts *layouts, const DataLayout *outer)
 /* `ctx` is the asker's, since an outer unit may belong to another thread. */
 static DataLayout *known_layout(DataLayouts *layouts, Context *ctx, const Unit *u);
 
+/* A lowering takes the width of an index from the module that it is run on, which may be any of
+ * those around. So an inner module can only widen it. */
 static DataLayout *layout_within(DataLayouts *layouts, Context *ctx, const Unit *u)
 {
     if (!EXISTS(u->owner))
@@ -184,14 +191,18 @@ static DataLayout *layout_within(DataLayouts *layouts, Context *ctx, const Unit 
     DataLayout *layout = known_layout(layouts, ctx, u->parent);
     const Attr *spec = tn_op_attr_named(u->parent, u->owner, "dlti.dl_spec");
     const Attr *string = tn_op_attr_named(u->parent, u->owner, "llvm.data_layout");
-    if (attr_is(string, ATTR_STRING) && string->text.size) {
-        read_string(layout = derive(layouts, &(DataLayout){0}), string->text);
-    } else if (attr_is(spec, ATTR_OPAQUE)) {
+    if (attr_is(spec, ATTR_OPAQUE)) {
         Expansion whole = {layouts, ctx, .budget = MOST_ALIAS_BYTES};
         expand(&whole, spec->text, 0);
         layout = derive(layouts, layout);
         layout->unread |= whole.budget < 0;
         read_spec(layout, (Text){whole.text.at, whole.text.count});
+    }
+    if (!layout->index_bits || layout->unread)
+        layout->index_bits = max_i64(layout->index_bits, 64);
+    if (attr_is(string, ATTR_STRING) && string->text.size) {
+        layout = derive(layouts, &(DataLayout){.index_bits = layout->index_bits});
+        read_string(layout, string->text);
     }
     return layout;
 }

@@ -123,7 +123,7 @@ static uint32_t pick_by_set(const Unit *u, OpId op, const Call *call)
 }
 
 const Hook tn_fold_affine_hooks[] = {
-    {"affine_least", .fold = fold_map, .variant = LEAST},
+    {"affine_least", .fold = fold_map, .arithmetic = ARITHMETIC_MIN_OF_MAP, .variant = LEAST},
     {"affine_greatest", .fold = fold_map, .variant = GREATEST},
     {"counts_from_map", .start = find_extreme, .variant = GREATEST},
     {"by_set", .pick = pick_by_set},

@@ -215,16 +215,16 @@ static int equality_table(const Unit *u, OpId op, const Call *call)
 }
 
 const Hook tn_fold_integer_hooks[] = {
-    {"int_add", .fold = fold_integer, .variant = ADD},
-    {"int_sub", .fold = fold_integer, .variant = SUB},
-    {"int_mul", .fold = fold_integer, .variant = MUL},
+    {"int_add", .fold = fold_integer, .arithmetic = ARITHMETIC_ADD, .variant = ADD},
+    {"int_sub", .fold = fold_integer, .arithmetic = ARITHMETIC_SUBTRACT, .variant = SUB},
+    {"int_mul", .fold = fold_integer, .arithmetic = ARITHMETIC_MULTIPLY, .variant = MUL},
     {"int_and", .fold = fold_integer, .truth_table = logic_table, .variant = AND},
     {"int_or", .fold = fold_integer, .truth_table = logic_table, .variant = OR},
     {"int_xor", .fold = fold_integer, .truth_table = logic_table, .variant = XOR},
     {"int_smax", .fold = fold_integer, .variant = SMAX},
-    {"int_smin", .fold = fold_integer, .variant = SMIN},
+    {"int_smin", .fold = fold_integer, .arithmetic = ARITHMETIC_MIN, .variant = SMIN},
     {"int_umax", .fold = fold_integer, .variant = UMAX},
-    {"int_umin", .fold = fold_integer, .variant = UMIN},
+    {"int_umin", .fold = fold_integer, .arithmetic = ARITHMETIC_UNSIGNED_MIN, .variant = UMIN},
     {"int_shl", .fold = fold_integer, .variant = SHL},
     {"int_sshr", .fold = fold_integer, .variant = SSHR},
     {"int_ushr", .fold = fold_integer, .variant = USHR},

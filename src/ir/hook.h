@@ -21,6 +21,17 @@ typedef struct {
 
 enum { NO_TRUTH_TABLE = -1, TRUTH_DIFFER = 6, TRUTH_BOTH = 8, TRUTH_SAME = 9, TRUTH_EITHER = 14 };
 
+/* What a fold hook's op computes, from two integers or from the results of an affine map. */
+typedef enum {
+    NO_ARITHMETIC,
+    ARITHMETIC_ADD,
+    ARITHMETIC_SUBTRACT,
+    ARITHMETIC_MULTIPLY,
+    ARITHMETIC_MIN,
+    ARITHMETIC_UNSIGNED_MIN,
+    ARITHMETIC_MIN_OF_MAP,
+} Arithmetic;
+
 /* A loop runs at all just if its lower bound is less than its upper one. Each is a value, or else
  * a number of the other's type. With no value at all, nothing is known. */
 typedef struct {
@@ -62,6 +73,7 @@ struct Hook {
     bool (*is_idle)(const Unit *u, OpId op, const Call *call);
     ValueId (*size)(const Unit *u, OpId op, const Call *call, uint32_t dim);
     Folded (*start)(const Unit *u, OpId op, const Call *call); /* of a loop's counter */
+    Arithmetic arithmetic;
 
     /* In `picks`: the place of a region or successor, or UNDECIDED. */
     uint32_t (*pick)(const Unit *u, OpId op, const Call *call);

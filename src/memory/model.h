@@ -49,6 +49,7 @@ typedef struct Model {
     struct Lifetimes *lifetimes;
     const struct Origins *origins;
     struct Contents *contents;
+    struct Sizes *sizes; /* tn_dimension fills it in. */
 } Model;
 
 /* The region is one of the unit's outermost, and has a block. The summaries of all that it calls

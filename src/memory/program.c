@@ -98,7 +98,8 @@ static Summary *summary_for(Program *program, uint32_t function)
 Program *tn_program(Arena *arena, const Module *module, Purpose purpose)
 {
     Program *program = ARENA_NEW(arena, Program);
-    *program = (Program){arena, module->top->ctx, .purpose = purpose};
+    *program = (Program){arena, module->top->ctx, .purpose = purpose,
+                         .layouts = {arena, .module = module}};
     tn_call_graph_build(&program->calls, arena, module);
     uint32_t count = program->calls.functions.count;
     Module *owner = module->top->module;

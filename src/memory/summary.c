@@ -190,6 +190,8 @@ void tn_summarize_model(Model *model)
     Reaches reaches = model->summary->result_count ? find_reaches(model) : (Reaches){0};
     for (uint32_t place = 0; place < model->summary->result_count; place++)
         summarize_result(model, place, &reaches);
+    if (model->program->purpose != FOR_DEALLOCATION)
+        tn_summarize_sizes(model);
     if (model->program->wants_accesses)
         tn_summarize_model_accesses(model);
 }

@@ -7,9 +7,11 @@
 #ifndef TENURE_MEMORY_SUMMARY_H
 #define TENURE_MEMORY_SUMMARY_H
 
+#include "analysis/data_layout.h"
 #include "analysis/opaque.h"
 #include "memory/accesses.h"
 #include "memory/escape.h"
+#include "memory/formula.h"
 #include "memory/graph.h"
 
 typedef enum {
@@ -40,7 +42,8 @@ typedef struct {
     bool may_be_unknown;   /* Code other than the caller may reach it too. */
     bool may_be_copied;    /* To keep the ABI, the function may have to return a copy. */
     int64_t alignment;
-    VEC(Claim) claims; /* What is not listed is never true. */
+    const Size *dimensions; /* If it has dynamic ones: each as a formula in the arguments. */
+    VEC(Claim) claims;      /* What is not listed is never true. */
 } ResultSummary;
 
 typedef struct {
@@ -86,6 +89,7 @@ struct Program {
     CallGraph calls;
     Summary **summaries; /* by function */
     AllocatorTable *allocators;
+    DataLayouts layouts;
     const bool *synchronizes; /* by function; ask tn_synchronization */
     uint64_t *callee_stamps;  /* by function, for passes only */
     uint8_t *queued;          /* by function, for tn_summarize_cycle */

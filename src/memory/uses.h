@@ -46,6 +46,9 @@ void tn_hold_exposed(Model *model);
 void tn_finish_summary(Model *model);
 Arena *tn_summary_arena(const Model *model);
 
+/* size.c */
+void tn_summarize_sizes(Model *model);
+
 /* summary.c */
 void tn_summarize_stand_in(Program *program, uint32_t function);
 uint64_t tn_summary_digest(const Summary *summary);

@@ -17,7 +17,7 @@ static void add_outcome(Tracer *t, Outcome outcome)
         old->is_vague |= outcome.is_vague || old->lost != outcome.lost;
         old->lost = old->lost > outcome.lost ? old->lost : outcome.lost;
         for (uint32_t i = 0; i < outcome.result_count; i++) {
-            Size *size = &old->sizes[i], other = outcome.sizes[i];
+            Bytes *size = &old->sizes[i], other = outcome.sizes[i];
             old->is_vague |= size->bytes != other.bytes;
             size->bytes = size->bytes > other.bytes ? size->bytes : other.bytes;
             size->caveats |= other.caveats;
@@ -34,7 +34,7 @@ static void note_outcome(Tracer *t, OpId op, Span results)
     const Unit *u = t->survey->unit;
     Arena *arena = t->program->arena;
     Outcome outcome = {ARENA_ARRAY(arena, Fact, results.count + 1),
-                       ARENA_ARRAY(arena, Size, results.count + 1), results.count,
+                       ARENA_ARRAY(arena, Bytes, results.count + 1), results.count,
                        t->freed_arguments, .is_vague = t->tally.is_vague};
     Fact *returned = ARENA_ARRAY(t->arena, Fact, t->buffers.count + 1);
     uint64_t kept = t->held;

@@ -42,7 +42,7 @@ void tn_merges_size(Tracer *t)
     for (bool changed = true; changed && t->work >= 0; t->work -= t->handovers.count) {
         changed = false;
         VEC_EACH(const Arc, handover, t->handovers) {
-            Size from = life_of(t, handover->from)->size, *to = &life_of(t, handover->to)->size;
+            Bytes from = life_of(t, handover->from)->size, *to = &life_of(t, handover->to)->size;
             changed |= from.bytes > to->bytes || from.caveats & ~to->caveats;
             to->bytes = from.bytes > to->bytes ? from.bytes : to->bytes;
             to->caveats |= from.caveats;

@@ -97,8 +97,8 @@ static void trace_component(Reporter *r, IndexList component, uint32_t memory)
 Usages tn_find_usages(Arena *arena, const Module *module, tn_assumptions assumed)
 {
     Reporter r = {.program = {arena, module->top->ctx, assumed,
-                              .layouts = {.arena = arena, .module = module}}};
-    tn_call_graph_build(&r.program.calls, arena, module);
+                              .program = tn_program(arena, module, FOR_READING)}};
+    r.program.calls = r.program.program->calls;
     uint32_t count = r.program.calls.functions.count;
     const Lists *components = &r.program.calls.components;
     r.program.matters = ARENA_ARRAY(arena, bool, count + 1);

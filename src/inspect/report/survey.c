@@ -29,11 +29,22 @@ bool tn_memory_is_stack(const Reporting *program, uint32_t memory)
     return resource && tn_resource_lies_within(resource, stack_resource(program->ctx));
 }
 
+/* A size that varies counts at its bound, if it has one or the user has assumed one. */
+static Bytes bytes_of(const Surveyor *s, ValueId value)
+{
+    Size size = tn_buffer_size(s->survey->model, value, 0);
+    Size assumed = tn_buffer_size(s->survey->model, value, s->program->assumed.size);
+    if (!size_is_known(assumed) || assumed.most > LARGEST_BUFFER)
+        return (Bytes){0, TN_UNKNOWN_SIZE};
+    return (Bytes){assumed.most,
+                   (size.count ? TN_UPPER_BOUND : 0) | (assumed.most < size.most ? TN_ASSUMED : 0)};
+}
+
 static uint32_t add_site(Surveyor *s, Site site)
 {
     Survey *survey = s->survey;
     if (EXISTS(site.value)) {
-        site.size = tn_buffer_bytes(s->program, s->unit, site.value);
+        site.size = bytes_of(s, site.value);
         survey->value_sites[site.value.index] = survey->sites.count;
         survey->handles[site.value.index] = site.value;
     }
@@ -50,7 +61,7 @@ static Site site_of(const Surveyor *s, SiteKind kind, ValueId value, uint32_t me
         .offset = -1};
 }
 
-static uint32_t heap_for(const Surveyor *s, ValueId value)
+static uint32_t heap_of(const Surveyor *s, ValueId value)
 {
     return memory_number(s->program, tn_heap_allocator(s->unit->ctx, value_type(s->unit, value)));
 }
@@ -93,7 +104,7 @@ static void add_call(Surveyor *s, OpId op, uint32_t time)
         ValueId result = op_result(u, op, i);
         if (!type_is_memref(value_type(u, result)))
             continue;
-        Site site = site_of(s, SITE_RESULT, result, heap_for(s, result));
+        Site site = site_of(s, SITE_RESULT, result, heap_of(s, result));
         site.callee = callee;
         add_site(s, site);
         matters = true;
@@ -116,8 +127,8 @@ static void add_undeclared(Surveyor *s, OpId op)
         if (!type_is_memref(value_type(s->unit, result)) || root->kind != ROOT_OUTSIDE ||
             !root->time || s->survey->value_sites[result.index])
             continue;
-        add_site(s, site_of(s, SITE_RESULT, result, heap_for(s, result)));
-        VEC_LAST(s->survey->sites).size = (Size){0, TN_UNDECLARED};
+        add_site(s, site_of(s, SITE_RESULT, result, heap_of(s, result)));
+        VEC_LAST(s->survey->sites).size = (Bytes){0, TN_UNDECLARED};
         s->matters = true;
     }
 }
@@ -132,7 +143,7 @@ static void add_tenant(Surveyor *s, OpId op, const Alias *alias, ValueId view)
         return;
     uint32_t arena = survey->value_sites[root.index];
     if (!arena)
-        arena = add_site(s, site_of(s, SITE_GIVEN, root, heap_for(s, root)));
+        arena = add_site(s, site_of(s, SITE_GIVEN, root, heap_of(s, root)));
     Site site = site_of(s, SITE_TENANT, view, survey->sites.at[arena].memory);
     int64_t offset = tn_value_number(s->unit, tn_op_group_value(s->unit, op, alias->where[0]));
     site.arena = arena;
@@ -232,10 +243,12 @@ Survey *tn_survey_function(Reporting *program, uint32_t function)
     const Function *own = &program->calls.functions.at[function];
     const Unit *u = own->body;
     Survey *survey = ARENA_NEW(arena, Survey);
-    const Flow *flow = tn_flow_build(arena, u, op_region(own->unit, own->op, 0));
+    Model *model = tn_model_build(arena, program->program, own->body, function_region(own));
+    const Flow *flow = model->flow;
     *survey = (Survey){u,
                        flow,
                        tn_roots_find(arena, flow, OF_BUFFERS),
+                       model,
                        .value_sites = ARENA_ARRAY(arena, uint32_t, u->values.limit),
                        .merge_sites = ARENA_ARRAY(arena, uint32_t, u->values.limit),
                        .call_sites = ARENA_ARRAY(arena, uint32_t, u->ops.limit),

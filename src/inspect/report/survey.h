@@ -4,9 +4,8 @@
 
 #include "analysis/allocator.h"
 #include "analysis/calls.h"
-#include "analysis/data_layout.h"
 #include "analysis/nesting.h"
-#include "memory/graph.h"
+#include "memory/size.h"
 #include "tenure.h"
 
 /* Figures stop here, where every reader of JSON still holds them exactly. */
@@ -21,7 +20,7 @@ static inline int64_t capped_sum(int64_t a, int64_t b)
 typedef struct {
     int64_t bytes;
     unsigned caveats;
-} Size;
+} Bytes;
 
 typedef enum {
     SITE_ALLOCATION,
@@ -40,7 +39,7 @@ typedef struct {
     ValueId value;
     uint32_t time;
     uint32_t memory; /* for a result, the one that the ABI assumes */
-    Size size;       /* the same: as far as its type says */
+    Bytes size;      /* the same: as far as its type says */
     uint32_t callee; /* or NO_NODE */
     OpId free;       /* one in its own block, which so runs on every path; or none */
     uint32_t arena;  /* a tenant's */
@@ -67,6 +66,7 @@ typedef struct {
     const Unit *unit;
     const Flow *flow;
     const Roots *roots;
+    Model *model;
     Cycles cycles;
     VEC(Site) sites;
     uint32_t *value_sites, *merge_sites; /* by value */
@@ -89,7 +89,7 @@ typedef struct {
     Context *ctx;
     tn_assumptions assumed;
     CallGraph calls;
-    DataLayouts layouts;
+    Program *program;
     VEC(Allocator) memories;
     TextMap memory_numbers;
     bool *matters; /* by function: it may allocate, free or copy, or returns a buffer */
@@ -101,10 +101,6 @@ bool tn_memory_is_stack(const Reporting *program, uint32_t memory);
 
 /* handles.c: fills in the survey, from `last_times` on. */
 void tn_survey_handles(Reporting *program, Survey *survey);
-
-/* bytes.c */
-Size tn_buffer_bytes(Reporting *program, const Unit *u, ValueId buffer);
-Size tn_storage_bytes(Reporting *program, const Unit *u, const Type *type);
 
 /* cycles.c */
 Cycles tn_cycles_find(Arena *arena, const Flow *flow);

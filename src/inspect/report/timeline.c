@@ -86,7 +86,7 @@ static Place place_of(Describer *d, const Unit *u, OpId op)
     return tn_source_place(d->program->arena, &d->lines, d->module->source, op_at(u, op)->offset);
 }
 
-static tn_lifetime lifetime_at(Place place, Size size)
+static tn_lifetime lifetime_at(Place place, Bytes size)
 {
     return (tn_lifetime){
         .line = place.line,
@@ -219,7 +219,8 @@ static const Type *stored_type(const Unit *u, OpId op)
 
 static tn_lifetime describe_global(Describer *d, const Unit *u, OpId op, const Type *type)
 {
-    Size size = tn_storage_bytes(d->program, u, type);
+    int64_t bytes = tn_storage_size(d->program->program, u, type);
+    Bytes size = bytes == DYNAMIC ? (Bytes){0, TN_UNKNOWN_SIZE} : (Bytes){bytes, 0};
     tn_lifetime global = lifetime_at(place_of(d, u, op), size);
     global.kind = "global";
     global.name = symbol_of(d, u, op);

@@ -132,18 +132,18 @@ static void fix_facts(Tracer *t)
     }
 }
 
-static Size size_from_callee(const Tracer *t, const Site *site, const Trace *callee)
+static Bytes size_from_callee(const Tracer *t, const Site *site, const Trace *callee)
 {
     if (site->kind == SITE_CALL)
-        return (Size){callee->peak, callee->caveats & ~(unsigned)TN_UPPER_BOUND};
-    Size most = {0};
+        return (Bytes){callee->peak, callee->caveats & ~(unsigned)TN_UPPER_BOUND};
+    Bytes most = {0};
     uint32_t place = EXISTS(site->value) ? value_at(t->survey->unit, site->value)->place : 0;
     VEC_EACH(const Outcome, outcome, callee->outcomes) {
-        Size size = {site->kind == SITE_LEFT ? outcome->lost : 0, 0};
+        Bytes size = {site->kind == SITE_LEFT ? outcome->lost : 0, 0};
         if (site->kind == SITE_RESULT && place < outcome->result_count)
             size = outcome->sizes[place];
         most =
-            (Size){size.bytes > most.bytes ? size.bytes : most.bytes, size.caveats | most.caveats};
+            (Bytes){size.bytes > most.bytes ? size.bytes : most.bytes, size.caveats | most.caveats};
     }
     return most;
 }

@@ -33,7 +33,7 @@ static inline Fact fact_of_truth(bool truth)
 /* One way that a call may end. A FACT_BUFFER counts to the first result that holds the buffer. */
 typedef struct {
     Fact *results;
-    Size *sizes; /* by result */
+    Bytes *sizes; /* by result */
     uint32_t result_count;
     uint64_t freed_arguments; /* a bit for each of the first 64 */
     int64_t lost;
@@ -42,7 +42,7 @@ typedef struct {
 
 /* What a trace learns of a site. */
 typedef struct {
-    Size size;
+    Bytes size;
     bool is_counted;                        /* it takes up the memory being measured */
     bool is_seen, is_freed, is_lost, piles; /* each on some path */
     Repetition repetition;

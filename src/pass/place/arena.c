@@ -4,7 +4,6 @@
  *     %b = memref.alloc() : memref<8xi64>          %a = memref.view %arena[64][] : ...
  *                                                  %b = memref.view %arena[0][] : ...
  *                                                  memref.dealloc %arena : memref<80xi8> */
-#include "analysis/sizes.h"
 #include "ir/verify.h"
 #include "pass/place/plan.h"
 

@@ -3,11 +3,7 @@
 
 #include "analysis/affine_inputs.h"
 #include "analysis/effects.h"
-#include "analysis/sizes.h"
 #include "analysis/stack_use.h"
-
-/* Memory that is never written costs only addresses, and any host has this many to spare. */
-enum { LARGEST_SPECULATIVE_ALLOCATION = 64 << 20 };
 
 bool tn_buffer_is_slot(const Buffers *all, uint32_t root)
 {
@@ -35,9 +31,9 @@ static bool find_allocations(Buffers *all, const Placer *placer)
 {
     Model *model = all->model;
     for (uint32_t root = 1; root < all->roots->all.count; root++) {
-        bool counts = model->escapes[root].source ||
-                      (placer->takes_slots && tn_buffer_is_slot(all, root) &&
-                       type_is_memref(value_type(all->unit, buffer_value(all, root))));
+        bool counts =
+            model->escapes[root].source || (placer->takes_slots && tn_buffer_is_slot(all, root) &&
+                                            type_is_memref(buffer_type(all, root)));
         if (counts && only_allocates(all, root))
             VEC_PUSH(all->arena, all->allocations, root);
     }
@@ -148,9 +144,30 @@ bool tn_buffer_is_measured(Buffers *all, uint32_t root)
     return all->is_measured[root];
 }
 
+/* Sizes that are no dimensions may ask for any number of bytes. */
+int64_t tn_buffer_bytes(const Buffers *all, uint32_t root)
+{
+    const Type *type = buffer_type(all, root);
+    bool is_fixed =
+        tn_allocation_sizes(all->unit, buffer_op(all, root)).count == tn_dynamic_size_count(type);
+    for (uint32_t dim = 0; dim < type_rank(type); dim++)
+        is_fixed &= !tn_dimension(all->model, buffer_value(all, root), dim).count;
+    return is_fixed ? tn_buffer_size(all->model, buffer_value(all, root), 0).number : DYNAMIC;
+}
+
+bool tn_has_dynamic_size(const Buffers *all, uint32_t root)
+{
+    OpId op = buffer_op(all, root);
+    for (uint32_t i = 0; i < op_operand_count(all->unit, op); i++)
+        if (tn_value_number(all->unit, op_operand(all->unit, op, i)) == DYNAMIC)
+            return true;
+    return false;
+}
+
+/* A size that is computed may be poison where it was not used, even if its number is known. */
 bool tn_allocation_may_fail(const Buffers *all, uint32_t root)
 {
-    int64_t size = tn_allocation_size(all->unit, buffer_value(all, root));
+    int64_t size = tn_has_dynamic_size(all, root) ? DYNAMIC : tn_buffer_bytes(all, root);
     return size == DYNAMIC || size > LARGEST_SPECULATIVE_ALLOCATION;
 }
 

@@ -4,10 +4,14 @@
 
 #include "analysis/must_execute.h"
 #include "memory/lifetime.h"
+#include "memory/size.h"
 #include "pass/build_memory.h"
 #include "pass/dead_ops.h"
 #include "pass/pass.h"
 #include "pass/ssa/emit.h"
+
+/* Memory that is never written costs only addresses, and any host has this many to spare. */
+enum { LARGEST_SPECULATIVE_ALLOCATION = 64 << 20 };
 
 /* A function's frame on the stack. */
 typedef struct {
@@ -66,6 +70,14 @@ static inline const Nest *buffer_nest(const Buffers *all, uint32_t root)
     return nest_at(&all->nesting, all->flow, root_at(all->roots, root)->time);
 }
 
+static inline const Type *buffer_type(const Buffers *all, uint32_t root)
+{
+    return value_type(all->unit, buffer_value(all, root));
+}
+
+/* DYNAMIC unless each of its dimensions is the same on every run. */
+int64_t tn_buffer_bytes(const Buffers *all, uint32_t root);
+
 /* Whether it is on the stack already. */
 bool tn_buffer_is_slot(const Buffers *all, uint32_t root);
 
@@ -82,6 +94,9 @@ bool tn_buffer_is_replaceable(const Buffers *all, uint32_t root);
 
 /* Whether an affine map reads one of its sizes, which must then stay a valid symbol. */
 bool tn_buffer_is_measured(Buffers *all, uint32_t root);
+
+/* Whether some operand of its op is no constant. */
+bool tn_has_dynamic_size(const Buffers *all, uint32_t root);
 
 /* Whether its size is unknown, or so large that it must not be allocated where it was not. */
 bool tn_allocation_may_fail(const Buffers *all, uint32_t root);

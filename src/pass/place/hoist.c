@@ -9,8 +9,6 @@
  *                                              %m = memref.alloc(%size)
  *                                              scf.for %i = %lower to %upper { */
 #include "analysis/loops.h"
-#include "analysis/sizes.h"
-#include "memory/model.h"
 #include "pass/place/buffers.h"
 #include "pass/place/passes.h"
 
@@ -54,14 +52,6 @@ static bool is_ready(const Buffers *all, ValueId value, uint32_t anchor)
 static bool is_constant(const Buffers *all, ValueId value)
 {
     return tn_value_number(all->unit, value) != DYNAMIC;
-}
-
-static bool has_dynamic_size(const Buffers *all, OpId op)
-{
-    for (uint32_t i = 0; i < op_operand_count(all->unit, op); i++)
-        if (!is_constant(all, op_operand(all->unit, op, i)))
-            return true;
-    return false;
 }
 
 /* Why the buffer cannot be allocated at the anchor, or NULL. */
@@ -134,8 +124,7 @@ static bool are_bounds_ready(const Buffers *all, OpId loop, uint32_t anchor)
 /* Whether the allocation takes no bytes once its sizes are zero, and nothing else minds. */
 static bool can_be_guarded(Buffers *all, uint32_t root)
 {
-    return has_dynamic_size(all, buffer_op(all, root)) &&
-           !memref_layout(value_type(all->unit, buffer_value(all, root))) &&
+    return tn_has_dynamic_size(all, root) && !memref_layout(buffer_type(all, root)) &&
            tn_allocation_sizes(all->unit, buffer_op(all, root)).count ==
                op_operand_count(all->unit, buffer_op(all, root)) &&
            !tn_buffer_is_measured(all, root);
@@ -186,7 +175,7 @@ static bool leaves_stack_scope(const Buffers *all, uint32_t at, uint32_t anchor)
  * more. */
 static const char *slot_obstacle(const Buffers *all, uint32_t root, uint32_t at, uint32_t anchor)
 {
-    if (has_dynamic_size(all, buffer_op(all, root)))
+    if (tn_has_dynamic_size(all, root))
         return "it is on the stack, and its size is not constant";
     if (all->frame->is_recursive)
         return "the stack would grow with the depth of recursion";
@@ -219,8 +208,7 @@ static bool can_hold_slot(Buffers *all, uint32_t root, uint32_t anchor)
 {
     enum { LARGEST_IN_EVERY_FRAME = 1024 };
     bool may_pile_up =
-        all->frame->may_be_reentered &&
-        tn_allocation_size(all->unit, buffer_value(all, root)) > LARGEST_IN_EVERY_FRAME;
+        all->frame->may_be_reentered && tn_buffer_bytes(all, root) > LARGEST_IN_EVERY_FRAME;
     return (!tn_allocation_may_fail(all, root) && !may_pile_up &&
             runs_once_in_its_frame(all, anchor)) ||
            tn_must_reach(tn_buffers_must_execute(all), anchor, root_at(all->roots, root)->time);
@@ -285,7 +273,7 @@ static Move before_merges(Hoister *h, uint32_t root)
 /* A slot at the top of a function takes its room during every call that the function makes. */
 static bool find_room_for_slot(Buffers *all, uint32_t root)
 {
-    int64_t size = tn_allocation_size(all->unit, buffer_value(all, root));
+    int64_t size = tn_buffer_bytes(all, root);
     return size == DYNAMIC || tn_frame_grow(all->frame, size, MOST_SLOT_BYTES_IN_A_CHAIN) ||
            tn_buffer_stays(all, root,
                            "the frames of the function and its callees would be too large");

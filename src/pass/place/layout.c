@@ -1,5 +1,4 @@
 /* layout.c: turns buffers into the packer's items, one plan for each allocator. */
-#include "analysis/sizes.h"
 #include "base/order.h"
 #include "pass/place/plan.h"
 
@@ -64,11 +63,10 @@ static Sharing find_sharing(Buffers *all)
 static PackItem item_for(const Sharing *s, uint32_t root)
 {
     const Buffers *all = s->all;
-    ValueId value = buffer_value(all, root);
-    int64_t size = tn_allocation_size(all->unit, value);
-    const Type *type = value_type(all->unit, value);
+    int64_t size = tn_buffer_bytes(all, root);
     bool is_heap = tn_buffer_allocator(all, root).resource == heap_resource(all->unit->ctx);
-    int64_t natural = is_heap ? tn_heap_alignment(type) : tn_natural_alignment(type, size);
+    int64_t natural =
+        tn_natural_alignment(all->model, buffer_type(all, root), is_heap ? MALLOC_ALIGNMENT : size);
     return (PackItem){s->intervals[root].first, s->intervals[root].last + 1, max_i64(size, 1),
                       .alignment = max_i64(natural, root_at(all->roots, root)->alignment)};
 }

@@ -1,7 +1,6 @@
 /* plan.c: --plan-memory. Chooses the buffers, packs them, and applies the result. */
 #include "pass/place/plan.h"
 
-#include "analysis/sizes.h"
 #include "pass/place/passes.h"
 #include "tenure.h"
 
@@ -38,11 +37,10 @@ static bool keeps_alignment(const Buffers *all, uint32_t root, Allocator allocat
 static bool fits_an_arena(const Buffers *all, uint32_t root)
 {
     Context *ctx = all->unit->ctx;
-    ValueId value = buffer_value(all, root);
     Allocator allocator = tn_buffer_allocator(all, root);
-    if (memref_layout(value_type(all->unit, value)))
+    if (memref_layout(buffer_type(all, root)))
         return tn_buffer_stays(all, root, "it has a layout");
-    if (tn_allocation_size(all->unit, value) == DYNAMIC ||
+    if (tn_buffer_bytes(all, root) == DYNAMIC ||
         root_at(all->roots, root)->alignment > LARGEST_BUFFER)
         return tn_buffer_stays(all, root, "its size is not known");
     if (may_be_shared(all, allocator))
@@ -59,7 +57,7 @@ static bool is_too_large_to_risk(Buffers *all, uint32_t root)
 {
     const int64_t *options = all->run->options;
     return options[PLAN_STORAGE] == STORAGE_HEAP && options[PLAN_CAPACITY] == NOT_GIVEN &&
-           tn_allocation_may_fail(all, root) &&
+           tn_buffer_bytes(all, root) > LARGEST_SPECULATIVE_ALLOCATION &&
            !tn_must_reach(tn_buffers_must_execute(all), node_at(all->flow, 0)->start,
                           root_at(all->roots, root)->time);
 }
@@ -97,7 +95,7 @@ static void choose_all(Buffers *all)
     VEC_EACH(const uint32_t, root, all->allocations) {
         if (!choose(all, *root))
             continue;
-        int64_t size = tn_allocation_size(all->unit, buffer_value(all, *root));
+        int64_t size = tn_buffer_bytes(all, *root);
         room -= 2 * size + root_at(all->roots, *root)->alignment + 2;
         all->chosen[*root] =
             room > LARGEST_BUFFER || tn_buffer_stays(all, *root, "the arena would be too large");
@@ -111,7 +109,7 @@ static bool caller_can_align(const Buffers *all, const Plan *plan)
     int64_t size = plan->packing.height;
     const Type *type = arena_type(all->unit->ctx, plan->allocator, size);
     return takes_alignment(all, plan->allocator) ||
-           plan->alignment <= tn_natural_alignment(type, size);
+           plan->alignment <= tn_natural_alignment(all->model, type, size);
 }
 
 /* Only the heap's own buffers can be told to live in a global. */

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "analysis/sizes.h"
 #include "pass/place/plan.h"
 #include "text/printer.h"
 
@@ -28,9 +27,7 @@ static void note_peak(const Buffers *all, const Plan *plan)
     VEC_EACH(const Tenant, tenant, plan->tenants) {
         const PackItem *item = &plan->items.at[tenant->item];
         if (item->lower <= plan->packing.busiest && plan->packing.busiest < item->upper)
-            VEC_PUSH(all->arena, alive,
-                     (Sized){tn_allocation_size(all->unit, buffer_value(all, tenant->root)),
-                             tenant->root});
+            VEC_PUSH(all->arena, alive, (Sized){tn_buffer_bytes(all, tenant->root), tenant->root});
     }
     if (alive.count)
         qsort(alive.at, alive.count, sizeof(Sized), largest_first);

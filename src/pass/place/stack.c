@@ -2,7 +2,6 @@
  * A slot is made once for each run of its frame, never once for each iteration: lowering a loop to
  * branches does not give its stack memory back, whatever the loop op promises. */
 #include "analysis/exact_access.h"
-#include "analysis/sizes.h"
 #include "base/order.h"
 #include "pass/place/buffers.h"
 #include "pass/place/passes.h"
@@ -37,13 +36,9 @@ static bool is_sized_by_ranks(const Buffers *all, uint32_t root)
 
 static int64_t expected_size(const Buffers *all, uint32_t root)
 {
-    if (!is_sized_by_ranks(all, root))
-        return tn_allocation_size(all->unit, buffer_value(all, root));
-    const Type *type = value_type(all->unit, buffer_value(all, root));
-    int64_t size = tn_element_size(type->type);
-    for (uint32_t dim = 0; dim < type_rank(type); dim++)
-        size = tn_dynamic_multiply(size, type->ints[dim] == DYNAMIC ? USUAL_RANK : type->ints[dim]);
-    return size;
+    return is_sized_by_ranks(all, root)
+               ? tn_buffer_size(all->model, buffer_value(all, root), USUAL_RANK).number
+               : tn_buffer_bytes(all, root);
 }
 
 /* A task or a kernel has a stack of its own. The body of a parallel loop may not. */
@@ -65,7 +60,7 @@ static bool can_stay_in_place(const Buffers *all, uint32_t root)
 static bool is_small(const Buffers *all, uint32_t root, int64_t size)
 {
     bool by_ranks = is_sized_by_ranks(all, root);
-    if (size == DYNAMIC || size > LARGEST_BUFFER || (by_ranks && !can_stay_in_place(all, root)))
+    if (size == DYNAMIC || (by_ranks && !can_stay_in_place(all, root)))
         return tn_buffer_stays(all, root, "its size is not known");
     return by_ranks || size <= all->run->options[OPTION_SIZE] ||
            tn_buffer_stays(all, root, "it is larger than max-alloc-size-in-bytes");
@@ -111,7 +106,7 @@ static Cursor place_for(const Buffers *all, uint32_t root)
 static int64_t alignment_for(const Buffers *all, uint32_t root)
 {
     return max_i64(root_at(all->roots, root)->alignment,
-                   tn_heap_alignment(value_type(all->unit, buffer_value(all, root))));
+                   tn_natural_alignment(all->model, buffer_type(all, root), MALLOC_ALIGNMENT));
 }
 
 static void promote(Buffers *all, uint32_t root)
@@ -125,7 +120,8 @@ static void promote(Buffers *all, uint32_t root)
     for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
         ValueId size = op_operand(u, op, i);
         if (!can_stay_in_place(all, root))
-            size = tn_build_constant(&b, u->ctx->index_type, tn_value_number(u, size));
+            size = tn_build_constant(&b, u->ctx->index_type,
+                                     tn_dimension(all->model, size, NO_DIMENSION).number);
         VEC_PUSH(all->arena, sizes, size);
     }
     ValueId old = buffer_value(all, root);

@@ -27,12 +27,6 @@ static void study_function(void *state, uint32_t function)
     tn_model_close(model);
 }
 
-static void find_sizes(void *state, uint32_t function)
-{
-    if (is_converted(state, function))
-        tn_find_sizes(state, function);
-}
-
 /* Whether code elsewhere may have been written for the signature that the options ask for. */
 static bool is_expected_to_change(const Conversion *c, const Function *code)
 {
@@ -69,7 +63,9 @@ static bool convert_results(const PassRun *run)
     tn_for_each_function(c.program, study_function, &c);
     tn_settle_doubts(&c);
     tn_check_readers(&c);
-    tn_for_each_function(c.program, find_sizes, &c);
+    for (uint32_t function = 0; function < c.program->calls.functions.count; function++)
+        if (is_converted(&c, function))
+            tn_find_sizes(&c, function);
     apply(&c);
     return true;
 }

@@ -21,13 +21,6 @@ enum {
 };
 typedef uint8_t Doubts;
 
-/* A size as a caller can compute it. */
-typedef struct {
-    enum { SIZE_UNKNOWN, SIZE_NUMBER, SIZE_ARGUMENT, SIZE_OF_ARGUMENT } kind;
-    uint32_t argument;
-    int64_t number; /* the size, or the argument's dimension */
-} Size;
-
 /* What one return that can run gives for one result. */
 typedef struct {
     OpId op;
@@ -45,7 +38,7 @@ typedef struct {
     Allocator allocator;
     int64_t alignment;
     bool clamps_sizes; /* the function may stop the program before it uses a negative one */
-    VEC(Size) sizes;   /* one for each dimension, if the module calls the function */
+    const Size *sizes; /* By dimension, if one is dynamic and the module calls the function. */
     VEC(Exit) exits;
     OpId *last_readers; /* if shared, by call: the op that its free follows, or none */
 } OutParam;
@@ -88,7 +81,7 @@ void tn_settle_doubts(Conversion *c);
 /* readers.c: keeps the shared results that some caller could tell from a copy. */
 void tn_check_readers(Conversion *c);
 
-/* result_sizes.c: finds the sizes that callers must allocate. Callees come first. */
+/* result_sizes.c: finds the sizes that callers must allocate. */
 void tn_find_sizes(Conversion *c, uint32_t function);
 
 /* rewrite.c */

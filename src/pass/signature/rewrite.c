@@ -9,26 +9,29 @@
 #include "analysis/effects.h"
 #include "pass/signature/out_params.h"
 
-static ValueId build_size(Builder *b, OpId call, Size size, bool clamps)
+static ValueId build_size(Builder *b, const Function *callee, OpId call, Size size, bool clamps)
 {
-    if (size.kind == SIZE_NUMBER)
-        return tn_build_extent(b, (Extent){.number = size.number});
-    ValueId operand = op_operand(b->unit, call, size.argument);
-    if (size.kind == SIZE_ARGUMENT && clamps && tn_value_number(b->unit, operand) < 0)
-        return tn_named(
-            b, tn_build_binary(b, "maximum", operand, tn_build_extent(b, known_extent(0))), "size");
-    if (size.kind == SIZE_ARGUMENT)
+    if (!size.count)
+        return tn_build_extent(b, known_extent(size.number));
+    Factor factor = size.terms[0].factors[0];
+    ValueId operand = op_operand(b->unit, call, tn_argument_place(callee, factor.value));
+    if (factor.dim != NO_DIMENSION)
+        return tn_build_extent(b, tn_build_size(b, operand, factor.dim));
+    if (!clamps || tn_value_number(b->unit, operand) >= 0)
         return operand;
-    return tn_build_extent(b, tn_build_size(b, operand, (uint32_t)size.number));
+    return tn_named(b, tn_build_binary(b, "maximum", operand, tn_build_extent(b, known_extent(0))),
+                    "size");
 }
 
-static ValueId allocate(Arena *arena, Builder *b, OpId call, const OutParam *param)
+static ValueId allocate(Arena *arena, Builder *b, const Function *callee, OpId call,
+                        const OutParam *param)
 {
     const Type *type = param->type;
     ValueIds sizes = {0};
     for (uint32_t dim = 0; dim < type_rank(type); dim++)
         if (type->ints[dim] == DYNAMIC)
-            VEC_PUSH(arena, sizes, build_size(b, call, param->sizes.at[dim], param->clamps_sizes));
+            VEC_PUSH(arena, sizes,
+                     build_size(b, callee, call, param->sizes[dim], param->clamps_sizes));
     const Type *plain = tn_memref_type(b->unit->ctx, type->type, type->ints, type_rank(type), NULL,
                                        memref_space(type));
     ValueId buffer = tn_build_allocation(b, param->allocator, plain, sizes, param->alignment);
@@ -45,7 +48,8 @@ static void rewrite_call(Conversion *c, uint32_t function, uint32_t which)
         if (!param->type)
             continue;
         Builder b = {u, cursor_before(u, call.op), call.op};
-        ValueId buffer = allocate(c->run->scratch, &b, call.op, param);
+        ValueId buffer =
+            allocate(c->run->scratch, &b, c->signatures[function].code, call.op, param);
         VEC_PUSH(c->run->scratch, added, tn_build_as(&b, buffer, param->type));
         tn_value_take_over(u, op_result(u, call.op, i), VEC_LAST(added));
         if (param->last_readers && EXISTS(param->last_readers[which])) {

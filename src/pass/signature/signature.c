@@ -101,14 +101,6 @@ ValueId tn_build_as(Builder *b, ValueId value, const Type *type)
     return tn_named(b, tn_build_unary(b, "cast", value, type), "cast");
 }
 
-uint32_t tn_argument_place(const Function *code, ValueId value)
-{
-    const Value *node = value_at(code->body, value);
-    bool is_argument =
-        node->is_argument && node->owner == op_entry_block(code->unit, code->op, 0).index;
-    return is_argument ? node->place : NO_NODE;
-}
-
 Attrs tn_attr_list(Arena *arena, const Unit *u, OpId op, const char *name, uint32_t count)
 {
     const Attr *given = tn_op_attr_named(u, op, name);

@@ -41,9 +41,6 @@ ValueId tn_cast_source(const Unit *u, ValueId value);
 /* The value as this type, by a cast if it has another. */
 ValueId tn_build_as(Builder *b, ValueId value, const Type *type);
 
-/* The place of a value among the function's arguments, or NO_NODE. */
-uint32_t tn_argument_place(const Function *code, ValueId value);
-
 /* The dictionaries in a function's or a call's "arg_attrs" or "res_attrs", `count` of them. */
 Attrs tn_attr_list(Arena *arena, const Unit *u, OpId op, const char *name, uint32_t count);
 void tn_set_attr_list(Unit *u, OpId op, const char *name, Attrs list);
