@@ -52,7 +52,7 @@ static inline tn_context *context_of(const Unit *u)
     return module_of(u)->owned.context;
 }
 
-/* module.c: makes sure that the module is valid, and that its ops mean what the hooks say. */
+/* settle.c: makes sure that the module is valid, and that its ops mean what the hooks say. */
 tn_status tn_module_settle(const tn_module *module);
 
 /* Notes a change to one unit or, with NULL, to any. */

@@ -98,16 +98,6 @@ const Attr *tn_minor_identity_map(Context *ctx, uint32_t dims, uint32_t count)
     return map;
 }
 
-bool tn_map_is_identity(const Attr *map)
-{
-    if (!attr_is(map, ATTR_MAP) || map->item_count != map_dim_count(map))
-        return false;
-    for (uint32_t i = 0; i < map->item_count; i++)
-        if (map->items[i]->kind != AFFINE_DIM || map->items[i]->number != i)
-            return false;
-    return true;
-}
-
 static const Attr *enum_text_attr(Context *ctx, const EnumDef *def, Text word)
 {
     Arena *scratch = tn_scratch_open(ctx);

@@ -1,8 +1,6 @@
 /* context.c: sets up and takes down contexts and stores, and lends scratch arenas. */
 #include "ir/context.h"
 
-#include "ir/types.h"
-
 struct Scratch {
     Arena arena;
     Scratch *next;
@@ -22,16 +20,6 @@ void tn_store_init(Store *store, Context *owner, Builtins builtins)
     store->registry.arena.heap = &owner->heap;
     store->registry.diagnostics = &owner->diagnostics;
     store->registry.builtins = builtins;
-}
-
-bool tn_context_start(Context *ctx)
-{
-    ctx->index_type = tn_intern(ctx, &(Attr){.kind = TYPE_INDEX});
-    ctx->bool_type = tn_integer_type(ctx, 1);
-    ctx->i32_type = tn_integer_type(ctx, 32);
-    ctx->i64_type = tn_integer_type(ctx, 64);
-    Registry *registry = context_registry(ctx);
-    return tn_registry_dialect(registry, text_of(registry->builtins.files[0].dialect));
 }
 
 void tn_context_follow(Context *helper, const Context *leader)

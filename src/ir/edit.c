@@ -3,8 +3,6 @@
 
 #include <assert.h>
 
-enum { ORDER_GAP = 8 };
-
 static void add_page(Unit *u, Table *table, size_t node_size)
 {
     if (table->limit == MAX_IDS)
@@ -24,7 +22,7 @@ Unit *tn_unit_new(Context *ctx, Module *module, Unit *parent)
     Unit *u = ARENA_NEW(&module->arena, Unit);
     *u = (Unit){.module = module, .parent = parent};
     u->ops.limit = u->values.limit = u->blocks.limit = u->regions.limit = 1;
-    tn_unit_bind(u, ctx);
+    unit_bind(u, ctx);
     if (parent)
         parent->has_inner_units = true;
     VEC_PUSH(&module->arena, module->units, u);
@@ -49,12 +47,6 @@ void tn_module_clear(Module *module)
     }
     tn_arena_free(&module->lender);
     tn_arena_free(&module->arena);
-}
-
-void tn_unit_bind(Unit *u, Context *ctx)
-{
-    u->ctx = ctx;
-    u->arena.heap = &ctx->heap;
 }
 
 RegionId tn_region_new(Unit *u)
@@ -109,14 +101,6 @@ ValueId tn_block_add_argument(Unit *u, BlockId block, const Type *type)
     VEC_PUSH(&u->arena, *arguments, value);
     unit_note_edit(u);
     return value;
-}
-
-void tn_block_renumber(const Unit *u, BlockId block)
-{
-    uint32_t order = 0;
-    FOR_EACH_OP(op, u, block)
-        op_at(u, op)->order = order += ORDER_GAP;
-    block_at(u, block)->ordered = true;
 }
 
 static ALWAYS_INLINE void link_use(Unit *u, Use *use, OpId user, ValueId value)

@@ -9,7 +9,11 @@ Unit *tn_unit_new(Context *ctx, Module *module, Unit *parent);
 void tn_module_clear(Module *module);
 
 /* Hands a unit to the thread that owns `ctx`. */
-void tn_unit_bind(Unit *u, Context *ctx);
+static inline void unit_bind(Unit *u, Context *ctx)
+{
+    u->ctx = ctx;
+    u->arena.heap = &ctx->heap;
+}
 
 /* Gives back the memory of all that the unit's cache holds but its summary. */
 void tn_unit_drop_model(Unit *u);
@@ -27,7 +31,6 @@ BlockId tn_block_new(Unit *u);
 void tn_block_insert(Unit *u, BlockId block, RegionId region, BlockId after);
 BlockId tn_region_add_block(Unit *u, RegionId region);
 ValueId tn_block_add_argument(Unit *u, BlockId block, const Type *type);
-void tn_block_renumber(const Unit *u, BlockId block);
 
 /* A value with no owner, to be replaced: the parser's stand-in for one that is defined later. */
 ValueId tn_value_placeholder(Unit *u, const Type *type);

@@ -102,11 +102,19 @@ bool tn_op_successor_operands(const Unit *u, OpId op, Span *spans)
     return def->successors.count > 0;
 }
 
+static void renumber(const Unit *u, BlockId block)
+{
+    uint32_t order = 0;
+    FOR_EACH_OP(op, u, block)
+        op_at(u, op)->order = order += ORDER_GAP;
+    block_at(u, block)->ordered = true;
+}
+
 bool tn_op_precedes(const Unit *u, OpId a, OpId b)
 {
     BlockId block = op_at(u, a)->block;
     if (!block_at(u, block)->ordered)
-        tn_block_renumber(u, block);
+        renumber(u, block);
     return op_at(u, a)->order < op_at(u, b)->order;
 }
 

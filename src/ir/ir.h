@@ -361,6 +361,9 @@ ValueId tn_op_group_value(const Unit *u, OpId op, Ref group);
 /* Fills in what each successor receives. False, with empty spans, if the op does not say. */
 bool tn_op_successor_operands(const Unit *u, OpId op, Span *spans);
 
+/* Renumbering leaves this much room between two ops, for those that are inserted later. */
+enum { ORDER_GAP = 8 };
+
 /* Both ops are in one block. Amortized O(1): a block is renumbered when its gaps run out. */
 bool tn_op_precedes(const Unit *u, OpId a, OpId b);
 

@@ -136,7 +136,7 @@ static void gather(Context *ctx, const Team *team, uint32_t count)
 {
     if (team->out_of_memory) {
         VEC_EACH(Unit *const, unit, team->work.module->units)
-            tn_unit_bind(*unit, ctx);
+            unit_bind(*unit, ctx);
         tn_heap_exhausted(&ctx->heap);
     }
     uint32_t first = ctx->diagnostics.messages.count;

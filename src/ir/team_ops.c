@@ -14,7 +14,7 @@ static void bind_bodies(const Unit *u, OpId op, Context *ctx)
     Unit *body = op_extra(u, op)->body;
     if (!body)
         return;
-    tn_unit_bind(body, ctx);
+    unit_bind(body, ctx);
     for (OpId inner = {0}; body->has_inner_units && EXISTS(inner = unit_next_op(body, inner));)
         bind_bodies(body, inner, ctx);
 }

@@ -381,3 +381,23 @@ bool tn_can_be_element(AttrKind container, const Type *type)
     return container != TYPE_VECTOR && (type->kind == TYPE_COMPLEX || type->kind == TYPE_VECTOR ||
                                         (container == TYPE_MEMREF && type_is_memref(type)));
 }
+
+bool tn_map_is_identity(const Attr *map)
+{
+    if (!attr_is(map, ATTR_MAP) || map->item_count != map_dim_count(map))
+        return false;
+    for (uint32_t i = 0; i < map->item_count; i++)
+        if (map->items[i]->kind != AFFINE_DIM || map->items[i]->number != i)
+            return false;
+    return true;
+}
+
+bool tn_context_start(Context *ctx)
+{
+    ctx->index_type = tn_intern(ctx, &(Attr){.kind = TYPE_INDEX});
+    ctx->bool_type = tn_integer_type(ctx, 1);
+    ctx->i32_type = tn_integer_type(ctx, 32);
+    ctx->i64_type = tn_integer_type(ctx, 64);
+    Registry *registry = context_registry(ctx);
+    return tn_registry_dialect(registry, text_of(registry->builtins.files[0].dialect));
+}

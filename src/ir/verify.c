@@ -39,17 +39,6 @@ typedef struct {
 
 static bool verify_op(Walk *w, OpId op);
 
-bool tn_verify_error(Verifier *v, const Unit *u, OpId op, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    Text message = tn_text_vformat(v->scratch, format, arguments);
-    va_end(arguments);
-    tn_report(&v->ctx->diagnostics, SEVERITY_ERROR, u->module->source, op_at(u, op)->offset,
-              "'%.*s' op %s", TEXT_ARG(op_def(u, op)->name), message.at);
-    return false;
-}
-
 static bool is_available(const Walk *w, ValueId value)
 {
     const Unit *u = w->unit;

@@ -2,9 +2,6 @@
  * from pass to pass. A function's summary stays true as long as its stamp stays the same. */
 #include "memory/uses.h"
 
-static const Summary UNSEEN = {.keeps_abi = true, .is_unseen = true, .is_opaque = true};
-static const ResultSummary UNSEEN_RESULT = {.may_be_unknown = true};
-
 /* Declarations and globals lie in the units around a function, and the host may have loaded
  * definitions or changed a promise between two passes. */
 static uint64_t surroundings_of(const Unit *u)
@@ -14,12 +11,6 @@ static uint64_t surroundings_of(const Unit *u)
     for (stamp = hash_mix(stamp, u->ctx->unknown_ops_borrow); u; u = u->parent)
         stamp = hash_mix(stamp, u->edits);
     return stamp;
-}
-
-uint64_t tn_function_stamp(const Program *program, uint32_t function)
-{
-    const Unit *body = program->calls.functions.at[function].body;
-    return hash_mix(program->callee_stamps[function], body ? body->edits : 0);
 }
 
 static void stamp_component(Program *program, IndexList component)
@@ -60,18 +51,6 @@ static void start_summary(Program *program, Arena *arena, Summary *summary, uint
     summary->has_accesses = summary->is_done;
     if (def)
         tn_summarize_declaration(program, summary, code, def);
-}
-
-/* What a pass may leave for the next must last as long as the module. */
-static Arena *summary_arena(const Program *program, const Function *code)
-{
-    return program->purpose == FOR_PASSES && code->body ? &code->body->module->arena
-                                                        : program->arena;
-}
-
-Arena *tn_summary_arena(const Model *model)
-{
-    return summary_arena(model->program, &model->program->calls.functions.at[model->function]);
 }
 
 static Summary *summary_for(Program *program, uint32_t function)
@@ -126,24 +105,6 @@ uint32_t tn_program_add(Program *program, Function function)
     return index;
 }
 
-static bool is_finished(const Program *program, const Summary *summary)
-{
-    return summary->is_done && (summary->has_accesses || !program->wants_accesses);
-}
-
-static void mark_finished(const Program *program, Summary *summary)
-{
-    summary->is_done = true;
-    summary->has_accesses |= program->wants_accesses;
-}
-
-void tn_finish_summary(Model *model)
-{
-    if (!is_finished(model->program, model->summary))
-        tn_summarize_model(model);
-    mark_finished(model->program, model->summary);
-}
-
 /* A function that has no pointer gives its callers no news but what it accesses. */
 static bool needs_model(const Program *program, const Function *code)
 {
@@ -167,7 +128,7 @@ const Summary *tn_function_summary(Program *program, uint32_t function)
 {
     const Function *code = &program->calls.functions.at[function];
     Summary *summary = program->summaries[function];
-    if (is_finished(program, summary))
+    if (summary_is_finished(program, summary))
         return summary;
     if (needs_model(program, code)) {
         Model *model = tn_function_model(program, function);
@@ -214,7 +175,7 @@ static void settle_cycle(Program *program, IndexList cycle)
 {
     bool is_settled = true;
     for (uint32_t i = 0; i < cycle.count; i++) {
-        is_settled &= is_finished(program, program->summaries[cycle.at[i]]);
+        is_settled &= summary_is_finished(program, program->summaries[cycle.at[i]]);
         program->summaries[cycle.at[i]]->may_not_return = true;
     }
     if (!is_settled)
@@ -244,27 +205,4 @@ void tn_summarize_accesses(Program *program)
         return;
     program->wants_accesses = true;
     tn_for_each_function(program, NULL, NULL);
-}
-
-Synchronization tn_synchronization(Program *program)
-{
-    if (!program->synchronizes)
-        program->synchronizes = tn_find_synchronizing(program->arena, &program->calls);
-    return (Synchronization){&program->calls, program->synchronizes};
-}
-
-const Summary *tn_callee_summary(Program *program, const Unit *u, OpId call)
-{
-    uint32_t callee = tn_callee(&program->calls, u, call);
-    return callee == NO_NODE ? &UNSEEN : program->summaries[callee];
-}
-
-ArgumentSummary tn_argument_summary(const Summary *summary, uint32_t place)
-{
-    return place < summary->argument_count ? summary->arguments[place] : (ArgumentSummary){0};
-}
-
-const ResultSummary *tn_result_summary(const Summary *summary, uint32_t place)
-{
-    return place < summary->result_count ? &summary->results[place] : &UNSEEN_RESULT;
 }

@@ -125,7 +125,7 @@ static void add_claim(const Model *model, ResultSummary *result, ClaimKind kind,
     VEC_EACH(Claim, claim, result->claims)
         if (claim->kind == kind && claim->other == other)
             return;
-    VEC_PUSH(tn_summary_arena(model), result->claims, (Claim){kind, other, SOMETIMES, 0});
+    VEC_PUSH(model_summary_arena(model), result->claims, (Claim){kind, other, SOMETIMES, 0});
 }
 
 static void add_claims(const Model *model, uint32_t place, Reaches *reaches)
@@ -244,4 +244,11 @@ uint64_t tn_summary_digest(const Summary *summary)
     VEC_EACH(const Access, access, summary->others)
         digest = hash_mix(digest, access->mod_ref);
     return digest;
+}
+
+void tn_finish_summary(Model *model)
+{
+    if (!summary_is_finished(model->program, model->summary))
+        tn_summarize_model(model);
+    mark_finished(model->program, model->summary);
 }

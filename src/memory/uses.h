@@ -42,14 +42,34 @@ bool tn_may_return_handle(const Unit *u, OpId op);
 /* exposure.c: adds the uses that code which Tenure cannot see may make of exposed buffers. */
 void tn_hold_exposed(Model *model);
 
-/* program.c */
-void tn_finish_summary(Model *model);
-Arena *tn_summary_arena(const Model *model);
+/* What a pass may leave for the next must last as long as the module. */
+static inline Arena *summary_arena(const Program *program, const Function *code)
+{
+    return program->purpose == FOR_PASSES && code->body ? &code->body->module->arena
+                                                        : program->arena;
+}
+
+static inline Arena *model_summary_arena(const Model *model)
+{
+    return summary_arena(model->program, &model->program->calls.functions.at[model->function]);
+}
+
+static inline bool summary_is_finished(const Program *program, const Summary *summary)
+{
+    return summary->is_done && (summary->has_accesses || !program->wants_accesses);
+}
+
+static inline void mark_finished(const Program *program, Summary *summary)
+{
+    summary->is_done = true;
+    summary->has_accesses |= program->wants_accesses;
+}
 
 /* size.c */
 void tn_summarize_sizes(Model *model);
 
 /* summary.c */
+void tn_finish_summary(Model *model);
 void tn_summarize_stand_in(Program *program, uint32_t function);
 uint64_t tn_summary_digest(const Summary *summary);
 

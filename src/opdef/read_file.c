@@ -3,23 +3,6 @@
 
 enum { FORMAT_VERSION = 1 };
 
-void tn_read_bind(Reader *r, TextMap *names, Text name, const void *value)
-{
-    if (r->failed)
-        return;
-    const void **slot = tn_text_map_slot(r->arena, names, name);
-    if (!r->is_built_in)
-        VEC_PUSH(r->arena, r->bindings, (Binding){names, name, *slot});
-    *slot = value;
-}
-
-void tn_read_define(Reader *r, TextMap *names, Text name, const void *value)
-{
-    if (tn_text_map_get(names, name))
-        tn_read_error(r, name.at, "'%.*s' is already defined", TEXT_ARG(name));
-    tn_read_bind(r, names, name, value);
-}
-
 /* class ::= name ':' class */
 static void read_class(Reader *r)
 {

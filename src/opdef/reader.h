@@ -61,7 +61,7 @@ typedef struct {
     HookPlace hook_place;
 } Reader;
 
-/* read_file.c: both give a name a meaning, and the second refuses one that has a meaning. */
+/* read_token.c: both give a name a meaning, and the second refuses one that has a meaning. */
 void tn_read_bind(Reader *r, TextMap *names, Text name, const void *value);
 void tn_read_define(Reader *r, TextMap *names, Text name, const void *value);
 

@@ -52,9 +52,9 @@ static void run_on_leaves(Context *helper, void *data, Span items)
     uint64_t counts[MAX_PASS_STATISTICS] = {0};
     PassRun run = tn_pass_for_helper(leaves->run, helper, counts);
     for (uint32_t i = items.first; i < items.first + items.count; i++) {
-        tn_unit_bind(leaves->units[i], helper);
+        unit_bind(leaves->units[i], helper);
         leaves->task(&run, leaves->units[i], leaves->data);
-        tn_unit_bind(leaves->units[i], leaves->run->ctx);
+        unit_bind(leaves->units[i], leaves->run->ctx);
     }
     tn_pass_add_counts(leaves->run, counts);
 }

@@ -29,9 +29,8 @@ bool tn_names_finish(Parser *p);
 OpShapes *tn_op_shapes_new(Arena *arena);
 
 /* Whether the op that comes next has a known shape. Then it is made, unless there is an error.
- * Otherwise the op is read in full, and the other two calls learn from that. */
+ * Otherwise the op is read in full, and tn_resolve_value and the other call learn from that. */
 bool tn_accept_by_shape(Parser *p, OpId *op);
-void tn_shape_note_operand(Parser *p, ValueRef ref, const Type *type);
 void tn_remember_shape(Parser *p, const OpSpec *spec, const char *start, const char *end);
 
 /* draft.c */

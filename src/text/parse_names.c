@@ -240,12 +240,6 @@ ValueId tn_look_up_value(Parser *p, ValueRef ref, const Type *type)
     return ok ? value : (ValueId){0};
 }
 
-ValueId tn_resolve_value(Parser *p, ValueRef ref, const Type *type)
-{
-    tn_shape_note_operand(p, ref, type);
-    return tn_look_up_value(p, ref, type);
-}
-
 /* A use that waits in another unit can never see this definition, so it is left to be reported. */
 static bool settle_pending(Parser *p, Text name, ValueId first, uint32_t count)
 {

@@ -211,7 +211,7 @@ bool tn_accept_by_shape(Parser *p, OpId *op)
     return true;
 }
 
-void tn_shape_note_operand(Parser *p, ValueRef ref, const Type *type)
+static void note_operand(Parser *p, ValueRef ref, const Type *type)
 {
     OpShapes *t = p->shapes;
     uint32_t hole = 0;
@@ -226,6 +226,12 @@ void tn_shape_note_operand(Parser *p, ValueRef ref, const Type *type)
     }
     t->given[t->order_count] = type;
     t->order[t->order_count++] = (uint8_t)hole;
+}
+
+ValueId tn_resolve_value(Parser *p, ValueRef ref, const Type *type)
+{
+    note_operand(p, ref, type);
+    return tn_look_up_value(p, ref, type);
 }
 
 /* Whether the op is all of the line, and each hole is one of its operands. */

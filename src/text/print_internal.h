@@ -42,10 +42,25 @@ void tn_print_format(Printer *p, const Unit *u, OpId op);
 /* print_op.c: ` <{...}>` with the properties that the format does not name, if there are any. */
 void tn_print_prop_dict(Printer *p, const Unit *u, OpId op);
 
-/* print_op_shape.c: as tn_print_op_syntax, for an op with a shape. The other call is for each value
- * that is printed, from `start`, while there is a tracing. */
+enum { MOST_HOLES = 16 };
+
+typedef struct {
+    uint32_t start, end; /* where a name lies in the stencil's text */
+    uint32_t operand;
+} Hole;
+
+/* Where the names of an op's operands fall, while its text is made into a stencil. */
+struct Tracing {
+    const Unit *unit;
+    OpId op;
+    uint64_t start;
+    uint32_t hole_count;
+    bool is_spoiled;
+    Hole holes[MOST_HOLES];
+};
+
+/* print_op_shape.c: as tn_print_op_syntax, for an op with a shape. */
 void tn_print_by_shape(Printer *p, const Unit *u, OpId op);
-void tn_trace_value(Printer *p, ValueId value, uint64_t start);
 
 /* print_op.c: what stands between the names of the op's results and its location. */
 void tn_print_op_syntax(Printer *p, const Unit *u, OpId op);

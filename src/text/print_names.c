@@ -39,6 +39,23 @@ static ALWAYS_INLINE void print_value_name(Printer *p, const Unit *u, ValueId id
         print_unique_name(p, u, id);
 }
 
+/* Notes a hole for the name that has just been printed, from `start`. */
+static void trace_value(Printer *p, ValueId value, uint64_t start)
+{
+    Tracing *t = p->tracing;
+    Hole hole = {(uint32_t)(start - t->start), (uint32_t)(print_position(p) - t->start), 0};
+    uint32_t matches = 0;
+    for (uint32_t i = 0; i < op_operand_count(t->unit, t->op); i++) {
+        if (SAME(op_operand(t->unit, t->op, i), value)) {
+            hole.operand = i;
+            matches++;
+        }
+    }
+    t->is_spoiled |= matches != 1 || t->hole_count == MOST_HOLES;
+    if (!t->is_spoiled)
+        t->holes[t->hole_count++] = hole;
+}
+
 void tn_print_value(Printer *p, const Unit *u, ValueId id)
 {
     const Value *value = value_at(u, id);
@@ -49,7 +66,7 @@ void tn_print_value(Printer *p, const Unit *u, ValueId id)
         tn_print_integer(p, tn_value_place_in_pack(u, id));
     }
     if (p->tracing)
-        tn_trace_value(p, id, start);
+        trace_value(p, id, start);
 }
 
 void tn_print_result_names(Printer *p, const Unit *u, OpId op)

@@ -12,13 +12,6 @@
 
 #include "text/print_internal.h"
 
-enum { MOST_HOLES = 16 };
-
-typedef struct {
-    uint32_t start, end; /* where a name lies in the stencil's text */
-    uint32_t operand;
-} Hole;
-
 struct Stencil {
     const char *text;
     uint32_t size, hole_count;
@@ -26,31 +19,6 @@ struct Stencil {
     bool fit_varies;     /* some ops of this shape may need the generic form */
     Hole holes[];
 };
-
-struct Tracing {
-    const Unit *unit;
-    OpId op;
-    uint64_t start;
-    uint32_t hole_count;
-    bool is_spoiled;
-    Hole holes[MOST_HOLES];
-};
-
-void tn_trace_value(Printer *p, ValueId value, uint64_t start)
-{
-    Tracing *t = p->tracing;
-    Hole hole = {(uint32_t)(start - t->start), (uint32_t)(print_position(p) - t->start), 0};
-    uint32_t matches = 0;
-    for (uint32_t i = 0; i < op_operand_count(t->unit, t->op); i++) {
-        if (SAME(op_operand(t->unit, t->op, i), value)) {
-            hole.operand = i;
-            matches++;
-        }
-    }
-    t->is_spoiled |= matches != 1 || t->hole_count == MOST_HOLES;
-    if (!t->is_spoiled)
-        t->holes[t->hole_count++] = hole;
-}
 
 static bool fit_varies(const OpDef *def)
 {

@@ -148,13 +148,16 @@ void count_managers(Op *op);
  * allocates or frees. */
 const char *resource_clause(Op *op, const Part *target, Record *effect);
 
-/* effects.c, and then keeps.c, for the ops whose effects it declared. */
+/* verbs.c and doubt.c */
+bool is_about_memory(Record *record);
+bool has_verb(List effects, const char *verb);
 const char *effect_verb(Record *effect); /* NULL if it is no memory effect */
 List own_effects(const Op *op);          /* those on the op as a whole */
 const char *find_doubt(const Op *op);    /* why the record's are not the whole story, or NULL */
+
+/* effects.c, and then keeps.c, for the ops whose effects it declared. */
 void read_effects(Op *op);
 void read_captures(Op *op);
-bool has_verb(List effects, const char *verb);
 bool sounds_asynchronous(const Op *op); /* by a trait, or by its name or that of a part */
 
 /* Whether the op may start work that outlasts it, or reach memory through a dialect's type. */

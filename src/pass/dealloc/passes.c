@@ -173,7 +173,7 @@ static void bind_component(const Deallocation *d, uint32_t item, Context *ctx)
     IndexList component = component_at(d, item);
     for (uint32_t k = 0; k < component.count; k++)
         if (d->all->program->calls.functions.at[component.at[k]].body)
-            tn_unit_bind(d->all->program->calls.functions.at[component.at[k]].body, ctx);
+            unit_bind(d->all->program->calls.functions.at[component.at[k]].body, ctx);
 }
 
 static void deallocate_batch(Context *helper, void *data, Span items)
