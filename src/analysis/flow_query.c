@@ -26,10 +26,10 @@ uint32_t tn_flow_time_of(const Flow *flow, ValueId value)
 
 bool tn_flow_is_visible(const Flow *flow, uint32_t defined, uint32_t used)
 {
-    uint32_t home = node_of_time(flow, defined), here = node_of_time(flow, used);
-    if (defined > used || !dominates(&flow->tree, home, here))
+    uint32_t def_node = node_of_time(flow, defined), here = node_of_time(flow, used);
+    if (defined > used || !dominates(&flow->tree, def_node, here))
         return false;
-    const Scope *outer = node_at(flow, home)->scope, *inner = node_at(flow, here)->scope;
+    const Scope *outer = node_at(flow, def_node)->scope, *inner = node_at(flow, here)->scope;
     if (SAME(outer->region, inner->region))
         return true;
     if (node_at(flow, here)->kind == NODE_EMPTY_REGION)

@@ -76,15 +76,15 @@ Frontiers tn_frontiers(Arena *arena, const Graph *graph, const Dominators *tree)
     return all;
 }
 
-void tn_frontiers_restart(Frontiers *all, uint32_t home)
+void tn_frontiers_restart(Frontiers *all, uint32_t top)
 {
     all->round++;
-    all->floor = all->tree->enter[home];
+    all->floor = all->tree->enter[top];
     all->pending.count = 0;
 }
 
-/* If the home strictly dominates a join, it dominates the limit of each arc to it. So a limit
- * before the home rules out the cell, and all the cells below it. */
+/* If `top` strictly dominates a join, it dominates the limit of each arc to it. So a limit
+ * before `top` rules out the cell, and all the cells below it. */
 static void meet(Frontiers *all, uint32_t index)
 {
     Cell *cell = &all->cells.at[index];

@@ -22,8 +22,8 @@ typedef struct {
 /* Takes O(arcs log arcs) in time and memory. */
 Frontiers tn_frontiers(Arena *arena, const Graph *graph, const Dominators *tree);
 
-/* Starts a search, which may leave out any join that `home` does not strictly dominate. */
-void tn_frontiers_restart(Frontiers *all, uint32_t home);
+/* Starts a search, which may leave out any join that `top` does not strictly dominate. */
+void tn_frontiers_restart(Frontiers *all, uint32_t top);
 
 /* Adds a node's frontier to the search. */
 void tn_frontiers_add(Frontiers *all, uint32_t node);

@@ -46,9 +46,9 @@ static bool is_live_in(const Liveness *live, uint32_t node)
                                          live->leaps.count, sizeof(Arc), compare_to_leap));
 }
 
-static void mark_live_in(Liveness *live, uint32_t node, uint32_t home)
+static void mark_live_in(Liveness *live, uint32_t node, uint32_t def_node)
 {
-    if (node == home || is_marked(live, node) || !is_reached(&live->flow->tree, node))
+    if (node == def_node || is_marked(live, node) || !is_reached(&live->flow->tree, node))
         return;
     live->marks[node].live_round = live->round;
     VEC_PUSH(live->arena, live->live_in, node);
@@ -83,18 +83,18 @@ static void find_ends(Liveness *live, uint32_t node)
 
 /* What is live after a SESE region, and defined before it, is live all through it. False if no SESE
  * region ends at the node. */
-static bool leap_from(Liveness *live, uint32_t node, uint32_t home, uint32_t landmark)
+static bool leap_from(Liveness *live, uint32_t node, uint32_t def_node, uint32_t landmark)
 {
     const Dominators *tree = &live->flow->tree;
     if (!live->sese.head)
         live->sese = tn_sese_regions(live->arena, &live->flow->graph, tree);
-    uint32_t last = tree->rank[node], limit = tree->rank[home];
+    uint32_t last = tree->rank[node], limit = tree->rank[def_node];
     uint32_t bar = tree->rank[node_of_time(live->flow, landmark)];
     uint32_t first = tn_sese_start(&live->sese, last, limit < bar && bar < last ? bar : limit);
     if (first == last)
         return false;
     VEC_PUSH(live->arena, live->leaps, (Arc){first, last});
-    mark_live_in(live, tree->order[first], home);
+    mark_live_in(live, tree->order[first], def_node);
     return true;
 }
 
@@ -115,26 +115,26 @@ static void merge_leaps(Arcs *leaps)
 void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark)
 {
     const Flow *flow = live->flow;
-    uint32_t home = node_of_time(flow, defined);
+    uint32_t def_node = node_of_time(flow, defined);
     live->round++;
     live->defined = defined;
     live->live_in.count = live->ends.count = live->leaps.count = 0;
     mark_use(live, defined);
     for (uint32_t i = 0; i < uses.count; i++) {
         mark_use(live, uses.at[i]);
-        mark_live_in(live, node_of_time(flow, uses.at[i]), home);
+        mark_live_in(live, node_of_time(flow, uses.at[i]), def_node);
     }
     /* The list of nodes is its own worklist. */
     for (uint32_t next = 0; next < live->live_in.count; next++) {
         if (landmark && next >= STEPS_BEFORE_LEAPING &&
-            leap_from(live, live->live_in.at[next], home, landmark))
+            leap_from(live, live->live_in.at[next], def_node, landmark))
             continue;
         LIST_EACH(predecessor, node_predecessors(flow, live->live_in.at[next]))
-            mark_live_in(live, predecessor, home);
+            mark_live_in(live, predecessor, def_node);
     }
     if (live->leaps.count)
         merge_leaps(&live->leaps);
-    find_ends(live, home);
+    find_ends(live, def_node);
     VEC_EACH(uint32_t, node, live->live_in)
         find_ends(live, *node);
 }
@@ -147,8 +147,8 @@ void tn_live_range(Liveness *live, uint32_t defined, IndexList uses)
 bool tn_is_live_after(const Liveness *live, uint32_t time)
 {
     uint32_t node = node_of_time(live->flow, time);
-    bool is_home = node == node_of_time(live->flow, live->defined);
-    if (is_home ? time < live->defined : !is_live_in(live, node))
+    bool is_def_node = node == node_of_time(live->flow, live->defined);
+    if (is_def_node ? time < live->defined : !is_live_in(live, node))
         return false;
     return is_live_out(live, node) || live->marks[node].last_use > time;
 }

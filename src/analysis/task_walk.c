@@ -86,14 +86,14 @@ static bool leap(TaskWalk *w, uint32_t index, uint32_t towards)
 static Completion walk(TaskWalk *w, uint32_t start, Indices times, uint32_t renewed, bool goes_on)
 {
     Completion found = {.awaited = times.count || w->kind.size, .from = UINT32_MAX};
-    uint32_t home = node_of_time(w->flow, start), nearest = next_wait(w, times, start);
+    uint32_t start_node = node_of_time(w->flow, start), nearest = next_wait(w, times, start);
     w->round++;
     w->work.count = 0;
     w->parent = (OpId){0};
-    if (nearest <= node_at(w->flow, home)->end)
+    if (nearest <= node_at(w->flow, start_node)->end)
         add_wait(w, &found, nearest);
     else
-        found.awaited = found.awaited && step(w, home);
+        found.awaited = found.awaited && step(w, start_node);
     while ((found.awaited || goes_on) && w->work.count) {
         uint32_t index = VEC_POP(w->work);
         const Node *node = node_at(w->flow, index);

@@ -19,7 +19,7 @@ typedef struct {
 } Event;
 
 typedef struct Variable {
-    uint32_t home;
+    uint32_t declared_in;
     const Type *type;
     VEC(Event) events;
     bool is_read;
@@ -27,7 +27,7 @@ typedef struct Variable {
 
 uint32_t tn_variable_declare(Variables *vars, uint32_t node, const Type *type)
 {
-    VEC_PUSH(vars->arena, vars->variables, (Variable){.home = node, .type = type});
+    VEC_PUSH(vars->arena, vars->variables, (Variable){.declared_in = node, .type = type});
     return vars->variables.count - 1;
 }
 
@@ -113,14 +113,14 @@ static void define(Resolver *r, uint32_t node, uint32_t merge, TermId term)
              (Definition){from, 2 * r->flow->tree.leave[node], node, merge, term});
 }
 
-/* Beyond its home's dominance and depth a variable is never read, so the search stops there. */
+/* A variable is read only where its declaration is in scope, so the search stops there. */
 static void place_merge(Resolver *r, uint32_t node)
 {
     const Flow *flow = r->flow;
-    uint32_t home = variable_of(r)->home;
-    if (r->vars->merged_for[node] == r->variable + 1 || node == home ||
-        !is_reached(&flow->tree, node) || !dominates(&flow->tree, home, node) ||
-        node_at(flow, node)->scope->depth < node_at(flow, home)->scope->depth)
+    uint32_t declared_in = variable_of(r)->declared_in;
+    if (r->vars->merged_for[node] == r->variable + 1 || node == declared_in ||
+        !is_reached(&flow->tree, node) || !dominates(&flow->tree, declared_in, node) ||
+        node_at(flow, node)->scope->depth < node_at(flow, declared_in)->scope->depth)
         return;
     r->vars->merged_for[node] = r->variable + 1;
     VEC_PUSH(r->scratch, r->merges, (Merge){.node = node});
@@ -136,7 +136,7 @@ static void start_search(Resolver *r)
         vars->frontiers = tn_frontiers(vars->arena, &flow->graph, &flow->tree);
         vars->merged_for = ARENA_ARRAY(vars->arena, uint32_t, flow->nodes.count);
     }
-    tn_frontiers_restart(&vars->frontiers, variable_of(r)->home);
+    tn_frontiers_restart(&vars->frontiers, variable_of(r)->declared_in);
     r->is_searching = true;
 }
 
@@ -162,7 +162,7 @@ static void find_definitions(Resolver *r)
         if (event->is_read || !is_reached(&r->flow->tree, event->node))
             continue;
         define(r, event->node, 0, event->term);
-        if (event->node != var->home)
+        if (event->node != var->declared_in)
             place_merges_after(r, event->node);
     }
     for (uint32_t i = 0; i < r->merges.count; i++)

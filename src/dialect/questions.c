@@ -111,7 +111,7 @@ static int64_t count_one(const Unit *u, ValueId lower, ValueId upper, ValueId st
 }
 
 /* count(lower, upper, step[, unsigned]): repeated groups are the dimensions of a nest. */
-static int64_t count_trips(const Unit *u, OpId op, const Call *call)
+static int64_t counted_trip_count(const Unit *u, OpId op, const Call *call)
 {
     Span spans[3];
     for (uint32_t i = 0; i < COUNT_OF(spans); i++) {
@@ -177,7 +177,7 @@ static LoopBounds mapped_bounds(const Unit *u, OpId op, const Call *call)
 }
 
 /* mapped_count(lower map, its operands, upper map, its operands, step) */
-static int64_t count_mapped_trips(const Unit *u, OpId op, const Call *call)
+static int64_t mapped_trip_count(const Unit *u, OpId op, const Call *call)
 {
     const Attr *step = named_attr(u, op, call, 4);
     return steps_between(mapped_bound(u, op, call, 0), mapped_bound(u, op, call, 2),
@@ -192,7 +192,7 @@ const Hook tn_questions_hooks[] = {
     {"present", .holds = is_present},
     {"links_weakly", .holds = links_weakly},
     {"one_of", .holds = is_one_of},
-    {"count", .trips = count_trips, .bounds = counted_bounds},
-    {"mapped_count", .trips = count_mapped_trips, .bounds = mapped_bounds},
+    {"count", .trips = counted_trip_count, .bounds = counted_bounds},
+    {"mapped_count", .trips = mapped_trip_count, .bounds = mapped_bounds},
     {0},
 };

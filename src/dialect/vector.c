@@ -124,8 +124,8 @@ static bool verify_broadcasts(Verifier *v, const Unit *u, OpId op, const Call *c
     for (uint32_t i = 0; agrees && i < type_rank(source); i++)
         agrees = source->ints[i] == 1 ||
                  source->ints[i] == vector->ints[type_rank(vector) - type_rank(source) + i];
-    return agrees ||
-           tn_verify_error(v, u, op, "cannot stretch %s to %s", spell(v, source), spell(v, vector));
+    return agrees || tn_verify_error(v, u, op, "cannot broadcast %s to %s", spell(v, source),
+                                     spell(v, vector));
 }
 
 /* vector_same_count(a, b) */

@@ -148,9 +148,10 @@ Accesses tn_op_accesses(Program *program, const Unit *u, OpId op)
 static bool may_prolong_exposure(const Unit *u, OpId call)
 {
     for (uint32_t i = 0; i < op_operand_count(u, call); i++) {
-        BlockId home = value_block(u, op_operand(u, call, i));
-        if (type_is_buffer(op_operand_type(u, call, i)) && !SAME(home, op_at(u, call)->block) &&
-            region_has_many_blocks(u, block_at(u, home)->region))
+        BlockId defining_block = value_block(u, op_operand(u, call, i));
+        if (type_is_buffer(op_operand_type(u, call, i)) &&
+            !SAME(defining_block, op_at(u, call)->block) &&
+            region_has_many_blocks(u, block_at(u, defining_block)->region))
             return true;
     }
     return false;

@@ -94,11 +94,11 @@ static OpId op_at_boundary(const Flow *flow, const Node *node)
 }
 
 /* An op's own effects may come at any moment while its regions run. */
-static void add_node(Builder *b, uint32_t index, IndexList homed)
+static void add_node(Builder *b, uint32_t index, IndexList declared)
 {
     const Node *node = node_at(b->flow, index);
-    for (uint32_t i = 0; i < homed.count; i++)
-        add_step(b, (Step){.kind = STEP_START, .time = node->start}, homed.at[i]);
+    for (uint32_t i = 0; i < declared.count; i++)
+        add_step(b, (Step){.kind = STEP_START, .time = node->start}, declared.at[i]);
     OpId around = op_at_boundary(b->flow, node);
     if (EXISTS(around) && b->contents->holds_accesses[around.index])
         add_accesses(b, around, node->start);
@@ -159,18 +159,19 @@ static void link_steps(Builder *b)
     contents->graph = tn_graph(b->arena, contents->steps.count, arcs);
 }
 
-/* Lists the variables by their homes. A shared one lives everywhere. */
+/* Lists the variables by the nodes that declare them. A shared one lives everywhere. */
 static Lists declare_variables(Builder *b)
 {
-    Indices by_class = b->origins->homes;
+    Indices by_class = b->origins->dominators;
     b->local_variables = count_local_variables(b->flow, by_class.count - FIRST_LOCAL_CLASS);
     uint32_t count = FIRST_LOCAL_CLASS + b->local_variables;
-    Arcs homes = {0};
+    Arcs declarations = {0};
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t home = count == by_class.count ? by_class.at[i] : 0;
-        VEC_PUSH(b->arena, homes, (Arc){home, tn_variable_declare(&b->classes, home, NULL)});
+        uint32_t declared_in = count == by_class.count ? by_class.at[i] : 0;
+        VEC_PUSH(b->arena, declarations,
+                 (Arc){declared_in, tn_variable_declare(&b->classes, declared_in, NULL)});
     }
-    return tn_lists_forward(b->arena, b->flow->nodes.count, homes);
+    return tn_lists_forward(b->arena, b->flow->nodes.count, declarations);
 }
 
 static Contents *find_contents(Arena *arena, Aliasing *aliasing)
@@ -185,9 +186,9 @@ static Contents *find_contents(Arena *arena, Aliasing *aliasing)
     b.classes = (Variables){.terms = &b.terms, .arena = arena};
     mark_holders(&b);
 
-    Lists homed = declare_variables(&b);
+    Lists declared = declare_variables(&b);
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)
-        add_node(&b, flow->tree.order[i], list_of(&homed, flow->tree.order[i]));
+        add_node(&b, flow->tree.order[i], list_of(&declared, flow->tree.order[i]));
     tn_variables_resolve(&b.classes);
     link_steps(&b);
     contents->visited = ARENA_ARRAY(arena, uint32_t, contents->steps.count);

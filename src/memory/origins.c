@@ -175,16 +175,16 @@ static bool is_outside(const Pointer *origin)
 }
 
 /* A class that is one allocation and its views lives only where that is in scope. */
-static void find_homes(Finder *f)
+static void find_class_dominators(Finder *f)
 {
-    Indices *homes = &f->origins->homes;
+    Indices *dominators = &f->origins->dominators;
     VEC_EACH(const Pointer, each, f->origins->pointers)
         if (each->kind == ORIGIN_ALLOCATION && each->class >= FIRST_LOCAL_CLASS) {
             OpId op = value_defining_op(f->unit, each->value);
-            homes->at[each->class] = node_of_time(f->flow, f->flow->op_times[op.index]);
+            dominators->at[each->class] = node_of_time(f->flow, f->flow->op_times[op.index]);
         }
     VEC_EACH(const Arc, arc, f->feeds)
-        homes->at[pointer(f, arc->to)->class] = 0;
+        dominators->at[pointer(f, arc->to)->class] = 0;
 }
 
 static void find_classes(Finder *f)
@@ -199,17 +199,17 @@ static void find_classes(Finder *f)
     for (uint32_t i = 1; i < count; i++)
         if (is_outside(pointer(f, i)))
             tn_set_unite(parents, UNKNOWN_POINTER, i);
-    while (f->origins->homes.count < FIRST_LOCAL_CLASS)
-        VEC_PUSH(f->arena, f->origins->homes, 0);
+    while (f->origins->dominators.count < FIRST_LOCAL_CLASS)
+        VEC_PUSH(f->arena, f->origins->dominators, 0);
     for (uint32_t i = 1, outside = tn_set_find(parents, UNKNOWN_POINTER); i < count; i++) {
         uint32_t leader = tn_set_find(parents, i);
         if (leader != outside && !numbers[leader]) {
-            numbers[leader] = f->origins->homes.count;
-            VEC_PUSH(f->arena, f->origins->homes, 0);
+            numbers[leader] = f->origins->dominators.count;
+            VEC_PUSH(f->arena, f->origins->dominators, 0);
         }
         pointer(f, i)->class = numbers[leader];
     }
-    find_homes(f);
+    find_class_dominators(f);
 }
 
 const Origins *tn_model_origins(Model *model)

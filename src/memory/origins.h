@@ -38,7 +38,7 @@ typedef struct Origins {
     const Roots *roots;
     VEC(Pointer) pointers; /* The unknown one, then one for each root, then the globals. */
     IndexMap of_symbol;
-    Indices homes;         /* by class: a node that dominates every use of it */
+    Indices dominators;    /* by class: a node that dominates every use of it */
     Accesses accesses;     /* of every op that can run, in time order */
     uint32_t *access_ends; /* by time: where those of its op end */
 } Origins;

@@ -193,8 +193,8 @@ static void note_passed(Model *model, uint32_t index)
 static void capture_across(Model *model, OpId branch)
 {
     VEC_EACH(const Arc, use, model->uses) {
-        const Node *home = node_at(model->flow, root_node(model->roots, use->from));
-        if (!SAME(node_at(model->flow, node_of_time(model->flow, use->to))->block, home->block))
+        const Node *def_node = node_at(model->flow, root_node(model->roots, use->from));
+        if (!SAME(node_at(model->flow, node_of_time(model->flow, use->to))->block, def_node->block))
             tn_capture(model, use->from, branch, CAPTURED_BY_OP);
     }
 }

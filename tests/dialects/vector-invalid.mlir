@@ -1,7 +1,7 @@
 // RUN: %expect-errors %s
 
 func.func @f(%v: vector<4xf32>) {
-  // expected-error @+1 {{cannot stretch}}
+  // expected-error @+1 {{cannot broadcast}}
   %0 = vector.broadcast %v : vector<4xf32> to vector<4x2xf32>
   return
 }

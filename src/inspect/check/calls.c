@@ -1,7 +1,7 @@
 /* calls.c: the steps of a call, from its callee's contract, and those of a return. */
 #include "inspect/check/machine.h"
 
-/* What each name in the contract stands for at this call. The callee's outputs are twins. */
+/* What each name in the contract stands for at this call. The callee's outputs are primed. */
 static Bdd *meanings_at(Machine *m, OpId op, const Contract *callee, Step *step)
 {
     const Unit *u = m->unit;

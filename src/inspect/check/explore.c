@@ -89,10 +89,10 @@ static bool depends_on_decision(Machine *m, const Step *step, Bdd states)
 static Bdd step_back(Tracer *t, uint32_t node, const Step *step, Bdd before, Bdd wanted)
 {
     Machine *m = t->search->m;
-    Bdd twins = tn_bdd_swap_primed(m->sets, step->renewed, step->renewed);
+    Bdd primed = tn_bdd_swap_primed(m->sets, step->renewed, step->renewed);
     Stop stop = {node, step, .decides = depends_on_decision(m, step, wanted)};
     Bdd source = tn_bdd_and_forget(m->sets, tn_bdd_swap_primed(m->sets, wanted, step->renewed),
-                                   step->relation, twins);
+                                   step->relation, primed);
     /* The flag is unknown before its definition, and may have had another value on an earlier
      * iteration.
      */

@@ -52,7 +52,7 @@ typedef struct {
     OpId op;      /* or else an op that picks a way by other means */
 } Decision;
 
-/* `relation` ties the twins of the `renewed` variables to the old values. Then `forgotten` go. */
+/* `relation` ties the primed `renewed` variables to the old values. Then `forgotten` go. */
 typedef struct {
     uint32_t time;
     Bdd relation, renewed, forgotten;
@@ -150,12 +150,12 @@ Bdd tn_holds(Machine *m, uint32_t root);
  */
 bool tn_read_value(Machine *m, ValueId value, Bdd *truth);
 
-/* Whether `count` variables, or their twins, spell the number. */
-Bdd tn_spells(const Machine *m, uint32_t first, uint32_t count, uint32_t number, bool twins);
+/* Whether `count` variables, or their primed copies, spell the number. */
+Bdd tn_spells(const Machine *m, uint32_t first, uint32_t count, uint32_t number, bool primed);
 Bdd tn_is_kind(const Machine *m, uint32_t first, uint32_t end);
 Bdd tn_is_mortal(const Machine *m); /* the focus is of a kind that is known to end */
 Bdd tn_is_idle(const Machine *m);   /* no task is using the focus */
-Bdd tn_stays(const Machine *m, uint32_t first, uint32_t count); /* each twin equals its variable */
+Bdd tn_stays(const Machine *m, uint32_t first, uint32_t count); /* Each equals its primed copy. */
 Bdd tn_watches_any_run(const Machine *m, OpId task);
 Bdd tn_cube_of(const Machine *m, uint32_t first, uint32_t count);
 

@@ -62,11 +62,11 @@ bool tn_read_value(Machine *m, ValueId value, Bdd *truth)
     return true;
 }
 
-Bdd tn_spells(const Machine *m, uint32_t first, uint32_t count, uint32_t number, bool twins)
+Bdd tn_spells(const Machine *m, uint32_t first, uint32_t count, uint32_t number, bool primed)
 {
     Bdd all = BDD_TRUE;
     for (uint32_t i = count; i-- > 0;) {
-        Bdd digit = twins ? next(m, first + i) : now(m, first + i);
+        Bdd digit = primed ? next(m, first + i) : now(m, first + i);
         all = number >> (count - 1 - i) & 1 ? both(m, all, digit) : but_not(m, all, digit);
     }
     return all;

@@ -1,11 +1,11 @@
-/* constants.c: keeps one op for each constant, at the start of its home region, in the order that
- * they were first met. */
+/* constants.c: keeps one op for each constant, at the start of its constant region, in the order
+ * that they were first met. */
 #include <inttypes.h>
 
 #include "pass/canonicalize/round.h"
 
 typedef struct {
-    RegionId home;
+    RegionId constant_region;
     const OpDef *def;
     const Attr *attr;
     const Type *type;
@@ -15,12 +15,13 @@ static bool has_key(const Unit *u, OpId op, Key key)
 {
     return op_def(u, op) == key.def && op_attr(u, op, 0) == key.attr &&
            op_result_type(u, op, 0) == key.type &&
-           SAME(block_at(u, op_at(u, op)->block)->region, key.home);
+           SAME(block_at(u, op_at(u, op)->block)->region, key.constant_region);
 }
 
 static uint32_t *slot_for(Round *round, Key key)
 {
-    uint64_t hash = hash_mix(hash_mix(key.home.index, pointer_key(key.def)), pointer_key(key.attr));
+    uint64_t hash =
+        hash_mix(hash_mix(key.constant_region.index, pointer_key(key.def)), pointer_key(key.attr));
     for (hash = hash_mix(hash, pointer_key(key.type));; hash += 2) {
         uint32_t *slot = tn_index_map_slot(round->arena, &round->constants, hash | 1);
         if (!*slot || has_key(round->unit, (OpId){*slot}, key))
@@ -28,11 +29,12 @@ static uint32_t *slot_for(Round *round, Key key)
     }
 }
 
-static Cursor next_place(const Round *round, RegionId home)
+static Cursor next_place(const Round *round, RegionId constant_region)
 {
     const Unit *u = round->unit;
-    OpId last = round->last_constants[home.index];
-    return EXISTS(last) ? cursor_after(u, last) : cursor_at_start(u, region_at(u, home)->first);
+    OpId last = round->last_constants[constant_region.index];
+    return EXISTS(last) ? cursor_after(u, last)
+                        : cursor_at_start(u, region_at(u, constant_region)->first);
 }
 
 /* Whether the op is no more than one attribute and a type. */
@@ -43,19 +45,19 @@ static bool is_plain_constant(const OpDef *def)
            !def->regions.count && !def->parents.count;
 }
 
-void tn_share_constant(Round *round, RegionId home, OpId op)
+void tn_share_constant(Round *round, RegionId constant_region, OpId op)
 {
     Unit *u = round->unit;
     const OpExtra *extra = op_extra(u, op);
-    if (!EXISTS(home) || !is_plain_constant(op_def(u, op)) || extra->discardable ||
+    if (!EXISTS(constant_region) || !is_plain_constant(op_def(u, op)) || extra->discardable ||
         extra->properties)
         return;
-    uint32_t *slot =
-        slot_for(round, (Key){home, op_def(u, op), op_attr(u, op, 0), op_result_type(u, op, 0)});
+    uint32_t *slot = slot_for(
+        round, (Key){constant_region, op_def(u, op), op_attr(u, op, 0), op_result_type(u, op, 0)});
     if (!*slot) {
         *slot = op.index;
-        tn_op_move(u, op, next_place(round, home));
-        round->last_constants[home.index] = op;
+        tn_op_move(u, op, next_place(round, constant_region));
+        round->last_constants[constant_region.index] = op;
     } else if (*slot != op.index) {
         replace_value(round, op_result(u, op, 0), op_result(u, (OpId){*slot}, 0));
         erase_op(round, op);
@@ -74,10 +76,12 @@ static const char *name_for(Unit *u, const Attr *attr)
 }
 
 /* None if the definition names an op that cannot hold the constant. */
-ValueId tn_make_constant(Round *round, RegionId home, OpId cause, const Attr *attr)
+ValueId tn_make_constant(Round *round, RegionId constant_region, OpId cause, const Attr *attr)
 {
     Unit *u = round->unit;
-    Builder b = {u, EXISTS(home) ? next_place(round, home) : cursor_before(u, cause), cause};
+    Builder b = {
+        u, EXISTS(constant_region) ? next_place(round, constant_region) : cursor_before(u, cause),
+        cause};
     Text name = op_def(u, cause)->folding.becomes;
     const OpDef *def =
         name.size ? tn_registry_op(context_registry(u->ctx), name) : tn_role(&b, "constant");
@@ -85,11 +89,13 @@ ValueId tn_make_constant(Round *round, RegionId home, OpId cause, const Attr *at
     if (!def || !is_plain_constant(def) || (type->kind == TYPE_INTEGER && !type_is_signless(type)))
         return (ValueId){0};
     uint32_t unshared = 0;
-    uint32_t *slot = EXISTS(home) ? slot_for(round, (Key){home, def, attr, type}) : &unshared;
+    uint32_t *slot = EXISTS(constant_region)
+                         ? slot_for(round, (Key){constant_region, def, attr, type})
+                         : &unshared;
     if (!*slot) {
         OpId op = tn_build(&b, def, NULL, 0, one_type(&type), &attr);
         tn_named(&b, op_result(u, op, 0), name_for(u, attr));
-        round->last_constants[home.index] = op;
+        round->last_constants[constant_region.index] = op;
         *slot = op.index;
     }
     return op_result(u, (OpId){*slot}, 0);

@@ -88,7 +88,7 @@ static bool needs_own_stack(const Round *round, OpId op, Folded folded)
     return round->restores_stack && !folded.constant && op_lowers_to_stack(round->unit, op);
 }
 
-static void fold_result(Round *round, RegionId home, OpId op, uint32_t place)
+static void fold_result(Round *round, RegionId constant_region, OpId op, uint32_t place)
 {
     const Unit *u = round->unit;
     ValueId result = op_result(u, op, place);
@@ -99,7 +99,7 @@ static void fold_result(Round *round, RegionId home, OpId op, uint32_t place)
     if (!is_usable(u, folded, result) || needs_own_stack(round, op, folded) || !spend(round))
         return;
     if (folded.constant)
-        folded.value = tn_make_constant(round, home, op, folded.constant);
+        folded.value = tn_make_constant(round, constant_region, op, folded.constant);
     if (EXISTS(folded.value))
         replace_value(round, result, folded.value);
 }
@@ -115,7 +115,7 @@ static bool is_idle(const Unit *u, OpId op)
     return false;
 }
 
-void tn_fold_op(Round *round, RegionId home, OpId op)
+void tn_fold_op(Round *round, RegionId constant_region, OpId op)
 {
     const Unit *u = round->unit;
     order_operands(round, op);
@@ -124,7 +124,7 @@ void tn_fold_op(Round *round, RegionId home, OpId op)
         see_through(round, op, *group);
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
         if (value_is_used(u, op_result(u, op, i)))
-            fold_result(round, home, op, i);
+            fold_result(round, constant_region, op, i);
     if (is_idle(u, op) && spend(round))
         erase_op(round, op);
 }

@@ -38,11 +38,11 @@ uint32_t tn_first_region(const Unit *u, OpId op)
         return UNDECIDED;
     const OpDef *def = op_def(u, op);
     uint32_t picked = tn_picked(u, op);
-    int64_t trips = tn_trip_count(u, op);
-    if (trips == 0 && def->entry & FLOW_TO_EXIT)
+    int64_t trip_count = tn_trip_count(u, op);
+    if (trip_count == 0 && def->entry & FLOW_TO_EXIT)
         return TO_EXIT;
     /* A loop that runs once, or that starts with its test, which may end it at once. */
-    if ((trips == 1 && op_region_count(u, op) == 1) ||
+    if ((trip_count == 1 && op_region_count(u, op) == 1) ||
         (def->entry == TO_FIRST_REGION && def->regions.at[0].next != FLOW_TO_EXIT))
         picked = 0;
     if (picked == UNDECIDED)
@@ -77,13 +77,13 @@ static void replace_op(Round *round, OpId op, OpId sender, Ref group)
 }
 
 /* The first value of a loop's counter, or none. */
-static ValueId first_count(Round *round, RegionId home, OpId op, const Type *type)
+static ValueId first_count(Round *round, RegionId constant_region, OpId op, const Type *type)
 {
     const Unit *u = round->unit;
     VEC_EACH(const Call, call, op_def(u, op)->folding.folds) {
         Folded start = call->hook->start ? call->hook->start(u, op, call) : NOT_FOLDED;
         if (start.constant)
-            start.value = tn_make_constant(round, home, op, start.constant);
+            start.value = tn_make_constant(round, constant_region, op, start.constant);
         if (EXISTS(start.value) && value_type(u, start.value) == type)
             return start.value;
     }
@@ -91,7 +91,7 @@ static ValueId first_count(Round *round, RegionId home, OpId op, const Type *typ
 }
 
 /* Gives the block's arguments their values on entry. False, with none given, if one is unknown. */
-static bool pass_arguments(Round *round, RegionId home, OpId op, BlockId block)
+static bool pass_arguments(Round *round, RegionId constant_region, OpId op, BlockId block)
 {
     const Unit *u = round->unit;
     Span passed = tn_op_group(u, op, op_def(u, op)->entry_operands);
@@ -100,8 +100,8 @@ static bool pass_arguments(Round *round, RegionId home, OpId op, BlockId block)
         ValueId counter = block_argument(u, block, i);
         if (!value_is_used(u, counter))
             continue;
-        ValueId start =
-            own == 1 ? first_count(round, home, op, value_type(u, counter)) : (ValueId){0};
+        ValueId start = own == 1 ? first_count(round, constant_region, op, value_type(u, counter))
+                                 : (ValueId){0};
         if (!EXISTS(start))
             return false;
         replace_value(round, counter, start);
@@ -112,7 +112,7 @@ static bool pass_arguments(Round *round, RegionId home, OpId op, BlockId block)
     return true;
 }
 
-BlockId tn_start_inlining(Round *round, RegionId home, OpId op)
+BlockId tn_start_inlining(Round *round, RegionId constant_region, OpId op)
 {
     Unit *u = round->unit;
     uint32_t region = tn_first_region(u, op);
@@ -127,7 +127,7 @@ BlockId tn_start_inlining(Round *round, RegionId home, OpId op)
     BlockId block = op_entry_block(u, op, region);
     OpId yield = block_at(u, block)->last;
     if (!tn_leaves_op(u, op, region, yield) || !tn_can_inline(round, op, region) || !spend(round) ||
-        !pass_arguments(round, home, op, block))
+        !pass_arguments(round, constant_region, op, block))
         return (BlockId){0};
     while (!SAME(block_at(u, block)->first, yield))
         tn_op_move(u, block_at(u, block)->first, cursor_before(u, op));

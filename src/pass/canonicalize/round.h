@@ -46,12 +46,13 @@ void tn_replace_merge(Round *round, ValueId merge, ValueId value);
 /* limits.c: whether the ops of a region may stand in place of the op. */
 bool tn_can_inline(const Round *round, OpId op, uint32_t region);
 
-/* constants.c: `home` is the region at whose start they are kept. With none, they stay apart. */
-void tn_share_constant(Round *round, RegionId home, OpId op);
-ValueId tn_make_constant(Round *round, RegionId home, OpId cause, const Attr *attr);
+/* constants.c: `constant_region` is the region at whose start they are kept. With none, they stay
+ * apart. */
+void tn_share_constant(Round *round, RegionId constant_region, OpId op);
+ValueId tn_make_constant(Round *round, RegionId constant_region, OpId cause, const Attr *attr);
 
 /* fold.c: simplifies one op, which it may erase. */
-void tn_fold_op(Round *round, RegionId home, OpId op);
+void tn_fold_op(Round *round, RegionId constant_region, OpId op);
 
 /* regions.c: the place of a region or successor, or UNDECIDED. */
 uint32_t tn_picked(const Unit *u, OpId op);
@@ -67,7 +68,7 @@ bool tn_leaves_op(const Unit *u, OpId op, uint32_t region, OpId yield);
 /* regions.c: if control is known to pass once through one block of the op, puts that block's ops
  * before the op and returns the block; tn_finish_inlining must follow. If no region runs, erases
  * the op. */
-BlockId tn_start_inlining(Round *round, RegionId home, OpId op);
+BlockId tn_start_inlining(Round *round, RegionId constant_region, OpId op);
 void tn_finish_inlining(Round *round, OpId op, BlockId block);
 
 /* regions.c: replaces a conditional that only chooses between values. */

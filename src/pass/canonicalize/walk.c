@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     Action action;
-    RegionId home; /* for constants */
+    RegionId constant_region;
     OpId op;
     BlockId block;
     RegionId region;
@@ -37,10 +37,10 @@ static void plan(Walk *w, Task task)
 }
 
 /* Plans the ops from `last` back to just after `stop`. */
-static void plan_ops(Walk *w, RegionId home, OpId last, OpId stop)
+static void plan_ops(Walk *w, RegionId constant_region, OpId last, OpId stop)
 {
     for (OpId op = last; !SAME(op, stop); op = op_at(w->unit, op)->previous)
-        plan(w, (Task){VISIT_OP, home, .op = op});
+        plan(w, (Task){VISIT_OP, constant_region, .op = op});
 }
 
 /* An unknown op may be isolated, and a scope such as a kernel's should keep its own constants. */
@@ -53,59 +53,61 @@ static bool keeps_constants(const OpDef *def)
 
 /* An unknown op may also give each of several blocks a role, and allow nothing else in the first.
  */
-static RegionId home_within(const Unit *u, const OpDef *def, RegionId region, RegionId outer)
+static RegionId constant_region_within(const Unit *u, const OpDef *def, RegionId region,
+                                       RegionId outer)
 {
     if (!(def->traits & TRAIT_DEFINED) && region_has_many_blocks(u, region))
         return (RegionId){0};
     return keeps_constants(def) ? region : outer;
 }
 
-static void plan_regions(Walk *w, const Unit *u, OpId op, RegionId home)
+static void plan_regions(Walk *w, const Unit *u, OpId op, RegionId constant_region)
 {
     const OpDef *def = op_def(u, op);
     for (uint32_t i = op_region_count(u, op); i--;) {
         RegionId region = op_region(u, op, i);
         if (!is_fixed(def, i))
             plan(w,
-                 (Task){ENTER_REGION, home_within(w->unit, def, region, home), .region = region});
+                 (Task){ENTER_REGION, constant_region_within(w->unit, def, region, constant_region),
+                        .region = region});
     }
 }
 
 /* False if the op is to stay. */
-static bool try_inlining(Walk *w, RegionId home, OpId op)
+static bool try_inlining(Walk *w, RegionId constant_region, OpId op)
 {
     OpId before = op_at(w->unit, op)->previous;
-    BlockId block = tn_start_inlining(w->round, home, op);
+    BlockId block = tn_start_inlining(w->round, constant_region, op);
     if (!EXISTS(block))
         return op_is_erased(w->unit, op);
-    plan(w, (Task){FINISH_INLINING, home, .op = op, .block = block});
-    plan_ops(w, home, op_at(w->unit, op)->previous, before);
+    plan(w, (Task){FINISH_INLINING, constant_region, .op = op, .block = block});
+    plan_ops(w, constant_region, op_at(w->unit, op)->previous, before);
     return true;
 }
 
-static void visit_op(Walk *w, RegionId home, OpId op)
+static void visit_op(Walk *w, RegionId constant_region, OpId op)
 {
     const Unit *u = w->unit;
     if (op_has_trait(u, op, TRAIT_CONSTANT)) {
-        tn_share_constant(w->round, home, op);
+        tn_share_constant(w->round, constant_region, op);
     } else if (op_successor_count(u, op)) {
         tn_fold_branch(w->round, op);
     } else if (!op_region_count(u, op)) {
-        tn_fold_op(w->round, home, op);
-    } else if (op_body(u, op) == u && !try_inlining(w, home, op)) {
+        tn_fold_op(w->round, constant_region, op);
+    } else if (op_body(u, op) == u && !try_inlining(w, constant_region, op)) {
         tn_resolve_op_merges(w->round, op, false);
-        plan(w, (Task){LEAVE_OP, home, .op = op});
-        plan_regions(w, u, op, home);
+        plan(w, (Task){LEAVE_OP, constant_region, .op = op});
+        plan_regions(w, u, op, constant_region);
     }
 }
 
-static void leave_op(Walk *w, RegionId home, OpId op)
+static void leave_op(Walk *w, RegionId constant_region, OpId op)
 {
     OpId before = op_at(w->unit, op)->previous, after = op_at(w->unit, op)->next;
     tn_resolve_op_merges(w->round, op, true);
     tn_reduce_to_selects(w->round, op);
     if (op_is_erased(w->unit, op) && EXISTS(after))
-        plan_ops(w, home, op_at(w->unit, after)->previous, before);
+        plan_ops(w, constant_region, op_at(w->unit, after)->previous, before);
 }
 
 /* With no list, nothing is known of what arrives. */
@@ -140,13 +142,13 @@ static void count_back_edges(Walk *w, const BlockGraph *graph, uint32_t node)
     }
 }
 
-static void enter_region(Walk *w, RegionId home, RegionId region)
+static void enter_region(Walk *w, RegionId constant_region, RegionId region)
 {
     const Unit *u = w->unit;
     BlockId entry = region_at(u, region)->first;
     if (!region_has_many_blocks(u, region)) {
         if (EXISTS(entry))
-            plan_ops(w, home, block_at(u, entry)->last, (OpId){0});
+            plan_ops(w, constant_region, block_at(u, entry)->last, (OpId){0});
         return;
     }
     BlockGraph graph = tn_block_graph(w->round->arena, u, region);
@@ -154,11 +156,12 @@ static void enter_region(Walk *w, RegionId home, RegionId region)
     plan(w, (Task){LEAVE_REGION, .region = region});
     for (uint32_t i = graph.tree.reached_count; i--;) {
         count_back_edges(w, &graph, graph.tree.order[i]);
-        plan(w, (Task){ENTER_BLOCK, home, .block = graph.blocks.at[graph.tree.order[i]]});
+        plan(w,
+             (Task){ENTER_BLOCK, constant_region, .block = graph.blocks.at[graph.tree.order[i]]});
     }
 }
 
-static void enter_block(Walk *w, RegionId home, BlockId block)
+static void enter_block(Walk *w, RegionId constant_region, BlockId block)
 {
     const Unit *u = w->unit;
     if (!w->is_reached[block.index])
@@ -169,7 +172,7 @@ static void enter_block(Walk *w, RegionId home, BlockId block)
             tn_replace_merge(w->round, *argument, value);
     }
     plan(w, (Task){LEAVE_BLOCK, .block = block});
-    plan_ops(w, home, block_at(u, block)->last, (OpId){0});
+    plan_ops(w, constant_region, block_at(u, block)->last, (OpId){0});
 }
 
 static void leave_block(Walk *w, BlockId block)
@@ -189,22 +192,22 @@ static void perform(Walk *w, Task task)
 {
     switch (task.action) {
     case VISIT_OP:
-        visit_op(w, task.home, task.op);
+        visit_op(w, task.constant_region, task.op);
         break;
     case LEAVE_OP:
-        leave_op(w, task.home, task.op);
+        leave_op(w, task.constant_region, task.op);
         break;
     case FINISH_INLINING:
         tn_finish_inlining(w->round, task.op, task.block);
         break;
     case ENTER_REGION:
-        enter_region(w, task.home, task.region);
+        enter_region(w, task.constant_region, task.region);
         break;
     case LEAVE_REGION:
         tn_remove_unreachable(w->round, task.region);
         break;
     case ENTER_BLOCK:
-        enter_block(w, task.home, task.block);
+        enter_block(w, task.constant_region, task.block);
         break;
     case LEAVE_BLOCK:
         leave_block(w, task.block);

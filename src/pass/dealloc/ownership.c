@@ -67,11 +67,11 @@ Ownership *tn_ownership_start(Model *model, Convention *convention)
 /* Most heirs die in the node that defines them, and need no variable. */
 static bool has_variable_in(Ownership *o, uint32_t node, uint32_t root)
 {
-    uint32_t home = root_node(o->model->roots, root);
-    if (!o->variable_of[root] && node != home && can_inherit(o, root)) {
+    uint32_t def_node = root_node(o->model->roots, root);
+    if (!o->variable_of[root] && node != def_node && can_inherit(o, root)) {
         uint32_t variable =
-            tn_variable_declare(&o->variables, home, o->model->unit->ctx->bool_type);
-        tn_variable_write(&o->variables, home, variable, o->local[root]);
+            tn_variable_declare(&o->variables, def_node, o->model->unit->ctx->bool_type);
+        tn_variable_write(&o->variables, def_node, variable, o->local[root]);
         o->variable_of[root] = variable + 1;
     }
     return o->variable_of[root];

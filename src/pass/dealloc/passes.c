@@ -115,7 +115,7 @@ static void lower_free_sets(const PassRun *run, Unit *u, void *data)
 }
 
 /* A signature can change only where the pass may change all of its callers too. Returns, by
- * function, whether the pass may change its model. */
+ * function, whether the pass may change its body. */
 static const bool *keep_to_selection(const PassRun *run, Conventions *all)
 {
     IndexMap selected = tn_selected_units(run);
@@ -293,13 +293,13 @@ const Pass tn_deallocation_simplification = {
 
 const Pass tn_lower_deallocations = {
     .name = "bufferization-lower-deallocations",
-    .summary = "HookCall bufferization.dealloc into plain frees",
+    .summary = "Turn bufferization.dealloc into plain frees",
     .run = lower_deallocations,
 };
 
 const Pass tn_expand_realloc = {
     .name = "expand-realloc",
-    .summary = "HookCall memref.realloc into an allocation and a copy",
+    .summary = "Turn memref.realloc into an allocation and a copy",
     .options = {{"emit-deallocs", .choices = TRUE_BY_DEFAULT}},
     .run = expand_reallocs,
 };

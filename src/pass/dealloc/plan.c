@@ -79,7 +79,7 @@ static void define_roots(Planner *p, uint32_t time)
     }
 }
 
-/* Returns the ownership that is left once each heir has had its turn. */
+/* Returns the ownership that is left once each heir has been offered it. */
 static TermId bequeath(Planner *p, uint32_t root)
 {
     Ownership *o = p->o;
@@ -192,7 +192,8 @@ static void warn_of_no_room(const Planner *p, uint32_t root)
                      "the buffer comes from here");
 }
 
-/* What a task yields belongs to its future, which memory/escape.c has made sure is the only owner. */
+/* What a task yields belongs to its future, which memory/escape.c has made sure is the only owner.
+ */
 static bool yields_to_future(const Planner *p, OpId last)
 {
     const Unit *u = p->model->unit;

@@ -300,7 +300,7 @@ static ValueId value_at_anchor(const Buffers *all, Builder *b, ValueId value, ui
     return tn_build_constant(b, value_type(all->unit, value), tn_value_number(all->unit, value));
 }
 
-static ValueId build_trip_test(const Buffers *all, Builder *b, OpId loop, uint32_t anchor)
+static ValueId build_entry_test(const Buffers *all, Builder *b, OpId loop, uint32_t anchor)
 {
     LoopBounds bounds = tn_loop_bounds(all->unit, loop);
     ValueId ends[COUNT_OF(bounds.values)];
@@ -319,7 +319,7 @@ static void guard_sizes(const Buffers *all, Builder *b, OpId op, const Move *mov
     Unit *u = all->unit;
     ValueId zero = tn_build_constant(b, u->ctx->index_type, 0);
     for (uint32_t i = 0; i < move->guard_count; i++) {
-        ValueId runs = build_trip_test(all, b, move->guards[i], move->anchor);
+        ValueId runs = build_entry_test(all, b, move->guards[i], move->anchor);
         for (uint32_t k = 0; k < op_operand_count(u, op); k++)
             if (!is_constant(all, op_operand(u, op, k)))
                 tn_op_set_operand(

@@ -36,14 +36,14 @@ static bool choose(Buffers *all, uint32_t root, OpId anchor, Indices *deaths)
 static OpId op_around(const Buffers *all, uint32_t root, uint32_t time)
 {
     const Flow *flow = all->flow;
-    const Node *home = node_at(flow, root_node(all->roots, root));
+    const Node *def_node = node_at(flow, root_node(all->roots, root));
     const Node *node = node_at(flow, node_of_time(flow, time));
     OpId op = EXISTS(flow->moments.at[time].op) ? flow->moments.at[time].op : node->op;
-    while (node->scope->depth > home->scope->depth) {
+    while (node->scope->depth > def_node->scope->depth) {
         node = node_at(flow, node->scope->after);
         op = node->op;
     }
-    return SAME(node->block, home->block) ? op : block_at(all->unit, home->block)->last;
+    return SAME(node->block, def_node->block) ? op : block_at(all->unit, def_node->block)->last;
 }
 
 /* Lowers the bound on how far the allocation can sink. Only the ops of its own block are compared,

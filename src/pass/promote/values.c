@@ -16,7 +16,7 @@ static bool is_exact(const AddressUse *use)
 
 /* A variable starts at its first write if every access is in the scope of that. Then a temporary
  * that is declared far above its use costs no merges on the way there. */
-static uint32_t find_home(const Round *round, const Slot *slot)
+static uint32_t find_declaration_time(const Round *round, const Slot *slot)
 {
     uint32_t made = round->flow->op_times[slot->op.index], first = 0;
     VEC_EACH(const AddressUse, use, slot->uses) {
@@ -34,10 +34,10 @@ void tn_round_describe(const Round *round, const Slot *slot, Variables *vars, Tr
 {
     const Flow *flow = round->flow;
     prefetch_slots_after(flow->unit, round->slots, slot);
-    uint32_t start = slot->is_read ? find_home(round, slot) : 0;
-    uint32_t home = start ? node_of_time(flow, start) : 0;
-    uint32_t variable = tn_variable_declare(vars, home, slot->type);
-    tn_variable_write(vars, home, variable, TERM_ANY);
+    uint32_t start = slot->is_read ? find_declaration_time(round, slot) : 0;
+    uint32_t declared_in = start ? node_of_time(flow, start) : 0;
+    uint32_t variable = tn_variable_declare(vars, declared_in, slot->type);
+    tn_variable_write(vars, declared_in, variable, TERM_ANY);
     VEC_EACH(const AddressUse, use, slot->uses) {
         uint32_t node = node_of_time(flow, use->time);
         if (use->kind == USE_LOAD)

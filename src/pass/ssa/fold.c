@@ -228,9 +228,9 @@ static bool is_usable_at(const Folder *f, TermId term, uint32_t meet)
     uint32_t time = term_at(f->terms, term)->time;
     if (!time)
         return true;
-    uint32_t home = node_of_time(flow, time);
-    return home != meet && dominates(&flow->tree, home, meet) &&
-           node_at(flow, home)->scope->depth <= node_at(flow, meet)->scope->depth;
+    uint32_t def_node = node_of_time(flow, time);
+    return def_node != meet && dominates(&flow->tree, def_node, meet) &&
+           node_at(flow, def_node)->scope->depth <= node_at(flow, meet)->scope->depth;
 }
 
 TermId tn_fold_common_input(const Folder *f, uint32_t meet, const TermId *inputs, bool *agree)
