@@ -19,7 +19,7 @@
 typedef enum {
     ROOT_OUTSIDE,    /* a global, a loaded buffer, or whatever an undeclared op returns */
     ROOT_ARGUMENT,   /* of the function, at `place` */
-    ROOT_ALLOCATION, /* on `resource` */
+    ROOT_ALLOCATION, /* on `resource`: heap_resource(ctx), the stack, or a pool */
     ROOT_RESULT,     /* of a call, at `place` */
     ROOT_FUTURE,     /* what a task yields, at `place` among the values that it yields */
     ROOT_MERGE,      /* the parameter of its node at `place` */

@@ -27,7 +27,7 @@ Size tn_dimension(Model *model, ValueId value, uint32_t dim);
 
 /* The bytes of a memref, from its base to its last element, or of a slot that says what it holds.
  * If `assumed` is not 0, each dimension that varies is that number, or its bound if that is less.
- */
+ * Use size_number for a static size: `number` alone is only the formula's constant term. */
 Size tn_buffer_size(Model *model, ValueId buffer, int64_t assumed);
 
 /* The bytes of a global of this type, or DYNAMIC. */

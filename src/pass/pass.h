@@ -24,7 +24,7 @@ typedef struct {
     Context *ctx;
     Module *module;
     Arena *scratch;           /* emptied when the pass returns */
-    const int64_t *options;   /* one for each of the pass's options */
+    const int64_t *options;   /* one for each of the pass's options, in their order */
     const Text *option_texts; /* the same, as they were written */
     uint64_t *counts;         /* The pass adds to these, one for each statistic. */
     bool is_last;             /* No pass follows, so no model is worth keeping. */
