@@ -23,17 +23,23 @@ Model *tn_model_build(Arena *arena, Program *program, Unit *u, RegionId region)
 static Model *find_or_build(Program *program, Unit *u, RegionId region)
 {
     uint32_t function = tn_function_at(&program->calls, (OpRef){u->parent, u->owner});
-    if (program->purpose != FOR_PASSES || function == NO_NODE || u->ops.limit < FEWEST_OPS_TO_KEEP)
+    /* A pass may ask for summaries while it holds the kept model. They get one of their own, since
+     * closing the kept one may free it. */
+    if (program->purpose != FOR_PASSES || function == NO_NODE ||
+        u->ops.limit < FEWEST_OPS_TO_KEEP || (u->cache->model && u->cache->model->is_open))
         return tn_model_build(tn_scratch_open(u->ctx), program, u, region);
     uint64_t stamp = tn_function_stamp(program, function);
-    if (u->cache->model && u->cache->model->stamp == stamp) {
-        u->cache->model->program = program;
-        return u->cache->model;
+    if (!u->cache->model || u->cache->model->stamp != stamp) {
+        tn_unit_drop_model(u);
+        u->cache->model = tn_model_build(&u->cache->arena, program, u, region);
     }
-    tn_unit_drop_model(u);
-    u->cache->model = tn_model_build(&u->cache->arena, program, u, region);
-    u->cache->model->stamp = stamp;
-    return u->cache->model;
+    /* Each pass numbers the functions anew, and another module may have lost or gained some. */
+    Model *model = u->cache->model;
+    model->program = program;
+    model->function = function;
+    model->stamp = stamp;
+    model->is_open = true;
+    return model;
 }
 
 Model *tn_model_open(Program *program, Unit *u, RegionId region)
@@ -53,6 +59,7 @@ Model *tn_function_model(Program *program, uint32_t function)
 void tn_model_close(Model *model)
 {
     Unit *u = model->unit;
+    model->is_open = false;
     if (!u->cache || model != u->cache->model)
         tn_scratch_close(u->ctx, model->arena);
     else if (model->edits != u->edits || !model->program->keeps_models)

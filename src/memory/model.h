@@ -3,7 +3,7 @@
  *     graph.h      which values may refer to which buffers
  *     escape.h     how each leaves the function's sight, and who must free it
  *     size.h       how many bytes it takes
- *     lifetime.h   when its contents matter
+ *     lifetime.h   when its contents matter, and whether a loop carries it
  *     contents.h   which write a read sees
  *     summary.h    what callers need to know of all that
  *
@@ -24,6 +24,7 @@ typedef struct Model {
     uint32_t function; /* NO_NODE for a region of any other isolated op */
     Summary *summary;  /* The function's own; or an empty one. */
     uint64_t stamp, edits;
+    bool is_open; /* It is the kept one, and a pass holds it. */
 
     const Flow *flow;
     Roots *roots;
