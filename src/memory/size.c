@@ -183,14 +183,28 @@ static void find_dimensions(Model *model)
             tn_dimension(model, *value, dim);
 }
 
+/* Arithmetic on a narrow index wraps at its width. A formula still holds modulo that, but a number
+ * or a range that does not fit says nothing. */
+static Size fit_to_index(Model *model, Size size)
+{
+    int64_t bits = tn_data_layout(&model->program->layouts, model->unit)->index_bits;
+    int64_t most = bits < 64 ? ((int64_t)1 << (bits - 1)) - 1 : INT64_MAX;
+    if (size.least >= -most - 1 && size.most <= most)
+        return size;
+    return size.count ? (Size){size.number, INT64_MIN, INT64_MAX, size.count, size.terms}
+                      : UNKNOWN_SIZE;
+}
+
 Size tn_dimension(Model *model, ValueId value, uint32_t dim)
 {
     const Type *type = value_type(model->unit, value);
     int64_t number = dim == NO_DIMENSION     ? tn_value_number(model->unit, value)
                      : dim < type_rank(type) ? type->ints[dim]
                                              : DYNAMIC;
-    if (number != DYNAMIC)
-        return size_of_number(number);
+    bool is_index = type->kind == TYPE_INDEX;
+    Size size = is_index ? fit_to_index(model, size_of_number(number)) : size_of_number(number);
+    if (size_is_known(size))
+        return size;
     if (!model->sizes)
         find_dimensions(model);
     Sizes *sizes = model->sizes;
@@ -201,8 +215,9 @@ Size tn_dimension(Model *model, ValueId value, uint32_t dim)
     uint32_t place = sizes->all.count;
     VEC_PUSH(model->arena, sizes->all, UNKNOWN_SIZE);
     *slot = sizes->all.count;
-    Size size = sizes->depth++ < MAX_DEPTH ? follow(model, value, dim) : UNKNOWN_SIZE;
+    size = sizes->depth++ < MAX_DEPTH ? follow(model, value, dim) : UNKNOWN_SIZE;
     sizes->depth--;
+    size = is_index ? fit_to_index(model, size) : size;
     size.least = dim == NO_DIMENSION || size.most < 0 ? size.least : max_i64(size.least, 0);
     if (!size_is_known(size))
         size = tn_size_of_factor(model->arena, (Factor){value, dim}, size.least, size.most);
@@ -337,8 +352,23 @@ static Size returned_dimension(Model *model, uint32_t result, uint32_t dim)
     return size;
 }
 
+/* An undeclared op that ends one of the function's blocks may return a buffer of any size. */
+static bool has_unknown_exit(const Model *model)
+{
+    const Unit *u = model->unit;
+    FOR_EACH_BLOCK(block, u, node_at(model->flow, 0)->scope->region) {
+        OpId last = block_at(u, block)->last;
+        if (model->flow->op_times[last.index] && !op_successor_count(u, last) &&
+            !tn_op_is_declared(op_def(u, last)))
+            return true;
+    }
+    return false;
+}
+
 void tn_summarize_sizes(Model *model)
 {
+    if (!model->summary->result_count || has_unknown_exit(model))
+        return;
     const Type *signature = model->program->calls.functions.at[model->function].type;
     for (uint32_t i = 0; signature->kind == TYPE_FUNCTION && i < model->summary->result_count;
          i++) {

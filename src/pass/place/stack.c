@@ -172,12 +172,20 @@ static bool take_room(Buffers *all, uint32_t root, int64_t *own)
     return true;
 }
 
+/* A slot is given only its sizes, and a layout's symbols are operands too. */
+static bool takes_only_sizes(const Buffers *all, uint32_t root)
+{
+    return op_operand_count(all->unit, buffer_op(all, root)) ==
+               tn_dynamic_size_count(buffer_type(all, root)) ||
+           tn_buffer_stays(all, root, "it has an operand that is no size");
+}
+
 /* Inside a region, MLIR takes a heap buffer's size for a valid symbol, but not a slot's. */
 static bool can_promote(Buffers *all, uint32_t root)
 {
     if (!is_small(all, root, expected_size(all, root)) || !is_plain_heap(all, root) ||
         !tn_buffer_is_local(all, root) || !tn_buffer_is_replaceable(all, root) ||
-        !has_a_frame(all, root))
+        !takes_only_sizes(all, root) || !has_a_frame(all, root))
         return false;
     return !tn_buffer_is_measured(all, root) ||
            tn_buffer_stays(all, root, "an affine map depends on its size");
