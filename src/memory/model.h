@@ -42,8 +42,9 @@ typedef struct Model {
      * it may still be needed. It is there once the lifetimes are. */
     Arcs outlasting;
     bool has_shifts;
-    bool has_hooks; /* Some op has a deallocator. */
-    bool forks;     /* Some branch may take several of its edges. */
+    bool has_unknown_exit; /* An undeclared op may leave the function, and return anything. */
+    bool has_hooks;        /* Some op has a deallocator. */
+    bool forks;            /* Some branch may take several of its edges. */
 
     /* Each of these is NULL until the function of its name is called. */
     const Nesting *nesting;

@@ -352,22 +352,9 @@ static Size returned_dimension(Model *model, uint32_t result, uint32_t dim)
     return size;
 }
 
-/* An undeclared op that ends one of the function's blocks may return a buffer of any size. */
-static bool has_unknown_exit(const Model *model)
-{
-    const Unit *u = model->unit;
-    FOR_EACH_BLOCK(block, u, node_at(model->flow, 0)->scope->region) {
-        OpId last = block_at(u, block)->last;
-        if (model->flow->op_times[last.index] && !op_successor_count(u, last) &&
-            !tn_op_is_declared(op_def(u, last)))
-            return true;
-    }
-    return false;
-}
-
 void tn_summarize_sizes(Model *model)
 {
-    if (!model->summary->result_count || has_unknown_exit(model))
+    if (!model->summary->result_count || model->has_unknown_exit)
         return;
     const Type *signature = model->program->calls.functions.at[model->function].type;
     for (uint32_t i = 0; signature->kind == TYPE_FUNCTION && i < model->summary->result_count;

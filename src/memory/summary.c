@@ -164,6 +164,8 @@ static void summarize_result(const Model *model, uint32_t place, Reaches *reache
     for (uint32_t i = 0; i < roots.count; i++)
         if (add_source(model, result, roots.at[i]))
             add_same_results(model, reaches, place, roots.at[i]);
+    result->may_be_unknown |= model->has_unknown_exit;
+    result->outside |= model->has_unknown_exit && !model->summary->keeps_abi;
     result->may_be_copied |= result->outside || reaches->same_results.count > 1;
     if (!model->summary->keeps_abi)
         add_claims(model, place, reaches);

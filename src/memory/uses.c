@@ -170,6 +170,8 @@ static void note_op(Model *model, OpId op, uint32_t time)
         VEC_PUSH(model->arena, model->acting_times, time);
     if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)) && model_is_function(model))
         VEC_PUSH(model->arena, model->returns, op);
+    if (!tn_op_is_declared(op_def(u, op)) && !EXISTS(op_at(u, op)->next))
+        model->has_unknown_exit |= !EXISTS(op_parent(u, op)) && !op_successor_count(u, op);
     model->has_hooks |= op_def(u, op)->deallocator && (model->program->purpose == FOR_DEALLOCATION);
     if (task_completion(&model->tasks, op))
         tn_use_by_own_task(model, op);
