@@ -380,6 +380,7 @@ enum {
     TN_FREES_TRUSTED =
         128,             /* frees under flags that are kept in memory are taken to leak nothing */
     TN_UNDECLARED = 256, /* ops with no declared effects give buffers, which may be new */
+    TN_ISOLATED = 512,   /* buffers inside isolated ops that are not functions come on top */
 };
 
 /* The most that any dynamic dimension, and any unknown trip count, may be. 0 if it is not known. */
@@ -422,6 +423,11 @@ typedef struct {
     size_t step_count, peak_step;
     const tn_lifetime *buffers;
     size_t buffer_count;
+
+    /* Bytes that depend on values of the run, such as "4096*%n + 512". A formula is NULL where the
+     * number says it all, or where none is known. The lists are by buffer and by step. */
+    const char *peak_formula, *least_formula;
+    const char **buffer_formulas, **held_formulas, **needed_formulas;
 } tn_usage;
 
 /* Visits each memory that each function uses. `assumed` may be NULL. The visitor returns false to

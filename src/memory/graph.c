@@ -68,6 +68,14 @@ static void add_result(Finder *f, OpId op, uint32_t place, uint32_t time)
     Root root = {ROOT_OUTSIDE, .value = op_result(u, op, place), time, place};
     const Alias *alias = tn_alias_of_result(u, op, place);
     uint32_t source = alias ? source_root(f, op, alias, place) : 0;
+    if (source && alias->kind == ALIAS_VIEW && alias->placement == PLACED_BYTES &&
+        f->scope == OF_TENANTS_TOO && root_at(f->roots, source)->kind != ROOT_TENANT) {
+        root.kind = ROOT_TENANT;
+        f->roots->has_shifts |= alias->shifts;
+        add_root(f, root);
+        VEC_PUSH(f->arena, f->roots->feeds, (Arc){source, f->roots->all.count - 1});
+        return;
+    }
     if (source && alias->kind == ALIAS_VIEW) {
         f->roots->has_shifts |= alias->shifts && type_is_buffer(value_type(u, root.value));
         assign(f, root.value, source);

@@ -24,6 +24,7 @@ typedef enum {
     ROOT_FUTURE,     /* what a task yields, at `place` among the values that it yields */
     ROOT_MERGE,      /* the parameter of its node at `place` */
     ROOT_CHOICE,     /* one of two others, by its op's alias */
+    ROOT_TENANT,     /* a byte view, under OF_TENANTS_TOO; its arena feeds it */
 } RootKind;
 
 typedef struct {
@@ -46,7 +47,8 @@ typedef struct {
     bool has_shifts; /* some view reports another address than its root */
 } Roots;
 
-typedef enum { OF_BUFFERS, OF_ALL_POINTERS } RootScope;
+/* The last also makes each byte view of an arena a root, so that it has a lifetime of its own. */
+typedef enum { OF_BUFFERS, OF_ALL_POINTERS, OF_TENANTS_TOO } RootScope;
 
 Roots *tn_roots_find(Arena *arena, const Flow *flow, RootScope scope);
 

@@ -233,7 +233,8 @@ const Interval *tn_model_intervals(Model *model)
     Liveness live = tn_liveness(scratch, model->flow);
     Arcs back_edges = {0};
     for (uint32_t root = 1; root < count; root++) {
-        if (may_be_new(model, root) || list_of(&model->graph.predecessors, root).count)
+        if (may_be_new(model, root) || root_at(model->roots, root)->kind == ROOT_ALLOCATION ||
+            list_of(&model->graph.predecessors, root).count)
             intervals[root] = own_interval(model, &live, root, &back_edges);
         lasts[root] = intervals[root].last;
     }

@@ -54,6 +54,9 @@ const Interval *tn_model_intervals(Model *model);
 /* Whether the buffer may still be needed when its allocation runs again. */
 bool tn_is_loop_carried(Model *model, uint32_t root);
 
+/* A union-find of roots. Of the chosen buffers in one set, at most one exists at any time. */
+uint32_t *tn_find_sharing(Arena *arena, Model *model, const bool *chosen);
+
 enum { MOST_HOLDERS = 64 };
 
 /* The allocation comes first. */

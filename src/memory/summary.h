@@ -75,6 +75,7 @@ typedef struct Summary {
 typedef enum {
     FOR_PASSES,  /* Summaries, and some models, stay with the module for later passes. */
     FOR_READING, /* The module is left as it is. */
+    FOR_REPORTS, /* So it is here, and the tenants of an arena are told apart. */
 
     /* Only buffers are followed, the host's hooks will have their say, and a function is described
      * as it will be once the pass has changed it. */
@@ -145,6 +146,8 @@ static inline bool function_is_called(const Program *program, uint32_t function)
 
 static inline RootScope program_scope(const Program *program)
 {
+    if (program->purpose == FOR_REPORTS)
+        return OF_TENANTS_TOO;
     return program->purpose == FOR_DEALLOCATION ? OF_BUFFERS : OF_ALL_POINTERS;
 }
 

@@ -55,9 +55,9 @@ func.func @leak(%c: i1) {
 
 // A dynamic size is never zero.
 // RUN: %tenure report %s --function=dynamic | FileCheck %s --check-prefix=DYNAMIC
-// DYNAMIC: heap 8 B + ? 8 + ?
-// DYNAMIC: leaves out buffers of unknown size
-// DYNAMIC: unknown line {{.*}} %rows =
+// DYNAMIC: heap 16*%n + 8 -
+// DYNAMIC: has buffers of run-time or unknown size
+// DYNAMIC: 16*%n line {{.*}} %rows =
 // RUN: %tenure report %s --function=dynamic --assume-size=10 | FileCheck %s --check-prefix=BOUND
 // BOUND: heap <= 168 B 168
 // BOUND: rests on the sizes
@@ -70,7 +70,7 @@ func.func @dynamic(%n: index) {
 // A loop that frees nothing has no peak until its trips have a bound.
 // RUN: %tenure report %s --function=grows | FileCheck %s --check-prefix=GROWS
 // GROWS: heap <= 8 B + ?
-// GROWS: counts one trip of a loop
+// GROWS: counts one iteration of a loop
 // RUN: %tenure report %s --function=grows --assume-trips=10 | FileCheck %s --check-prefix=TRIPS
 // TRIPS: heap <= 240 B 240
 func.func @grows(%n: index) {

@@ -1,7 +1,7 @@
-"""usage: browse_report.py PROBE.js
+"""usage: browse_report.py PROBE.js [FILE]
 
-Opens the page for a file with hostile text in headless Chromium, with the probe's script added,
-and prints what the probe writes in the element `probe`.
+Opens the page for the file, or else for one with hostile text, in headless Chromium with the
+probe's script added, and prints what the probe writes in the element `probe`.
 """
 
 import html
@@ -40,7 +40,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         given, planned, page = (Path(folder, name) for name in ("a.mlir", "b.mlir", "page.html"))
         buffers = "".join(BUFFER.format(i) for i in range(2000)).encode()
-        given.write_bytes(PROGRAM % (ATTACK, b"x" * 1_000_000, buffers))
+        hostile = PROGRAM % (ATTACK, b"x" * 1_000_000, buffers)
+        given.write_bytes(Path(sys.argv[2]).read_bytes() if sys.argv[2:] else hostile)
         pipe("planning", ["tenure-opt", "--plan-memory", str(given), "-o", str(planned)])
         pipe("reporting", ["tenure", "report", str(given), f"--compare={planned}", f"-o={page}"])
         text = page.read_text(encoding="utf-8")

@@ -6,24 +6,14 @@
 
 enum { MAX_TEXT = 240, MAX_LEAD = 80 };
 
-static const struct {
-    unsigned flag;
-    const char *name;
-} CAVEATS[] = {
-    {TN_UPPER_BOUND, "upper-bound"},
-    {TN_UNKNOWN_SIZE, "unknown-size"},
-    {TN_GROWS, "grows"},
-    {TN_RECURSIVE, "recursive"},
-    {TN_CONCURRENT, "concurrent"},
-    {TN_ASSUMED, "assumed"},
-    {TN_FREES_IGNORED, "frees-ignored"},
-    {TN_FREES_TRUSTED, "frees-trusted"},
-    {TN_UNDECLARED, "undeclared"},
-};
+/* These are in the order of their bits in tenure.h. */
+static const char *const CAVEATS[] = {
+    "upper-bound", "unknown-size",  "grows",         "recursive",  "concurrent",
+    "assumed",     "frees-ignored", "frees-trusted", "undeclared", "isolated"};
 
 typedef struct {
     json_t *usages;
-    bool is_brief;
+    bool is_brief, has_failed;
 } Collector;
 
 /* Jansson is the judge of what UTF-8 is. 0 if no character starts here. */
@@ -86,104 +76,103 @@ static json_t *source_of(const tn_lifetime *buffer)
     return plain_text(buffer->line_text + start, buffer->line_size - start, MAX_TEXT);
 }
 
-static bool put(json_t *object, const char *key, json_t *value)
+/* These two give NULL, which leaves a key out, for what does not apply. They note if memory runs
+ * out. */
+static json_t *optional_number(Collector *c, int64_t number)
 {
-    return json_object_set_new_nocheck(object, key, value) == 0;
+    json_t *value = number < 0 ? NULL : json_integer(number);
+    c->has_failed |= number >= 0 && !value;
+    return value;
 }
 
-/* A number that does not apply is left out. */
-static bool put_number(json_t *object, const char *key, int64_t number)
+static json_t *optional_text(Collector *c, const char *text)
 {
-    return number < 0 || put(object, key, json_integer(number));
+    json_t *value = text ? whole_string(text) : NULL;
+    c->has_failed |= text && !value;
+    return value;
 }
 
-static bool put_caveats(json_t *object, unsigned caveats)
+static void append(Collector *c, json_t *list, json_t *item)
+{
+    c->has_failed |= json_array_append_new(list, item) != 0;
+}
+
+static json_t *caveats_of(Collector *c, unsigned caveats)
 {
     json_t *names = json_array();
-    bool ok = put(object, "caveats", names);
-    for (size_t i = 0; ok && i < COUNT_OF(CAVEATS); i++)
-        ok = !(caveats & CAVEATS[i].flag) ||
-             !json_array_append_new(names, json_string(CAVEATS[i].name));
-    return ok;
+    c->has_failed |= !names;
+    for (size_t i = 0; i < COUNT_OF(CAVEATS); i++)
+        if (caveats >> i & 1)
+            append(c, names, json_string(CAVEATS[i]));
+    return names;
 }
 
-static bool add_buffer(json_t *buffers, const tn_lifetime *buffer, bool is_brief)
+static json_t *describe_buffer(Collector *c, const tn_lifetime *b, const char *formula)
 {
-    json_t *object = json_object();
-    bool ok = !json_array_append_new(buffers, object) &&
-              put(object, "kind", json_string_nocheck(buffer->kind)) &&
-              put(object, "name", plain_string(buffer->name)) &&
-              put(object, "bytes", buffer->bytes < 0 ? json_null() : json_integer(buffer->bytes)) &&
-              put_number(object, "at_peak", buffer->at_peak) &&
-              put_number(object, "line", buffer->line) &&
-              put(object, "source", source_of(buffer)) &&
-              put_number(object, "callee", buffer->callee) &&
-              put_number(object, "offset", buffer->offset) &&
-              (!buffer->caveats || put_caveats(object, buffer->caveats));
-    if (!ok || is_brief)
-        return ok;
-    return put(object, "type", plain_string(buffer->type)) &&
-           put_number(object, "column", buffer->column) &&
-           put_number(object, "start", buffer->start) && put_number(object, "end", buffer->end) &&
-           put_number(object, "first_use", buffer->first_use) &&
-           put_number(object, "last_use", buffer->last_use) &&
-           put_number(object, "arena", buffer->arena);
+    return json_pack(
+        "{ss so so so* sI sI so so* so* so* so sI sI sI so* so* so*}", "kind", b->kind, "name",
+        plain_string(b->name), "bytes", b->bytes < 0 ? json_null() : json_integer(b->bytes),
+        "formula", optional_text(c, formula), "at_peak", (json_int_t)b->at_peak, "line",
+        (json_int_t)b->line, "source", source_of(b), "callee", optional_number(c, b->callee),
+        "offset", optional_number(c, b->offset), "caveats",
+        b->caveats ? caveats_of(c, b->caveats) : NULL, "type", plain_string(b->type), "column",
+        (json_int_t)b->column, "start", (json_int_t)b->start, "end", (json_int_t)b->end,
+        "first_use", optional_number(c, b->first_use), "last_use", optional_number(c, b->last_use),
+        "arena", optional_number(c, b->arena));
 }
 
 /* A table also shows the tenants that are in use at the peak, and each buffer with a doubt. */
 static bool is_for_table(const tn_usage *usage, const tn_lifetime *buffer)
 {
     int64_t peak = (int64_t)usage->peak_step;
-    return buffer->at_peak || buffer->caveats & (TN_UNKNOWN_SIZE | TN_GROWS | TN_UNDECLARED) ||
+    return buffer->at_peak ||
+           buffer->caveats & (TN_UNKNOWN_SIZE | TN_GROWS | TN_UNDECLARED | TN_ISOLATED) ||
            (buffer->arena >= 0 && buffer->first_use <= peak && peak <= buffer->last_use);
 }
 
-static bool put_buffers(json_t *object, const tn_usage *usage, bool is_brief)
+static json_t *describe_steps(Collector *c, const tn_usage *usage)
 {
+    json_t *steps =
+        json_pack(usage->caveats & TN_UNKNOWN_SIZE ? "{s[] s[] s[] s[] s[]}" : "{s[] s[] s[]}",
+                  "held", "needed", "line", "held_formula", "needed_formula");
+    c->has_failed |= !steps;
+    for (size_t i = 0; i < usage->step_count; i++) {
+        append(c, json_object_get(steps, "held"), json_integer(usage->steps[i].held));
+        append(c, json_object_get(steps, "needed"), json_integer(usage->steps[i].needed));
+        append(c, json_object_get(steps, "line"), json_integer(usage->steps[i].line));
+        if (!(usage->caveats & TN_UNKNOWN_SIZE))
+            continue;
+        append(c, json_object_get(steps, "held_formula"), whole_string(usage->held_formulas[i]));
+        append(c, json_object_get(steps, "needed_formula"),
+               whole_string(usage->needed_formulas[i]));
+    }
+    return steps;
+}
+
+static bool add_usage(void *user, const tn_usage *u)
+{
+    Collector *c = user;
     json_t *buffers = json_array();
-    bool ok = put(object, "buffers", buffers);
-    for (size_t i = 0; ok && i < usage->buffer_count; i++)
-        if (!is_brief || is_for_table(usage, &usage->buffers[i]))
-            ok = add_buffer(buffers, &usage->buffers[i], is_brief);
-    return ok;
-}
-
-static bool put_steps(json_t *object, const tn_usage *usage)
-{
-    json_t *held = json_array(), *needed = json_array(), *lines = json_array();
-    bool ok = put(object, "steps",
-                  json_pack("{so so so}", "held", held, "needed", needed, "line", lines));
-    for (size_t i = 0; ok && i < usage->step_count; i++)
-        ok = !json_array_append_new(held, json_integer(usage->steps[i].held)) &&
-             !json_array_append_new(needed, json_integer(usage->steps[i].needed)) &&
-             !json_array_append_new(lines, json_integer(usage->steps[i].line));
-    return ok;
-}
-
-static bool add_usage(void *user, const tn_usage *usage)
-{
-    const Collector *collector = user;
-    json_t *object = json_object();
-
-    return !json_array_append_new(collector->usages, object) &&
-           put(object, "function", whole_string(usage->function)) &&
-           put(object, "memory", plain_string(usage->memory)) &&
-           put(object, "fixed", json_boolean(usage->is_fixed)) &&
-           put(object, "called", json_boolean(usage->is_called)) &&
-           put_number(object, "peak", usage->peak) && put_number(object, "least", usage->least) &&
-           put_number(object, "allocations", usage->allocations) &&
-           put_number(object, "copies", usage->copies) && put_caveats(object, usage->caveats) &&
-           put_number(object, "peak_step", (int64_t)usage->peak_step) &&
-           put_number(object, "peak_line",
-                      usage->step_count ? usage->steps[usage->peak_step].line : 0) &&
-           put_buffers(object, usage, collector->is_brief) &&
-           (collector->is_brief || put_steps(object, usage));
+    for (size_t i = 0; i < u->buffer_count; i++)
+        if (!c->is_brief || is_for_table(u, &u->buffers[i]))
+            append(c, buffers, describe_buffer(c, &u->buffers[i], u->buffer_formulas[i]));
+    json_int_t peak_line = u->step_count ? u->steps[u->peak_step].line : 0;
+    json_t *usage = json_pack(
+        "{so so sb sb sI sI so* so* sI sI so sI sI so so*}", "function", whole_string(u->function),
+        "memory", plain_string(u->memory), "fixed", u->is_fixed, "called", u->is_called, "peak",
+        (json_int_t)u->peak, "least", (json_int_t)u->least, "peak_formula",
+        optional_text(c, u->peak_formula), "least_formula", optional_text(c, u->least_formula),
+        "allocations", (json_int_t)u->allocations, "copies", (json_int_t)u->copies, "caveats",
+        caveats_of(c, u->caveats), "peak_step", (json_int_t)u->peak_step, "peak_line", peak_line,
+        "buffers", buffers, "steps", c->is_brief ? NULL : describe_steps(c, u));
+    append(c, c->usages, usage);
+    return !c->has_failed;
 }
 
 json_t *tn_describe_version(Sink *out, const tn_module *module, const tn_assumptions *assumed,
                             bool is_brief)
 {
-    Collector collector = {json_array(), is_brief};
+    Collector collector = {json_array(), is_brief, false};
     json_t *version = json_pack("{so sn so}", "file", plain_string(module->module.source->name),
                                 "function", "usages", collector.usages);
     tn_status status =

@@ -5,19 +5,20 @@ enum { MAX_ROWS = 8, MAX_SOURCE = 72 };
 
 static const char *const NOTES[][2] = {
     {"upper-bound", "is a bound: a run may hold less than the worst path does"},
-    {"unknown-size", "leaves out buffers of unknown size; --assume-size=N bounds them"},
+    {"unknown-size", "has buffers of run-time or unknown size; --assume-size=N bounds dimensions"},
     {"grows",
-     "counts one trip of a loop that may leave buffers behind; --assume-trips=N bounds it"},
+     "counts one iteration of a loop that may leave buffers behind; --assume-trips=N bounds it"},
     {"recursive", "counts one level of a recursion"},
     {"concurrent", "counts one thread of each parallel region or task"},
     {"assumed", "rests on the sizes and trips that were assumed"},
     {"frees-ignored", "ignores some frees of a function with too many paths to follow"},
     {"frees-trusted", "trusts that frees under flags kept in memory leak nothing"},
     {"undeclared", "leaves out buffers from ops with no declared effects; see --load-dialect"},
+    {"isolated", "leaves out buffers inside isolated ops that are not functions"},
 };
 
 typedef struct {
-    char at[48];
+    char at[256];
 } Figure;
 
 /* The few largest of some objects, largest first. */
@@ -49,11 +50,17 @@ static bool has_caveat(const json_t *object, const char *name)
     return false;
 }
 
+/* Whether something is left out that no formula can give. */
+static bool omits_buffers(const json_t *object)
+{
+    return has_caveat(object, "grows") || has_caveat(object, "recursive") ||
+           has_caveat(object, "concurrent") || has_caveat(object, "undeclared") ||
+           has_caveat(object, "isolated");
+}
+
 static bool is_open(const json_t *object)
 {
-    return has_caveat(object, "unknown-size") || has_caveat(object, "grows") ||
-           has_caveat(object, "recursive") || has_caveat(object, "concurrent") ||
-           has_caveat(object, "undeclared");
+    return has_caveat(object, "unknown-size") || omits_buffers(object);
 }
 
 static Figure figure_of(json_int_t bytes, const char *before, bool has_more)
@@ -70,10 +77,21 @@ static Figure figure_of(json_int_t bytes, const char *before, bool has_more)
     return figure;
 }
 
+/* Gives the object's formula if it has one that fits, and otherwise the number. */
+static Figure amount_of(const json_t *object, const char *key, json_int_t bytes, const char *before)
+{
+    Figure figure;
+    const char *formula = has_caveat(object, "unknown-size") ? text_in(object, key) : "";
+    int size = snprintf(figure.at, sizeof figure.at, "%s%s%s", before, formula,
+                        omits_buffers(object) ? " + ?" : "");
+    return *formula && (size_t)size < sizeof figure.at ? figure
+                                                       : figure_of(bytes, before, is_open(object));
+}
+
 static Figure peak_of(const json_t *usage)
 {
-    return figure_of(number_in(usage, "peak"), has_caveat(usage, "upper-bound") ? "<= " : "",
-                     is_open(usage));
+    return amount_of(usage, "peak_formula", number_in(usage, "peak"),
+                     has_caveat(usage, "upper-bound") ? "<= " : "");
 }
 
 static bool is_shown(const json_t *version, const json_t *usage)
@@ -98,15 +116,17 @@ static int memory_width(const json_t *version)
 
 static void write_row(Sink *out, const json_t *usage, int width)
 {
-    char bytes[32];
-    snprintf(bytes, sizeof bytes, "%" JSON_INTEGER_FORMAT "%s", number_in(usage, "peak"),
-             is_open(usage) ? " + ?" : "");
+    char bytes[32] = "-";
+    json_int_t peak = number_in(usage, "peak");
+    if (!json_object_get(usage, "peak_formula"))
+        snprintf(bytes, sizeof bytes, "%" JSON_INTEGER_FORMAT "%s", peak,
+                 is_open(usage) ? " + ?" : "");
     tn_sink_format(out, "%-*s %18s %15s %15s %12" JSON_INTEGER_FORMAT "\n", width,
                    text_in(usage, "memory"), peak_of(usage).at,
-                   is_open(usage) && !number_in(usage, "peak") ? "unknown" : bytes,
+                   *bytes == '0' && is_open(usage) ? "unknown" : bytes,
                    json_is_true(json_object_get(usage, "fixed"))
                        ? "-"
-                       : figure_of(number_in(usage, "least"), "", is_open(usage)).at,
+                       : amount_of(usage, "least_formula", number_in(usage, "least"), "").at,
                    number_in(usage, "allocations"));
 }
 
@@ -145,7 +165,7 @@ static void write_buffer(Sink *out, const json_t *buffer, json_int_t bytes)
     int length = is_long ? MAX_SOURCE - 3 : MAX_SOURCE;
     while (is_long && (source[length] & 0xC0) == 0x80)
         length--;
-    tn_sink_format(out, "%14s  ", figure_of(bytes, "", is_open(buffer)).at);
+    tn_sink_format(out, "%14s  ", amount_of(buffer, "formula", bytes, "").at);
     if (json_object_get(buffer, "offset"))
         tn_sink_format(out, "at %-11" JSON_INTEGER_FORMAT, number_in(buffer, "offset"));
     tn_sink_format(out, "line %-6" JSON_INTEGER_FORMAT " %.*s%s\n", number_in(buffer, "line"),
@@ -187,7 +207,7 @@ static void write_buffers(Sink *out, const json_t *version, const json_t *usage)
     }
     write_list(out, heading, &alive);
     write_list(out, "In use in an arena then", &tenants);
-    write_list(out, "Of unknown size or number", &doubtful);
+    write_list(out, "Of run-time or unknown size or number", &doubtful);
 }
 
 static void write_others(Sink *out, const json_t *version)

@@ -17,10 +17,8 @@ static void add_outcome(Tracer *t, Outcome outcome)
         old->is_vague |= outcome.is_vague || old->lost != outcome.lost;
         old->lost = old->lost > outcome.lost ? old->lost : outcome.lost;
         for (uint32_t i = 0; i < outcome.result_count; i++) {
-            Bytes *size = &old->sizes[i], other = outcome.sizes[i];
-            old->is_vague |= size->bytes != other.bytes;
-            size->bytes = size->bytes > other.bytes ? size->bytes : other.bytes;
-            size->caveats |= other.caveats;
+            old->is_vague |= old->sizes[i].bytes != outcome.sizes[i].bytes;
+            old->sizes[i] = larger_of(old->sizes[i], outcome.sizes[i]);
         }
         return;
     }
@@ -39,7 +37,7 @@ static void note_outcome(Tracer *t, OpId op, Span results)
     Fact *returned = ARENA_ARRAY(t->arena, Fact, t->buffers.count + 1);
     uint64_t kept = t->held;
     for (uint32_t i = 0; !t->is_coarse && i < results.count; i++) {
-        Fact fact = whole_of(t, fact_of(t, op_operand(u, op, results.first + i)));
+        Fact fact = fact_of(t, op_operand(u, op, results.first + i));
         uint32_t index = fact - FACT_BUFFER;
         if (fact >= FACT_BUFFER && !returned[index]) {
             const Life *life = life_of(t, t->buffers.at[index].site);
@@ -52,8 +50,8 @@ static void note_outcome(Tracer *t, OpId op, Span results)
     }
     VEC_EACH(const Buffer, buffer, t->buffers)
         life_of(t, buffer->site)->is_lost |= !buffer->is_freed;
-    outcome.lost = capped_sum(t->tally.lost, kept < MOST_BYTES ? (int64_t)kept : MOST_BYTES);
-    outcome.lost = tn_memory_is_stack(t->program, t->memory) ? 0 : outcome.lost;
+    outcome.lost = capped_sum(t->tally.lost, capped(kept));
+    outcome.lost = t->is_stack ? 0 : outcome.lost;
     t->work -= 8 * (int64_t)results.count + t->buffers.count;
     add_outcome(t, outcome);
 }
@@ -64,7 +62,7 @@ void tn_step_return(Tracer *t, OpId op)
     Span results = tn_op_group(u, op, op_def(u, op)->returns);
     /* To return a buffer is to have it freed. Saving the state loses all the others. */
     for (uint32_t i = 0; !t->is_coarse && i < results.count; i++) {
-        Fact fact = whole_of(t, fact_of(t, op_operand(u, op, results.first + i)));
+        Fact fact = fact_of(t, op_operand(u, op, results.first + i));
         if (fact >= FACT_BUFFER)
             life_of(t, t->buffers.at[fact - FACT_BUFFER].site)->is_freed = true;
     }
@@ -89,7 +87,7 @@ static void take_result(Tracer *t, OpId op, const Outcome *outcome, uint32_t pla
     Fact fact = outcome->results[place];
     if (fact == FACT_BUFFER + place && site) {
         t->tally.is_vague |= outcome->sizes[place].bytes != life_of(t, site)->size.bytes;
-        fact = tn_ledger_make(t, site, FACT_UNKNOWN);
+        fact = tn_ledger_make(t, site);
     } else if (fact == FACT_BUFFER + place) {
         fact = FACT_UNKNOWN;
     } else if (fact >= FACT_BUFFER) {
@@ -124,7 +122,7 @@ static void call_unseen(Tracer *t, OpId op)
         ValueId result = op_result(u, op, i);
         uint32_t site = t->survey->value_sites[result.index];
         if (site && t->survey->sites.at[site].kind == SITE_RESULT)
-            tn_state_set(t, result, tn_ledger_make(t, site, FACT_UNKNOWN));
+            tn_state_set(t, result, tn_ledger_make(t, site));
     }
     tn_ledger_measure(t, 0, NULL);
 }

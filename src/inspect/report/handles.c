@@ -2,7 +2,7 @@
  * that must be followed. An op with regions that holds none of these is idle: it is one step, and
  * no path is followed through it. */
 #include "analysis/effects.h"
-#include "analysis/liveness.h"
+#include "base/order.h"
 #include "inspect/report/survey.h"
 
 /* Past this, the last times alone say what is live, which keeps more and is still right. */
@@ -13,10 +13,9 @@ typedef struct {
     Survey *survey;
     const Unit *unit;
     const Flow *flow;
-    bool *is_marked; /* by op */
+    bool *is_marked; /* This is by op. */
     ValueIds work;
-    Arcs uses;  /* from times to handles */
-    Arcs reads; /* from handles to times, whatever is done with them */
+    Arcs reads; /* Each leads from a handle to a time when an op has it. */
 } Finder;
 
 static void want(Finder *f, ValueId value)
@@ -40,7 +39,7 @@ static void want_branches(Finder *f, RegionId region)
 {
     FOR_EACH_BLOCK(block, f->unit, region)
         if (EXISTS(block_at(f->unit, block)->last))
-            want(f, tn_deciding_flag(f->unit, block_at(f->unit, block)->last));
+            want(f, deciding_flag(f->unit, block_at(f->unit, block)->last));
 }
 
 static void mark_busy(Finder *f, OpId op)
@@ -48,7 +47,7 @@ static void mark_busy(Finder *f, OpId op)
     const Unit *u = f->unit;
     for (; EXISTS(op) && !f->is_marked[op.index]; op = op_parent(u, op)) {
         f->is_marked[op.index] = f->survey->is_busy[op.index] = true;
-        want(f, tn_deciding_flag(u, op));
+        want(f, deciding_flag(u, op));
         for (uint32_t i = 0; f->flow->after_nodes[op.index] && i < op_region_count(u, op); i++)
             want_branches(f, op_region(u, op, i));
     }
@@ -56,10 +55,9 @@ static void mark_busy(Finder *f, OpId op)
 
 static void want_inputs(Finder *f, const Node *node, uint32_t place)
 {
-    IndexList before = node_predecessors(f->flow, node->meet);
-    for (uint32_t i = 0; i < before.count; i++)
-        if (place < node_at(f->flow, before.at[i])->passed.count)
-            want(f, node_passed(f->flow, before.at[i], place));
+    LIST_EACH(before, node_predecessors(f->flow, node->meet))
+        if (place < node_at(f->flow, before)->passed.count)
+            want(f, node_passed(f->flow, before, place));
 }
 
 static void follow_back(Finder *f, ValueId value)
@@ -80,7 +78,7 @@ static void follow_back(Finder *f, ValueId value)
         const Alias *alias = tn_alias_of_result(u, op, place);
         f->survey->loads_flags |=
             ref_exists(op_def(u, op)->load.value) && value_type(u, value) == u->ctx->bool_type;
-        if (tn_logic_of(u, op) || (alias && alias->kind != ALIAS_VIEW)) {
+        if (logic_of(u, op) != NO_TRUTH_TABLE || (alias && alias->kind != ALIAS_VIEW)) {
             mark_busy(f, op);
             want_operands(f, op);
         }
@@ -92,7 +90,8 @@ static void find_handles(Finder *f)
     Survey *survey = f->survey;
     want_branches(f, node_at(f->flow, 0)->scope->region);
     for (uint32_t root = 1; root < survey->roots->all.count; root++)
-        follow_back(f, root_at(survey->roots, root)->value);
+        if (EXISTS(survey->handles[root_at(survey->roots, root)->value.index]))
+            follow_back(f, root_at(survey->roots, root)->value);
     for (uint32_t time = 1; time < f->flow->moments.count; time++) {
         OpId op = f->flow->moments.at[time].op;
         if (!EXISTS(op))
@@ -110,12 +109,8 @@ static void find_handles(Finder *f)
 static void keep(Finder *f, ValueId value, uint32_t time)
 {
     ValueId handle = f->survey->handles[value.index];
-    if (!EXISTS(handle))
-        return;
-    VEC_PUSH(f->arena, f->reads, (Arc){handle.index, time});
-    uint32_t *last = &f->survey->last_times[handle.index];
-    Span times = tn_times_of_use(&f->survey->cycles, tn_flow_time_of(f->flow, handle), time);
-    *last = last_of(times) > *last ? last_of(times) : *last;
+    if (EXISTS(handle))
+        VEC_PUSH(f->arena, f->reads, (Arc){handle.index, f->survey->step_times[time]});
 }
 
 /* Passing a buffer on, making a view of it or freeing it needs nothing of what it holds. */
@@ -141,18 +136,10 @@ static void note_operands(Finder *f, OpId op, const Node *node, uint32_t step)
         if (!EXISTS(handle))
             continue;
         keep(f, operand, step);
-        if (value_type(f->unit, operand)->kind > TYPE_INDEX && uses_contents(f, op, i, node)) {
-            VEC_PUSH(f->arena, f->uses, (Arc){step, handle.index});
-            f->survey->is_step[step] = true;
-        }
+        if (value_type(f->unit, operand)->kind > TYPE_INDEX && uses_contents(f, op, i, node))
+            f->survey->is_accessed[root_of(f->survey->roots, operand)] = f->survey->is_step[step] =
+                true;
     }
-}
-
-static bool changes_memory(const Finder *f, OpId op)
-{
-    const OpDef *def = op_def(f->unit, op);
-    return f->survey->call_sites[op.index] || ref_exists(def->returns) ||
-           tn_def_effect(def, EFFECT_ALLOCATE) || tn_def_effect(def, EFFECT_FREE);
 }
 
 static void note_uses(Finder *f)
@@ -162,36 +149,47 @@ static void note_uses(Finder *f)
     for (uint32_t time = 1; time < flow->moments.count; time++) {
         OpId op = flow->moments.at[time].op;
         const Node *node = node_at(flow, node_of_time(flow, time));
+        OpId holder =
+            node->kind == NODE_JUNCTION ? node->op : region_at(f->unit, node->scope->region)->op;
+        uint32_t around = idle_times[holder.index];
+        f->survey->step_times[time] = around ? around : time;
         for (uint32_t i = 0; time == node->end && i < node->passed.count; i++)
             keep(f, op_operand(f->unit, node->sender, node->passed.first + i), time);
         if (!EXISTS(op))
             continue;
-        uint32_t around = idle_times[op_parent(f->unit, op).index];
-        bool is_busy = f->survey->is_busy[op.index];
-        idle_times[op.index] = around || is_busy ? around : time;
-        note_operands(f, op, node, around ? around : time);
-        f->survey->is_step[time] |= is_busy && changes_memory(f, op);
+        idle_times[op.index] = around || f->survey->is_busy[op.index] ? around : time;
+        note_operands(f, op, node, f->survey->step_times[time]);
     }
 }
 
-static void find_live_nodes(Finder *f)
+/* A range that goes into a node has lasted to the end of each node before it. */
+static void find_live_ranges(Finder *f)
 {
-    size_t values = f->unit->values.limit;
-    if (f->flow->nodes.count == 1 || values * f->flow->nodes.count > MAX_LIVE_TABLE)
-        return;
-    bool *table = f->survey->is_live = ARENA_ARRAY(f->arena, bool, values * f->flow->nodes.count);
+    size_t values = f->unit->values.limit, cells = values * f->flow->nodes.count;
+    bool *table = f->survey->is_live =
+        cells > MAX_LIVE_TABLE ? NULL : ARENA_ARRAY(f->arena, bool, cells);
     Lists reads = tn_lists_forward(f->arena, f->unit->values.limit, f->reads);
     Liveness live = tn_liveness(f->arena, f->flow);
     for (ValueId handle = {1}; handle.index < values; handle.index++) {
         IndexList times = list_of(&reads, handle.index);
         uint32_t defined = times.count ? tn_flow_time_of(f->flow, handle) : 0;
+        uint32_t *last = &f->survey->last_times[handle.index];
         /* What an idle op defines is read at the op's time, and is in no state. */
         if (!defined || times.at[0] < defined)
             continue;
-        tn_live_range(&live, defined, times);
-        table[node_of_time(f->flow, defined) * values + handle.index] = true;
-        VEC_EACH(const uint32_t, node, live.live_in)
-            table[*node * values + handle.index] = true;
+        if (table) {
+            tn_live_range(&live, defined, times);
+            table[node_of_time(f->flow, defined) * values + handle.index] = true;
+        } else {
+            tn_live_outline(&live, defined, times, defined);
+        }
+        *last = times.at[times.count - 1];
+        VEC_EACH(const uint32_t, node, live.live_in) {
+            LIST_EACH(before, node_predecessors(f->flow, *node))
+                *last = max_u32(*last, node_at(f->flow, before)->end);
+            if (table)
+                table[*node * values + handle.index] = true;
+        }
     }
 }
 
@@ -202,9 +200,10 @@ void tn_survey_handles(Reporting *program, Survey *survey)
     Finder f = {arena, survey, u, survey->flow,
                 .is_marked = ARENA_ARRAY(arena, bool, u->ops.limit)};
     survey->last_times = ARENA_ARRAY(arena, uint32_t, u->values.limit);
-    survey->is_step = ARENA_ARRAY(arena, bool, survey->flow->moments.count);
+
+    survey->step_times = ARENA_ARRAY(arena, uint32_t, survey->flow->moments.count);
+    survey->is_accessed = ARENA_ARRAY(arena, bool, survey->roots->all.count);
     find_handles(&f);
     note_uses(&f);
-    find_live_nodes(&f);
-    survey->uses = tn_lists_forward(arena, survey->flow->moments.count, f.uses);
+    find_live_ranges(&f);
 }

@@ -1,5 +1,5 @@
-/* ledger.c: keeps the running state's bytes. A buffer is held from its allocation to its free, and
- * needed from its first use to its last. An arena is held, and its tenants are needed. */
+/* ledger.c: keeps the running state's bytes. A buffer is held from its allocation to its free. */
+#include "base/order.h"
 #include "inspect/report/trace.h"
 
 void tn_ledger_note(Tracer *t, uint32_t site, int64_t bytes)
@@ -19,20 +19,9 @@ static bool is_held(const Life *life)
 void tn_ledger_hold(Tracer *t, const Buffer *buffer, int sign)
 {
     const Life *life = life_of(t, buffer->site);
-    const Life *whole = buffer->arena >= FACT_BUFFER
-                            ? life_of(t, t->buffers.at[buffer->arena - FACT_BUFFER].site)
-                            : life;
-    uint64_t bytes = (uint64_t)(sign * life->size.bytes);
-    if (!t->is_measuring || !whole->is_counted)
-        return;
-    t->site_bytes[buffer->site] += bytes;
+    uint64_t bytes = t->is_measuring ? (uint64_t)(sign * life->size.bytes) : 0;
     t->held += is_held(life) ? bytes : 0;
-    t->needed += life->first_use <= t->time && t->time <= life->last_use ? bytes : 0;
-}
-
-static uint32_t cycle_at(const Tracer *t, uint32_t time)
-{
-    return t->survey->cycles.cycle[node_of_time(t->survey->flow, time)];
+    t->carried += life->is_in_load && life->is_carried ? bytes : 0;
 }
 
 void tn_ledger_lose(Tracer *t, uint32_t site, int64_t bytes, uint32_t time)
@@ -44,6 +33,8 @@ void tn_ledger_lose(Tracer *t, uint32_t site, int64_t bytes, uint32_t time)
         return;
     }
     life->is_lost |= t->is_measuring;
+    t->trace->loses_unknown |=
+        t->is_measuring && life->size.caveats & TN_UNKNOWN_SIZE && !t->is_stack;
     if (!t->is_measuring)
         life->piles |= life->repetition.repeats &&
                        cycle_at(t, time) == cycle_at(t, t->survey->sites.at[site].time);
@@ -51,14 +42,14 @@ void tn_ledger_lose(Tracer *t, uint32_t site, int64_t bytes, uint32_t time)
         t->tally.lost = capped_sum(t->tally.lost, bytes);
 }
 
-Fact tn_ledger_make(Tracer *t, uint32_t site, Fact arena)
+Fact tn_ledger_make(Tracer *t, uint32_t site)
 {
     Life *life = life_of(t, site);
     life->is_seen = true;
     if (is_held(life))
         tn_ledger_note(t, site, life->size.bytes);
     if (!t->is_coarse) {
-        VEC_PUSH(t->arena, t->buffers, (Buffer){site, arena, false});
+        VEC_PUSH(t->arena, t->buffers, (Buffer){site, false});
         tn_ledger_hold(t, &VEC_LAST(t->buffers), 1);
         return FACT_BUFFER + t->buffers.count - 1;
     }
@@ -85,7 +76,6 @@ void tn_ledger_give_back(Tracer *t, uint32_t site)
 
 void tn_ledger_free(Tracer *t, Fact fact)
 {
-    fact = whole_of(t, fact);
     if (!t->is_coarse && fact >= FACT_ARGUMENT && fact < FACT_ARGUMENT + 64)
         t->freed_arguments |= (uint64_t)1 << (fact - FACT_ARGUMENT);
     if (fact < FACT_BUFFER) {
@@ -104,24 +94,6 @@ void tn_ledger_free(Tracer *t, Fact fact)
         tn_ledger_note(t, buffer->site, -life->size.bytes);
 }
 
-void tn_ledger_advance(Tracer *t, uint32_t time)
-{
-    while (t->is_measuring && t->time < time) {
-        t->time++;
-        IndexList starting = list_of(&t->starting, t->time), ending = list_of(&t->ending, t->time);
-        for (uint32_t i = 0; i < starting.count; i++)
-            t->needed += t->site_bytes[starting.at[i]];
-        for (uint32_t i = 0; i < ending.count; i++)
-            t->needed -= t->site_bytes[ending.at[i]];
-    }
-    t->time = time;
-}
-
-static int64_t capped(uint64_t bytes)
-{
-    return bytes < (uint64_t)MOST_BYTES ? (int64_t)bytes : MOST_BYTES;
-}
-
 void tn_ledger_measure(Tracer *t, uint32_t call_site, const Trace *callee)
 {
     if (!t->is_measuring)
@@ -129,21 +101,23 @@ void tn_ledger_measure(Tracer *t, uint32_t call_site, const Trace *callee)
     Trace *trace = t->trace;
     int64_t inner = callee ? callee->peak : 0;
     int64_t held = capped_sum(capped_sum(capped(t->held), t->tally.lost), inner);
-    int64_t needed = capped_sum(capped(t->needed), callee ? callee->least : 0);
+    int64_t carried = min_i64(t->loads[1][t->time], t->is_coarse ? held : capped(t->carried));
+    int64_t needed =
+        capped_sum(capped_sum(t->loads[0][t->time], carried), callee ? callee->least : 0);
     bool is_vague = t->tally.is_vague || (callee && callee->caveats & TN_UPPER_BOUND);
     int64_t sure = is_vague ? -1 : held;
     Level *level = &trace->levels[t->time];
-    needed = needed < held && !t->is_coarse ? needed : held;
-    *level = (Level){
-        held > level->held ? held : level->held, needed > level->needed ? needed : level->needed,
-        level->is_reached && level->surely_held < sure ? level->surely_held : sure, true};
-    trace->least = needed > trace->least ? needed : trace->least;
+    needed = t->is_stack ? held : needed;
+    trace->least = max_i64(trace->least, needed);
+    level->held = max_i64(level->held, held);
+    level->needed = max_i64(level->needed, min_i64(needed, held));
+    level->surely_held = level->is_reached ? min_i64(level->surely_held, sure) : sure;
+    level->is_reached = true;
     if (held <= trace->peak && trace->peak_time)
         return;
     trace->peak = held;
     trace->peak_time = t->time;
-    t->peak_history =
-        arena_copy(t->arena, &(Change){call_site, inner, t->tally.history}, sizeof(Change));
+    t->peak = (Change){call_site, inner, t->tally.history};
 }
 
 static void pile_up(Tracer *t, uint32_t site)
@@ -153,7 +127,7 @@ static void pile_up(Tracer *t, uint32_t site)
     if (bytes == DYNAMIC || bytes > MOST_BYTES) {
         life->size.caveats |= TN_GROWS;
         bytes = life->size.bytes;
-    } else if (tn_repetition(&t->survey->cycles, t->survey->sites.at[site].time,
+    } else if (tn_repetition(t->survey, t->survey->sites.at[site].time,
                              life->repetition.frame != NO_NODE, 0)
                    .runs == DYNAMIC) {
         life->size.caveats |= TN_ASSUMED;
@@ -165,7 +139,7 @@ static void pile_up(Tracer *t, uint32_t site)
 
 void tn_ledger_cross(Tracer *t, uint32_t from, uint32_t to)
 {
-    const uint32_t *cycle = t->survey->cycles.cycle;
+    const uint32_t *cycle = t->survey->cycles;
     if (!t->is_measuring)
         return;
     for (const Change *slot = t->tally.slots;
@@ -173,7 +147,6 @@ void tn_ledger_cross(Tracer *t, uint32_t from, uint32_t to)
         t->tally.slots = slot->before;
         tn_ledger_give_back(t, slot->site);
     }
-    IndexList piles = list_of(&t->piles, cycle[to] == cycle[from] ? 0 : cycle[to]);
-    for (uint32_t i = 0; i < piles.count; i++)
-        pile_up(t, piles.at[i]);
+    LIST_EACH(site, list_of(&t->piles, cycle[to] == cycle[from] ? 0 : cycle[to]))
+        pile_up(t, site);
 }

@@ -9,7 +9,7 @@ static void hand_over(Tracer *t, Buffer *buffer, uint32_t merge, uint32_t time)
     if (!t->is_measuring)
         VEC_PUSH(t->arena, t->handovers, (Arc){buffer->site, merge});
     if (!heir->is_seen)
-        heir->repetition = tn_repetition(&t->survey->cycles, t->survey->sites.at[merge].time, false,
+        heir->repetition = tn_repetition(t->survey, t->survey->sites.at[merge].time, false,
                                          t->program->assumed.trips);
     heir->is_seen = heir->is_counted = old->is_freed = true;
     old->end = time > old->end ? time : old->end;
@@ -25,13 +25,10 @@ void tn_merges_adopt(Tracer *t, uint32_t time)
 {
     VEC_EACH(const uint32_t, handle, t->known) {
         uint32_t merge = t->survey->merge_sites[*handle];
-        Fact *fact = &t->facts[*handle];
-        if (!merge || whole_of(t, *fact) == FACT_UNKNOWN)
-            continue;
-        *fact = whole_of(t, *fact);
-        Buffer *buffer = *fact >= FACT_BUFFER ? &t->buffers.at[*fact - FACT_BUFFER] : NULL;
+        Fact fact = t->facts[*handle];
+        Buffer *buffer = merge && fact >= FACT_BUFFER ? &t->buffers.at[fact - FACT_BUFFER] : NULL;
         if (buffer && !buffer->is_freed && life_of(t, buffer->site)->is_counted &&
-            fact_of(t, t->survey->sites.at[buffer->site].value) != *fact)
+            fact_of(t, t->survey->sites.at[buffer->site].value) != fact)
             hand_over(t, buffer, merge, time);
     }
 }
@@ -44,8 +41,7 @@ void tn_merges_size(Tracer *t)
         VEC_EACH(const Arc, handover, t->handovers) {
             Bytes from = life_of(t, handover->from)->size, *to = &life_of(t, handover->to)->size;
             changed |= from.bytes > to->bytes || from.caveats & ~to->caveats;
-            to->bytes = from.bytes > to->bytes ? from.bytes : to->bytes;
-            to->caveats |= from.caveats;
+            *to = larger_of(*to, from);
         }
     }
     t->is_abandoned |= t->work < 0 && t->handovers.count;

@@ -3,7 +3,7 @@
 #include "base/order.h"
 #include "inspect/report/trace.h"
 
-enum { MAX_PRECISE_STATES = 256, MAX_STATES = 2048 }; /* at one place */
+enum { MAX_PRECISE_STATES = 256, MAX_STATES = 2048 }; /* These count the states at one place. */
 enum { WORK_OF_A_STATE = 32, HEADER_WORDS = 4 };
 
 void tn_state_set(Tracer *t, ValueId value, Fact fact)
@@ -43,26 +43,17 @@ static void keep_live_handles(Tracer *t, uint32_t time)
 }
 
 /* Gives the buffer its number in the packed state, and writes it when it is first met. */
-static Fact pack_buffer(Tracer *t, Fact fact, Fact arena)
+static Fact pack_fact(Tracer *t, Fact fact)
 {
     if (fact < FACT_BUFFER)
         return fact;
+    const Buffer *buffer = &t->buffers.at[fact - FACT_BUFFER];
     uint32_t *number = &t->renumbered.at[fact - FACT_BUFFER];
-    if (!*number) {
-        const Buffer *buffer = &t->buffers.at[fact - FACT_BUFFER];
-        *number = FACT_BUFFER + (t->words.count - HEADER_WORDS) / 2;
+    if (!*number && !buffer->is_freed) {
+        *number = FACT_BUFFER + t->words.count - HEADER_WORDS;
         VEC_PUSH(t->arena, t->words, buffer->site);
-        VEC_PUSH(t->arena, t->words, arena);
     }
-    return *number;
-}
-
-static Fact pack_fact(Tracer *t, Fact fact)
-{
-    Fact whole = whole_of(t, fact);
-    if (whole >= FACT_BUFFER && t->buffers.at[whole - FACT_BUFFER].is_freed)
-        return FACT_OUTSIDE;
-    return pack_buffer(t, fact, whole == fact ? FACT_UNKNOWN : pack_buffer(t, whole, FACT_UNKNOWN));
+    return buffer->is_freed ? FACT_OUTSIDE : *number;
 }
 
 static void lose_the_rest(Tracer *t, uint32_t time)
@@ -90,7 +81,7 @@ static State pack(Tracer *t, uint32_t position)
         VEC_PUSH(t->arena, t->words, header[i]);
     VEC_EACH(const uint32_t, handle, t->known)
         pack_fact(t, t->facts[*handle]);
-    uint32_t buffer_count = (t->words.count - HEADER_WORDS) / 2;
+    uint32_t buffer_count = t->words.count - HEADER_WORDS;
     VEC_EACH(const uint32_t, handle, t->known) {
         Fact fact = pack_fact(t, t->facts[*handle]);
         VEC_PUSH(t->arena, t->words, *handle);
@@ -113,15 +104,14 @@ void tn_state_load(Tracer *t, const State *state)
 {
     while (t->known.count)
         t->facts[VEC_POP(t->known)] = FACT_UNKNOWN;
-    while (t->buffers.count)
-        t->site_bytes[VEC_POP(t->buffers).site] = 0;
-    t->held = t->needed = 0;
+    t->buffers.count = 0;
+    t->held = t->carried = 0;
     t->time = state->position / 2;
     t->freed_arguments = state->freed_arguments;
     t->tally = state->tally;
     const uint32_t *word = state->words + HEADER_WORDS;
-    for (uint32_t i = 0; i < state->buffer_count; i++, word += 2) {
-        VEC_PUSH(t->arena, t->buffers, (Buffer){word[0], word[1], false});
+    for (uint32_t i = 0; i < state->buffer_count; i++, word++) {
+        VEC_PUSH(t->arena, t->buffers, (Buffer){*word, false});
         tn_ledger_hold(t, &VEC_LAST(t->buffers), 1);
     }
     for (uint32_t i = 0; i < state->fact_count; i++, word += 2)

@@ -10,11 +10,9 @@ static bool is_truth(Fact fact)
     return fact == FACT_FALSE || fact == FACT_TRUE;
 }
 
-/* Of two flags, or of the allocations behind two buffers or addresses. */
-static Fact are_equal(const Tracer *t, Fact a, Fact b)
+/* Compares two flags, or the allocations behind two buffers or addresses. */
+static Fact are_equal(Fact a, Fact b)
 {
-    a = whole_of(t, a);
-    b = whole_of(t, b);
     if (a == FACT_UNKNOWN || b == FACT_UNKNOWN)
         return FACT_UNKNOWN;
     if (a >= FACT_BUFFER || b >= FACT_BUFFER || is_truth(a))
@@ -22,29 +20,22 @@ static Fact are_equal(const Tracer *t, Fact a, Fact b)
     return a == b && a >= FACT_ARGUMENT ? FACT_TRUE : FACT_UNKNOWN;
 }
 
-static Fact compute(const Tracer *t, Logic logic, Fact a, Fact b)
+static Fact compute(const Tracer *t, int logic, Fact a, Fact b)
 {
-    if (logic == LOGIC_AND || logic == LOGIC_OR) {
-        Fact absorbing = fact_of_truth(logic == LOGIC_OR);
+    if (logic == TRUTH_BOTH || logic == TRUTH_EITHER) {
+        Fact absorbing = fact_of_truth(logic == TRUTH_EITHER);
         if (a == absorbing || b == absorbing)
             return absorbing;
         return a == b ? a : FACT_UNKNOWN;
     }
     /* Two views of an arena have addresses of their own. */
-    bool is_shifted = a != b && (whole_of(t, a) != a || whole_of(t, b) != b);
-    Fact equal = are_equal(t, a, b);
+    bool is_shifted = a >= FACT_BUFFER
+                          ? t->survey->sites.at[t->buffers.at[a - FACT_BUFFER].site].has_tenants
+                          : a >= FACT_ARGUMENT && t->survey->roots->has_shifts;
+    Fact equal = are_equal(a, b);
     if (equal == FACT_UNKNOWN || (is_shifted && equal == FACT_TRUE))
         return FACT_UNKNOWN;
-    return fact_of_truth((equal == FACT_TRUE) == (logic == LOGIC_EQUALS));
-}
-
-static bool settle_operands(Tracer *t, OpId op)
-{
-    const Unit *u = t->survey->unit;
-    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
-        if (!tn_state_settle(t, op_operand(u, op, i), 2 * t->time))
-            return false;
-    return true;
+    return fact_of_truth((equal == FACT_TRUE) == (logic == TRUTH_SAME));
 }
 
 static Span operands_of(const Unit *u, OpId op, uint32_t group)
@@ -66,9 +57,9 @@ static void free_set(Tracer *t, OpId op)
             continue;
         for (uint32_t k = 0; k < retained.count; k++) {
             ValueId owns = op_result(u, op, k);
-            Fact same = are_equal(t, buffer, fact_of(t, op_operand(u, op, retained.first + k)));
-            tn_state_set(t, owns, compute(t, LOGIC_OR, fact_of(t, owns), same));
-            kept = compute(t, LOGIC_OR, kept, same);
+            Fact same = are_equal(buffer, fact_of(t, op_operand(u, op, retained.first + k)));
+            tn_state_set(t, owns, compute(t, TRUTH_EITHER, fact_of(t, owns), same));
+            kept = compute(t, TRUTH_EITHER, kept, same);
         }
         t->tally.is_vague |= kept == FACT_UNKNOWN;
         if (kept == FACT_FALSE)
@@ -92,10 +83,8 @@ static void define_result(Tracer *t, OpId op, uint32_t place)
     const Alias *alias = tn_alias_of_result(u, op, place);
     Fact source = alias ? fact_of(t, tn_alias_source(u, op, alias, place)) : FACT_UNKNOWN;
     uint32_t site = t->survey->value_sites[result.index];
-    SiteKind kind = t->survey->sites.at[site].kind;
-    if (site && kind != SITE_GIVEN) {
-        Fact arena = kind == SITE_TENANT ? whole_of(t, source) : FACT_UNKNOWN;
-        tn_state_set(t, result, tn_ledger_make(t, site, arena));
+    if (site && t->survey->sites.at[site].kind != SITE_GIVEN) {
+        tn_state_set(t, result, tn_ledger_make(t, site));
     } else if (alias && alias->kind == ALIAS_ADDRESS) {
         tn_state_set(t, result, source);
     } else if (alias && alias->kind == ALIAS_CHOICE) {
@@ -106,32 +95,17 @@ static void define_result(Tracer *t, OpId op, uint32_t place)
     }
 }
 
-static void note_uses(Tracer *t)
-{
-    IndexList handles = list_of(&t->survey->uses, t->time);
-    for (uint32_t i = 0; i < handles.count; i++) {
-        Fact fact = t->facts[handles.at[i]];
-        uint32_t site = fact >= FACT_BUFFER ? t->buffers.at[fact - FACT_BUFFER].site
-                                            : t->survey->value_sites[handles.at[i]];
-        if (!site)
-            continue;
-        Life *life = life_of(t, site);
-        const Site *made = &t->survey->sites.at[site];
-        Span times = tn_times_of_use(&t->survey->cycles, made->time, t->time);
-        uint32_t first = made->kind == SITE_RESULT ? made->time : times.first;
-        life->first_use = life->first_use && life->first_use < first ? life->first_use : first;
-        life->last_use = life->last_use > last_of(times) ? life->last_use : last_of(times);
-    }
-}
-
 static bool run_busy(Tracer *t, OpId op)
 {
     const Unit *u = t->survey->unit;
     const OpDef *def = op_def(u, op);
-    Logic logic = tn_logic_of(u, op);
-    if ((logic || def->aliases.count || def->traits & TRAIT_FREES_SET) && !settle_operands(t, op))
-        return false;
-    if (logic)
+    int logic = logic_of(u, op);
+    bool is_logic = logic != NO_TRUTH_TABLE;
+    bool reads_flags = is_logic || def->aliases.count || def->traits & TRAIT_FREES_SET;
+    for (uint32_t i = 0; reads_flags && i < op_operand_count(u, op); i++)
+        if (!tn_state_settle(t, op_operand(u, op, i), 2 * t->time))
+            return false;
+    if (is_logic)
         tn_state_set(
             t, op_result(u, op, 0),
             compute(t, logic, fact_of(t, op_operand(u, op, 0)), fact_of(t, op_operand(u, op, 1))));
@@ -155,8 +129,6 @@ static bool run_busy(Tracer *t, OpId op)
 
 bool tn_step_op(Tracer *t, OpId op)
 {
-    if (!t->is_measuring)
-        note_uses(t);
     if (t->survey->call_sites[op.index])
         return tn_step_call(t, op);
     if (ref_exists(op_def(t->survey->unit, op)->returns)) {

@@ -1,11 +1,14 @@
 /* timeline.c: numbers the steps that some path reaches, and names the buffers. */
 #include "inspect/report/timeline.h"
 
+#include <stdlib.h>
+
+#include "base/order.h"
 #include "text/printer.h"
 
-typedef VEC(tn_lifetime) Lifetimes;
+typedef VEC(tn_lifetime) Rows;
 
-static const char *spell(Describer *d, const Attr *attr)
+static const char *spelling_of(Describer *d, const Attr *attr)
 {
     Arena *arena = d->program->arena;
     uint32_t *slot = tn_index_map_slot(arena, &d->spelled, pointer_key(attr));
@@ -19,26 +22,18 @@ static const char *spell(Describer *d, const Attr *attr)
     return d->spellings.at[*slot - 1];
 }
 
-static const char *prefixed(const Describer *d, char sigil, Text name)
-{
-    char *text = arena_alloc(d->program->arena, name.size + 2);
-    text[0] = sigil;
-    if (name.size)
-        memcpy(text + 1, name.at, name.size);
-    return text;
-}
-
 static const char *symbol_of(const Describer *d, const Unit *u, OpId op)
 {
     const Attr *name = u ? tn_symbol_name(u, op) : NULL;
-    return name ? prefixed(d, '@', name->text) : "a function value";
+    return name ? tn_text_format(d->program->arena, "@%.*s", (int)name->text.size, name->text.at).at
+                : "a function value";
 }
 
 /* Functions in different modules may share a name. The second is `@name#2`. */
 void tn_name_functions(Describer *d)
 {
     Arena *arena = d->program->arena;
-    const CallGraph *calls = &d->program->calls;
+    const CallGraph *calls = d->program->calls;
     IndexMap counts = {0};
     d->function_names = ARENA_ARRAY(arena, const char *, calls->functions.count);
     for (uint32_t i = 0; i < calls->functions.count; i++) {
@@ -50,23 +45,47 @@ void tn_name_functions(Describer *d)
     }
 }
 
-static const char *name_of(const Describer *d, const Survey *survey, const Site *site)
+static const char *value_name(const Describer *d, const Unit *u, ValueId id)
 {
-    if (!EXISTS(site->value))
-        return d->function_names[site->callee];
-    const Value *value = value_at(survey->unit, site->value);
-    const char *name = prefixed(d, '%', value->name ? name_at(value->name) : text_of("?"));
-    if (!value->packed)
-        return name;
-    return tn_text_format(d->program->arena, "%s#%u", name,
-                          tn_value_place_in_pack(survey->unit, site->value))
+    const Value *value = value_at(u, id);
+    Text name = value->name ? name_at(value->name) : text_of("?");
+    return tn_text_format(d->program->arena, value->packed ? "%%%.*s#%u" : "%%%.*s", (int)name.size,
+                          name.at, value->packed ? tn_value_place_in_pack(u, id) : 0)
         .at;
+}
+
+static const char *add_term(const Describer *d, const Unit *u, const char *text, Monomial term)
+{
+    Arena *arena = d->program->arena;
+    const char *sign = term.coefficient < 0 ? (*text ? " - " : "-") : *text ? " + " : "";
+    long long times = llabs(term.coefficient);
+    text = tn_text_format(arena, "%s%s", text, sign).at;
+    text = times == 1 && term.degree ? text : tn_text_format(arena, "%s%lld", text, times).at;
+    for (uint32_t i = 0; i < term.degree; i++) {
+        const char *name = value_name(d, u, term.factors[i].value);
+        if (term.factors[i].dim != NO_DIMENSION)
+            name = tn_text_format(arena, "dim(%s, %u)", name, term.factors[i].dim).at;
+        text = tn_text_format(arena, "%s%s%s", text, i || times != 1 ? "*" : "", name).at;
+    }
+    return text;
+}
+
+/* Returns NULL if the size has no formula. */
+static const char *spell_size(const Describer *d, const Unit *u, Size size)
+{
+    const char *text = "";
+    if (!size_is_known(size))
+        return NULL;
+    for (uint32_t i = 0; i < size.count; i++)
+        text = add_term(d, u, text, size.terms[i]);
+    return size.number || !size.count ? add_term(d, u, text, (Monomial){.coefficient = size.number})
+                                      : text;
 }
 
 static const char *space_name(Describer *d, const Attr *space)
 {
     if (space->kind != ATTR_INTEGER)
-        return spell(d, space);
+        return spelling_of(d, space);
     return tn_text_format(d->program->arena, "%lld", (long long)space->number).at;
 }
 
@@ -75,7 +94,7 @@ static const char *memory_name(Describer *d, uint32_t memory)
     Allocator allocator = d->program->memories.at[memory];
     return tn_text_format(d->program->arena, "%.*s%s%s%s%s", TEXT_ARG(allocator.resource->name),
                           allocator.instance ? " " : "",
-                          allocator.instance ? spell(d, allocator.instance) : "",
+                          allocator.instance ? spelling_of(d, allocator.instance) : "",
                           allocator.space ? " in space " : "",
                           allocator.space ? space_name(d, allocator.space) : "")
         .at;
@@ -88,18 +107,14 @@ static Place place_of(Describer *d, const Unit *u, OpId op)
 
 static tn_lifetime lifetime_at(Place place, Bytes size)
 {
-    return (tn_lifetime){
-        .line = place.line,
-        .column = place.column,
-        .line_text = place.line_text.at,
-        .line_size = place.line_text.size,
-        .bytes = size.caveats & (TN_UNKNOWN_SIZE | TN_UNDECLARED) && !size.bytes ? -1 : size.bytes,
-        .caveats = size.caveats,
-        .offset = -1,
-        .arena = -1,
-        .callee = -1,
-        .first_use = -1,
-        .last_use = -1};
+    bool is_unknown = size.caveats & (TN_UNKNOWN_SIZE | TN_UNDECLARED | TN_ISOLATED) && !size.bytes;
+    tn_lifetime lifetime = {
+        .line = place.line, place.column, place.line_text.at, place.line_text.size};
+    lifetime.bytes = is_unknown ? -1 : size.bytes;
+    lifetime.caveats = size.caveats;
+    lifetime.offset = lifetime.arena = lifetime.callee = -1;
+    lifetime.first_use = lifetime.last_use = -1;
+    return lifetime;
 }
 
 /* Returns, by time, how many steps come before it. */
@@ -109,66 +124,70 @@ static const uint32_t *add_steps(Describer *d, const Survey *survey, const Trace
     const Flow *flow = survey->flow;
     uint32_t *before = ARENA_ARRAY(d->program->arena, uint32_t, flow->moments.count + 1);
     VEC(tn_step) steps = {0};
-    for (uint32_t time = 1; time < flow->moments.count; time++) {
+    uint32_t times = flow->moments.count;
+    const char **texts = ARENA_ARRAY(d->program->arena, const char *, FIGURE_COUNT *times);
+    for (uint32_t time = 1; time < times; time++) {
         const Level *level = &trace->levels[time];
+        for (Figure i = HELD; level->is_reached && i < FIGURE_COUNT && trace->formulas[i]; i++)
+            texts[i * times + steps.count] = spell_size(d, survey->unit, trace->formulas[i][time]);
         if (level->is_reached)
             VEC_PUSH(d->program->arena, steps,
                      (tn_step){level->held, level->needed,
                                place_of(d, survey->unit, flow->moments.at[time].op).line});
         before[time + 1] = steps.count;
     }
+    usage->held_formulas = texts;
+    usage->needed_formulas = texts + times;
     usage->steps = steps.at;
     usage->step_count = steps.count;
     usage->peak_step = before[trace->peak_time];
     return before;
 }
 
-static void set_steps(tn_lifetime *lifetime, const Site *site, const Life *life,
-                      const uint32_t *before, int64_t last_step)
+static void set_steps(tn_lifetime *lifetime, const Survey *survey, const Site *site,
+                      const Life *life, const uint32_t *before, int64_t last_step)
 {
-    bool is_kept = life->is_lost || site->kind == SITE_GIVEN;
-    lifetime->start = before[site->time] < last_step ? before[site->time] : last_step;
-    lifetime->end = is_kept ? last_step : before[life->end];
-    if (life->first_use) {
-        lifetime->first_use = before[life->first_use];
-        lifetime->last_use = (int64_t)before[life->last_use + 1] - 1;
+    int64_t first = before[survey->step_times[life->first_use]];
+    int64_t last = (int64_t)before[life->last_use + 1] - 1;
+    int64_t start = min_i64(before[site->time], last_step);
+    int64_t end = life->is_lost || site->kind == SITE_GIVEN ? last_step : before[life->end];
+    bool is_used = life->first_use && first <= last &&
+                   tn_model_starts(survey->model)[site->root].first_use &&
+                   (!site->has_tenants || survey->is_accessed[site->root]);
+    /* A tenant is held only while in use. What a loop carries is held at steps before its own. */
+    if (is_used && (site->kind == SITE_TENANT || life->is_carried)) {
+        start = site->kind == SITE_TENANT ? first : min_i64(start, first);
+        end = max_i64(end, last);
     }
-    if (site->kind == SITE_CALL)
-        lifetime->first_use = lifetime->last_use = lifetime->start;
-    if (site->kind == SITE_TENANT) {
-        lifetime->start = life->first_use ? lifetime->first_use : lifetime->start;
-        lifetime->end = lifetime->last_use;
+    lifetime->start = start;
+    lifetime->end = end = max_i64(start, end);
+    /* An interval is that of all the holders, and so may reach past the buffer's own free. */
+    if (is_used || site->kind == SITE_CALL) {
+        lifetime->first_use = min_i64(max_i64(first, start), end);
+        lifetime->last_use = max_i64(min_i64(last, end), lifetime->first_use);
     }
-    /* What a loop carries is held, and used, at steps before its own. */
-    if (life->first_use && lifetime->first_use < lifetime->start)
-        lifetime->start = lifetime->first_use;
-    lifetime->end = lifetime->end < lifetime->last_use ? lifetime->last_use : lifetime->end;
-    lifetime->end = lifetime->end < lifetime->start ? lifetime->start : lifetime->end;
 }
 
 /* An arena is in use while any tenant is. */
 static void cover_tenant(tn_lifetime *arena, const tn_lifetime *tenant)
 {
-    if (tenant->first_use < 0)
-        return;
-    if (arena->first_use < 0 || tenant->first_use < arena->first_use)
+    if (tenant->first_use >= 0 && (arena->first_use < 0 || tenant->first_use < arena->first_use))
         arena->first_use = tenant->first_use;
-    arena->last_use = tenant->last_use > arena->last_use ? tenant->last_use : arena->last_use;
+    arena->last_use = max_i64(arena->last_use, tenant->last_use);
 }
 
-static tn_lifetime describe_site(Describer *d, const Function *own, const Survey *survey,
-                                 const Site *site, const Life *life)
+static tn_lifetime describe_site(Describer *d, const Unit *u, const Site *site, const Life *life)
 {
     static const char *const KINDS[] = {"allocation", "result", "call", "left",
                                         "tenant",     "given",  "merge"};
-    Place place =
-        EXISTS(site->op) ? place_of(d, survey->unit, site->op) : place_of(d, own->unit, own->op);
+    Place place = EXISTS(site->op) ? place_of(d, u, site->op) : place_of(d, u->parent, u->owner);
     tn_lifetime lifetime = lifetime_at(place, life->size);
     lifetime.kind = KINDS[site->kind];
-    lifetime.name = name_of(d, survey, site);
-    lifetime.type = EXISTS(site->value) ? spell(d, value_type(survey->unit, site->value)) : "";
+    lifetime.name =
+        EXISTS(site->value) ? value_name(d, u, site->value) : d->function_names[site->callee];
+    lifetime.type = EXISTS(site->value) ? spelling_of(d, value_type(u, site->value)) : "";
     lifetime.at_peak = life->at_peak;
-    lifetime.offset = site->offset;
+    lifetime.offset = site->kind == SITE_TENANT ? site->offset : -1;
     lifetime.callee = site->kind == SITE_CALL ? (int64_t)d->usage_of[site->callee] - 1 : -1;
     return lifetime;
 }
@@ -176,18 +195,19 @@ static tn_lifetime describe_site(Describer *d, const Function *own, const Survey
 tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey, uint32_t memory,
                            const Trace *trace)
 {
-    const Function *own = &d->program->calls.functions.at[function];
-    tn_usage usage = {d->function_names[function],
-                      memory_name(d, memory),
-                      trace->peak,
-                      trace->least,
-                      trace->allocations,
-                      trace->copies,
-                      .caveats = trace->caveats,
-                      .is_fixed = tn_memory_is_stack(d->program, memory)};
+    tn_usage usage = {.peak = trace->peak, trace->least, trace->allocations, trace->copies};
+    usage.function = d->function_names[function];
+    usage.memory = memory_name(d, memory);
+    usage.caveats = trace->caveats;
+    usage.is_fixed = tn_memory_is_stack(d->program, memory);
     const uint32_t *before = add_steps(d, survey, trace, &usage);
     uint32_t *numbers = ARENA_ARRAY(d->program->arena, uint32_t, survey->sites.count);
-    Lifetimes all = {0};
+    Rows all = {0};
+    usage.buffer_formulas = ARENA_ARRAY(d->program->arena, const char *, survey->sites.count);
+    if (trace->formulas[HELD]) {
+        usage.peak_formula = spell_size(d, survey->unit, trace->bounds[HELD]);
+        usage.least_formula = spell_size(d, survey->unit, trace->bounds[NEEDED]);
+    }
     for (uint32_t i = 1; usage.step_count && i < survey->sites.count; i++) {
         const Site *site = &survey->sites.at[i];
         const Life *life = &trace->lives[i];
@@ -195,11 +215,13 @@ tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey
                 ? site->memory != memory
                 : !life->is_seen || !(life->is_counted || numbers[site->arena]))
             continue;
-        tn_lifetime lifetime = describe_site(d, own, survey, site, life);
+        tn_lifetime lifetime = describe_site(d, survey->unit, site, life);
         lifetime.arena = (int64_t)numbers[site->arena] - 1;
-        set_steps(&lifetime, site, life, before, (int64_t)usage.step_count - 1);
+        set_steps(&lifetime, survey, site, life, before, (int64_t)usage.step_count - 1);
         if (lifetime.arena >= 0)
             cover_tenant(&all.at[lifetime.arena], &lifetime);
+        if (life->formula.count || lifetime.caveats & TN_UNKNOWN_SIZE)
+            usage.buffer_formulas[all.count] = spell_size(d, survey->unit, life->formula);
         VEC_PUSH(d->program->arena, all, lifetime);
         numbers[i] = all.count;
     }
@@ -224,7 +246,7 @@ static tn_lifetime describe_global(Describer *d, const Unit *u, OpId op, const T
     tn_lifetime global = lifetime_at(place_of(d, u, op), size);
     global.kind = "global";
     global.name = symbol_of(d, u, op);
-    global.type = spell(d, type);
+    global.type = spelling_of(d, type);
     global.at_peak = size.bytes;
     global.first_use = global.last_use = 0;
     return global;
@@ -233,7 +255,7 @@ static tn_lifetime describe_global(Describer *d, const Unit *u, OpId op, const T
 tn_usage tn_describe_globals(Describer *d)
 {
     tn_usage usage = {.memory = "globals", .is_fixed = true, .step_count = 1};
-    Lifetimes all = {0};
+    Rows all = {0};
     VEC_EACH(Unit *const, unit, d->module->units) {
         const Unit *u = *unit;
         if (!EXISTS(u->owner) || !op_has_trait(u->parent, u->owner, TRAIT_SYMBOL_TABLE))
@@ -246,6 +268,8 @@ tn_usage tn_describe_globals(Describer *d)
         usage.least = usage.peak = capped_sum(usage.peak, global->at_peak);
         usage.caveats |= global->caveats;
     }
+    usage.buffer_formulas = usage.held_formulas = usage.needed_formulas =
+        ARENA_ARRAY(d->program->arena, const char *, all.count + 1);
     tn_step step = {usage.peak, usage.peak, all.count ? all.at[0].line : 0};
     usage.steps = arena_copy(d->program->arena, &step, sizeof step);
     usage.allocations = all.count;

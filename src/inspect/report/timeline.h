@@ -8,10 +8,10 @@ typedef struct {
     Reporting *program;
     const Module *module;
     LineIndex lines;
-    IndexMap spelled; /* from a type to its place in `spellings`, plus one */
+    IndexMap spelled; /* It maps a type to its place in `spellings`, plus one. */
     VEC(const char *) spellings;
-    const char **function_names; /* no two with a body are the same */
-    const uint32_t *usage_of;    /* by function: its usage of the memory at hand, plus one */
+    const char **function_names; /* No two with a body are the same. */
+    const uint32_t *usage_of;    /* It has each function's usage of this memory, plus one. */
 } Describer;
 
 void tn_name_functions(Describer *d);

@@ -2,9 +2,9 @@
 #include "inspect/report/trace.h"
 
 #include "analysis/loops.h"
-#include "ir/hook.h"
+#include "base/order.h"
 
-/* In words of state, which bounds both time and memory. */
+/* Work is counted in words of state, which bounds both time and memory. */
 enum { LEAST_WORK = 1 << 24, WORK_FOR_EACH_TIME = 256 };
 
 /* Of the places that the op may lead to, the only one that it can, or UNDECIDED. */
@@ -12,12 +12,12 @@ static uint32_t choose(const Tracer *t, OpId op, uint32_t count)
 {
     const Unit *u = t->survey->unit;
     const Call *picks = &op_def(u, op)->folding.picks;
-    ValueId flag = tn_deciding_flag(u, op);
-    int64_t trips = tn_trip_count(u, op);
+    ValueId flag = deciding_flag(u, op);
+    int64_t iterations = tn_trip_count(u, op);
     if (count == 2 && EXISTS(flag) && fact_of(t, flag) != FACT_UNKNOWN)
         return fact_of(t, flag) == FACT_FALSE;
-    if (count == 2 && trips != DYNAMIC && op_region_count(u, op) == 1)
-        return trips == 0;
+    if (count == 2 && iterations != DYNAMIC && op_region_count(u, op) == 1)
+        return iterations == 0;
     bool lists_all = count == op_region_count(u, op) + op_successor_count(u, op);
     return lists_all && picks->hook && picks->hook->pick ? picks->hook->pick(u, op, picks)
                                                          : UNDECIDED;
@@ -50,7 +50,7 @@ static bool settle_exit(Tracer *t, uint32_t from)
         if (!tn_state_settle(t, node_passed(flow, from, i), position))
             return false;
     return !EXISTS(node->last) ||
-           tn_state_settle(t, tn_deciding_flag(flow->unit, node->last), position);
+           tn_state_settle(t, deciding_flag(flow->unit, node->last), position);
 }
 
 /* A state never stops in a junction, which has no values to keep its facts in. */
@@ -88,9 +88,9 @@ static void run(Tracer *t, const State *state)
         if (after && !t->survey->is_busy[moment->op.index]) {
             if (!node_at(flow, after)->start)
                 return;
-            tn_ledger_advance(t, node_at(flow, after)->start);
+            t->time = node_at(flow, after)->start;
         } else if (t->time < node_at(flow, moment->node)->end) {
-            tn_ledger_advance(t, t->time + 1);
+            t->time++;
         } else {
             leave(t, moment->node);
             return;
@@ -142,8 +142,7 @@ static Bytes size_from_callee(const Tracer *t, const Site *site, const Trace *ca
         Bytes size = {site->kind == SITE_LEFT ? outcome->lost : 0, 0};
         if (site->kind == SITE_RESULT && place < outcome->result_count)
             size = outcome->sizes[place];
-        most =
-            (Bytes){size.bytes > most.bytes ? size.bytes : most.bytes, size.caveats | most.caveats};
+        most = larger_of(most, size);
     }
     return most;
 }
@@ -151,35 +150,29 @@ static Bytes size_from_callee(const Tracer *t, const Site *site, const Trace *ca
 static Life new_life(const Tracer *t, const Site *site)
 {
     const Trace *callee = site->callee == NO_NODE ? NULL : &t->traces[site->callee];
-    Life life = {site->size, .is_counted = site->memory == t->memory && site->kind < SITE_TENANT};
+    Life life = {site->size, site->formula,
+                 .is_counted = site->memory == t->memory && site->kind < SITE_TENANT};
     if (callee && callee->is_done) {
         life.size = size_from_callee(t, site, callee);
         life.is_counted = life.size.bytes || life.size.caveats;
     }
     if (life.is_counted && (life.size.bytes || life.size.caveats != TN_UNDECLARED))
         life.repetition =
-            tn_repetition(&t->survey->cycles, site->time, tn_memory_is_stack(t->program, t->memory),
-                          t->program->assumed.trips);
+            tn_repetition(t->survey, site->time, t->is_stack, t->program->assumed.trips);
     return life;
 }
 
-static void index_lives(Tracer *t)
+static void index_piles(Tracer *t)
 {
     const Survey *survey = t->survey;
-    Arcs starting = {0}, ending = {0}, piles = {0};
+    Arcs piles = {0};
     for (uint32_t site = 1; site < survey->sites.count; site++) {
         Life *life = life_of(t, site);
         life->piles &= !life_is_trusted(t, life);
-        uint32_t node = node_of_time(survey->flow, survey->sites.at[site].time);
+
         if (life->piles)
-            VEC_PUSH(t->arena, piles, (Arc){survey->cycles.cycle[node], site});
-        if (!life->first_use)
-            continue;
-        VEC_PUSH(t->arena, starting, (Arc){life->first_use, site});
-        VEC_PUSH(t->arena, ending, (Arc){life->last_use + 1, site});
+            VEC_PUSH(t->arena, piles, (Arc){cycle_at(t, survey->sites.at[site].time), site});
     }
-    t->starting = tn_lists_forward(t->arena, survey->flow->moments.count + 1, starting);
-    t->ending = tn_lists_forward(t->arena, survey->flow->moments.count + 1, ending);
     t->piles = tn_lists_forward(t->arena, survey->flow->nodes.count + 1, piles);
 }
 
@@ -188,8 +181,7 @@ static bool is_exact(const Tracer *t)
 {
     const Flow *flow = t->survey->flow;
     for (uint32_t time = 1; time < flow->moments.count; time++)
-        if (t->trace->levels[time].surely_held == t->trace->peak &&
-            t->survey->cycles.is_sure[node_of_time(flow, time)])
+        if (t->trace->levels[time].surely_held == t->trace->peak && is_sure(t->survey, time))
             return true;
     return false;
 }
@@ -197,7 +189,7 @@ static bool is_exact(const Tracer *t)
 static void sum_up(const Tracer *t)
 {
     Trace *trace = t->trace;
-    for (const Change *change = t->peak_history; change; change = change->before)
+    for (const Change *change = &t->peak; change; change = change->before)
         life_of(t, change->site)->at_peak += change->bytes;
     trace->copies = t->survey->copies;
     for (uint32_t i = 1; i < t->survey->sites.count; i++) {
@@ -208,6 +200,7 @@ static void sum_up(const Tracer *t)
             trace->allocations = capped_sum(trace->allocations, callee->allocations);
             trace->copies = capped_sum(trace->copies, callee->copies);
             trace->is_used |= callee->is_used;
+            trace->loses_unknown |= callee->loses_unknown;
         }
         trace->is_used |=
             life->is_counted || (site->kind == SITE_GIVEN && site->memory == t->memory);
@@ -216,8 +209,14 @@ static void sum_up(const Tracer *t)
             trace->caveats |=
                 life->size.caveats | (life->repetition.is_concurrent ? TN_CONCURRENT : 0);
     }
+    VEC_EACH(const uint32_t, memory, t->survey->isolated_memories)
+        trace->caveats |= *memory == t->memory ? TN_ISOLATED : 0;
+    trace->is_used |= (trace->caveats & TN_ISOLATED) != 0;
+    trace->least = min_i64(trace->least, trace->peak);
     trace->caveats |= is_exact(t) ? 0 : TN_UPPER_BOUND;
     trace->caveats |= trace->peak == MOST_BYTES ? TN_UNKNOWN_SIZE : 0;
+    for (Figure i = HELD; i < FIGURE_COUNT && trace->caveats & TN_UNKNOWN_SIZE; i++)
+        tn_find_formulas(t, i);
     trace->is_done = true;
 }
 
@@ -229,14 +228,14 @@ static bool attempt(Tracer t)
     *t.trace = (Trace){.lives = ARENA_ARRAY(lasting, Life, survey->sites.count),
                        .levels = ARENA_ARRAY(lasting, Level, survey->flow->moments.count)};
     t.facts = ARENA_ARRAY(t.arena, Fact, survey->unit->values.limit);
-    t.site_bytes = ARENA_ARRAY(t.arena, uint64_t, survey->sites.count);
     fix_facts(&t);
     for (uint32_t site = 1; site < survey->sites.count; site++)
         *life_of(&t, site) = new_life(&t, &survey->sites.at[site]);
     follow_paths(&t);
     tn_merges_size(&t);
     if (!t.is_abandoned) {
-        index_lives(&t);
+        index_piles(&t);
+        tn_find_loads(&t);
         t.is_measuring = true;
         follow_paths(&t);
     }
@@ -250,9 +249,8 @@ Trace tn_trace_function(Reporting *program, const Survey *survey, uint32_t memor
                         const Trace *traces)
 {
     Trace trace = {0};
-    Tracer t = {program,          .survey = survey,
-                .traces = traces, .trace = &trace,
-                .memory = memory, .is_coarse = tn_memory_is_stack(program, memory)};
+    Tracer t = {program, .survey = survey, traces, &trace, memory};
+    t.is_coarse = t.is_stack = tn_memory_is_stack(program, memory);
     if (attempt(t))
         return trace;
     t.merges_adopt = true;

@@ -5,8 +5,12 @@
  * only adds to a total. A site that loses buffers in a loop is a pile: all that it can ever lose is
  * counted on the way into the loop, so that the states stay finite.
  *
- * The paths are followed twice: first to find the piles and the uses, then to measure. If there are
- * too many states, merges stand for what they hold. Failing that, a coarse trace takes over, in
+ *     %a = memref.alloc()                   %a holds a buffer
+ *     scf.if %c { memref.dealloc %a }       two states: %c and nothing held, or not %c and %a
+ *     scf.if %not_c { memref.dealloc %a }   each state takes one arm, and so nothing is lost
+ *
+ * The paths are followed twice: first to find the piles and the frees, then to measure. If there
+ * are too many states, merges stand for what they hold. Failing that, a coarse trace takes over, in
  * which a buffer is lost as soon as it is made, unless its own block frees it. That is also just
  * what happens on a stack. */
 #ifndef TENURE_INSPECT_REPORT_TRACE_H
@@ -20,9 +24,9 @@ enum {
     FACT_UNKNOWN,
     FACT_FALSE,
     FACT_TRUE,
-    FACT_OUTSIDE,                 /* no buffer that this call holds */
-    FACT_ARGUMENT,                /* plus its place */
-    FACT_BUFFER = (1 << 28) + 16, /* plus its index */
+    FACT_OUTSIDE,                 /* It is no buffer that this call holds. */
+    FACT_ARGUMENT,                /* The argument's place is added to this. */
+    FACT_BUFFER = (1 << 28) + 16, /* The buffer's index is added to this. */
 };
 
 static inline Fact fact_of_truth(bool truth)
@@ -33,39 +37,50 @@ static inline Fact fact_of_truth(bool truth)
 /* One way that a call may end. A FACT_BUFFER counts to the first result that holds the buffer. */
 typedef struct {
     Fact *results;
-    Bytes *sizes; /* by result */
+    Bytes *sizes; /* These are by result. */
     uint32_t result_count;
-    uint64_t freed_arguments; /* a bit for each of the first 64 */
+    uint64_t freed_arguments; /* Each of the first 64 has a bit. */
     int64_t lost;
     bool is_vague;
 } Outcome;
+typedef VEC(Outcome) Outcomes;
 
-/* What a trace learns of a site. */
+/* This is what a trace learns of a site. */
 typedef struct {
     Bytes size;
-    bool is_counted;                        /* it takes up the memory being measured */
-    bool is_seen, is_freed, is_lost, piles; /* each on some path */
+    Size formula;                           /* It gives the size, where that has no number. */
+    bool is_counted;                        /* It takes up the memory being measured. */
+    bool is_seen, is_freed, is_lost, piles; /* Each of these holds on some path. */
+    bool is_in_load;                        /* It counts for the least possible. */
+    bool is_carried; /* It may be held by a loop that carries one buffer while it makes the next. */
     Repetition repetition;
-    uint32_t first_use, last_use; /* 0 if it has none */
-    uint32_t end;                 /* the last time that it may be freed */
-    int64_t at_peak;              /* bytes */
+    uint32_t first_use, last_use; /* Its contents matter between these times, which may be 0. */
+    uint32_t end;                 /* This is the last time that it may be freed. */
+    int64_t at_peak;              /* It has this many bytes of the peak. */
 } Life;
 
+/* The two figures of a step: the bytes that are allocated, and those whose contents matter. */
+typedef enum { HELD, NEEDED, FIGURE_COUNT } Figure;
+
 typedef struct {
-    int64_t held, needed; /* the most on any path */
-    int64_t surely_held;  /* the least, or -1 */
+    int64_t held, needed; /* Each is the most on any path. */
+    int64_t surely_held;  /* This is the least on any path, or -1. */
     bool is_reached;
 } Level;
 
 typedef struct {
     bool is_done;
-    bool is_used; /* the function, or a callee, has a buffer in this memory */
+    bool is_used;       /* The function, or a callee, has a buffer in this memory. */
+    bool loses_unknown; /* A buffer of unknown size may be neither freed nor returned. */
     int64_t peak, least, allocations, copies;
     uint32_t peak_time;
     unsigned caveats;
-    VEC(Outcome) outcomes;
-    Life *lives;   /* by site */
-    Level *levels; /* by time */
+    Outcomes outcomes;
+    Life *lives;   /* These are by site. */
+    Level *levels; /* These are by time. */
+
+    /* With TN_UNKNOWN_SIZE, these are each figure by time, and its bound over all times. */
+    Size *formulas[FIGURE_COUNT], bounds[FIGURE_COUNT];
 } Trace;
 
 /* `traces` is by function, and those of the callees are done, but in a recursion. */
@@ -84,14 +99,13 @@ typedef struct Change {
 /* The part of a state that does not tell paths apart: where they meet, the larger goes on. */
 typedef struct {
     int64_t lost;
-    bool is_vague; /* some run that comes here holds less than is counted */
+    bool is_vague; /* Some run that comes here holds less than is counted. */
     const Change *history;
-    const Change *slots; /* the stack slots that an op will give back */
+    const Change *slots; /* An op will give these stack slots back. */
 } Tally;
 
 typedef struct {
     uint32_t site;
-    Fact arena; /* of a tenant */
     bool is_freed;
 } Buffer;
 
@@ -107,35 +121,36 @@ typedef struct State {
 
 typedef struct {
     Reporting *program;
-    Arena *arena; /* for this trace alone */
+    Arena *arena; /* It lasts only as long as this trace. */
     const Survey *survey;
     const Trace *traces;
     Trace *trace;
     uint32_t memory;
-    bool is_coarse, merges_adopt, is_measuring, is_abandoned;
-    Arcs handovers; /* from a site to a merge that has stood for its buffer */
+    bool is_stack, is_coarse, merges_adopt, is_measuring, is_abandoned;
+    Arcs handovers; /* Each leads from a site to a merge that has stood for its buffer. */
     int64_t work;
 
-    /* The states that wait. */
+    /* These states wait to run. */
     TextMap seen;
-    State **queues;   /* by position */
-    uint32_t *crowds; /* by position: how many states it has had */
+    State **queues;   /* These are by position. */
+    uint32_t *crowds; /* Each position has had this many states. */
     uint32_t cursor, waiting;
     Indices words, renumbered;
 
-    /* The state that is running. */
+    /* This is the state that is running. */
     uint32_t time;
-    Fact *facts;   /* by handle */
-    Indices known; /* the handles whose facts belong to the state */
+    Fact *facts;   /* These are by handle. */
+    Indices known; /* The facts of these handles belong to the state. */
     VEC(Buffer) buffers;
     uint64_t freed_arguments;
     Tally tally;
-    uint64_t held, needed; /* these two may wrap, once they are far past MOST_BYTES */
-    uint64_t *site_bytes;  /* by site: in buffers that are not freed */
+    uint64_t held, carried; /* These two may wrap, once they are far past MOST_BYTES. */
 
-    Lists starting, ending; /* by time: the sites whose use starts there, or has just ended */
-    Lists piles;            /* by cycle */
-    const Change *peak_history;
+    /* By time, the first has the load of the sites that are not carried. The second has that of the
+     * others, with two buffers for each. */
+    int64_t *loads[2];
+    Lists piles; /* These are the sites that pile up, by cycle. */
+    Change peak; /* This is the newest entry in the history of the peak. */
 } Tracer;
 
 static inline Life *life_of(const Tracer *t, uint32_t site)
@@ -150,16 +165,21 @@ static inline bool life_is_trusted(const Tracer *t, const Life *life)
     return t->survey->loads_flags && life->is_freed;
 }
 
+/* At the time of its call, a result is still part of the callee's own figures. */
+static inline uint32_t counted_from(const Tracer *t, const Site *site, uint32_t first)
+{
+    return first + (site->kind == SITE_RESULT && site->callee != NO_NODE &&
+                    t->traces[site->callee].is_done && first == site->time);
+}
+
+static inline uint32_t cycle_at(const Tracer *t, uint32_t time)
+{
+    return t->survey->cycles[node_of_time(t->survey->flow, time)];
+}
+
 static inline Fact fact_of(const Tracer *t, ValueId value)
 {
     return t->facts[t->survey->handles[value.index].index];
-}
-
-/* A tenant's arena, or else the fact itself. */
-static inline Fact whole_of(const Tracer *t, Fact fact)
-{
-    const Buffer *buffer = fact >= FACT_BUFFER ? &t->buffers.at[fact - FACT_BUFFER] : NULL;
-    return buffer && t->survey->sites.at[buffer->site].kind == SITE_TENANT ? buffer->arena : fact;
 }
 
 /* states.c */
@@ -176,14 +196,17 @@ bool tn_state_settle(Tracer *t, ValueId flag, uint32_t position);
 void tn_merges_adopt(Tracer *t, uint32_t time);
 void tn_merges_size(Tracer *t);
 
+/* load.c, between the two passes over the paths; and formulas.c, after them. */
+void tn_find_loads(Tracer *t);
+void tn_find_formulas(const Tracer *t, Figure figure);
+
 /* ledger.c */
-Fact tn_ledger_make(Tracer *t, uint32_t site, Fact arena);
+Fact tn_ledger_make(Tracer *t, uint32_t site);
 void tn_ledger_free(Tracer *t, Fact fact);
-void tn_ledger_give_back(Tracer *t, uint32_t site); /* in a coarse trace */
+void tn_ledger_give_back(Tracer *t, uint32_t site); /* Only a coarse trace does this. */
 void tn_ledger_lose(Tracer *t, uint32_t site, int64_t bytes, uint32_t time);
 void tn_ledger_hold(Tracer *t, const Buffer *buffer, int sign);
 void tn_ledger_note(Tracer *t, uint32_t site, int64_t bytes);
-void tn_ledger_advance(Tracer *t, uint32_t time);
 void tn_ledger_measure(Tracer *t, uint32_t call_site, const Trace *callee);
 void tn_ledger_cross(Tracer *t, uint32_t from, uint32_t to);
 

@@ -6,16 +6,17 @@
 const ROW = 22;
 const NOTES = {
   "upper-bound": "The peak is a bound: a run may hold less than the worst path does.",
-  "unknown-size": "Buffers of unknown size come on top. --assume-size=N bounds them.",
-  grows: "A loop may leave buffers behind, and one trip is counted. --assume-trips=N bounds it.",
+  "unknown-size": "Some sizes are not fixed, and the curve leaves them out. --assume-size=N bounds them.",
+  grows: "A loop may leave buffers behind, and one iteration is counted. --assume-trips=N bounds it.",
   recursive: "One level of a recursion is counted.",
   concurrent: "One thread of each parallel region or task is counted.",
   assumed: "The figures rest on the sizes and trips that were assumed.",
   "frees-ignored": "A function has too many paths to follow, so some of its frees are ignored.",
   "frees-trusted": "Frees under flags that are kept in memory are trusted to leak nothing.",
   undeclared: "Buffers from ops with no declared effects come on top. See --load-dialect.",
+  isolated: "Buffers inside isolated ops that are not functions come on top.",
 };
-const OPEN = ["unknown-size", "grows", "recursive", "concurrent", "undeclared"];
+const OMITS = ["grows", "recursive", "concurrent", "undeclared", "isolated"];
 const KINDS = {
   result: "a result",
   call: "the callee's peak",
@@ -49,7 +50,9 @@ function fill(select, labels, chosen) {
 
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 const count = (number) => number.toLocaleString("en-US");
-const isOpen = (item) => (item.caveats ?? []).some((caveat) => OPEN.includes(caveat));
+const omits = (item) => (item.caveats ?? []).some((caveat) => OMITS.includes(caveat));
+const isUnsized = (item) => (item.caveats ?? []).includes("unknown-size");
+const isOpen = (item) => omits(item) || isUnsized(item);
 const stepCount = (usage) => Math.max(usage.steps.held.length, 1);
 
 function size(bytes, open = false) {
@@ -60,9 +63,18 @@ function size(bytes, open = false) {
   return `${Number(bytes.toFixed(bytes < 100 ? 2 : 1))} ${name}${open ? " + ?" : ""}`;
 }
 
+// A formula takes the place of a number that leaves out sizes of the run.
+function amount(item, bytes, formula) {
+  if (!formula || !isUnsized(item)) return size(bytes, isOpen(item));
+  if (/^\d+$/.test(formula)) return size(Number(formula), omits(item));
+  return `${formula}${omits(item) ? " + ?" : ""} B`;
+}
+
+const sizeOf = (buffer) => amount(buffer, buffer.bytes, buffer.formula);
+
 function peakOf(usage) {
-  const bound = usage.caveats.includes("upper-bound") && usage.peak;
-  return (bound ? "≤ " : "") + size(usage.peak, isOpen(usage));
+  const bound = usage.caveats.includes("upper-bound") && (usage.peak || usage.peak_formula);
+  return (bound ? "≤ " : "") + amount(usage, usage.peak, usage.peak_formula);
 }
 
 // Figures
@@ -74,10 +86,10 @@ function aboveLeast(usage) {
 
 function drawFigures() {
   const { usage, other } = view;
-  const bytes = isOpen(usage) ? "not all is known" : `${count(usage.peak)} bytes`;
+  const bytes = isOpen(usage) ? "no fixed number of bytes" : `${count(usage.peak)} bytes`;
   const figures = [
     ["Peak", peakOf, bytes],
-    ["Least possible", (u) => (u.fixed ? "–" : size(u.least, isOpen(u))), aboveLeast(usage)],
+    ["Least possible", (u) => (u.fixed ? "–" : amount(u, u.least, u.least_formula)), aboveLeast(usage)],
     ["Allocations", (u) => count(u.allocations), "ops, with callees'"],
     ["Copies", (u) => count(u.copies), "ops, with callees'"],
   ];
@@ -164,11 +176,13 @@ function drawCurve() {
 }
 
 function describeStep(step) {
-  const { held, needed, line } = view.usage.steps;
+  const { held, line } = view.usage.steps;
+  const figure = (key) =>
+    amount(view.usage, view.usage.steps[key][step], view.usage.steps[`${key}_formula`]?.[step]);
   const words =
     `Step ${count(step + 1)} of ${count(held.length)}, line ${line[step]}` +
     `${step === view.usage.peak_step ? " (the peak)" : ""}: ` +
-    `${size(held[step])} held, ${size(needed[step])} in use`;
+    `${figure("held")} held, ${figure("needed")} in use`;
   return ($("moment").textContent = held.length ? words : "");
 }
 
@@ -203,7 +217,7 @@ function drawArena() {
   drawCursor($("arena"), chart);
   const unplaced = tenants.length - placed.length;
   $("arena-size").textContent =
-    `${buffers[index].name}: ${count(tenants.length)} tenants in ${size(buffers[index].bytes)}` +
+    `${buffers[index].name}: ${count(tenants.length)} tenants in ${sizeOf(buffers[index])}` +
     (unplaced ? `; ${count(unplaced)} of unknown place are not drawn` : "");
 }
 
@@ -254,7 +268,7 @@ function addRow(buffer, index) {
   row.buffer = buffer;
   const label = add(row, "div", { class: "label" });
   add(label, "b", {}, buffer.name + (buffer.kind === "left" ? " leaves" : ""));
-  add(label, "span", {}, size(buffer.bytes, isOpen(buffer)));
+  add(label, "span", {}, sizeOf(buffer));
   const track = add(row, "div", { class: "track" });
   addBar(track, "held", buffer.start, buffer.end);
   addBar(track, "used", buffer.first_use, buffer.last_use);
@@ -277,7 +291,7 @@ function describeBuffer(buffer) {
   }
   const { line } = view.usage.steps;
   const lines = (first, last) => `lines ${line[first]}–${line[last]}`;
-  const facts = [buffer.name, size(buffer.bytes, isOpen(buffer)), buffer.type, KINDS[buffer.kind]];
+  const facts = [buffer.name, sizeOf(buffer), buffer.type, KINDS[buffer.kind]];
   if (buffer.kind === "tenant") {
     const offset = buffer.offset === undefined ? "an unknown offset" : `offset ${count(buffer.offset)}`;
     facts.push(`at ${offset} of ${view.usage.buffers[buffer.arena].name}`);
