@@ -24,7 +24,7 @@ typedef enum {
     ROOT_FUTURE,     /* what a task yields, at `place` among the values that it yields */
     ROOT_MERGE,      /* the parameter of its node at `place` */
     ROOT_CHOICE,     /* one of two others, by its op's alias */
-    ROOT_TENANT,     /* a byte view, under OF_TENANTS_TOO; its arena feeds it */
+    ROOT_TENANT,     /* a byte view under OF_TENANTS_TOO, which its arena feeds */
 } RootKind;
 
 typedef struct {

@@ -176,7 +176,8 @@ static void add_tenant(Surveyor *s, OpId op, uint32_t place)
     survey->handles[site.value.index] = whole;
 }
 
-/* A block copy, a clone, the copy of a resource, or a structured op that passes each element on. */
+/* A copy is a block copy, a clone, the copy of a resource, or a structured op that passes each
+ * element on. */
 static bool is_copy(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);

@@ -7,7 +7,7 @@
 /* Work is counted in words of state, which bounds both time and memory. */
 enum { LEAST_WORK = 1 << 24, WORK_FOR_EACH_TIME = 256 };
 
-/* Of the places that the op may lead to, the only one that it can, or UNDECIDED. */
+/* Returns the only place that the op can lead to in this state, or UNDECIDED. */
 static uint32_t choose(const Tracer *t, OpId op, uint32_t count)
 {
     const Unit *u = t->survey->unit;
@@ -111,7 +111,7 @@ static void follow_paths(Tracer *t)
         run(t, state);
 }
 
-/* The facts that hold on every path. */
+/* Sets the facts that hold on every path. */
 static void fix_facts(Tracer *t)
 {
     const Survey *survey = t->survey;

@@ -7,10 +7,11 @@ import re
 import subprocess
 import sys
 
-ELEMENTS = """index i1 i4 i24 si24 i48 i65 i128 i129 i320 f80 f128 bf16 f4E2M1FN complex<f80>
+TYPES = """index i1 i4 i24 si24 i48 i65 i128 i129 i320 f80 f128 bf16 f4E2M1FN complex<f80>
 complex<i24> vector<128xi1> vector<3xi4> vector<5xi24> vector<3xf80> vector<3x5xf32> vector<f32>
 vector<3xindex> vector<16xf4E2M1FN> vector<2x!llvm.ptr> memref<?x4xf32> memref<f32> memref<*xf32>
-""".split()
+"""
+ELEMENTS = TYPES.split()
 NARROW_INDEX = "dlti.dl_spec = #dlti.dl_spec<index = 32 : i64"
 LAYOUTS = [
     "",
