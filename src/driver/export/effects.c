@@ -3,7 +3,7 @@
 
 typedef struct {
     Sink sink;
-    const char *separator; /* goes before the next object */
+    const char *separator; /* It goes before the next object. */
 } EffectsArray;
 
 static json_t *effect_object(const tn_effect *effect, json_error_t *error)
