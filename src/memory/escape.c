@@ -200,8 +200,10 @@ static void spread(Model *model, Indices *work, uint32_t from, IndexList neighbo
     const Escape *source = &model->escapes[from];
     for (uint32_t i = 0; i < neighbours.count; i++) {
         uint32_t to = neighbours.at[i], news = source->flags & kinds & ~model->escapes[to].flags;
-        if (news & ESCAPE_CAPTURED)
+        if (news & ESCAPE_LOST)
             tn_capture(model, to, source->capturing_op, source->reason);
+        else if (news & ESCAPE_CAPTURED)
+            tn_capture_in_sight(model, to, source->capturing_op, source->reason);
         model->escapes[to].flags |= news;
         if (news)
             VEC_PUSH(model->arena, *work, to);

@@ -5,6 +5,7 @@
  *     size.h       how many bytes it takes
  *     lifetime.h   when its contents matter, and whether a loop carries it
  *     contents.h   which write a read sees
+ *     clusters.h   which are linked through containers
  *     summary.h    what callers need to know of all that
  *
  * The graph and the escapes are found when a model is opened, and each other part when it is first
@@ -33,7 +34,8 @@ typedef struct Model {
     Graph graph;     /* of those feeds */
     Escape *escapes; /* by root */
 
-    Arcs uses; /* From a root to a time; lifetime.h completes them. */
+    Arcs uses;         /* From a root to a time; lifetime.h completes them. */
+    Arcs distant_uses; /* The same, for times that the root's own scope does not reach. */
     VEC(InputFree) frees;
     OpIds returns;        /* Those that can run. */
     Indices acting_times; /* Those of the ops that may access something. */

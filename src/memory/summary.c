@@ -180,7 +180,10 @@ static void summarize_arguments(const Model *model)
         Escapes escapes = model->escapes[root].flags & ESCAPE_BACKWARD;
         if (escapes & ESCAPE_RETURNED && model->summary->keeps_abi)
             escapes |= ESCAPE_FREED;
-        model->summary->arguments[root_at(model->roots, root)->place].escapes |= escapes;
+        ArgumentSummary *argument = &model->summary->arguments[root_at(model->roots, root)->place];
+        if (argument->is_stored_locally && !(escapes & ESCAPE_LOST))
+            escapes &= ~(Escapes)ESCAPE_CAPTURED;
+        argument->escapes |= escapes;
     }
 }
 
@@ -210,7 +213,7 @@ static void add_target_result(Program *program, Summary *any, const Summary *tar
     any->results[place].is_manual |= result->is_manual || is_odd;
     VEC_EACH(const Claim, claim, result->claims)
         if (claim->kind == CLAIM_ARGUMENT && claim->other < any->argument_count)
-            any->arguments[claim->other].escapes |= ESCAPE_CAPTURED;
+            any->arguments[claim->other].escapes |= ESCAPE_FOR_EVER;
 }
 
 void tn_summarize_stand_in(Program *program, uint32_t function)
@@ -233,13 +236,15 @@ void tn_summarize_stand_in(Program *program, uint32_t function)
 uint64_t tn_summary_digest(const Summary *summary)
 {
     uint64_t digest = summary->has_shifts + 2U * summary->allocates + 4U * summary->anchored;
-    for (uint32_t i = 0; i < summary->argument_count; i++)
-        digest = hash_mix(digest,
-                          pair_key(summary->arguments[i].escapes, summary->arguments[i].mod_ref));
+    digest = hash_mix(hash_mix(digest, summary->cluster.traits), summary->cluster.lists);
+    for (uint32_t i = 0; i < summary->argument_count; i++) {
+        const ArgumentSummary *a = &summary->arguments[i];
+        digest = hash_mix(digest, pair_key(a->escapes, 2U * a->mod_ref + a->joins_cluster));
+    }
     for (uint32_t i = 0; i < summary->result_count; i++) {
         const ResultSummary *r = &summary->results[i];
         uint32_t flags = r->outside + r->is_manual + r->exposed + r->is_view + r->is_shared +
-                         r->may_be_new + r->may_be_unknown;
+                         r->may_be_new + r->may_be_unknown + r->joins_cluster;
         digest = hash_mix(hash_mix(digest, r->allocators), (uint64_t)r->alignment);
         digest = hash_mix(digest, pair_key(flags, r->claims.count));
     }

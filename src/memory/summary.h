@@ -41,6 +41,7 @@ typedef struct {
     bool may_be_new;       /* The call may have allocated it, on any resource. */
     bool may_be_unknown;   /* Code other than the caller may reach it too. */
     bool may_be_copied;    /* To keep the ABI, the function may have to return a copy. */
+    bool joins_cluster;    /* It is a member of the function's interface; see clusters.h. */
     int64_t alignment;
     const Size *dimensions; /* If it has dynamic ones: each as a formula in the arguments. */
     VEC(Claim) claims;      /* What is not listed is never true. */
@@ -49,7 +50,15 @@ typedef struct {
 typedef struct {
     Escapes escapes;
     ModRef mod_ref;
+    bool joins_cluster;
+    bool
+        is_stored_locally; /* Only containers that end with the call hold it: that is no capture. */
 } ArgumentSummary;
+
+typedef struct {
+    uint32_t traits;
+    uint64_t lists; /* The set of deferred lists that it needs, as deallocation numbers them. */
+} ClusterSummary;
 
 typedef struct Summary {
     bool is_unseen;       /* Its code may be elsewhere, so two of its results may be one buffer. */
@@ -61,6 +70,9 @@ typedef struct Summary {
     uint32_t argument_count, result_count;
     ArgumentSummary *arguments;
     ResultSummary *results;
+
+    bool has_clusters; /* Its containers are followed, and the next is about its interface. */
+    ClusterSummary cluster;
 
     /* These, and each argument's `mod_ref`, are there after tn_summarize_accesses. */
     Accesses others; /* It makes these besides those through its arguments. */

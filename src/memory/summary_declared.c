@@ -71,7 +71,7 @@ static void follow_alias(const Declaration *d, const Alias *alias)
         d->summary->has_shifts |= alias->shifts;
         *escapes |= ESCAPE_RETURNED;
     } else {
-        *escapes |= ESCAPE_CAPTURED;
+        *escapes |= ESCAPE_FOR_EVER;
     }
 }
 
@@ -87,7 +87,7 @@ static void follow_silence(const Declaration *d)
             continue;
         result->outside = result->may_be_unknown = true;
         if (type->kind == TYPE_FUNCTION && type_is_buffer(function_result(type, i)))
-            escapes = ESCAPE_CAPTURED;
+            escapes = ESCAPE_FOR_EVER;
     }
     for (uint32_t i = 0; i < summary->argument_count; i++)
         summary->arguments[i].escapes |= escapes;

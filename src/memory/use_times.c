@@ -5,9 +5,23 @@
 void tn_capture(Model *model, uint32_t root, OpId capturing_op, CaptureReason reason)
 {
     Escape *escape = &model->escapes[root];
+    if (!(escape->flags & ESCAPE_LOST))
+        *escape =
+            (Escape){escape->source, 0, capturing_op, reason, escape->flags | ESCAPE_FOR_EVER};
+}
+
+void tn_capture_in_sight(Model *model, uint32_t root, OpId capturing_op, CaptureReason reason)
+{
+    Escape *escape = &model->escapes[root];
     if (!(escape->flags & ESCAPE_CAPTURED))
         *escape =
             (Escape){escape->source, 0, capturing_op, reason, escape->flags | ESCAPE_CAPTURED};
+}
+
+void tn_use_out_of_scope(Model *model, uint32_t root, uint32_t time, OpId op, CaptureReason reason)
+{
+    tn_capture_in_sight(model, root, op, reason);
+    VEC_PUSH(model->arena, model->distant_uses, (Arc){root, time});
 }
 
 /* The node after the nearest op that holds `node` and only borrows the root, or NULL. */

@@ -2,6 +2,8 @@
  * buffer beyond any time that can be named. */
 #include "memory/uses.h"
 
+#include "analysis/exact_access.h"
+
 /* Where no flow is declared, a region's buffer arguments may be any of the op's operands. */
 static void feed_region_arguments(Model *model, uint32_t root, OpId op)
 {
@@ -22,10 +24,13 @@ static void note_argument(Model *model, uint32_t root, OpId call, uint32_t opera
     uint32_t place = operand - tn_op_group(u, call, op_def(u, call)->arguments).first;
     const Summary *callee = model_callee(model, call);
     Escapes escapes = tn_argument_summary(callee, place).escapes & ESCAPE_INHERITED;
-    if (escapes & ESCAPE_CAPTURED || type_is_future(op_operand_type(u, call, operand)) ||
+    if (escapes & ESCAPE_LOST || type_is_future(op_operand_type(u, call, operand)) ||
         (callee->is_unseen && !task_completion(&model->tasks, call) &&
          tn_may_return_handle(u, call)))
         tn_capture(model, root, call, CAPTURED_BY_CALLEE);
+    else if (escapes & ESCAPE_CAPTURED)
+        tn_capture_in_sight(model, root, call, CAPTURED_BY_CALLEE);
+
     if (callee->is_unseen && !u->ctx->unknown_ops_borrow)
         escapes |= ESCAPE_EXPOSED;
     if (escapes & ESCAPE_EXPOSED && tn_promises_no_capture(&model->program->calls, u, call, place))
@@ -105,6 +110,18 @@ static bool note_leaving(Model *model, uint32_t root, OpId op, uint32_t operand)
     return (future || is_returned) && !type_is_future(op_operand_type(u, op, operand));
 }
 
+/* Whether the op does nothing to the operand but put it in a memref of memrefs. */
+static bool stores_in_container(const Unit *u, OpId op, uint32_t operand)
+{
+    const OpDef *def = op_def(u, op);
+    if (!def->is_simple || def->aliases.count != 1 || def->deallocator ||
+        !type_is_memref(op_operand_type(u, op, operand)))
+        return false;
+    OpAccess access = tn_access_of(u, op);
+    return access.kind == ACCESS_STORE && !access.wide && operand != access.operand &&
+           type_is_memref(value_type(u, access.address));
+}
+
 static void note_operand(Model *model, uint32_t root, OpId op, uint32_t operand, uint32_t results)
 {
     const Unit *u = model->unit;
@@ -115,6 +132,11 @@ static void note_operand(Model *model, uint32_t root, OpId op, uint32_t operand,
         tn_flow_time_of(model->flow, op_operand(u, op, operand)) >= model->flow->op_times[op.index];
     if (!is_early && tn_flow_passes(model->flow, op, operand))
         return;
+    if (!is_early && stores_in_container(u, op, operand)) {
+        tn_capture_in_sight(model, root, op, CAPTURED_BY_STORE);
+        tn_use_by_op(model, root, op);
+        return;
+    }
     if (is_early || !op_is_trusted(u, op) || tn_op_captures(u, op, operand) ||
         op_body(u, op) != u || group_holds(u, op, def->entry_operands, operand_port(operand)) ||
         (def->deallocator && !(model->program->purpose == FOR_DEALLOCATION)) ||

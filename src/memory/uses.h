@@ -35,6 +35,13 @@ void tn_use_by_op(Model *model, uint32_t root, OpId op);
 void tn_use_by_own_task(Model *model, OpId task);
 void tn_capture(Model *model, uint32_t root, OpId op, CaptureReason reason);
 
+/* The root no longer says how long its buffer is needed, but its cluster does; see clusters.h. */
+void tn_capture_in_sight(Model *model, uint32_t root, OpId op, CaptureReason reason);
+
+/* The buffer is needed at a time when its root is out of scope, or stands for a newer buffer. Give
+ * every such time, and that of each merge which carries the need there. */
+void tn_use_out_of_scope(Model *model, uint32_t root, uint32_t time, OpId op, CaptureReason reason);
+
 /* Code that cannot be seen, and that hands out a dialect's type, may be handing out a task, a
  * closure or a pointer. */
 bool tn_may_return_handle(const Unit *u, OpId op);

@@ -34,6 +34,8 @@ void tn_warn_of_leaks(Model *model)
     static const char *const REASONS[] = {
         [CAPTURED_BY_OP] = "may keep it; free it by hand, or mark its allocation with "
                            "'bufferization.manual_deallocation'",
+        [CAPTURED_BY_STORE] = "puts it in a container that leaves Tenure's sight; free it by hand, "
+                              "or mark its allocation with 'bufferization.manual_deallocation'",
         [CAPTURED_BY_UNDECLARED_OP] = "has no declared effects and may keep it; pass "
                                       "--unknown-ops=borrow if no such op keeps a buffer",
         [CAPTURED_BY_CALLEE] = "calls a function that may keep it; free it by hand, or mark its "
