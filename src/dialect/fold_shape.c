@@ -51,7 +51,7 @@ static bool are_same(const Unit *u, OpId op, const Call *call)
 
 const Hook tn_fold_shape_hooks[] = {
     {"sized_by", .size = find_size},
-    {"dimension", .fold = fold_dimension},
+    {"dimension", .fold = fold_dimension, .gives_extent = true},
     {"rank", .fold = fold_rank},
     {"idle_if_same", .is_idle = are_same},
     {0},

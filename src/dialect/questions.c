@@ -140,6 +140,8 @@ static LoopBounds counted_bounds(const Unit *u, OpId op, const Call *call)
             return (LoopBounds){0};
         bounds.values[i] = tn_op_group_value(u, op, group);
     }
+    ValueId step = tn_op_group_value(u, op, named_part(call, 2));
+    bounds.steps_by_one = EXISTS(step) && tn_value_number(u, step) == 1;
     const Type *type = value_type(u, bounds.values[0]);
     bool is_counter = type->kind == TYPE_INDEX || type_is_signless(type);
     return is_counter && type == value_type(u, bounds.values[1]) ? bounds : (LoopBounds){0};

@@ -38,6 +38,7 @@ typedef struct {
     ValueId values[2];
     int64_t numbers[2];
     bool is_unsigned;
+    bool steps_by_one; /* Its counter, the first argument of its body, takes each value between. */
 } LoopBounds;
 
 struct Hook {
@@ -83,6 +84,7 @@ struct Hook {
      */
     int (*truth_table)(const Unit *u, OpId op, const Call *call);
     bool is_by_truth;
+    bool gives_extent; /* The result is the size of its first argument along its second. */
 
     /* Set this if `verify` reads a symbol or a parent, so that ops of one shape can differ. */
     bool looks_around;

@@ -46,7 +46,7 @@ func.func @f(%k: index) {
 // -----
 
 // The free comes after the use.
-// verdict: unproved escape
+// verdict: proved
 !m = memref<4xf32>
 !box = memref<2x!m>
 func.func @f(%k: index, %c: i1) {
@@ -64,7 +64,7 @@ func.func @f(%k: index, %c: i1) {
 // -----
 
 // A live buffer takes the freed one's place.
-// verdict: unproved escape
+// verdict: unproved leak use-after-free
 !m = memref<4xf32>
 !box = memref<2x!m>
 func.func @f(%k: index, %x: !m, %other: !box) {
@@ -82,7 +82,7 @@ func.func @f(%k: index, %x: !m, %other: !box) {
 // -----
 
 // So does an argument.
-// verdict: unproved escape
+// verdict: unproved use-after-free
 !m = memref<4xf32>
 !box = memref<2x!m>
 func.func @f(%k: index, %x: !m, %other: !box) {
@@ -134,7 +134,7 @@ func.func @f(%k: index, %x: !m, %other: !box) {
 // -----
 
 // A callee leaves a live buffer in it.
-// verdict: unproved escape
+// verdict: unproved leak use-after-free
 !m = memref<4xf32>
 !box = memref<2x!m>
 func.func private @fill(%box: !box, %k: index) {
@@ -156,7 +156,7 @@ func.func @f(%k: index, %x: !m, %other: !box) {
 // -----
 
 // The load is from the caller's box.
-// verdict: unproved escape
+// verdict: proved
 !m = memref<4xf32>
 !box = memref<2x!m>
 func.func @f(%k: index, %x: !m, %other: !box) {

@@ -1,25 +1,8 @@
-/* addresses.c: follows buffers' addresses through merges and choices, to the ops that compare them.
- * An address that goes anywhere else may become a pointer, and so keeps its buffer. */
+/* addresses.c: the events of taking buffers' addresses, and which addresses are exact enough to be
+ * compared. One that goes where trails.c cannot follow it keeps its buffer. */
 #include "analysis/effects.h"
-#include "inspect/check/inquiry.h"
-
-static bool may_carry(const Type *type)
-{
-    return type->kind == TYPE_INDEX || type_is_memref(type);
-}
-
-static void add_merge_arcs(const Inquiry *q, const Node *node, Arcs *arcs)
-{
-    IndexList before = node_predecessors(q->flow, node->meet);
-    for (uint32_t i = 0; i < node->params.count; i++) {
-        bool carries = may_carry(value_type(q->unit, node_param(q->flow, node, i)));
-        for (uint32_t k = 0; carries && k < before.count; k++)
-            if (i < node_at(q->flow, before.at[k])->passed.count)
-                VEC_PUSH(q->arena, *arcs,
-                         (Arc){node_passed(q->flow, before.at[k], i).index,
-                               node_param(q->flow, node, i).index});
-    }
-}
+#include "inspect/check/events.h"
+#include "inspect/check/trails.h"
 
 /* A buffer from a caller or a callee may be a shifted view, if the module makes any. */
 static void add_view_arcs(Inquiry *q, Arcs *arcs)
@@ -36,7 +19,7 @@ static void add_view_arcs(Inquiry *q, Arcs *arcs)
             VEC_PUSH(q->arena, *arcs,
                      (Arc){tn_alias_source(u, op, view, place).index, value->index});
         if (view ? view->shifts : !is_made_here && q->checker->has_shifts)
-            q->addresses[value->index] = ADDRESS_SHIFTED;
+            q->addresses[value->index] |= ADDRESS_SHIFTED;
     }
 }
 
@@ -46,13 +29,11 @@ static Graph find_carriers(Inquiry *q)
     const Unit *u = q->unit;
     Arcs arcs = {0};
     add_view_arcs(q, &arcs);
-    VEC_EACH(const Node, node, q->flow->nodes)
-        if (node->meet != NO_NODE)
-            add_merge_arcs(q, node, &arcs);
+    tn_add_merge_arcs(q->arena, q->flow, &arcs);
     FOR_EACH_OP_IN_UNIT(op, u) {
         const Alias *choice = def_alias(op_def(u, op), ALIAS_CHOICE);
         ValueId result = choice ? tn_op_group_value(u, op, choice->result) : (ValueId){0};
-        if (!EXISTS(result) || !may_carry(value_type(u, result)))
+        if (!EXISTS(result))
             continue;
         VEC_PUSH(q->arena, arcs,
                  (Arc){tn_op_group_value(u, op, choice->source).index, result.index});
@@ -60,37 +41,6 @@ static Graph find_carriers(Inquiry *q)
                  (Arc){tn_op_group_value(u, op, choice->other).index, result.index});
     }
     return tn_graph(q->arena, u->values.limit, arcs);
-}
-
-static void spread(Inquiry *q, const Lists *next, uint8_t marks)
-{
-    Indices work = {0};
-    for (uint32_t value = 1; value < q->unit->values.limit; value++)
-        if (q->addresses[value] & marks)
-            VEC_PUSH(q->arena, work, value);
-    while (work.count) {
-        uint32_t from = VEC_POP(work);
-        LIST_EACH(target, list_of(next, from)) {
-            uint8_t news = q->addresses[from] & marks & ~q->addresses[target];
-            q->addresses[target] |= news;
-            if (news)
-                VEC_PUSH(q->arena, work, target);
-        }
-    }
-}
-
-static bool escapes(const Inquiry *q, ValueId address)
-{
-    const Unit *u = q->unit;
-    FOR_EACH_USE(use, u, address) {
-        bool is_followed = value_type(u, address)->kind == TYPE_INDEX &&
-                           (def_alias(op_def(u, use->user), ALIAS_CHOICE) ||
-                            tn_flow_passes(q->flow, use->user, use_operand_index(u, use)));
-        if (q->flow->op_times[use->user.index] && !op_has_trait(u, use->user, TRAIT_COMPARES) &&
-            !is_followed)
-            return true;
-    }
-    return false;
 }
 
 typedef struct {
@@ -111,31 +61,41 @@ static Taking taking_at(const Inquiry *q, uint32_t time)
     return counts ? taking : (Taking){0};
 }
 
-void tn_follow_addresses(Inquiry *q)
+static void add_taking(Reader *r, Taking taking, const Trails *trails)
 {
+    uint32_t root = root_of(r->q->roots, taking.buffer);
+    OpId exposer = {trails->exposers[taking.address.index]};
+    r->op = taking.op;
+    r->time = r->flow->op_times[taking.op.index];
+    add_event(r, EVENT_TRACK, root, 0);
+    if (trails->marks[taking.address.index] & (ADDRESS_ESCAPES | ADDRESS_RETURNED))
+        add_event(r, EVENT_KEEP, root, 0);
+    else if (EXISTS(exposer))
+        tn_note_escapes(r, root, exposer, (Escapes){.is_exposed = true}, 0);
+}
+
+void tn_follow_addresses(Reader *r)
+{
+    Inquiry *q = r->q;
     VEC(Taking) takings = {0};
-    for (uint32_t time = 1; time < q->flow->moments.count; time++)
-        if (EXISTS(taking_at(q, time).op))
-            VEC_PUSH(q->arena, takings, taking_at(q, time));
+    ValueIds seeds = {0};
+    for (uint32_t time = 1; time < q->flow->moments.count; time++) {
+        Taking taking = taking_at(q, time);
+        if (!EXISTS(taking.op))
+            continue;
+        VEC_PUSH(q->arena, takings, taking);
+        VEC_PUSH(q->arena, seeds, taking.address);
+    }
     if (!takings.count && !EXISTS(unit_op_with(q->unit, TRAIT_FREES_SET)))
         return;
-    q->addresses = ARENA_ARRAY(q->arena, uint8_t, q->unit->values.limit);
+    Trails trails = tn_trace_addresses(q->checker, q->arena, q->flow, seeds);
+    q->addresses = trails.marks;
+    q->address_users = trails.accesses;
     Graph carriers = find_carriers(q);
-    spread(q, &carriers.successors, ADDRESS_SHIFTED);
+    tn_spread_marks(q->arena, &carriers.successors, q->addresses, ADDRESS_SHIFTED);
     VEC_EACH(const Taking, taking, takings)
-        q->addresses[taking->address.index] =
-            ADDRESS_HELD | (q->addresses[taking->buffer.index] & ADDRESS_SHIFTED);
-    spread(q, &carriers.successors, ADDRESS_HELD | ADDRESS_SHIFTED);
-    for (ValueId value = {1}; value.index < q->unit->values.limit; value.index++)
-        if (is_address(q, value) && escapes(q, value))
-            q->addresses[value.index] |= ADDRESS_ESCAPES;
-    spread(q, &carriers.predecessors, ADDRESS_ESCAPES);
-    VEC_EACH(const Taking, taking, takings) {
-        Event event = {EVENT_TRACK, root_of(q->roots, taking->buffer),
-                       q->flow->op_times[taking->op.index], .op = taking->op};
-        tn_add_event(q, event);
-        event.kind = EVENT_KEEP;
-        if (q->addresses[taking->address.index] & ADDRESS_ESCAPES)
-            tn_add_event(q, event);
-    }
+        q->addresses[taking->address.index] |= q->addresses[taking->buffer.index] & ADDRESS_SHIFTED;
+    tn_spread_marks(q->arena, &carriers.successors, q->addresses, ADDRESS_SHIFTED);
+    VEC_EACH(const Taking, taking, takings)
+        add_taking(r, *taking, &trails);
 }

@@ -73,7 +73,7 @@ void tn_assume_frees_nothing(Checker *checker, const OpDef *def)
     assume(checker, ASSUME_UNDECLARED, "", def->name);
 }
 
-static void assume_of_function(Checker *checker, const Function *function)
+void tn_assume_of_function(Checker *checker, const Function *function)
 {
     const Attr *name = function->unit ? tn_symbol_name(function->unit, function->op) : NULL;
     if (!name)
@@ -101,7 +101,7 @@ static void assume_of_op(Checker *checker, const Unit *u, OpId op)
     const OpDef *def = op_def(u, op);
     if (ref_exists(def->callee) && has_port(u, op, type_is_pointer)) {
         uint32_t callee = tn_callee(&checker->calls, u, op);
-        assume_of_function(checker, callee == NO_NODE ? &(Function){0}
+        tn_assume_of_function(checker, callee == NO_NODE ? &(Function){0}
                                                       : &checker->calls.functions.at[callee]);
     } else if (tn_is_undeclared_action(u, op) && has_port(u, op, is_dialect_pointer)) {
         tn_assume_frees_nothing(checker, def);
@@ -148,7 +148,7 @@ void tn_list_assumptions(Checker *checker, const Module *module)
     }
     VEC_EACH(const Function, function, checker->calls.functions)
         if (function->address_taken && may_pass_pointers(function->type))
-            assume_of_function(checker, function);
+            tn_assume_of_function(checker, function);
     for (uint32_t i = 0; i < checker->calls.functions.count; i++)
         assume_of_callers(checker, i);
 }

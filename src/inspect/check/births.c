@@ -1,4 +1,5 @@
 /* births.c: where each root's buffer comes from. */
+#include "inspect/check/containers.h"
 #include "inspect/check/events.h"
 
 static uint32_t allocation_kind(Reader *r, uint32_t index)
@@ -67,11 +68,11 @@ static void start_outside_root(Reader *r, uint32_t index)
         tn_note_deferred_use(r, future);
     } else if (EXISTS(r->op) && is_choice(r->unit, r->op, tn_root_alias(r->q->roots, index))) {
         add_event(r, EVENT_TRACK, index, 0);
-    } else {
+    } else if (!tn_is_take(r->q, r->op)) {
         bool is_global =
             EXISTS(r->op) &&
             group_holds(r->unit, r->op, op_def(r->unit, r->op)->pointer, result_port(root->place));
-        add_event(r, EVENT_BIRTH, index, is_global ? KIND_GLOBAL : KIND_UNKNOWN);
+        add_event(r, EVENT_BIRTH, index, is_global ? tn_global_kind(r->q, r->op) : KIND_UNKNOWN);
     }
 }
 

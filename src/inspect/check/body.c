@@ -1,5 +1,5 @@
 /* body.c: takes one body through the checker's stages, from the cheapest proof to the dearest. */
-#include "inspect/check/inquiry.h"
+#include "inspect/check/containers.h"
 
 /* Flags that come back beside buffers may say who owns them. */
 static bool needs_states(const Inquiry *q)
@@ -57,7 +57,7 @@ static bool follow_buffers(Inquiry *q)
     tn_trace_escapes(q);
     tn_doubt_region_buffers(q);
     tn_check_exposed_buffers(q);
-    tn_check_stored_buffers(q);
+    tn_doubt_exposed_elements(q);
     return !needs_states(q) || tn_judge_tracked_buffers(q);
 }
 
@@ -75,6 +75,7 @@ void tn_check_body(Inquiry *q, uint32_t region)
     q->live = tn_liveness(q->arena, q->flow);
     if (!follow_buffers(q)) {
         tn_add_doubt(q, DOUBT_TOO_HARD, (OpId){0}, 0);
+        checker->containers->has_gaps |= contract->class_count != 0;
         *contract = tn_unknown_contract(checker, function->type);
     }
     contract->has_relation &= concerns_callers(contract, function->type);

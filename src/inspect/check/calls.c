@@ -5,11 +5,13 @@
 static Bdd *meanings_at(Machine *m, OpId op, const Contract *callee, Step *step)
 {
     const Unit *u = m->unit;
-    Bdd *meanings = ARENA_ARRAY(m->q->arena, Bdd, result_name(callee, callee->result_count));
+    Bdd *meanings = ARENA_ARRAY(m->q->arena, Bdd, class_name(callee, callee->class_count + 1));
     for (uint32_t state = STATE_BORN; state < STATE_TASK; state++)
         meanings[state] = next(m, state);
     meanings[STATE_GIVEN] = now(m, STATE_BORN);
     meanings[STATE_WAS_FREED] = now(m, STATE_FREED);
+    meanings[STATE_WAS_FILLED] = now(m, STATE_FILLED);
+    tn_pass_classes(m, op, meanings, step);
     tn_renew(m, step, STATE_BORN, STATE_TASK - STATE_BORN);
     uint32_t first = tn_op_group(u, op, op_def(u, op)->arguments).first;
     for (uint32_t i = 0; i < callee->argument_count; i++) {
@@ -113,4 +115,5 @@ void tn_encode_return(Machine *m, OpId op)
             check_result(m, op, root_of(m->q->roots, value), VEC_LAST(moves).value);
     }
     tn_add_moves(m, moves);
+    tn_leave_classes(m, op);
 }

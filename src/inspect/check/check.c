@@ -16,7 +16,7 @@
  * starts from contracts that allow nothing, and is checked until they stop growing. */
 #include "analysis/effects.h"
 #include "base/order.h"
-#include "inspect/check/inquiry.h"
+#include "inspect/check/containers.h"
 
 static bool acts(Checker *checker, const Unit *body)
 {
@@ -49,16 +49,20 @@ static Contract check_function(Checker *checker, uint32_t index, bool is_recursi
     Contract contract = tn_plain_contract(checker, function->type, is_recursive && is_final);
     contract.acts = acts(checker, function->body);
     contract.may_wait = may_wait(checker, function->body);
+    const Holdings *holdings = &checker->containers->of_function[index];
+    contract.class_count = holdings->interface_count;
+    contract.breaks_abi = holdings->is_dormant || holdings->interface_count;
     checker->verdict.function_count += !is_silent;
     Inquiry q = {checker,
                  .unit = function->body,
                  function,
                  &contract,
-                 .is_exposed =
-                     function->address_taken || !is_final || tn_function_is_exported(function),
+                 .is_exposed = is_open_to_others(function),
                  .is_called = is_final && list_of(&checker->calls.graph.predecessors, index).count,
                  .is_recursive = is_recursive && is_final,
-                 .is_silent = is_silent};
+                 .is_silent = is_silent,
+                 .is_dormant = holdings->is_dormant,
+                 .holdings = holdings->followed.count ? holdings : NULL};
     tn_check_body(&q, 0);
     return is_final ? contract : tn_abi_contract(checker, function->type, &contract);
 }
@@ -153,7 +157,7 @@ static bool has_shifts(const Module *module)
     VEC_EACH(Unit *const, unit, module->units) {
         FOR_EACH_OP_IN_UNIT(op, *unit) {
             VEC_EACH(const Alias, alias, op_def(*unit, op)->aliases)
-                if (alias->shifts)
+                if (alias->shifts && op_gives(*unit, op, type_is_buffer))
                     return true;
         }
     }
@@ -181,6 +185,7 @@ Verdict tn_check_memory(Arena *arena, const Module *module)
                        .has_shifts = has_shifts(module)};
     CallGraph *calls = &checker.calls;
     tn_call_graph_build(calls, arena, module);
+    checker.containers = tn_find_containers(&checker);
     checker.contracts = ARENA_ARRAY(arena, Contract, calls->functions.count);
     Member *members = ARENA_ARRAY(arena, Member, calls->functions.count);
     for (uint32_t i = 0; i < calls->components.node_count; i++) {

@@ -84,7 +84,11 @@ static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root, IndexList
     Machine *m = s->m;
     Bdd lost = but_not(m, but_not(m, now(m, STATE_BORN), now(m, STATE_GIVEN)),
                        any_live(s, VARIABLE_POINTER));
+    lost = but_not(m, lost, m->is_handed_over);
     Bdd unfreed = but_not(m, tn_is_kind(m, KIND_POOL, KIND_LIMIT), now(m, STATE_FREED));
+    /* A buffer that only a container still holds is reported once, and not as a sure leak. */
+    Bdd stranded = both(m, both(m, lost, unfreed), m->is_stored);
+    tn_raise_where(m, STATE_UNSURE, stranded);
     /* Nothing needs freeing on the way to an op that ends the program. A user's op may not. */
     OpId stop = tn_dead_end_of(m, node_of_time(m->flow, m->time));
     bool is_excused = may_be_kept(s);
@@ -96,6 +100,11 @@ static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root, IndexList
                        .subject = dying,
                        .suspects = suspects,
                        .reason = is_excused ? "it may be kept, or be left to the program" : NULL});
+    if (m->q->holdings && !EXISTS(stop))
+        tn_check_drained(m, (Charge){.op = tn_flow_op_near(m->flow, m->time), .root = root},
+                         both(m, lost, tn_is_kind(m, KIND_STACK, KIND_POOL)));
+    tn_raise_where(m, STATE_KEPT, stranded);
+    lost = but_not(m, lost, m->is_stored);
     Bdd is_over = but_not(m, tn_is_idle(m), any_live(s, VARIABLE_ADDRESS));
     tn_require(m, step, bdd_not(m->sets, both(m, lost, either(m, unfreed, is_over))));
 }
@@ -143,6 +152,8 @@ static void forget_dying(Sweep *s)
         check_leak(s, &step, is_gone ? BDD_FALSE : holders, has_several_roots ? 0 : root,
                    has_several_roots ? dying : (IndexList){0});
     tn_add_step(m, step);
+    if (loses_hold)
+        tn_end_classes(m, dying, (IndexList){s->live.at, s->live.count});
 }
 
 /* `old` has the steps of all times in order, and `*taken` counts those that have been copied. */

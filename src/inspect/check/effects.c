@@ -1,13 +1,6 @@
 /* effects.c: turns events into steps: what births, uses and frees do to the focus. */
 #include "inspect/check/machine.h"
 
-static void raise_where(Machine *m, uint32_t state, Bdd condition)
-{
-    Step step = tn_start_step(m);
-    tn_assign(m, &step, state, either(m, now(m, state), condition));
-    tn_add_step(m, step);
-}
-
 /* The buffers that a call to unseen code has returned before this one. */
 static Bdd earlier_results(Machine *m, const Event *event)
 {
@@ -19,12 +12,14 @@ static Bdd earlier_results(Machine *m, const Event *event)
     return any;
 }
 
-/* The new buffer may become the focus, if there is none yet. */
+/* The new buffer may become the focus, if there is none yet. A sentinel may be it already. */
 static void encode_birth(Machine *m, const Event *event)
 {
     const Root *root = root_at(m->q->roots, event->root);
     uint32_t variable = tn_variable_of(m, root->value);
     Bdd holds = next(m, variable), before = root->kind == ROOT_MERGE ? now(m, variable) : BDD_FALSE;
+    if (event->detail >= KIND_SENTINEL && event->detail < KIND_BORROWED)
+        before = both(m, now(m, STATE_BORN), tn_is_kind(m, event->detail, event->detail + 1));
     Bdd chosen = but_not(m, both(m, holds, next(m, STATE_BORN)), now(m, STATE_BORN));
     chosen = both(m, chosen, tn_spells(m, STATE_KIND, KIND_BITS, event->detail, true));
     Bdd unchanged = both(m, tn_stays(m, STATE_BORN, 1), tn_stays(m, STATE_KIND, KIND_BITS));
@@ -49,15 +44,16 @@ void tn_check_frees(Machine *m, Charge charge, Bdd frees, uint32_t kind)
     tn_check_for(m, charge, FAULT_DOUBLE_FREE, frees, both(m, now(m, STATE_FREED), in_pool));
     tn_check_for(m, charge, FAULT_FREE_OF_STACK, frees, tn_is_kind(m, KIND_STACK, KIND_POOL));
     tn_check_for(m, charge, FAULT_FREE_OF_GLOBAL, frees,
-                 tn_is_kind(m, KIND_GLOBAL, KIND_GLOBAL + 1));
+                 tn_is_kind(m, KIND_GLOBAL, KIND_BORROWED));
     tn_check_for(m, charge, FAULT_FREE_OF_BORROWED, frees,
                  tn_is_kind(m, KIND_BORROWED, KIND_BORROWED + 1));
     tn_check_for(m, charge, DOUBT_UNKNOWN_FREE, frees,
                  tn_is_kind(m, KIND_UNKNOWN, KIND_UNKNOWN + 1));
     tn_check_for(m, charge, FAULT_WRONG_ALLOCATOR, frees,
                  but_not(m, in_pool, tn_is_kind(m, kind, kind + 1)));
+    tn_check_drained(m, charge, frees);
     tn_check_tasks_have_ended(m, charge, both(m, frees, in_pool));
-    raise_where(m, STATE_FREED, both(m, frees, in_pool));
+    tn_raise_where(m, STATE_FREED, both(m, frees, in_pool));
 }
 
 static void encode_copy(Machine *m, const Event *event)
@@ -77,8 +73,10 @@ static void encode_event(Machine *m, const Event *event)
     } else if (event->kind == EVENT_COPY) {
         encode_copy(m, event);
     } else if (event->kind == EVENT_USE) {
-        tn_check_for(m, charge, FAULT_USE_AFTER_FREE, tn_holds(m, event->root),
-                     now(m, STATE_FREED));
+        Bdd holds = tn_holds(m, event->root);
+        charge.fault = FAULT_USE_AFTER_FREE;
+        tn_add_check(m, (Check){charge, both(m, holds, now(m, STATE_FREED)), holds,
+                                .elements = charge.is_sure ? tn_holds_element(m, event->root) : BDD_FALSE});
     } else if (event->kind == EVENT_FREE) {
         tn_check_frees(m, charge, tn_holds(m, event->root), event->detail);
     } else if (event->kind == EVENT_TASK) {
@@ -86,7 +84,9 @@ static void encode_event(Machine *m, const Event *event)
     } else if (event->kind == EVENT_KEEP) {
         Bdd holds = tn_holds(m, event->root);
         tn_check_for(m, charge, DOUBT_ESCAPE, holds, tn_is_mortal(m));
-        raise_where(m, STATE_KEPT, holds);
+        tn_raise_where(m, STATE_KEPT, holds);
+    } else {
+        tn_encode_contents(m, event);
     }
 }
 

@@ -47,6 +47,7 @@ void tn_find_events(Inquiry *q)
     }
     for (uint32_t root = 1; root < q->roots->all.count; root++)
         tn_start_root(&r, root);
-    tn_follow_addresses(q);
+    tn_follow_elements(&r);
+    tn_follow_addresses(&r);
     index_events(q);
 }

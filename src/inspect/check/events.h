@@ -34,6 +34,14 @@ void tn_note_deferred_use(Reader *r, uint32_t root);
 /* record.c: notes what the op may do to the root's buffer. */
 void tn_note_escapes(Reader *r, uint32_t root, OpId op, Escapes escapes, uint8_t pending);
 
+/* addresses.c: marks the values that hold addresses, and adds the events of taking them. */
+void tn_follow_addresses(Reader *r);
+
+/* elements.c */
+bool tn_is_followed_store(const Inquiry *q, OpId op);
+bool tn_is_take(const Inquiry *q, OpId op);
+void tn_follow_elements(Reader *r);
+
 /* births.c: the events that give a root its buffer. */
 void tn_start_root(Reader *r, uint32_t index);
 

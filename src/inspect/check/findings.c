@@ -48,6 +48,9 @@ static const struct {
                               "A buffer of unknown origin is returned, for the caller to free.",
                               .may_be =
                                   "is returned for the caller to free, but its origin is unknown"},
+    [DOUBT_CONTENTS] = {"contents", "A container may not own each of its buffers once.",
+                        .may_be = "may be stored twice, filled twice, or read while it is not "
+                                  "filled, where a container frees what it holds"},
     [DOUBT_STALE_ADDRESS] = {"stale-address", "The address of a freed buffer is compared.",
                              .may_be = "may have been freed before this op compares its address, "
                                        "which another buffer may then have"},
@@ -84,8 +87,11 @@ static uint64_t key_of(Charge charge)
     return pair_key(place, charge.fault);
 }
 
+/* What a dormant function stores is for a caller to free, and there is none to follow it in. */
 bool tn_is_news(const Inquiry *q, Charge charge)
 {
+    if (q->is_dormant && (!charge.is_sure || charge.fault == FAULT_LEAK))
+        return false;
     return !q->is_silent && tn_index_map_get(&q->reported, key_of(charge)) < 1U + charge.is_sure;
 }
 

@@ -57,6 +57,8 @@ static bool encode_logic(Machine *m, OpId op, ValueId result)
     if (table == NO_TRUTH_TABLE)
         return false;
     ValueId left = op_operand(u, op, 0), right = op_operand(u, op, 1);
+    if (is_derived(m->q, left) || is_derived(m->q, right))
+        return false;
     if (is_address(m->q, left) && is_address(m->q, right) && op_has_trait(u, op, TRAIT_COMPARES)) {
         encode_comparison(m, op, result, table == TRUTH_SAME);
         return true;
@@ -108,6 +110,8 @@ static bool encode_result(Machine *m, OpId op, uint32_t place)
     const Alias *alias = tn_alias_of_result(u, op, place);
     if (alias && alias->kind == ALIAS_CHOICE && tn_variable_of(m, result))
         return encode_choice(m, op, alias, result);
+    if (is_derived(m->q, result))
+        return true;
     if (alias && alias->kind == ALIAS_ADDRESS && is_address(m->q, result)) {
         define(m, result,
                tn_holds(m, root_of(m->q->roots, tn_op_group_value(u, op, alias->source))));
@@ -179,7 +183,43 @@ static void encode_free_set(Machine *m, OpId op)
                        tn_heap_kind(m->q->checker, op_operand_type(u, op, 0)));
 }
 
-void tn_encode_op(Machine *m, OpId op)
+/* Where any address that the op takes points into the focus. With `surely`, only those count that
+ * point into every buffer that they come from. */
+static Bdd takes_address(Machine *m, OpId op, bool surely)
+{
+    Bdd any = BDD_FALSE;
+    for (uint32_t i = 0; i < op_operand_count(m->unit, op); i++) {
+        ValueId value = op_operand(m->unit, op, i);
+        Bdd holds = BDD_FALSE;
+        if (is_address(m->q, value) && !(surely && m->q->addresses[value.index] & ADDRESS_BLENDED))
+            tn_read_value(m, value, &holds);
+        any = either(m, any, holds);
+    }
+    return any;
+}
+
+static void check_address_use(Machine *m, OpId op)
+{
+    Bdd freed = now(m, STATE_FREED);
+    if (!m->q->address_users || !m->q->address_users[op.index])
+        return;
+    if (!ref_exists(op_def(m->unit, op)->callee))
+        tn_check_for(m, (Charge){.is_sure = true, .op = op}, FAULT_USE_AFTER_FREE,
+                     takes_address(m, op, true), freed);
+    tn_check_for(m, (Charge){.op = op}, FAULT_USE_AFTER_FREE, takes_address(m, op, false), freed);
+}
+
+static void derive_addresses(Machine *m, OpId op)
+{
+    const Unit *u = m->unit;
+    if (!m->q->addresses || op_region_count(u, op) || def_alias(op_def(u, op), ALIAS_CHOICE))
+        return;
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        if (is_derived(m->q, op_result(u, op, i)))
+            define(m, op_result(u, op, i), takes_address(m, op, false));
+}
+
+static void encode_action(Machine *m, OpId op)
 {
     const Unit *u = m->unit;
     const Contract *callee = tn_contract_for(m->q, op);
@@ -197,4 +237,12 @@ void tn_encode_op(Machine *m, OpId op)
         for (uint32_t i = 0; !m->flow->after_nodes[op.index] && i < op_result_count(u, op); i++)
             if (!encode_result(m, op, i))
                 tn_add_unknown_flag(m, op_result(u, op, i));
+}
+
+/* A callee may free a buffer before it uses the address, so that counts as a use at its end. */
+void tn_encode_op(Machine *m, OpId op)
+{
+    encode_action(m, op);
+    derive_addresses(m, op);
+    check_address_use(m, op);
 }

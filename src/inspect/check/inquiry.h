@@ -16,10 +16,11 @@
 enum {
     KIND_UNKNOWN,
     KIND_GLOBAL,
-    KIND_BORROWED,  /* an argument from outside the module */
-    KIND_STACK = 4, /* and the next few, for scopes that nest inside a function */
-    KIND_POOL = 8,  /* and all the rest, for the heap and each other allocator */
-    KIND_LIMIT = 64,
+    KIND_SENTINEL,      /* and the next, each for one global that stands for "no buffer" */
+    KIND_BORROWED = 67, /* an argument from outside the module */
+    KIND_STACK,         /* and the next few, for scopes that nest inside a function */
+    KIND_POOL = 72,     /* and all the rest, for the heap and each other allocator */
+    KIND_LIMIT = 128,
 };
 
 typedef enum { PASSED_UNUSED, PASSED_USED, PASSED_FREED, PASSED_KEPT, PASSED_TRACKED } Passing;
@@ -54,9 +55,6 @@ typedef struct {
     OpRef at; /* one op that would be at fault */
 } Hazard;
 
-/* What a call may leave in a buffer of buffers that it is given, besides the arguments it keeps. */
-typedef enum { STORES_ANYTHING, STORES_NOTHING, STORES_FREED_BUFFERS } Storing;
-
 /* What a call does. The terms serve simple arguments and results, and `relation` the tracked ones.
  */
 typedef struct {
@@ -70,7 +68,7 @@ typedef struct {
     bool may_free_arguments; /* It may free an argument that is tracked. */
     bool may_wait;           /* It may wait for work on exposed buffers. */
     uint8_t pending;         /* The work that it leaves running on exposed arguments and results. */
-    Storing storing;
+    uint32_t class_count; /* The classes of containers that it shares with its caller. */
 
     bool has_relation;
     bool is_doubtful; /* the relation may allow paths that no run takes */
@@ -88,6 +86,9 @@ typedef struct {
     VEC(Allocator) pools;
     TextMap assumed[ASSUMPTION_COUNT]; /* the names in the verdict's assumptions */
     bool has_shifts;                   /* some view reports another address than its source */
+    uint16_t **address_fates; /* by function and argument, once they are known; see trails.c */
+    uint32_t nested_traces;
+    struct Containers *containers;
     Verdict verdict;
 } Checker;
 
@@ -100,6 +101,13 @@ typedef enum {
     EVENT_TASK,   /* the task `op` goes on using it */
     EVENT_RETURN, /* as the result `detail` */
     EVENT_TRACK,  /* the op does something that only the states can follow */
+
+    /* These concern containers that are followed; see containers.h. */
+    EVENT_STORE, /* in the class `detail` */
+    EVENT_LOAD,  /* from that class */
+    EVENT_TAKE,  /* out of that class */
+    EVENT_VISIT, /* of one place of a container that owns its buffers */
+    EVENT_SWEEP, /* of all places: a fill if `detail` is set, or else a drain */
 } EventKind;
 
 typedef struct {
@@ -119,6 +127,8 @@ typedef struct {
     bool is_exposed, is_called, is_recursive;
     bool is_outside; /* the body is no function's, so its callees know nothing of it */
     bool is_silent;  /* it is only working out the contract of a cycle */
+    bool is_dormant; /* it hands buffers over in containers, but no call of it can run */
+    const struct Holdings *holdings; /* NULL if it has no containers that are followed */
 
     const Flow *flow;
     const Roots *roots;
@@ -128,7 +138,8 @@ typedef struct {
     int64_t events_left;        /* below 0, events are missing */
     Lists events_at, events_of; /* by time, and by root */
     uint32_t *stack_kinds;      /* by node */
-    uint8_t *addresses;         /* by value, or NULL if none is compared */
+    uint16_t *addresses;        /* by value, or NULL if none is taken or compared */
+    const bool *address_users;  /* by op, or NULL: whether it accesses memory through addresses */
     bool *marks; /* by value: whether it is a mark that is followed; NULL if none is restored */
     uint32_t first_save; /* the time of the first mark */
     uint32_t *capturing_ops,
@@ -138,7 +149,18 @@ typedef struct {
     IndexMap reported;
 } Inquiry;
 
-enum { ADDRESS_HELD = 1, ADDRESS_SHIFTED = 2, ADDRESS_ESCAPES = 4 };
+enum {
+    ADDRESS_HELD = 1 << 0,
+    ADDRESS_SHIFTED = 1 << 1,
+    ADDRESS_DERIVED = 1 << 2, /* It may have been computed, and so may equal any other. */
+    ADDRESS_BLENDED = 1 << 3, /* It may not point into each buffer that it comes from. */
+
+    /* What may become of it, or of an address that is computed from it. */
+    ADDRESS_ACCESSED = 1 << 4,
+    ADDRESS_EXPOSED = 1 << 5,
+    ADDRESS_RETURNED = 1 << 6,
+    ADDRESS_ESCAPES = 1 << 7,
+};
 
 /* body.c: checks that region of the function, and completes its contract. */
 void tn_check_body(Inquiry *q, uint32_t region);
@@ -159,6 +181,7 @@ void tn_check_pointer_slots(Checker *checker, const Module *module);
 
 /* assumptions.c */
 void tn_list_assumptions(Checker *checker, const Module *module);
+void tn_assume_of_function(Checker *checker, const Function *function);
 void tn_assume_frees_nothing(Checker *checker, const OpDef *def);
 void tn_assume_awaited(Checker *checker, const Unit *u, OpId exposer);
 
@@ -189,10 +212,6 @@ void tn_find_events(Inquiry *q);
 /* record.c */
 void tn_add_event(Inquiry *q, Event event);
 
-/* addresses.c: marks the values that hold buffers' addresses, and adds the events of taking them.
- */
-void tn_follow_addresses(Inquiry *q);
-
 /* marks.c */
 void tn_follow_marks(Inquiry *q);
 void tn_doubt_descriptors(Inquiry *q);
@@ -215,8 +234,8 @@ void tn_check_exposed_buffers(Inquiry *q);
 /* simple.c: proves the buffers that need no states, and fills in `tracked` and the terms. */
 void tn_settle_simple_buffers(Inquiry *q);
 
-/* stored.c: finds uses of buffers that were stored, freed and then loaded. */
-void tn_check_stored_buffers(Inquiry *q);
+/* elements.c */
+void tn_doubt_exposed_elements(Inquiry *q);
 
 /* judge.c: checks the rest. False if there are too many states. */
 bool tn_judge_tracked_buffers(Inquiry *q);
@@ -239,6 +258,12 @@ void tn_add_finding(Inquiry *q, Charge charge, const char *reason, Notes notes);
 void tn_add_doubt(Inquiry *q, Fault doubt, OpId op, uint32_t root);
 void tn_add_plain_doubt(Checker *checker, Fault doubt, OpRef at, const char *message);
 
+/* Whether code that the call graph does not have may call it, or another body may take its place. */
+static inline bool is_open_to_others(const Function *function)
+{
+    return function->address_taken || function->is_replaceable || tn_function_is_exported(function);
+}
+
 static inline bool kind_is_stack(uint32_t kind)
 {
     return kind >= KIND_STACK && kind < KIND_POOL;
@@ -252,6 +277,11 @@ static inline bool is_flag(const Unit *u, ValueId value)
 static inline bool is_address(const Inquiry *q, ValueId value)
 {
     return q->addresses && q->addresses[value.index] & ADDRESS_HELD;
+}
+
+static inline bool is_derived(const Inquiry *q, ValueId value)
+{
+    return q->addresses && q->addresses[value.index] & ADDRESS_DERIVED;
 }
 
 static inline bool is_mark(const Inquiry *q, ValueId value)

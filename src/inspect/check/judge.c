@@ -43,7 +43,7 @@ static Bdd unsaid_part(const Machine *m, const Check *check, Bdd states)
 static Bdd as_entry(const Judge *j, Bdd states)
 {
     const Machine *m = j->m;
-    Bdd cube = both(m, j->arguments, tn_cube_of(m, STATE_GIVEN, 2));
+    Bdd cube = both(m, j->arguments, tn_cube_of(m, STATE_GIVEN, STATE_BORN));
     Bdd given =
         tn_bdd_project(m->sets, states, both(m, cube, tn_cube_of(m, STATE_KIND, KIND_BITS)));
     return tn_bdd_choose(m->sets, now(m, STATE_GIVEN), given,
@@ -69,6 +69,12 @@ static bool has_birth(Path path)
     return false;
 }
 
+static bool are_all_elements_faulty(const Machine *m, const Check *check, Bdd reached)
+{
+    Bdd elements = both(m, reached, check->elements);
+    return elements != BDD_FALSE && but_not(m, elements, check->states) == BDD_FALSE;
+}
+
 /* `reached` has all the states that come to the step, and `faulty` those that are sure to fault. */
 static void report_with_path(Judge *j, const Step *step, Charge charge, Bdd reached, Bdd faulty)
 {
@@ -78,6 +84,7 @@ static void report_with_path(Judge *j, const Step *step, Charge charge, Bdd reac
     Path path = tn_find_path(&j->search, step, faulty);
     Bdd subject = both(m, both(m, reached, j->own), check->subject);
     bool is_inevitable = subject != BDD_FALSE && but_not(m, subject, check->states) == BDD_FALSE;
+    is_inevitable |= are_all_elements_faulty(m, check, reached);
     OpId doubtful = is_inevitable ? (OpId){0} : tn_find_doubtful_decision(conditions_of(j), path);
     charge.is_sure = !EXISTS(doubtful);
     if (bdds_are_spent(m->sets) || !tn_is_news(j->q, charge) ||
@@ -119,6 +126,8 @@ static void report(Judge *j, const Step *step, Bdd reached, Bdd faulty)
 {
     Charge charge = step->check->charge;
     Bdd sure = sure_part(j->m, step->check, faulty);
+    if (are_all_elements_faulty(j->m, step->check, reached))
+        sure = faulty;
     if (step->check->suspects.count)
         charge.root = find_suspect(j->m, step->check, sure == BDD_FALSE ? &faulty : &sure);
     charge.is_sure = sure != BDD_FALSE;
@@ -264,7 +273,8 @@ static void find_interface(Judge *j)
     j->arguments = j->flag_arguments = j->results = BDD_TRUE;
     for (uint32_t i = STATE_COUNT; i < m->variables.count; i++) {
         const Variable *variable = &m->variables.at[i];
-        bool is_result = variable->name >= result_name(j->q->contract, 0);
+        bool is_result = variable->name >= result_name(j->q->contract, 0) &&
+ variable->sort != VARIABLE_CLASS_ON_ENTRY;
         Bdd *cube = is_result ? &j->results : &j->arguments;
         if (variable->name)
             *cube = both(m, *cube, now(m, i));

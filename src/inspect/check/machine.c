@@ -117,6 +117,7 @@ Machine *tn_build_machine(Inquiry *q)
     if (has_too_many_merges(q))
         m->sets->work_left = -1;
     add_results(m);
+    tn_add_class_variables(m);
     tn_number_tasks(m);
     for (m->time = 1; m->time < q->flow->moments.count && !bdds_are_spent(m->sets); m->time++)
         encode_time(m);
@@ -137,6 +138,7 @@ Bdd tn_entry_states(const Machine *m)
     }
     Bdd given = both(m, now(m, STATE_GIVEN), now(m, STATE_BORN));
     given = both(m, given, bdd_same(m->sets, now(m, STATE_WAS_FREED), now(m, STATE_FREED)));
+    given = both(m, given, bdd_same(m->sets, now(m, STATE_WAS_FILLED), now(m, STATE_FILLED)));
     given = both(m, given, tn_spells(m, STATE_KEPT, 2, 0, false));
-    return both(m, either(m, unborn, given), tn_is_idle(m));
+    return both(m, either(m, unborn, given), both(m, tn_is_idle(m), tn_classes_on_entry(m)));
 }

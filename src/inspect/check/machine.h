@@ -13,12 +13,14 @@
 enum {
     STATE_GIVEN,     /* it was born before the function was called */
     STATE_WAS_FREED, /* and freed too */
+    STATE_WAS_FILLED,
     STATE_BORN,
     STATE_FREED,
+    STATE_FILLED, /* it is a container that owns a buffer in each place */
     STATE_KEPT,   /* it has gone out of sight, so it may not be leaked */
     STATE_UNSURE, /* a guess has been made, so no fault is certain */
     STATE_KIND,
-    KIND_BITS = 6,
+    KIND_BITS = 7,
     STATE_TASK = STATE_KIND + KIND_BITS, /* one of the tasks that may be using it, or 0 */
     TASK_BITS = 30,
     STATE_COUNT = STATE_TASK + TASK_BITS,
@@ -27,7 +29,7 @@ enum {
 /* Bounds the depth to which operations on sets recurse. */
 enum { MOST_LIVE_VARIABLES = 4000 };
 
-typedef enum { VARIABLE_FLAG, VARIABLE_POINTER, VARIABLE_ADDRESS } Sort;
+typedef enum { VARIABLE_FLAG, VARIABLE_POINTER, VARIABLE_ADDRESS, VARIABLE_CLASS, VARIABLE_CLASS_ON_ENTRY, } Sort;
 
 typedef struct {
     Sort sort;
@@ -43,6 +45,7 @@ typedef struct {
     OpRef inner; /* the op at fault, if it is in a callee */
     IndexList
         suspects; /* of a leak with no root: the variables that may have held the buffer last */
+    Bdd elements;       /* If all of these are at fault, a guess at a load is no excuse. */
     const char *reason; /* why it is not sure, or NULL */
 } Check;
 
@@ -73,6 +76,10 @@ typedef struct {
     IndexMap of_junction; /* from a junction and a place in its list, or its counter */
     Lists retained_flags; /* by root: free-sets' results for it, to be put beside it */
     uint32_t *results;    /* by place, or 0 */
+    uint32_t *classes;    /* by the number of a class of containers */
+    Bdd is_stored;        /* The focus may be in some class, */
+    Bdd is_shared;        /* in one that the caller can reach, */
+    Bdd is_handed_over;   /* or in one that either owns it or is shared. */
     Arcs uses;            /* from a variable to a time */
     Indices assigned;
     Steps steps;
@@ -136,6 +143,12 @@ static inline uint32_t result_name(const Contract *contract, uint32_t place)
     return STATE_TASK + contract->argument_count + place;
 }
 
+/* Says whether the class may hold the focus after the call. The next name says so of before it. */
+static inline uint32_t class_name(const Contract *contract, uint32_t number)
+{
+    return result_name(contract, contract->result_count) + 2 * (number - 1);
+}
+
 /* variables.c */
 uint32_t tn_new_variable(Machine *m, Variable variable);
 
@@ -164,6 +177,7 @@ void tn_require(const Machine *m, Step *step, Bdd condition);
 void tn_renew(Machine *m, Step *step, uint32_t first, uint32_t count);
 void tn_assign(Machine *m, Step *step, uint32_t variable, Bdd value);
 void tn_add_step(Machine *m, Step step);
+void tn_raise_where(Machine *m, uint32_t state, Bdd condition);
 void tn_add_check(Machine *m, Check check);
 
 /* The fault happens where both sets hold. */
@@ -172,6 +186,16 @@ void tn_check_for(Machine *m, Charge charge, Fault fault, Bdd subject, Bdd state
 /* effects.c: the steps for the events at the machine's time. */
 void tn_encode_events(Machine *m);
 void tn_check_frees(Machine *m, Charge charge, Bdd frees, uint32_t kind);
+
+/* contents.c */
+void tn_add_class_variables(Machine *m);
+Bdd tn_classes_on_entry(const Machine *m);
+void tn_encode_contents(Machine *m, const Event *event);
+void tn_check_drained(Machine *m, Charge charge, Bdd ends);
+void tn_pass_classes(Machine *m, OpId op, Bdd *meanings, Step *step);
+void tn_leave_classes(Machine *m, OpId op);
+void tn_end_classes(Machine *m, IndexList dying, IndexList live);
+Bdd tn_holds_element(Machine *m, uint32_t root);
 
 /* flags.c: the steps for the op at the machine's time. */
 void tn_encode_op(Machine *m, OpId op);

@@ -245,10 +245,10 @@ static void read_buffer_operand(Reader *r, uint32_t root, uint32_t operand)
     } else {
         if (accesses(r, operand))
             use(r, root, !tn_op_is_declared(def));
-        if (lets_go(r, operand))
-            keep(r, root);
-        else
+        if (!lets_go(r, operand))
             note_wrappers(r, root, operand);
+        else if (!tn_is_followed_store(r->q, r->op))
+            keep(r, root);
         /* The function's own buffers are unproved there, but nothing is asked of a global. */
         if (!tn_op_is_declared(def) && root_at(r->q->roots, root)->kind != ROOT_ALLOCATION &&
             !u->ctx->unknown_ops_borrow)

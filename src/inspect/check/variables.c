@@ -144,6 +144,15 @@ void tn_add_step(Machine *m, Step step)
         VEC_PUSH(m->q->arena, m->steps, step);
 }
 
+void tn_raise_where(Machine *m, uint32_t state, Bdd condition)
+{
+    if (condition == BDD_FALSE)
+        return;
+    Step step = tn_start_step(m);
+    tn_assign(m, &step, state, either(m, now(m, state), condition));
+    tn_add_step(m, step);
+}
+
 void tn_add_check(Machine *m, Check check)
 {
     Step step = tn_start_step(m);
