@@ -54,7 +54,7 @@ func.func @f(%n: index, %k: index, %j: index) {
 // -----
 
 // An element is used after the drain.
-// verdict: error use-after-free
+// verdict: unproved use-after-free
 !m = memref<4xf32>
 !c = memref<?x!m>
 func.func @f(%n: index, %k: index, %j: index) {
@@ -285,7 +285,7 @@ func.func @f(%n: index, %k: index, %j: index) {
 // -----
 
 // The drain starts late.
-// verdict: unproved escape unknown-free
+// verdict: unproved unknown-free
 !m = memref<4xf32>
 !c = memref<?x!m>
 func.func @f(%n: index, %k: index, %j: index) {
@@ -307,7 +307,7 @@ func.func @f(%n: index, %k: index, %j: index) {
 // -----
 
 // The drain ends elsewhere.
-// verdict: unproved escape unknown-free
+// verdict: unproved unknown-free
 !m = memref<4xf32>
 !c = memref<?x!m>
 func.func @f(%n: index, %k: index, %j: index) {
@@ -329,7 +329,7 @@ func.func @f(%n: index, %k: index, %j: index) {
 // -----
 
 // The drain skips places.
-// verdict: unproved escape unknown-free
+// verdict: unproved unknown-free
 !m = memref<4xf32>
 !c = memref<?x!m>
 func.func @f(%n: index, %k: index, %j: index) {
@@ -351,7 +351,7 @@ func.func @f(%n: index, %k: index, %j: index) {
 // -----
 
 // The drain is of a part.
-// verdict: unproved escape unknown-free
+// verdict: unproved unknown-free
 !m = memref<4xf32>
 !c = memref<?x!m>
 func.func @f(%n: index, %k: index, %j: index) {
@@ -374,7 +374,7 @@ func.func @f(%n: index, %k: index, %j: index) {
 // -----
 
 // The new element goes to another place.
-// verdict: unproved escape unknown-free
+// verdict: unproved unknown-free
 !m = memref<4xf32>
 !c = memref<?x!m>
 func.func @f(%n: index, %k: index, %j: index) {

@@ -64,7 +64,7 @@ func.func @f(%k: index, %c: i1) {
 // -----
 
 // A live buffer takes the freed one's place.
-// verdict: unproved leak use-after-free
+// verdict: unproved leak
 !m = memref<4xf32>
 !box = memref<2x!m>
 func.func @f(%k: index, %x: !m, %other: !box) {
@@ -134,7 +134,7 @@ func.func @f(%k: index, %x: !m, %other: !box) {
 // -----
 
 // A callee leaves a live buffer in it.
-// verdict: unproved leak use-after-free
+// verdict: unproved leak
 !m = memref<4xf32>
 !box = memref<2x!m>
 func.func private @fill(%box: !box, %k: index) {

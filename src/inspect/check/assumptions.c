@@ -102,7 +102,7 @@ static void assume_of_op(Checker *checker, const Unit *u, OpId op)
     if (ref_exists(def->callee) && has_port(u, op, type_is_pointer)) {
         uint32_t callee = tn_callee(&checker->calls, u, op);
         tn_assume_of_function(checker, callee == NO_NODE ? &(Function){0}
-                                                      : &checker->calls.functions.at[callee]);
+                                                         : &checker->calls.functions.at[callee]);
     } else if (tn_is_undeclared_action(u, op) && has_port(u, op, is_dialect_pointer)) {
         tn_assume_frees_nothing(checker, def);
     }

@@ -81,23 +81,22 @@ static bool is_empty_global(const Finder *f, ValueId view)
     ValueId value = root_at(f->roots, root_of(f->roots, view))->value;
     OpId op = value_defining_op(f->unit, value);
     return EXISTS(op) && ref_exists(op_def(f->unit, op)->pointer) &&
-           type_is_ranked(value_type(f->unit, value)) && !tn_element_count(value_type(f->unit, value));
+           type_is_ranked(value_type(f->unit, value)) &&
+           !tn_element_count(value_type(f->unit, value));
 }
 
 /* The container goes on under the name that the node stands for. */
 static void pass_to(const Finder *f, ValueId value, uint32_t node)
 {
     tn_unite_classes(f->all, node_of(f, value), node);
-    if (tn_is_proper_view(f->roots, value) &&
-        !is_empty_global(f, value))
+    if (tn_is_proper_view(f->roots, value) && !is_empty_global(f, value))
         tn_flag_class(f->all, node, CLASS_HAS_PARTS);
 }
 
 static void put_in(const Finder *f, ValueId value, uint32_t element)
 {
     pass_to(f, value, element);
-    if (tn_is_prefix(f->unit, value) &&
-        !is_empty_global(f, value))
+    if (tn_is_prefix(f->unit, value) && !is_empty_global(f, value))
         tn_flag_class(f->all, element, CLASS_GROWS);
 }
 
@@ -201,11 +200,12 @@ static void read_op(const Finder *f, OpId op, uint32_t time)
     const Unit *u = f->unit;
     if (!op_takes(u, op, is_container) && !op_gives(u, op, is_container))
         return;
-    bool is_in_order = node_at_time(f->flow, time)->scope->pinned == NO_NODE && !tn_op_is_task(u, op);
+    bool is_in_order =
+        node_at_time(f->flow, time)->scope->pinned == NO_NODE && !tn_op_is_task(u, op);
     for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
         ValueId value = op_operand(u, op, i);
-        if (node_of(f, value) && (!is_in_order || !is_defined_by(f->flow, value, time - 1) ||
-                                  !follow_operand(f, op, i)))
+        if (node_of(f, value) &&
+            (!is_in_order || !is_defined_by(f->flow, value, time - 1) || !follow_operand(f, op, i)))
             lose(f, value);
     }
     for (uint32_t i = 0; !is_in_order && i < op_result_count(u, op); i++)

@@ -1,6 +1,7 @@
 /* containers.c: makes the classes of callers and callees agree. Afterwards each call pairs the
  * classes that its callee can reach with as many different classes of the caller, with the same
- * flags. Each function keeps classes of its own, so a helper does not unite those of its callers. */
+ * flags. Each function keeps classes of its own, so a helper does not unite those of its callers.
+ */
 #include "inspect/check/containers.h"
 
 /* A round carries news up and down whole chains of calls, so few are needed. */

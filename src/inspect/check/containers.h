@@ -2,7 +2,8 @@
  *
  * The containers of a function fall into *classes*: two that may be one are in the same class. The
  * machine has a variable for each class, true if the focus may be in one of its containers. A store
- * sets it, and a load may then give the focus. That finds each use of a stored buffer after its free.
+ * sets it, and a load may then give the focus. That finds each use of a stored buffer after its
+ * free.
  *
  * A class *owns* its buffers if what is loaded from it is freed. Then each must be stored in one
  * place and taken out once, which holds if its containers are only written in these ways:
@@ -23,7 +24,7 @@ enum {
     CLASS_LOST = 1 << 0,
     CLASS_OWNS = 1 << 1,
     CLASS_HAS_PARTS = 1 << 2, /* A view of only some places may be passed on. */
-    CLASS_GROWS = 1 << 3, /* A view of the first places is stored; see growth.c. */
+    CLASS_GROWS = 1 << 3,     /* A view of the first places is stored; see growth.c. */
 };
 
 /* How many views of views are looked through. */
@@ -32,7 +33,8 @@ enum { MOST_VIEWS = 16 };
 /* A node of a union-find. They are numbered from 1. */
 typedef struct {
     uint32_t leader;
-    uint32_t element; /* The class of the containers that it holds, or 0 if it holds other buffers. */
+    uint32_t
+        element; /* The class of the containers that it holds, or 0 if it holds other buffers. */
     uint32_t flags;
     uint32_t number; /* Its place in its function's list, plus one; or 0 if it is lost. */
 } Class;
@@ -40,8 +42,8 @@ typedef struct {
 /* What an op does to a class that owns its buffers. */
 typedef enum {
     ROLE_NONE,
-    ROLE_TAKE,  /* the load of an exchange */
-    ROLE_PUT,   /* the store of an exchange, or of an append */
+    ROLE_TAKE, /* the load of an exchange */
+    ROLE_PUT,  /* the store of an exchange, or of an append */
     ROLE_FILL,
     ROLE_DRAIN,
     ROLE_OPEN, /* the view of a new array that has no places yet */
@@ -119,7 +121,8 @@ void tn_find_classes(Containers *all, Holdings *own);
 /* containers.c: the classes of the whole module. */
 Containers *tn_find_containers(Checker *checker);
 
-/* The class of each port of a call, in the caller, or 0. The callee's `of_port` has the same order. */
+/* The class of each port of a call, in the caller, or 0. The callee's `of_port` has the same order.
+ */
 uint32_t tn_class_of_port(const Holdings *caller, OpId call, uint32_t port);
 
 /* owners.c */
@@ -134,7 +137,8 @@ void tn_match_growth(Containers *all, Holdings *own);
 /* sweeps.c: each takes a load or a store of a container. */
 
 /* The loop that makes the op visit each place once, or the op if there is one place; or none. */
-OpId tn_find_sweep(const Containers *all, const Holdings *own, OpId op, const DeclaredAccess *access);
+OpId tn_find_sweep(const Containers *all, const Holdings *own, OpId op,
+                   const DeclaredAccess *access);
 
 /* The store that refills the place that was loaded, before anything else can see it; or none. */
 OpId tn_find_exchange(const Containers *all, const Holdings *own, OpId load);

@@ -138,7 +138,7 @@ void tn_pass_classes(Machine *m, OpId op, Bdd *meanings, Step *step)
 void tn_leave_classes(Machine *m, OpId op)
 {
     Bdd left = but_not(m, m->is_shared, now(m, STATE_GIVEN));
-    tn_check_for(m, (Charge){.op = op}, FAULT_RETURNED_STACK, left,
+    tn_check_for(m, (Charge){.is_sure = true, .op = op}, FAULT_RETURNED_STACK, left,
                  tn_is_kind(m, KIND_STACK, KIND_POOL));
     tn_raise_where(m, STATE_UNSURE, left);
 }
@@ -148,8 +148,8 @@ static void mark_reached_classes(const Machine *m, IndexList variables, bool *ma
     const Inquiry *q = m->q;
     LIST_EACH(variable, variables) {
         uint32_t number = class_number(q, root_at(q->roots, m->variables.at[variable].root)->value);
-        for (; number; number = class_at(q->checker->containers, followed_class(q, number)->element)
-                                    ->number)
+        for (; number;
+             number = class_at(q->checker->containers, followed_class(q, number)->element)->number)
             marks[number] = mark;
     }
 }

@@ -43,8 +43,7 @@ void tn_check_frees(Machine *m, Charge charge, Bdd frees, uint32_t kind)
     Bdd in_pool = tn_is_kind(m, KIND_POOL, KIND_LIMIT);
     tn_check_for(m, charge, FAULT_DOUBLE_FREE, frees, both(m, now(m, STATE_FREED), in_pool));
     tn_check_for(m, charge, FAULT_FREE_OF_STACK, frees, tn_is_kind(m, KIND_STACK, KIND_POOL));
-    tn_check_for(m, charge, FAULT_FREE_OF_GLOBAL, frees,
-                 tn_is_kind(m, KIND_GLOBAL, KIND_BORROWED));
+    tn_check_for(m, charge, FAULT_FREE_OF_GLOBAL, frees, tn_is_kind(m, KIND_GLOBAL, KIND_BORROWED));
     tn_check_for(m, charge, FAULT_FREE_OF_BORROWED, frees,
                  tn_is_kind(m, KIND_BORROWED, KIND_BORROWED + 1));
     tn_check_for(m, charge, DOUBT_UNKNOWN_FREE, frees,
@@ -75,8 +74,9 @@ static void encode_event(Machine *m, const Event *event)
     } else if (event->kind == EVENT_USE) {
         Bdd holds = tn_holds(m, event->root);
         charge.fault = FAULT_USE_AFTER_FREE;
-        tn_add_check(m, (Check){charge, both(m, holds, now(m, STATE_FREED)), holds,
-                                .elements = charge.is_sure ? tn_holds_element(m, event->root) : BDD_FALSE});
+        tn_add_check(
+            m, (Check){charge, both(m, holds, now(m, STATE_FREED)), holds,
+                       .elements = charge.is_sure ? tn_holds_element(m, event->root) : BDD_FALSE});
     } else if (event->kind == EVENT_FREE) {
         tn_check_frees(m, charge, tn_holds(m, event->root), event->detail);
     } else if (event->kind == EVENT_TASK) {

@@ -71,7 +71,8 @@ static bool explain(Matcher *m, ValueId value, bool is_whole, uint32_t views)
             continue;
         if (EXISTS(result) && SAME(tn_source_of_view(u, result, false), value)) {
             if (views == MOST_VIEWS ||
-                !explain(m, result, is_whole && EXISTS(tn_source_of_view(u, result, true)), views + 1))
+                !explain(m, result, is_whole && EXISTS(tn_source_of_view(u, result, true)),
+                         views + 1))
                 return false;
         } else if (!def->is_simple || op_may_end_block(u, op) || op_gives(u, op, is_container) ||
                    (def->effects.count &&

@@ -68,7 +68,7 @@ typedef struct {
     bool may_free_arguments; /* It may free an argument that is tracked. */
     bool may_wait;           /* It may wait for work on exposed buffers. */
     uint8_t pending;         /* The work that it leaves running on exposed arguments and results. */
-    uint32_t class_count; /* The classes of containers that it shares with its caller. */
+    uint32_t class_count;    /* The classes of containers that it shares with its caller. */
 
     bool has_relation;
     bool is_doubtful; /* the relation may allow paths that no run takes */
@@ -258,7 +258,8 @@ void tn_add_finding(Inquiry *q, Charge charge, const char *reason, Notes notes);
 void tn_add_doubt(Inquiry *q, Fault doubt, OpId op, uint32_t root);
 void tn_add_plain_doubt(Checker *checker, Fault doubt, OpRef at, const char *message);
 
-/* Whether code that the call graph does not have may call it, or another body may take its place. */
+/* Whether code that the call graph does not have may call it, or another body may take its place.
+ */
 static inline bool is_open_to_others(const Function *function)
 {
     return function->address_taken || function->is_replaceable || tn_function_is_exported(function);

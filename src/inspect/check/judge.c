@@ -274,7 +274,7 @@ static void find_interface(Judge *j)
     for (uint32_t i = STATE_COUNT; i < m->variables.count; i++) {
         const Variable *variable = &m->variables.at[i];
         bool is_result = variable->name >= result_name(j->q->contract, 0) &&
- variable->sort != VARIABLE_CLASS_ON_ENTRY;
+                         variable->sort != VARIABLE_CLASS_ON_ENTRY;
         Bdd *cube = is_result ? &j->results : &j->arguments;
         if (variable->name)
             *cube = both(m, *cube, now(m, i));

@@ -29,7 +29,13 @@ enum {
 /* Bounds the depth to which operations on sets recurse. */
 enum { MOST_LIVE_VARIABLES = 4000 };
 
-typedef enum { VARIABLE_FLAG, VARIABLE_POINTER, VARIABLE_ADDRESS, VARIABLE_CLASS, VARIABLE_CLASS_ON_ENTRY, } Sort;
+typedef enum {
+    VARIABLE_FLAG,
+    VARIABLE_POINTER,
+    VARIABLE_ADDRESS,
+    VARIABLE_CLASS,
+    VARIABLE_CLASS_ON_ENTRY,
+} Sort;
 
 typedef struct {
     Sort sort;
@@ -45,7 +51,7 @@ typedef struct {
     OpRef inner; /* the op at fault, if it is in a callee */
     IndexList
         suspects; /* of a leak with no root: the variables that may have held the buffer last */
-    Bdd elements;       /* If all of these are at fault, a guess at a load is no excuse. */
+    Bdd elements; /* If all of these are at fault, a guess at a load is no excuse. */
     const char *reason; /* why it is not sure, or NULL */
 } Check;
 

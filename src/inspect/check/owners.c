@@ -63,10 +63,9 @@ void tn_find_owners(Containers *all, Holdings *own)
 static uint64_t global_key(Checker *checker, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    OpRef global = ref_exists(def->pointer)
-                       ? tn_symbol_resolve(&checker->calls.symbols, u, op,
-                                           op_attr(u, op, def->pointee.index))
-                       : (OpRef){0};
+    OpRef global = ref_exists(def->pointer) ? tn_symbol_resolve(&checker->calls.symbols, u, op,
+                                                                op_attr(u, op, def->pointee.index))
+                                            : (OpRef){0};
     return global.unit ? (uintptr_t)op_at(global.unit, global.op) : 0;
 }
 

@@ -88,8 +88,8 @@ static bool may_touch_class(Search *s, OpId op)
     const OpDef *def = op_def(u, op);
     if (--s->ops_left < 0)
         return true;
-    bool acts = !SAME(op, s->access) && (def->effects.count || ref_exists(def->callee) ||
-                                         def->traits & TRAIT_FREES_SET);
+    bool acts = !SAME(op, s->access) &&
+                (def->effects.count || ref_exists(def->callee) || def->traits & TRAIT_FREES_SET);
     for (uint32_t i = 0; acts && i < op_operand_count(u, op); i++)
         if (reaches_class(s, op_operand(u, op, i), ref_exists(def->callee)))
             return true;
@@ -102,8 +102,8 @@ static bool may_touch_class(Search *s, OpId op)
 
 static Search start_search(const Containers *all, const Holdings *own, OpId op, ValueId container)
 {
-    return (Search){all, own, own->function->body, class_of(all, own, container), op,
-                    MOST_SEARCHED_OPS};
+    return (Search){
+        all, own, own->function->body, class_of(all, own, container), op, MOST_SEARCHED_OPS};
 }
 
 static int64_t bound_number(const Unit *u, LoopBounds bounds, uint32_t side)
@@ -128,7 +128,8 @@ static bool counts_through(const Unit *u, OpId loop, ValueId counter, ValueId co
                                     : bounds.numbers[1] == static_extent(u, container, dim);
 }
 
-OpId tn_find_sweep(const Containers *all, const Holdings *own, OpId op, const DeclaredAccess *access)
+OpId tn_find_sweep(const Containers *all, const Holdings *own, OpId op,
+                   const DeclaredAccess *access)
 {
     const Unit *u = own->function->body;
     ValueId container = tn_container_of(u, op, access);

@@ -36,8 +36,9 @@ void tn_add_merge_arcs(Arena *arena, const Flow *flow, Arcs *arcs)
         LIST_EACH(before, node_predecessors(flow, node->meet))
             for (uint32_t i = 0; i < node->params.count && i < node_at(flow, before)->passed.count;
                  i++)
-                VEC_PUSH(arena, *arcs,
-                         (Arc){node_passed(flow, before, i).index, node_param(flow, node, i).index});
+                VEC_PUSH(
+                    arena, *arcs,
+                    (Arc){node_passed(flow, before, i).index, node_param(flow, node, i).index});
     }
 }
 
@@ -129,8 +130,9 @@ static uint16_t follow_call(Tracer *t, ValueId address, OpId op, uint32_t operan
     const Unit *u = t->unit;
     uint16_t fate = fate_in_callee(t, op, operand);
     for (uint32_t i = 0; i < op_result_count(u, op); i++)
-        if (fate & ADDRESS_RETURNED ? can_be_address(u, op_result(u, op, i))
-                                    : fate & ADDRESS_EXPOSED && is_raw_pointer(op_result_type(u, op, i)))
+        if (fate & ADDRESS_RETURNED
+                ? can_be_address(u, op_result(u, op, i))
+                : fate & ADDRESS_EXPOSED && is_raw_pointer(op_result_type(u, op, i)))
             pass_on(t, address, op_result(u, op, i), ADDRESS_DERIVED | ADDRESS_BLENDED);
     return fate & ~ADDRESS_RETURNED;
 }
@@ -139,9 +141,9 @@ static uint16_t follow_computation(Tracer *t, ValueId address, OpId op)
 {
     const Unit *u = t->unit;
     bool is_choice = def_alias(op_def(u, op), ALIAS_CHOICE);
-    uint16_t marks = is_choice            ? 0
+    uint16_t marks = is_choice                  ? 0
                      : t->has_address[op.index] ? ADDRESS_DERIVED | ADDRESS_BLENDED
-                                          : ADDRESS_DERIVED;
+                                                : ADDRESS_DERIVED;
     if (!is_choice && !is_raw_pointer(value_type(u, address)) && op_takes(u, op, is_raw_pointer))
         marks |= ADDRESS_BLENDED;
     t->has_address[op.index] = true;
@@ -194,7 +196,8 @@ static uint16_t follow_use(Tracer *t, ValueId address, OpId op, uint32_t operand
     if (ref_exists(def->callee))
         return follow_call(t, address, op, operand);
     if (!(def->traits & TRAIT_EFFECTS_KNOWN) || tn_op_captures(u, op, operand) ||
-        tn_op_exposes(u, op, operand) || group_holds(u, op, def->store.value, operand_port(operand)))
+        tn_op_exposes(u, op, operand) ||
+        group_holds(u, op, def->store.value, operand_port(operand)))
         return ADDRESS_ESCAPES;
     if (!def->effects.count)
         return follow_computation(t, address, op);
@@ -240,7 +243,10 @@ Trails tn_trace_addresses(Checker *checker, Arena *arena, const Flow *flow, Valu
     uint32_t count = u->values.limit;
     Arcs merges = {0};
     tn_add_merge_arcs(arena, flow, &merges);
-    Tracer t = {checker, arena, flow, u,
+    Tracer t = {checker,
+                arena,
+                flow,
+                u,
                 {ARENA_ARRAY(arena, uint16_t, count), ARENA_ARRAY(arena, uint32_t, count),
                  ARENA_ARRAY(arena, bool, u->ops.limit)},
                 tn_lists_forward(arena, count, merges),

@@ -6,9 +6,9 @@
 #include "inspect/check/inquiry.h"
 
 typedef struct {
-    uint16_t *marks;   /* by value; see ADDRESS_HELD */
+    uint16_t *marks;    /* by value; see ADDRESS_HELD */
     uint32_t *exposers; /* by value: an op that may expose it, or what is computed from it */
-    bool *accesses;    /* by op: whether it may access memory through the addresses that it takes */
+    bool *accesses; /* by op: whether it may access memory through the addresses that it takes */
 } Trails;
 
 /* Arcs from each value that goes along an edge to the parameter that takes it. */
