@@ -1,18 +1,11 @@
 /* derived.c: follows the results that stand for a buffer without sharing its root, such as a tensor
  * that wraps it, or its address. A use of one is a use of the buffer. */
+#include "memory/addresses.h"
 #include "memory/uses.h"
 
 /* Values that stand for a buffer without being views of it are followed only so far, for each
  * buffer that they come from. Past that the buffer counts as captured. */
 enum { MOST_DERIVED_VALUES = 256 };
-
-static bool takes_address(const OpDef *def)
-{
-    VEC_EACH(const Alias, alias, def->aliases)
-        if (alias->kind == ALIAS_ADDRESS)
-            return true;
-    return false;
-}
 
 static bool may_pass_on(const Unit *u, const Use *use)
 {
@@ -21,7 +14,7 @@ static bool may_pass_on(const Unit *u, const Use *use)
            ref_exists(def->callee) || def->entry ||
            tn_op_captures(u, use->user, use_operand_index(u, use)) ||
            tn_op_exposes(u, use->user, use_operand_index(u, use)) ||
-           tn_def_effect(def, EFFECT_FREE) || takes_address(def);
+           tn_def_effect(def, EFFECT_FREE) || tn_op_takes_address(u, use->user);
 }
 
 static bool may_refer_to_operands(const Unit *u, OpId op, uint32_t result)
@@ -61,15 +54,41 @@ static void follow_derived(Model *model, uint32_t root, ValueId first)
     }
 }
 
-/* An address that is only compared is no capture, but it means nothing once its buffer is freed. */
-static void follow_address(Model *model, uint32_t root, OpId op, ValueId address)
+/* A caller can follow the address of its own argument, but has no name for any other buffer. */
+static void note_returned_address(Model *model, uint32_t root, const Trail *trail)
 {
-    FOR_EACH_USE(use, model->unit, address) {
-        if (op_has_trait(model->unit, use->user, TRAIT_COMPARES))
-            tn_use_by_op(model, root, use->user);
-        else
-            tn_capture(model, root, op, CAPTURED_BY_OP);
+    if (root_at(model->roots, root)->kind == ROOT_ARGUMENT && model_is_function(model))
+        VEC_PUSH(model->arena, model->returned_addresses, (Arc){root, trail->summary.results});
+    else
+        tn_capture(model, root, trail->returning_op, CAPTURED_BY_ADDRESS);
+}
+
+static void note_trail(Model *model, uint32_t root, const Trail *trail)
+{
+    if (trail->summary.escapes & ESCAPE_LOST)
+        tn_capture(model, root, trail->capturing_op, trail->reason);
+    if (trail->summary.results)
+        note_returned_address(model, root, trail);
+    model->escapes[root].flags |= trail->summary.escapes;
+    VEC_EACH(const OpId, user, trail->users)
+        tn_use_by_op(model, root, *user);
+    VEC_EACH(const uint32_t, time, trail->distant_times)
+        tn_use_out_of_scope(model, root, *time, trail->carrying_op, CAPTURED_BY_MERGE);
+}
+
+void tn_use_through_addresses(Model *model)
+{
+    if (!model->addresses.count)
+        return;
+    Arena *arena = tn_scratch_open(model->unit->ctx);
+    Tracer *tracer = tn_tracer(arena, model->program, model->flow);
+    Lists by_root = tn_lists_forward(arena, model->roots->all.count, model->addresses);
+    for (uint32_t root = 1; root < model->roots->all.count; root++) {
+        Trail trail =
+            tn_trace_addresses(tracer, root_at(model->roots, root)->time, list_of(&by_root, root));
+        note_trail(model, root, &trail);
     }
+    tn_scratch_close(model->unit->ctx, arena);
 }
 
 /* Whether the result may stand for the operand's buffer, though it does not share its root. */
@@ -97,10 +116,18 @@ void tn_follow_results(Model *model, uint32_t root, OpId op, uint32_t operand, u
     for (uint32_t i = 0; i < results && type_is_buffer(op_operand_type(u, op, operand)); i++) {
         const Alias *alias = tn_alias_of_result(u, op, i);
         if (alias && alias->kind == ALIAS_ADDRESS)
-            follow_address(model, root, op, op_result(u, op, i));
+            VEC_PUSH(model->arena, model->addresses, (Arc){root, op_result(u, op, i).index});
         else if (is_derived_from(model, op, operand, i))
             follow_derived(model, root, op_result(u, op, i));
     }
+}
+
+void tn_note_returned_addresses(Model *model, uint32_t root, OpId call, AddressSummary callee)
+{
+    const Unit *u = model->unit;
+    for (uint32_t i = 0; callee.results && i < op_result_count(u, call); i++)
+        if (may_return_address(callee, i))
+            VEC_PUSH(model->arena, model->addresses, (Arc){root, op_result(u, call, i).index});
 }
 
 uint32_t tn_results_to_follow(const Model *model, OpId op)

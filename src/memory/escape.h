@@ -53,6 +53,8 @@ typedef enum {
     CAPTURED_BY_CALLEE,
     CAPTURED_BY_TASK,
     CAPTURED_BY_GRAPH,
+    CAPTURED_BY_ADDRESS,
+    CAPTURED_BY_MERGE,
 } CaptureReason;
 
 typedef struct {

@@ -34,8 +34,10 @@ typedef struct Model {
     Graph graph;     /* of those feeds */
     Escape *escapes; /* by root */
 
-    Arcs uses;         /* From a root to a time; lifetime.h completes them. */
-    Arcs distant_uses; /* The same, for times that the root's own scope does not reach. */
+    Arcs uses;               /* From a root to a time; lifetime.h completes them. */
+    Arcs distant_uses;       /* The same, for times that the root's own scope does not reach. */
+    Arcs addresses;          /* From a root to the index of a value that is its buffer's address. */
+    Arcs returned_addresses; /* From an argument's root to a set of results; see AddressSummary. */
     VEC(InputFree) frees;
     OpIds returns;        /* Those that can run. */
     Indices acting_times; /* Those of the ops that may access something. */

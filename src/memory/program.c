@@ -1,5 +1,6 @@
 /* program.c: the one driver that takes a module's call graph by components, and keeps summaries
  * from pass to pass. A function's summary stays true as long as its stamp stays the same. */
+#include "memory/addresses.h"
 #include "memory/uses.h"
 
 /* Declarations and globals lie in the units around a function, and the host may have loaded
@@ -74,6 +75,61 @@ static Summary *summary_for(Program *program, uint32_t function)
     return summary;
 }
 
+enum { OUTSIDE_CYCLE, AT_REST, IN_QUEUE };
+
+/* A function is taken again only when one of its callees has news, of which each has little. */
+static void repeat_on_cycle(Program *program, IndexList cycle, Summarizer step)
+{
+    Indices queue = {0};
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        VEC_PUSH(program->arena, queue, cycle.at[i]);
+        program->queued[cycle.at[i]] = IN_QUEUE;
+    }
+    for (uint32_t next = 0; next < queue.count; next++) {
+        uint32_t function = queue.at[next];
+        uint64_t before = tn_summary_digest(program->summaries[function]);
+        program->queued[function] = AT_REST;
+        step(program, function);
+        IndexList callers = list_of(&program->calls.graph.predecessors, function);
+        bool has_news = tn_summary_digest(program->summaries[function]) != before;
+        for (uint32_t i = 0; has_news && i < callers.count; i++) {
+            if (program->queued[callers.at[i]] == AT_REST) {
+                VEC_PUSH(program->arena, queue, callers.at[i]);
+                program->queued[callers.at[i]] = IN_QUEUE;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < cycle.count; i++)
+        program->queued[cycle.at[i]] = OUTSIDE_CYCLE;
+}
+
+static bool takes_any_address(const CallGraph *calls)
+{
+    VEC_EACH(const Function, code, calls->functions) {
+        for (OpId op = {0}; code->body && EXISTS(op = unit_next_op(code->body, op));)
+            if (op_def(code->body, op)->aliases.count && tn_op_takes_address(code->body, op))
+                return true;
+    }
+    return false;
+}
+
+/* This needs no model, so it covers the functions that have no buffer too. One that nothing calls
+ * is left for the time when something does. */
+static void summarize_addresses(Program *program)
+{
+    for (uint32_t i = 0; i < program->calls.components.node_count; i++) {
+        IndexList component = list_of(&program->calls.components, i);
+        bool is_known = true;
+        for (uint32_t k = 0; k < component.count; k++) {
+            is_known &= program->summaries[component.at[k]]->has_addresses;
+            program->summaries[component.at[k]]->has_addresses |=
+                function_is_called(program, component.at[k]);
+        }
+        if (!is_known)
+            repeat_on_cycle(program, component, tn_summarize_addresses);
+    }
+}
+
 Program *tn_program(Arena *arena, const Module *module, Purpose purpose)
 {
     Program *program = ARENA_NEW(arena, Program);
@@ -95,6 +151,8 @@ Program *tn_program(Arena *arena, const Module *module, Purpose purpose)
         program->summaries[i] = summary_for(program, i);
         program->calls_unseen |= program->summaries[i]->is_opaque && function_is_called(program, i);
     }
+    if (takes_any_address(&program->calls))
+        summarize_addresses(program);
     return program;
 }
 
@@ -141,34 +199,11 @@ const Summary *tn_function_summary(Program *program, uint32_t function)
     return summary;
 }
 
-enum { OUTSIDE_CYCLE, AT_REST, IN_QUEUE };
-
-/* A function is taken again only when one of its callees has news, of which each has little. */
 void tn_summarize_cycle(Program *program, IndexList cycle, Summarizer step)
 {
-    Indices queue = {0};
-    for (uint32_t i = 0; i < cycle.count; i++) {
-        VEC_PUSH(program->arena, queue, cycle.at[i]);
-        program->queued[cycle.at[i]] = IN_QUEUE;
-    }
-    for (uint32_t next = 0; next < queue.count; next++) {
-        uint32_t function = queue.at[next];
-        uint64_t before = tn_summary_digest(program->summaries[function]);
-        program->queued[function] = AT_REST;
-        step(program, function);
-        IndexList callers = list_of(&program->calls.graph.predecessors, function);
-        bool has_news = tn_summary_digest(program->summaries[function]) != before;
-        for (uint32_t i = 0; has_news && i < callers.count; i++) {
-            if (program->queued[callers.at[i]] == AT_REST) {
-                VEC_PUSH(program->arena, queue, callers.at[i]);
-                program->queued[callers.at[i]] = IN_QUEUE;
-            }
-        }
-    }
-    for (uint32_t i = 0; i < cycle.count; i++) {
-        program->queued[cycle.at[i]] = OUTSIDE_CYCLE;
+    repeat_on_cycle(program, cycle, step);
+    for (uint32_t i = 0; i < cycle.count; i++)
         mark_finished(program, program->summaries[cycle.at[i]]);
-    }
 }
 
 static void settle_cycle(Program *program, IndexList cycle)

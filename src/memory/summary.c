@@ -185,6 +185,10 @@ static void summarize_arguments(const Model *model)
             escapes &= ~(Escapes)ESCAPE_CAPTURED;
         argument->escapes |= escapes;
     }
+    VEC_EACH(const Arc, returned, model->returned_addresses) {
+        uint32_t place = root_at(model->roots, returned->from)->place;
+        model->summary->arguments[place].address.results |= returned->to;
+    }
 }
 
 /* The cost is that of the roots that may become each result, and of the results that share them. */
@@ -226,8 +230,10 @@ void tn_summarize_stand_in(Program *program, uint32_t function)
     for (uint32_t k = 0; type->kind == TYPE_FUNCTION && k < targets.count; k++) {
         const Summary *target = program->summaries[targets.at[k]];
         any->has_shifts |= target->has_shifts;
-        for (uint32_t i = 0; i < any->argument_count; i++)
+        for (uint32_t i = 0; i < any->argument_count; i++) {
             any->arguments[i].escapes |= target->arguments[i].escapes;
+            any->arguments[i].address.results |= target->arguments[i].address.results;
+        }
         for (uint32_t i = 0; i < any->result_count; i++)
             add_target_result(program, any, target, i, function_result(type, i));
     }
@@ -240,6 +246,7 @@ uint64_t tn_summary_digest(const Summary *summary)
     for (uint32_t i = 0; i < summary->argument_count; i++) {
         const ArgumentSummary *a = &summary->arguments[i];
         digest = hash_mix(digest, pair_key(a->escapes, 2U * a->mod_ref + a->joins_cluster));
+        digest = hash_mix(digest, pair_key(a->address.escapes, a->address.results));
     }
     for (uint32_t i = 0; i < summary->result_count; i++) {
         const ResultSummary *r = &summary->results[i];

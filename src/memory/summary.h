@@ -47,8 +47,17 @@ typedef struct {
     VEC(Claim) claims;      /* What is not listed is never true. */
 } ResultSummary;
 
+enum { MOST_ADDRESS_RESULTS = 32 };
+
+/* What a function does with an address: the one in a number or a pointer, or that of a buffer. */
+typedef struct {
+    Escapes escapes;  /* For a buffer these are among the argument's own. */
+    uint32_t results; /* A bit for each result that may be computed from it. */
+} AddressSummary;
+
 typedef struct {
     Escapes escapes;
+    AddressSummary address;
     ModRef mod_ref;
     bool joins_cluster;
     bool
@@ -67,6 +76,7 @@ typedef struct Summary {
     bool keeps_abi;       /* Its caller owns each result, so these have no claims. */
     bool has_shifts;      /* A result may report another address than its allocation. */
     bool expands_resizes; /* It is about to stop freeing the arguments that it resizes. */
+    bool has_addresses;   /* Its numbers and pointers have been followed as addresses. */
     uint32_t argument_count, result_count;
     ArgumentSummary *arguments;
     ResultSummary *results;

@@ -35,6 +35,8 @@ static void note_argument(Model *model, uint32_t root, OpId call, uint32_t opera
         escapes |= ESCAPE_EXPOSED;
     if (escapes & ESCAPE_EXPOSED && tn_promises_no_capture(&model->program->calls, u, call, place))
         escapes &= ~(Escapes)ESCAPE_EXPOSED;
+    if (type_is_buffer(op_operand_type(u, call, operand)))
+        tn_note_returned_addresses(model, root, call, tn_argument_summary(callee, place).address);
     model->escapes[root].flags |= escapes;
 }
 
@@ -248,6 +250,7 @@ void tn_find_uses(Model *model)
     }
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)
         note_passed(model, flow->tree.order[i]);
+    tn_use_through_addresses(model);
     VEC_EACH(const Arc, feed, model->feeds)
         outlast_heirs(model, feed->from);
     model->forks = EXISTS(fork);

@@ -15,6 +15,12 @@ void tn_find_uses(Model *model);
  * without sharing its root. `results` is from tn_results_to_follow. */
 void tn_follow_results(Model *model, uint32_t root, OpId op, uint32_t operand, uint32_t results);
 
+/* Notes the results of a call that may be the address of this root, which it is given. */
+void tn_note_returned_addresses(Model *model, uint32_t root, OpId call, AddressSummary callee);
+
+/* Adds the uses and escapes that follow from all the addresses that have been noted. */
+void tn_use_through_addresses(Model *model);
+
 /* Leaves out the last results if they can stand for no operand. A free set has one for each. */
 uint32_t tn_results_to_follow(const Model *model, OpId op);
 

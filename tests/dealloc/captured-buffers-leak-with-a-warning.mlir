@@ -10,7 +10,7 @@
 // KEPT: func.func @stored
 func.func @stored(%slot: memref<!m>) {
   %a = memref.alloc() : !m
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'memref.store' may keep it; free it by hand
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'memref.store' puts it in a container that leaves
   memref.store %a, %slot[] : memref<!m>
   // CHECK: :[[@LINE-3]]:{{.*}} note: the buffer comes from here
   memref.store %a, %slot[] : memref<!m>
@@ -19,11 +19,34 @@ func.func @stored(%slot: memref<!m>) {
 
 func.func @pointer() -> !llvm.ptr {
   %a = memref.alloc() : !m
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: a buffer is never freed
   %address = memref.extract_aligned_pointer_as_index %a : !m -> index
   %bits = arith.index_cast %address : index to i64
   %pointer = llvm.inttoptr %bits : i64 to !llvm.ptr
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'func.return' takes its address out of
   return %pointer : !llvm.ptr
+}
+
+func.func private @note(%address: index, %to: memref<index>) {
+  memref.store %address, %to[] : memref<index>
+  return
+}
+
+func.func @stored_address(%to: memref<index>, %all: memref<4xindex>) {
+  %a = memref.alloc() : !m
+  %a_at = memref.extract_aligned_pointer_as_index %a : !m -> index
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} calls a function that may keep it
+  call @note(%a_at, %to) : (index, memref<index>) -> ()
+  %b = memref.alloc() : !m
+  %b_at = memref.extract_aligned_pointer_as_index %b : !m -> index
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'linalg.fill' takes its address out of
+  linalg.fill ins(%b_at : index) outs(%all : memref<4xindex>)
+  %c = memref.alloc() : !m
+  %c_at = memref.extract_aligned_pointer_as_index %c : !m -> index
+  %lanes = vector.broadcast %c_at : index to vector<4xindex>
+  %c0 = arith.constant 0 : index
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'vector.store' takes its address out of
+  vector.store %lanes, %all[%c0] : memref<4xindex>, vector<4xindex>
+  return
 }
 
 func.func @tensor() -> tensor<2xi64> {

@@ -16,6 +16,7 @@ ATTRIBUTES = {
     "bufferization.manual_deallocation",
     "bufferize.result",
     "dlti.dl_spec",
+    "llvm.allocptr",
     "llvm.data_layout",
     "llvm.emit_c_interface",
     "llvm.linkage",

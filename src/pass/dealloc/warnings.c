@@ -42,6 +42,9 @@ void tn_warn_of_leaks(Model *model)
                                "allocation with 'bufferization.manual_deallocation'",
         [CAPTURED_BY_TASK] =
             "may still be using it; await the task on every path, where the buffer is in scope",
+        [CAPTURED_BY_ADDRESS] = "takes its address out of Tenure's sight; free it by hand, or mark "
+                                "its allocation with 'bufferization.manual_deallocation'",
+        [CAPTURED_BY_MERGE] = "carries its address beyond its scope; carry the buffer instead",
         [CAPTURED_BY_GRAPH] = "stands in a region whose ops have no order; move it into a function",
     };
     warn_of_too_many_allocators(model);
