@@ -74,6 +74,18 @@ static bool is_borrowed(const Model *model, uint32_t index)
            (root->kind == ROOT_ALLOCATION && !root->resource->free.size);
 }
 
+/* No valid program frees a slot or a global, so a free of a merge is not meant for those. Only
+ * deallocation can act on that, since it alone places conditional frees. */
+static bool is_lent(const Model *model, uint32_t index)
+{
+    const Root *root = root_at(model->roots, index);
+    if (model->program->purpose != FOR_DEALLOCATION)
+        return true;
+    if (root->kind == ROOT_ARGUMENT)
+        return !model->summary->spares_arguments;
+    return root->kind == ROOT_ALLOCATION && !text_is(root->resource->name, "stack");
+}
+
 /* Its ops have no order, so there is no last use. */
 static bool is_in_graph_region(const Model *model, uint32_t root)
 {
@@ -94,7 +106,7 @@ static void start_root(Model *model, uint32_t index)
     if (root->kind == ROOT_RESULT)
         start_call_result(model, index);
     else if (is_borrowed(model, index))
-        escape->flags |= HOLDS_BORROWED;
+        escape->flags |= HOLDS_BORROWED | (is_lent(model, index) ? HOLDS_LENT : 0);
     else if (root_is_open(root) || (root->kind == ROOT_ALLOCATION && !escape->source))
         escape->flags |= HOLDS_UNMANAGED;
     if (root->kind == ROOT_ALLOCATION &&
@@ -179,7 +191,7 @@ static void draw_conclusions(Model *model, uint32_t root)
     Escape *escape = &model->escapes[root];
     uint32_t flags = escape->flags;
     uint32_t keeps_resize = model->summary->expands_resizes ? HOLDS_UNMANAGED : HOLDS_FOREIGN;
-    if ((flags & HOLDS_FOREIGN && flags & ROOT_IS_FREED) ||
+    if ((flags & HOLDS_UNMANAGED && flags & ROOT_IS_FREED) ||
         (flags & keeps_resize && flags & ESCAPE_RESIZED) ||
         (flags & HOLDS_MANUAL && flags & ROOT_MUST_BE_OWNED))
         escape->flags |= ESCAPE_RELEASED;
@@ -224,6 +236,43 @@ static void settle_flags(Model *model)
     }
 }
 
+/* A free of a slot or a global by its own name is a fault, which is not to be hidden. */
+static bool has_to_stay(const Model *model, const InputFree *found, bool trusts_guards)
+{
+    if (!(model->escapes[found->root].flags & HOLDS_UNOWNED))
+        return is_borrowed(model, found->root) &&
+               root_at(model->roots, found->root)->kind != ROOT_ARGUMENT;
+    return !trusts_guards || !tn_free_is_guarded(model, found);
+}
+
+/* True if the flags have news. A free that no guard can save is left to the worklist. */
+static bool judge_free(Model *model, InputFree *found, bool trusts_guards)
+{
+    Escape *escape = &model->escapes[found->root];
+    if (found->stays || op_has_trait(model->unit, found->op, TRAIT_RESIZES))
+        return false;
+    trusts_guards &= EXISTS(op_parent(model->unit, found->op));
+    found->stays = has_to_stay(model, found, trusts_guards);
+    bool has_news = found->stays && !(escape->flags & ESCAPE_RELEASED);
+    escape->flags |= (found->stays ? ESCAPE_RELEASED : 0) | (trusts_guards ? 0 : ROOT_IS_FREED);
+    return has_news;
+}
+
+/* One free that stays may spoil the guard of another. After a few rounds none is trusted, which
+ * keeps the cost linear. */
+static void settle_frees(Model *model)
+{
+    enum { MOST_ROUNDS = 4 };
+    bool has_news = true, places_frees = model->program->purpose == FOR_DEALLOCATION;
+    for (uint32_t round = 0; has_news; round++) {
+        has_news = false;
+        VEC_EACH(InputFree, found, model->frees)
+            has_news |= judge_free(model, found, places_frees && round < MOST_ROUNDS);
+        if (has_news)
+            settle_flags(model);
+    }
+}
+
 static void settle_allocators(Model *model)
 {
     Indices work = {0};
@@ -262,5 +311,6 @@ void tn_find_escapes(Model *model)
     model->graph = tn_graph(arena, count, model->feeds);
     start_futures(model);
     settle_flags(model);
+    settle_frees(model);
     settle_allocators(model);
 }

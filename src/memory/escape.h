@@ -37,13 +37,15 @@ enum {
     HOLDS_MANUAL = 1 << 12,    /* It may be one that the program allocates and frees by hand. */
     HOLDS_EXPOSED = 1 << 13,
     HOLDS_VIEW = 1 << 14, /* It may be a view, which no free may take. */
-    HOLDS_FORWARD = (1 << 15) - 1 - ESCAPE_BACKWARD,
+    HOLDS_LENT = 1 << 15, /* It may be borrowed memory that a free here really gives back. */
+    HOLDS_FORWARD = (1 << 16) - 1 - ESCAPE_BACKWARD,
     HOLDS_FOREIGN = HOLDS_BORROWED | HOLDS_UNMANAGED,
+    HOLDS_UNOWNED = HOLDS_LENT | HOLDS_UNMANAGED, /* A free that may take one of these stays. */
 
     /* These are about the root alone. */
-    ROOT_IS_FREED = 1 << 15,
     ROOT_MUST_BE_OWNED = 1 << 16, /* It is returned under the ABI. */
     ROOT_IS_ADOPTED = 1 << 17,    /* It is a new buffer only when its op's hook says so. */
+    ROOT_IS_FREED = 1 << 18,      /* A free may take whatever it holds. */
 };
 
 typedef enum {
@@ -69,6 +71,7 @@ typedef struct {
 typedef struct {
     OpId op;
     uint32_t root;
+    bool stays; /* It is a free, and may take a buffer for which no pass would place another. */
 } InputFree;
 
 #define MANUAL_ATTR "bufferization.manual_deallocation"

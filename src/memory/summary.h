@@ -70,13 +70,14 @@ typedef struct {
 } ClusterSummary;
 
 typedef struct Summary {
-    bool is_unseen;       /* Its code may be elsewhere, so two of its results may be one buffer. */
-    bool is_declared;     /* A definition file says what it does, in place of the ABI. */
-    bool is_opaque;       /* It may access anything. */
-    bool keeps_abi;       /* Its caller owns each result, so these have no claims. */
-    bool has_shifts;      /* A result may report another address than its allocation. */
-    bool expands_resizes; /* It is about to stop freeing the arguments that it resizes. */
-    bool has_addresses;   /* Its numbers and pointers have been followed as addresses. */
+    bool is_unseen;        /* Its code may be elsewhere, so two of its results may be one buffer. */
+    bool is_declared;      /* A definition file says what it does, in place of the ABI. */
+    bool is_opaque;        /* It may access anything. */
+    bool keeps_abi;        /* Its caller owns each result, so these have no claims. */
+    bool has_shifts;       /* A result may report another address than its allocation. */
+    bool expands_resizes;  /* It is about to stop freeing the arguments that it resizes. */
+    bool spares_arguments; /* It is about to lose the frees of its arguments. */
+    bool has_addresses;    /* Its numbers and pointers have been followed as addresses. */
     uint32_t argument_count, result_count;
     ArgumentSummary *arguments;
     ResultSummary *results;

@@ -69,9 +69,9 @@ static void note_free(Model *model, uint32_t root, OpId op, const Effect *effect
     if (!is_removable)
         model->escapes[root].flags |= ESCAPE_RELEASED | ESCAPE_FREED;
     else
-        model->escapes[root].flags |= resizes ? ESCAPE_RESIZED : ROOT_IS_FREED | ESCAPE_FREED;
+        model->escapes[root].flags |= resizes ? ESCAPE_RESIZED : ESCAPE_FREED;
     if (is_removable)
-        VEC_PUSH(model->arena, model->frees, (InputFree){op, root});
+        VEC_PUSH(model->arena, model->frees, (InputFree){op, .root = root});
     if (resizes)
         VEC_PUSH(model->arena, model->feeds,
                  (Arc){root, root_of(model->roots, op_result(u, op, 0))});

@@ -28,6 +28,9 @@ uint32_t tn_results_to_follow(const Model *model, OpId op);
  * show. */
 bool tn_op_loses_track(const Model *model, OpId op);
 
+/* guards.c: whether the conditionals around the free keep all that is HOLDS_UNOWNED from it. */
+bool tn_free_is_guarded(const Model *model, const InputFree *found);
+
 /* use_times.c */
 
 /* The buffer must last until this time, and to the end of each op that only borrows it there. */

@@ -30,13 +30,6 @@ def random_order(seed: int, passes: list[str]) -> list[str]:
     """Mostly a short one, since an early pass often leaves a later one nothing to do."""
     rng = random.Random(seed)
     order = rng.sample(passes, rng.choice([4, 6, 8, 12, len(passes)]))
-    # Its frees of a helper's argument would leave the caller's last buffer to the program.
-    order = [
-        f"{f}=emit-deallocs=false"
-        if f == "--expand-realloc" and inserts_frees(order[i:]) and not inserts_frees(order[:i])
-        else f
-        for i, f in enumerate(order)
-    ]
     # A program with no frees yet would rightly fail this check.
     return [
         flag

@@ -7,7 +7,9 @@
 
 static bool is_replaced(const Model *model, const InputFree *found)
 {
-    return !(model->escapes[found->root].flags & HOLDS_FOREIGN);
+    return op_has_trait(model->unit, found->op, TRAIT_RESIZES)
+               ? !(model->escapes[found->root].flags & HOLDS_FOREIGN)
+               : !found->stays;
 }
 
 static bool bounds_exposure(const Model *model, const InputFree *found)

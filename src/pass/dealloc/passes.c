@@ -4,6 +4,7 @@
 #include "ir/team.h"
 #include "pass/dead_ops.h"
 #include "pass/dealloc/free_set.h"
+#include "pass/dealloc/freed_arguments.h"
 #include "pass/dealloc/frees.h"
 #include "pass/dealloc/levels.h"
 #include "pass/dealloc/resize.h"
@@ -232,11 +233,16 @@ static bool lower_deallocations(const PassRun *run)
     return true;
 }
 
-static bool deallocate(const PassRun *run)
+static bool deallocate(const PassRun *given)
 {
+    PassRun own = *given, *run = &own;
+    /* The versions of functions join the run's units, whose array belongs to the driver. */
+    own.units.capacity = own.units.count;
+    own.units.at = arena_copy(run->scratch, own.units.at, own.units.count * sizeof(Unit *));
     lower_deallocations(run);
     Signatures signatures = (Signatures)run->options[OPTION_SIGNATURES];
     tn_expand_resized_arguments(run, signatures);
+    tn_spare_freed_arguments(run, signatures);
     /* The pass has its own view of each function, and changes nearly all of them. */
     VEC_EACH(Unit *const, unit, run->units)
         tn_unit_drop_model(*unit);

@@ -1,0 +1,154 @@
+/* partial_frees.c: finds the calls that may free a buffer which the program leaks on other paths.
+ *
+ * A root is always freed if it dies only at a free, or at a call that always frees that argument.
+ * Such a buffer is best left to the program, which frees it sooner than its caller could. No other
+ * root may hold it, so a wrong answer can only be a no, which costs a copy of a function. */
+#include "memory/lifetime.h"
+#include "pass/dealloc/freed_arguments.h"
+
+/* After these, no function of a cycle counts as always freeing, which keeps the cost linear. */
+enum { MOST_ROUNDS = 4 };
+
+typedef struct {
+    Arena *arena;
+    Program *program;
+    IndexMap selected;
+    bool **may_keep; /* by function and argument: some path does not free it */
+    bool has_news, has_leak;
+    FreeingCalls calls;
+} Survey;
+
+static bool is_freed_by(const Survey *s, const Model *model, uint32_t root, OpId op)
+{
+    const Unit *u = model->unit;
+    uint32_t callee = tn_callee(&s->program->calls, u, op);
+    uint32_t first = tn_op_group(u, op, op_def(u, op)->arguments).first;
+    for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
+        if (root_of(model->roots, op_operand(u, op, i)) != root)
+            continue;
+        if (tn_effect_on(u, op, EFFECT_FREE, operand_port(i)) ||
+            (callee != NO_NODE &&
+             tn_argument_summary(s->program->summaries[callee], i - first).escapes &
+                 ESCAPE_RELEASED &&
+             !s->may_keep[callee][i - first]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_always_freed(const Survey *s, Model *model, Liveness *live, uint32_t root)
+{
+    if (!(model->escapes[root].flags & ESCAPE_RELEASED) ||
+        list_of(&model->graph.predecessors, root).count ||
+        list_of(&model->graph.successors, root).count)
+        return false;
+    IndexList uses = list_of(&tn_model_lifetimes(model)->uses, root);
+    IndexList frees = list_of(&tn_model_lifetimes(model)->frees, root);
+    Indices times = {0};
+    for (uint32_t i = 0; i < uses.count + frees.count; i++)
+        VEC_PUSH(model->arena, times,
+                 i < uses.count ? uses.at[i] : model->flow->op_times[frees.at[i - uses.count]]);
+    uint32_t defined = root_at(model->roots, root)->time;
+    tn_live_outline(live, defined, (IndexList){times.at, times.count}, defined);
+    VEC_EACH(const uint32_t, death, live->ends) {
+        OpId op = op_at_time(model->flow, *death);
+        if (!EXISTS(op) || !is_freed_by(s, model, root, op))
+            return false;
+    }
+    return true;
+}
+
+static bool is_selected(const Survey *s, const Unit *u)
+{
+    return u && tn_index_map_get(&s->selected, pointer_key(u));
+}
+
+static bool can_be_copied(const Survey *s, const Function *code)
+{
+    return is_selected(s, code->body) && is_selected(s, code->unit) && !code->is_replaceable &&
+           !code->body->has_inner_units && op_plays(code->unit, code->op, "function");
+}
+
+static void survey_call(Survey *s, const Model *model, const bool *is_settled, OpId call)
+{
+    Unit *u = model->unit;
+    uint32_t callee = tn_callee(&s->program->calls, u, call);
+    if (callee == NO_NODE || !can_be_copied(s, &s->program->calls.functions.at[callee]) ||
+        op_attr(u, call, op_def(u, call)->callee.index)->item_count > 1 || op_is_manual(u, call))
+        return;
+    Escapes held = 0;
+    for (uint32_t i = 0; i < op_operand_count(u, call); i++) {
+        uint32_t root = root_of(model->roots, op_operand(u, call, i));
+        Escapes flags = model->escapes[root].flags;
+        if (tn_argument_summary(s->program->summaries[callee], i).escapes & ESCAPE_RELEASED)
+            held |= flags & (HOLDS_LENT | (is_settled[root] ? 0 : HOLDS_MANUAL));
+    }
+    s->has_leak |= (held & HOLDS_MANUAL) != 0;
+    if (held)
+        VEC_PUSH(s->arena, s->calls, (FreeingCall){u, call, callee});
+}
+
+static void survey_function(Survey *s, uint32_t function)
+{
+    if (!tn_has_roots(s->program->calls.functions.at[function].body, OF_BUFFERS))
+        return;
+    Model *model = tn_function_model(s->program, function);
+    Liveness live = tn_liveness(model->arena, model->flow);
+    bool *is_settled = ARENA_ARRAY(model->arena, bool, model->roots->all.count);
+    for (uint32_t i = 1; i < model->roots->all.count; i++) {
+        const Root *root = root_at(model->roots, i);
+        is_settled[i] = is_always_freed(s, model, &live, i);
+        if (root->kind == ROOT_ARGUMENT && !is_settled[i] && !s->may_keep[function][root->place])
+            s->has_news = s->may_keep[function][root->place] = true;
+    }
+    VEC_EACH(const Moment, moment, model->flow->moments)
+        if (EXISTS(moment->op) && is_selected(s, model->unit) &&
+            op_plays(model->unit, moment->op, "call"))
+            survey_call(s, model, is_settled, moment->op);
+    tn_model_close(model);
+}
+
+static void give_up_on(Survey *s, IndexList cycle)
+{
+    for (uint32_t i = 0; i < cycle.count; i++)
+        for (uint32_t k = 0; k < s->program->summaries[cycle.at[i]]->argument_count; k++)
+            s->may_keep[cycle.at[i]][k] = true;
+}
+
+/* A cycle starts from the hope that it frees all, and only its last round's calls count. */
+static void survey_component(Survey *s, IndexList component)
+{
+    uint32_t count = s->calls.count, round = 0;
+    do {
+        s->calls.count = count;
+        s->has_news = false;
+        if (round++ == MOST_ROUNDS)
+            give_up_on(s, component);
+        for (uint32_t i = 0; i < component.count; i++)
+            survey_function(s, component.at[i]);
+    } while (s->has_news && tn_component_is_recursive(&s->program->calls, component));
+}
+
+static bool frees_an_argument(const Program *program, uint32_t function)
+{
+    const Summary *summary = program->summaries[function];
+    for (uint32_t i = 0; i < summary->argument_count; i++)
+        if (summary->arguments[i].escapes & ESCAPE_RELEASED)
+            return function_is_called(program, function);
+    return false;
+}
+
+FreeingCalls tn_find_partial_frees(const PassRun *run, Program *program)
+{
+    uint32_t count = program->calls.functions.count;
+    Survey s = {run->scratch, program, tn_selected_units(run),
+                .may_keep = ARENA_ARRAY(run->scratch, bool *, count)};
+    bool any_frees = false;
+    for (uint32_t i = 0; i < count; i++) {
+        s.may_keep[i] = ARENA_ARRAY(run->scratch, bool, program->summaries[i]->argument_count);
+        any_frees |= frees_an_argument(program, i);
+    }
+    for (uint32_t i = 0; any_frees && i < program->calls.components.node_count; i++)
+        survey_component(&s, list_of(&program->calls.components, i));
+    return s.has_leak ? s.calls : (FreeingCalls){0};
+}
