@@ -357,7 +357,7 @@ static void follow_use(Tracer *t, const Use *use, bool is_distant)
         follow_op(t, op, operand, is_distant);
 }
 
-Trail tn_trace_addresses(Tracer *t, uint32_t time, IndexList addresses)
+Trail tn_address_trail(Tracer *t, uint32_t time, IndexList addresses)
 {
     t->walk += 2;
     t->time = time;
@@ -407,7 +407,7 @@ static bool may_be_suspended(const Unit *u)
 /* The buffer is the caller's, and so is defined before anything else. */
 static AddressSummary trace_argument(Tracer *t, ValueId argument)
 {
-    Trail trail = tn_trace_addresses(t, 1, (IndexList){&argument.index, 1});
+    Trail trail = tn_address_trail(t, 1, (IndexList){&argument.index, 1});
     VEC_EACH(const OpId, user, trail.users)
         use_without_root(t, *user);
     return t->trail.summary;

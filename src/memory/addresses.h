@@ -24,7 +24,7 @@ typedef struct Tracer Tracer;
 Tracer *tn_tracer(Arena *arena, Program *program, const Flow *flow);
 
 /* Follows these values, by their indices, as addresses of a buffer that is defined at `time`. */
-Trail tn_trace_addresses(Tracer *tracer, uint32_t time, IndexList addresses);
+Trail tn_address_trail(Tracer *tracer, uint32_t time, IndexList addresses);
 
 /* Whether the op gives the address of a buffer. */
 bool tn_op_takes_address(const Unit *u, OpId op);

@@ -85,7 +85,7 @@ void tn_use_through_addresses(Model *model)
     Lists by_root = tn_lists_forward(arena, model->roots->all.count, model->addresses);
     for (uint32_t root = 1; root < model->roots->all.count; root++) {
         Trail trail =
-            tn_trace_addresses(tracer, root_at(model->roots, root)->time, list_of(&by_root, root));
+            tn_address_trail(tracer, root_at(model->roots, root)->time, list_of(&by_root, root));
         note_trail(model, root, &trail);
     }
     tn_scratch_close(model->unit->ctx, arena);
