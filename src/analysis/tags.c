@@ -1,13 +1,16 @@
-/* tags.c: a tag's buffer is a view of some base. Each allocation is a class of its own, and all
- * that comes from outside the function is one more. If any base is a merge or a load, it may be any
- * of those, and there is only one class. A class splits by element where its tags are constant
- * places in one buffer. */
+/* tags.c: a tag's buffer has a base, which it shares with its views and with the merges that may be
+ * it. A base with only allocations is a class of its own, and all that comes from outside the
+ * function is one more. If a base may be loaded, it may be any of those, and there is only one class.
+ * A class splits by element where its tags are constant places in one buffer. */
 #include "analysis/tags.h"
 
 #include "analysis/effects.h"
 #include "analysis/waits.h"
 
 enum { OUTSIDE = 0 };
+
+/* Where the buffers of a base may come from, besides an allocation. */
+enum { FROM_MERGE = 1, FROM_ARGUMENT = 2, FROM_GLOBAL = 4, FROM_ANYWHERE = 8 };
 
 /* What the ops that use a tag of one base have in common. */
 typedef struct {
@@ -19,7 +22,8 @@ typedef struct {
     Arena *arena;
     const Flow *flow;
     const Unit *unit;
-    ValueId *viewed; /* by value: its base, if it is a view */
+    uint32_t *leaders; /* by value: disjoint sets, each led by its base */
+    uint8_t *sources;  /* by base value */
     bool *is_tag;    /* by base value */
     Base *bases;     /* by base_index */
     bool is_mixed;   /* some base may be any other */
@@ -43,7 +47,7 @@ uint32_t tn_tag_place(const Unit *u, OpId op)
 
 static ValueId base_of(const Sorter *s, ValueId value)
 {
-    return EXISTS(s->viewed[value.index]) ? s->viewed[value.index] : value;
+    return (ValueId){tn_set_find(s->leaders, value.index)};
 }
 
 static bool is_allocated(const Unit *u, ValueId value)
@@ -56,35 +60,76 @@ static bool is_allocated(const Unit *u, ValueId value)
 static uint32_t base_index(const Sorter *s, ValueId buffer)
 {
     ValueId base = base_of(s, buffer);
-    return !s->is_mixed && is_allocated(s->unit, base) ? base.index : OUTSIDE;
+    return !s->is_mixed && s->sources[base.index] <= FROM_MERGE ? base.index : OUTSIDE;
 }
 
-static void note_views(Sorter *s, OpId op)
+static void unite(Sorter *s, ValueId a, ValueId b, uint8_t sources)
+{
+    sources |= s->sources[base_of(s, a).index] | s->sources[base_of(s, b).index];
+    tn_set_unite(s->leaders, a.index, b.index);
+    s->sources[base_of(s, a).index] = sources;
+}
+
+static void unite_with_inputs(Sorter *s, const Node *node, uint32_t place)
+{
+    ValueId merge = node_param(s->flow, node, place);
+    LIST_EACH(from, node_predecessors(s->flow, node->meet)) {
+        if (place < node_at(s->flow, from)->passed.count)
+            unite(s, merge, node_passed(s->flow, from, place), FROM_MERGE);
+        else if (is_reached(&s->flow->tree, from))
+            unite(s, merge, merge, FROM_ANYWHERE);
+    }
+}
+
+static void note_source(Sorter *s, ValueId value)
 {
     const Unit *u = s->unit;
-    for (uint32_t i = 0; i < op_result_count(u, op); i++) {
-        const Alias *alias = tn_alias_of_result(u, op, i);
-        ValueId source =
-            alias && alias->kind == ALIAS_VIEW ? tn_alias_source(u, op, alias, i) : (ValueId){0};
-        if (EXISTS(source))
-            s->viewed[op_result(u, op, i).index] = base_of(s, source);
+    OpId op = value_defining_op(u, value);
+    uint32_t place = value_at(u, value)->place;
+    const Alias *alias = EXISTS(op) ? tn_alias_of_result(u, op, place) : NULL;
+    ValueId viewed =
+        alias && alias->kind == ALIAS_VIEW ? tn_alias_source(u, op, alias, place) : (ValueId){0};
+    if (EXISTS(viewed) && type_is_memref(value_type(u, viewed)))
+        unite(s, value, viewed, 0);
+    else if (EXISTS(op) && ref_exists(op_def(u, op)->pointer))
+        unite(s, value, value, FROM_GLOBAL);
+    else if (!EXISTS(op) && SAME(value_block(u, value), node_at(s->flow, 0)->block))
+        unite(s, value, value, FROM_ARGUMENT);
+    else if (!is_allocated(u, value))
+        unite(s, value, value, FROM_ANYWHERE);
+}
+
+static void find_bases(Sorter *s)
+{
+    const Unit *u = s->unit;
+    bool *is_merge = ARENA_ARRAY(s->arena, bool, u->values.limit);
+    for (uint32_t i = 0; i < u->values.limit; i++)
+        s->leaders[i] = i;
+    VEC_EACH(const Node, node, s->flow->nodes) {
+        for (uint32_t i = 0; node->meet != NO_NODE && i < node->params.count; i++) {
+            is_merge[node_param(s->flow, node, i).index] = true;
+            if (type_is_memref(value_type(u, node_param(s->flow, node, i))))
+                unite_with_inputs(s, node, i);
+        }
+    }
+    VEC_EACH(const Moment, moment, s->flow->moments) {
+        for (uint32_t i = 0; EXISTS(moment->op) && i < op_operand_count(u, moment->op); i++) {
+            ValueId value = op_operand(u, moment->op, i);
+            if (type_is_memref(value_type(u, value)) && !is_merge[value.index])
+                note_source(s, value);
+        }
     }
 }
 
 static void note_base(Sorter *s, OpId op)
 {
-    const Unit *u = s->unit;
-    note_views(s, op);
-    uint32_t place = tn_tag_place(u, op);
+    uint32_t place = tn_tag_place(s->unit, op);
     if (place == NO_NODE)
         return;
-    ValueId base = base_of(s, op_operand(u, op, place));
-    OpId maker = value_defining_op(u, base);
-    bool is_global = EXISTS(maker) && ref_exists(op_def(u, maker)->pointer);
-    bool is_argument = !EXISTS(maker) && SAME(value_block(u, base), node_at(s->flow, 0)->block);
+    ValueId base = base_of(s, op_operand(s->unit, op, place));
     s->is_tag[base.index] = true;
-    s->has_global |= is_global;
-    s->is_mixed |= !is_global && !is_argument && !is_allocated(u, base);
+    s->has_global |= (s->sources[base.index] & FROM_GLOBAL) != 0;
+    s->is_mixed |= (s->sources[base.index] & FROM_ANYWHERE) != 0;
 }
 
 /* Whether the op may start or await transfers out of sight, on any tag that it can reach. */
@@ -136,6 +181,7 @@ static void note_elements(Sorter *s, OpId op)
     ValueId buffer = op_operand(u, op, place);
     Base *base = &s->bases[base_index(s, buffer)];
     base->is_whole |= EXISTS(base->buffer) && !SAME(base->buffer, buffer);
+    base->is_whole |= (s->sources[base_of(s, buffer).index] & FROM_MERGE) != 0;
     base->buffer = buffer;
     for (uint32_t dim = 0; dim < rank_at(u, op, place); dim++)
         base->is_whole |= subscript(u, op, place, dim) == DYNAMIC;
@@ -189,9 +235,11 @@ TagClasses tn_tag_classes(Arena *arena, const Flow *flow)
     Sorter s = {arena,
                 flow,
                 u,
-                .viewed = ARENA_ARRAY(arena, ValueId, u->values.limit),
+                .leaders = ARENA_ARRAY(arena, uint32_t, u->values.limit),
+ .sources = ARENA_ARRAY(arena, uint8_t, u->values.limit),
                 .is_tag = ARENA_ARRAY(arena, bool, u->values.limit),
                 .bases = ARENA_ARRAY(arena, Base, u->values.limit)};
+    find_bases(&s);
     for_each_op(&s, note_base);
     s.bases[OUTSIDE].is_whole = s.has_global;
     for_each_op(&s, note_elements);

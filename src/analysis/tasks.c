@@ -71,8 +71,7 @@ static Completion complete_by_token(Finder *f, OpId task, uint32_t start)
     Indices times = {0};
     for (uint32_t i = 0; i < op_result_count(u, task); i++) {
         ValueId result = op_result(u, task, i);
-        if (!group_holds(u, task, op_def(u, task)->timing.token, result_port(i)) &&
-            value_type(u, result)->kind != TYPE_WRAPPER)
+        if (!tn_result_is_token(u, task, i))
             continue;
         Indices own = tn_waits_for_value(&f->walk.waits, result);
         VEC_EACH(const uint32_t, time, own)

@@ -93,7 +93,8 @@ static Indices last_waits(const Counter *c)
     return times;
 }
 
-/* If a loop defines the tag anew on the way to its wait, the same operands name another tag. */
+/* A wait on any other tag from outside may be for a caller's transfer. If a loop defines the tag anew
+ * on the way to its wait, the same operands name another tag. */
 static bool own_tag_is_awaited(const Counter *c, OpId transfer, uint32_t start)
 {
     const Unit *u = c->unit;
@@ -123,8 +124,8 @@ static void complete_class(Counter *c, bool is_outside, const Completion **by_op
         OpId op = op_at_time(c->flow, *time);
         uint32_t start = tn_flow_end_of(c->flow, op);
         Completion found = {0};
-        if (starts(c, op) && start && own_tag_is_awaited(c, op, start))
-            found = tn_walk_to_waits(c->walk, start, waits, start);
+        if (starts(c, op) && start && (!is_outside || own_tag_is_awaited(c, op, start)))
+            found = tn_walk_to_waits(c->walk, start, waits, 0);
         found.shares_tag = is_outside;
         if (starts(c, op) || calls_while_pending(c, op))
             by_op[op.index] = arena_copy(c->walk->arena, &found, sizeof found);

@@ -33,6 +33,19 @@ bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand)
     return false;
 }
 
+bool tn_result_is_token(const Unit *u, OpId task, uint32_t result)
+{
+    return group_holds(u, task, op_def(u, task)->timing.token, result_port(result)) ||
+           op_result_type(u, task, result)->kind == TYPE_WRAPPER;
+}
+
+ValueId tn_result_for_yielded(const Unit *u, OpId task, uint32_t place)
+{
+    Span token = tn_op_group(u, task, op_def(u, task)->timing.token);
+    place += token.first <= place ? token.count : 0;
+    return place < op_result_count(u, task) ? op_result(u, task, place) : (ValueId){0};
+}
+
 bool tn_op_spawns(const Unit *u, OpId op)
 {
     return clause_holds(u, op, &op_def(u, op)->timing.spawns.clause);

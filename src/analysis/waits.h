@@ -24,6 +24,13 @@ bool tn_op_has_timing(const Unit *u, OpId op);
 /* Whether the op's work may outlast it. Such an op is no wait, whatever it comes after. */
 bool tn_op_is_task(const Unit *u, OpId op);
 
+/* Whether awaiting this result of a task ends it: the result is its token, or a future. */
+bool tn_result_is_token(const Unit *u, OpId task, uint32_t result);
+
+/* The result that a task gives for the value that its region yields at this place, or none. The
+ * results other than the token take those values in order. */
+ValueId tn_result_for_yielded(const Unit *u, OpId task, uint32_t place);
+
 /* Whether the op waits for the task that this operand stands for. */
 bool tn_op_waits_for(const Unit *u, OpId op, uint32_t operand);
 

@@ -38,7 +38,23 @@ static void add_root(Finder *f, Root root)
 
 static uint32_t future_place(const Unit *u, OpId op, uint32_t result)
 {
-    return result - tn_op_group(u, op, op_def(u, op)->timing.token).count;
+    Span token = tn_op_group(u, op, op_def(u, op)->timing.token);
+    return result - (token.first < result ? token.count : 0);
+}
+
+/* The buffer that a task with one block yields for this result, or none. */
+static ValueId yielded_for(const Unit *u, OpId op, uint32_t result)
+{
+    BlockId body = tn_op_runs_later(op_def(u, op)) ? op_entry_block(u, op, 0) : (BlockId){0};
+    OpId last = EXISTS(body) ? block_at(u, body)->last : (OpId){0};
+    uint32_t place = EXISTS(last) ? future_place(u, op, result) : 0;
+    if (!EXISTS(last) || region_has_many_blocks(u, op_region(u, op, 0)) ||
+        !ref_exists(op_def(u, last)->yields) || place >= op_operand_count(u, last))
+        return (ValueId){0};
+    const Type *type = op_result_type(u, op, result);
+    bool fits = op_operand_type(u, last, place) == (type_is_future(type) ? type->type : type);
+    return fits && type_is_memref(op_operand_type(u, last, place)) ? op_operand(u, last, place)
+                                                                   : (ValueId){0};
 }
 
 /* Flags are computed where the condition is defined, so that must be earlier, and have room. */
@@ -82,7 +98,13 @@ static void add_result(Finder *f, OpId op, uint32_t place, uint32_t time)
         return;
     }
     const Effect *allocation = tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(place));
-    if (type_is_future(value_type(u, root.value))) {
+    ValueId yielded = alias || allocation ? (ValueId){0} : yielded_for(u, op, place);
+    uint32_t lent = root_of(f->roots, yielded);
+    if (lent && root_at(f->roots, lent)->time < f->roots->flow->op_times[op.index]) {
+        assign(f, root.value, lent);
+        return;
+    }
+    if (type_is_future(value_type(u, root.value)) || EXISTS(yielded)) {
         root.kind = tn_op_runs_later(def) ? ROOT_FUTURE : ROOT_OUTSIDE;
         root.place = future_place(u, op, place);
     } else if (allocation) {
@@ -143,6 +165,8 @@ bool tn_is_proper_view(const Roots *roots, ValueId value)
         OpId op = value_defining_op(u, value);
         uint32_t place = value_at(u, value)->place;
         const Alias *alias = tn_alias_of_result(u, op, place);
+        if (!alias)
+            return true; /* A task has yielded it. */
         value = tn_alias_source(u, op, alias, place);
         bool unwraps = !type_is_memref(value_type(u, value));
         if (casts == MOST_CASTS || (alias->placement != PLACED_SAME && !unwraps))

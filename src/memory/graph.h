@@ -8,6 +8,8 @@
  *     %v = memref.subview %a                   a view of root 1
  *     %m = arith.select %c, %v, %argument      root 2, a choice, fed by root 1 and the argument
  *
+ * What a task gives for a buffer from outside itself is a view of that buffer.
+ *
  * Roots are numbered from 1 in the order of their times. escape.h adds the feeds that only calls,
  * tasks and resizes make, since those depend on other functions. */
 #ifndef TENURE_MEMORY_GRAPH_H

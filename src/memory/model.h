@@ -30,6 +30,10 @@ typedef struct Model {
     const Flow *flow;
     Roots *roots;
     Tasks tasks;
+    TokenWalk *token_walk; /* NULL until a task has to be followed along its paths. */
+    IndexMap followed;     /* The pairs of a task and a root that have been. */
+    Handovers handovers;   /* The buffers that tasks still use when the function returns. */
+
     Arcs feeds;      /* From a root to one that may receive its buffer, through calls too. */
     Graph graph;     /* of those feeds */
     Escape *escapes; /* by root */

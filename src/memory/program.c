@@ -163,11 +163,12 @@ uint32_t tn_program_add(Program *program, Function function)
     return index;
 }
 
-/* A function that has no pointer gives its callers no news but what it accesses. */
-static bool needs_model(const Program *program, const Function *code)
+/* A function that has no pointer and no token gives its callers no news but what it accesses. */
+static bool needs_model(Program *program, uint32_t function)
 {
-    return code->body &&
-           (program->wants_accesses || tn_has_roots(code->body, program_scope(program)));
+    const Unit *body = program->calls.functions.at[function].body;
+    return body && (program->wants_accesses || tn_has_roots(body, program_scope(program)) ||
+                    tn_takes_tokens(program, function));
 }
 
 void tn_summarize_function(Program *program, uint32_t function)
@@ -175,7 +176,7 @@ void tn_summarize_function(Program *program, uint32_t function)
     const Function *code = &program->calls.functions.at[function];
     if (!code->unit)
         tn_summarize_stand_in(program, function);
-    if (!needs_model(program, code))
+    if (!needs_model(program, function))
         return;
     Arena *arena = tn_scratch_open(code->body->ctx);
     tn_summarize_model(tn_model_build(arena, program, code->body, function_region(code)));
@@ -188,7 +189,7 @@ const Summary *tn_function_summary(Program *program, uint32_t function)
     Summary *summary = program->summaries[function];
     if (summary_is_finished(program, summary))
         return summary;
-    if (needs_model(program, code)) {
+    if (needs_model(program, function)) {
         Model *model = tn_function_model(program, function);
         tn_finish_summary(model);
         tn_model_close(model);

@@ -195,6 +195,7 @@ static void summarize_arguments(const Model *model)
 void tn_summarize_model(Model *model)
 {
     summarize_arguments(model);
+    tn_summarize_handovers(model);
     model->summary->has_shifts |= model->has_shifts;
     Reaches reaches = model->summary->result_count ? find_reaches(model) : (Reaches){0};
     for (uint32_t place = 0; place < model->summary->result_count; place++)
@@ -243,6 +244,7 @@ uint64_t tn_summary_digest(const Summary *summary)
 {
     uint64_t digest = summary->has_shifts + 2U * summary->allocates + 4U * summary->anchored;
     digest = hash_mix(hash_mix(digest, summary->cluster.traits), summary->cluster.lists);
+    digest = hash_mix(digest, summary->handovers.count);
     for (uint32_t i = 0; i < summary->argument_count; i++) {
         const ArgumentSummary *a = &summary->arguments[i];
         digest = hash_mix(digest, pair_key(a->escapes, 2U * a->mod_ref + a->joins_cluster));

@@ -9,6 +9,7 @@
 
 #include "analysis/data_layout.h"
 #include "analysis/opaque.h"
+#include "analysis/tokens.h"
 #include "memory/accesses.h"
 #include "memory/escape.h"
 #include "memory/formula.h"
@@ -81,6 +82,7 @@ typedef struct Summary {
     uint32_t argument_count, result_count;
     ArgumentSummary *arguments;
     ResultSummary *results;
+    Handovers handovers; /* The tasks that it awaits, passes on or leaves running. */
 
     bool has_clusters; /* Its containers are followed, and the next is about its interface. */
     ClusterSummary cluster;

@@ -59,7 +59,7 @@ static void use_until_awaited(Model *model, uint32_t root, OpId task)
 {
     const Completion *completion = task_completion(&model->tasks, task);
     if (completion && !use_at_waits(model, root, completion))
-        tn_capture(model, root, task, CAPTURED_BY_TASK);
+        tn_use_along_paths(model, root, task);
     if (completion && completion->shares_tag &&
         root_at(model->roots, root)->kind != ROOT_ALLOCATION)
         model->escapes[root].flags |= ESCAPE_EXPOSED;
@@ -125,9 +125,11 @@ void tn_use_by_own_task(Model *model, OpId task)
         uint32_t root = root_of(model->roots, op_result(model->unit, task, i));
         if (!root || !SAME(root_op(model->roots, root), task))
             continue;
-        if (root_at(model->roots, root)->kind == ROOT_ALLOCATION)
+        const Root *own = root_at(model->roots, root);
+        bool is_bare = type_is_memref(value_type(model->unit, own->value));
+        if (own->kind == ROOT_ALLOCATION || (own->kind == ROOT_FUTURE && is_bare))
             use_until_awaited(model, root, task);
-        else if (root_at(model->roots, root)->kind == ROOT_FUTURE)
+        else if (own->kind == ROOT_FUTURE)
             use_at_waits(model, root, task_completion(&model->tasks, task));
     }
 }

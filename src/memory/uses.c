@@ -77,25 +77,25 @@ static void note_free(Model *model, uint32_t root, OpId op, const Effect *effect
                  (Arc){root, root_of(model->roots, op_result(u, op, 0))});
 }
 
-/* The future that a task's terminator gives this operand to, or 0. */
-static uint32_t future_for(const Model *model, OpId yield, uint32_t operand)
+/* The root of the result that a task's terminator gives this operand to, or 0. */
+static uint32_t given_by_task(const Model *model, OpId yield, uint32_t operand)
 {
     const Unit *u = model->unit;
     OpId task = op_parent(u, yield);
     if (!EXISTS(task) || !tn_op_runs_later(op_def(u, task)) ||
         !ref_exists(op_def(u, yield)->yields))
         return 0;
-    uint32_t place = tn_op_group(u, task, op_def(u, task)->timing.token).count + operand;
-    uint32_t future =
-        place < op_result_count(u, task) ? root_of(model->roots, op_result(u, task, place)) : 0;
-    return root_at(model->roots, future)->kind == ROOT_FUTURE ? future : 0;
+    return root_of(model->roots, tn_result_for_yielded(u, task, operand));
 }
 
 /* False if the terminator's operand goes nowhere that is known. */
 static bool note_leaving(Model *model, uint32_t root, OpId op, uint32_t operand)
 {
     const Unit *u = model->unit;
-    uint32_t future = future_for(model, op, operand);
+    uint32_t given = given_by_task(model, op, operand);
+    if (given == root)
+        return true;
+    uint32_t future = root_at(model->roots, given)->kind == ROOT_FUTURE ? given : 0;
     bool is_returned =
         group_holds(u, op, op_def(u, op)->returns, operand_port(operand)) &&
         !EXISTS(op_parent(u, op)) &&
@@ -199,6 +199,8 @@ static void note_op(Model *model, OpId op, uint32_t time)
     model->has_hooks |= op_def(u, op)->deallocator && (model->program->purpose == FOR_DEALLOCATION);
     if (task_completion(&model->tasks, op))
         tn_use_by_own_task(model, op);
+    if (ref_exists(op_def(u, op)->callee))
+        tn_use_by_callees_tasks(model, op);
 }
 
 static void note_passed(Model *model, uint32_t index)

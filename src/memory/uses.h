@@ -55,6 +55,18 @@ void tn_use_out_of_scope(Model *model, uint32_t root, uint32_t time, OpId op, Ca
  * closure or a pointer. */
 bool tn_may_return_handle(const Unit *u, OpId op);
 
+/* task_uses.c */
+
+/* The buffer must last until the task has ended, wherever its token goes. */
+void tn_use_along_paths(Model *model, uint32_t root, OpId task);
+
+/* The same, for each buffer that the callee's own tasks are still using when it returns. */
+void tn_use_by_callees_tasks(Model *model, OpId call);
+
+/* Whether the function may await an argument or pass it on, which its summary has to say. */
+bool tn_takes_tokens(Program *program, uint32_t function);
+void tn_summarize_handovers(Model *model);
+
 /* exposure.c: adds the uses that code which Tenure cannot see may make of exposed buffers. */
 void tn_hold_exposed(Model *model);
 

@@ -186,8 +186,8 @@ static void check_timing(Reader *r)
 {
     const Timing *timing = &r->op->timing;
     require(r, !repeats(r->op, timing->token), timing->token, "is a token, and cannot repeat");
-    require(r, !r->op->regions.count || !timing->token.index, timing->token,
-            "must be the first result of an op with regions");
+    require(r, !r->op->entry || !timing->token.index, timing->token,
+            "must be the first result of an op with a flow");
     require_single(r, timing->member);
     require_single(r, timing->group);
     require_of_op(r,

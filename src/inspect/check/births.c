@@ -94,6 +94,8 @@ void tn_start_root(Reader *r, uint32_t index)
         start_outside_root(r, index);
     } else if (root->kind == ROOT_FUTURE) {
         tn_add_event(r->q, (Event){EVENT_COPY, index, r->flow->op_times[r->op.index], .op = r->op});
+        if (type_is_memref(value_type(r->unit, root->value)))
+            add_event(r, EVENT_TASK, index, 0);
     } else if (root->kind != ROOT_ARGUMENT) {
         add_event(r, EVENT_TRACK, index, 0);
         if (root->has_unknown_input)

@@ -109,6 +109,10 @@ static void leave_block(Reader *r, uint32_t root, uint32_t operand)
     const Type *type = r->q->function->type;
     Span returned = tn_op_group(u, r->op, op_def(u, r->op)->returns);
     uint32_t future = future_for(r, operand), place = operand - returned.first;
+    OpId task = op_parent(u, r->op);
+    if (EXISTS(task) && tn_op_runs_later(op_def(u, task)) &&
+        root_of(r->q->roots, tn_result_for_yielded(u, task, operand)) == root)
+        return;
     if (future) {
         add_event(r, EVENT_TRACK, root, 0);
         add_event(r, EVENT_COPY, future, root);

@@ -18,7 +18,7 @@ static ValueId buffer_to_free(const Ownership *o, Builder *b, const PlannedFree 
     const Root *root = root_at(o->model->roots, planned->root);
     Allocator allocator = allocator_at(o, planned->allocator);
     ValueId buffer = root->value;
-    if (root->kind == ROOT_FUTURE)
+    if (type_is_future(value_type(b->unit, buffer)))
         buffer = tn_named(b, tn_build_unary(b, "await", buffer, value_type(b->unit, buffer)->type),
                           "awaited");
     buffer = tn_build_in_space(b, buffer, allocator.space);

@@ -67,8 +67,10 @@ static void deallocate_function(const PassRun *run, Conventions *all, uint32_t f
                                 bool convention_is_fixed)
 {
     const Function *code = &all->program->calls.functions.at[function];
-    if (!tn_has_roots(code->body, OF_BUFFERS))
+    if (!tn_has_roots(code->body, OF_BUFFERS)) {
+        tn_summarize_function(all->program, function); /* It may await its callers' tasks. */
         return;
+    }
     tn_add_call_flags(all, function);
     deallocate_region(run, all->program, &all->by_function[function], code->body,
                       function_region(code), convention_is_fixed);

@@ -104,7 +104,7 @@ static void add_exits(Study *s, OpId op, const Doubts *doubts)
                            tn_is_proper_view(model->roots, op_operand(model->unit, op, i));
         if (escape->allocators && escape->flags & HOLDS_EXPOSED)
             keep_signature(s->signature, "code that Tenure cannot see may still use a result");
-        if (escape->flags & ESCAPE_CAPTURED && is_exported)
+        if ((escape->flags & ESCAPE_CAPTURED || model->handovers.count) && is_exported)
             keep_signature(s->signature, "a result may still be written after it is returned");
         param->doubts |= doubts[root];
         exit.owner = SAME(s->freed_at[root], op) ? 0 : exit.owner;
