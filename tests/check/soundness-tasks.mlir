@@ -97,7 +97,7 @@ func.func @f(%c: i1) {
 // -----
 
 // Another task does the waiting.
-// verdict: unproved free-during-task
+// verdict: proved
 !m = memref<4xf32>
 func.func @f() {
   %a = memref.alloc() : !m

@@ -21,7 +21,6 @@ LOWER_TO_LOOPS = [
 LOWER_ASYNC = [
     "--async-func-to-async-runtime",
     "--async-to-async-runtime",
-    "--async-runtime-ref-counting",
     "--convert-async-to-llvm",
 ]
 LOWER_TO_LLVM = [
@@ -48,6 +47,10 @@ def compile_object(what: str, text: str, code: str) -> list[str]:
     concurrent = "async." in text
     passes = LOWER_TO_LOOPS + (LOWER_ASYNC if concurrent else []) + LOWER_TO_LLVM
     text = pipe(f"lowering {what}", [*PEER, *passes], text)
+    if "!async.token" in text:
+        # MLIR lowers no token that is a block's argument, though it has become a pointer.
+        text = text.replace("!async.token", "!llvm.ptr")
+        text = pipe(f"lowering the tokens of {what}", [*PEER, *LOWER_TO_LLVM], text)
     text = pipe(f"translating {what}", ["mlir-translate-22", "--mlir-to-llvmir"], text)
     runtimes = ["-lmlir_c_runner_utils"] if "@memrefCopy" in text else []
     if concurrent:

@@ -63,6 +63,7 @@ static Contract check_function(Checker *checker, uint32_t index, bool is_recursi
                  .is_silent = is_silent,
                  .is_dormant = holdings->is_dormant,
                  .holdings = holdings->followed.count ? holdings : NULL};
+    tn_find_token_terms(&q);
     tn_check_body(&q, 0);
     return is_final ? contract : tn_abi_contract(checker, function->type, &contract);
 }

@@ -70,6 +70,12 @@ typedef struct {
     uint8_t pending;         /* The work that it leaves running on exposed arguments and results. */
     uint32_t class_count;    /* The classes of containers that it shares with its caller. */
 
+    /* Arguments are numbered first, and then results. A link leads from a token to a value that
+     * includes it after the call, or to NO_NODE if the call awaits it. */
+    Arcs token_links;
+    uint64_t clear_tokens; /* A bit for each argument that is awaited only as its links say. */
+    Hazard *left_running;  /* by token: when a task that it stands for uses the focus; or NULL */
+
     bool has_relation;
     bool is_doubtful; /* the relation may allow paths that no run takes */
     SavedBdd relation;
@@ -227,6 +233,16 @@ bool tn_is_undeclared_action(const Unit *u, OpId op);
 bool tn_may_leave_regions_running(const Unit *u, OpId op);
 bool tn_def_synchronizes(const OpDef *def);
 bool tn_may_wait(Checker *checker, const Unit *u, OpId op);
+
+/* token_terms.c: fills in the contract's links. */
+void tn_find_token_terms(const Inquiry *of);
+ValueId tn_value_at_call(const Unit *u, OpId call, uint32_t number);
+
+/* A task also waits for the tokens from outside that its region awaits, if that has one block. */
+ValueIds tn_tokens_awaited_by(const Inquiry *q, OpId op);
+
+/* Whether the op does no more with the token than await it or pass it on, in ways that show. */
+bool tn_token_use_is_clear(const Inquiry *q, OpId op, uint32_t operand);
 
 /* exposure.c */
 void tn_check_exposed_buffers(Inquiry *q);

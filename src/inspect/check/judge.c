@@ -17,6 +17,7 @@ typedef struct {
     Bdd exits;
     Bdd hazards[FAULT_COUNT][2];
     OpRef culprits[FAULT_COUNT][2];
+    Bdd *handed; /* by argument, and then by result; see `left_running` in a contract */
     uint32_t paths_left;
 } Judge;
 
@@ -216,6 +217,18 @@ static void add_exit(Judge *j, OpId last, Bdd states)
     j->exits = either(m, j->exits, tn_bdd_project(m->sets, but_not(m, states, own_stack), cube));
 }
 
+static void add_handover(Judge *j, const Check *check, Bdd states)
+{
+    const Machine *m = j->m;
+    const Contract *contract = j->q->contract;
+    states = tn_bdd_project(m->sets, both(m, states, check->states), both(m, j->arguments, j->results));
+    if (states == BDD_FALSE)
+        return;
+    if (!j->handed)
+        j->handed = ARENA_ARRAY(j->q->arena, Bdd, contract->argument_count + contract->result_count);
+    j->handed[check->hands_over_by - 1] = either(m, j->handed[check->hands_over_by - 1], states);
+}
+
 static void judge_node(Judge *j, uint32_t index)
 {
     const Machine *m = j->m;
@@ -223,7 +236,9 @@ static void judge_node(Judge *j, uint32_t index)
     Span steps = m->node_steps[index];
     Bdd states = j->search.reached[index];
     for (uint32_t i = steps.first; i < steps.first + steps.count && states != BDD_FALSE; i++) {
-        if (m->steps.at[i].check)
+        if (m->steps.at[i].check && m->steps.at[i].check->hands_over_by)
+            add_handover(j, m->steps.at[i].check, states);
+        else if (m->steps.at[i].check)
             judge_check(j, &m->steps.at[i], states);
         else
             states = tn_after_step(m, &m->steps.at[i], states);
@@ -246,6 +261,17 @@ static SavedBdd save(Machine *m, Bdd states)
     return tn_bdd_save(m->sets, states, checker->arena, &checker->contract_room, name_of, m);
 }
 
+static void write_handovers(Judge *j)
+{
+    Contract *contract = j->q->contract;
+    uint32_t count = contract->argument_count + contract->result_count;
+    contract->breaks_abi = true;
+    contract->left_running = ARENA_ARRAY(j->q->checker->arena, Hazard, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (j->handed[i] != BDD_FALSE)
+            contract->left_running[i] = (Hazard){save(j->m, j->handed[i]), .at = {j->q->function->unit, j->q->function->op}};
+}
+
 static void write_contract(Judge *j)
 {
     Machine *m = j->m;
@@ -254,6 +280,8 @@ static void write_contract(Judge *j)
     checker->contract_room += (int64_t)CONTRACT_ROOM_FOR_EACH_TIME * m->flow->moments.count;
     contract->has_relation = true;
     contract->relation = save(m, j->exits);
+    if (j->handed)
+        write_handovers(j);
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
         for (int is_sure = 0; is_sure < 2; is_sure++) {
             Bdd states = j->hazards[fault][is_sure];

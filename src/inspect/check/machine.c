@@ -13,7 +13,8 @@ static void name_arguments(Machine *m)
     BlockId entry = node_at(m->flow, 0)->block;
     for (uint32_t i = 0; i < block_argument_count(m->unit, entry); i++) {
         uint32_t variable = tn_variable_of(m, block_argument(m->unit, entry, i));
-        if (!variable || i >= q->contract->argument_count)
+        if (!variable || i >= q->contract->argument_count ||
+ is_token(m, block_argument(m->unit, entry, i)))
             continue;
         count++;
         if (q->is_called)
@@ -53,15 +54,16 @@ static bool has_too_many_merges(const Inquiry *q)
     return false;
 }
 
-static const uint32_t *count_changes(const Inquiry *q)
+static const uint32_t *count_changes(const Machine *m)
 {
+    const Inquiry *q = m->q;
     uint32_t *changes = ARENA_ARRAY(q->arena, uint32_t, q->flow->moments.count);
     VEC_EACH(const Event, event, q->events)
         changes[event->time] += q->tracked[event->root] && event->kind != EVENT_USE;
     for (uint32_t time = 1; time < q->flow->moments.count; time++) {
         OpId op = op_at_time(q->flow, time);
         changes[time] +=
-            changes[time - 1] + (EXISTS(op) && op_has_trait(q->unit, op, TRAIT_STACK_RESTORE));
+            changes[time - 1] + (EXISTS(op) && (op_has_trait(q->unit, op, TRAIT_STACK_RESTORE) || tn_op_uses_tokens(m, op)));
     }
     return changes;
 }
@@ -94,6 +96,7 @@ static void encode_time(Machine *m)
     tn_encode_events(m);
     if (EXISTS(moment->op))
         tn_encode_op(m, moment->op);
+    tn_encode_tokens(m);
     if (m->time == node->end)
         tn_encode_exit(m, moment->node);
 }
@@ -107,7 +110,6 @@ Machine *tn_build_machine(Inquiry *q)
                    ARENA_NEW(q->arena, Bdds),
                    .of_value = ARENA_ARRAY(q->arena, uint32_t, q->unit->values.limit),
                    .retained_flags = find_retained_flags(q),
-                   .changes = count_changes(q),
                    .repeats = ARENA_ARRAY(q->arena, uint32_t, q->flow->nodes.count)};
     int64_t times = q->flow->moments.count;
     *m->sets = tn_bdds(q->arena, LEAST_WORK + WORK_FOR_EACH_TIME * times,
@@ -119,6 +121,7 @@ Machine *tn_build_machine(Inquiry *q)
     add_results(m);
     tn_add_class_variables(m);
     tn_number_tasks(m);
+    m->changes = count_changes(m);
     for (m->time = 1; m->time < q->flow->moments.count && !bdds_are_spent(m->sets); m->time++)
         encode_time(m);
     name_arguments(m);

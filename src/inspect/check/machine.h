@@ -53,6 +53,7 @@ typedef struct {
         suspects; /* of a leak with no root: the variables that may have held the buffer last */
     Bdd elements; /* If all of these are at fault, a guess at a load is no excuse. */
     const char *reason; /* why it is not sure, or NULL */
+    uint32_t hands_over_by; /* If not 0 it is no fault: this token, less one, takes a task on. */
 } Check;
 
 /* A choice that the machine leaves open, and that a run may not have. */
@@ -100,6 +101,8 @@ typedef struct {
     Bdd vague_tasks;       /* those that may be awaited in some way that is not followed */
     TextMap spawned;       /* from a kind of task with no token to its sets; see spawns.c */
     IndexMap spawned_of_any_kind;
+    bool *tokens;             /* by value: whether it is a token that has a variable; or NULL */
+    IndexMap tasks_by_region; /* the tasks that such tokens stand for; see tokens.c */
     bool has_flag_arguments;
 } Machine;
 
@@ -137,6 +140,11 @@ static inline Bdd either(const Machine *m, Bdd a, Bdd b)
 static inline Bdd but_not(const Machine *m, Bdd a, Bdd b)
 {
     return bdd_without(m->sets, a, b);
+}
+
+static inline bool is_token(const Machine *m, ValueId value)
+{
+    return m->tokens && m->tokens[value.index];
 }
 
 static inline uint32_t argument_name(uint32_t place)
@@ -207,11 +215,31 @@ Bdd tn_holds_element(Machine *m, uint32_t root);
 void tn_encode_op(Machine *m, OpId op);
 void tn_add_unknown_flag(Machine *m, ValueId value);
 
+/* watch.c */
+Bdd tn_watches_latest_run(const Machine *m, OpId task);
+
+/* A watched task ends in these states. They need not go on: the path that never watched it does. */
+void tn_end_watched(Machine *m, Bdd states);
+
+/* If the task's latest run is watched, that becomes one of its earlier runs. */
+void tn_age_watched(Machine *m, OpId task);
+
+/* The focus may start to be watched in this task, where `holds` says that the task uses it. */
+void tn_encode_task(Machine *m, OpId task, Bdd holds);
+
 /* waits.c */
 void tn_number_tasks(Machine *m);
 void tn_encode_waits(Machine *m);
-void tn_encode_task(Machine *m, OpId task, Bdd holds);
 void tn_check_tasks_have_ended(Machine *m, Charge charge, Bdd frees);
+
+/* tokens.c */
+bool tn_call_leaves_tasks(const Machine *m, OpId op);
+void tn_follow_tokens(Machine *m, OpIds tasks);
+bool tn_op_uses_tokens(const Machine *m, OpId op);
+void tn_encode_tokens(Machine *m);
+
+/* The states in which the op comes after the watched task, by its own tokens. */
+Bdd tn_tokens_before(Machine *m, OpId op);
 
 /* transfers.c */
 void tn_find_transfer_endings(Machine *m);

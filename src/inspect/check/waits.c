@@ -58,7 +58,8 @@ static void make_vague(Machine *m, OpId task)
     m->vague_tasks = either(m, m->vague_tasks, tn_watches_any_run(m, task));
 }
 
-static void find_endings(Machine *m, OpId task, Arcs *endings)
+/* False if the task may end in ways that only the variables of tokens can follow. */
+static bool find_endings(Machine *m, OpId task, Arcs *endings)
 {
     const Unit *u = m->unit;
     const Timing *timing = &op_def(u, task)->timing;
@@ -66,57 +67,54 @@ static void find_endings(Machine *m, OpId task, Arcs *endings)
     if (!ref_exists(timing->signals))
         end_every_run(m, task, endings);
     for (uint32_t i = 0; i < op_result_count(u, task); i++) {
-        if (!group_holds(u, task, timing->token, result_port(i)) &&
-            op_result_type(u, task, i)->kind != TYPE_WRAPPER)
+        if (!tn_result_is_token(u, task, i))
             continue;
         FOR_EACH_USE(use, u, op_result(u, task, i))
             is_followed &= follow_token(m, task, use, endings);
     }
-    if (!is_followed)
+    if (!is_followed && ref_exists(timing->signals))
         make_vague(m, task);
+    return is_followed || ref_exists(timing->signals);
+}
+
+static void add_task(Machine *m, OpIds *tasks, OpId task)
+{
+    if (m->task_numbers[task.index])
+        return;
+    VEC_PUSH(m->q->arena, *tasks, task);
+    m->task_numbers[task.index] = 2 * tasks->count;
 }
 
 void tn_number_tasks(Machine *m)
 {
     const Inquiry *q = m->q;
-    OpIds tasks = {0};
+    OpIds tasks = {0}, by_token = {0};
     Arcs endings = {0};
-    if (!q->tasks.by_op)
-        return;
     m->task_numbers = ARENA_ARRAY(q->arena, uint32_t, m->unit->ops.limit);
-    VEC_EACH(const Event, event, q->events) {
-        if (event->kind != EVENT_TASK || !q->tracked[event->root] ||
-            m->task_numbers[event->op.index])
-            continue;
-        VEC_PUSH(q->arena, tasks, event->op);
-        m->task_numbers[event->op.index] = 2 * tasks.count;
-    }
+    VEC_EACH(const Event, event, q->events)
+        if (event->kind == EVENT_TASK && q->tracked[event->root])
+            add_task(m, &tasks, event->op);
+    VEC_EACH(const Moment, moment, m->flow->moments)
+        if (EXISTS(moment->op) && tn_call_leaves_tasks(m, moment->op))
+            add_task(m, &tasks, moment->op);
+    if (!q->tasks.by_op && !tasks.count)
+        return;
     while (2 * tasks.count >> m->task_bits)
         m->task_bits++;
     VEC_EACH(const OpId, task, tasks) {
         if (tn_op_spawns(m->unit, *task))
             tn_note_spawned_task(m, *task);
-        else
-            find_endings(m, *task, &endings);
+        else if (tn_call_leaves_tasks(m, *task) || !find_endings(m, *task, &endings))
+            VEC_PUSH(q->arena, by_token, *task);
     }
+    if (by_token.count)
+        tn_follow_tokens(m, by_token);
     tn_find_transfer_endings(m);
     bool has_hidden_waits = m->spawned.count && tn_has_hidden_waits(m);
     VEC_EACH(const OpId, task, tasks)
         if (has_hidden_waits && tn_op_spawns(m->unit, *task))
             make_vague(m, *task);
     m->tasks_ending = tn_lists_forward(q->arena, m->flow->moments.count, endings);
-}
-
-static void watch_instead(Machine *m, Bdd where, uint32_t number)
-{
-    if (where == BDD_FALSE)
-        return;
-    Step step = tn_start_step(m);
-    tn_renew(m, &step, STATE_TASK, m->task_bits);
-    tn_require(m, &step,
-               tn_bdd_choose(m->sets, where, tn_spells(m, STATE_TASK, m->task_bits, number, true),
-                             tn_stays(m, STATE_TASK, m->task_bits)));
-    tn_add_step(m, step);
 }
 
 void tn_encode_waits(Machine *m)
@@ -127,21 +125,10 @@ void tn_encode_waits(Machine *m)
                       m->transfers_ending ? m->transfers_ending[m->time] : BDD_FALSE);
     LIST_EACH(task, list_of(&m->tasks_ending, m->time))
         ends = either(m, ends, watches(m, task));
-    watch_instead(m, ends, 0);
+    tn_end_watched(m, ends);
     OpId op = op_at_time(m->flow, m->time);
-    uint32_t starting = m->task_numbers[op.index];
-    if (starting && !tn_op_spawns(m->unit, op))
-        watch_instead(m, watches(m, starting), starting + 1);
-}
-
-void tn_encode_task(Machine *m, OpId task, Bdd holds)
-{
-    Step step = tn_start_step(m);
-    tn_renew(m, &step, STATE_TASK, m->task_bits);
-    Bdd watched = both(m, but_not(m, holds, now(m, STATE_FREED)),
-                       tn_spells(m, STATE_TASK, m->task_bits, m->task_numbers[task.index], true));
-    tn_require(m, &step, either(m, watched, tn_stays(m, STATE_TASK, m->task_bits)));
-    tn_add_step(m, step);
+    if (m->task_numbers[op.index] && !tn_op_spawns(m->unit, op))
+        tn_age_watched(m, op);
 }
 
 static bool add_dependency(OpId *found, uint32_t *count, OpId op)
@@ -156,7 +143,7 @@ static bool add_dependency(OpId *found, uint32_t *count, OpId op)
 }
 
 /* A free that is a task, or is inside one, comes after all that the task waits for. */
-static Bdd tasks_before(const Machine *m, OpId freeing, bool *are_all)
+static Bdd tasks_before(Machine *m, OpId freeing, bool *are_all)
 {
     const Unit *u = m->unit;
     OpId found[MOST_DEPENDENCIES] = {freeing};
@@ -169,6 +156,8 @@ static Bdd tasks_before(const Machine *m, OpId freeing, bool *are_all)
     Bdd any = BDD_FALSE;
     for (uint32_t i = 0, own = count; i < count; i++) {
         uint32_t number = m->task_numbers[found[i].index];
+        if (i < own)
+            any = either(m, any, tn_tokens_before(m, found[i]));
         if (number && (i >= own || !i))
             any = either(m, any, watches(m, number));
         VEC_EACH(const Ref, group, op_def(u, found[i])->timing.after) {
