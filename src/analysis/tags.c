@@ -1,7 +1,7 @@
 /* tags.c: a tag's buffer has a base, which it shares with its views and with the merges that may be
  * it. A base with only allocations is a class of its own, and all that comes from outside the
- * function is one more. If a base may be loaded, it may be any of those, and there is only one class.
- * A class splits by element where its tags are constant places in one buffer. */
+ * function is one more. If a base may be loaded, it may be any of those, and there is only one
+ * class. A class splits by element where its tags are constant places in one buffer. */
 #include "analysis/tags.h"
 
 #include "analysis/effects.h"
@@ -24,11 +24,11 @@ typedef struct {
     const Unit *unit;
     uint32_t *leaders; /* by value: disjoint sets, each led by its base */
     uint8_t *sources;  /* by base value */
-    bool *is_tag;    /* by base value */
-    Base *bases;     /* by base_index */
-    bool is_mixed;   /* some base may be any other */
-    bool has_global; /* a callee can reach some tag without being given it */
-    TextMap places;  /* from a class's key to its place in `classes` */
+    bool *is_tag;      /* by base value */
+    Base *bases;       /* by base_index */
+    bool is_mixed;     /* some base may be any other */
+    bool has_global;   /* a callee can reach some tag without being given it */
+    TextMap places;    /* from a class's key to its place in `classes` */
     TagClasses classes;
 } Sorter;
 
@@ -236,7 +236,7 @@ TagClasses tn_tag_classes(Arena *arena, const Flow *flow)
                 flow,
                 u,
                 .leaders = ARENA_ARRAY(arena, uint32_t, u->values.limit),
- .sources = ARENA_ARRAY(arena, uint8_t, u->values.limit),
+                .sources = ARENA_ARRAY(arena, uint8_t, u->values.limit),
                 .is_tag = ARENA_ARRAY(arena, bool, u->values.limit),
                 .bases = ARENA_ARRAY(arena, Base, u->values.limit)};
     find_bases(&s);

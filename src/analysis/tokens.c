@@ -10,9 +10,10 @@
  * The set also has the values that hold the run's buffer, so that a wait can name it. A value drops
  * out where it is out of scope, which it always is before it is defined anew.
  *
- * Paths are kept apart, since a loop may move a token from one argument to the next: a node is taken
- * once for each set that reaches it. That, and a walk for each task of a chain, could be slow, so all
- * the walks of a function share a bound in proportion to its size. Past that, tasks are lost. */
+ * Paths are kept apart, since a loop may move a token from one argument to the next: a node is
+ * taken once for each set that reaches it. That, and a walk for each task of a chain, could be
+ * slow, so all the walks of a function share a bound in proportion to its size. Past that, tasks
+ * are lost. */
 #include "analysis/tokens.h"
 
 #include <string.h>
@@ -343,8 +344,13 @@ TokenWalk *tn_token_walk_start(Arena *arena, const Flow *flow, TokenFacts facts)
 {
     const Unit *u = flow->unit;
     TokenWalk *w = ARENA_NEW(arena, TokenWalk);
-    *w = (TokenWalk){arena, flow, u, facts, .last_uses = ARENA_ARRAY(arena, OpId, u->values.limit),
-                     .steps_left = LEAST_STEPS + (int64_t)STEPS_FOR_EACH_TIME * flow->moments.count};
+    *w =
+        (TokenWalk){arena,
+                    flow,
+                    u,
+                    facts,
+                    .last_uses = ARENA_ARRAY(arena, OpId, u->values.limit),
+                    .steps_left = LEAST_STEPS + (int64_t)STEPS_FOR_EACH_TIME * flow->moments.count};
     for (uint32_t time = 1; time < flow->moments.count; time++) {
         OpId op = op_at_time(flow, time);
         if (!EXISTS(op) || (!tn_op_has_timing(u, op) && !handovers_of(w, op).count))

@@ -1,6 +1,7 @@
 /* tokens.h: follows one run of a task along every path, through the values that stand for its end.
  * tasks.h answers at once where a token is awaited under its own name. This is for the rest: tokens
- * that pass through merges, groups and calls, and buffers that are made anew while the task runs. */
+ * that pass through merges, groups and calls, and buffers that are made anew while the task runs.
+ */
 #ifndef TENURE_ANALYSIS_TOKENS_H
 #define TENURE_ANALYSIS_TOKENS_H
 
@@ -38,7 +39,8 @@ typedef struct {
 
 /* The lists hold until the next walk. */
 typedef struct {
-    bool is_lost; /* On some path nothing stands for the task any more. Nothing else is filled in. */
+    bool
+        is_lost; /* On some path nothing stands for the task any more. Nothing else is filled in. */
     VEC(TaskEnd) ends;
     Indices merges; /* The times of those that carry its tokens. */
 

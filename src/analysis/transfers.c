@@ -93,8 +93,8 @@ static Indices last_waits(const Counter *c)
     return times;
 }
 
-/* A wait on any other tag from outside may be for a caller's transfer. If a loop defines the tag anew
- * on the way to its wait, the same operands name another tag. */
+/* A wait on any other tag from outside may be for a caller's transfer. If a loop defines the tag
+ * anew on the way to its wait, the same operands name another tag. */
 static bool own_tag_is_awaited(const Counter *c, OpId transfer, uint32_t start)
 {
     const Unit *u = c->unit;

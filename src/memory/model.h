@@ -30,9 +30,10 @@ typedef struct Model {
     const Flow *flow;
     Roots *roots;
     Tasks tasks;
-    TokenWalk *token_walk; /* NULL until a task has to be followed along its paths. */
-    IndexMap followed;     /* The pairs of a task and a root that have been. */
-    Handovers handovers;   /* The buffers that tasks still use when the function returns. */
+    TokenWalk *token_walk;     /* NULL until a task has to be followed along its paths. */
+    Arcs task_uses;            /* From each such task to a root that it uses. */
+    VEC(TaskRun) unnamed_runs; /* Those whose buffer no value holds at some wait. */
+    Handovers handovers;       /* The buffers that tasks still use when the function returns. */
 
     Arcs feeds;      /* From a root to one that may receive its buffer, through calls too. */
     Graph graph;     /* of those feeds */

@@ -112,6 +112,7 @@ static bool use_during(Model *model, uint32_t root, OpId task, TaskRun run)
         if (fate->outlasts_function || !waits_in_same_thread(model, root, fate))
             return false;
         use_out_of_scope(model, root, task, fate);
+        VEC_PUSH(model->arena, model->unnamed_runs, run);
         return true;
     }
     if (fate->outlasts_function) {
@@ -125,17 +126,10 @@ static bool use_during(Model *model, uint32_t root, OpId task, TaskRun run)
     return true;
 }
 
-static bool is_first_asked(Model *model, uint32_t root, OpId task)
-{
-    return !(*tn_index_map_slot(model->arena, &model->followed, pair_key(task.index, root)))++;
-}
-
-void tn_use_along_paths(Model *model, uint32_t root, OpId task)
+static void use_along_paths(Model *model, uint32_t root, OpId task)
 {
     const Unit *u = model->unit;
     const Completion *completion = task_completion(&model->tasks, task);
-    if (!is_first_asked(model, root, task))
-        return;
     TaskRun run = {0};
     bool has_token = !ref_exists(op_def(u, task)->timing.signals) && !tn_op_spawns(u, task) &&
                      tn_op_is_task(u, task);
@@ -146,6 +140,14 @@ void tn_use_along_paths(Model *model, uint32_t root, OpId task)
     if (!type_is_buffer(value_type(u, root_at(model->roots, root)->value)) ||
         (!has_token && !run.waits.count) || !use_during(model, root, task, run))
         tn_capture(model, root, task, CAPTURED_BY_TASK);
+}
+
+void tn_use_along_paths(Model *model)
+{
+    IndexMap followed = {0};
+    VEC_EACH(const Arc, use, model->task_uses)
+        if (!(*tn_index_map_slot(model->arena, &followed, pair_key(use->from, use->to)))++)
+            use_along_paths(model, use->to, (OpId){use->from});
 }
 
 /* A call that is a task itself may return before the callee has handed anything over. */

@@ -59,7 +59,7 @@ static void use_until_awaited(Model *model, uint32_t root, OpId task)
 {
     const Completion *completion = task_completion(&model->tasks, task);
     if (completion && !use_at_waits(model, root, completion))
-        tn_use_along_paths(model, root, task);
+        VEC_PUSH(model->arena, model->task_uses, (Arc){task.index, root});
     if (completion && completion->shares_tag &&
         root_at(model->roots, root)->kind != ROOT_ALLOCATION)
         model->escapes[root].flags |= ESCAPE_EXPOSED;

@@ -253,6 +253,7 @@ void tn_find_uses(Model *model)
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)
         note_passed(model, flow->tree.order[i]);
     tn_use_through_addresses(model);
+    tn_use_along_paths(model);
     VEC_EACH(const Arc, feed, model->feeds)
         outlast_heirs(model, feed->from);
     model->forks = EXISTS(fork);

@@ -57,10 +57,10 @@ bool tn_may_return_handle(const Unit *u, OpId op);
 
 /* task_uses.c */
 
-/* The buffer must last until the task has ended, wherever its token goes. */
-void tn_use_along_paths(Model *model, uint32_t root, OpId task);
+/* Each buffer in `task_uses` must last until the task has ended, wherever its token goes. */
+void tn_use_along_paths(Model *model);
 
-/* The same, for each buffer that the callee's own tasks are still using when it returns. */
+/* So must each buffer that the callee's own tasks are still using when it returns. */
 void tn_use_by_callees_tasks(Model *model, OpId call);
 
 /* Whether the function may await an argument or pass it on, which its summary has to say. */

@@ -11,7 +11,9 @@ from harness import CheckError, attempt, check_each_seed, pipe
 from run_checked import DEALLOCATION, check
 from task_programs import HARD_TO_PROVE, program
 
-WAIT_THEN_FREE = re.compile(r"^( *(?:async.await|\S*call @finish).*\n)( *memref.dealloc .*\n)", re.M)
+WAIT_THEN_FREE = re.compile(
+    r"^( *(?:async.await|\S*call @finish).*\n)( *memref.dealloc .*\n)", re.M
+)
 
 
 def check_early_frees(output: str) -> None:

@@ -153,8 +153,9 @@ class Generator:
     def pipelined_loop(self, token: str) -> str:
         """Each iteration makes a buffer, and carries it beside its token."""
         first, types = self.buffer(), [TOKEN, BUFFER]
-        (before, _), (last, _) = self.open_loop([self.task([token], first), first], types)
+        (before, old), (last, _) = self.open_loop([self.task([token], first), first], types)
         made = self.buffer()
+        self.lines.append(f"func.call @work({old}) : ({BUFFER}) -> ()")
         started = self.task([], made)
         self.wait(before)
         self.close([started, made], types)

@@ -221,11 +221,13 @@ static void add_handover(Judge *j, const Check *check, Bdd states)
 {
     const Machine *m = j->m;
     const Contract *contract = j->q->contract;
-    states = tn_bdd_project(m->sets, both(m, states, check->states), both(m, j->arguments, j->results));
+    states =
+        tn_bdd_project(m->sets, both(m, states, check->states), both(m, j->arguments, j->results));
     if (states == BDD_FALSE)
         return;
     if (!j->handed)
-        j->handed = ARENA_ARRAY(j->q->arena, Bdd, contract->argument_count + contract->result_count);
+        j->handed =
+            ARENA_ARRAY(j->q->arena, Bdd, contract->argument_count + contract->result_count);
     j->handed[check->hands_over_by - 1] = either(m, j->handed[check->hands_over_by - 1], states);
 }
 
@@ -269,7 +271,8 @@ static void write_handovers(Judge *j)
     contract->left_running = ARENA_ARRAY(j->q->checker->arena, Hazard, count);
     for (uint32_t i = 0; i < count; i++)
         if (j->handed[i] != BDD_FALSE)
-            contract->left_running[i] = (Hazard){save(j->m, j->handed[i]), .at = {j->q->function->unit, j->q->function->op}};
+            contract->left_running[i] = (Hazard){save(j->m, j->handed[i]),
+                                                 .at = {j->q->function->unit, j->q->function->op}};
 }
 
 static void write_contract(Judge *j)

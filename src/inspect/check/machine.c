@@ -14,7 +14,7 @@ static void name_arguments(Machine *m)
     for (uint32_t i = 0; i < block_argument_count(m->unit, entry); i++) {
         uint32_t variable = tn_variable_of(m, block_argument(m->unit, entry, i));
         if (!variable || i >= q->contract->argument_count ||
- is_token(m, block_argument(m->unit, entry, i)))
+            is_token(m, block_argument(m->unit, entry, i)))
             continue;
         count++;
         if (q->is_called)
@@ -63,7 +63,8 @@ static const uint32_t *count_changes(const Machine *m)
     for (uint32_t time = 1; time < q->flow->moments.count; time++) {
         OpId op = op_at_time(q->flow, time);
         changes[time] +=
-            changes[time - 1] + (EXISTS(op) && (op_has_trait(q->unit, op, TRAIT_STACK_RESTORE) || tn_op_uses_tokens(m, op)));
+            changes[time - 1] + (EXISTS(op) && (op_has_trait(q->unit, op, TRAIT_STACK_RESTORE) ||
+                                                tn_op_uses_tokens(m, op)));
     }
     return changes;
 }

@@ -8,7 +8,9 @@ enum { MOST_MOVED_AT_ONCE = 4 };
 /* A future in a merge has no known origin, and gets its variable from that. */
 static uint32_t merged_variable(Machine *m, ValueId param)
 {
-    return value_type(m->unit, param)->kind == TYPE_WRAPPER && !is_token(m, param) ? 0 : tn_variable_of(m, param);
+    return value_type(m->unit, param)->kind == TYPE_WRAPPER && !is_token(m, param)
+               ? 0
+               : tn_variable_of(m, param);
 }
 
 /* What a junction carries at this place, from its sources to its targets; or 0. */

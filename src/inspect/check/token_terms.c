@@ -1,8 +1,9 @@
 /* token_terms.c: what a function does with the tokens that it is given, for its contract.
  *
- * Each value has a mask of the arguments that it *includes*: awaiting it awaits those too. The masks
- * start full and shrink until they hold on every path, so a loop's token includes whatever both its
- * first value and each later one do. Any value includes what has been awaited. A sweep is repeated once for each loop that news must go round.
+ * Each value has a mask of the arguments that it *includes*: awaiting it awaits those too. The
+ * masks start full and shrink until they hold on every path, so a loop's token includes whatever
+ * both its first value and each later one do. Any value includes what has been awaited. A sweep is
+ * repeated once for each loop that news must go round.
  */
 #include "analysis/effects.h"
 #include "inspect/check/inquiry.h"

@@ -6,8 +6,8 @@
  *     scf.yield %u                          moved as any variable is
  *     async.await %last                     the paths on which %last is true stop here
  *
- * A function that returns while the watched task runs hands it to its caller if some result, or some
- * group that it was given, is true. The caller then watches the call as it would a task. */
+ * A function that returns while the watched task runs hands it to its caller if some result, or
+ * some group that it was given, is true. The caller then watches the call as it would a task. */
 #include "inspect/check/machine.h"
 
 static bool may_be_token(const Machine *m, ValueId value)
@@ -36,8 +36,8 @@ static bool is_handed_by(const Contract *callee, uint32_t number)
     return callee->left_running[number].at.unit;
 }
 
-/* From each value to one that includes it once the op is over. A token that another thread adds to a
- * group may not be in it yet when the group is awaited. */
+/* From each value to one that includes it once the op is over. A token that another thread adds to
+ * a group may not be in it yet when the group is awaited. */
 static Arcs inclusions_at(const Machine *m, OpId op)
 {
     const Unit *u = m->unit;
@@ -220,9 +220,9 @@ static void encode_wait(Machine *m, OpId op)
     Bdd ends = BDD_FALSE;
     VEC_EACH(const ValueId, token, awaited)
         ends = either(m, ends, read_token(m, *token));
-    tn_end_watched(m, both(m, ends,
-                           tn_index_map_get(&m->tasks_by_region,
-                                            pair_key(1, pinned_of(m, m->time)))));
+    tn_end_watched(
+        m,
+        both(m, ends, tn_index_map_get(&m->tasks_by_region, pair_key(1, pinned_of(m, m->time)))));
 }
 
 /* The callee's arguments and results are read as they are once it has returned. */
@@ -290,9 +290,10 @@ static void hand_over_tasks(Machine *m, OpId op)
             is_shared = either(m, is_shared, now(m, m->results[i]));
     uint32_t results = returned.count < contract->result_count ? 0 : contract->result_count;
     for (uint32_t i = contract->argument_count + results; i-- > 0;) {
-        ValueId token = i < contract->argument_count
-                            ? block_argument(m->unit, entry, i)
-                            : op_operand(m->unit, op, returned.first + i - contract->argument_count);
+        ValueId token =
+            i < contract->argument_count
+                ? block_argument(m->unit, entry, i)
+                : op_operand(m->unit, op, returned.first + i - contract->argument_count);
         Bdd handed = but_not(m, both(m, is_shared, read_token(m, token)), tn_is_idle(m));
         tn_add_check(m, (Check){.charge.op = op, .states = handed, .hands_over_by = i + 1});
         tn_end_watched(m, handed);

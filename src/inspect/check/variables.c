@@ -20,7 +20,8 @@ uint32_t tn_variable_of(Machine *m, ValueId value)
 {
     uint32_t root = root_of(m->q->roots, value);
     if (root ? !m->q->tracked[root]
-             : !is_flag(m->unit, value) && !is_address(m->q, value) && !is_mark(m->q, value) && !is_token(m, value))
+             : !is_flag(m->unit, value) && !is_address(m->q, value) && !is_mark(m->q, value) &&
+                   !is_token(m, value))
         return 0;
     uint32_t *slot = &m->of_value[(root ? root_at(m->q->roots, root)->value : value).index];
     if (*slot)
