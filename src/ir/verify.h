@@ -46,6 +46,10 @@ bool tn_verify_symbol(Verifier *v, const Unit *u, OpId op, const Attr *reference
 /* Checks a function's inputs and results, if it has no body and a definition file describes it. */
 bool tn_verify_external(Verifier *v, const Unit *u, OpId op, Types inputs, Types results);
 
+/* How many of the values that a region yields, or of the results, the op's flow carries. With an
+ * `uncarried-result`, a list that has one value for each result starts with one that it does not. */
+uint32_t tn_carried_count(const Unit *u, OpId op, uint32_t passed);
+
 /* For the walk in verify.c: what an op's definition asks before its regions are walked, and after.
  */
 bool tn_verify_structure(Verifier *v, const Unit *u, OpId op);

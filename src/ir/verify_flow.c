@@ -1,5 +1,6 @@
 /* verify_flow.c: checks that values arrive with the types that await them, along each edge that a
  * definition declares: to successors, into and out of regions, and through calls and returns. */
+#include "ir/hook.h"
 #include "ir/verify.h"
 
 static Types new_types(Arena *arena, uint32_t count)
@@ -82,12 +83,26 @@ static bool verify_branch(Verifier *v, const Unit *u, OpId op)
     return true;
 }
 
+uint32_t tn_carried_count(const Unit *u, OpId op, uint32_t passed)
+{
+    return passed - (passed && passed == op_result_count(u, op) && clause_holds(u, op, &op_def(u, op)->uncarried));
+}
+
+static Types last_types(Types types, uint32_t count)
+{
+    return types.count > count ? (Types){types.at + types.count - count, count, count} : types;
+}
+
 /* A region may have arguments of its own, such as a counter, before those that it is passed. */
 static bool verify_region_edges(Verifier *v, const Unit *u, OpId op, OpId sender, Ref sent,
                                 FlowTargets targets)
 {
     const OpDef *def = op_def(u, op);
     Types given = tn_group_types(v->scratch, u, sender, sent);
+    Types results = result_types(v, u, op);
+    results = last_types(results, tn_carried_count(u, op, results.count));
+    if (!SAME(sender, op))
+        given = last_types(given, tn_carried_count(u, op, given.count));
     bool exits = targets & FLOW_TO_EXIT;
     for (uint32_t i = 0; targets > FLOW_TO_EXIT && i < op_region_count(u, op); i++) {
         if (!(targets & 2U << (tn_op_region_def(def, i) - def->regions.at)))
@@ -95,13 +110,12 @@ static bool verify_region_edges(Verifier *v, const Unit *u, OpId op, OpId sender
         BlockId entry = op_entry_block(u, op, i);
         exits |= !EXISTS(entry);
         Types wanted = EXISTS(entry) ? tn_argument_types(v->scratch, u, entry) : given;
-        if (wanted.count > given.count)
-            wanted = (Types){wanted.at + wanted.count - given.count, given.count, given.count};
+        wanted = last_types(wanted, given.count);
         if (!tn_verify_passed(v, u, sender, given, wanted, "the region that runs next"))
             return false;
     }
     return !exits ||
-           tn_verify_passed(v, u, sender, given, result_types(v, u, op), "the list of results");
+           tn_verify_passed(v, u, sender, given, results, "the list of results");
 }
 
 static bool verify_region_flow(Verifier *v, const Unit *u, OpId op)

@@ -13,8 +13,8 @@ static uint32_t places_in_call(const Call *call, Wanted wanted)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < call->args.count; i++)
-        count += ref_equal(call->args.at[i], wanted.part) && tn_hook_spells(call, i) &&
-                 (!wanted.types || tn_hook_spells_type(call, i));
+        count += ref_equal(call->args.at[i], wanted.part) &&
+                 (wanted.types ? tn_hook_spells_type(call, i) : tn_hook_spells(call, i));
     return count;
 }
 

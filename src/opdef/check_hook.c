@@ -3,7 +3,7 @@
  */
 #include "opdef/reader.h"
 
-enum { MAX_ARGUMENTS = 6, A_WORD = 1 << REF_WORD };
+enum { MAX_ARGUMENTS = 9, A_WORD = 1 << REF_WORD };
 enum { ONE = 1 << ARITY_ONE, OPTIONAL = 1 << ARITY_OPTIONAL, MANY = 1 << ARITY_MANY };
 
 typedef enum {
@@ -17,8 +17,12 @@ typedef enum {
     OPERANDS,
     TYPED_OPERAND, /* the hook reads the types of these two, and of all results */
     TYPED_OPERANDS,
+    OPERAND_TYPES, /* the hook reads only their types */
     RESULTS,
     OPTIONAL_RESULT,
+    UNIT,
+    SYMBOL,
+    CONSULTED_SYMBOL, /* one that the hook does not spell */
     ATTR,
     INTEGER,
     INTEGERS,
@@ -43,6 +47,10 @@ static const struct {
     [OPERANDS] = {"an operand with a '*'", AN_OPERAND, MANY},
     [TYPED_OPERAND] = {"an operand with no '?' or '*'", AN_OPERAND, ONE},
     [TYPED_OPERANDS] = {"an operand with a '*'", AN_OPERAND, MANY},
+    [OPERAND_TYPES] = {"an operand with a '*'", AN_OPERAND, MANY},
+    [UNIT] = {"a unit attribute", AN_ATTR, 0},
+    [SYMBOL] = {"a symbol attribute with a '?'", AN_ATTR, OPTIONAL},
+    [CONSULTED_SYMBOL] = {"a symbol attribute with a '?'", AN_ATTR, OPTIONAL},
     [RESULTS] = {"a result with a '*'", A_RESULT, MANY},
     [OPTIONAL_RESULT] = {"a result with a '?'", A_RESULT, OPTIONAL},
     [ATTR] = {"an attribute", AN_ATTR, 0},
@@ -70,6 +78,8 @@ static const OpenHook OPEN_HOOKS[] = {
     {"complex_part", IN_RULE, 0, {TYPE}},
     {"vector_of", IN_RULE, 4, {TYPE, NUMBER, NUMBER, NUMBER, NUMBER, NUMBER}},
     {"llvm_ptr", IN_RULE, 1, {NUMBER}},
+    {"pointee", IN_RULE, 0, {TYPE}},
+    {"pointer_to", IN_RULE, 0, {WORD, TYPE}},
     {"one_for_each_dim", IN_CHECK, 0, {VALUES, VALUES}},
     {"one_for_each_dynamic_dim", IN_CHECK, 0, {VALUES, VALUES}},
     {"same_element", IN_CHECK, 0, {VALUES, VALUES}},
@@ -92,6 +102,11 @@ static const OpenHook OPEN_HOOKS[] = {
     {"jump", IN_FORMAT, 0, {SUCCESSOR, TYPED_OPERANDS}},
     {"mixed", IN_FORMAT, 1, {OPERANDS, INTEGERS, WORD}},
     {"scf_for", IN_FORMAT, 0, {TYPED_OPERAND, OPERAND, OPERAND, OPERANDS, RESULTS, BODY}},
+    {"do_loop", IN_FORMAT, 0, {OPERAND, OPERAND, OPERAND, TYPED_OPERANDS, TYPED_OPERANDS, RESULTS, BODY, UNIT, UNIT}},
+    {"symbol_or_value", IN_FORMAT, 0, {SYMBOL, OPERANDS}},
+    {"called_type", IN_FORMAT, 0, {CONSULTED_SYMBOL, OPERAND_TYPES, RESULTS}},
+    {"keyword", IN_FORMAT, 0, {ATTR}},
+    {"says", IN_CONDITION, 0, {ATTR, WORD}},
     {"safe_divisor", IN_CONDITION, 0, {VALUE}},
     {"is_dim_of", IN_CONDITION, 0, {VALUE, VALUE}},
     {"absent", IN_CONDITION, 5, {PRESENCE, PRESENCE, PRESENCE, PRESENCE, PRESENCE, PRESENCE}},
@@ -178,14 +193,15 @@ void tn_check_hook_is_open(Reader *r, Text hook)
 
 bool tn_hook_spells(const Call *call, uint32_t arg)
 {
-    return open_hook(call->name)->takes[arg] != COUNTED;
+    Parameter parameter = open_hook(call->name)->takes[arg];
+    return parameter != COUNTED && parameter != OPERAND_TYPES && parameter != CONSULTED_SYMBOL;
 }
 
 bool tn_hook_spells_type(const Call *call, uint32_t arg)
 {
     Parameter parameter = open_hook(call->name)->takes[arg];
-    return call->args.at[arg].kind == REF_RESULT || parameter == TYPED_OPERAND ||
-           parameter == TYPED_OPERANDS;
+    return (call->args.at[arg].kind == REF_RESULT && parameter != COUNTED) || parameter == TYPED_OPERAND ||
+           parameter == TYPED_OPERANDS || parameter == OPERAND_TYPES;
 }
 
 static bool suits(const OpDef *def, Ref arg, Parameter parameter)
@@ -200,6 +216,11 @@ static bool suits(const OpDef *def, Ref arg, Parameter parameter)
     case INTEGERS:
         return def->attrs.at[arg.index].form == FORM_INTEGERS &&
                def->attrs.at[arg.index].width == 64;
+    case UNIT:
+        return def_is_unit_attr(def, arg);
+    case SYMBOL:
+    case CONSULTED_SYMBOL:
+        return def->attrs.at[arg.index].form == FORM_SYMBOL;
     case ENUM:
         return def->attrs.at[arg.index].form == FORM_ENUM;
     case BODY:

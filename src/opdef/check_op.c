@@ -125,6 +125,8 @@ static bool is_two_way_choice(const OpDef *def)
 static void check_flow(Reader *r)
 {
     const OpDef *def = r->op;
+    require_of_op(r, !def->uncarried.is_given || (def->entry && !def->trips.hook && !def->folding.picks.hook && !ref_exists(def->entry_condition)),
+                  "'uncarried-result' needs a flow, with no 'by', 'picks' or 'trips'");
     if (!def->entry)
         return;
     require_of_op(r, def->regions.count && !(def->traits & (TRAIT_ISOLATED | TRAIT_TERMINATOR)),
@@ -143,8 +145,11 @@ static void check_exits(Reader *r)
                   "an op can yield, return or have successors, but only one of these");
     require(r, !def->regions.count && !(def->traits & TRAIT_TERMINATOR), def->callee,
             "is called, so the op can have no region, and cannot be a terminator");
-    require_form(r, def->callee, FORM_SYMBOL, "symbol");
-    require_single(r, def->callee);
+    if (def->callee.kind == REF_ATTR)
+        require(r, def->attrs.at[def->callee.index].form == FORM_SYMBOL, def->callee,
+                "must be an attribute of the form 'symbol'");
+    else
+        require_single(r, def->callee);
 }
 
 static bool has_one_region(const OpDef *def)
@@ -172,6 +177,10 @@ static void check_traits(Reader *r)
     require_of_op(
         r, !(traits & TRAIT_STACK_RESTORE) || (def->operands.count == 1 && !def->variable_operands),
         "a 'stack-restore' has exactly one operand");
+    require_of_op(r, !(traits & TRAIT_NULL) || (def->results.count == 1 && !def->variable_results),
+                  "an op that is 'null' has exactly one result");
+    require_of_op(r, !def->is_internal.is_given || traits & TRAIT_STORAGE,
+                  "'internal' is only for 'storage'");
     require_of_op(r, !def->replaceable.hook || ref_exists(def->signature),
                   "'replaceable-if' is only for a 'function'");
     require_form(r, def->signature, FORM_TYPE, "type");
@@ -264,6 +273,7 @@ static void check_effects(Reader *r)
 {
     const SlotUse *use = &r->op->slot_use;
     bool is_marker = use->marked.count || ref_exists(use->located);
+    require_single(r, r->op->reallocation.cell);
     VEC_EACH(const Effect, effect, r->op->effects) {
         require(r, effect->kind != EFFECT_FREE || effect->target.kind != REF_RESULT, effect->target,
                 "is a result, which its own op cannot free");

@@ -261,6 +261,7 @@ typedef struct {
     Ref where[4];
     bool distinct; /* the program promises that no two of these views overlap */
     bool shifts;   /* the view reports another address than its source */
+    Call shift_test; /* with a hook, it does so only where this holds */
 } Alias;
 
 /* A load or store of one value, or a fill of every element with it. */
@@ -288,6 +289,13 @@ typedef struct {
     Ref located, located_part; /* the address of a variable, and which part is there */
     Text shower;               /* the op that takes over once the variable is a value */
 } SlotUse;
+
+/* The op may free the pointer that `cell` holds, and leaves an allocated one there. */
+typedef struct {
+    Ref cell;
+    const Resource *resource;
+    Text type_part; /* It only uses a pointer whose type does not have this in its text. */
+} Reallocation;
 
 /* What an op is to the tasks of one kind, which have no token. A kind is only a name, and two
  * statements are about the same tasks if their names are equal. "Tasks without tokens" in
@@ -341,6 +349,8 @@ enum {
     TRAIT_LLVM_BRANCH = 1 << 18,   /* passes on only values of types that LLVM has */
     TRAIT_STACK_SAVE = 1 << 19,    /* its result marks the top of the stack */
     TRAIT_STACK_RESTORE = 1 << 20, /* ends the slots made since the mark that is its operand */
+    TRAIT_NULL = 1 << 21,          /* its result, if that is a pointer, is the null one */
+    TRAIT_UNREACHABLE = 1 << 22,   /* a terminator that no run gets past */
     TRAIT_LOOP = 1 << 24,          /* only repeats its regions, though it declares no flow */
     TRAIT_ANCHORED = 1 << 25,      /* its results depend on where it stands */
     TRAIT_STORAGE = 1 << 26,       /* a symbol that stands for memory of its own */
@@ -382,6 +392,8 @@ typedef struct OpDef {
     DeclaredAccess load, store, fill;
     BlockWrite block_write;
     SlotUse slot_use;
+    Reallocation reallocation;
+    Clause is_internal;     /* storage that only the module can name */
     Call safe;              /* it is speculatable where this holds */
     Call trips;             /* how many times a loop runs */
     Ref applied, inputs;    /* its result is that of an affine map, on these operands */
@@ -397,6 +409,7 @@ typedef struct OpDef {
     FlowTargets entry;     /* 0 if nothing is known of how the regions run */
     Ref entry_operands;    /* what the first regions, or the results, receive */
     Ref entry_condition;   /* an i1 that picks the first region over the second */
+    Clause uncarried;      /* the first result is the op's own, and the rest are those of its flow */
     Ref yields, returns;   /* a terminator's operands that leave its region, or its function */
     Ref signature;         /* a function's type attribute */
     Ref callee, arguments; /* a call's symbol or function value, and what it passes */

@@ -29,6 +29,8 @@ static const struct {
     {"anchored", TRAIT_ANCHORED},
     {"llvm-branch", TRAIT_LLVM_BRANCH},
     {"free-set", TRAIT_FREES_SET},
+    {"null", TRAIT_NULL},
+    {"unreachable", TRAIT_TERMINATOR | TRAIT_UNREACHABLE},
 };
 
 /* is ::= trait+ */
@@ -58,6 +60,8 @@ static void read_view(Reader *r)
 {
     Alias view = read_alias(r, ALIAS_VIEW);
     view.shifts = tn_read_accept(r, "shifted");
+    if (view.shifts && tn_read_accept(r, "if"))
+        view.shift_test = tn_read_call_in(r, IN_CONDITION);
     tn_read_placement(r, &view);
     VEC_PUSH(r->arena, r->op->aliases, view);
 }
@@ -182,6 +186,10 @@ static bool read_short_statement(Reader *r)
         tn_add_capture(r, tn_read_ref(r, AN_OPERAND));
     else if (tn_read_accept(r, "lowers-to-stack"))
         op->lowers_to_stack = read_clause(r);
+    else if (tn_read_accept(r, "uncarried-result"))
+        op->uncarried = read_clause(r);
+    else if (tn_read_accept(r, "internal"))
+        op->is_internal = read_clause(r);
     else if (tn_read_accept(r, "speculatable-if"))
         op->safe = tn_read_call_in(r, IN_CONDITION);
     else if (tn_read_accept(r, "replaceable-if"))
@@ -199,6 +207,23 @@ static bool read_short_statement(Reader *r)
     else
         return false;
     return true;
+}
+
+/* reallocates ::= operand 'on' resource ('for' string)?
+ * Passes know nothing of cells, so to them the op may read or write any memory that has escaped. */
+static void read_reallocates(Reader *r)
+{
+    Reallocation *reallocation = &r->op->reallocation;
+    reallocation->cell = tn_read_ref(r, AN_OPERAND);
+    tn_read_expect(r, "on");
+    reallocation->resource = tn_read_known_resource(r);
+    if (tn_read_accept(r, "for"))
+        reallocation->type_part = tn_read_token(r, TOKEN_STRING, "part of a type, in quotes");
+    r->op->traits |= TRAIT_EFFECTS_KNOWN;
+    for (EffectKind kind = EFFECT_READ; kind <= EFFECT_WRITE; kind++) {
+        VEC_PUSH(r->arena, r->op->effects, (Effect){.kind = kind, .target = reallocation->cell});
+        VEC_PUSH(r->arena, r->op->effects, (Effect){.kind = kind});
+    }
 }
 
 /* split ::= operand 'by' attr */
@@ -247,6 +272,7 @@ static const Statement STATEMENTS[] = {{"is", read_traits},
                                        {"flow", read_flow},
                                        {"calls", read_calls},
                                        {"joins", read_joins},
+{"reallocates", read_reallocates},
                                        {"split", read_split},
                                        {"parent", read_parent},
                                        {"data", read_data},

@@ -266,13 +266,13 @@ OpDef *tn_read_variant(Reader *r, const OpDef *base)
 void tn_read_external(Reader *r)
 {
     static const char *const ALLOWED[] = {"operand", "result", "is",       "reads",     "writes",
-                                          "frees",   "view",   "captures", "allocates", NULL};
+                                          "frees",   "view",   "captures", "allocates", "reallocates", NULL};
     Names names = read_names(r, "the name of a function");
-    OpDef family = {.traits = TRAIT_DEFINED, .is_users = true};
+    OpDef family = {.traits = TRAIT_DEFINED, .is_users = !r->is_built_in};
     fill(r, &family, read_limited_body(r, ALLOWED, true, "a function"), tn_settle_external);
     VEC_EACH(const Text, name, names) {
         family.name = *name;
-        tn_read_define(r, &r->registry->functions, *name,
+        tn_read_define(r, r->is_built_in ? &r->registry->library : &r->registry->functions, *name,
                        arena_copy(r->arena, &family, sizeof family));
     }
 }

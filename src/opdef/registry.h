@@ -32,6 +32,7 @@ typedef struct {
     Diagnostics *diagnostics;
     Builtins builtins;
     TextMap dialects, ops, resources, roles, functions;
+    TextMap library; /* functions of C's library, which only the checker asks about */
     TextMap verbs; /* from `family.verb` to an Effect; from `family` to one with no verb */
     VEC(const Resource *) chosen;  /* those with a test, in the order of their declaration */
     VEC(const Resource *) swept;   /* addressable, and named by an effect that has no target */

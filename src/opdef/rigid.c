@@ -50,7 +50,7 @@ static bool successors_can_grow(const OpDef *def)
 bool tn_def_is_rigid(const OpDef *def)
 {
     if (def->entry)
-        return !flow_can_grow(def);
+        return def->uncarried.is_given || !flow_can_grow(def);
     if (def->successors.count)
         return !successors_can_grow(def);
     if (def->traits & TRAIT_TERMINATOR)

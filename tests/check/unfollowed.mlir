@@ -1,7 +1,7 @@
 // RUN: %expect-verdicts %s --load-dialect=%S/Inputs/foreign.ops --allow-unregistered-dialect
 // An allocation or a free that is not followed is unproved, and never absent.
 
-// verdict: unproved unfollowed
+// verdict: error leak
 func.func @leak() {
   %p = "ftn.allocmem"() : () -> !ftn.heap<f32>
   return
@@ -9,7 +9,7 @@ func.func @leak() {
 
 // -----
 
-// verdict: unproved unfollowed
+// verdict: unproved unknown-free
 func.func @twice(%p: !ftn.heap<f32>) {
   "ftn.freemem"(%p) : (!ftn.heap<f32>) -> ()
   "ftn.freemem"(%p) : (!ftn.heap<f32>) -> ()
@@ -31,7 +31,7 @@ func.func @sweep() {
 
 // -----
 
-// verdict: unproved unfollowed
+// verdict: unproved unknown-free
 llvm.func @free(!llvm.ptr)
 llvm.func @twice(%p: !llvm.ptr) {
   llvm.call @free(%p) : (!llvm.ptr) -> ()

@@ -1,6 +1,5 @@
 /* assumptions.c: lists what a proof takes on trust from code that it cannot see, with its names. */
-#include "analysis/effects.h"
-#include "inspect/check/inquiry.h"
+#include "inspect/check/pointers.h"
 
 enum { LONGEST_NAME = 80 };
 
@@ -23,6 +22,8 @@ static const struct {
                                         "before a free that may wait for it"},
     [ASSUME_PRIVATE] = {"private-function",
                         "only the module calls private functions that may break the ABI"},
+    [ASSUME_NOT_REENTERED] = {"not-reentered", "a function that keeps a pointer in a global of its "
+                                               "own is not called again while it runs"},
 };
 
 /* A name may hold any bytes. Quotes and escapes, as MLIR writes them, keep it to one line of ASCII
@@ -68,6 +69,12 @@ void tn_assume_awaited(Checker *checker, const Unit *u, OpId exposer)
     assume(checker, ASSUME_AWAITED, name ? "@" : "", name ? name->text : op_def(u, exposer)->name);
 }
 
+void tn_assume_not_reentered(Checker *checker, const Function *function)
+{
+    const Attr *name = tn_symbol_name(function->unit, function->op);
+    assume(checker, ASSUME_NOT_REENTERED, name ? "@" : NULL, name ? name->text : (Text){0});
+}
+
 void tn_assume_frees_nothing(Checker *checker, const OpDef *def)
 {
     assume(checker, ASSUME_UNDECLARED, "", def->name);
@@ -91,7 +98,7 @@ static bool has_port(const Unit *u, OpId op, bool (*is_wanted)(const Type *))
     return op_takes(u, op, is_wanted) || op_gives(u, op, is_wanted);
 }
 
-static bool is_dialect_pointer(const Type *type)
+static bool is_no_memref_pointer(const Type *type)
 {
     return type_is_pointer(type) && !type_is_memref(type);
 }
@@ -99,11 +106,13 @@ static bool is_dialect_pointer(const Type *type)
 static void assume_of_op(Checker *checker, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    if (ref_exists(def->callee) && has_port(u, op, type_is_pointer)) {
+    if (tn_is_followed_call(checker, u, op)) {
+        assume(checker, ASSUME_DESCRIBED, "@", tn_called_def(checker, u, op)->name);
+    } else if (ref_exists(def->callee) && has_port(u, op, type_is_pointer)) {
         uint32_t callee = tn_callee(&checker->calls, u, op);
         tn_assume_of_function(checker, callee == NO_NODE ? &(Function){0}
                                                          : &checker->calls.functions.at[callee]);
-    } else if (tn_is_undeclared_action(u, op) && has_port(u, op, is_dialect_pointer)) {
+    } else if (tn_is_undeclared_action(u, op) && has_port(u, op, is_no_memref_pointer)) {
         tn_assume_frees_nothing(checker, def);
     }
 }

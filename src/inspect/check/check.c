@@ -208,7 +208,7 @@ Verdict tn_check_memory(Arena *arena, const Module *module)
     VEC_EACH(Unit *const, unit, module->units)
         tn_check_code_outside_functions(&checker, *unit);
     tn_doubt_unfollowed_memory(&checker, module);
-    tn_check_pointer_slots(&checker, module);
+    tn_check_pointers(&checker, module);
     tn_list_assumptions(&checker, module);
     sort_findings(arena, &checker.verdict);
     return checker.verdict;

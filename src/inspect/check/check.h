@@ -54,6 +54,7 @@ typedef enum {
     ASSUME_UNDECLARED,
     ASSUME_AWAITED,
     ASSUME_PRIVATE,
+    ASSUME_NOT_REENTERED,
     ASSUMPTION_COUNT,
 } AssumptionKind;
 

@@ -144,6 +144,17 @@ void tn_add_doubt(Inquiry *q, Fault doubt, OpId op, uint32_t root)
     tn_add_finding(q, (Charge){doubt, false, op, root}, NULL, (Notes){0});
 }
 
+void tn_add_pointer_finding(Checker *checker, Finding finding, ValueId subject)
+{
+    Text name = EXISTS(subject) ? tn_value_name(checker->arena, finding.at.unit, subject) : (Text){0};
+    name = name.size && name.size <= LONGEST_NAME ? name : text_of("a buffer");
+    finding.message =
+        tn_text_format(checker->arena, "%.*s %s", (int)name.size, name.at,
+                       finding.is_sure ? FAULTS[finding.fault].is : FAULTS[finding.fault].may_be)
+            .at;
+    VEC_PUSH(checker->arena, checker->verdict.findings, finding);
+}
+
 void tn_add_plain_doubt(Checker *checker, Fault doubt, OpRef at, const char *message)
 {
     VEC_PUSH(checker->arena, checker->verdict.findings,

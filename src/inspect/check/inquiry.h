@@ -175,20 +175,23 @@ void tn_check_body(Inquiry *q, uint32_t region);
 void tn_check_code_outside_functions(Checker *checker, Unit *u);
 
 /* unfollowed.c */
-bool tn_def_allocates_or_frees(const OpDef *def);
 void tn_doubt_unfollowed_memory(Checker *checker, const Module *module);
 
 /* A buffer that an op allocates for its region is right if it is only used there. */
 void tn_doubt_region_buffers(Inquiry *q);
 
-/* pointers.c */
+/* pointer_effects.c */
+bool tn_def_allocates_or_frees(const OpDef *def);
 bool tn_is_pointer_slot(const Unit *u, OpId op, uint32_t result);
-void tn_check_pointer_slots(Checker *checker, const Module *module);
+
+/* pointers.c */
+void tn_check_pointers(Checker *checker, const Module *module);
 
 /* assumptions.c */
 void tn_list_assumptions(Checker *checker, const Module *module);
 void tn_assume_of_function(Checker *checker, const Function *function);
 void tn_assume_frees_nothing(Checker *checker, const OpDef *def);
+void tn_assume_not_reentered(Checker *checker, const Function *function);
 void tn_assume_awaited(Checker *checker, const Unit *u, OpId exposer);
 
 /* contract.c */
@@ -272,6 +275,9 @@ bool tn_is_news(const Inquiry *q, Charge charge);
 /* `reason` says why a fault is not sure, and may be NULL. */
 void tn_add_finding(Inquiry *q, Charge charge, const char *reason, Notes notes);
 void tn_add_doubt(Inquiry *q, Fault doubt, OpId op, uint32_t root);
+
+/* Gives the finding its message, about that pointer, which may be none. */
+void tn_add_pointer_finding(Checker *checker, Finding finding, ValueId subject);
 void tn_add_plain_doubt(Checker *checker, Fault doubt, OpRef at, const char *message);
 
 /* Whether code that the call graph does not have may call it, or another body may take its place.

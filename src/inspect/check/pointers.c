@@ -1,33 +1,22 @@
 /* pointers.c: stack slots whose address is no memref, as with llvm.alloca. The machine does not
  * follow them. One is right if nothing ends it before its region does, and if its address, with its
- * views, is only accessed, compared, or lent to calls that do the same. Any other is unproved.
+ * views and its copies in cells, is only accessed, compared, or lent to calls that do the same. Any
+ * other is unproved.
  *
  * Each function is swept once, callees first. What loses an address is spread back to its sources.
  */
-#include "analysis/effects.h"
-#include "inspect/check/inquiry.h"
-
-/* For each argument of a function, whether it is only accessed. Empty until it has been swept. */
-typedef VEC(bool) Borrows;
+#include "inspect/check/pointers.h"
 
 typedef struct {
     Checker *checker;
     Arena *arena;
     const Unit *unit;
-    Borrows *borrows; /* by function */
-    uint32_t *losers; /* by value: an op at which the address cannot be followed further */
+    const PointerBody *body;
+    uint32_t *losers; /* by value, and then by cell: an op past which it cannot be followed */
     uint32_t *tasks;  /* by region: the nearest op around it that may run it later, plus one */
     Arcs sources;     /* from a view or a choice to what it refers to */
+    bool uses_cells;  /* No slot ends before the others, so a cell may hold the address of any. */
 } Sweep;
-
-bool tn_is_pointer_slot(const Unit *u, OpId op, uint32_t result)
-{
-    const Effect *effect = tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(result));
-    const Type *type = op_result_type(u, op, result);
-    return effect && !type_is_buffer(type) && type_is_pointer(type) &&
-           tn_resource_lies_within(tn_resource_for(u, op, effect->resource, type),
-                                   stack_resource(u->ctx));
-}
 
 static bool may_run_later(const Unit *u, OpId op)
 {
@@ -43,25 +32,6 @@ static uint32_t task_around(const Sweep *s, RegionId region)
                                      ? op.index + 1
                                      : task_around(s, op_region_around(s->unit, op));
     return s->tasks[region.index];
-}
-
-/* The verdict names the functions without a body that are taken to keep nothing. */
-static bool is_lent(const Sweep *s, OpId call, uint32_t operand)
-{
-    const Unit *u = s->unit;
-    uint32_t callee = tn_callee(&s->checker->calls, u, call);
-    Span arguments = tn_op_group(u, call, op_def(u, call)->arguments);
-    if (callee == NO_NODE || !span_holds(arguments, operand))
-        return false;
-    const Function *function = &s->checker->calls.functions.at[callee];
-    uint32_t place = operand - arguments.first;
-    if (function->body || !function->unit)
-        return place < s->borrows[callee].count && s->borrows[callee].at[place];
-    const OpDef *def = tn_external_def(function->unit, function->op);
-    for (uint32_t i = 0; def && i < def->aliases.count; i++)
-        if (def->aliases.at[i].source.index == place || def->aliases.at[i].kind == ALIAS_CHOICE)
-            return false;
-    return true;
 }
 
 /* A marker that writes leaves the contents undefined, as the end of a lifetime does. */
@@ -90,22 +60,44 @@ static bool follow_results(Sweep *s, OpId op, uint32_t operand)
            tn_effect_on(u, op, EFFECT_WRITE, port);
 }
 
+static uint32_t local_cell(const Sweep *s, uint32_t cell)
+{
+    return s->uses_cells && !EXISTS(s->body->cells[cell].global.op) ? cell : 0;
+}
+
 static bool follow_operand(Sweep *s, OpId op, uint32_t operand)
 {
     const Unit *u = s->unit;
     const OpDef *def = op_def(u, op);
-    if (may_run_later(u, op) || tn_op_captures(u, op, operand) || tn_op_exposes(u, op, operand) ||
+    uint32_t cell = group_holds(u, op, def->store.value, operand_port(operand))
+                        ? local_cell(s, tn_stored_cell(s->body, op))
+                        : 0;
+    if (tn_ignores_pointer(u, op, operand))
+        return true;
+    if (may_run_later(u, op) || (!cell && tn_op_captures(u, op, operand)) || tn_op_exposes(u, op, operand) ||
+        tn_effect_on(u, op, EFFECT_FREE, operand_port(operand)) ||
         op_may_end_block(u, op) || op_region_count(u, op) || may_end_lifetime(def) ||
         task_around(s, op_region_around(u, op)) !=
             task_around(s, block_at(u, value_block(u, op_operand(u, op, operand)))->region))
         return false;
-    return ref_exists(def->callee) ? is_lent(s, op, operand) : follow_results(s, op, operand);
+    if (cell) {
+        VEC_PUSH(s->arena, s->sources, (Arc){u->values.limit + cell, op_operand(u, op, operand).index});
+        return true;
+    }
+    return ref_exists(def->callee) ? tn_is_lent(s->body->module, u, op, operand) : follow_results(s, op, operand);
 }
 
 static void find_losers(Sweep *s)
 {
     const Unit *u = s->unit;
     FOR_EACH_OP_IN_UNIT(op, u) {
+        uint32_t cell = local_cell(s, tn_loaded_cell(s->body, op));
+        Allocator allocator;
+        if (cell)
+            VEC_PUSH(s->arena, s->sources,
+                     (Arc){tn_op_group_value(u, op, op_def(u, op)->load.value).index, u->values.limit + cell});
+        if ((cell = tn_renewed_cell(s->body, op, &allocator)))
+            s->losers[u->values.limit + cell] = op.index;
         for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
             ValueId value = op_operand(u, op, i);
             bool may_be_address = type_is_pointer(value_type(u, value)) ||
@@ -115,7 +107,7 @@ static void find_losers(Sweep *s)
                 s->losers[value.index] = op.index;
         }
     }
-    Lists sources = tn_lists_forward(s->arena, u->values.limit, s->sources);
+    Lists sources = tn_lists_forward(s->arena, 2 * u->values.limit, s->sources);
     tn_spread_labels(s->arena, &sources, s->losers);
 }
 
@@ -159,29 +151,88 @@ static void report_slots(const Sweep *s)
     }
 }
 
-/* `own` is NULL if the unit is no function's. */
-static void sweep_unit(Checker *checker, const Unit *u, Borrows *all, Borrows *own)
+/* The walk to the function is as long as regions nest, which the parser bounds. */
+static bool has_short_lived_slots(const Unit *u)
 {
+    FOR_EACH_OP_IN_UNIT(op, u) {
+        bool is_slot = false;
+        for (uint32_t i = 0; i < op_result_count(u, op); i++)
+            is_slot |= tn_is_pointer_slot(u, op, i);
+        for (OpId around = op; is_slot && EXISTS(around = op_parent(u, around));)
+            if (!op_def(u, around)->entry || op_has_trait(u, around, TRAIT_STACK_SCOPE))
+                return true;
+    }
+    return false;
+}
+
+static bool manages_pointers(Checker *checker, const Unit *u, OpId op)
+{
+    const OpDef *called = tn_called_def(checker, u, op), *def = called ? called : op_def(u, op);
+    if (ref_exists(def->reallocation.cell))
+        return true;
+    if (!tn_def_allocates_or_frees(def))
+        return false;
+    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
+        if (tn_pointer_allocator(checker, u, op, operand_port(i)).resource)
+            return true;
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        if (tn_pointer_allocator(checker, u, op, result_port(i)).resource)
+            return true;
+    return false;
+}
+
+static void check_heap_pointers(PointerBody *b)
+{
+    const Unit *u = b->unit;
+    bool has_any = false;
+    FOR_EACH_OP_IN_UNIT(op, u) {
+        const Reallocation *how = NULL;
+        ValueId cell = tn_reallocated(b->checker, u, op, &how);
+        if (EXISTS(cell) && (!b->cell_of[cell.index] || b->function == NO_NODE))
+            tn_add_plain_doubt(b->checker, DOUBT_UNFOLLOWED, (OpRef){u, op},
+                               "this op may reallocate a variable that cannot be followed");
+        has_any |= manages_pointers(b->checker, u, op);
+    }
+    if (!has_any || b->function == NO_NODE)
+        return;
+    b->flow = tn_flow_build(b->arena, u, op_region(u->parent, u->owner, 0));
+    tn_check_pointer_origins(b);
+    tn_check_pointer_paths(b);
+    for (uint32_t cell = 1; cell < u->values.limit; cell++)
+        if (EXISTS(b->cells[cell].global.op))
+            tn_assume_not_reentered(b->checker, &b->checker->calls.functions.at[b->function]);
+}
+
+/* `function` is NO_NODE if the unit is no function's. */
+static void sweep_unit(PointerModule *all, const Unit *u, uint32_t function)
+{
+    Checker *checker = all->checker;
     Arena *arena = tn_scratch_open(checker->ctx);
+    PointerBody body = {all, checker, arena, u, .function = function};
+    tn_find_cells(&body);
     Sweep s = {checker,
                arena,
                u,
-               all,
-               ARENA_ARRAY(arena, uint32_t, u->values.limit),
-               .tasks = ARENA_ARRAY(arena, uint32_t, u->regions.limit)};
-    BlockId entry = own ? op_entry_block(u->parent, u->owner, 0) : (BlockId){0};
+               &body,
+               ARENA_ARRAY(arena, uint32_t, 2 * (size_t)u->values.limit),
+               .tasks = ARENA_ARRAY(arena, uint32_t, u->regions.limit),
+               .uses_cells = !has_short_lived_slots(u)};
+    BlockId entry = function != NO_NODE ? op_entry_block(u->parent, u->owner, 0) : (BlockId){0};
     find_losers(&s);
     expose_to_restores(&s, entry);
     report_slots(&s);
-    for (uint32_t i = 0; own && i < block_argument_count(u, entry); i++)
-        VEC_PUSH(checker->arena, *own, !s.losers[block_argument(u, entry, i).index]);
+    check_heap_pointers(&body);
+    for (uint32_t i = 0; EXISTS(entry) && i < block_argument_count(u, entry); i++)
+        VEC_PUSH(checker->arena, all->borrows[function], !s.losers[block_argument(u, entry, i).index]);
     tn_scratch_close(checker->ctx, arena);
 }
 
-static bool has_pointer_slots(const Module *module)
+static bool has_pointers(Checker *checker, const Module *module)
 {
     VEC_EACH(Unit *const, unit, module->units) {
         FOR_EACH_OP_IN_UNIT(op, *unit) {
+            if (manages_pointers(checker, *unit, op))
+                return true;
             for (uint32_t i = 0; i < op_result_count(*unit, op); i++)
                 if (tn_is_pointer_slot(*unit, op, i))
                     return true;
@@ -190,22 +241,22 @@ static bool has_pointer_slots(const Module *module)
     return false;
 }
 
-void tn_check_pointer_slots(Checker *checker, const Module *module)
+void tn_check_pointers(Checker *checker, const Module *module)
 {
     const CallGraph *calls = &checker->calls;
-    if (!has_pointer_slots(module))
+    if (!has_pointers(checker, module))
         return;
-    Borrows *borrows = ARENA_ARRAY(checker->arena, Borrows, calls->functions.count);
+    PointerModule all = {checker, .borrows = ARENA_ARRAY(checker->arena, Borrows, calls->functions.count)};
+    tn_find_global_users(&all, module);
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
-        LIST_EACH(member, list_of(&calls->components, i)) {
-            const Unit *body = calls->functions.at[member].body;
-            if (body)
-                sweep_unit(checker, body, borrows, &borrows[member]);
-        }
+        all.is_recursive = tn_component_is_recursive(calls, list_of(&calls->components, i));
+        LIST_EACH(member, list_of(&calls->components, i))
+            if (calls->functions.at[member].body)
+                sweep_unit(&all, calls->functions.at[member].body, member);
     }
     VEC_EACH(Unit *const, unit, module->units) {
         uint32_t index = tn_function_at(calls, (OpRef){(*unit)->parent, (*unit)->owner});
         if (EXISTS((*unit)->owner) && (index == NO_NODE || !calls->functions.at[index].body))
-            sweep_unit(checker, *unit, borrows, NULL);
+            sweep_unit(&all, *unit, NO_NODE);
     }
 }

@@ -1,9 +1,9 @@
-/* unfollowed.c: the checker follows only memrefs, and only in code that runs in a known order. This
- * finds every other allocation and free, so that none is missing from a proof. */
-#include "analysis/effects.h"
-#include "inspect/check/inquiry.h"
+/* unfollowed.c: the checker follows memrefs and pointers, and only in code that runs in a known
+ * order. This finds every other allocation and free, so that none is missing from a proof. */
+#include "inspect/check/pointers.h"
 
-/* The entry points of C's allocator, and of those that MLIR's lowerings and runtimes call. */
+/* The entry points of C's allocator, and of those that MLIR's lowerings and runtimes call. A
+ * name here only raises a doubt: a call is followed if a definition describes it. */
 static const char *const ALLOCATORS[] = {"malloc",
                                          "calloc",
                                          "realloc",
@@ -54,19 +54,6 @@ static bool is_allocator_name(Text name)
     return false;
 }
 
-static bool allocates_or_frees(const Effect *effect)
-{
-    return !effect->family && (effect->kind == EFFECT_ALLOCATE || effect->kind == EFFECT_FREE);
-}
-
-bool tn_def_allocates_or_frees(const OpDef *def)
-{
-    VEC_EACH(const Effect, effect, def->effects)
-        if (allocates_or_frees(effect))
-            return true;
-    return false;
-}
-
 /* A contract has terms only for the memrefs that a function frees or returns. */
 static bool is_in_contract(const Function *function, const Effect *effect)
 {
@@ -97,12 +84,16 @@ static bool is_unfollowed_allocator(const Function *function)
 }
 
 /* A value that an op passes on or gets back is followed only as that. */
-static bool is_followed(const Unit *u, OpId op, const Instance *instance)
+static bool is_followed(Checker *checker, const Unit *u, OpId op, const Instance *instance)
 {
     const OpDef *def = op_def(u, op);
     const Effect *effect = instance->effect;
     if (!EXISTS(instance->value))
         return false;
+    RefKind side = effect->kind == EFFECT_FREE ? REF_OPERAND : REF_RESULT;
+    if (effect->target.kind == side && !ref_exists(def->callee) &&
+        tn_pointer_allocator(checker, u, op, (Port){side, instance->place}).resource)
+        return true;
     bool is_memref = effect->target.kind == REF_REGION
                          ? op_body(u, op) == u && type_is_memref(value_type(u, instance->value))
                          : type_is_memref(value_type(u, instance->value));
@@ -124,7 +115,7 @@ static const char *unfollowed_effect(Checker *checker, const Unit *u, OpId op, I
     if (tn_def_allocates_or_frees(def))
         tn_op_effects(checker->arena, u, op, effects);
     VEC_EACH(const Instance, instance, *effects) {
-        if (!allocates_or_frees(instance->effect) || is_followed(u, op, instance))
+        if (!allocates_or_frees(instance->effect) || is_followed(checker, u, op, instance))
             continue;
         checker->verdict.has_frees |= instance->effect->kind == EFFECT_FREE;
         return instance->effect->kind == EFFECT_FREE
@@ -174,7 +165,7 @@ static void sweep_unit(Checker *checker, const Unit *u, const bool *is_allocator
     FOR_EACH_OP_IN_UNIT(op, u) {
         uint32_t callee = tn_callee(&checker->calls, u, op);
         const char *message = unfollowed_effect(checker, u, op, &effects);
-        if (callee != NO_NODE && is_allocator[callee])
+        if (callee != NO_NODE && is_allocator[callee] && !tn_is_followed_call(checker, u, op))
             message = "this call allocates or frees memory that cannot be followed";
         else if (may_hide_allocation(u, op))
             message =

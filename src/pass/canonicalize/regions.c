@@ -29,7 +29,7 @@ uint32_t tn_picked(const Unit *u, OpId op)
 static bool is_only_flow(const Unit *u, OpId op)
 {
     return has_no_effects(op_def(u, op)) && op_has_trait(u, op, TRAIT_RECURSIVE) &&
-           tn_op_is_transparent(u, op);
+           tn_op_is_transparent(u, op) && !op_def(u, op)->uncarried.is_given;
 }
 
 uint32_t tn_first_region(const Unit *u, OpId op)

@@ -1,0 +1,253 @@
+/* fortran.c: the syntax that a definition of Flang's FIR needs, and that a format cannot say: types
+ * that point to other types, linkages, calls whose callee is optional, and the counted loop. */
+#include "dialect/loop.h"
+
+/* A rule that gives no type is reported at its op, so the parser's own message is dropped. */
+static const Type *type_from(Context *ctx, Text text)
+{
+    uint32_t message_count = ctx->diagnostics.messages.count;
+    const Attr *type = tn_parse_lone_attr(ctx, &(Source){.name = "", .text = text});
+    ctx->diagnostics.messages.count = message_count;
+    return type && attr_is_type(type) ? type : NULL;
+}
+
+typedef struct {
+    Arena *arena;
+    VEC(char) bytes;
+} Spelling;
+
+static bool append(void *state, const char *bytes, size_t size)
+{
+    Spelling *spelling = state;
+    for (size_t i = 0; i < size; i++)
+        VEC_PUSH(spelling->arena, spelling->bytes, bytes[i]);
+    return true;
+}
+
+/* pointee(x): the T of `!dialect.name<T>`, or of `!dialect.name<T, volatile>`. */
+static const Type *pointee(Context *ctx, const Attr *const *args)
+{
+    static const char QUALIFIER[] = ", volatile";
+    Text text = attr_is(args[0], TYPE_OPAQUE) ? args[0]->text : (Text){0};
+    size_t start = text.size ? text_before(text, '<').size + 1 : 1, tail = sizeof QUALIFIER - 1;
+    if (start + 1 >= text.size)
+        return NULL;
+    Text inner = {text.at + start, text.size - start - 1};
+    if (inner.size > tail && text_is((Text){inner.at + inner.size - tail, tail}, QUALIFIER))
+        inner.size -= tail;
+    Arena *scratch = tn_scratch_open(ctx);
+    const Type *type = type_from(ctx, tn_text_copy(scratch, inner));
+    tn_scratch_close(ctx, scratch);
+    return type;
+}
+
+/* pointer_to("dialect.name", x): `!dialect.name<x>`. */
+static const Type *pointer_to(Context *ctx, const Attr *const *args)
+{
+    if (!attr_is(args[0], ATTR_STRING) || !args[1] || !attr_is_type(args[1]))
+        return NULL;
+    Arena *scratch = tn_scratch_open(ctx);
+    Spelling inner = {.arena = scratch};
+    tn_print_lone_attr(ctx, args[1], (Writer){append, &inner});
+    Text name = args[0]->text;
+    const Type *type = type_from(ctx, tn_text_format(scratch, "!%.*s<%.*s>", (int)name.size, name.at,
+                                                     (int)inner.bytes.count, inner.bytes.at));
+    tn_scratch_close(ctx, scratch);
+    return type;
+}
+
+/* keyword(string): a string that is written as a bare word, and may be left out. */
+static bool parse_keyword(Parser *p, Draft *d, const Call *call)
+{
+    if (!is_letter(*p->at))
+        return true;
+    const char *end = p->at;
+    while (is_word_char(*end))
+        end++;
+    *draft_attr(d, call, 0) = tn_string_attr(p->ctx, text_between(p->at, end));
+    advance_to(p, end);
+    return true;
+}
+
+static void print_keyword(Printer *p, const Unit *u, OpId op, const Call *call)
+{
+    if (call_attr(u, op, call, 0))
+        tn_print_word_or_string(p, call_attr(u, op, call, 0)->text);
+}
+
+static bool keyword_fits(const Unit *u, OpId op, const Call *call)
+{
+    const Attr *word = call_attr(u, op, call, 0);
+    bool fits = attr_is(word, ATTR_STRING) && word->text.size && is_letter(*word->text.at);
+    for (size_t i = 0; fits && i < word->text.size; i++)
+        fits = is_letter(word->text.at[i]) || word->text.at[i] == '_';
+    return fits || !word;
+}
+
+/* says(string, "text") */
+static bool says(const Unit *u, OpId op, const Call *call)
+{
+    const Attr *string = call_attr(u, op, call, 0);
+    return attr_is(string, ATTR_STRING) && text_equal(string->text, call_part(call, 1).name);
+}
+
+enum { CALLEE, OPERANDS, CALL_RESULTS };
+
+/* With no symbol, the first operand is what is called. */
+static Span argument_span(const Unit *u, OpId op, const Call *call)
+{
+    Span span = call_span(u, op, call, OPERANDS);
+    return call_attr(u, op, call, CALLEE) ? span : (Span){span.first + 1, span.count - 1};
+}
+
+/* symbol_or_value(callee, operands) ::= (symbol | value) '(' values ')' */
+static bool parse_callee(Parser *p, Draft *d, const Call *call)
+{
+    DraftGroup *operands = draft_operands(d, call, OPERANDS);
+    if (peek_char(p, '%'))
+        tn_parse_operand(p, operands, NULL);
+    else
+        *draft_attr(d, call, CALLEE) = tn_parse_attr(p);
+    return tn_parse_enclosed_values(p, "()", &operands->refs);
+}
+
+static void print_callee(Printer *p, const Unit *u, OpId op, const Call *call)
+{
+    if (call_attr(u, op, call, CALLEE))
+        tn_print_attr(p, call_attr(u, op, call, CALLEE));
+    else
+        tn_print_value(p, u, tn_op_group_value(u, op, call_part(call, OPERANDS)));
+    tn_print_enclosed(p, u, op, "(", argument_span(u, op, call), ')');
+}
+
+static bool has_callee(const Unit *u, OpId op, const Call *call)
+{
+    return call_attr(u, op, call, CALLEE) || call_span(u, op, call, OPERANDS).count;
+}
+
+/* called_type(callee, operands, results): a function type, which a value that is called has too. */
+static bool parse_called_type(Parser *p, Draft *d, const Call *call)
+{
+    const Type *type = tn_parse_function_type(p);
+    if (!type)
+        return false;
+    Types *types = &draft_operands(d, call, OPERANDS)->types;
+    if (!*draft_attr(d, call, CALLEE))
+        VEC_PUSH(p->arena, *types, type);
+    for (uint32_t i = 0; i < function_input_count(type); i++)
+        VEC_PUSH(p->arena, *types, function_input(type, i));
+    *draft_results(d, call, CALL_RESULTS) = tn_function_results(type);
+    return true;
+}
+
+static void print_called_type(Printer *p, const Unit *u, OpId op, const Call *call)
+{
+    print_char(p, '(');
+    tn_print_span_types(p, u, op, REF_OPERAND, argument_span(u, op, call));
+    print(p, ") -> ");
+    tn_print_span_result_types(p, u, op, REF_RESULT, call_span(u, op, call, CALL_RESULTS));
+}
+
+static bool verify_called_type(Verifier *v, const Unit *u, OpId op, const Call *call)
+{
+    if (call_attr(u, op, call, CALLEE))
+        return true;
+    const Type *type = call_type(u, op, call, OPERANDS);
+    if (!attr_is(type, TYPE_FUNCTION))
+        return tn_verify_error(v, u, op, "needs a symbol or a function to call");
+    Types arguments = tn_span_types(v->scratch, u, op, REF_OPERAND, argument_span(u, op, call));
+    return tn_verify_passed(v, u, op, arguments, tn_function_inputs(type), "its callee") &&
+           tn_verify_passed(v, u, op, tn_function_results(type),
+                            tn_group_types(v->scratch, u, op, call_part(call, CALL_RESULTS)),
+                            "the list of results");
+}
+
+enum { LOWER, UPPER, STEP, REDUCED, INITS, RESULTS, BODY, UNORDERED, FINAL };
+
+/* The results may start with the counter's last value, which has no initial one. */
+static bool parse_carried(Parser *p, Draft *d, const Call *call, Arguments *arguments)
+{
+    DraftGroup *inits = draft_operands(d, call, INITS);
+    Types *results = draft_results(d, call, RESULTS);
+    if (accept_token(p, "iter_args") && !tn_parse_assignments(p, arguments, &inits->refs))
+        return false;
+    if (accept_token(p, "->") && !tn_parse_result_types(p, results))
+        return false;
+    bool has_final = results->count == inits->refs.count + 1;
+    if (has_final)
+        *draft_attr(d, call, FINAL) = tn_unit_attr(p->ctx);
+    for (uint32_t i = has_final; i < results->count; i++)
+        VEC_PUSH(p->arena, inits->types, results->at[i]);
+    return tn_type_arguments(p, *arguments, 1, inits->types);
+}
+
+/* do_loop ::= '%i' '=' value 'to' value 'step' value 'unordered'? ('iter_args' assignments)?
+ *             ('->' types)? ('attributes' dict)? region */
+static bool parse_do_loop(Parser *p, Draft *d, const Call *call)
+{
+    static const char *const BEFORE[] = {"=", "to", "step"};
+    Arguments arguments = {0};
+    if (!tn_parse_argument(p, &arguments, 0))
+        return false;
+    arguments.at[0].type = p->ctx->index_type;
+    for (uint32_t bound = LOWER; bound <= STEP; bound++)
+        if (!tn_expect(p, BEFORE[bound]) ||
+            !tn_parse_operand(p, draft_operands(d, call, bound), NULL))
+            return false;
+    if (accept_token(p, "unordered"))
+        *draft_attr(d, call, UNORDERED) = tn_unit_attr(p->ctx);
+    return parse_carried(p, d, call, &arguments) && tn_parse_keyword_attr_dict(p, d) &&
+           tn_parse_region(p, d, call_part(call, BODY).index, arguments);
+}
+
+static void print_do_loop(Printer *p, const Unit *u, OpId op, const Call *call)
+{
+    static const char *const BEFORE[] = {" = ", " to ", " step "};
+    BlockId body = op_entry_block(u, op, call_part(call, BODY).index);
+    Span inits = call_span(u, op, call, INITS), results = call_span(u, op, call, RESULTS);
+    tn_print_value(p, u, block_argument(u, body, 0));
+    for (uint32_t bound = LOWER; bound <= STEP; bound++) {
+        print(p, BEFORE[bound]);
+        tn_print_group(p, u, op, call_part(call, bound));
+    }
+    if (call_attr(u, op, call, UNORDERED))
+        print(p, " unordered");
+    if (inits.count) {
+        print(p, " iter_args");
+        tn_print_assignments(p, u, op, body, inits);
+    }
+    if (results.count) {
+        print(p, inits.count ? " -> (" : " -> ");
+        tn_print_group_types(p, u, op, call_part(call, RESULTS));
+    }
+    print(p, inits.count ? ") " : " ");
+    tn_print_region(p, u, op, call_part(call, BODY).index, 0);
+}
+
+/* Reductions and further attributes are left to the generic form. */
+static bool do_loop_fits(const Unit *u, OpId op, const Call *call)
+{
+    const OpExtra *extra = op_extra(u, op);
+    return !call_span(u, op, call, REDUCED).count && !extra->discardable && !extra->properties;
+}
+
+static bool verify_do_loop(Verifier *v, const Unit *u, OpId op, const Call *call)
+{
+    BlockId body = op_entry_block(u, op, call_part(call, BODY).index);
+    Types carried = tn_group_types(v->scratch, u, op, call_part(call, INITS));
+    uint32_t wanted = carried.count + !!call_attr(u, op, call, FINAL);
+    return tn_verify_counters(v, u, op, body, 1, carried) &&
+           (call_span(u, op, call, RESULTS).count == wanted ||
+            tn_verify_error(v, u, op, "needs %u result%s", wanted, wanted == 1 ? "" : "s"));
+}
+
+const Hook tn_fortran_hooks[] = {
+    {"pointee", .type = pointee},
+    {"pointer_to", .type = pointer_to},
+    {"keyword", parse_keyword, print_keyword, .fits = keyword_fits},
+    {"says", .holds = says},
+    {"symbol_or_value", parse_callee, print_callee, .fits = has_callee},
+    {"called_type", parse_called_type, print_called_type, .verify = verify_called_type},
+    {"do_loop", parse_do_loop, print_do_loop, do_loop_fits, .verify = verify_do_loop},
+    {0},
+};
