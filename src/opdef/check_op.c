@@ -273,7 +273,10 @@ static void check_effects(Reader *r)
 {
     const SlotUse *use = &r->op->slot_use;
     bool is_marker = use->marked.count || ref_exists(use->located);
+    const Effect *allocation = tn_def_effect(r->op, EFFECT_ALLOCATE);
     require_single(r, r->op->reallocation.cell);
+    require_of_op(r, !r->op->freed_by.size || (allocation && allocation->target.kind == REF_RESULT),
+                  "'freed-by' is only for an op that allocates a result");
     VEC_EACH(const Effect, effect, r->op->effects) {
         require(r, effect->kind != EFFECT_FREE || effect->target.kind != REF_RESULT, effect->target,
                 "is a result, which its own op cannot free");

@@ -7,7 +7,7 @@ static const char *const SINGLES[] = {
     "lowers-to-stack", "trips",           "yields",  "returns",         "function",       "calls",
     "token",           "joins",           "signals", "awaits",          "spawns",         "syncs",
     "encloses",        "default-dialect", "picks",   "becomes",         "holds",          "steps",
-    "atomic-if",       "shows",           "locates", "uncarried-result", "internal", "reallocates"};
+    "atomic-if",       "shows",           "locates", "uncarried-result", "internal", "reallocates", "freed-by"};
 
 static const char *const EXACT_ACCESSES[] = {"loads", "stores", "fills", "copies", "sets"};
 

@@ -393,6 +393,7 @@ typedef struct OpDef {
     BlockWrite block_write;
     SlotUse slot_use;
     Reallocation reallocation;
+    Text freed_by; /* the op that deallocation may add for a pointer that this one allocates */
     Clause is_internal;     /* storage that only the module can name */
     Call safe;              /* it is speculatable where this holds */
     Call trips;             /* how many times a loop runs */

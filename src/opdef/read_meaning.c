@@ -226,6 +226,12 @@ static void read_reallocates(Reader *r)
     }
 }
 
+static void read_freed_by(Reader *r)
+{
+    r->op->freed_by = tn_read_token(r, TOKEN_WORD, "the full name of an op");
+    VEC_PUSH(r->arena, r->mentions, (Mention){TO_FREE, r->op->freed_by, NULL});
+}
+
 /* split ::= operand 'by' attr */
 static void read_split(Reader *r)
 {
@@ -272,6 +278,7 @@ static const Statement STATEMENTS[] = {{"is", read_traits},
                                        {"flow", read_flow},
                                        {"calls", read_calls},
                                        {"joins", read_joins},
+{"freed-by", read_freed_by},
 {"reallocates", read_reallocates},
                                        {"split", read_split},
                                        {"parent", read_parent},

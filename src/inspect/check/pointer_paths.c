@@ -238,9 +238,10 @@ static bool end_step(Walk *w, uint32_t time)
     if (most >= IS_STALE)
         return true;
     w->may_end_well = true;
+    bool goes_on = w->visits && !(state->flags & PATH_OLD);
     state->flags = PATH_OVER;
     state->freed_by = (OpId){0};
-    return w->visits;
+    return goes_on;
 }
 
 /* A condition that has another use is remembered, so that two branches on it agree. */
@@ -296,6 +297,7 @@ static void walk_node(Walk *w)
         OpId op = op_at_time(flow, time);
         if (SAME(op, s->site->op) && s->state.flags & PATH_OVER)
             return;
+        s->state.flags |= w->visits && SAME(op, s->site->op) ? PATH_OLD : 0;
         if (EXISTS(op) && must_decide(w, time, &key)) {
             for (Knowledge way = IS_FALSE; way <= IS_TRUE; way++) {
                 tn_path_learn(s, key, way);

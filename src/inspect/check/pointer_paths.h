@@ -35,6 +35,7 @@ enum {
     PATH_KEPT = 1,   /* The focus has escaped, and that has been reported. */
     PATH_UNSURE = 2, /* The path rests on a failed reallocation. */
     PATH_OVER = 4,   /* Nothing refers to the focus any more. */
+    PATH_OLD = 8,    /* Its op has made a newer allocation, whose paths are walked already. */
 };
 
 /* It has no padding, so its bytes up to the last fact identify it. */

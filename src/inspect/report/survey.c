@@ -243,6 +243,23 @@ static void add_merges(const Surveyor *s)
     }
 }
 
+/* By root: whether it may be a dialect's pointer that the function allocates off the stack. Such a
+ * pointer is traced through views and merges, as a buffer is. */
+static const uint32_t *find_pool_pointers(Arena *arena, const Model *model)
+{
+    const Roots *roots = model->roots;
+    uint32_t *found = ARENA_ARRAY(arena, uint32_t, roots->all.count);
+    for (uint32_t i = 1; i < roots->all.count; i++) {
+        const Root *root = root_at(roots, i);
+        found[i] = root->kind == ROOT_ALLOCATION && !root->resource->apart &&
+                   !type_is_buffer(value_type(model->unit, root->value)) &&
+                   !tn_resource_lies_within(root->resource, stack_resource(model->unit->ctx));
+    }
+    Lists feeds = tn_lists_forward(arena, roots->all.count, roots->feeds);
+    tn_spread_labels(arena, &feeds, found);
+    return found;
+}
+
 Survey *tn_survey_function(Reporting *program, uint32_t function)
 {
     Arena *arena = program->arena;
@@ -259,8 +276,9 @@ Survey *tn_survey_function(Reporting *program, uint32_t function)
     survey->is_busy = ARENA_ARRAY(arena, bool, u->ops.limit);
     survey->is_step = ARENA_ARRAY(arena, bool, flow->moments.count);
     VEC_PUSH(arena, survey->sites, (Site){0});
+    const uint32_t *may_be_allocated = find_pool_pointers(arena, model);
     VEC_EACH(const ValueId, value, model->roots->values)
-        if (type_is_buffer(value_type(u, *value)))
+        if (type_is_buffer(value_type(u, *value)) || may_be_allocated[root_of(model->roots, *value)])
             survey->handles[value->index] =
                 root_at(model->roots, root_of(model->roots, *value))->value;
     Surveyor s = {program, survey, u, false};

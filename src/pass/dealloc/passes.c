@@ -7,6 +7,7 @@
 #include "pass/dealloc/freed_arguments.h"
 #include "pass/dealloc/frees.h"
 #include "pass/dealloc/levels.h"
+#include "pass/dealloc/pointers.h"
 #include "pass/dealloc/resize.h"
 #include "pass/dealloc/wrapper.h"
 
@@ -241,6 +242,7 @@ static bool deallocate(const PassRun *given)
     /* The versions of functions join the run's units, whose array belongs to the driver. */
     own.units.capacity = own.units.count;
     own.units.at = arena_copy(run->scratch, own.units.at, own.units.count * sizeof(Unit *));
+    run->counts[COUNT_FREES] += tn_free_pointers(run);
     lower_deallocations(run);
     Signatures signatures = (Signatures)run->options[OPTION_SIGNATURES];
     tn_expand_resized_arguments(run, signatures);
