@@ -50,8 +50,9 @@ static const Type *pointer_to(Context *ctx, const Attr *const *args)
     Spelling inner = {.arena = scratch};
     tn_print_lone_attr(ctx, args[1], (Writer){append, &inner});
     Text name = args[0]->text;
-    const Type *type = type_from(ctx, tn_text_format(scratch, "!%.*s<%.*s>", (int)name.size, name.at,
-                                                     (int)inner.bytes.count, inner.bytes.at));
+    const Type *type =
+        type_from(ctx, tn_text_format(scratch, "!%.*s<%.*s>", (int)name.size, name.at,
+                                      (int)inner.bytes.count, inner.bytes.at));
     tn_scratch_close(ctx, scratch);
     return type;
 }

@@ -47,7 +47,8 @@ bool tn_verify_symbol(Verifier *v, const Unit *u, OpId op, const Attr *reference
 bool tn_verify_external(Verifier *v, const Unit *u, OpId op, Types inputs, Types results);
 
 /* How many of the values that a region yields, or of the results, the op's flow carries. With an
- * `uncarried-result`, a list that has one value for each result starts with one that it does not. */
+ * `uncarried-result`, a list that has one value for each result starts with one that it does not.
+ */
 uint32_t tn_carried_count(const Unit *u, OpId op, uint32_t passed);
 
 /* For the walk in verify.c: what an op's definition asks before its regions are walked, and after.

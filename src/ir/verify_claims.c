@@ -146,8 +146,9 @@ static bool verify_flow(Verifier *v, const Unit *u, OpId op)
         FOR_EACH_BLOCK(block, u, op_region(u, op, i)) {
             OpId last = block_at(u, block)->last;
             if (EXISTS(last) && ref_exists(op_def(u, last)->yields) &&
-                !agrees_on_width(widths, tn_op_region_def(def, i)->next,
-                                 tn_carried_count(u, op, tn_op_group(u, last, op_def(u, last)->yields).count)))
+                !agrees_on_width(
+                    widths, tn_op_region_def(def, i)->next,
+                    tn_carried_count(u, op, tn_op_group(u, last, op_def(u, last)->yields).count)))
                 return tn_verify_error(v, u, last,
                                        "passes another number of values than the "
                                        "other ways into the region that runs next");

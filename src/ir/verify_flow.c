@@ -85,7 +85,8 @@ static bool verify_branch(Verifier *v, const Unit *u, OpId op)
 
 uint32_t tn_carried_count(const Unit *u, OpId op, uint32_t passed)
 {
-    return passed - (passed && passed == op_result_count(u, op) && clause_holds(u, op, &op_def(u, op)->uncarried));
+    return passed - (passed && passed == op_result_count(u, op) &&
+                     clause_holds(u, op, &op_def(u, op)->uncarried));
 }
 
 static Types last_types(Types types, uint32_t count)
@@ -114,8 +115,7 @@ static bool verify_region_edges(Verifier *v, const Unit *u, OpId op, OpId sender
         if (!tn_verify_passed(v, u, sender, given, wanted, "the region that runs next"))
             return false;
     }
-    return !exits ||
-           tn_verify_passed(v, u, sender, given, results, "the list of results");
+    return !exits || tn_verify_passed(v, u, sender, given, results, "the list of results");
 }
 
 static bool verify_region_flow(Verifier *v, const Unit *u, OpId op)

@@ -109,7 +109,7 @@ static bool is_derived_from(const Model *model, OpId op, uint32_t operand, uint3
     return !is_declared || value_type(u, result) != op_operand_type(u, op, operand)->type;
 }
 
-/* No pass frees a raw pointer, so nothing needs to know how long one lives. */
+/* A raw pointer with such a result is untracked, and so is never freed. */
 void tn_follow_results(Model *model, uint32_t root, OpId op, uint32_t operand, uint32_t results)
 {
     const Unit *u = model->unit;

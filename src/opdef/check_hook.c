@@ -102,7 +102,10 @@ static const OpenHook OPEN_HOOKS[] = {
     {"jump", IN_FORMAT, 0, {SUCCESSOR, TYPED_OPERANDS}},
     {"mixed", IN_FORMAT, 1, {OPERANDS, INTEGERS, WORD}},
     {"scf_for", IN_FORMAT, 0, {TYPED_OPERAND, OPERAND, OPERAND, OPERANDS, RESULTS, BODY}},
-    {"do_loop", IN_FORMAT, 0, {OPERAND, OPERAND, OPERAND, TYPED_OPERANDS, TYPED_OPERANDS, RESULTS, BODY, UNIT, UNIT}},
+    {"do_loop",
+     IN_FORMAT,
+     0,
+     {OPERAND, OPERAND, OPERAND, TYPED_OPERANDS, TYPED_OPERANDS, RESULTS, BODY, UNIT, UNIT}},
     {"symbol_or_value", IN_FORMAT, 0, {SYMBOL, OPERANDS}},
     {"called_type", IN_FORMAT, 0, {CONSULTED_SYMBOL, OPERAND_TYPES, RESULTS}},
     {"keyword", IN_FORMAT, 0, {ATTR}},
@@ -200,8 +203,8 @@ bool tn_hook_spells(const Call *call, uint32_t arg)
 bool tn_hook_spells_type(const Call *call, uint32_t arg)
 {
     Parameter parameter = open_hook(call->name)->takes[arg];
-    return (call->args.at[arg].kind == REF_RESULT && parameter != COUNTED) || parameter == TYPED_OPERAND ||
-           parameter == TYPED_OPERANDS || parameter == OPERAND_TYPES;
+    return (call->args.at[arg].kind == REF_RESULT && parameter != COUNTED) ||
+           parameter == TYPED_OPERAND || parameter == TYPED_OPERANDS || parameter == OPERAND_TYPES;
 }
 
 static bool suits(const OpDef *def, Ref arg, Parameter parameter)

@@ -125,7 +125,10 @@ static bool is_two_way_choice(const OpDef *def)
 static void check_flow(Reader *r)
 {
     const OpDef *def = r->op;
-    require_of_op(r, !def->uncarried.is_given || (def->entry && !def->trips.hook && !def->folding.picks.hook && !ref_exists(def->entry_condition)),
+    require_of_op(r,
+                  !def->uncarried.is_given ||
+                      (def->entry && !def->trips.hook && !def->folding.picks.hook &&
+                       !ref_exists(def->entry_condition)),
                   "'uncarried-result' needs a flow, with no 'by', 'picks' or 'trips'");
     if (!def->entry)
         return;

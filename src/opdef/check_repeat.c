@@ -3,11 +3,14 @@
 #include "opdef/reader.h"
 
 static const char *const SINGLES[] = {
-    "applies",         "refers",          "storage", "speculatable-if", "replaceable-if", "exposes",
-    "lowers-to-stack", "trips",           "yields",  "returns",         "function",       "calls",
-    "token",           "joins",           "signals", "awaits",          "spawns",         "syncs",
-    "encloses",        "default-dialect", "picks",   "becomes",         "holds",          "steps",
-    "atomic-if",       "shows",           "locates", "uncarried-result", "internal", "reallocates", "freed-by"};
+    "applies",        "refers",      "storage",         "speculatable-if",
+    "replaceable-if", "exposes",     "lowers-to-stack", "trips",
+    "yields",         "returns",     "function",        "calls",
+    "token",          "joins",       "signals",         "awaits",
+    "spawns",         "syncs",       "encloses",        "default-dialect",
+    "picks",          "becomes",     "holds",           "steps",
+    "atomic-if",      "shows",       "locates",         "uncarried-result",
+    "internal",       "reallocates", "freed-by"};
 
 static const char *const EXACT_ACCESSES[] = {"loads", "stores", "fills", "copies", "sets"};
 

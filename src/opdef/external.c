@@ -69,7 +69,8 @@ void tn_settle_external(Reader *r)
     OpDef *def = r->op;
     check_groups(r, def->operands);
     check_groups(r, def->results);
-    if (!r->is_built_in && def->traits & ~(uint32_t)(TRAIT_DEFINED | TRAIT_EFFECTS_KNOWN | TRAIT_SPECULATABLE))
+    if (!r->is_built_in &&
+        def->traits & ~(uint32_t)(TRAIT_DEFINED | TRAIT_EFFECTS_KNOWN | TRAIT_SPECULATABLE))
         tn_read_error(r, r->op_at,
                       "a function can be only 'pure', 'effect-free' or 'speculatable'");
     VEC_EACH(Effect, effect, def->effects)

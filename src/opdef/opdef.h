@@ -259,8 +259,8 @@ typedef struct {
     Ref result, source, other, condition;
     Placement placement;
     Ref where[4];
-    bool distinct; /* the program promises that no two of these views overlap */
-    bool shifts;   /* the view reports another address than its source */
+    bool distinct;   /* the program promises that no two of these views overlap */
+    bool shifts;     /* the view reports another address than its source */
     Call shift_test; /* with a hook, it does so only where this holds */
 } Alias;
 
@@ -393,10 +393,10 @@ typedef struct OpDef {
     BlockWrite block_write;
     SlotUse slot_use;
     Reallocation reallocation;
-    Text freed_by; /* the op that deallocation may add for a pointer that this one allocates */
-    Clause is_internal;     /* storage that only the module can name */
-    Call safe;              /* it is speculatable where this holds */
-    Call trips;             /* how many times a loop runs */
+    Text freed_by;      /* the op that deallocation may add for a pointer that this one allocates */
+    Clause is_internal; /* storage that only the module can name */
+    Call safe;          /* it is speculatable where this holds */
+    Call trips;         /* how many times a loop runs */
     Ref applied, inputs;    /* its result is that of an affine map, on these operands */
     Ref pointer, pointee;   /* a result that refers to the storage that a symbol names */
     Ref read_only;          /* an attribute that makes storage constant */
@@ -407,12 +407,12 @@ typedef struct OpDef {
     Timing timing;
     Folding folding;
 
-    FlowTargets entry;     /* 0 if nothing is known of how the regions run */
-    Ref entry_operands;    /* what the first regions, or the results, receive */
-    Ref entry_condition;   /* an i1 that picks the first region over the second */
-    Clause uncarried;      /* the first result is the op's own, and the rest are those of its flow */
-    Ref yields, returns;   /* a terminator's operands that leave its region, or its function */
-    Ref signature;         /* a function's type attribute */
+    FlowTargets entry;   /* 0 if nothing is known of how the regions run */
+    Ref entry_operands;  /* what the first regions, or the results, receive */
+    Ref entry_condition; /* an i1 that picks the first region over the second */
+    Clause uncarried;    /* the first result is the op's own, and the rest are those of its flow */
+    Ref yields, returns; /* a terminator's operands that leave its region, or its function */
+    Ref signature;       /* a function's type attribute */
     Ref callee, arguments; /* a call's symbol or function value, and what it passes */
 
     /* Has a bit for each statement that a user's op may have only once, and already has. */

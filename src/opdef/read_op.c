@@ -265,8 +265,9 @@ OpDef *tn_read_variant(Reader *r, const OpDef *base)
 /* function ::= ('@'? name)+ body */
 void tn_read_external(Reader *r)
 {
-    static const char *const ALLOWED[] = {"operand", "result", "is",       "reads",     "writes",
-                                          "frees",   "view",   "captures", "allocates", "reallocates", NULL};
+    static const char *const ALLOWED[] = {"operand",   "result",      "is",   "reads",
+                                          "writes",    "frees",       "view", "captures",
+                                          "allocates", "reallocates", NULL};
     Names names = read_names(r, "the name of a function");
     OpDef family = {.traits = TRAIT_DEFINED, .is_users = !r->is_built_in};
     fill(r, &family, read_limited_body(r, ALLOWED, true, "a function"), tn_settle_external);

@@ -33,7 +33,7 @@ typedef struct {
     Builtins builtins;
     TextMap dialects, ops, resources, roles, functions;
     TextMap library; /* functions of C's library, which only the checker asks about */
-    TextMap verbs; /* from `family.verb` to an Effect; from `family` to one with no verb */
+    TextMap verbs;   /* from `family.verb` to an Effect; from `family` to one with no verb */
     VEC(const Resource *) chosen;  /* those with a test, in the order of their declaration */
     VEC(const Resource *) swept;   /* addressable, and named by an effect that has no target */
     VEC(const Resource *) freed;   /* those with an op that frees one buffer */

@@ -2,8 +2,7 @@
 // A dialect's pointer is followed to its free through a view and a merge. So only one of the first
 // two allocations is there at a time, and neither is there with the last.
 
-// CHECK: heap {{.*}} 400 {{.*}} 3
-// CHECK-NOT: note:
+// CHECK: heap {{.*}}400 B 400 400 B 3
 func.func @main(%c: i1) {
   %few = arith.constant 25 : index
   %many = arith.constant 100 : index

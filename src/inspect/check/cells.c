@@ -73,7 +73,8 @@ void tn_find_global_users(PointerModule *all, const Module *module)
             OpRef user = {u, op};
             for (uint32_t i = 0; i < def->attrs.count; i++)
                 note_users(all, &references, user, op_attr(u, op, i),
-                           ref_equal(def->pointee, (Ref){REF_ATTR, .index = i}) ? function : NO_NODE);
+                           ref_equal(def->pointee, (Ref){REF_ATTR, .index = i}) ? function
+                                                                                : NO_NODE);
             note_users(all, &references, user, op_extra(u, op)->discardable, NO_NODE);
             note_users(all, &references, user, op_extra(u, op)->properties, NO_NODE);
         }

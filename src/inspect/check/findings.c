@@ -146,7 +146,8 @@ void tn_add_doubt(Inquiry *q, Fault doubt, OpId op, uint32_t root)
 
 void tn_add_pointer_finding(Checker *checker, Finding finding, ValueId subject)
 {
-    Text name = EXISTS(subject) ? tn_value_name(checker->arena, finding.at.unit, subject) : (Text){0};
+    Text name =
+        EXISTS(subject) ? tn_value_name(checker->arena, finding.at.unit, subject) : (Text){0};
     name = name.size && name.size <= LONGEST_NAME ? name : text_of("a buffer");
     finding.message =
         tn_text_format(checker->arena, "%.*s %s", (int)name.size, name.at,

@@ -150,9 +150,9 @@ OpId tn_null_behind(const Unit *u, ValueId value)
 bool tn_ignores_pointer(const Unit *u, OpId op, uint32_t operand)
 {
     const OpDef *def = op_def(u, op);
-    if (!def_does_nothing(def) || op_may_end_block(u, op))
+    if (!def_does_nothing(def) || def->exposes.is_given || op_may_end_block(u, op))
         return false;
-    if (op_result_count(u, op) && !op_is_used(u, op))
+    if (def->traits & TRAIT_SPECULATABLE && op_result_count(u, op) && !op_is_used(u, op))
         return true;
     return def->is_users && !def->aliases.count && !op_gives(u, op, type_is_pointer) &&
            type_is_pointer(op_operand_type(u, op, operand));
@@ -179,4 +179,3 @@ bool tn_is_lent(const PointerModule *all, const Unit *u, OpId call, uint32_t ope
             return false;
     return true;
 }
-

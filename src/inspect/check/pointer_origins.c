@@ -1,5 +1,5 @@
-/* pointer_origins.c: shows that each pointer which is freed is null, or is an allocation of the same
- * function. pointer_paths.c then sees every free as that of one of its allocations.
+/* pointer_origins.c: shows that each pointer which is freed is null, or is an allocation of the
+ * same function. pointer_paths.c then sees every free as that of one of its allocations.
  *
  * A value is *explained* if it is one of those two, or only takes the address of other values: as a
  * view, a choice, a merge, or a load from a cell. Whatever an unexplained value reaches is foreign.
@@ -117,7 +117,7 @@ void tn_check_pointer_origins(PointerBody *b)
     b->may_be_freed = ARENA_ARRAY(b->arena, uint32_t, count);
     VEC_EACH(const Arc, free, o.frees) {
         b->checker->verdict.has_frees = true;
-b->may_be_freed[free->from] = true;
+        b->may_be_freed[free->from] = true;
         if (o.foreign[free->from])
             report_foreign_free(&o, (ValueId){free->from}, (OpId){free->to});
     }

@@ -8,8 +8,8 @@
  *
  * The invariant is that a state lists every live value and cell that refers to the focus. When none
  * does, the focus has been freed or has leaked, and the path is over. Equal states at one place are
- * walked once. The cost is the sum of the allocations' live ranges, times the states that reach each
- * place, and is rationed.
+ * walked once. The cost is the sum of the allocations' live ranges, times the states that reach
+ * each place, and is rationed.
  *
  * A condition that is not known goes both ways, so a path may be one that no run takes. A fault is
  * an error only if no path from the allocation ends well, or if the op is reached only with the
@@ -30,12 +30,12 @@ typedef struct {
     const PointerBody *b;
     const Unit *unit;
     const Flow *flow;
-    Machine control; /* It has only the flow, for the questions of control.c. */
+    Machine control;       /* It has only the flow, for the questions of control.c. */
     Branching *branchings; /* by node */
     Lists uses;            /* by key: times */
     Liveness live;
-    bool *has_range; /* by key */
-    IndexMap deaths; /* pairs of a key and a time */
+    bool *has_range;   /* by key */
+    IndexMap deaths;   /* pairs of a key and a time */
     IndexMap reported; /* from an op and a fault to 1, or 2 if it is sure */
     int64_t work_left;
 } Paths;
@@ -96,7 +96,8 @@ static void find_branchings(Paths *p)
     }
 }
 
-/* A global outlives the function. A use before its definition, in a graph region, ends the proof. */
+/* A global outlives the function. A use before its definition, in a graph region, ends the proof.
+ */
 static bool dies_at(Paths *p, uint32_t key, uint32_t time)
 {
     if (key == KEY_WAY || key >= p->unit->values.limit || EXISTS(p->b->cells[key].global.op))
@@ -139,7 +140,8 @@ static bool note_finding(Walk *w, uint32_t time)
         return true;
     uint32_t *place = tn_index_map_slot(w->arena, &w->suspected, pair_key(time, found.fault));
     if (!*place) {
-        VEC_PUSH(w->arena, w->suspicions, (Suspicion){found, s->subject, s->state.freed_by, .time = time});
+        VEC_PUSH(w->arena, w->suspicions,
+                 (Suspicion){found, s->subject, s->state.freed_by, .time = time});
         *place = w->suspicions.count;
     }
     bool is_sure = found.is_sure && !(s->state.flags & PATH_UNSURE);
@@ -172,13 +174,18 @@ static void leave_node(Walk *w, uint32_t index)
     if (EXISTS(p->branchings[index].decided))
         tn_path_learn(s, KEY_WAY, tn_path_value(s, p->branchings[index].decided));
     for (uint32_t i = 0; i < node->passed.count; i++)
-        tn_path_learn(s, s->unit->values.limit + i, tn_path_value(s, node_passed(p->flow, index, i)));
+        tn_path_learn(s, s->unit->values.limit + i,
+                      tn_path_value(s, node_passed(p->flow, index, i)));
     w->paths->work_left -= node->passed.count;
-    if (EXISTS(node->last) && tn_op_may_fork(s->unit, node->last))
+    /* The graph takes a return in a region with no flow for the end of that region. */
+    bool may_return = EXISTS(node->last) && ref_exists(op_def(s->unit, node->last)->returns) &&
+                      node_successors(p->flow, index).count;
+    if (may_return || (EXISTS(node->last) && tn_op_may_fork(s->unit, node->last)))
         s->fault = (Finding){DOUBT_FORK, .at = {s->unit, node->last}};
 }
 
-/* Forgets what dies, and returns whether anything still refers to the focus: as it is, or at all. */
+/* Forgets what dies, and returns whether anything still refers to the focus: as it is, or at all.
+ */
 static Knowledge forget_dead(Walk *w, uint32_t time)
 {
     PathState *state = &w->step.state;
@@ -379,7 +386,8 @@ static void report(const Walk *w, const Suspicion *suspicion)
     if (EXISTS(suspicion->freed_by))
         VEC_PUSH(arena, finding.notes, (Note){{p->unit, suspicion->freed_by}, "it is freed here"});
     bool is_named = EXISTS(suspicion->subject) || is_cell;
-    tn_add_pointer_finding(p->b->checker, finding, is_named ? suspicion->subject : (ValueId){site->key});
+    tn_add_pointer_finding(p->b->checker, finding,
+                           is_named ? suspicion->subject : (ValueId){site->key});
 }
 
 /* An allocation has one finding of each kind: the first that is sure, or else the first. */

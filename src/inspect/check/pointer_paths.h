@@ -21,7 +21,8 @@ static inline bool is_truth(Knowledge knowledge)
     return knowledge == IS_FALSE || knowledge == IS_TRUE;
 }
 
-/* A key is a value, the name of a cell, KEY_WAY, or past the last value for what an edge carries. */
+/* A key is a value, the name of a cell, KEY_WAY, or past the last value for what an edge carries.
+ */
 typedef struct {
     uint32_t key, knowledge;
 } Fact;
@@ -60,7 +61,7 @@ typedef struct {
     const Unit *unit;
     const Site *site;
     PathState state;
-    bool is_full; /* A fact found no room. */
+    bool is_full;  /* A fact found no room. */
     Finding fault; /* It has a place if the step is at fault, or in doubt. */
     ValueId subject;
 } PathStep;

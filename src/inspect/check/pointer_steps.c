@@ -40,7 +40,8 @@ static Knowledge truth_of(bool truth)
 /* The fact about a cell's name is about its contents, and not about that value. */
 static Knowledge fact_about(const PathStep *s, ValueId value)
 {
-    return EXISTS(value) && !s->b->cell_of[value.index] ? tn_path_knows(s, value.index) : IS_UNKNOWN;
+    return EXISTS(value) && !s->b->cell_of[value.index] ? tn_path_knows(s, value.index)
+                                                        : IS_UNKNOWN;
 }
 
 Knowledge tn_path_value(const PathStep *s, ValueId value)
@@ -139,7 +140,7 @@ static const Alias *alias_from(const Unit *u, OpId op, uint32_t operand)
 }
 
 /* Whether derive_result says all that the op's results may know of the operand. */
-static bool is_derived(const Unit *u, OpId op, const Alias *alias)
+static bool is_passed_to_result(const Unit *u, OpId op, const Alias *alias)
 {
     ValueId result = tn_op_group_value(u, op, alias->result);
     if (!EXISTS(result) || type_is_buffer(value_type(u, result)))
@@ -178,7 +179,7 @@ static void run_plain_operand(PathStep *s, OpId op, uint32_t operand, Knowledge 
     if (tn_ignores_pointer(u, op, operand) ||
         (tn_stored_cell(s->b, op) && group_holds(u, op, def->store.value, port)))
         return;
-    bool is_harmless = alias ? is_derived(u, op, alias)
+    bool is_harmless = alias ? is_passed_to_result(u, op, alias)
                              : accesses || def->traits & TRAIT_COMPARES ||
                                    ref_exists(def->slot_use.located) ||
                                    ref_exists(def->slot_use.shown);
@@ -214,9 +215,12 @@ static Knowledge compute_flag(const PathStep *s, OpId op)
         table = fold->hook->truth_table ? fold->hook->truth_table(u, op, fold) : table;
     if (table == NO_TRUTH_TABLE || op_operand_count(u, op) != 2)
         return IS_UNKNOWN;
-    Knowledge a = tn_path_value(s, op_operand(u, op, 0)), b = tn_path_value(s, op_operand(u, op, 1));
+    Knowledge a = tn_path_value(s, op_operand(u, op, 0)),
+              b = tn_path_value(s, op_operand(u, op, 1));
     if (is_flag(u, op_operand(u, op, 0)))
-        return is_truth(a) && is_truth(b) ? truth_of(table >> (2 * (a == IS_TRUE) + (b == IS_TRUE)) & 1) : IS_UNKNOWN;
+        return is_truth(a) && is_truth(b)
+                   ? truth_of(table >> (2 * (a == IS_TRUE) + (b == IS_TRUE)) & 1)
+                   : IS_UNKNOWN;
     if (!s->site->allocator.resource || (table != TRUTH_SAME && table != TRUTH_DIFFER))
         return IS_UNKNOWN;
     Knowledge least = a < b ? a : b, most = a < b ? b : a;
@@ -229,17 +233,17 @@ static Knowledge derive_result(const PathStep *s, OpId op, uint32_t place)
     const Unit *u = s->unit;
     ValueId result = op_result(u, op, place);
     const Alias *alias = tn_alias_of_result(u, op, place);
-    if (tn_loaded_cell(s->b, op) && group_holds(u, op, op_def(u, op)->load.value, result_port(place)))
+    if (tn_loaded_cell(s->b, op) &&
+        group_holds(u, op, op_def(u, op)->load.value, result_port(place)))
         return tn_path_knows(s, tn_loaded_cell(s->b, op));
     if (!alias)
         return is_flag(u, result) ? compute_flag(s, op) : IS_UNKNOWN;
-    if (!is_derived(u, op, alias))
+    if (!is_passed_to_result(u, op, alias))
         return IS_UNKNOWN;
     if (alias->kind == ALIAS_CHOICE) {
         Knowledge way = tn_path_value(s, tn_op_group_value(u, op, alias->condition));
         Ref chosen = way == IS_TRUE ? alias->source : alias->other;
-        return is_truth(way) ? tn_path_value(s, tn_op_group_value(u, op, chosen))
-                                                 : IS_UNKNOWN;
+        return is_truth(way) ? tn_path_value(s, tn_op_group_value(u, op, chosen)) : IS_UNKNOWN;
     }
     Knowledge known = fact_about(s, tn_alias_source(u, op, alias, place));
     if (is_truth(known))
@@ -260,7 +264,8 @@ bool tn_path_must_decide(const PathStep *s, OpId op, uint32_t *key)
         *key = KEY_WAY;
         return !tn_path_knows(s, KEY_WAY);
     }
-    for (; takes_focus && choice && choice != op_def(u, op)->aliases.at + op_def(u, op)->aliases.count;
+    for (; takes_focus && choice &&
+           choice != op_def(u, op)->aliases.at + op_def(u, op)->aliases.count;
          choice++) {
         ValueId condition = tn_op_group_value(u, op, choice->condition);
         *key = condition.index;

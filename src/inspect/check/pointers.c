@@ -74,17 +74,19 @@ static bool follow_operand(Sweep *s, OpId op, uint32_t operand)
                         : 0;
     if (tn_ignores_pointer(u, op, operand))
         return true;
-    if (may_run_later(u, op) || (!cell && tn_op_captures(u, op, operand)) || tn_op_exposes(u, op, operand) ||
-        tn_effect_on(u, op, EFFECT_FREE, operand_port(operand)) ||
+    if (may_run_later(u, op) || (!cell && tn_op_captures(u, op, operand)) ||
+        tn_op_exposes(u, op, operand) || tn_effect_on(u, op, EFFECT_FREE, operand_port(operand)) ||
         op_may_end_block(u, op) || op_region_count(u, op) || may_end_lifetime(def) ||
         task_around(s, op_region_around(u, op)) !=
             task_around(s, block_at(u, value_block(u, op_operand(u, op, operand)))->region))
         return false;
     if (cell) {
-        VEC_PUSH(s->arena, s->sources, (Arc){u->values.limit + cell, op_operand(u, op, operand).index});
+        VEC_PUSH(s->arena, s->sources,
+                 (Arc){u->values.limit + cell, op_operand(u, op, operand).index});
         return true;
     }
-    return ref_exists(def->callee) ? tn_is_lent(s->body->module, u, op, operand) : follow_results(s, op, operand);
+    return ref_exists(def->callee) ? tn_is_lent(s->body->module, u, op, operand)
+                                   : follow_results(s, op, operand);
 }
 
 static void find_losers(Sweep *s)
@@ -95,7 +97,8 @@ static void find_losers(Sweep *s)
         Allocator allocator;
         if (cell)
             VEC_PUSH(s->arena, s->sources,
-                     (Arc){tn_op_group_value(u, op, op_def(u, op)->load.value).index, u->values.limit + cell});
+                     (Arc){tn_op_group_value(u, op, op_def(u, op)->load.value).index,
+                           u->values.limit + cell});
         if ((cell = tn_renewed_cell(s->body, op, &allocator)))
             s->losers[u->values.limit + cell] = op.index;
         for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
@@ -223,7 +226,8 @@ static void sweep_unit(PointerModule *all, const Unit *u, uint32_t function)
     report_slots(&s);
     check_heap_pointers(&body);
     for (uint32_t i = 0; EXISTS(entry) && i < block_argument_count(u, entry); i++)
-        VEC_PUSH(checker->arena, all->borrows[function], !s.losers[block_argument(u, entry, i).index]);
+        VEC_PUSH(checker->arena, all->borrows[function],
+                 !s.losers[block_argument(u, entry, i).index]);
     tn_scratch_close(checker->ctx, arena);
 }
 
@@ -246,7 +250,8 @@ void tn_check_pointers(Checker *checker, const Module *module)
     const CallGraph *calls = &checker->calls;
     if (!has_pointers(checker, module))
         return;
-    PointerModule all = {checker, .borrows = ARENA_ARRAY(checker->arena, Borrows, calls->functions.count)};
+    PointerModule all = {checker,
+                         .borrows = ARENA_ARRAY(checker->arena, Borrows, calls->functions.count)};
     tn_find_global_users(&all, module);
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
         all.is_recursive = tn_component_is_recursive(calls, list_of(&calls->components, i));

@@ -21,8 +21,8 @@ enum { MOST_VIEWS = 16 };
 /* What is known of the whole module. */
 typedef struct {
     Checker *checker;
-    Borrows *borrows; /* by function */
-    IndexMap users;   /* from a global's op to the one function that names it, plus one */
+    Borrows *borrows;  /* by function */
+    IndexMap users;    /* from a global's op to the one function that names it, plus one */
     bool is_recursive; /* of the function at hand */
 } PointerModule;
 

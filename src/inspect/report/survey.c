@@ -255,8 +255,7 @@ static const uint32_t *find_pool_pointers(Arena *arena, const Model *model)
                    !type_is_buffer(value_type(model->unit, root->value)) &&
                    !tn_resource_lies_within(root->resource, stack_resource(model->unit->ctx));
     }
-    Lists feeds = tn_lists_forward(arena, roots->all.count, roots->feeds);
-    tn_spread_labels(arena, &feeds, found);
+    tn_spread_labels(arena, &model->graph.successors, found);
     return found;
 }
 
@@ -278,7 +277,8 @@ Survey *tn_survey_function(Reporting *program, uint32_t function)
     VEC_PUSH(arena, survey->sites, (Site){0});
     const uint32_t *may_be_allocated = find_pool_pointers(arena, model);
     VEC_EACH(const ValueId, value, model->roots->values)
-        if (type_is_buffer(value_type(u, *value)) || may_be_allocated[root_of(model->roots, *value)])
+        if (type_is_buffer(value_type(u, *value)) ||
+            may_be_allocated[root_of(model->roots, *value)])
             survey->handles[value->index] =
                 root_at(model->roots, root_of(model->roots, *value))->value;
     Surveyor s = {program, survey, u, false};

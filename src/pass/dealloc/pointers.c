@@ -4,8 +4,9 @@
  *     ftn.store %x to %p         =>     ftn.store %x to %p
  *                                       ftn.freemem %p
  *
- * No ABI says who owns a pointer, and none can be copied. So one is freed only if the model sees all
- * of its uses, and no merge, return or callee takes it over. Any other is left, with a warning. */
+ * No ABI says who owns a pointer, and none can be copied. So one is freed only if the model sees
+ * all of its uses, and no merge, return or callee takes it over. Any other is left, with a warning.
+ */
 #include "pass/dealloc/pointers.h"
 
 #include "analysis/allocator.h"

@@ -1,8 +1,8 @@
 """usage: pointer_programs.py SEEDS
 
-Writes random programs that call C's allocator and keep pointers in slots. Each is run on every input,
-and with every outcome of `realloc`. `tenure check` must prove none that has a fault, and must both
-prove and refute a fair share. A program has three conditions, so a branch may repeat an earlier one.
+Writes random programs that call C's allocator and keep pointers in slots. Each is run on every
+input, and with every outcome of `realloc`. `tenure check` must prove none that has a fault, and
+must both prove and refute a fair share. A branch may repeat the condition of an earlier one.
 """
 
 import itertools
