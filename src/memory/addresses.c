@@ -87,7 +87,7 @@ static void lose(Tracer *t, OpId op, CaptureReason reason)
 static void spend(Tracer *t, OpId op, uint32_t steps)
 {
     if (t->budget < steps)
-        lose(t, op, CAPTURED_BY_ADDRESS);
+        lose(t, op, CAPTURED_BY_BUDGET);
     else
         t->budget -= steps;
 }

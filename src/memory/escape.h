@@ -57,6 +57,7 @@ typedef enum {
     CAPTURED_BY_GRAPH,
     CAPTURED_BY_ADDRESS,
     CAPTURED_BY_MERGE,
+    CAPTURED_BY_BUDGET,
 } CaptureReason;
 
 typedef struct {

@@ -45,6 +45,8 @@ void tn_warn_of_leaks(Model *model)
         [CAPTURED_BY_ADDRESS] = "takes its address out of Tenure's sight; free it by hand, or mark "
                                 "its allocation with 'bufferization.manual_deallocation'",
         [CAPTURED_BY_MERGE] = "carries its address beyond its scope; carry the buffer instead",
+        [CAPTURED_BY_BUDGET] = "takes its address, and the function mixes too many addresses to "
+                               "follow them all; split the function",
         [CAPTURED_BY_GRAPH] = "stands in a region whose ops have no order; move it into a function",
     };
     warn_of_too_many_allocators(model);
