@@ -27,6 +27,12 @@ static uint32_t function_for(const CallGraph *calls, const void *key)
     return tn_index_map_get(&calls->by_node, pointer_key(key)) - 1;
 }
 
+void tn_call_graph_alias(CallGraph *calls, OpRef copy, uint32_t function)
+{
+    *tn_index_map_slot(calls->arena, &calls->by_node, pointer_key(op_at(copy.unit, copy.op))) =
+        function + 1;
+}
+
 uint32_t tn_function_at(const CallGraph *calls, OpRef ref)
 {
     return EXISTS(ref.op) ? function_for(calls, op_at(ref.unit, ref.op)) : NO_NODE;

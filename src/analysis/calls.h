@@ -31,6 +31,9 @@ void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module);
 /* Adds a function that has no arcs, and returns its index. */
 uint32_t tn_call_graph_add(CallGraph *calls, Function function);
 
+/* Lets a copy of a function be taken for that function. */
+void tn_call_graph_alias(CallGraph *calls, OpRef copy, uint32_t function);
+
 /* The index of the function that the op is, or NO_NODE. */
 uint32_t tn_function_at(const CallGraph *calls, OpRef ref);
 

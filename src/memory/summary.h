@@ -121,6 +121,7 @@ struct Program {
     uint8_t *queued;          /* by function, for tn_summarize_cycle */
     bool calls_unseen;        /* Some function that the module calls may access anything. */
     bool keeps_models, wants_accesses;
+    void *user;          /* for a pass's own Summarizer */
     Instances instances; /* These two are for the op at hand. */
     Accesses accesses;
 };

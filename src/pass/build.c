@@ -116,6 +116,16 @@ Builder tn_build_region(const Builder *b, OpId op, uint32_t place)
     return inside;
 }
 
+ValueId tn_enter_loop(Builder *b, ValueId count)
+{
+    const Type *index = b->unit->ctx->index_type;
+    ValueId first = tn_build_constant(b, index, 0), step = tn_build_constant(b, index, 1);
+    ValueIds groups[] = {one_value(&first), one_value(&count), one_value(&step)};
+    OpId loop = tn_build(b, tn_role(b, "loop"), groups, COUNT_OF(groups), (Types){0}, NULL);
+    *b = tn_build_region(b, loop, 0);
+    return tn_named(b, tn_block_add_argument(b->unit, b->at.block, index), "i");
+}
+
 void tn_build_yield(const Builder *inside, ValueIds values)
 {
     OpId terminator = inside->at.before;

@@ -43,6 +43,9 @@ OpId tn_build_conditional(Builder *b, ValueId condition, Types results);
  * ops before that. */
 Builder tn_build_region(const Builder *b, OpId op, uint32_t place);
 
+/* Builds a loop from 0 to `count`, moves the builder into its body, and returns its counter. */
+ValueId tn_enter_loop(Builder *b, ValueId count);
+
 /* Passes values to the terminator that a builder from tn_build_region stands before. */
 void tn_build_yield(const Builder *inside, ValueIds values);
 
@@ -54,6 +57,11 @@ void tn_build_jump(Builder *b, const OpDef *def, BlockId target, ValueIds operan
 /* A function's or a call's "arg_attrs" or "res_attrs", if it has them, must stay as long as its
  * arguments or results. */
 void tn_pad_attr_list(Unit *u, OpId op, const char *name, uint32_t added);
+
+static inline Builder builder_before(OpRef ref)
+{
+    return (Builder){(Unit *)ref.unit, cursor_before(ref.unit, ref.op), ref.op};
+}
 
 static inline ValueIds one_value(ValueId *value)
 {

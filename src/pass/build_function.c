@@ -36,3 +36,34 @@ void tn_make_internal(Unit *u, OpId function, const Attr *name)
     tn_op_set_named_attr(u, function, text_of(LINKAGE_ATTR),
                          tn_opaque_attr(u->ctx, text_of("#llvm.linkage<internal>")));
 }
+
+OpId tn_build_private_global(OpRef beside, const Attr *name, const Type *type, const Attr *initial)
+{
+    Builder b = builder_before(beside);
+    Unit *u = b.unit;
+    OpId global = tn_build(&b, tn_role(&b, "global"), NULL, 0, (Types){0}, NULL);
+    tn_op_set_named_attr(u, global, text_of("sym_name"), name);
+    tn_op_set_named_attr(u, global, text_of("sym_visibility"),
+                         tn_string_attr(u->ctx, text_of("private")));
+    tn_op_set_named_attr(u, global, text_of("type"), type);
+    tn_op_set_named_attr(u, global, text_of("initial_value"),
+                         initial ? initial : tn_unit_attr(u->ctx));
+    return global;
+}
+
+ValueId tn_build_global_address(Builder *b, const Attr *name, const Type *type)
+{
+    const Attr *symbol = tn_symbol_attr(b->unit->ctx, name->text);
+    OpId op = tn_build(b, tn_role(b, "global-address"), NULL, 0, one_type(&type), &symbol);
+    return op_result(b->unit, op, 0);
+}
+
+OpRef tn_symbol_around(const Unit *u)
+{
+    OpRef at = {u->parent, u->owner}, outer = tn_op_enclosing(at.unit, at.op);
+    while (EXISTS(outer.op) && !op_has_trait(outer.unit, outer.op, TRAIT_SYMBOL_TABLE)) {
+        at = outer;
+        outer = tn_op_enclosing(at.unit, at.op);
+    }
+    return at;
+}

@@ -1,4 +1,4 @@
-/* build_function.h: makes the functions that passes add for a module's own use. */
+/* build_function.h: makes the functions and globals that passes add for a module's own use. */
 #ifndef TENURE_PASS_BUILD_FUNCTION_H
 #define TENURE_PASS_BUILD_FUNCTION_H
 
@@ -11,5 +11,12 @@ Builder tn_build_internal_function(Builder *b, const Attr *name, Types inputs);
 /* Makes a function private under this name, with a linkage that keeps it from clashing with another
  * file's. */
 void tn_make_internal(Unit *u, OpId function, const Attr *name);
+
+/* Builds a private global before a symbol. With no `initial` value it is uninitialized. */
+OpId tn_build_private_global(OpRef beside, const Attr *name, const Type *type, const Attr *initial);
+ValueId tn_build_global_address(Builder *b, const Attr *name, const Type *type);
+
+/* The op that holds the unit, and stands in a symbol table. */
+OpRef tn_symbol_around(const Unit *u);
 
 #endif

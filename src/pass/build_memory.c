@@ -130,27 +130,64 @@ static bool frees_any_shape(const OpDef *free)
     return !free->is_users || (!free->checks.count && !rule_exists(&freed->rule));
 }
 
+static bool has_base(Context *ctx, Allocator allocator, const Type *type)
+{
+    Arena *scratch = tn_scratch_open(ctx);
+    int64_t offset = 0, *strides = ARENA_ARRAY(scratch, int64_t, type_rank(type));
+    bool is_strided = !type_is_ranked(type) || tn_memref_strides(type, &offset, strides);
+    tn_scratch_close(ctx, scratch);
+    return is_strided &&
+           frees_any_shape(tn_registry_op(context_registry(ctx), allocator.resource->free));
+}
+
+const Type *tn_base_type(Context *ctx, Allocator allocator, const Type *type)
+{
+    return has_base(ctx, allocator, type)
+               ? tn_memref_type(ctx, type->type, NULL, 0, NULL, memref_space(type))
+               : type;
+}
+
 ValueId tn_build_base(Builder *b, Allocator allocator, ValueId buffer)
 {
     Context *ctx = b->unit->ctx;
-    if (!frees_any_shape(tn_registry_op(context_registry(ctx), allocator.resource->free)))
+    if (!has_base(ctx, allocator, value_type(b->unit, buffer)))
         return buffer;
     buffer = with_a_rank(b, buffer);
     const Type *type = value_type(b->unit, buffer);
     Arena *scratch = tn_scratch_open(ctx);
-    int64_t offset = 0, *strides = ARENA_ARRAY(scratch, int64_t, type_rank(type));
-    if (tn_memref_strides(type, &offset, strides)) {
-        Types results = {0};
-        VEC_PUSH(scratch, results,
-                 tn_memref_type(ctx, type->type, NULL, 0, NULL, memref_space(type)));
-        while (results.count < 2 + 2 * type_rank(type))
-            VEC_PUSH(scratch, results, ctx->index_type);
-        ValueIds source = one_value(&buffer);
-        OpId op = tn_build(b, tn_role(b, "base"), &source, 1, results, NULL);
-        buffer = tn_named(b, op_result(b->unit, op, 0), "base");
-    }
+    Types results = {0};
+    VEC_PUSH(scratch, results, tn_base_type(ctx, allocator, type));
+    while (results.count < 2 + 2 * type_rank(type))
+        VEC_PUSH(scratch, results, ctx->index_type);
+    ValueIds source = one_value(&buffer);
+    OpId op = tn_build(b, tn_role(b, "base"), &source, 1, results, NULL);
     tn_scratch_close(ctx, scratch);
-    return buffer;
+    return tn_named(b, op_result(b->unit, op, 0), "base");
+}
+
+/* The operand groups of a store are those of a load, after its value. */
+static Parts start_access(Builder *b, const char *role, ValueId *buffer, ValueIds indices,
+                          const Attr *map)
+{
+    Parts parts = start_parts(b, tn_role(b, role));
+    parts.groups[parts.def->operands.count - 2] = one_value(buffer);
+    parts.groups[parts.def->operands.count - 1] = indices;
+    if (map)
+        put_attr(&parts, text_of("map"), map);
+    return parts;
+}
+
+ValueId tn_build_load(Builder *b, ValueId buffer, ValueIds indices, const Attr *map)
+{
+    Parts parts = start_access(b, map ? "mapped-load" : "load", &buffer, indices, map);
+    return finish_parts(&parts, value_type(b->unit, buffer)->type);
+}
+
+void tn_build_store(Builder *b, ValueId value, ValueId buffer, ValueIds indices, const Attr *map)
+{
+    Parts parts = start_access(b, map ? "mapped-store" : "store", &buffer, indices, map);
+    parts.groups[0] = one_value(&value);
+    finish_parts(&parts, NULL);
 }
 
 void tn_build_free(Builder *b, Allocator allocator, ValueId buffer)

@@ -17,6 +17,12 @@ void tn_build_free(Builder *b, Allocator allocator, ValueId buffer);
 /* The allocation behind a buffer that may be a view, as this allocator's free can take it. That is
  * the buffer itself where its layout or the free rules a base buffer out. */
 ValueId tn_build_base(Builder *b, Allocator allocator, ValueId buffer);
+const Type *tn_base_type(Context *ctx, Allocator allocator, const Type *type);
+
+/* `map` leads from the indices to the subscripts, and is NULL if they are the subscripts. */
+ValueId tn_build_load(Builder *b, ValueId buffer, ValueIds indices, const Attr *map);
+void tn_build_store(Builder *b, ValueId value, ValueId buffer, ValueIds indices, const Attr *map);
+
 void tn_build_copy(Builder *b, Allocator allocator, ValueId from, ValueId to);
 
 /* An index that is a known number, or else (with DYNAMIC) a value. */

@@ -30,7 +30,8 @@ def folder_of(file: Path) -> str:
 def objection_to(file: Path, header: Path) -> str | None:
     """Why the file may not include a header that the table of folders allows."""
     if header.is_relative_to("src/pass") and file.is_relative_to("src/pass"):
-        if header.parent not in (file.parent, Path("src/pass"), Path("src/pass/ssa")):
+        is_shared = header.parent in (Path("src/pass"), Path("src/pass/ssa"))
+        if not is_shared and header.parts[2] != file.parts[2]:
             return "belongs to another pass"
     elif header.is_relative_to("src/memory") and not file.is_relative_to("src/memory"):
         if header.name == "uses.h":

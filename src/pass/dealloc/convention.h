@@ -7,6 +7,7 @@
 
 #include "memory/model.h"
 #include "pass/build_memory.h"
+#include "pass/dealloc/stored/stored.h"
 
 /* A call that frees a buffer under a condition; see frees.h. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
     bool is_linked; /* Code elsewhere may call it by name; see wrapper.h. */
     bool is_wrapped;
+    Standing standing;
     uint32_t flag_count;
     VEC(GuardedFree) guarded_frees;
 } Convention;

@@ -73,24 +73,13 @@ void tn_emit_frees(const Ownership *o, Emitter *e)
 
 static void add_free_function(OpRef beside, const Attr *name, const Type *type, Allocator allocator)
 {
-    Builder outside = {(Unit *)beside.unit, cursor_before(beside.unit, beside.op), beside.op};
+    Builder outside = builder_before(beside);
     Types inputs = {(const Type *[]){outside.unit->ctx->bool_type, type}, 2, 2};
     Builder b = tn_build_internal_function(&outside, name, inputs);
     ValueId flag = tn_named(&b, block_argument(b.unit, b.at.block, 0), "owned");
     ValueId buffer = tn_named(&b, block_argument(b.unit, b.at.block, 1), "buffer");
     b = tn_build_region(&b, tn_build_conditional(&b, flag, (Types){0}), 0);
     tn_build_free(&b, allocator, buffer);
-}
-
-/* The op that holds the unit, and stands in a symbol table. */
-static OpRef symbol_around(const Unit *u)
-{
-    OpRef at = {u->parent, u->owner}, outer = tn_op_enclosing(at.unit, at.op);
-    while (EXISTS(outer.op) && !op_has_trait(outer.unit, outer.op, TRAIT_SYMBOL_TABLE)) {
-        at = outer;
-        outer = tn_op_enclosing(at.unit, at.op);
-    }
-    return at;
 }
 
 /* The calls of one unit share a function for each type and allocator. */
@@ -105,7 +94,7 @@ void tn_add_free_functions(Conventions *all, Unit *u, const Convention *conventi
         uint32_t *place =
             tn_index_map_slot(all->program->arena, &made, pair_key(*number, each->allocator));
         if (!*place) {
-            OpRef beside = symbol_around(u);
+            OpRef beside = tn_symbol_around(u);
             const Attr *name = tn_fresh_symbol(&all->program->calls.symbols, beside, "free");
             add_free_function(beside, name, type, all->program->allocators->at[each->allocator]);
             VEC_PUSH(all->program->arena, callees, tn_symbol_attr(u->ctx, name->text));

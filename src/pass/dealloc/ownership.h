@@ -98,7 +98,7 @@ OpIds tn_frees_of_exposed(const Model *model);
 bool tn_release_outlasting(Model *model);
 
 /* warnings.c */
-void tn_warn_of_leaks(Model *model);
+void tn_warn_of_leaks(Model *model, Standing standing);
 
 /* heirs.c: the arcs of `live_heirs`, once the deaths are known. */
 Arcs tn_list_lasting_heirs(const Ownership *o, Arena *scratch);

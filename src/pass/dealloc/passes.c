@@ -55,7 +55,7 @@ static void deallocate_region(const PassRun *run, Program *program, Convention *
     if (!convention_is_fixed)
         tn_summarize_convention(model);
     OpIds old_frees = tn_frees_of_exposed(model);
-    tn_warn_of_leaks(model);
+    tn_warn_of_leaks(model, convention->standing);
     Ownership *ownership = tn_ownership_start(model, convention);
     tn_ownership_plan(ownership);
     tn_ownership_apply(ownership, convention_is_fixed);
@@ -236,6 +236,16 @@ static bool lower_deallocations(const PassRun *run)
     return true;
 }
 
+/* Returns NULL if the module has no buffer that needs it. */
+static Stored *free_stored_buffers(PassRun *run, Signatures signatures)
+{
+    if (!tn_may_need_stored(run))
+        return NULL;
+    Conventions all = tn_conventions_start(run->scratch, run->module, signatures);
+    keep_to_selection(run, &all);
+    return tn_free_stored(run, all.program, tn_summarize_convention, signatures == SIGNATURES_KEPT);
+}
+
 static bool deallocate(const PassRun *given)
 {
     PassRun own = *given, *run = &own;
@@ -244,14 +254,20 @@ static bool deallocate(const PassRun *given)
     own.units.at = arena_copy(run->scratch, own.units.at, own.units.count * sizeof(Unit *));
     run->counts[COUNT_FREES] += tn_free_pointers(run);
     lower_deallocations(run);
+    tn_promote_cells(run);
     Signatures signatures = (Signatures)run->options[OPTION_SIGNATURES];
     tn_expand_resized_arguments(run, signatures);
     tn_spare_freed_arguments(run, signatures);
+    Stored *stored = free_stored_buffers(run, signatures);
     /* The pass has its own view of each function, and changes nearly all of them. */
     VEC_EACH(Unit *const, unit, run->units)
         tn_unit_drop_model(*unit);
     Conventions all = tn_conventions_start(run->scratch, run->module, signatures);
+    for (uint32_t i = 0; stored && i < all.program->calls.functions.count; i++)
+        all.by_function[i].standing = tn_pass_on_findings(stored, all.program, i);
     deallocate_by_levels(run, &all);
+    if (stored)
+        tn_settle_list_flags(stored, all.program);
     for (uint32_t i = 0; i < all.program->calls.functions.count; i++)
         tn_add_free_functions(&all, all.program->calls.functions.at[i].body, &all.by_function[i]);
     deallocate_other_units(run, &all);

@@ -29,7 +29,7 @@ static void warn_of_resizes(const Model *model)
 }
 
 /* One warning for each op that keeps buffers which the program does not free either. */
-void tn_warn_of_leaks(Model *model)
+void tn_warn_of_leaks(Model *model, Standing standing)
 {
     static const char *const REASONS[] = {
         [CAPTURED_BY_OP] = "may keep it; free it by hand, or mark its allocation with "
@@ -49,12 +49,15 @@ void tn_warn_of_leaks(Model *model)
                                "follow them all; split the function",
         [CAPTURED_BY_GRAPH] = "stands in a region whose ops have no order; move it into a function",
     };
+    if (standing == STUDIED_VERSION)
+        return;
     warn_of_too_many_allocators(model);
     warn_of_resizes(model);
     IndexMap warned = {0};
     for (uint32_t root = 1; root < model->roots->all.count; root++) {
         const Escape *escape = &model->escapes[root];
         if (!escape->source || (escape->flags & ESCAPE_UNMANAGED) != ESCAPE_CAPTURED ||
+            (standing == STUDIED && !(escape->flags & ESCAPE_LOST)) ||
             (*tn_index_map_slot(model->arena, &warned, escape->capturing_op.index))++)
             continue;
         tn_op_report(model->unit, escape->capturing_op, SEVERITY_WARNING,

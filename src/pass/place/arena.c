@@ -5,6 +5,7 @@
  *                                                  %b = memref.view %arena[0][] : ...
  *                                                  memref.dealloc %arena : memref<80xi8> */
 #include "ir/verify.h"
+#include "pass/build_function.h"
 #include "pass/place/plan.h"
 
 /* The op of the function's own region that runs at this time, or holds what does. */
@@ -58,28 +59,16 @@ static ValueId allocate(Builder *b, Request request)
                                request.alignment);
 }
 
-static void set_named(Unit *u, OpId op, const char *name, const Attr *value)
-{
-    tn_op_set_attr(u, op, (uint32_t)tn_def_find(op_def(u, op), REF_ATTR, text_of(name)), value);
-}
-
 static ValueId add_global(Planner *planner, Builder *b, uint32_t function, Request request)
 {
     Context *ctx = planner->run->ctx;
     const Function *code = &planner->program->calls.functions.at[function];
     const Attr *name =
         tn_fresh_symbol(&planner->program->calls.symbols, (OpRef){code->unit, code->op}, "arena");
-    Builder outside = {code->unit, cursor_before(code->unit, code->op), code->op};
-    OpId global = tn_build(&outside, tn_role(b, "global"), NULL, 0, (Types){0}, NULL);
-    set_named(code->unit, global, "sym_name", name);
-    set_named(code->unit, global, "sym_visibility", tn_string_attr(ctx, text_of("private")));
-    set_named(code->unit, global, "type", request.type);
-    set_named(code->unit, global, "initial_value", tn_unit_attr(ctx));
-    set_named(code->unit, global, "alignment",
-              tn_integer_attr(ctx, ctx->i64_type, request.alignment));
-    const Attr *symbol = tn_symbol_attr(ctx, name->text);
-    OpId op = tn_build(b, tn_role(b, "global-address"), NULL, 0, one_type(&request.type), &symbol);
-    return op_result(b->unit, op, 0);
+    OpId global = tn_build_private_global((OpRef){code->unit, code->op}, name, request.type, NULL);
+    tn_op_set_named_attr(code->unit, global, text_of("alignment"),
+                         tn_integer_attr(ctx, ctx->i64_type, request.alignment));
+    return tn_build_global_address(b, name, request.type);
 }
 
 static ValueId add_argument(Planner *planner, uint32_t function, Request request)
