@@ -58,6 +58,12 @@ static inline bool type_is_ranked(const Type *type)
     return type->kind == TYPE_VECTOR || type->kind == TYPE_TENSOR || type->kind == TYPE_MEMREF;
 }
 
+/* A container is a memref of memrefs. */
+static inline bool type_is_container(const Type *type)
+{
+    return type_is_memref(type) && type_is_memref(type->type);
+}
+
 /* A memref, or a wrapper that stands for one, such as the future result of a task. */
 static inline bool type_is_buffer(const Type *type)
 {

@@ -187,6 +187,18 @@ static void admit_roots(Finder *f)
     }
 }
 
+/* Bytes that are viewed as a container can be read, copied and handed on as bytes. */
+static void admit_disguised_containers(Finder *f)
+{
+    VEC_EACH(const ValueId, value, f->model->roots->values) {
+        uint32_t root = root_of(f->model->roots, *value);
+        if (!type_is_container(value_type(f->unit, *value)) || root_is_container(f->model, root))
+            continue;
+        admit(f, root);
+        VEC_PUSH(f->model->arena, f->strangers, (Link){value_defining_op(f->unit, *value), root});
+    }
+}
+
 static void admit_holders(Finder *f)
 {
     while (f->work.count) {
@@ -306,6 +318,7 @@ Clusters tn_find_clusters(Model *model)
     for (uint32_t root = 0; root < count; root++)
         f.parents[root] = root;
     admit_roots(&f);
+    admit_disguised_containers(&f);
     VEC_EACH(const Moment, moment, model->flow->moments) {
         if (EXISTS(moment->op) && ref_exists(op_def(f.unit, moment->op)->callee))
             link_call(&f, moment->op);

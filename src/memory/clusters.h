@@ -1,6 +1,6 @@
 /* clusters.h: which buffers are linked through memory, so that no single name tells their lifetime.
  *
- * A container is a memref of memrefs. A cluster is a set of containers, with every root that may be
+ * A cluster is a set of containers, with every root that may be
  * stored in one, may have been loaded from one, or is needed where its name is out of scope:
  *
  *     %list = memref.alloc() : memref<8xmemref<?xf32>>       a member: a container
@@ -46,11 +46,6 @@ typedef struct {
     VEC(Cluster) all;
     uint32_t *of_root; /* by root: its cluster's place, plus one; or 0 if it is no member */
 } Clusters;
-
-static inline bool type_is_container(const Type *type)
-{
-    return type_is_memref(type) && type_is_memref(type->type);
-}
 
 /* Whether the unit, which may be NULL, has a container among its values. */
 bool tn_has_containers(const Unit *body);

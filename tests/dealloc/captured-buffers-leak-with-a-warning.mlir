@@ -10,10 +10,22 @@
 // KEPT: func.func @stored
 func.func @stored(%slot: memref<!m>) {
   %a = memref.alloc() : !m
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'memref.store' puts it in a container that leaves
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'memref.store' puts it in a container, {{.*}} caller; free
   memref.store %a, %slot[] : memref<!m>
   // CHECK: :[[@LINE-3]]:{{.*}} note: the buffer comes from here
   memref.store %a, %slot[] : memref<!m>
+  return
+}
+
+func.func private @keep(%m: !m, %slot: memref<!m>) {
+  memref.store %m, %slot[] : memref<!m>
+  return
+}
+
+func.func @through_a_call(%slot: memref<!m>) {
+  %a = memref.alloc() : !m
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'func.call' puts it in a container
+  call @keep(%a, %slot) : (!m, memref<!m>) -> ()
   return
 }
 
@@ -62,18 +74,6 @@ func.func @undeclared() {
   "user.op"(%a) : (!m) -> ()
   // BORROW: "user.op"(%a)
   // BORROW-NEXT: memref.dealloc %a
-  return
-}
-
-func.func private @keep(%m: !m, %slot: memref<!m>) {
-  memref.store %m, %slot[] : memref<!m>
-  return
-}
-
-func.func @through_a_call(%slot: memref<!m>) {
-  %a = memref.alloc() : !m
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} calls a function that may keep it
-  call @keep(%a, %slot) : (!m, memref<!m>) -> ()
   return
 }
 

@@ -2,7 +2,7 @@
 // If there is none, it is left to the program.
 // RUN: tenure-opt %s --buffer-deallocation-pipeline 2>%t | mlir-opt-22 | FileCheck %s --implicit-check-not=memref.dealloc
 // RUN: grep -c warning: %t | FileCheck %s --check-prefix=LEAKS
-// LEAKS: {{^}}9{{$}}
+// LEAKS: {{^}}8{{$}}
 
 !buffer = memref<f32>
 
@@ -146,8 +146,12 @@ func.func @taskloops(%x: f32, %n: i32) {
   return
 }
 
-// CHECK-LABEL: func @tasks_in_a_loop
+// The buffers of the iterations go on a list, whose helpers have three frees.
+// CHECK-COUNT-3: memref.dealloc {{.*}}manual_deallocation
+// CHECK-LABEL: func @tasks_in_a_loop(
 // CHECK: omp.taskwait
+// CHECK-NEXT: memref.dealloc
+// CHECK-NEXT: call @tasks_in_a_loop_list_close
 // CHECK-NEXT: memref.dealloc
 func.func @tasks_in_a_loop(%x: f32) {
   %shared = memref.alloc() : !buffer

@@ -1,12 +1,14 @@
 """usage: run_random.py FAMILY FIRST-LAST [flags]
 
 Puts each seed's random program (programs.py) through the checks of run_checked.py. The family
-"slots" comes from slot_programs.py, and "lifetimes" from lifetime_programs.py. Where frees are
-inserted, the checker must prove the output.
+"slots" comes from slot_programs.py, "lifetimes" from lifetime_programs.py, and "containers" from
+container_programs.py. Where frees are inserted, the checker must prove the output, or for
+containers find no fault in it.
 """
 
 import sys
 
+import container_programs
 import lifetime_programs
 import slot_programs
 from harness import check_each_seed
@@ -15,6 +17,7 @@ from run_checked import check
 
 OWN_GENERATORS = {
     "slots": ("slot_programs.py", slot_programs.program),
+    "containers": ("container_programs.py", container_programs.program),
     "lifetimes": ("lifetime_programs.py", lifetime_programs.program),
 }
 
@@ -24,7 +27,7 @@ def main() -> int:
     if family in OWN_GENERATORS:
         script, write = OWN_GENERATORS[family]
         return check_each_seed(
-            span, script, lambda seed: check(write(seed), flags, must_prove=True)
+            span, script, lambda seed: check(write(seed), flags, must_prove=family != "containers")
         )
     return check_each_seed(
         span,

@@ -133,6 +133,13 @@ bool tn_buffer_is_local(const Buffers *all, uint32_t root)
     return true;
 }
 
+bool tn_buffer_may_outlast_loop(const Buffers *all, uint32_t root)
+{
+    return !type_is_container(buffer_type(all, root)) || tn_buffer_is_slot(all, root) ||
+           buffer_nest(all, root)->loop == NO_NODE ||
+           tn_buffer_stays(all, root, "the buffers in it would outlast their iteration");
+}
+
 bool tn_buffer_is_measured(Buffers *all, uint32_t root)
 {
     if (!all->is_measured) {

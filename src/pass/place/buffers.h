@@ -89,6 +89,10 @@ bool tn_buffer_stays(const Buffers *all, uint32_t root, const char *reason);
 /* Whether the function alone decides how long the buffer lives. If not, says why. */
 bool tn_buffer_is_local(const Buffers *all, uint32_t root);
 
+/* Whether it is no container in a loop, whose elements would outlast their iteration if it did. If
+ * it is one, says so. */
+bool tn_buffer_may_outlast_loop(const Buffers *all, uint32_t root);
+
 /* Whether its op says nothing that a view or a stack slot would lose. If not, says why. */
 bool tn_buffer_is_replaceable(const Buffers *all, uint32_t root);
 

@@ -219,6 +219,8 @@ static bool can_hold_slot(Buffers *all, uint32_t root, uint32_t anchor)
 static Move before_loops(Hoister *h, uint32_t root)
 {
     Buffers *all = h->all;
+    if (!tn_buffer_may_outlast_loop(all, root))
+        return (Move){0};
     const char *obstacle = NULL;
     bool is_slot = tn_buffer_is_slot(all, root);
     uint32_t depth = buffer_nest(all, root)->depth;

@@ -291,8 +291,12 @@ Stored *tn_free_stored(PassRun *run, Program *program, void (*summarize)(Model *
     }
     if (stored->cells.count)
         tn_spoil_unseen_globals(stored);
-    for (uint32_t i = calls->components.node_count; i-- > 0;)
+    uint32_t first_message = run->ctx->diagnostics.messages.count;
+    for (uint32_t i = calls->components.node_count; i-- > 0;) {
+        run->ctx->diagnostics.rank = i;
         edit_component(stored, list_of(&calls->components, i));
+    }
+    tn_sort_messages(&run->ctx->diagnostics, first_message);
     return stored;
 }
 
