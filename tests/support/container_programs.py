@@ -119,7 +119,9 @@ class Function:
 
 
 Arm = Callable[[bool], list[Value]]  # writes one side of a branch, and gives what it yields
-Body = Callable[[Value, list[Value]], list[Value]]  # the same for a loop, from its counter and what it carries
+Body = Callable[
+    [Value, list[Value]], list[Value]
+]  # the same for a loop, from its counter and what it carries
 
 
 def names(values: Sequence[Value]) -> str:
@@ -198,9 +200,15 @@ class Text:
         return self.define(type_, f"arith.{operation} {left}, {right} : {left.type}")
 
     def convert(self, operation: str, value: Value, type_: str) -> Value:
-        return value if value.type == type_ else self.define(type_, f"{operation} {value} : {value.type} to {type_}")
+        return (
+            value
+            if value.type == type_
+            else self.define(type_, f"{operation} {value} : {value.type} to {type_}")
+        )
 
-    def call(self, name: str, arguments: Sequence[Value], outputs: Sequence[str] = ()) -> list[Value]:
+    def call(
+        self, name: str, arguments: Sequence[Value], outputs: Sequence[str] = ()
+    ) -> list[Value]:
         signature = f"({types(arguments)}) -> ({', '.join(outputs)})"
         return self.begin(outputs, f"func.call @{name}({names(arguments)}) : {signature}")
 
@@ -217,9 +225,12 @@ class Text:
         self.visible = outer
         self.emit(closer)
 
-    def function(self, made: Function, body: Callable[[Function, list[Value]], list[Value]]) -> None:
+    def function(
+        self, made: Function, body: Callable[[Function, list[Value]], list[Value]]
+    ) -> None:
         arguments = [self.new(t) for t in made.inputs]
-        self.emit(f"func.func private @{made.name}({declared(arguments)}) -> ({', '.join(made.outputs)}) {{")
+        outputs = ", ".join(made.outputs)
+        self.emit(f"func.func private @{made.name}({declared(arguments)}) -> ({outputs}) {{")
         with self.nested():
             for number in range(2):
                 self.emit(f"%c{number} = arith.constant {number} : index")
@@ -244,23 +255,32 @@ class Text:
             head = f"^loop{self.count}"
             self.emit(f"cf.br {head}({typed(first)})")
             self.emit(f"{head}({declared(state)}):")
-            self.emit(f"cf.cond_br {self.arith('cmpi slt,', counter, trips)}, {head}_body, {head}_end")
+            self.emit(
+                f"cf.cond_br {self.arith('cmpi slt,', counter, trips)}, {head}_body, {head}_end"
+            )
             self.emit(f"{head}_body:")
             with self.nested(f"{head}_end:"):
-                self.emit(f"cf.br {head}({typed([self.arith('addi', counter, 1), *body(counter, carried)])})")
+                following = [self.arith("addi", counter, 1), *body(counter, carried)]
+                self.emit(f"cf.br {head}({typed(following)})")
             return carried
         if self.rng.random() < 0.2:
             header = f"scf.while ({', '.join(bindings)}) : ({types(state)}) -> ({types(state)}) {{"
             results = self.begin([v.type for v in state], header)
             with self.nested("} do {"):
-                self.emit(f"scf.condition({self.arith('cmpi slt,', counter, trips)}) {typed(state)}")
+                self.emit(
+                    f"scf.condition({self.arith('cmpi slt,', counter, trips)}) {typed(state)}"
+                )
             counter, *carried = state = [self.new(v.type) for v in first]
             self.emit(f"^bb0({declared(state)}):")
             with self.nested():
-                self.emit(f"scf.yield {typed([self.arith('addi', counter, 1), *body(counter, carried)])}")
+                self.emit(
+                    f"scf.yield {typed([self.arith('addi', counter, 1), *body(counter, carried)])}"
+                )
             return results[1:]
         carries = f" iter_args({', '.join(bindings[1:])}) -> ({types(carried)})" if carried else ""
-        results = self.begin([v.type for v in carried], f"scf.for {bindings[0]} to {trips} step %c1{carries} {{")
+        results = self.begin(
+            [v.type for v in carried], f"scf.for {bindings[0]} to {trips} step %c1{carries} {{"
+        )
         with self.nested():
             self.emit(f"scf.yield {typed(body(counter, carried))}")
         return results
@@ -284,7 +304,9 @@ class Writer(Text):
         return self.arith("cmpi eq,", self.draw(2), 1)
 
     def mix(self, value: Value | None = None) -> Value:
-        return self.call("mix", [value or self.constant(self.rng.randrange(1000), "i64")], ["i64"])[0]
+        return self.call("mix", [value or self.constant(self.rng.randrange(1000), "i64")], ["i64"])[
+            0
+        ]
 
     def extent(self, container: Value) -> int:
         return int(shape(container.type).replace("?", str(self.length))[:-1] or 1)
@@ -293,7 +315,11 @@ class Writer(Text):
         if not shape(container.type):
             return ""
         extent = self.extent(container)
-        return str(self.draw(extent) if self.rng.random() < 0.6 else self.constant(self.rng.randrange(extent)))
+        return str(
+            self.draw(extent)
+            if self.rng.random() < 0.6
+            else self.constant(self.rng.randrange(extent))
+        )
 
     def pick(self, type_: str, partial: bool = False) -> Value:
         """A visible value of this type, or else a new one."""
@@ -313,12 +339,16 @@ class Writer(Text):
     def make(self, type_: str) -> Value:
         if type_ == ADDRESS:
             source = self.pick(self.buffer) if self.rng.random() < 0.6 else self.make(self.buffer)
-            return self.define(ADDRESS, f"memref.extract_aligned_pointer_as_index {typed([source])} -> index")
+            return self.define(
+                ADDRESS, f"memref.extract_aligned_pointer_as_index {typed([source])} -> index"
+            )
         if type_ == POINTER:
             address = self.pick(ADDRESS)
             if self.rng.random() < 0.3:
                 address = self.arith("addi", address, 8 * self.rng.randint(1, 4))
-            return self.convert("llvm.inttoptr", self.convert("arith.index_cast", address, "i64"), POINTER)
+            return self.convert(
+                "llvm.inttoptr", self.convert("arith.index_cast", address, "i64"), POINTER
+            )
         if level(type_):
             return self.populate(self.blank(type_))
         if self.uses("borrowed", 0.15):
@@ -329,7 +359,9 @@ class Writer(Text):
             elif self.rng.random() < 0.3:
                 made = self.define("memref<32xi64>", "memref.alloc() : memref<32xi64>")
             else:
-                made = self.define(DENSE, f"memref.alloc({self.arith('addi', self.draw(250), 8)}) : {DENSE}")
+                made = self.define(
+                    DENSE, f"memref.alloc({self.arith('addi', self.draw(250), 8)}) : {DENSE}"
+                )
             self.emit(f"linalg.fill ins({typed([self.mix()])}) outs({typed([made])})")
         made = self.convert("memref.cast", made, self.buffer)
         return self.slice(made) if self.uses("slices", 0.3) else made
@@ -368,10 +400,14 @@ class Writer(Text):
             visit("%c0")
             visit("%c1")
         else:
-            self.loop(self.define("index", f"memref.dim {container}, %c0 : {container.type}"), [], body)
+            self.loop(
+                self.define("index", f"memref.dim {container}, %c0 : {container.type}"), [], body
+            )
 
     def populate(self, container: Value) -> Value:
-        self.each(container, lambda at: self.store(self.storable(element(container.type)), container, at))
+        self.each(
+            container, lambda at: self.store(self.storable(element(container.type)), container, at)
+        )
         return container
 
     def store(self, value: Value, container: Value, at: str) -> None:
@@ -385,13 +421,19 @@ class Writer(Text):
         if not container.marks:
             return self.define(type_, f"memref.load {container}[{at}] : {container.type}")
         written = self.load(container.marks, at or "%c0")
-        return self.branch(written, [type_], lambda taken: [self.load(whole, at) if taken else self.make(type_)])[0]
+        return self.branch(
+            written, [type_], lambda taken: [self.load(whole, at) if taken else self.make(type_)]
+        )[0]
 
     def container(self, partial: bool = True) -> Value:
         chosen = self.pick(self.rng.choice(self.holders), partial)
         if level(chosen.type) > 1 and self.rng.random() < 0.5:
             chosen = self.load(chosen, self.place(chosen))
-        return self.view(chosen) if shape(chosen.type) and not chosen.marks and self.uses("views", 0.5) else chosen
+        return (
+            self.view(chosen)
+            if shape(chosen.type) and not chosen.marks and self.uses("views", 0.5)
+            else chosen
+        )
 
     def view(self, source: Value) -> Value:
         """A cast of a list, or a window on one or two of its elements."""
@@ -399,7 +441,11 @@ class Writer(Text):
         if size == 0:
             extent = self.length if "?" in shape(source.type) else "?"
             return self.convert("memref.cast", source, f"memref<{extent}x{held}>")
-        type_ = f"memref<{held}, strided<[], offset: ?>>" if size == 1 else f"memref<2x{held}, strided<[1], offset: ?>>"
+        type_ = (
+            f"memref<{held}, strided<[], offset: ?>>"
+            if size == 1
+            else f"memref<2x{held}, strided<[1], offset: ?>>"
+        )
         window = f"[{self.draw(self.length - size + 1)}] [{size}] [1]"
         return self.define(type_, f"memref.subview {source}{window} : {source.type} to {type_}")
 
@@ -413,9 +459,14 @@ class Writer(Text):
             self.call("read", [value])
         else:
             if value.type == ADDRESS:
-                value = self.convert("llvm.inttoptr", self.convert("arith.index_cast", value, "i64"), POINTER)
+                value = self.convert(
+                    "llvm.inttoptr", self.convert("arith.index_cast", value, "i64"), POINTER
+                )
             offset = self.convert("arith.index_cast", self.draw(4), "i64")
-            at = self.define(POINTER, f"llvm.getelementptr {value}[{offset}] : ({POINTER}, i64) -> {POINTER}, i64")
+            at = self.define(
+                POINTER,
+                f"llvm.getelementptr {value}[{offset}] : ({POINTER}, i64) -> {POINTER}, i64",
+            )
             if writes:
                 self.emit(f"llvm.store {self.mix()}, {at} : i64, {POINTER}")
             else:
@@ -423,18 +474,23 @@ class Writer(Text):
 
     # Statements
 
-    def block(self, count: int, arguments: Sequence[Value] = (), wanted: Sequence[str] = ()) -> list[Value]:
+    def block(
+        self, count: int, arguments: Sequence[Value] = (), wanted: Sequence[str] = ()
+    ) -> list[Value]:
         choices: list[Callable[[], object]] = [self.create, self.use, self.use, self.use]
         if self.holders:
             choices += [self.overwrite] * 3 + [self.take] * 2
             optional = {"moves": self.move, "copies": self.copy, "unwritten": self.reserve}
-            choices += [statement for feature, statement in optional.items() if self.uses(feature)] * 2
+            choices += [
+                statement for feature, statement in optional.items() if self.uses(feature)
+            ] * 2
         choices += [self.select] * self.uses("merges") + [self.invoke] * bool(self.functions)
         first = len(self.visible)
         self.visible += arguments
         for _ in range(count):
             deeper = self.depth < 3 and self.rng.random() < 0.25
-            self.rng.choice([self.choose, self.repeat, self.repeat] if deeper else choices)()
+            nesting: list[Callable[[], object]] = [self.choose, self.repeat, self.repeat]
+            self.rng.choice(nesting if deeper else choices)()
         results = [self.pick(t) for t in wanted]
         for value in self.rng.sample(self.visible[first:], len(self.visible) - first):
             if self.rng.random() < 0.6:
@@ -445,7 +501,9 @@ class Writer(Text):
         self.keep(self.make(self.rng.choice(self.kinds)))
 
     def use(self) -> None:
-        self.access(self.pick(self.rng.choice(self.kinds), partial=True), writes=self.rng.random() < 0.5)
+        self.access(
+            self.pick(self.rng.choice(self.kinds), partial=True), writes=self.rng.random() < 0.5
+        )
 
     def overwrite(self) -> None:
         container = self.container()
@@ -458,7 +516,9 @@ class Writer(Text):
     def take(self) -> None:
         container = self.container()
         taken = self.load(container, self.place(container))
-        self.access(self.keep(taken) if self.uses("kept") else taken, writes=self.rng.random() < 0.5)
+        self.access(
+            self.keep(taken) if self.uses("kept") else taken, writes=self.rng.random() < 0.5
+        )
 
     def move(self) -> None:
         """Swaps two elements, or moves one and fills its place anew. The two places may be one."""
@@ -489,19 +549,32 @@ class Writer(Text):
 
     def select(self) -> None:
         type_ = self.rng.choice(self.kinds)
-        self.keep(self.define(type_, f"arith.select {self.flip()}, {self.pick(type_)}, {self.pick(type_)} : {type_}"))
+        self.keep(
+            self.define(
+                type_,
+                f"arith.select {self.flip()}, {self.pick(type_)}, {self.pick(type_)} : {type_}",
+            )
+        )
 
     def carried(self) -> list[str]:
-        return self.rng.choices(self.kinds, k=self.rng.randint(1, 3)) if self.uses("merges", 0.8) else []
+        return (
+            self.rng.choices(self.kinds, k=self.rng.randint(1, 3))
+            if self.uses("merges", 0.8)
+            else []
+        )
 
     def choose(self) -> None:
         wanted = self.carried()
-        self.visible += self.branch(self.flip(), wanted, lambda _: self.block(self.rng.randint(0, 3), [], wanted))
+        self.visible += self.branch(
+            self.flip(), wanted, lambda _: self.block(self.rng.randint(0, 3), [], wanted)
+        )
 
     def repeat(self) -> None:
         wanted, count = self.carried(), self.rng.randint(1, 4)
         first = [self.pick(t) for t in wanted]
-        self.visible += self.loop(self.draw(5), first, lambda _, state: self.block(count, state, wanted))
+        self.visible += self.loop(
+            self.draw(5), first, lambda _, state: self.block(count, state, wanted)
+        )
 
     def invoke(self, callee: Function | None = None) -> None:
         callee = callee or self.rng.choice(self.functions)
@@ -513,7 +586,9 @@ class Writer(Text):
     # Functions
 
     def body(self, made: Function, arguments: list[Value]) -> list[Value]:
-        self.escaping = max([-1] + [level(t) - 1 for t in made.inputs] + [level(t) for t in made.outputs])
+        self.escaping = max(
+            [-1] + [level(t) - 1 for t in made.inputs] + [level(t) for t in made.outputs]
+        )
         self.arguments = arguments[made.fills :]
         self.visible += self.arguments
         if made.fills:
@@ -527,7 +602,9 @@ class Writer(Text):
 
     def module(self) -> None:
         self.length, self.buffer = self.rng.randint(2, 4), SLICE if self.uses("slices") else DENSE
-        shapes = [""] * self.uses("cells") + [self.rng.choice(["?x", f"{self.length}x"])] * self.uses("lists")
+        shapes = [""] * self.uses("cells") + [
+            self.rng.choice(["?x", f"{self.length}x"])
+        ] * self.uses("lists")
         self.holders = [f"memref<{s}{self.buffer}>" for s in shapes]
         if self.holders and self.uses("nested"):
             self.holders.append(f"memref<{self.rng.choice(shapes)}{self.rng.choice(self.holders)}>")
@@ -549,7 +626,11 @@ def program(seed: int) -> str:
     writer = Writer(rng, features)
     writer.module()
     header = [f"// containers {seed}", f"// Uses: {' '.join(features)}"]
-    prelude = PRELUDE.replace("SEED", str(seed)).replace("LENGTH", str(writer.length)).replace("BUFFER", writer.buffer)
+    prelude = (
+        PRELUDE.replace("SEED", str(seed))
+        .replace("LENGTH", str(writer.length))
+        .replace("BUFFER", writer.buffer)
+    )
     return "\n".join([*header, prelude, *writer.lines, ""])
 
 

@@ -26,6 +26,21 @@ static bool only_allocates(const Buffers *all, uint32_t index)
            !(def->traits & (TRAIT_TERMINATOR | TRAIT_ANCHORED));
 }
 
+static bool fills_containers(const Buffers *all)
+{
+    bool has_container = false, may_fill = false;
+    for (uint32_t root = 1; root < all->roots->all.count; root++) {
+        const Escape *escape = &all->model->escapes[root];
+        has_container |= type_is_container(buffer_type(all, root));
+        may_fill |= escape->source && escape->flags & ESCAPE_CAPTURED;
+    }
+    for (OpId op = {0}; has_container && EXISTS(op = unit_next_op(all->unit, op));)
+        may_fill |= ref_exists(op_def(all->unit, op)->callee) &&
+                    (op_takes(all->unit, op, type_is_container) ||
+                     op_gives(all->unit, op, type_is_container));
+    return has_container && may_fill;
+}
+
 /* A pass that finds no allocation needs no more of the model. */
 static bool find_allocations(Buffers *all, const Placer *placer)
 {
@@ -45,6 +60,7 @@ static bool find_allocations(Buffers *all, const Placer *placer)
     all->frees = tn_model_lifetimes(model)->frees;
     all->starts = tn_model_starts(model);
     all->chosen = ARENA_ARRAY(all->arena, bool, all->roots->all.count);
+    all->fills_containers = fills_containers(all);
     all->restores_stack = all->frame && unit_restores_stack(all->unit);
     return true;
 }
@@ -135,7 +151,7 @@ bool tn_buffer_is_local(const Buffers *all, uint32_t root)
 
 bool tn_buffer_may_outlast_loop(const Buffers *all, uint32_t root)
 {
-    return !type_is_container(buffer_type(all, root)) || tn_buffer_is_slot(all, root) ||
+    return !buffer_may_own_elements(all, root) || tn_buffer_is_slot(all, root) ||
            buffer_nest(all, root)->loop == NO_NODE ||
            tn_buffer_stays(all, root, "the buffers in it would outlast their iteration");
 }

@@ -37,6 +37,7 @@ typedef struct {
     uint32_t function;       /* in the call graph */
     Frame *frame;            /* NULL unless the placer grows frames */
     bool restores_stack;     /* likewise false */
+    bool fills_containers;   /* It, or a callee, may store new buffers in its containers. */
     MustExecute must;        /* ask tn_buffers_must_execute */
     bool *is_measured;       /* by root; ask tn_buffer_is_measured */
     struct LoopExit *exits;  /* by header, once frees.c needs them */
@@ -89,7 +90,13 @@ bool tn_buffer_stays(const Buffers *all, uint32_t root, const char *reason);
 /* Whether the function alone decides how long the buffer lives. If not, says why. */
 bool tn_buffer_is_local(const Buffers *all, uint32_t root);
 
-/* Whether it is no container in a loop, whose elements would outlast their iteration if it did. If
+/* Whether it is a container that may get buffers which deallocation is to free. */
+static inline bool buffer_may_own_elements(const Buffers *all, uint32_t root)
+{
+    return all->fills_containers && type_is_container(buffer_type(all, root));
+}
+
+/* Whether it is no such container in a loop, whose elements would outlast their iteration if it did. If
  * it is one, says so. */
 bool tn_buffer_may_outlast_loop(const Buffers *all, uint32_t root);
 

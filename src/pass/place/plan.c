@@ -40,7 +40,7 @@ static bool fits_an_arena(const Buffers *all, uint32_t root)
     Allocator allocator = tn_buffer_allocator(all, root);
     if (memref_layout(buffer_type(all, root)))
         return tn_buffer_stays(all, root, "it has a layout");
-    if (type_is_container(buffer_type(all, root)))
+    if (buffer_may_own_elements(all, root))
         return tn_buffer_stays(all, root, "it holds buffers, which could then not be freed");
     if (tn_buffer_bytes(all, root) == DYNAMIC ||
         root_at(all->roots, root)->alignment > LARGEST_BUFFER)

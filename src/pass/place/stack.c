@@ -185,7 +185,8 @@ static bool can_promote(Buffers *all, uint32_t root)
 {
     if (!is_small(all, root, expected_size(all, root)) || !is_plain_heap(all, root) ||
         !tn_buffer_is_local(all, root) || !tn_buffer_is_replaceable(all, root) ||
-        !takes_only_sizes(all, root) || !tn_buffer_may_outlast_loop(all, root) || !has_a_frame(all, root))
+        !takes_only_sizes(all, root) || !tn_buffer_may_outlast_loop(all, root) ||
+        !has_a_frame(all, root))
         return false;
     return !tn_buffer_is_measured(all, root) ||
            tn_buffer_stays(all, root, "an affine map depends on its size");
