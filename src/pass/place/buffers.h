@@ -96,8 +96,8 @@ static inline bool buffer_may_own_elements(const Buffers *all, uint32_t root)
     return all->fills_containers && type_is_container(buffer_type(all, root));
 }
 
-/* Whether it is no such container in a loop, whose elements would outlast their iteration if it did. If
- * it is one, says so. */
+/* Whether it is no such container in a loop, whose elements would outlast their iteration if it
+ * did. If it is one, says so. */
 bool tn_buffer_may_outlast_loop(const Buffers *all, uint32_t root);
 
 /* Whether its op says nothing that a view or a stack slot would lose. If not, says why. */
