@@ -3,6 +3,7 @@
  *
  *   - some value holds the buffer at each wait, which then counts as a use of that value;
  *   - the function returns first, and its summary hands the task over to the caller;
+ *   - the buffer is a merge of some that last longer, and one of the above holds for each of those;
  *   - each path has a wait, so the buffer's cluster can free it after the last;
  *   - the buffer is captured. */
 #include <string.h>
@@ -11,6 +12,9 @@
 
 /* A cycle of calls settles only if its summaries cannot grow for ever. */
 enum { MOST_HANDOVERS = 256 };
+
+/* This bounds the search for the buffers that a merge may be. */
+enum { MOST_INPUTS = 32 };
 
 static Handovers handovers_at(const void *model, OpId call)
 {
@@ -100,21 +104,18 @@ static void use_out_of_scope(Model *model, uint32_t root, OpId task, const TaskF
         tn_use_out_of_scope(model, root, *merge, task, CAPTURED_BY_TASK);
 }
 
-/* False if the run may need the buffer for ever. */
-static bool use_during(Model *model, uint32_t root, OpId task, TaskRun run)
+static const TaskFate *follow_with(Model *model, TaskRun run, uint32_t root)
 {
-    run.start = tn_flow_end_of(model->flow, task);
     run.buffer = root_at(model->roots, root)->value;
-    const TaskFate *fate = run.start ? follow(model, run) : NULL;
-    if (!fate || fate->is_lost || (!fate->ends.count && !fate->outlasts_function))
+    const TaskFate *fate = follow(model, run);
+    return fate->is_lost || (!fate->ends.count && !fate->outlasts_function) ? NULL : fate;
+}
+
+/* False, with nothing noted, if some wait or some caller has no name for the buffer. */
+static bool use_by_name(Model *model, uint32_t root, const TaskFate *fate)
+{
+    if (!fate || !is_always_named(fate))
         return false;
-    if (!is_always_named(fate)) {
-        if (fate->outlasts_function || !waits_in_same_thread(model, root, fate))
-            return false;
-        use_out_of_scope(model, root, task, fate);
-        VEC_PUSH(model->arena, model->unnamed_runs, run);
-        return true;
-    }
     if (fate->outlasts_function) {
         uint32_t number = number_for_callers(model, root, fate);
         if (number == NO_NODE)
@@ -123,6 +124,71 @@ static bool use_during(Model *model, uint32_t root, OpId task, TaskRun run)
     }
     VEC_EACH(const TaskEnd, end, fate->ends)
         tn_use_at(model, root_of(model->roots, end->buffer), end->time);
+    return true;
+}
+
+static bool is_merged(const Model *model, uint32_t root)
+{
+    RootKind kind = root_at(model->roots, root)->kind;
+    return kind == ROOT_MERGE || kind == ROOT_CHOICE;
+}
+
+/* The root, and all that may flow into it through merges; or nothing, if those are not known. */
+static Indices find_inputs(Model *model, uint32_t root)
+{
+    if (!model->merge_inputs.node_count)
+        model->merge_inputs = tn_lists_backward(model->arena, model->roots->all.count, model->feeds);
+    Indices found = {0};
+    IndexMap seen = {0};
+    VEC_PUSH(model->arena, found, root);
+    *tn_index_map_slot(model->arena, &seen, root) = 1;
+    for (uint32_t i = 0; i < found.count; i++) {
+        if (!is_merged(model, found.at[i]))
+            continue;
+        IndexList inputs = list_of(&model->merge_inputs, found.at[i]);
+        if (root_at(model->roots, found.at[i])->has_unknown_input || found.count + inputs.count > MOST_INPUTS)
+            return (Indices){0};
+        LIST_EACH(input, inputs)
+            if (!(*tn_index_map_slot(model->arena, &seen, input))++)
+                VEC_PUSH(model->arena, found, input);
+    }
+    return found;
+}
+
+/* A source that is in scope at each merge on the way has not been made anew since it went in. */
+static bool use_sources(Model *model, uint32_t root, TaskRun run)
+{
+    Indices inputs = is_merged(model, root) ? find_inputs(model, root) : (Indices){0};
+    VEC_EACH(const uint32_t, source, inputs) {
+        if (is_merged(model, *source))
+            continue;
+        uint32_t defined = root_at(model->roots, *source)->time;
+        VEC_EACH(const uint32_t, merge, inputs)
+            if (is_merged(model, *merge) &&
+                (defined == root_at(model->roots, *merge)->time ||
+                 !tn_flow_is_visible(model->flow, defined, root_at(model->roots, *merge)->time)))
+                return false;
+        if (!use_by_name(model, *source, follow_with(model, run, *source)))
+            return false;
+    }
+    return inputs.count;
+}
+
+/* False if the run may need the buffer for ever. */
+static bool use_during(Model *model, uint32_t root, OpId task, TaskRun run)
+{
+    run.start = tn_flow_end_of(model->flow, task);
+    run.buffer = root_at(model->roots, root)->value;
+    const TaskFate *fate = run.start ? follow_with(model, run, root) : NULL;
+    if (!fate)
+        return false;
+    if (use_by_name(model, root, fate) || use_sources(model, root, run))
+        return true;
+    fate = follow_with(model, run, root);
+    if (!fate || fate->outlasts_function || !waits_in_same_thread(model, root, fate))
+        return false;
+    use_out_of_scope(model, root, task, fate);
+    VEC_PUSH(model->arena, model->unnamed_runs, run);
     return true;
 }
 

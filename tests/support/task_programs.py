@@ -99,6 +99,13 @@ class Generator:
         small = self.define(f"arith.trunci {rolled} : i64 to {'i1' if kind == 'i1' else 'i2'}")
         return small if kind == "i1" else self.define(f"arith.index_castui {small} : i2 to index")
 
+    def pick(self, buffers: list[str]) -> str:
+        """One of the buffers, which may be chosen at run time."""
+        one, other = self.rng.choice(buffers), self.rng.choice(buffers)
+        if self.rng.randrange(3):
+            return one
+        return self.define(f"arith.select {self.number('i1')}, {one}, {other} : {BUFFER}")
+
     def task(self, before: list[str], buffer: str) -> str:
         if len(before) == 1 and self.rng.randrange(3) == 0:
             types = f"({TOKEN}, {BUFFER}) -> {TOKEN}"
@@ -145,20 +152,25 @@ class Generator:
         """Two tokens change places in each iteration."""
         if self.is_in_helper:
             self.lines.append(HARD_TO_PROVE)
-        other = self.task([], self.rng.choice(buffers))
+        other = self.task([], self.pick(buffers))
         (first, second), results = self.open_loop([token, other], [TOKEN] * 2)
         self.close([second, self.chain(first, buffers, depth + 1)], [TOKEN] * 2)
-        return self.task(results, self.rng.choice(buffers))
+        return self.task(results, self.pick(buffers))
 
     def pipelined_loop(self, token: str) -> str:
-        """Each iteration makes a buffer, and carries it beside its token."""
-        first, types = self.buffer(), [TOKEN, BUFFER]
-        (before, old), (last, _) = self.open_loop([self.task([token], first), first], types)
+        """Each iteration makes a buffer, which the loop may or may not carry beside its token."""
+        first, count = self.buffer(), self.rng.choice([1, 2])
+        types = [TOKEN, BUFFER][:count]
+        (before, *old), (last, *_) = self.open_loop(
+            [self.task([token], first), first][:count], types
+        )
         made = self.buffer()
-        self.lines.append(f"func.call @work({old}) : ({BUFFER}) -> ()")
         started = self.task([], made)
+        if self.rng.randrange(2):
+            started = self.task([started], made)
+        self.lines += [f"func.call @work({each}) : ({BUFFER}) -> ()" for each in old]
         self.wait(before)
-        self.close([started, made], types)
+        self.close([started, made][:count], types)
         self.wait(last)
         return self.define("async.execute {\nasync.yield\n}")
 
@@ -197,9 +209,9 @@ class Generator:
         way = self.rng.randrange(8 if depth < MOST_DEPTH else 3)
         if way == 0:
             self.wait(token)
-            return self.task([], self.rng.choice(buffers))
+            return self.task([], self.pick(buffers))
         if way <= 2:
-            return self.task([token], self.rng.choice(buffers))
+            return self.task([token], self.pick(buffers))
         if way == 3:
             (before,), (last,) = self.open_loop([token], [TOKEN])
             self.close([self.chain(before, buffers, depth + 1)], [TOKEN])
