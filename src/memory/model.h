@@ -32,7 +32,7 @@ typedef struct Model {
     Tasks tasks;
     TokenWalk *token_walk;     /* NULL until a task has to be followed along its paths. */
     Arcs task_uses;            /* From each such task to a root that it uses. */
-    Lists merge_inputs; /* by merge or choice, once such a task uses one */
+    Lists merge_inputs;        /* by merge or choice, once such a task uses one */
     VEC(TaskRun) unnamed_runs; /* Those whose buffer no value holds at some wait. */
     Handovers handovers;       /* The buffers that tasks still use when the function returns. */
 

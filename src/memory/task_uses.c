@@ -137,7 +137,8 @@ static bool is_merged(const Model *model, uint32_t root)
 static Indices find_inputs(Model *model, uint32_t root)
 {
     if (!model->merge_inputs.node_count)
-        model->merge_inputs = tn_lists_backward(model->arena, model->roots->all.count, model->feeds);
+        model->merge_inputs =
+            tn_lists_backward(model->arena, model->roots->all.count, model->feeds);
     Indices found = {0};
     IndexMap seen = {0};
     VEC_PUSH(model->arena, found, root);
@@ -146,7 +147,8 @@ static Indices find_inputs(Model *model, uint32_t root)
         if (!is_merged(model, found.at[i]))
             continue;
         IndexList inputs = list_of(&model->merge_inputs, found.at[i]);
-        if (root_at(model->roots, found.at[i])->has_unknown_input || found.count + inputs.count > MOST_INPUTS)
+        if (root_at(model->roots, found.at[i])->has_unknown_input ||
+            found.count + inputs.count > MOST_INPUTS)
             return (Indices){0};
         LIST_EACH(input, inputs)
             if (!(*tn_index_map_slot(model->arena, &seen, input))++)
