@@ -50,6 +50,7 @@ for name in (
     "roundtrip",
     "expect-errors",
     "expect-verdicts",
+    "plant-faults",
     "compile-library",
     "run-checked",
     "run-random",
