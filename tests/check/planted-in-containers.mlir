@@ -23,12 +23,18 @@ func.func @f(%n: index, %k: index, %out: !m) {
 !m = memref<4xf32>
 !c = memref<2x!m>
 !outer = memref<2x3x!c>
-func.func @f(%k: index, %out: !m) {
+func.func @f(%n: index, %k: index, %out: !m) {
   %outer = memref.alloc() : !outer
-  %c = memref.alloc() : !c
-  %a = memref.alloc() : !m
-  memref.store %a, %c[%k] : !c
-  memref.store %c, %outer[%k, %k] : !outer
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %i = %c0 to %n step %c1 {
+    %c = memref.alloc() : !c
+    scf.for %j = %c0 to %n step %c1 {
+      %a = memref.alloc() : !m
+      memref.store %a, %c[%k] : !c
+    }
+    memref.store %c, %outer[%k, %k] : !outer
+  }
   %inner = memref.load %outer[%k, %k] : !outer
   %x = memref.load %inner[%k] : !c
   memref.copy %x, %out : !m to !m

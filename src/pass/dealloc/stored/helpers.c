@@ -195,10 +195,12 @@ bool tn_has_empty_mark(Context *ctx, const Type *element)
     return has;
 }
 
-/* Only its address matters, which no allocation can have. */
+/* Only its address matters, which no allocation can have. One that stands for a container has no
+ * places, so that it is plain that no buffer can be stored there. */
 static ValueId build_mark_storage(Helpers *helpers, Builder *b, const Type *element)
 {
-    const Type *type = tn_memref_type(b->unit->ctx, element->type, NULL, 0, NULL, NULL);
+    uint32_t rank = type_is_container(element);
+    const Type *type = tn_memref_type(b->unit->ctx, element->type, &(int64_t){0}, rank, NULL, NULL);
     OpRef beside = tn_symbol_around(b->unit);
     const void **name = cached_name(helpers, beside, EMPTY_MARK, type, (Allocator){0});
     if (!*name) {
