@@ -93,13 +93,6 @@ static void pass_to(const Finder *f, ValueId value, uint32_t node)
         tn_flag_class(f->all, node, CLASS_HAS_PARTS);
 }
 
-static void put_in(const Finder *f, ValueId value, uint32_t element)
-{
-    pass_to(f, value, element);
-    if (tn_is_prefix(f->unit, value) && !is_empty_global(f, value))
-        tn_flag_class(f->all, element, CLASS_GROWS);
-}
-
 static void read_origin(const Finder *f, const Root *root)
 {
     const Unit *u = f->unit;
@@ -185,7 +178,7 @@ static bool follow_operand(const Finder *f, OpId op, uint32_t operand)
         pass_to(f, value, node_of(f, value));
     } else if (EXISTS(target)) {
         if (group_holds(u, op, def->store.value, operand_port(operand)))
-            put_in(f, value, element_of(f, target));
+            pass_to(f, value, element_of(f, target));
     } else {
         return tn_flow_passes(f->flow, op, operand) || def->traits & TRAIT_FREES_SET ||
                EXISTS(tn_container_of(u, op, &def->load)) || follow_copy(f, op) ||

@@ -131,7 +131,7 @@ void tn_find_roles(Containers *all, Holdings *own);
 uint32_t tn_global_kind(const Inquiry *q, OpId op);
 
 /* growth.c */
-bool tn_is_prefix(const Unit *u, ValueId value);
+void tn_note_growth(Containers *all, const Holdings *own, OpId op);
 void tn_match_growth(Containers *all, Holdings *own);
 
 /* sweeps.c: each takes a load or a store of a container. */

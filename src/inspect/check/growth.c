@@ -39,9 +39,17 @@ static Prefix prefix_of(const Unit *u, ValueId value)
                     type->ints[0] == DYNAMIC ? op_operand(u, op, 1) : (ValueId){0}};
 }
 
-bool tn_is_prefix(const Unit *u, ValueId value)
+/* A view of a global is only the mark of an empty place. */
+void tn_note_growth(Containers *all, const Holdings *own, OpId op)
 {
-    return is_container(value_type(u, value)) && EXISTS(prefix_of(u, value).op);
+    const Unit *u = own->function->body;
+    ValueId stored = tn_op_group_value(u, op, op_def(u, op)->store.value);
+    Prefix prefix = own->of_value[stored.index] ? prefix_of(u, stored) : (Prefix){0};
+    if (!EXISTS(prefix.op))
+        return;
+    OpId origin = value_defining_op(u, prefix.array);
+    if (!EXISTS(origin) || !ref_exists(op_def(u, origin)->pointer))
+        tn_flag_class(all, own->of_value[stored.index], CLASS_GROWS);
 }
 
 static bool is_step(const Matcher *m, OpId op)
@@ -217,7 +225,7 @@ static bool match_op(Matcher *m, OpId op, ValueId *array)
     if (!grows(m, *array) || access.role == ROLE_PUT)
         return true;
     if (!is_load)
-        return tn_is_prefix(u, *array) && match_opening(m, op, prefix_of(u, *array));
+        return EXISTS(prefix_of(u, *array).op) && match_opening(m, op, prefix_of(u, *array));
     return access.role == ROLE_TAKE ? match_append(m, op, tn_find_exchange(m->all, m->own, op))
                                     : access.role == ROLE_DRAIN && match_closing(m, *array);
 }

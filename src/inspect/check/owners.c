@@ -51,6 +51,7 @@ void tn_find_owners(Containers *all, Holdings *own)
         return;
     own->accesses = ARENA_ARRAY(all->checker->arena, Access, u->ops.limit);
     FOR_EACH_OP_IN_UNIT(op, u) {
+        tn_note_growth(all, own, op);
         const DeclaredAccess *load = &op_def(u, op)->load;
         ValueId container = tn_container_of(u, op, load);
         if (!EXISTS(container) || !is_freed(all, u, tn_op_group_value(u, op, load->value)))
