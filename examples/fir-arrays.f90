@@ -48,6 +48,23 @@ subroutine settle(total, n)
   end do
 end subroutine
 
+! Input that may fail, a choice among cases, and a result that the runtime allocates.
+subroutine square(n, trace)
+  integer, intent(in) :: n
+  real, intent(out) :: trace
+  real, allocatable :: a(:, :), b(:, :)
+  integer :: i, status
+  allocate(a(n, n))
+  read (*, *, iostat=status) (a(i, i), i = 1, n)
+  select case (status)
+  case (0)
+    b = matmul(a, a)
+    trace = b(1, 1)
+  case (1:9)
+    trace = -1
+  end select
+end subroutine
+
 ! The variables of a main program are globals.
 program arrays
   integer, allocatable :: v(:)

@@ -394,9 +394,179 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr<270> = dense<32> : vec
     }
     return
   }
+  func.func @_QPsquare(%arg0: !fir.ref<i32> {fir.bindc_name = "n"}, %arg1: !fir.ref<f32> {fir.bindc_name = "trace"}) {
+    %c61_i32 = arith.constant 61 : i32
+    %c0 = arith.constant 0 : index
+    %c5_i32 = arith.constant 5 : i32
+    %c58_i32 = arith.constant 58 : i32
+    %true = arith.constant true
+    %false = arith.constant false
+    %c1_i32 = arith.constant 1 : i32
+    %c1 = arith.constant 1 : index
+    %c0_i32 = arith.constant 0 : i32
+    %c9_i32 = arith.constant 9 : i32
+    %cst = arith.constant -1.000000e+00 : f32
+    %c0_i64 = arith.constant 0 : i64
+    %0 = fir.alloca !fir.box<!fir.heap<!fir.array<?x?xf32>>>
+    %1 = fir.dummy_scope : !fir.dscope
+    %2 = fir.alloca !fir.box<!fir.heap<!fir.array<?x?xf32>>> {bindc_name = "a", uniq_name = "_QFsquareEa"}
+    %3 = fir.zero_bits !fir.heap<!fir.array<?x?xf32>>
+    %4 = fir.shape %c0, %c0 : (index, index) -> !fir.shape<2>
+    %5 = fir.embox %3(%4) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shape<2>) -> !fir.box<!fir.heap<!fir.array<?x?xf32>>>
+    fir.store %5 to %2 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %6 = fir.declare %2 {fortran_attrs = #fir.var_attrs<allocatable>, uniq_name = "_QFsquareEa"} : (!fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>) -> !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %7 = fir.alloca !fir.box<!fir.heap<!fir.array<?x?xf32>>> {bindc_name = "b", uniq_name = "_QFsquareEb"}
+    %8 = fir.zero_bits !fir.heap<!fir.array<?x?xf32>>
+    %9 = fir.shape %c0, %c0 : (index, index) -> !fir.shape<2>
+    %10 = fir.embox %8(%9) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shape<2>) -> !fir.box<!fir.heap<!fir.array<?x?xf32>>>
+    fir.store %10 to %7 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %11 = fir.declare %7 {fortran_attrs = #fir.var_attrs<allocatable>, uniq_name = "_QFsquareEb"} : (!fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>) -> !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %12 = fir.alloca i32 {bindc_name = "i", uniq_name = "_QFsquareEi"}
+    %13 = fir.declare %12 {uniq_name = "_QFsquareEi"} : (!fir.ref<i32>) -> !fir.ref<i32>
+    %14 = fir.declare %arg0 dummy_scope %1 arg 1 {fortran_attrs = #fir.var_attrs<intent_in>, uniq_name = "_QFsquareEn"} : (!fir.ref<i32>, !fir.dscope) -> !fir.ref<i32>
+    %15 = fir.alloca i32 {bindc_name = "status", uniq_name = "_QFsquareEstatus"}
+    %16 = fir.declare %15 {uniq_name = "_QFsquareEstatus"} : (!fir.ref<i32>) -> !fir.ref<i32>
+    %17 = fir.declare %arg1 dummy_scope %1 arg 2 {fortran_attrs = #fir.var_attrs<intent_out>, uniq_name = "_QFsquareEtrace"} : (!fir.ref<f32>, !fir.dscope) -> !fir.ref<f32>
+    %18 = fir.load %14 : !fir.ref<i32>
+    %19 = fir.convert %18 : (i32) -> index
+    %20 = fir.load %14 : !fir.ref<i32>
+    %21 = fir.convert %20 : (i32) -> index
+    %22 = arith.cmpi sgt, %19, %c0 : index
+    %23 = arith.select %22, %19, %c0 : index
+    %24 = arith.cmpi sgt, %21, %c0 : index
+    %25 = arith.select %24, %21, %c0 : index
+    %26 = fir.allocmem !fir.array<?x?xf32>, %23, %25 {fir.must_be_heap = true, uniq_name = "_QFsquareEa.alloc"}
+    %27 = fir.shape %23, %25 : (index, index) -> !fir.shape<2>
+    %28 = fir.embox %26(%27) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shape<2>) -> !fir.box<!fir.heap<!fir.array<?x?xf32>>>
+    fir.store %28 to %6 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %29 = fir.address_of(@_QQclX2F7374616E6461726420696E70757400) : !fir.ref<!fir.char<1,16>>
+    %30 = fir.convert %29 : (!fir.ref<!fir.char<1,16>>) -> !fir.ref<i8>
+    %31 = fir.call @_FortranAioBeginExternalListInput(%c5_i32, %30, %c58_i32) fastmath<contract> : (i32, !fir.ref<i8>, i32) -> !fir.ref<i8>
+    fir.call @_FortranAioEnableHandlers(%31, %true, %false, %false, %false, %false) fastmath<contract> : (!fir.ref<i8>, i1, i1, i1, i1, i1) -> ()
+    %32 = fir.convert %c1_i32 : (i32) -> index
+    %33 = fir.load %14 : !fir.ref<i32>
+    %34 = fir.convert %33 : (i32) -> index
+    %35:2 = fir.iterate_while (%arg2 = %32 to %34 step %c1) and (%arg3 = %true) -> (index, i1) {
+      %91 = fir.convert %arg2 : (index) -> i32
+      fir.store %91 to %13 : !fir.ref<i32>
+      %92 = fir.if %arg3 -> (i1) {
+        %95 = fir.load %6 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+        %96 = fir.load %13 : !fir.ref<i32>
+        %97 = fir.convert %96 : (i32) -> i64
+        %98 = fir.load %13 : !fir.ref<i32>
+        %99 = fir.convert %98 : (i32) -> i64
+        %100 = fir.box_addr %95 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>) -> !fir.heap<!fir.array<?x?xf32>>
+        %c0_3 = arith.constant 0 : index
+        %101:3 = fir.box_dims %95, %c0_3 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+        %c1_4 = arith.constant 1 : index
+        %102:3 = fir.box_dims %95, %c1_4 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+        %103 = fir.shape_shift %101#0, %101#1, %102#0, %102#1 : (index, index, index, index) -> !fir.shapeshift<2>
+        %104 = fir.array_coor %100(%103) %97, %99 : (!fir.heap<!fir.array<?x?xf32>>, !fir.shapeshift<2>, i64, i64) -> !fir.ref<f32>
+        %105 = fir.call @_FortranAioInputReal32(%31, %104) fastmath<contract> : (!fir.ref<i8>, !fir.ref<f32>) -> i1
+        fir.result %105 : i1
+      } else {
+        fir.result %false : i1
+      }
+      %93 = arith.addi %arg2, %c1 overflow<nsw> : index
+      %94 = arith.select %92, %93, %arg2 : index
+      fir.result %94, %92 : index, i1
+    }
+    %36 = fir.convert %35#0 : (index) -> i32
+    fir.store %36 to %13 : !fir.ref<i32>
+    %37 = fir.call @_FortranAioEndIoStatement(%31) fastmath<contract> : (!fir.ref<i8>) -> i32
+    fir.store %37 to %16 : !fir.ref<i32>
+    %38 = fir.load %16 : !fir.ref<i32>
+    fir.select_case %38 : i32 [#fir.point, %c0_i32, ^bb1, #fir.interval, %c1_i32, %c9_i32, ^bb2, unit, ^bb3]
+  ^bb1:  // pred: ^bb0
+    %39 = fir.load %6 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %40 = fir.load %6 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %41 = fir.box_addr %39 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>) -> !fir.heap<!fir.array<?x?xf32>>
+    %42:3 = fir.box_dims %39, %c0 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+    %43:3 = fir.box_dims %39, %c1 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+    %44 = fir.box_addr %40 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>) -> !fir.heap<!fir.array<?x?xf32>>
+    %45:3 = fir.box_dims %40, %c0 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+    %46:3 = fir.box_dims %40, %c1 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+    %47 = fir.shape_shift %42#0, %42#1, %43#0, %43#1 : (index, index, index, index) -> !fir.shapeshift<2>
+    %48 = fir.embox %41(%47) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shapeshift<2>) -> !fir.box<!fir.array<?x?xf32>>
+    %49 = fir.shape_shift %45#0, %45#1, %46#0, %46#1 : (index, index, index, index) -> !fir.shapeshift<2>
+    %50 = fir.embox %44(%49) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shapeshift<2>) -> !fir.box<!fir.array<?x?xf32>>
+    %51 = fir.zero_bits !fir.heap<!fir.array<?x?xf32>>
+    %52 = fir.shape %c0, %c0 : (index, index) -> !fir.shape<2>
+    %53 = fir.embox %51(%52) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shape<2>) -> !fir.box<!fir.heap<!fir.array<?x?xf32>>>
+    fir.store %53 to %0 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %54 = fir.address_of(@_QQclX2F7374616E6461726420696E70757400) : !fir.ref<!fir.char<1,16>>
+    %55 = fir.convert %0 : (!fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>) -> !fir.ref<!fir.box<none>>
+    %56 = fir.convert %48 : (!fir.box<!fir.array<?x?xf32>>) -> !fir.box<none>
+    %57 = fir.convert %50 : (!fir.box<!fir.array<?x?xf32>>) -> !fir.box<none>
+    %58 = fir.convert %54 : (!fir.ref<!fir.char<1,16>>) -> !fir.ref<i8>
+    fir.call @_FortranAMatmulReal4Real4(%55, %56, %57, %58, %c61_i32) fastmath<contract> : (!fir.ref<!fir.box<none>>, !fir.box<none>, !fir.box<none>, !fir.ref<i8>, i32) -> ()
+    %59 = fir.load %0 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %60:3 = fir.box_dims %59, %c0 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+    %61:3 = fir.box_dims %59, %c1 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+    %62 = fir.box_addr %59 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>) -> !fir.heap<!fir.array<?x?xf32>>
+    %63 = fir.shape_shift %60#0, %60#1, %61#0, %61#1 : (index, index, index, index) -> !fir.shapeshift<2>
+    %64 = fir.declare %62(%63) {uniq_name = ".tmp.intrinsic_result"} : (!fir.heap<!fir.array<?x?xf32>>, !fir.shapeshift<2>) -> !fir.heap<!fir.array<?x?xf32>>
+    %65 = fir.embox %64(%63) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shapeshift<2>) -> !fir.box<!fir.array<?x?xf32>>
+    %66 = fir.undefined tuple<!fir.box<!fir.array<?x?xf32>>, i1>
+    %67 = fir.insert_value %66, %true, [1 : index] : (tuple<!fir.box<!fir.array<?x?xf32>>, i1>, i1) -> tuple<!fir.box<!fir.array<?x?xf32>>, i1>
+    %68 = fir.insert_value %67, %65, [0 : index] : (tuple<!fir.box<!fir.array<?x?xf32>>, i1>, !fir.box<!fir.array<?x?xf32>>) -> tuple<!fir.box<!fir.array<?x?xf32>>, i1>
+    %69 = fir.shape_shift %60#0, %60#1, %61#0, %61#1 : (index, index, index, index) -> !fir.shapeshift<2>
+    %70 = fir.embox %64(%69) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shapeshift<2>) -> !fir.box<!fir.array<?x?xf32>>
+    %71 = fir.address_of(@_QQclX2F7374616E6461726420696E70757400) : !fir.ref<!fir.char<1,16>>
+    %c16 = arith.constant 16 : index
+    %c61_i32_0 = arith.constant 61 : i32
+    %72 = fir.convert %11 : (!fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>) -> !fir.ref<!fir.box<none>>
+    %73 = fir.convert %70 : (!fir.box<!fir.array<?x?xf32>>) -> !fir.box<none>
+    %74 = fir.convert %71 : (!fir.ref<!fir.char<1,16>>) -> !fir.ref<i8>
+    fir.call @_FortranAAssign(%72, %73, %74, %c61_i32_0) : (!fir.ref<!fir.box<none>>, !fir.box<none>, !fir.ref<i8>, i32) -> ()
+    %75 = fir.box_addr %65 : (!fir.box<!fir.array<?x?xf32>>) -> !fir.heap<!fir.array<?x?xf32>>
+    fir.freemem %75 : !fir.heap<!fir.array<?x?xf32>>
+    %76 = fir.load %11 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %77 = fir.box_addr %76 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>) -> !fir.heap<!fir.array<?x?xf32>>
+    %c0_1 = arith.constant 0 : index
+    %78:3 = fir.box_dims %76, %c0_1 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+    %c1_2 = arith.constant 1 : index
+    %79:3 = fir.box_dims %76, %c1_2 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>, index) -> (index, index, index)
+    %80 = fir.shape_shift %78#0, %78#1, %79#0, %79#1 : (index, index, index, index) -> !fir.shapeshift<2>
+    %81 = fir.array_coor %77(%80) %c1, %c1 : (!fir.heap<!fir.array<?x?xf32>>, !fir.shapeshift<2>, index, index) -> !fir.ref<f32>
+    %82 = fir.load %81 : !fir.ref<f32>
+    fir.store %82 to %17 : !fir.ref<f32>
+    cf.br ^bb3
+  ^bb2:  // pred: ^bb0
+    fir.store %cst to %17 : !fir.ref<f32>
+    cf.br ^bb3
+  ^bb3:  // 3 preds: ^bb0, ^bb1, ^bb2
+    %83 = fir.load %11 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %84 = fir.box_addr %83 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>) -> !fir.heap<!fir.array<?x?xf32>>
+    %85 = fir.convert %84 : (!fir.heap<!fir.array<?x?xf32>>) -> i64
+    %86 = arith.cmpi ne, %85, %c0_i64 : i64
+    fir.if %86 {
+      %91 = fir.load %11 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+      %92 = fir.box_addr %91 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>) -> !fir.heap<!fir.array<?x?xf32>>
+      fir.freemem %92 : !fir.heap<!fir.array<?x?xf32>>
+      %93 = fir.zero_bits !fir.heap<!fir.array<?x?xf32>>
+      %94 = fir.shape %c0, %c0 : (index, index) -> !fir.shape<2>
+      %95 = fir.embox %93(%94) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shape<2>) -> !fir.box<!fir.heap<!fir.array<?x?xf32>>>
+      fir.store %95 to %11 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    }
+    %87 = fir.load %6 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    %88 = fir.box_addr %87 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>) -> !fir.heap<!fir.array<?x?xf32>>
+    %89 = fir.convert %88 : (!fir.heap<!fir.array<?x?xf32>>) -> i64
+    %90 = arith.cmpi ne, %89, %c0_i64 : i64
+    fir.if %90 {
+      %91 = fir.load %6 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+      %92 = fir.box_addr %91 : (!fir.box<!fir.heap<!fir.array<?x?xf32>>>) -> !fir.heap<!fir.array<?x?xf32>>
+      fir.freemem %92 : !fir.heap<!fir.array<?x?xf32>>
+      %93 = fir.zero_bits !fir.heap<!fir.array<?x?xf32>>
+      %94 = fir.shape %c0, %c0 : (index, index) -> !fir.shape<2>
+      %95 = fir.embox %93(%94) : (!fir.heap<!fir.array<?x?xf32>>, !fir.shape<2>) -> !fir.box<!fir.heap<!fir.array<?x?xf32>>>
+      fir.store %95 to %6 : !fir.ref<!fir.box<!fir.heap<!fir.array<?x?xf32>>>>
+    }
+    return
+  }
   func.func @_QQmain() attributes {fir.bindc_name = "ARRAYS"} {
     %c2 = arith.constant 2 : index
-    %c56_i32 = arith.constant 56 : i32
+    %c73_i32 = arith.constant 73 : i32
     %c6_i32 = arith.constant 6 : i32
     %c3_i32 = arith.constant 3 : i32
     %c0 = arith.constant 0 : index
@@ -416,14 +586,14 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr<270> = dense<32> : vec
     %10 = fir.embox %9 : (!fir.ref<i32>) -> !fir.box<i32>
     %11 = fir.address_of(@_QQclX2F7374616E6461726420696E70757400) : !fir.ref<!fir.char<1,16>>
     %c16 = arith.constant 16 : index
-    %c55_i32 = arith.constant 55 : i32
+    %c72_i32 = arith.constant 72 : i32
     %12 = fir.convert %2 : (!fir.ref<!fir.box<!fir.heap<!fir.array<?xi32>>>>) -> !fir.ref<!fir.box<none>>
     %13 = fir.convert %10 : (!fir.box<i32>) -> !fir.box<none>
     %14 = fir.convert %11 : (!fir.ref<!fir.char<1,16>>) -> !fir.ref<i8>
-    fir.call @_FortranAAssign(%12, %13, %14, %c55_i32) : (!fir.ref<!fir.box<none>>, !fir.box<none>, !fir.ref<i8>, i32) -> ()
+    fir.call @_FortranAAssign(%12, %13, %14, %c72_i32) : (!fir.ref<!fir.box<none>>, !fir.box<none>, !fir.ref<i8>, i32) -> ()
     %15 = fir.address_of(@_QQclX2F7374616E6461726420696E70757400) : !fir.ref<!fir.char<1,16>>
     %16 = fir.convert %15 : (!fir.ref<!fir.char<1,16>>) -> !fir.ref<i8>
-    %17 = fir.call @_FortranAioBeginExternalListOutput(%c6_i32, %16, %c56_i32) fastmath<contract> : (i32, !fir.ref<i8>, i32) -> !fir.ref<i8>
+    %17 = fir.call @_FortranAioBeginExternalListOutput(%c6_i32, %16, %c73_i32) fastmath<contract> : (i32, !fir.ref<i8>, i32) -> !fir.ref<i8>
     %18 = fir.load %2 : !fir.ref<!fir.box<!fir.heap<!fir.array<?xi32>>>>
     %19 = fir.box_addr %18 : (!fir.box<!fir.heap<!fir.array<?xi32>>>) -> !fir.heap<!fir.array<?xi32>>
     %c0_0 = arith.constant 0 : index
@@ -443,7 +613,7 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr<270> = dense<32> : vec
     %33 = fir.convert %31 : (!fir.ref<!fir.char<1,16>>) -> !fir.ref<i8>
     %34 = fir.convert %c0 : (index) -> i32
     %35 = fir.convert %30 : (!fir.box<i1>) -> !fir.box<none>
-    %36 = fir.call @_FortranASumInteger4(%32, %33, %c56_i32, %34, %35) fastmath<contract> : (!fir.box<none>, !fir.ref<i8>, i32, i32, !fir.box<none>) -> i32
+    %36 = fir.call @_FortranASumInteger4(%32, %33, %c73_i32, %34, %35) fastmath<contract> : (!fir.box<none>, !fir.ref<i8>, i32, i32, !fir.box<none>) -> i32
     %37 = fir.call @_FortranAioOutputInteger32(%17, %36) fastmath<contract> : (!fir.ref<i8>, i32) -> i1
     %38 = fir.call @_FortranAioEndIoStatement(%17) fastmath<contract> : (!fir.ref<i8>) -> i32
     %39 = fir.load %2 : !fir.ref<!fir.box<!fir.heap<!fir.array<?xi32>>>>
@@ -460,6 +630,10 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr<270> = dense<32> : vec
     fir.has_value %0 : !fir.char<1,16>
   }
   func.func private @_FortranAStopStatement(i32, i1, i1) attributes {fir.runtime}
+  func.func private @_FortranAioBeginExternalListInput(i32, !fir.ref<i8>, i32) -> !fir.ref<i8> attributes {fir.io, fir.runtime}
+  func.func private @_FortranAioEnableHandlers(!fir.ref<i8>, i1, i1, i1, i1, i1) attributes {fir.io, fir.runtime}
+  func.func private @_FortranAioInputReal32(!fir.ref<i8>, !fir.ref<f32>) -> i1 attributes {fir.io, fir.runtime}
+  func.func private @_FortranAioEndIoStatement(!fir.ref<i8>) -> i32 attributes {fir.io, fir.runtime}
   fir.global internal @_QFEv : !fir.box<!fir.heap<!fir.array<?xi32>>> {
     %c0 = arith.constant 0 : index
     %0 = fir.zero_bits !fir.heap<!fir.array<?xi32>>
@@ -469,7 +643,6 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr<270> = dense<32> : vec
   }
   func.func private @_FortranAioBeginExternalListOutput(i32, !fir.ref<i8>, i32) -> !fir.ref<i8> attributes {fir.io, fir.runtime}
   func.func private @_FortranAioOutputInteger32(!fir.ref<i8>, i32) -> i1 attributes {fir.io, fir.runtime}
-  func.func private @_FortranAioEndIoStatement(!fir.ref<i8>) -> i32 attributes {fir.io, fir.runtime}
   func.func private @_FortranAProgramStart(i32, !llvm.ptr, !llvm.ptr, !llvm.ptr)
   func.func private @_FortranAProgramEndStatement()
   func.func @main(%arg0: i32, %arg1: !llvm.ptr, %arg2: !llvm.ptr) -> i32 {
@@ -481,5 +654,6 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr<270> = dense<32> : vec
     return %c0_i32 : i32
   }
   func.func private @_FortranASumInteger4(!fir.box<none>, !fir.ref<i8>, i32, i32, !fir.box<none>) -> i32 attributes {fir.runtime}
+  func.func private @_FortranAMatmulReal4Real4(!fir.ref<!fir.box<none>>, !fir.box<none>, !fir.box<none>, !fir.ref<i8>, i32) attributes {fir.runtime}
   func.func private @_FortranAAssign(!fir.ref<!fir.box<none>>, !fir.box<none>, !fir.ref<i8>, i32) attributes {fir.runtime}
 }

@@ -1,6 +1,6 @@
 /* fortran.c: the syntax that a definition of Flang's FIR needs, and that a format cannot say: types
- * that point to other types, linkages, calls whose callee is optional, and the counted loop. */
-#include "dialect/loop.h"
+ * that point to other types, linkages, and calls whose callee is optional. */
+#include "dialect/common.h"
 
 /* A rule that gives no type is reported at its op, so the parser's own message is dropped. */
 static const Type *type_from(Context *ctx, Text text)
@@ -163,85 +163,6 @@ static bool verify_called_type(Verifier *v, const Unit *u, OpId op, const Call *
                             "the list of results");
 }
 
-enum { LOWER, UPPER, STEP, REDUCED, INITS, RESULTS, BODY, UNORDERED, FINAL };
-
-/* The results may start with the counter's last value, which has no initial one. */
-static bool parse_carried(Parser *p, Draft *d, const Call *call, Arguments *arguments)
-{
-    DraftGroup *inits = draft_operands(d, call, INITS);
-    Types *results = draft_results(d, call, RESULTS);
-    if (accept_token(p, "iter_args") && !tn_parse_assignments(p, arguments, &inits->refs))
-        return false;
-    if (accept_token(p, "->") && !tn_parse_result_types(p, results))
-        return false;
-    bool has_final = results->count == inits->refs.count + 1;
-    if (has_final)
-        *draft_attr(d, call, FINAL) = tn_unit_attr(p->ctx);
-    for (uint32_t i = has_final; i < results->count; i++)
-        VEC_PUSH(p->arena, inits->types, results->at[i]);
-    return tn_type_arguments(p, *arguments, 1, inits->types);
-}
-
-/* do_loop ::= '%i' '=' value 'to' value 'step' value 'unordered'? ('iter_args' assignments)?
- *             ('->' types)? ('attributes' dict)? region */
-static bool parse_do_loop(Parser *p, Draft *d, const Call *call)
-{
-    static const char *const BEFORE[] = {"=", "to", "step"};
-    Arguments arguments = {0};
-    if (!tn_parse_argument(p, &arguments, 0))
-        return false;
-    arguments.at[0].type = p->ctx->index_type;
-    for (uint32_t bound = LOWER; bound <= STEP; bound++)
-        if (!tn_expect(p, BEFORE[bound]) ||
-            !tn_parse_operand(p, draft_operands(d, call, bound), NULL))
-            return false;
-    if (accept_token(p, "unordered"))
-        *draft_attr(d, call, UNORDERED) = tn_unit_attr(p->ctx);
-    return parse_carried(p, d, call, &arguments) && tn_parse_keyword_attr_dict(p, d) &&
-           tn_parse_region(p, d, call_part(call, BODY).index, arguments);
-}
-
-static void print_do_loop(Printer *p, const Unit *u, OpId op, const Call *call)
-{
-    static const char *const BEFORE[] = {" = ", " to ", " step "};
-    BlockId body = op_entry_block(u, op, call_part(call, BODY).index);
-    Span inits = call_span(u, op, call, INITS), results = call_span(u, op, call, RESULTS);
-    tn_print_value(p, u, block_argument(u, body, 0));
-    for (uint32_t bound = LOWER; bound <= STEP; bound++) {
-        print(p, BEFORE[bound]);
-        tn_print_group(p, u, op, call_part(call, bound));
-    }
-    if (call_attr(u, op, call, UNORDERED))
-        print(p, " unordered");
-    if (inits.count) {
-        print(p, " iter_args");
-        tn_print_assignments(p, u, op, body, inits);
-    }
-    if (results.count) {
-        print(p, inits.count ? " -> (" : " -> ");
-        tn_print_group_types(p, u, op, call_part(call, RESULTS));
-    }
-    print(p, inits.count ? ") " : " ");
-    tn_print_region(p, u, op, call_part(call, BODY).index, 0);
-}
-
-/* Reductions and further attributes are left to the generic form. */
-static bool do_loop_fits(const Unit *u, OpId op, const Call *call)
-{
-    const OpExtra *extra = op_extra(u, op);
-    return !call_span(u, op, call, REDUCED).count && !extra->discardable && !extra->properties;
-}
-
-static bool verify_do_loop(Verifier *v, const Unit *u, OpId op, const Call *call)
-{
-    BlockId body = op_entry_block(u, op, call_part(call, BODY).index);
-    Types carried = tn_group_types(v->scratch, u, op, call_part(call, INITS));
-    uint32_t wanted = carried.count + !!call_attr(u, op, call, FINAL);
-    return tn_verify_counters(v, u, op, body, 1, carried) &&
-           (call_span(u, op, call, RESULTS).count == wanted ||
-            tn_verify_error(v, u, op, "needs %u result%s", wanted, wanted == 1 ? "" : "s"));
-}
-
 const Hook tn_fortran_hooks[] = {
     {"pointee", .type = pointee},
     {"pointer_to", .type = pointer_to},
@@ -249,6 +170,5 @@ const Hook tn_fortran_hooks[] = {
     {"says", .holds = says},
     {"symbol_or_value", parse_callee, print_callee, .fits = has_callee},
     {"called_type", parse_called_type, print_called_type, .verify = verify_called_type},
-    {"do_loop", parse_do_loop, print_do_loop, do_loop_fits, .verify = verify_do_loop},
     {0},
 };

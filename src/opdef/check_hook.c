@@ -30,6 +30,8 @@ typedef enum {
     REGIONS,
     BODY,
     SUCCESSOR,
+    SUCCESSORS,
+    COUNTS,
     NUMBER,
     WORD,
 } Parameter;
@@ -60,6 +62,8 @@ static const struct {
     [REGIONS] = {"a region", A_REGION, 0},
     [BODY] = {"a region that is 'single' and not 'optional'", A_REGION, ONE},
     [SUCCESSOR] = {"a successor with no '*'", A_SUCCESSOR, ONE},
+    [SUCCESSORS] = {"a successor with a '*'", A_SUCCESSOR, MANY},
+    [COUNTS] = {"a required i32[] attribute", AN_ATTR, ONE},
     [NUMBER] = {"a number", A_WORD, 0},
     [WORD] = {"text in quotes", A_WORD, 0},
 };
@@ -106,6 +110,8 @@ static const OpenHook OPEN_HOOKS[] = {
      IN_FORMAT,
      0,
      {OPERAND, OPERAND, OPERAND, TYPED_OPERANDS, TYPED_OPERANDS, RESULTS, BODY, UNIT, UNIT}},
+    {"iterate_while", IN_FORMAT, 0, {OPERAND, OPERAND, OPERAND, TYPED_OPERANDS, RESULTS, BODY, UNIT}},
+    {"tagged_cases", IN_FORMAT, 1, {ATTR, OPERANDS, SUCCESSORS, TYPED_OPERANDS, COUNTS, COUNTS}},
     {"symbol_or_value", IN_FORMAT, 0, {SYMBOL, OPERANDS}},
     {"called_type", IN_FORMAT, 0, {CONSULTED_SYMBOL, OPERAND_TYPES, RESULTS}},
     {"keyword", IN_FORMAT, 0, {ATTR}},
@@ -217,8 +223,9 @@ static bool suits(const OpDef *def, Ref arg, Parameter parameter)
     case INTEGER:
         return def->attrs.at[arg.index].form == FORM_INTEGER;
     case INTEGERS:
+    case COUNTS:
         return def->attrs.at[arg.index].form == FORM_INTEGERS &&
-               def->attrs.at[arg.index].width == 64;
+               def->attrs.at[arg.index].width == (parameter == COUNTS ? 32 : 64);
     case UNIT:
         return def_is_unit_attr(def, arg);
     case SYMBOL:
