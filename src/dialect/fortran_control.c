@@ -136,7 +136,8 @@ static bool parse_iterate_while(Parser *p, Draft *d, const Call *call)
 static void print_iterate_while(Printer *p, const Unit *u, OpId op, const Call *call)
 {
     BlockId body = op_entry_block(u, op, call_part(call, WHILE_BODY).index);
-    Span inits = call_span(u, op, call, WHILE_INITS), listed = call_span(u, op, call, WHILE_RESULTS);
+    Span inits = call_span(u, op, call, WHILE_INITS),
+         listed = call_span(u, op, call, WHILE_RESULTS);
     print_char(p, '(');
     print_counter(p, u, op, call, body);
     print(p, ") and (");
@@ -193,7 +194,8 @@ static bool parse_cases(Parser *p, Draft *d, const Call *call)
     *draft_attr(d, call, TAGS) = tn_array_attr(p->ctx, tags.at, tags.count);
     *draft_attr(d, call, PASSED_COUNTS) = tn_sizes_attr(p->ctx, passed_counts.at, tags.count);
     if (compares)
-        *draft_attr(d, call, COMPARED_COUNTS) = tn_sizes_attr(p->ctx, compared_counts.at, tags.count);
+        *draft_attr(d, call, COMPARED_COUNTS) =
+            tn_sizes_attr(p->ctx, compared_counts.at, tags.count);
     return true;
 }
 
