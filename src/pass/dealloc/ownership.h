@@ -94,9 +94,6 @@ void tn_ownership_require(Ownership *o, PlannedCopy copy);
 bool tn_remove_input_frees(Model *model);
 OpIds tn_frees_of_exposed(const Model *model);
 
-/* carry.c: passes the buffers of `unnamed_runs` beside their tokens. True if the IR changed. */
-bool tn_carry_task_buffers(const Model *model);
-
 /* outlasting.c: lets the model's `outlasting` buffers live on. True if the IR changed. */
 bool tn_release_outlasting(Model *model);
 

@@ -47,10 +47,6 @@ static void deallocate_region(const PassRun *run, Program *program, Convention *
 {
     Arena *arena = tn_scratch_open(u->ctx);
     Model *model = tn_model_build(arena, program, u, region);
-    if (tn_carry_task_buffers(model)) {
-        arena_reset(arena);
-        model = tn_model_build(arena, program, u, region);
-    }
     bool has_moved = tn_release_outlasting(model);
     if (tn_remove_input_frees(model) || has_moved) {
         arena_reset(arena);

@@ -96,6 +96,12 @@ static void summarize_function(Program *program, uint32_t function)
         return;
     }
     Study s = open_study(stored, body);
+    /* A buffer that goes beside its token needs no list. A cycle of calls comes here many times. */
+    if (stored->by_function[function].is_selected && !stored->by_function[function].is_recursive &&
+        tn_carry_task_buffers(s.model)) {
+        tn_scratch_close(body->ctx, s.arena);
+        s = open_study(stored, body);
+    }
     VEC_EACH(const Cluster, cluster, s.clusters.all)
         note_local_stores(&s, cluster);
     stored->summarize(s.model);

@@ -175,4 +175,7 @@ void tn_take_lists(Study *s, uint64_t kinds, ValueId *lists);
 /* leaks.c */
 void tn_warn_of_cluster(Study *s, const Cluster *cluster);
 
+/* carry.c: passes the buffers of `unnamed_runs` beside their tokens. True if the IR changed. */
+bool tn_carry_task_buffers(const Model *model);
+
 #endif

@@ -11,7 +11,7 @@
  * two, as when each task depends on the last: it then stands for any number of runs. Nothing here
  * decides a free. The model is built again afterwards, and follows the new merges as any others. */
 #include "analysis/effects.h"
-#include "pass/dealloc/ownership.h"
+#include "pass/dealloc/stored/study.h"
 #include "pass/ssa/emit.h"
 
 /* This bounds the work for each run, and the merges that it may add. */
