@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 TOKEN = "!async.token"
 BUFFER = "memref<4xi64>"
 MOST_DEPTH = 2
-HARD_TO_PROVE = "// The checker does not follow an argument that takes turns between two merges."
+HARD_TO_PROVE = "// The checker need not prove this program."
 PRELUDE = f"""\
 memref.global "private" @checksum : memref<i64> = dense<0>
 memref.global "private" @dice : memref<i64> = dense<SEED>
@@ -150,7 +150,7 @@ class Generator:
 
     def rotating_loop(self, token: str, buffers: list[str], depth: int) -> str:
         """Two tokens change places in each iteration."""
-        if self.is_in_helper:
+        if self.is_in_helper:  # A contract says only what holds of one value on every path.
             self.lines.append(HARD_TO_PROVE)
         other = self.task([], self.pick(buffers))
         (first, second), results = self.open_loop([token, other], [TOKEN] * 2)
@@ -171,6 +171,14 @@ class Generator:
         self.lines += [f"func.call @work({each}) : ({BUFFER}) -> ()" for each in old]
         self.wait(before)
         self.close([started, made][:count], types)
+        self.wait(last)
+        return self.define("async.execute {\nasync.yield\n}")
+
+    def piling_loop(self, token: str) -> str:
+        """Each iteration makes a buffer, and one wait after the loop ends all their tasks."""
+        self.lines.append(HARD_TO_PROVE)
+        (before,), (last,) = self.open_loop([token], [TOKEN])
+        self.close([self.task([before], self.buffer())], [TOKEN])
         self.wait(last)
         return self.define("async.execute {\nasync.yield\n}")
 
@@ -217,7 +225,7 @@ class Generator:
             self.close([self.chain(before, buffers, depth + 1)], [TOKEN])
             return last
         if way == 4:
-            return self.pipelined_loop(token)
+            return (self.pipelined_loop if self.rng.randrange(3) else self.piling_loop)(token)
         ways = (self.rotating_loop, self.branch, self.helper)
         return ways[way - 5](token, buffers, depth)
 
