@@ -214,3 +214,17 @@ func.func @f() {
   async.await %t : !async.token
   return
 }
+
+// -----
+
+// The C library frees it.
+// verdict: unproved escape
+llvm.func @free(!llvm.ptr)
+func.func @f() {
+  %a = memref.alloc() : memref<4xi64>
+  %i = memref.extract_aligned_pointer_as_index %a : memref<4xi64> -> index
+  %n = arith.index_cast %i : index to i64
+  %p = llvm.inttoptr %n : i64 to !llvm.ptr
+  llvm.call @free(%p) : (!llvm.ptr) -> ()
+  return
+}

@@ -175,6 +175,7 @@ void tn_check_body(Inquiry *q, uint32_t region);
 void tn_check_code_outside_functions(Checker *checker, Unit *u);
 
 /* unfollowed.c */
+bool tn_calls_allocator(Checker *checker, const Unit *u, OpId call);
 void tn_doubt_unfollowed_memory(Checker *checker, const Module *module);
 
 /* A buffer that an op allocates for its region is right if it is only used there. */

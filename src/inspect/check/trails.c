@@ -110,7 +110,7 @@ static uint16_t fate_in_callee(const Tracer *t, OpId op, uint32_t operand)
         return ADDRESS_ESCAPES;
     const Function *function = &calls->functions.at[callee];
     uint32_t place = operand - arguments.first;
-    if (!function->unit || function->is_replaceable ||
+    if (!function->unit || function->is_replaceable || tn_calls_allocator(t->checker, u, op) ||
         (!function->body && tn_external_def(function->unit, function->op)))
         return ADDRESS_ESCAPES;
     if (!function->body) {

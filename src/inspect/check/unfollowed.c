@@ -83,6 +83,13 @@ static bool is_unfollowed_allocator(const Function *function)
     return !is_described && name && is_allocator_name(name->text);
 }
 
+/* The call's function must be known. */
+bool tn_calls_allocator(Checker *checker, const Unit *u, OpId call)
+{
+    const Function *function = &checker->calls.functions.at[tn_callee(&checker->calls, u, call)];
+    return !function->body && is_unfollowed_allocator(function);
+}
+
 /* A value that an op passes on or gets back is followed only as that. */
 static bool is_followed(Checker *checker, const Unit *u, OpId op, const Instance *instance)
 {
