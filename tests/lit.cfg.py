@@ -50,7 +50,7 @@ for name in (
     "roundtrip",
     "expect-errors",
     "expect-verdicts",
-    "plant-faults",
+    "plant-in-helpers",
     "compile-library",
     "run-checked",
     "run-random",

@@ -1,4 +1,4 @@
-// RUN: %plant-faults %s
+// RUN: %plant-in-helpers %s
 
 // The container owns its elements, and a callee replaces one.
 !m = memref<4xf32>
