@@ -120,10 +120,12 @@ static bool reads_or_writes(const OpDef *def)
     return tn_def_effect(def, EFFECT_READ) || tn_def_effect(def, EFFECT_WRITE);
 }
 
-static bool is_whole_copy(const OpDef *def)
+static bool copies_elements(const Unit *u, OpId op)
 {
+    const OpDef *def = op_def(u, op);
     const BlockWrite *copy = &def->block_write;
-    return ref_exists(copy->source) && !ref_exists(copy->length) && def->operands.count == 2;
+    return (ref_exists(copy->source) && !ref_exists(copy->length) && def->operands.count == 2) ||
+           def->traits & TRAIT_RESIZES || op_plays(u, op, "clone");
 }
 
 /* The op may look at a container's shape, make a view of it, pass it on or free it. It does nothing
@@ -162,7 +164,7 @@ static void link_op(Finder *f, OpId op)
     OpAccess access = def->is_simple ? tn_access_of(u, op) : (OpAccess){0};
     if (access.kind == ACCESS_STORE && !access.wide)
         VEC_PUSH(f->model->arena, f->stores, (Link){op, first});
-    else if (def->is_simple && (is_whole_copy(def) || def->traits & TRAIT_RESIZES))
+    else if (def->is_simple && copies_elements(u, op))
         VEC_PUSH(f->model->arena, f->copies, (Link){op, first});
     else if (access.kind != ACCESS_LOAD || access.wide)
         VEC_PUSH(f->model->arena, f->strangers, (Link){op, first});

@@ -209,3 +209,49 @@ func.func @main() -> i64 {
   %r = call @fold(%k1, %old) : (i64, !m) -> i64
   return %r : i64
 }
+
+// -----
+
+// A clone of a list shares its elements, and keeps one that the original replaces.
+!m = memref<?xi64>
+func.func @main() -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %list = memref.alloc(%c4) : memref<?x!m>
+  scf.for %i = %c0 to %c4 step %c1 {
+    %a = memref.alloc(%c4) : !m
+    %x = arith.index_cast %i : index to i64
+    memref.store %x, %a[%c0] : !m
+    memref.store %a, %list[%i] : memref<?x!m>
+  }
+  %saved = bufferization.clone %list : memref<?x!m> to memref<?x!m>
+  %new = memref.alloc(%c4) : !m
+  memref.store %new, %list[%c1] : memref<?x!m>
+  %old = memref.load %saved[%c1] : memref<?x!m>
+  %sum = memref.load %old[%c0] : !m
+  return %sum : i64
+}
+
+// -----
+
+// A stack scope runs on its function's thread, so it can add to a list from outside.
+!m = memref<?xi64>
+func.func @main() -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %list = memref.alloc(%c4) : memref<?x!m>
+  scf.for %i = %c0 to %c4 step %c1 {
+    memref.alloca_scope {
+      %a = memref.alloc(%c4) : !m
+      %x = arith.index_cast %i : index to i64
+      memref.store %x, %a[%c0] : !m
+      memref.store %a, %list[%i] : memref<?x!m>
+      memref.store %a, %list[%c0] : memref<?x!m>
+    }
+  }
+  %last = memref.load %list[%c0] : memref<?x!m>
+  %sum = memref.load %last[%c0] : !m
+  return %sum : i64
+}

@@ -10,6 +10,7 @@
  * A buffer goes on a list once, where it is made, so it does not matter where else it goes, nor how
  * often. The lists are opened at a place that dominates every member, so no member can be live
  * there from an earlier iteration. A callee that makes such buffers is given the lists. */
+#include "analysis/loops.h"
 #include "base/order.h"
 #include "pass/dealloc/stored/study.h"
 
@@ -128,16 +129,27 @@ static uint32_t find_opening(const Flow *flow, Indices needs)
     return time;
 }
 
+/* The nearest op around this time that only borrows, and whose region another thread may run. */
+static uint32_t thread_at(const Flow *flow, uint32_t time)
+{
+    uint32_t pinned = pinned_at(flow, time);
+    while (pinned != NO_NODE && tn_region_runs_once(flow->unit, node_at(flow, pinned)->op, 0) &&
+           !tn_op_has_timing(flow->unit, node_at(flow, pinned)->op))
+        pinned = node_at(flow, pinned)->scope->pinned;
+    return pinned;
+}
+
 static bool grows_in_parallel(const Study *s, const Cluster *cluster, uint32_t opening)
 {
     const Flow *flow = s->model->flow;
+    uint32_t own = thread_at(flow, opening);
     bool does = false;
     VEC_EACH(const uint32_t, root, cluster->members)
-        does |= is_source(s, *root) &&
-                pinned_at(flow, root_at(s->model->roots, *root)->time) != pinned_at(flow, opening);
+        does |=
+            is_source(s, *root) && thread_at(flow, root_at(s->model->roots, *root)->time) != own;
     VEC_EACH(const OpId, call, cluster->calls)
         does |= model_callee(s->model, *call)->cluster.lists &&
-                pinned_at(flow, flow->op_times[call->index]) != pinned_at(flow, opening);
+                thread_at(flow, flow->op_times[call->index]) != own;
     return does;
 }
 
