@@ -255,3 +255,30 @@ func.func @main() -> i64 {
   %sum = memref.load %last[%c0] : !m
   return %sum : i64
 }
+
+// -----
+
+// A callee's copy of its caller's list stays out of the arena, where it could not be followed.
+!m = memref<32xi64>
+func.func private @first(%list: memref<2x!m>, %at: index) -> i64 {
+  %copy = memref.alloc() : memref<200x!m>
+  %scratch = memref.alloc() : memref<512xi64>
+  %head = memref.subview %copy[0] [2] [1] : memref<200x!m> to memref<2x!m, strided<[1]>>
+  memref.copy %list, %head : memref<2x!m> to memref<2x!m, strided<[1]>>
+  %item = memref.load %copy[%at] : memref<200x!m>
+  %x = memref.load %item[%at] : !m
+  %c1 = arith.constant 1 : index
+  memref.store %x, %scratch[%c1] : memref<512xi64>
+  %y = memref.load %scratch[%at] : memref<512xi64>
+  return %y : i64
+}
+func.func @main() -> i64 {
+  %c1 = arith.constant 1 : index
+  %k7 = arith.constant 7 : i64
+  %list = memref.alloc() : memref<2x!m>
+  %item = memref.alloc() : !m
+  linalg.fill ins(%k7 : i64) outs(%item : !m)
+  memref.store %item, %list[%c1] : memref<2x!m>
+  %r = call @first(%list, %c1) : (memref<2x!m>, index) -> i64
+  return %r : i64
+}

@@ -28,17 +28,15 @@ static bool only_allocates(const Buffers *all, uint32_t index)
 
 static bool fills_containers(const Buffers *all)
 {
-    bool has_container = false, may_fill = false;
-    for (uint32_t root = 1; root < all->roots->all.count; root++) {
-        const Escape *escape = &all->model->escapes[root];
+    const Unit *u = all->unit;
+    bool has_container = false;
+    for (uint32_t root = 1; root < all->roots->all.count; root++)
         has_container |= type_is_container(buffer_type(all, root));
-        may_fill |= escape->source && escape->flags & ESCAPE_CAPTURED;
-    }
-    for (OpId op = {0}; has_container && EXISTS(op = unit_next_op(all->unit, op));)
-        may_fill |= ref_exists(op_def(all->unit, op)->callee) &&
-                    (op_takes(all->unit, op, type_is_container) ||
-                     op_gives(all->unit, op, type_is_container));
-    return has_container && may_fill;
+    for (OpId op = {0}; has_container && EXISTS(op = unit_next_op(u, op));)
+        if ((ref_exists(op_def(u, op)->callee) || tn_def_effect(op_def(u, op), EFFECT_WRITE)) &&
+            op_takes(u, op, type_is_container))
+            return true;
+    return false;
 }
 
 /* A pass that finds no allocation needs no more of the model. */

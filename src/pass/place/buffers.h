@@ -37,7 +37,7 @@ typedef struct {
     uint32_t function;       /* in the call graph */
     Frame *frame;            /* NULL unless the placer grows frames */
     bool restores_stack;     /* likewise false */
-    bool fills_containers;   /* It, or a callee, may store new buffers in its containers. */
+    bool fills_containers;   /* It, or a callee, may put buffers in its containers. */
     MustExecute must;        /* ask tn_buffers_must_execute */
     bool *is_measured;       /* by root; ask tn_buffer_is_measured */
     struct LoopExit *exits;  /* by header, once frees.c needs them */
