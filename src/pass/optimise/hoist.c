@@ -53,23 +53,12 @@ static bool is_cheap(const Unit *u, OpId op)
            !op_takes(u, op, type_is_tensor) && !type_is_tensor(type) && !type_is_memref(type);
 }
 
-/* A load of a known element of a global, or of an allocation that is never freed. */
 static bool is_safe_load(const Hoister *h, OpId op)
 {
-    Aliasing *aliasing = h->subject->aliasing;
     Span accesses = op_accesses(h->subject, op);
-    const Footprint *place = accesses.count == 1 ? tn_access_place(aliasing, accesses.first) : NULL;
-    if (!place || !place->type || !place->within_view ||
-        !SAME(place->view->value, place->view->base))
-        return false;
-    Range all = place->view->bounds;
-    OpId source = value_defining_op(h->unit, place->view->base);
-    if (!EXISTS(source) || all.size == ENDLESS ||
-        !tn_place_covers(&(Footprint){place->view, .range = all}, place))
-        return false;
-    return ref_exists(op_def(h->unit, source)->pointee) ||
-           (tn_def_effect(op_def(h->unit, source), EFFECT_ALLOCATE) &&
-            tn_access_is_local(aliasing, accesses.first, MAY_FREE, ESCAPE_OUT_OF_SIGHT));
+    const Footprint *place =
+        accesses.count == 1 ? tn_access_place(h->subject->aliasing, accesses.first) : NULL;
+    return place && place->within_view && tn_access_cannot_trap(h->subject, accesses.first);
 }
 
 /* The level that the op's operands allow, and that which its risk of trapping does. */
@@ -137,47 +126,10 @@ static void try_hoisting(Hoister *h, OpId op)
     }
 }
 
-static bool may_end_program(const Hoister *h, OpId op)
-{
-    Span accesses = op_accesses(h->subject, op);
-    for (uint32_t i = 0; i < accesses.count; i++)
-        if (access_may_end_program(access_at(h->subject->aliasing, accesses.first + i)))
-            return true;
-    return false;
-}
-
-static bool may_stop(const Hoister *h, OpId op)
-{
-    const OpDef *def = op_def(h->unit, op);
-    const Summary *callee = tn_call_summary(h->subject->program, h->unit, op);
-    return may_end_program(h, op) || (callee && callee->may_not_return) ||
-           ref_exists(def->returns) || op_successor_count(h->unit, op) ||
-           (def->entry && tn_def_is_loop(def) && !def->trips.hook);
-}
-
 static void note_stop(Hoister *h)
 {
     VEC_LAST(h->frames).may_stop = true;
     VEC_LAST(h->frames).sure_floor = h->frames.count - 1;
-}
-
-/* Whether the op only decides if and how often this region runs. */
-static bool lets_ops_out(const Hoister *h, OpId op, uint32_t region)
-{
-    const Flow *flow = h->subject->flow;
-    const OpDef *def = op_def(h->unit, op);
-    bool carries = node_at(flow, flow->after_nodes[op.index])->meet != NO_NODE;
-    return (carries || def->traits & TRAIT_LOOP) && !(def->traits & TRAIT_AFFINE_SCOPE) &&
-           !tn_op_is_opaque(h->subject->program, h->unit, op) &&
-           !(tn_op_region_def(def, region)->flags & (REGION_FIXED | REGION_GRAPH));
-}
-
-static bool runs_first(const Hoister *h, OpId op, uint32_t region)
-{
-    const OpDef *def = op_def(h->unit, op);
-    return op_region_count(h->unit, op) == def->regions.count && !may_end_program(h, op) &&
-           (def->entry == 2U << region ||
-            (def->regions.count == 1 && tn_trip_count(h->unit, op) > 0));
 }
 
 /* Each iteration of a parallel loop gets a stack scope when it is lowered to threads. In a function
@@ -202,13 +154,15 @@ static void enter(Hoister *h, OpId op, uint32_t region)
 {
     Frame outer = VEC_LAST(h->frames);
     uint32_t level = h->frames.count;
-    bool is_open = lets_ops_out(h, op, region);
+    bool is_open = tn_region_lets_ops_out(h->subject, op, region);
     bool shares_stack = is_open && !bounds_the_stack(h->unit, op, region);
     bool is_loop = is_open && tn_def_is_loop(op_def(h->unit, op));
     VEC_PUSH(h->subject->arena, h->frames,
              (Frame){op, region, .floor = is_open ? outer.floor : level,
                      .direct_floor = is_loop ? outer.direct_floor : level,
-                     .sure_floor = is_open && runs_first(h, op, region) ? outer.sure_floor : level,
+                     .sure_floor = is_open && tn_region_runs_first(h->subject, op, region)
+                                       ? outer.sure_floor
+                                       : level,
                      .stack_floor = shares_stack ? outer.stack_floor : level});
     if (is_loop)
         VEC_PUSH(h->subject->arena, h->loops, level);
@@ -218,7 +172,7 @@ static void enter(Hoister *h, OpId op, uint32_t region)
 static void finish_op(Hoister *h, OpId op)
 {
     try_hoisting(h, op);
-    if (may_stop(h, op))
+    if (tn_op_may_cut_short(h->subject, op))
         note_stop(h);
 }
 

@@ -29,6 +29,9 @@ bool tn_may_have_dead_writes(const Subject *subject);
 uint32_t tn_remove_dead_writes(const Subject *subject);
 uint32_t tn_hoist_invariants(const Subject *subject);
 
+/* Has loops carry, as values, the places that they load and store. */
+uint32_t tn_carry_accumulators(const Subject *subject);
+
 static inline Span op_accesses(const Subject *subject, OpId op)
 {
     return accesses_at(subject->aliasing->origins, subject->flow->op_times[op.index]);
@@ -46,6 +49,18 @@ bool tn_op_takes_stack(const Subject *subject, OpId op);
 
 /* Whether all that it reads is as it was at a time that dominates it. */
 bool tn_reads_are_unchanged(const Subject *subject, OpId op, uint32_t time);
+
+/* Whether the access is to a known part of a global, or of an allocation that is never freed. */
+bool tn_access_cannot_trap(const Subject *subject, uint32_t access);
+
+/* Whether the op, leaving its regions aside, may keep the next op in its block from running. */
+bool tn_op_may_cut_short(const Subject *subject, OpId op);
+
+/* Whether the op only decides if and how often this region runs. */
+bool tn_region_lets_ops_out(const Subject *subject, OpId op, uint32_t region);
+
+/* Whether the op is sure to start with this region. */
+bool tn_region_runs_first(const Subject *subject, OpId op, uint32_t region);
 
 /* With --remarks, says that the op stays because of what the last walk met. */
 void tn_remark_on_change(const Subject *subject, OpId op, const char *undone);

@@ -72,14 +72,24 @@ static bool has_loop(const Unit *u)
     return false;
 }
 
-static bool run_code_motion(const PassRun *run)
+static bool improve_loops(const PassRun *run, Improvement improvement)
 {
     Program *program = tn_run_program(run);
     tn_summarize_accesses(program);
     VEC_EACH(Unit *const, unit, run->units)
         if (has_loop(*unit))
-            run->counts[0] += improve(program, *unit, tn_hoist_invariants, NULL);
+            run->counts[0] += improve(program, *unit, improvement, NULL);
     return true;
+}
+
+static bool run_code_motion(const PassRun *run)
+{
+    return improve_loops(run, tn_hoist_invariants);
+}
+
+static bool run_carrying(const PassRun *run)
+{
+    return improve_loops(run, tn_carry_accumulators);
 }
 
 const Pass tn_cse = {"cse",
@@ -97,3 +107,7 @@ const Pass tn_code_motion = {"loop-invariant-code-motion",
 const Pass tn_affine_code_motion = {"affine-loop-invariant-code-motion",
                                     "The same as --loop-invariant-code-motion",
                                     .run = run_code_motion, .statistics = {"hoisted"}};
+
+const Pass tn_carrying = {"carry-accumulators",
+                          "Carry as a value what a loop loads and stores at one place",
+                          .run = run_carrying, .statistics = {"carried"}};

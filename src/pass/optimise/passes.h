@@ -4,6 +4,6 @@
 
 #include "pass/pass.h"
 
-extern const Pass tn_cse, tn_affine_scalrep, tn_code_motion, tn_affine_code_motion;
+extern const Pass tn_cse, tn_affine_scalrep, tn_code_motion, tn_affine_code_motion, tn_carrying;
 
 #endif
