@@ -32,6 +32,10 @@ add_executable(dump-definitions records/dump.c)
 target_include_directories(dump-definitions PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(dump-definitions PRIVATE tenure-static)
 
+add_executable(dump-kernels kernels/dump.c)
+target_include_directories(dump-kernels PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(dump-kernels PRIVATE tenure-static)
+
 # The tests of installing build these too, but without assertions or sanitizers.
 file(GLOB example_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/library/*.c")
 foreach(source IN LISTS example_sources)

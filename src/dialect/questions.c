@@ -1,6 +1,7 @@
 /* questions.c: hooks that passes ask about an op: whether it is safe, and how often it runs.
  * Users' definitions name these too, so a missing or odd part just gives the cautious answer. */
 #include "dialect/common.h"
+#include "dialect/extents.h"
 
 static ValueId value_or_none(const Unit *u, OpId op, const Call *call, uint32_t arg)
 {
@@ -194,7 +195,8 @@ const Hook tn_questions_hooks[] = {
     {"present", .holds = is_present},
     {"links_weakly", .holds = links_weakly},
     {"one_of", .holds = is_one_of},
-    {"count", .trips = counted_trip_count, .bounds = counted_bounds},
-    {"mapped_count", .trips = mapped_trip_count, .bounds = mapped_bounds},
+    {"count", .trips = counted_trip_count, .bounds = counted_bounds, .extent = tn_counted_extent},
+    {"mapped_count", .trips = mapped_trip_count, .bounds = mapped_bounds,
+     .extent = tn_mapped_extent},
     {0},
 };

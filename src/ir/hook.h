@@ -41,6 +41,20 @@ typedef struct {
     bool steps_by_one; /* Its counter, the first argument of its body, takes each value between. */
 } LoopBounds;
 
+enum { SUBSCRIPT_ZERO = -1, SUBSCRIPT_IRREGULAR = -2 };
+
+/* Where a kernel accesses one operand. Each dimension has a loop, or SUBSCRIPT_IRREGULAR. */
+typedef struct {
+    uint32_t loop_count, rank;
+    int8_t loops[MAX_KERNEL_RANK];
+} Subscripts;
+
+/* The bound of a counter that runs from 0 by 1. It is `number` unless there is a value. */
+typedef struct {
+    ValueId value;
+    int64_t number;
+} CounterBound;
+
 struct Hook {
     const char *name;
 
@@ -62,6 +76,14 @@ struct Hook {
     bool (*holds)(const Unit *u, OpId op, const Call *call);
     int64_t (*trips)(const Unit *u, OpId op, const Call *call);
     LoopBounds (*bounds)(const Unit *u, OpId op, const Call *call);
+
+    /* In `trips`. False unless this argument of the loop's body counts from 0 by 1. */
+    bool (*extent)(const Unit *u, OpId op, const Call *call, uint32_t counter,
+                   CounterBound *extent);
+
+    /* In `kernel`. False if the op does not say, or there are too many loops or dimensions. */
+    bool (*subscripts)(const Unit *u, OpId op, const Call *call, uint32_t operand,
+                       Subscripts *found);
 
     /* For a dialect's types, from just after `!dialect.name`. NULL, with no error reported and
      * nothing read, leaves the type as text. `print_type` writes all of a TYPE_DIALECT. */
@@ -104,6 +126,13 @@ static inline bool call_holds(const Unit *u, OpId op, const Call *call)
 static inline bool clause_holds(const Unit *u, OpId op, const Clause *clause)
 {
     return clause->is_given && (!clause->test.hook || call_holds(u, op, &clause->test));
+}
+
+/* How many inputs and outputs an op with a `kernel` statement has. They are its first operands. */
+static inline uint32_t kernel_operand_count(const Unit *u, OpId op)
+{
+    Span outputs = tn_op_group(u, op, op_def(u, op)->kernel.outputs);
+    return outputs.first + outputs.count;
 }
 
 enum { MAX_RULE_ARGUMENTS = 8 };

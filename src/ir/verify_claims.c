@@ -1,5 +1,6 @@
 /* verify_claims.c: holds an op to what a user's definition says of it. The built-in definitions
  * have type rules and checks that imply all this, but a user's need not, and passes rely on it. */
+#include "ir/hook.h"
 #include "ir/verify.h"
 
 static const Type *type_of(const Unit *u, OpId op, Ref part)
@@ -157,6 +158,88 @@ static bool verify_flow(Verifier *v, const Unit *u, OpId op)
     return true;
 }
 
+/* An operand with no rank, or too many dimensions, only keeps its op from being a kernel. */
+static bool verify_subscripts(Verifier *v, const Unit *u, OpId op, uint32_t count)
+{
+    const Call *call = &op_def(u, op)->kernel.subscripts;
+    for (uint32_t i = 0; i < count; i++) {
+        const Type *type = op_operand_type(u, op, i);
+        if ((type_is_shaped(type) && type->kind != TYPE_MEMREF) ||
+            type_rank(type) > MAX_KERNEL_RANK)
+            return true;
+    }
+    int64_t sizes[MAX_KERNEL_RANK] = {0};
+    uint32_t loop_count = 0, sized = 0, indexing = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Type *type = op_operand_type(u, op, i);
+        Subscripts found;
+        if (!call->hook->subscripts(u, op, call, i, &found) || found.rank != type_rank(type) ||
+            (i && found.loop_count != loop_count))
+            return tn_verify_error(v, u, op,
+                                   "is a kernel whose subscripts do not fit operand %u, %s", i,
+                                   spell(v, type));
+        loop_count = found.loop_count;
+        for (uint32_t dim = 0; dim < found.rank; dim++) {
+            uint32_t bit = found.loops[dim] < 0 ? 0 : 1U << found.loops[dim];
+            indexing |= bit;
+            if (!bit || type->ints[dim] == DYNAMIC)
+                continue;
+            if (sized & bit && sizes[found.loops[dim]] != type->ints[dim])
+                return tn_verify_error(v, u, op, "is a kernel with two sizes for its loop %d",
+                                       found.loops[dim]);
+            sized |= bit;
+            sizes[found.loops[dim]] = type->ints[dim];
+        }
+    }
+    return indexing == (1U << loop_count) - 1 ||
+           tn_verify_error(v, u, op, "is a kernel with a loop that no operand gives a size");
+}
+
+static const Type *element_of(const Type *type)
+{
+    return type_is_shaped(type) && type->kind != TYPE_VECTOR ? type->type : type;
+}
+
+static bool body_fits_kernel(const Unit *u, OpId op, Span outputs)
+{
+    BlockId body = op_entry_block(u, op, 0);
+    OpId last = EXISTS(body) ? block_at(u, body)->last : (OpId){0};
+    bool fits = EXISTS(last) && block_argument_count(u, body) == outputs.first + outputs.count &&
+                op_operand_count(u, last) == outputs.count &&
+                tn_op_group(u, last, op_def(u, last)->yields).count == outputs.count;
+    for (uint32_t i = 0; fits && i < outputs.first + outputs.count; i++) {
+        const Type *element = element_of(op_operand_type(u, op, i));
+        fits = types_match(value_type(u, block_argument(u, body, i)), element) &&
+               (i < outputs.first ||
+                types_match(op_operand_type(u, last, i - outputs.first), element));
+    }
+    return fits;
+}
+
+static bool verify_kernel(Verifier *v, const Unit *u, OpId op)
+{
+    const KernelDef *kernel = &op_def(u, op)->kernel;
+    Span outputs = tn_op_group(u, op, kernel->outputs);
+    if (!outputs.count || (kernel->test.hook && !call_holds(u, op, &kernel->test)))
+        return true;
+    for (uint32_t i = outputs.first + outputs.count; i < op_operand_count(u, op); i++)
+        if (type_is_pointer(op_operand_type(u, op, i)))
+            return tn_verify_error(v, u, op, "has a buffer that its kernel leaves out");
+    if (op_region_count(u, op) && !body_fits_kernel(u, op, outputs))
+        return tn_verify_error(v, u, op,
+                               "is a kernel, so its body must take an element of each operand, and "
+                               "yield one for each output");
+    return verify_subscripts(v, u, op, outputs.first + outputs.count);
+}
+
+static bool verify_counter(Verifier *v, const Unit *u, OpId op)
+{
+    OpId parent = op_parent(u, op);
+    const OpDef *def = EXISTS(parent) ? op_def(u, parent) : NULL;
+    return (def && (def->base ? def->base : def)->kernel.subscripts.hook) ||
+           tn_verify_error(v, u, op, "is a counter, and must be directly inside a kernel");
+}
+
 static bool verify_body_takes_inputs(Verifier *v, const Unit *u, OpId op, const Type *type)
 {
     BlockId entry = op_entry_block(u, op, 0);
@@ -241,5 +324,7 @@ bool tn_verify_claims(Verifier *v, const Unit *u, OpId op)
                                "needs a map with one result, and an index for each input");
     return verify_access(v, u, op, &def->load) && verify_access(v, u, op, &def->store) &&
            verify_access(v, u, op, &def->fill) && verify_aliases(v, u, op) &&
+           (!def->kernel.subscripts.hook || verify_kernel(v, u, op)) &&
+           (!ref_exists(def->counter) || verify_counter(v, u, op)) &&
            (!def->entry || verify_flow(v, u, op));
 }

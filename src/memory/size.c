@@ -147,10 +147,22 @@ static ValueId size_operand(const Unit *u, OpId op, uint32_t place, uint32_t dim
     return op_operand(u, op, sizes.first);
 }
 
+/* A pass may ask after it has erased ops, whose values the model still lists. */
+static bool is_gone(const Unit *u, ValueId value)
+{
+    BlockId block = value_block(u, value);
+    if (!EXISTS(block) || !EXISTS(block_at(u, block)->region))
+        return true;
+    OpId around = region_at(u, block_at(u, block)->region)->op;
+    return EXISTS(around) && op_is_erased(u, around);
+}
+
 static Size follow(Model *model, ValueId value, uint32_t dim)
 {
     const Unit *u = model->unit;
     OpId op = value_defining_op(u, value);
+    if (is_gone(u, value))
+        return UNKNOWN_SIZE;
     uint32_t place = value_at(u, value)->place;
     const Alias *alias = EXISTS(op) ? tn_alias_of_result(u, op, place) : NULL;
     if (value_type(u, value)->kind == TYPE_INDEX)
@@ -271,7 +283,8 @@ Size tn_buffer_size(Model *model, ValueId buffer, int64_t assumed)
     if (type_is_memref(type)) {
         element = type->type;
         count = element_count(model, buffer, assumed);
-    } else if (EXISTS(op) && op_def(u, op)->slot_use.held.kind == REF_ATTR) {
+    } else if (EXISTS(op) && !op_is_erased(u, op) &&
+               op_def(u, op)->slot_use.held.kind == REF_ATTR) {
         element = op_attr(u, op, op_def(u, op)->slot_use.held.index);
         ValueId many = tn_op_group_value(u, op, op_def(u, op)->slot_use.count);
         count = EXISTS(many) ? extent_of(model, many, NO_DIMENSION, assumed) : count;

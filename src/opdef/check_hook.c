@@ -177,6 +177,9 @@ static const OpenHook OPEN_HOOKS[] = {
     {"by_case", IN_PICKS, 0, {OPERAND, ATTR}},
     {"by_set", IN_PICKS, 0, {ATTR, OPERANDS}},
     {"first_unless", IN_PICKS, 1, {ATTR}},
+    {"same_place", IN_KERNEL, 0, {NOTHING}},
+    {"by_maps", IN_KERNEL, 0, {ATTR}},
+    {"by_letters", IN_KERNEL, 0, {WORD, WORD}},
 };
 
 static const OpenHook *open_hook(Text name)
@@ -190,9 +193,9 @@ static const OpenHook *open_hook(Text name)
 void tn_check_hook_is_open(Reader *r, Text hook)
 {
     static const char *const PLACES[] = {
-        [IN_RULE] = "a type rule",      [IN_CHECK] = "a check", [IN_FORMAT] = "a format",
-        [IN_CONDITION] = "a condition", [IN_TRIPS] = "'trips'", [IN_FOLDS] = "'folds'",
-        [IN_PICKS] = "'picks'",
+        [IN_RULE] = "a type rule",      [IN_CHECK] = "a check",   [IN_FORMAT] = "a format",
+        [IN_CONDITION] = "a condition", [IN_TRIPS] = "'trips'",   [IN_FOLDS] = "'folds'",
+        [IN_PICKS] = "'picks'",         [IN_KERNEL] = "'kernel'",
     };
     const OpenHook *open = open_hook(hook);
     if (!open)

@@ -57,6 +57,9 @@ static void check_results(Reader *r)
     require_form(r, def->applied, FORM_MAP, "map");
     require(r, def->results.count == 1 && !def->variable_results, def->applied,
             "gives the op's result, so there must be exactly one");
+    require_form(r, def->counter, FORM_INTEGER, "i64");
+    require(r, def->results.count == 1 && !def->variable_results && def->results.at[0].is_index,
+            def->counter, "names a counter, so the op needs one result, which is '= index'");
 }
 
 static void check_alias(Reader *r, const Alias *alias)
@@ -307,6 +310,7 @@ void tn_check_op(Reader *r)
     check_rules(r, def->results);
     check_op_names(r);
     check_effects(r);
+    tn_check_kernel(r);
     if (def->has_format)
         tn_check_format(r);
 }

@@ -10,7 +10,8 @@ static const char *const SINGLES[] = {
     "spawns",         "syncs",       "encloses",        "default-dialect",
     "picks",          "becomes",     "holds",           "steps",
     "atomic-if",      "shows",       "locates",         "uncarried-result",
-    "internal",       "reallocates", "freed-by"};
+    "internal",       "reallocates", "freed-by",        "kernel",
+    "counts"};
 
 static const char *const EXACT_ACCESSES[] = {"loads", "stores", "fills", "copies", "sets"};
 

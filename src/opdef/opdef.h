@@ -279,6 +279,19 @@ typedef struct {
     Ref length; /* in bytes, as an operand or an attribute; without it, every element */
 } BlockWrite;
 
+enum { MAX_KERNEL_RANK = 12 }; /* of its loops, and of each operand */
+
+/* The op runs an iteration space, and accesses one element of each buffer in each iteration. */
+typedef struct {
+    Call subscripts; /* It has no hook unless the op is a kernel. */
+    Call test;       /* With a hook, the op is a kernel only where this holds. */
+    Ref inputs,
+        outputs;        /* Every operand before `outputs` is an input; this is their first group. */
+    Ref maps;           /* an array of one map for each operand, which passes may change at will */
+    bool any_layout;    /* An operand may be replaced by a memref with any strides and offset. */
+    bool takes_scalars; /* An input may be replaced by a scalar that stands for each element. */
+} KernelDef;
+
 /* What promotion needs to know of an op that makes or uses a stack slot. */
 typedef struct {
     Ref held, count;                         /* an allocation's element type, and how many */
@@ -391,6 +404,8 @@ typedef struct OpDef {
     VEC(Alias) aliases;
     DeclaredAccess load, store, fill;
     BlockWrite block_write;
+    KernelDef kernel;
+    Ref counter; /* the attribute that says which loop of the kernel around it the result counts */
     SlotUse slot_use;
     Reallocation reallocation;
     Text freed_by;      /* the op that deallocation may add for a pointer that this one allocates */

@@ -257,6 +257,7 @@ OpDef *tn_read_variant(Reader *r, const OpDef *base)
                                           "view",  "choice", "captures", NULL};
     OpDef *def = copy_to_extend(r->arena, base);
     def->base = base;
+    def->kernel = (KernelDef){0}; /* The op may now do more than its iterations. */
     r->op_at = r->token.text.at;
     fill(r, def, read_limited_body(r, ALLOWED, true, "a hook's answer"), keep_structure);
     return def;

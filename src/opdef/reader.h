@@ -31,7 +31,8 @@ typedef enum {
     IN_CONDITION,
     IN_TRIPS,
     IN_FOLDS,
-    IN_PICKS
+    IN_PICKS,
+    IN_KERNEL
 } HookPlace;
 
 /* An op that a statement names, to be looked at once the whole file has been read. */
@@ -94,6 +95,7 @@ bool tn_def_is_rigid(const OpDef *def);
 void tn_check_is_first(Reader *r);
 void tn_check_clause_is_new(Reader *r, Clauses *seen);
 void tn_check_op(Reader *r);
+void tn_check_kernel(Reader *r);
 void tn_check_format(Reader *r);
 void tn_check_mentions(Reader *r);
 bool tn_hook_spells(const Call *call, uint32_t arg);
@@ -156,6 +158,9 @@ void tn_read_placement(Reader *r, Alias *view);
 
 /* read_folding.c: returns false if the statement is not one of its own. */
 bool tn_read_folding(Reader *r);
+
+/* read_kernel.c: returns false if the statement is not one of its own. */
+bool tn_read_kernel(Reader *r);
 
 /* read_format.c */
 void tn_read_format(Reader *r);
