@@ -6,6 +6,7 @@
 #include "pass/optimise/passes.h"
 #include "pass/place/passes.h"
 #include "pass/promote/passes.h"
+#include "pass/remove/passes.h"
 #include "pass/signature/passes.h"
 #include "tenure.h"
 
@@ -16,6 +17,9 @@ static const char *const TRUTHS[] = {"true", "false", NULL};
 /* docs/planning.md gives the reasons for this order. */
 static const Stage RECOMMENDED[] = {
     {"canonicalize", ""},
+    {"fold-buffers", ""},
+    {"reuse-buffers", ""},
+    {"eliminate-copies", ""},
     {"promote-buffers-to-stack", ""},
     {"sroa", "max-growth=8"},
     {"mem2reg", ""},
@@ -60,6 +64,9 @@ static const Pass *const PASSES[] = {
     &tn_affine_code_motion,
     &tn_carrying,
     &tn_symbol_dce,
+    &tn_eliminate_copies,
+    &tn_fold_buffers,
+    &tn_reuse_buffers,
     &tn_buffer_hoisting,
     &tn_buffer_loop_hoisting,
     &tn_promote_to_stack,

@@ -103,6 +103,20 @@ ValueId tn_block_add_argument(Unit *u, BlockId block, const Type *type)
     return value;
 }
 
+ValueId tn_block_insert_argument(Unit *u, BlockId block, uint32_t place, const Type *type)
+{
+    ValueId value = tn_block_add_argument(u, block, type);
+    Block *node = block_at(u, block);
+    for (uint32_t i = node->arguments.count - 1; i > place; i--) {
+        node->arguments.at[i] = node->arguments.at[i - 1];
+        value_at(u, node->arguments.at[i])->place = i;
+    }
+    node->arguments.at[place] = value;
+    value_at(u, value)->place = place;
+    node->location_count = node->location_count < place ? node->location_count : place;
+    return value;
+}
+
 static ALWAYS_INLINE void link_use(Unit *u, Use *use, OpId user, ValueId value)
 {
     Use **head = &value_at(u, value)->first_use;

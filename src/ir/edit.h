@@ -32,6 +32,9 @@ void tn_block_insert(Unit *u, BlockId block, RegionId region, BlockId after);
 BlockId tn_region_add_block(Unit *u, RegionId region);
 ValueId tn_block_add_argument(Unit *u, BlockId block, const Type *type);
 
+/* The arguments from that place on lose their locations. */
+ValueId tn_block_insert_argument(Unit *u, BlockId block, uint32_t place, const Type *type);
+
 /* A value with no owner, to be replaced: the parser's stand-in for one that is defined later. */
 ValueId tn_value_placeholder(Unit *u, const Type *type);
 

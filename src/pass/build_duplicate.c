@@ -3,32 +3,10 @@
 #include "analysis/effects.h"
 #include "pass/build_memory.h"
 
-static Extent build_operation(Builder *b, const char *role, Extent left, Extent right)
-{
-    ValueId first = tn_build_extent(b, left);
-    return (Extent){DYNAMIC, tn_build_binary(b, role, first, tn_build_extent(b, right))};
-}
-
-static Extent add(Builder *b, Extent left, Extent right)
-{
-    int64_t sum = tn_dynamic_add(left.number, right.number);
-    if (sum != DYNAMIC || !left.number || !right.number)
-        return sum != DYNAMIC ? known_extent(sum) : left.number ? left : right;
-    return build_operation(b, "add", left, right);
-}
-
-static Extent multiply(Builder *b, Extent left, Extent right)
-{
-    int64_t product = tn_dynamic_multiply(left.number, right.number);
-    if (product != DYNAMIC || left.number == 1 || right.number == 1)
-        return product != DYNAMIC ? known_extent(product) : left.number == 1 ? right : left;
-    return build_operation(b, "multiply", left, right);
-}
-
 /* How far the last index lies from the first. A dynamic size may be 0, so it counts in full. */
 static Extent reach(Builder *b, Extent size, Extent stride)
 {
-    return multiply(b, size.number > 0 ? known_extent(size.number - 1) : size, stride);
+    return tn_extent_product(b, size.number > 0 ? known_extent(size.number - 1) : size, stride);
 }
 
 /* A memref type with its layout read out. */
@@ -52,18 +30,18 @@ static ValueId allocate_strided(Builder *b, Arena *scratch, Allocator allocator,
         int64_t stride = shape->strides[i];
         strides[i] = known_extent(stride);
         if (stride != DYNAMIC && stride < 0)
-            below = add(b, below, reach(b, shape->sizes[i], known_extent(-stride)));
+            below = tn_extent_sum(b, below, reach(b, shape->sizes[i], known_extent(-stride)));
         else if (stride != DYNAMIC)
-            above = add(b, above, reach(b, shape->sizes[i], known_extent(stride)));
+            above = tn_extent_sum(b, above, reach(b, shape->sizes[i], known_extent(stride)));
     }
     for (uint32_t i = rank; i-- > 0;) {
         if (shape->strides[i] == DYNAMIC) {
-            strides[i] = add(b, below, above);
-            above = add(b, above, reach(b, shape->sizes[i], strides[i]));
+            strides[i] = tn_extent_sum(b, below, above);
+            above = tn_extent_sum(b, above, reach(b, shape->sizes[i], strides[i]));
         }
     }
     Extent offset = shape->offset == DYNAMIC ? below : known_extent(shape->offset),
-           total = add(b, offset, above);
+           total = tn_extent_sum(b, offset, above);
     const Type *flat = tn_memref_type(b->unit->ctx, shape->type->type, &total.number, 1, NULL,
                                       memref_space(shape->type));
     ValueId room = tn_build_allocation(

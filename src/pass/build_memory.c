@@ -147,22 +147,26 @@ const Type *tn_base_type(Context *ctx, Allocator allocator, const Type *type)
                : type;
 }
 
-ValueId tn_build_base(Builder *b, Allocator allocator, ValueId buffer)
+OpId tn_build_metadata(Builder *b, ValueId buffer)
 {
     Context *ctx = b->unit->ctx;
-    if (!has_base(ctx, allocator, value_type(b->unit, buffer)))
-        return buffer;
-    buffer = with_a_rank(b, buffer);
     const Type *type = value_type(b->unit, buffer);
     Arena *scratch = tn_scratch_open(ctx);
     Types results = {0};
-    VEC_PUSH(scratch, results, tn_base_type(ctx, allocator, type));
+    VEC_PUSH(scratch, results, tn_memref_type(ctx, type->type, NULL, 0, NULL, memref_space(type)));
     while (results.count < 2 + 2 * type_rank(type))
         VEC_PUSH(scratch, results, ctx->index_type);
     ValueIds source = one_value(&buffer);
     OpId op = tn_build(b, tn_role(b, "base"), &source, 1, results, NULL);
     tn_scratch_close(ctx, scratch);
-    return tn_named(b, op_result(b->unit, op, 0), "base");
+    return op;
+}
+
+ValueId tn_build_base(Builder *b, Allocator allocator, ValueId buffer)
+{
+    if (!has_base(b->unit->ctx, allocator, value_type(b->unit, buffer)))
+        return buffer;
+    return tn_named(b, op_result(b->unit, tn_build_metadata(b, with_a_rank(b, buffer)), 0), "base");
 }
 
 /* The operand groups of a store are those of a load, after its value. */
@@ -216,6 +220,28 @@ ValueId tn_build_extent(Builder *b, Extent extent)
 {
     return extent.number == DYNAMIC ? extent.value
                                     : tn_build_constant(b, b->unit->ctx->index_type, extent.number);
+}
+
+static Extent build_operation(Builder *b, const char *role, Extent left, Extent right)
+{
+    ValueId first = tn_build_extent(b, left);
+    return (Extent){DYNAMIC, tn_build_binary(b, role, first, tn_build_extent(b, right))};
+}
+
+Extent tn_extent_sum(Builder *b, Extent left, Extent right)
+{
+    int64_t sum = tn_dynamic_add(left.number, right.number);
+    if (sum != DYNAMIC || !left.number || !right.number)
+        return sum != DYNAMIC ? known_extent(sum) : left.number ? left : right;
+    return build_operation(b, "add", left, right);
+}
+
+Extent tn_extent_product(Builder *b, Extent left, Extent right)
+{
+    int64_t product = tn_dynamic_multiply(left.number, right.number);
+    if (product != DYNAMIC || left.number == 1 || right.number == 1)
+        return product != DYNAMIC ? known_extent(product) : left.number == 1 ? right : left;
+    return build_operation(b, "multiply", left, right);
 }
 
 Extent tn_build_size(Builder *b, ValueId buffer, uint32_t dim)

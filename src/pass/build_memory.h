@@ -19,6 +19,9 @@ void tn_build_free(Builder *b, Allocator allocator, ValueId buffer);
 ValueId tn_build_base(Builder *b, Allocator allocator, ValueId buffer);
 const Type *tn_base_type(Context *ctx, Allocator allocator, const Type *type);
 
+/* Its results are a strided buffer's base, its offset, its sizes and its strides. */
+OpId tn_build_metadata(Builder *b, ValueId buffer);
+
 /* `map` leads from the indices to the subscripts, and is NULL if they are the subscripts. */
 ValueId tn_build_load(Builder *b, ValueId buffer, ValueIds indices, const Attr *map);
 void tn_build_store(Builder *b, ValueId value, ValueId buffer, ValueIds indices, const Attr *map);
@@ -37,6 +40,8 @@ static inline Extent known_extent(int64_t number)
 }
 
 ValueId tn_build_extent(Builder *b, Extent extent);
+Extent tn_extent_sum(Builder *b, Extent left, Extent right);
+Extent tn_extent_product(Builder *b, Extent left, Extent right);
 Extent tn_build_size(Builder *b, ValueId buffer, uint32_t dim);
 
 /* The memory of `buffer` seen as `type`, with one size and one stride for each of its dimensions.

@@ -1,0 +1,104 @@
+/* passes.c: each pass is a list of sweeps. It runs them on every function, callees first, and then
+ * again where the callers of a function guarantee something about its arguments. */
+#include "pass/remove/passes.h"
+
+#include "pass/remove/remover.h"
+
+/* A view of wider elements, a promise and an access that names its alignment may all rely on more
+ * than an element's. So may any code that is given an address, but that is no temporary's. */
+static bool relies_on_alignment(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    if (def->aliases.count && op_result_count(u, op) && op_operand_count(u, op) &&
+        type_is_memref(op_result_type(u, op, 0)) && type_is_memref(op_operand_type(u, op, 0)) &&
+        def->aliases.at[0].kind == ALIAS_VIEW &&
+        op_result_type(u, op, 0)->type != op_operand_type(u, op, 0)->type)
+        return true;
+    return op_takes(u, op, type_is_memref) && (def->is_users || tn_op_attr_named(u, op, "alignment"));
+}
+
+static bool module_relies_on_alignment(const Module *module)
+{
+    VEC_EACH(Unit *const, unit, module->units) {
+        for (OpId op = {0}; EXISTS((*unit)->owner) && EXISTS(op = unit_next_op(*unit, op));)
+            if (relies_on_alignment(*unit, op))
+                return true;
+    }
+    return false;
+}
+
+static void remove_in_function(Remover *r, uint32_t function)
+{
+    const CallGraph *calls = &r->program->calls;
+    Unit *body = calls->functions.at[function].body;
+    if (body && tn_index_map_get(&r->selected, pointer_key(body)) && tn_may_have_rewrites(body)) {
+        tn_run_sweeps(r, function, body, (Job){r->sweeps, .makes_remarks = true});
+        return;
+    }
+    LIST_EACH(callee, list_of(&calls->graph.successors, function))
+        if (r->peaks[callee] > r->peaks[function])
+            r->peaks[function] = r->peaks[callee];
+}
+
+static bool remove_buffers(const PassRun *run, const Sweep *sweeps)
+{
+    bool may_have_any = false;
+    VEC_EACH(Unit *const, unit, run->units)
+        may_have_any = may_have_any || tn_may_have_rewrites(*unit);
+    if (!may_have_any)
+        return true;
+    Program *program = tn_run_program(run);
+    tn_summarize_accesses(program);
+    Remover r = {run,
+                 program,
+                 sweeps,
+                 tn_selected_units(run),
+                 ARENA_ARRAY(run->scratch, int64_t, program->calls.functions.count),
+                 module_relies_on_alignment(run->module)};
+    for (uint32_t i = 0; i < program->calls.components.node_count; i++)
+        LIST_EACH(function, list_of(&program->calls.components, i))
+            remove_in_function(&r, function);
+    tn_specialize_callees(&r);
+    return true;
+}
+
+static bool eliminate_copies(const PassRun *run)
+{
+    static const Sweep SWEEPS[] = {tn_split_buffers,      tn_fold_copies, tn_copy_in_place,
+                                   tn_write_destinations, tn_sink_fills,  NULL};
+    return remove_buffers(run, SWEEPS);
+}
+
+static bool fold_buffers(const PassRun *run)
+{
+    static const Sweep SWEEPS[] = {tn_split_buffers,       tn_fold_moves, tn_fuse_kernels,
+                                   tn_inline_unit_kernels, tn_sink_fills, NULL};
+    return remove_buffers(run, SWEEPS);
+}
+
+static bool reuse_buffers(const PassRun *run)
+{
+    static const Sweep SWEEPS[] = {tn_split_buffers, tn_write_in_place, NULL};
+    return remove_buffers(run, SWEEPS);
+}
+
+const Pass tn_eliminate_copies = {
+    .name = "eliminate-copies",
+    .summary = "Read a copy's source, or compute into its destination",
+    .run = eliminate_copies,
+    .statistics = {"rewrites", "functions specialized"},
+};
+
+const Pass tn_fold_buffers = {
+    .name = "fold-buffers",
+    .summary = "Fold transposes, broadcasts, fills and elementwise kernels into their readers",
+    .run = fold_buffers,
+    .statistics = {"rewrites", "functions specialized"},
+};
+
+const Pass tn_reuse_buffers = {
+    .name = "reuse-buffers",
+    .summary = "Let an elementwise kernel write over an input that dies there",
+    .run = reuse_buffers,
+    .statistics = {"rewrites", "functions specialized"},
+};
