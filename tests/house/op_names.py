@@ -20,6 +20,7 @@ ATTRIBUTES = {
     "llvm.data_layout",
     "llvm.emit_c_interface",
     "llvm.linkage",
+    "llvm.noalias",
     "llvm.nocapture",
 }
 

@@ -36,9 +36,10 @@ static Guarantee guarantee_at(Schedule *s, OpId call, Span arguments, uint32_t p
         if (i != place && tn_buffer_of(s->all, op_operand(u, call, arguments.first + i)) == buffer)
             return (Guarantee){0};
     uint32_t step = tn_step_of(s, call);
-    bool is_given_up = is_local(s, buffer) && buffer->last == step && SAME(s->steps.at[step], call) &&
-                       SAME(value, buffer->whole);
-    return (Guarantee){true, is_given_up, is_given_up && buffer->may_be_returned && !EXISTS(buffer->free),
+    bool is_given_up = is_local(s, buffer) && buffer->last == step &&
+                       SAME(s->steps.at[step], call) && SAME(value, buffer->whole);
+    return (Guarantee){true, is_given_up,
+                       is_given_up && buffer->may_be_returned && !EXISTS(buffer->free),
                        SAME(value, buffer->whole) ? tn_assumed_alignment(buffer) : 0};
 }
 
@@ -61,10 +62,10 @@ static void count_call(Specializer *sp, Schedule *s, Unit *u, OpId call)
     for (uint32_t i = 0; i < arguments.count; i++) {
         Guarantee here = guarantee_at(s, call, arguments, i);
         Guarantee so_far = is_first ? here : callee->guarantees[i];
-        callee->guarantees[i] = (Guarantee){
-            so_far.is_distinct && here.is_distinct, so_far.is_given_up && here.is_given_up,
-            so_far.may_be_returned && here.may_be_returned,
-            min_i64(so_far.alignment, here.alignment)};
+        callee->guarantees[i] = (Guarantee){so_far.is_distinct && here.is_distinct,
+                                            so_far.is_given_up && here.is_given_up,
+                                            so_far.may_be_returned && here.may_be_returned,
+                                            min_i64(so_far.alignment, here.alignment)};
     }
     VEC_PUSH(sp->arena, callee->calls, (OpRef){u, call});
 }
@@ -123,7 +124,8 @@ static void specialize(Specializer *sp, uint32_t function)
     }
     job.visit = callee->leads_to_candidate ? count_calls_in : NULL;
     job.state = sp;
-    if (body && (job.sweeps || job.visit) && tn_index_map_get(&r->selected, pointer_key(code->body)))
+    if (body && (job.sweeps || job.visit) &&
+        tn_index_map_get(&r->selected, pointer_key(code->body)))
         tn_run_sweeps(r, function, body, job);
     for (OpId op = {0}; body && job.visit && EXISTS(op = unit_next_op(body, op));)
         count_call(sp, NULL, body, op);

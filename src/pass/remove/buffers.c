@@ -179,7 +179,8 @@ static Buffer *buffer_for_root(Buffers *all, uint32_t index, const Guarantee *gu
         return buffer;
     if (!classes[pointer->class])
         classes[pointer->class] = new_memory(all);
-    buffer->memory = is_constant(model->origins, pointer) ? all->constants : classes[pointer->class];
+    buffer->memory =
+        is_constant(model->origins, pointer) ? all->constants : classes[pointer->class];
     buffer->is_needed = true;
     buffer->obstacle = "it is merged with others, or leaves the function's sight";
     return buffer;

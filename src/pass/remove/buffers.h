@@ -1,5 +1,5 @@
-/* buffers.h: a function's buffers as the rewrites see them. It starts from the model, and stays true
- * while they edit the function, since each new view or allocation is added as it is made.
+/* buffers.h: a function's buffers as the rewrites see them. It starts from the model, and stays
+ * true while they edit the function, since each new view or allocation is added as it is made.
  *
  * Buffers that may overlap share one *memory*. A *temporary* is a buffer with a memory of its own:
  * every access to it goes through a view of its one value, and so can be found and redirected. */
@@ -65,7 +65,7 @@ typedef struct {
     VEC(Buffer *) of_value;
     VEC(Buffer *) allocations;
     const int64_t *callee_peaks; /* by function */
-    IndexMap op_peaks;           /* from an op to its regions' peak, as a place in `peaks` plus one */
+    IndexMap op_peaks; /* from an op to its regions' peak, as a place in `peaks` plus one */
     Ints peaks;
     VEC(Arc) places; /* by op: from the last schedule that had it, to its step there */
     uint32_t schedule_count;

@@ -5,8 +5,8 @@
  *     copy %part, subview %padded              matmul outs(%inside)
  *
  * From the temporary's first mention to the copy, nothing may see the destination. There are three
- * exceptions: another part of its buffer, a first fill, which can go before, and a first kernel that
- * reads each element of the destination just where it writes the temporary. */
+ * exceptions: another part of its buffer, a first fill, which can go before, and a first kernel
+ * that reads each element of the destination just where it writes the temporary. */
 #include "pass/remove/rewrites.h"
 
 /* The check of one copy looks at no more mentions than this, which keeps the sweep linear. */
@@ -105,9 +105,11 @@ static bool is_unseen_by_mentions(Delivery *d)
     uint32_t end = tn_first_mention(d->memory, d->step);
     if (end - first > MOST_MENTIONS)
         return false;
-    bool starts_in_place =
-        first < end && d->memory->mentions.at[first].step == d->temporary->first && updates_in_place(d);
-    for (const Mention *at = d->memory->mentions.at + first; at < d->memory->mentions.at + end; at++) {
+    bool starts_in_place = first < end &&
+                           d->memory->mentions.at[first].step == d->temporary->first &&
+                           updates_in_place(d);
+    for (const Mention *at = d->memory->mentions.at + first; at < d->memory->mentions.at + end;
+         at++) {
         OpId op = tn_mentioning_op(s, at);
         bool only_measures = EXISTS(op) && !at->mod_ref && !op_gives(s->unit, op, type_is_pointer);
         if (EXISTS(op) && !only_measures && !(starts_in_place && at->step == d->temporary->first) &&
@@ -122,7 +124,8 @@ static bool is_unseen_by_mentions(Delivery *d)
 static bool is_unseen_by_earlier_parts(Delivery *d)
 {
     const Buffer *memory = d->memory;
-    for (uint32_t i = memory->added.count; i-- > 0 && memory->added.at[i].to >= d->temporary->first;)
+    for (uint32_t i = memory->added.count;
+         i-- > 0 && memory->added.at[i].to >= d->temporary->first;)
         if (memory->added.count - i > MOST_MENTIONS ||
             !tn_views_are_apart(d->schedule->all, memory->added.at[i].view, d->substitute.target))
             return false;
@@ -188,7 +191,8 @@ void tn_write_destinations(Schedule *s)
 {
     for (uint32_t step = 0; step < s->steps.count; step++) {
         Kernel copy;
-        const KernelOperand *output = tn_kernel_at(s, step, &copy) ? tn_sole_output(s, &copy) : NULL;
+        const KernelOperand *output =
+            tn_kernel_at(s, step, &copy) ? tn_sole_output(s, &copy) : NULL;
         const KernelOperand *input = output ? tn_moved_input(s->unit, &copy, output) : NULL;
         if (!input || !output->is_one_to_one || !tn_has_same_subscripts(s->unit, input, output))
             continue;

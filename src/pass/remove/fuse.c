@@ -164,7 +164,8 @@ static bool can_fuse(Fusion *f)
 }
 
 /* Moves a structured op's body, but for its terminator. `loops` has, for each of its own loops, the
- * one that takes its place; or SUBSCRIPT_ZERO. Its scalar operands take the place of their elements.
+ * one that takes its place; or SUBSCRIPT_ZERO. Its scalar operands take the place of their
+ * elements.
  */
 static void move_body(Unit *u, const Kernel *kernel, Cursor to, const int8_t *loops)
 {
@@ -214,8 +215,8 @@ static void fuse(Fusion *f)
         if (tn_buffer_of(s->all, operand->value) == f->temporary)
             VEC_PUSH(s->arena, taken, block_argument(u, f->reader.body, operand->operand));
     VEC_EACH(const Input, input, f->inputs) {
-        ValueId element = input->same_as < elements.count ? elements.at[input->same_as]
-                                                          : connect_input(f, input);
+        ValueId element =
+            input->same_as < elements.count ? elements.at[input->same_as] : connect_input(f, input);
         VEC_PUSH(s->arena, elements, element);
         tn_value_replace_uses(u, input->operand->element, element);
     }
@@ -265,8 +266,8 @@ static bool is_unit_kernel(Schedule *s, const Kernel *kernel)
     VEC_EACH(const KernelOperand, operand, kernel->operands) {
         const Buffer *buffer = tn_buffer_of(s->all, operand->value);
         is_unit &= !buffer || tn_element_count(value_type(s->unit, operand->value)) == 1;
-        has_temporary |= buffer && is_removable(s, buffer) &&
-                         tn_element_count(whole_type(s->all, buffer)) == 1;
+        has_temporary |=
+            buffer && is_removable(s, buffer) && tn_element_count(whole_type(s->all, buffer)) == 1;
     }
     return is_unit && has_temporary && weight_of(s->unit, kernel->body) < MOST_FUSED_OPS;
 }
@@ -291,7 +292,8 @@ static void inline_kernel(Schedule *s, const Kernel *kernel)
         ValueId element = block_argument(u, kernel->body, operand->operand);
         if (type_is_memref(value_type(u, operand->value)) && value_is_used(u, element))
             tn_value_replace_uses(
-                u, element, tn_build_load(&b, operand->value, zeros_for(s, &b, operand->value), NULL));
+                u, element,
+                tn_build_load(&b, operand->value, zeros_for(s, &b, operand->value), NULL));
     }
     move_body(u, kernel, b.at, loops);
     uint32_t yielded = 0;

@@ -35,8 +35,7 @@ const KernelOperand *tn_moved_input(const Unit *u, const Kernel *kernel,
 {
     bool copies = !kernel->is_nest && ref_exists(op_def(u, kernel->op)->block_write.source);
     VEC_EACH(const KernelOperand, operand, kernel->operands)
-        if (operand < output && operand->is_read &&
-            type_is_memref(value_type(u, operand->value)) &&
+        if (operand < output && operand->is_read && type_is_memref(value_type(u, operand->value)) &&
             value_type(u, operand->value)->type == value_type(u, output->value)->type &&
             (copies || (EXISTS(output->result) && SAME(operand->element, output->result))))
             return operand;
@@ -148,7 +147,8 @@ static void put_map(Unit *u, OpId op, uint32_t place, const int8_t *loops, bool 
         if (i != place || is_new)
             VEC_PUSH(scratch, maps, old->items[i]);
     }
-    tn_op_set_attr(u, op, op_def(u, op)->kernel.maps.index, tn_array_attr(ctx, maps.at, maps.count));
+    tn_op_set_attr(u, op, op_def(u, op)->kernel.maps.index,
+                   tn_array_attr(ctx, maps.at, maps.count));
     tn_scratch_close(ctx, scratch);
 }
 

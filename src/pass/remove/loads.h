@@ -6,9 +6,9 @@
 
 /* A segment tree, in which a change or a question takes time logarithmic in the steps. */
 typedef struct {
-    uint32_t width;  /* a power of two */
-    int64_t *added;  /* by node: what was added to all its steps */
-    int64_t *peaks;  /* by node: its highest step, without what was added above it */
+    uint32_t width; /* a power of two */
+    int64_t *added; /* by node: what was added to all its steps */
+    int64_t *peaks; /* by node: its highest step, without what was added above it */
 } Loads;
 
 /* Both ends are included, and a change with `from` after `to` is none. */

@@ -14,7 +14,8 @@ static bool relies_on_alignment(const Unit *u, OpId op)
         def->aliases.at[0].kind == ALIAS_VIEW &&
         op_result_type(u, op, 0)->type != op_operand_type(u, op, 0)->type)
         return true;
-    return op_takes(u, op, type_is_memref) && (def->is_users || tn_op_attr_named(u, op, "alignment"));
+    return op_takes(u, op, type_is_memref) &&
+           (def->is_users || tn_op_attr_named(u, op, "alignment"));
 }
 
 static bool module_relies_on_alignment(const Module *module)

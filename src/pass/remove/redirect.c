@@ -29,7 +29,8 @@ int64_t tn_assumed_alignment(const Buffer *buffer)
 
 bool tn_can_align(const Buffer *buffer, int64_t alignment)
 {
-    return buffer->is_allocation || (is_temporary(buffer) && tn_assumed_alignment(buffer) >= alignment);
+    return buffer->is_allocation ||
+           (is_temporary(buffer) && tn_assumed_alignment(buffer) >= alignment);
 }
 
 /* What a view declares is no promise of the allocation's, so that is asked anew. */
@@ -49,7 +50,7 @@ void tn_align(Buffers *all, Buffer *buffer, int64_t alignment)
 bool tn_project_subscripts(Schedule *s, const Substitute *substitute, const Window *window,
                            const KernelOperand *operand, int8_t *loops)
 {
-    int8_t dims[MAX_KERNEL_RANK];
+    int8_t dims[MAX_KERNEL_RANK] = {0};
     if (!tn_window_is_projection(s->all, substitute, window, dims))
         return false;
     for (uint32_t axis = 0; axis < type_rank(value_type(s->unit, substitute->target)); axis++) {
@@ -170,7 +171,7 @@ bool tn_can_redirect(Schedule *s, const Substitute *substitute, uint32_t spared)
 static bool try_new_map(Schedule *s, const Substitute *substitute, const Window *window,
                         const Kernel *kernel, const KernelOperand *operand)
 {
-    int8_t loops[MAX_KERNEL_RANK];
+    int8_t loops[MAX_KERNEL_RANK] = {0};
     uint32_t added = 0;
     if (!operand || kernel->is_nest || !ref_exists(op_def(s->unit, kernel->op)->kernel.maps) ||
         operand->is_written || !tn_project_subscripts(s, substitute, window, operand, loops))

@@ -66,8 +66,8 @@ static Arcs find_blocks(const Buffers *all)
     IndexMap seen = {0};
     Arcs blocks = {0};
     for (uint32_t i = 0; i <= all->allocations.count; i++) {
-        BlockId block = i ? value_block(all->unit, all->allocations.at[i - 1]->whole)
-                          : node_at(flow, 0)->block;
+        BlockId block =
+            i ? value_block(all->unit, all->allocations.at[i - 1]->whole) : node_at(flow, 0)->block;
         const Scope *scope = node_at(flow, flow->block_nodes[block.index])->scope;
         const RegionDef *region = tn_region_def(all->unit, scope->region);
         if (scope->depth <= DEEPEST_BLOCK && region &&

@@ -45,10 +45,12 @@ bool tn_kernel_is_editable(const Unit *u, const Kernel *kernel);
  * `added`, a bit for each loop, were too. An op takes its loops' sizes from there. */
 bool tn_keeps_its_loops(Schedule *s, const Kernel *kernel, const Buffer *without, uint32_t added);
 
-/* Adds an input to an editable kernel, and returns its element. `loops` is for one that has maps. */
+/* Adds an input to an editable kernel, and returns its element. `loops` is for one that has maps.
+ */
 ValueId tn_add_kernel_input(Unit *u, OpId op, ValueId buffer, const int8_t *loops);
 
-/* Drops the inputs of one buffer from an editable kernel, whose body must not use their elements. */
+/* Drops the inputs of one buffer from an editable kernel, whose body must not use their elements.
+ */
 void tn_drop_kernel_inputs(Schedule *s, OpId op, const Buffer *buffer);
 void tn_set_kernel_map(Unit *u, OpId op, uint32_t operand, const int8_t *loops);
 
@@ -56,7 +58,8 @@ void tn_set_kernel_map(Unit *u, OpId op, uint32_t operand, const int8_t *loops);
 OpId tn_build_move(Builder *b, const char *role, ValueId from, ValueId to);
 bool tn_can_build_move(const Buffers *all, const Type *memref);
 
-/* A copy between strided buffers is lowered to a slow call of MLIR's runtime, and a kernel is not. */
+/* A copy between strided buffers is lowered to a slow call of MLIR's runtime, and a kernel is not.
+ */
 void tn_restate_strided_copies(Buffers *all);
 
 /* redirect.c: makes the ops that mention a temporary use its substitute. */

@@ -165,6 +165,27 @@ Schedule tn_schedule(Arena *arena, Buffers *all, BlockId block)
     return s;
 }
 
+/* The op of the block that is, or holds, this one; or none. The climb is as long as regions nest.
+ */
+static OpId op_in_block(const Schedule *s, OpId op)
+{
+    while (EXISTS(op) && !SAME(op_at(s->unit, op)->block, s->block))
+        op = op_parent(s->unit, op);
+    return op;
+}
+
+OpId tn_first_user(const Schedule *s, ValueId value)
+{
+    OpId first = {0};
+    FOR_EACH_USE(use, s->unit, value) {
+        OpId user = op_in_block(s, use->user);
+        user = EXISTS(user) ? user : block_at(s->unit, s->block)->last;
+        if (!EXISTS(first) || tn_op_precedes(s->unit, user, first))
+            first = user;
+    }
+    return first;
+}
+
 /* A free that a rewrite has left before a later mention is still taken for the buffer's own. */
 bool tn_settle_lives(Schedule *s)
 {

@@ -44,6 +44,9 @@ bool tn_settle_lives(Schedule *s);
 uint32_t tn_step_of(const Schedule *s, OpId op);
 void tn_set_step(Schedule *s, OpId op, uint32_t step);
 
+/* The op of the block before which a value must stand to take the place of this one. */
+OpId tn_first_user(const Schedule *s, ValueId value);
+
 /* The op that now stands for a mention's, or none if that is gone. */
 OpId tn_mentioning_op(const Schedule *s, const Mention *mention);
 void tn_replace_op(Schedule *s, OpId old, OpId new);
@@ -94,9 +97,6 @@ void tn_erase_buffer(Schedule *s, Buffer *buffer);
 void tn_erase_unused_views(Schedule *s, const Buffer *buffer);
 
 /* motion.c */
-
-/* The op of the block before which a value must stand to take the place of this one. */
-OpId tn_first_user(const Schedule *s, ValueId value);
 
 /* Whether the value comes before an op of the block, or the ops that make it can be moved there. */
 bool tn_can_hoist(const Schedule *s, ValueId value, OpId anchor);

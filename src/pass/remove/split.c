@@ -33,8 +33,8 @@ static ValueId counterpart(Part *part, ValueId view)
     OpId op = value_defining_op(s->unit, view);
     counterpart(part, tn_viewed_value(s->unit, op));
     bool is_earlier = tn_step_of(s, op) < part->step;
-    OpId copy = clone_at(part, op,
-                         cursor_before(s->unit, is_earlier ? s->steps.at[part->step] : op));
+    OpId copy =
+        clone_at(part, op, cursor_before(s->unit, is_earlier ? s->steps.at[part->step] : op));
     return op_result(s->unit, copy, 0);
 }
 

@@ -48,8 +48,9 @@ bool tn_static_layout(Buffers *all, ValueId view, Layout *layout)
     for (uint32_t dim = 0; is_static && dim < layout->rank; dim++) {
         if (layout->sizes[dim] == 1)
             layout->strides[dim] = 0;
-        is_static = layout->sizes[dim] > 0 && layout->strides[dim] >= 0 &&
-                    (!layout->strides[dim] || layout->sizes[dim] - 1 <= count / layout->strides[dim]);
+        is_static =
+            layout->sizes[dim] > 0 && layout->strides[dim] >= 0 &&
+            (!layout->strides[dim] || layout->sizes[dim] - 1 <= count / layout->strides[dim]);
     }
     return is_static;
 }
@@ -80,7 +81,8 @@ static bool find_box(const Layout *view, const Layout *space, int64_t *least, in
     for (uint32_t own = 0; own < view->rank; own++) {
         int64_t stride = view->strides[own];
         uint32_t dim = 0;
-        while (stride && dim < space->rank && (!space->strides[dim] || space->strides[dim] > stride))
+        while (stride && dim < space->rank &&
+               (!space->strides[dim] || space->strides[dim] > stride))
             dim++;
         if (!stride)
             continue;
@@ -152,7 +154,9 @@ static Layout find_runs(const Layout *space, const int8_t *axes, const Layout *t
     for (uint32_t dim = 0; dim < space->rank; dim++) {
         if (space->sizes[dim] == 1)
             continue;
-        int8_t inner = axes[dim], outer = joined.rank ? runs[joined.rank - 1] : NO_AXIS;
+        int8_t inner = axes[dim], outer = NO_AXIS;
+        if (joined.rank)
+            outer = runs[joined.rank - 1];
         bool are_neighbours =
             inner == NO_AXIS || outer == NO_AXIS
                 ? joined.rank && inner == outer
@@ -188,7 +192,7 @@ bool tn_find_window(Buffers *all, const Substitute *substitute, ValueId view, Wi
         return true;
     }
     Layout own, space, target;
-    int8_t run_axes[MAX_KERNEL_RANK];
+    int8_t run_axes[MAX_KERNEL_RANK] = {0};
     int64_t least[MAX_KERNEL_RANK], most[MAX_KERNEL_RANK];
     if (!tn_static_layout(all, view, &own) || !tn_static_layout(all, substitute->shape, &space))
         return false;
@@ -206,8 +210,9 @@ bool tn_find_window(Buffers *all, const Substitute *substitute, ValueId view, Wi
 
 static int64_t static_stride(const Layout *target, Stride stride)
 {
-    return stride.axis == NO_AXIS ? 0
-                                  : tn_dynamic_multiply(stride.factor, target->strides[stride.axis]);
+    return stride.axis == NO_AXIS
+               ? 0
+               : tn_dynamic_multiply(stride.factor, target->strides[stride.axis]);
 }
 
 bool tn_is_exact_substitute(Buffers *all, const Substitute *substitute)
@@ -259,9 +264,9 @@ int64_t tn_likely_stride(const Buffers *all, const Substitute *substitute, Strid
     for (uint32_t axis = target.rank; axis-- > 0;) {
         if (target.strides[axis] == DYNAMIC)
             target.strides[axis] = plain;
-        plain = tn_dynamic_multiply(target.strides[axis], target.sizes[axis] == DYNAMIC
-                                                              ? USUAL_EXTENT
-                                                              : target.sizes[axis]);
+        plain =
+            tn_dynamic_multiply(target.strides[axis],
+                                target.sizes[axis] == DYNAMIC ? USUAL_EXTENT : target.sizes[axis]);
     }
     int64_t likely = static_stride(&target, stride);
     return likely == DYNAMIC ? INT64_MAX : likely < 0 ? -likely : likely;
@@ -317,14 +322,15 @@ static const Type *window_type(Context *ctx, const Type *view, const Type *eleme
         numbers[dim] = strides[dim].number;
         is_plain &= view->ints[dim] != DYNAMIC && numbers[dim] == plain;
     }
-    Attr strided = {.kind = ATTR_STRIDED, .number = offset.number, .ints = numbers, .int_count = rank};
+    Attr strided = {
+        .kind = ATTR_STRIDED, .number = offset.number, .ints = numbers, .int_count = rank};
     return tn_memref_type(ctx, element, view->ints, rank,
                           is_plain ? NULL : tn_intern(ctx, &strided), NULL);
 }
 
 static bool is_the_target(const Buffers *all, const Substitute *substitute, const Window *window)
 {
-    int8_t dims[MAX_KERNEL_RANK];
+    int8_t dims[MAX_KERNEL_RANK] = {0};
     bool is = tn_window_is_projection(all, substitute, window, dims) &&
               tn_same_shape(value_type(all->unit, substitute->target),
                             value_type(all->unit, window->view));
