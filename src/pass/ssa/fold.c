@@ -130,8 +130,10 @@ static bool reduce(const Folder *f, TermId parts[3], TermId *result)
         *result = TERM_ANY;
     else if (SAME(if_true, TERM_TRUE) && SAME(if_false, TERM_FALSE))
         *result = parts[0];
+    else if (SAME(if_true, if_false))
+        *result = if_true;
     else if (SAME(given_all(f, parts[2], parts[0], true), if_true))
-        *result = SAME(if_true, if_false) ? if_true : parts[2];
+        *result = parts[2];
     else if (SAME(given_all(f, parts[1], parts[0], false), if_false))
         *result = parts[1];
     else {
