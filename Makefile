@@ -1,7 +1,7 @@
 # Shortcuts over CMake. Each target first installs the Debian packages that it lacks.
 #
 #   make           optimised binaries, in build/bin
-#   make demo      plans the buffers of a transformer block, and shows what changed
+#   make demo      optimises a transformer block, and shows what changed and the peak before and after
 #   make package   a .deb and a source archive, in build/packages
 #   make test      all tests, on a build with assertions
 #   make test-install  installs from those packages and from git, and uses each copy
@@ -64,6 +64,7 @@ all:
 demo: all
 	@scripts/show-changes examples/transformer-block.mlir \
 		build/bin/tenure-opt --tenure-pipeline=report=true
+	@scripts/show-peaks examples/transformer-block.mlir block build/bin
 
 package: all
 	@scripts/install-packages package
