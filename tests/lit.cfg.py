@@ -52,6 +52,7 @@ for name in (
     "expect-verdicts",
     "plant-in-helpers",
     "compile-library",
+    "run-cases",
     "run-checked",
     "run-random",
     "run-reported",

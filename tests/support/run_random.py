@@ -1,23 +1,30 @@
 """usage: run_random.py FAMILY FIRST-LAST [flags]
 
 Puts each seed's random program (programs.py) through the checks of run_checked.py. The family
-"slots" comes from slot_programs.py, "lifetimes" from lifetime_programs.py, and "containers" from
-container_programs.py. Where frees are inserted, the checker must prove the output, or for
-containers find no fault in it.
+"slots" comes from slot_programs.py, "lifetimes" from lifetime_programs.py, "containers" from
+container_programs.py, and "kernels" and "run-time-kernels" from kernel_programs.py. Where frees are
+inserted, the checker must prove the output, or for containers find no fault in it.
 """
 
 import sys
+from collections.abc import Callable
 
 import container_programs
+import kernel_programs
 import lifetime_programs
 import slot_programs
 from harness import check_each_seed
 from programs import program
 from run_checked import check
 
-OWN_GENERATORS = {
+OWN_GENERATORS: dict[str, tuple[str, Callable[[int], str]]] = {
     "slots": ("slot_programs.py", slot_programs.program),
     "containers": ("container_programs.py", container_programs.program),
+    "kernels": ("kernel_programs.py", kernel_programs.program),
+    "run-time-kernels": (
+        "kernel_programs.py --run-time-shapes",
+        lambda seed: kernel_programs.program(seed, dynamic=True),
+    ),
     "lifetimes": ("lifetime_programs.py", lifetime_programs.program),
 }
 
