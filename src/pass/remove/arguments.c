@@ -13,6 +13,7 @@
 typedef struct {
     bool is_candidate;
     bool leads_to_candidate;
+    bool keeps_original; /* A function that a copy has replaced calls it, and guarantees nothing. */
     Guarantee *guarantees; /* by argument: the weakest so far, or NULL before the first call */
     VEC(OpRef) calls;
 } Callee;
@@ -92,8 +93,10 @@ static Unit *make_internal_copy(Specializer *sp, uint32_t function)
 {
     const Function *code = &sp->calls->functions.at[function];
     Unit *u = code->unit;
-    if (tn_function_is_internal(code))
+    if (tn_function_is_internal(code) && !sp->by_function[function].keeps_original)
         return code->body;
+    LIST_EACH(callee, list_of(&sp->calls->graph.successors, function))
+        sp->by_function[callee].keeps_original = true;
     const Attr *name = tn_fresh_symbol(&sp->calls->symbols, (OpRef){u, code->op}, "specialized");
     OpId copy = tn_op_clone(u, u, code->op, &(ValueMap){.arena = sp->arena});
     tn_op_insert(u, copy, cursor_after(u, code->op));

@@ -116,7 +116,7 @@ static ValueId scalar_outside(Schedule *s, uint32_t step, ValueId scalar)
         return scalar;
     OpId copy = tn_op_clone(u, u, maker, &(ValueMap){.arena = s->arena});
     tn_op_insert(u, copy, cursor_before(u, s->steps.at[step]));
-    return op_result(u, copy, 0);
+    return op_result(u, copy, value_at(u, scalar)->place);
 }
 
 /* Each reader before the next write is served by itself, since that lengthens no life. */

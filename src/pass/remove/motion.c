@@ -23,6 +23,19 @@ static bool may_be_guarded(const Schedule *s, OpId op, OpId anchor)
            tn_count_below(stops, tn_step_of(s, op)) > tn_count_below(stops, from);
 }
 
+/* The temporary may be about to become the very value that is hoisted, and its mentions are to
+ * stay in order. */
+static bool mentions_temporary(const Schedule *s, OpId op)
+{
+    const Unit *u = s->unit;
+    for (uint32_t i = 0; i < op_operand_count(u, op) && !EXISTS(tn_viewed_value(u, op)); i++) {
+        const Buffer *buffer = tn_buffer_of(s->all, op_operand(u, op, i));
+        if (buffer && is_removable(s, buffer))
+            return true;
+    }
+    return false;
+}
+
 static bool can_hoist(const Schedule *s, ValueId value, OpId anchor, uint32_t *budget)
 {
     const Unit *u = s->unit;
@@ -34,7 +47,7 @@ static bool can_hoist(const Schedule *s, ValueId value, OpId anchor, uint32_t *b
     bool is_free_to_move = def_does_nothing(op_def(u, op)) && !op_has_trait(u, op, TRAIT_ANCHORED);
     bool may_fail = is_allocation || !tn_op_is_speculatable(u, op);
     if (!*budget || SAME(op, anchor) || !(is_allocation || is_free_to_move) ||
-        (may_fail && may_be_guarded(s, op, anchor)))
+        mentions_temporary(s, op) || (may_fail && may_be_guarded(s, op, anchor)))
         return false;
     --*budget;
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)

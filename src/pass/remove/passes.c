@@ -65,21 +65,27 @@ static bool remove_buffers(const PassRun *run, const Sweep *sweeps)
 
 static bool eliminate_copies(const PassRun *run)
 {
-    static const Sweep SWEEPS[] = {tn_split_buffers,      tn_fold_copies, tn_copy_in_place,
-                                   tn_write_destinations, tn_sink_fills,  NULL};
+    static const Sweep SWEEPS[] = {tn_forward_extents,
+                                   tn_split_buffers,
+                                   tn_fold_copies,
+                                   tn_copy_in_place,
+                                   tn_write_destinations,
+                                   tn_sink_fills,
+                                   NULL};
     return remove_buffers(run, SWEEPS);
 }
 
 static bool fold_buffers(const PassRun *run)
 {
-    static const Sweep SWEEPS[] = {tn_split_buffers,       tn_fold_moves, tn_fuse_kernels,
-                                   tn_inline_unit_kernels, tn_sink_fills, NULL};
+    static const Sweep SWEEPS[] = {
+        tn_forward_extents,     tn_split_buffers, tn_fold_moves, tn_fuse_kernels,
+        tn_inline_unit_kernels, tn_sink_fills,    NULL};
     return remove_buffers(run, SWEEPS);
 }
 
 static bool reuse_buffers(const PassRun *run)
 {
-    static const Sweep SWEEPS[] = {tn_split_buffers, tn_write_in_place, NULL};
+    static const Sweep SWEEPS[] = {tn_forward_extents, tn_split_buffers, tn_write_in_place, NULL};
     return remove_buffers(run, SWEEPS);
 }
 

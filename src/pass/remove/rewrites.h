@@ -6,6 +6,7 @@
 
 typedef void (*Sweep)(Schedule *s);
 
+void tn_forward_extents(Schedule *s);
 void tn_split_buffers(Schedule *s);
 void tn_fold_copies(Schedule *s); /* It folds a fill only into copies. */
 void tn_fold_moves(Schedule *s);

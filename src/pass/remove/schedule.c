@@ -45,6 +45,8 @@ static void mention(Schedule *s, Buffer *buffer, Mention added)
     Buffer *memory = tn_memory_in_block(s, buffer);
     enlist(s, buffer, added.step);
     enlist(s, memory, added.step);
+    if (!memory->mentions.count)
+        buffer->first = added.step;
     buffer->last = added.step;
     buffer->outlives_block |= (added.mod_ref & MAY_FREE) != 0;
     if (memory->mentions.count && SAME(VEC_LAST(memory->mentions).op, added.op))
@@ -55,8 +57,9 @@ static void mention(Schedule *s, Buffer *buffer, Mention added)
         VEC_PUSH(s->arena, memory->changes, added.step);
 }
 
-/* A free that is a step of its own follows its temporary, and so is no mention. */
-static bool takes_as_free(Schedule *s, OpId op)
+/* A free that is a step of its own follows its temporary, and so is no mention. A rewrite may have
+ * left it before all the mentions, if it has removed the earlier ones. */
+static bool takes_as_free(Schedule *s, OpId op, uint32_t step)
 {
     const Unit *u = s->unit;
     const OpDef *def = op_def(u, op);
@@ -64,8 +67,10 @@ static bool takes_as_free(Schedule *s, OpId op)
         !text_equal(def->name, heap_resource(u->ctx)->free) || op_extra(u, op)->discardable)
         return false;
     Buffer *buffer = tn_buffer_of(s->all, op_operand(u, op, 0));
-    if (!is_temporary(buffer) || !is_of_block(s, buffer) || buffer->is_borrowed ||
-        buffer->schedule != s->id || EXISTS(buffer->free))
+    if (!is_temporary(buffer) || !is_of_block(s, buffer) || buffer->is_borrowed)
+        return false;
+    enlist(s, buffer, step);
+    if (EXISTS(buffer->free))
         return false;
     buffer->free = op;
     return true;
@@ -104,7 +109,7 @@ static int64_t note_step(Schedule *s, OpIds *work, uint32_t step)
     while (work->count) {
         OpId op = VEC_POP(*work);
         tn_set_step(s, op, step);
-        if (EXISTS(tn_viewed_value(u, op)) || takes_as_free(s, op))
+        if (EXISTS(tn_viewed_value(u, op)) || takes_as_free(s, op, step))
             continue;
         for (uint32_t i = 0; i < op_operand_count(u, op); i++)
             if (type_is_memref(op_operand_type(u, op, i)))
@@ -196,16 +201,16 @@ bool tn_settle_lives(Schedule *s)
         if (!buffer->is_changed || !is_of_block(s, buffer))
             continue;
         buffer->is_changed = false;
-        OpId last = s->steps.at[buffer->last], user = tn_first_user(s, buffer->whole);
-        OpId allocation = allocation_of(s->all, buffer);
-        if (buffer->is_allocation && !buffer->is_on_stack && EXISTS(user)) {
-            tn_op_move(u, allocation, cursor_before(u, user));
-            tn_set_step(s, allocation, tn_step_of(s, user));
-        }
-        if (EXISTS(buffer->free) && !op_may_end_block(u, last)) {
+        OpId last = s->steps.at[buffer->last];
+        if (EXISTS(buffer->free) && buffer->mentions.count && !op_may_end_block(u, last)) {
             tn_op_set_operand(u, buffer->free, 0, buffer->whole);
             tn_op_move(u, buffer->free, cursor_after(u, last));
             has_moved = true;
+        }
+        OpId allocation = allocation_of(s->all, buffer), user = tn_first_user(s, buffer->whole);
+        if (buffer->is_allocation && !buffer->is_on_stack && EXISTS(user)) {
+            tn_op_move(u, allocation, cursor_before(u, user));
+            tn_set_step(s, allocation, tn_step_of(s, user));
         }
     }
     return has_moved;

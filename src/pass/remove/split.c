@@ -82,22 +82,23 @@ static Indices find_fresh_starts(Schedule *s, Buffer *buffer)
     return starts;
 }
 
-/* The last part inherits the free, or whatever else becomes of the buffer. */
-static void end_part(Schedule *s, const Buffer *old, Buffer *ending, uint32_t last_step)
+static void free_part(Schedule *s, const Buffer *old, Buffer *ending, uint32_t last_step)
 {
-    Builder b = {s->unit, cursor_after(s->unit, s->steps.at[last_step]), old->free};
-    if (EXISTS(old->free))
-        tn_build_free(&b, tn_heap_allocator(s->unit->ctx, whole_type(s->all, old)), ending->whole);
+    OpId origin = EXISTS(old->free) ? old->free : allocation_of(s->all, old);
+    Builder b = {s->unit, cursor_after(s->unit, s->steps.at[last_step]), origin};
+    tn_build_free(&b, tn_heap_allocator(s->unit->ctx, whole_type(s->all, old)), ending->whole);
 }
 
-static void split(Schedule *s, Buffer *old, Indices starts)
+/* The last part inherits the free, or whatever else becomes of the buffer. */
+static void split(Schedule *s, Buffer *old, Indices starts, bool frees_parts)
 {
     Unit *u = s->unit;
     Part part = {.buffer = old};
     uint32_t next = 0, previous = 0;
     VEC_EACH(const Mention, mention, old->mentions) {
         if (next < starts.count && mention->step == starts.at[next]) {
-            end_part(s, old, part.buffer, previous);
+            if (frees_parts)
+                free_part(s, old, part.buffer, previous);
             part = start_part(s, old, starts.at[next++]);
         }
         previous = mention->step;
@@ -126,11 +127,21 @@ static bool can_split(const Schedule *s, const Buffer *buffer)
     return !buffer->outlives_block || !region_has_many_blocks(u, block_at(u, s->block)->region);
 }
 
+/* A buffer that dies with no free shows that the frees are still to be inserted. */
+static bool awaits_frees(const Schedule *s)
+{
+    VEC_EACH(Buffer *const, buffer, s->mentioned)
+        if (is_removable(s, *buffer) && !(*buffer)->is_on_stack && !EXISTS((*buffer)->free))
+            return true;
+    return false;
+}
+
 void tn_split_buffers(Schedule *s)
 {
+    bool has_frees = !awaits_frees(s);
     VEC_EACH(Buffer *const, buffer, s->mentioned) {
         Indices starts = can_split(s, *buffer) ? find_fresh_starts(s, *buffer) : (Indices){0};
         if (starts.count && has_only_plain_views(s, *buffer) && tn_begin_rewrite(s))
-            split(s, *buffer, starts);
+            split(s, *buffer, starts, has_frees || EXISTS((*buffer)->free));
     }
 }

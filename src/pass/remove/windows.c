@@ -299,8 +299,7 @@ static Extent build_stride(Reading *r, Stride stride)
     return tn_extent_product(r->builder, own, known_extent(stride.factor));
 }
 
-/* Only the temporary itself has sizes that no type gives, and its allocation has those. */
-static Extent size_of(const Buffers *all, const Buffer *temporary, const Type *type, uint32_t dim)
+Extent tn_extent_of(const Buffers *all, const Buffer *temporary, const Type *type, uint32_t dim)
 {
     if (type->ints[dim] != DYNAMIC)
         return known_extent(type->ints[dim]);
@@ -347,17 +346,19 @@ ValueId tn_build_window(Buffers *all, Builder *b, const Substitute *substitute,
         return substitute->target;
     Reading r = {b, .target = substitute->target};
     read_layout(value_type(u, r.target), &r.layout);
+    const Type *stated = value_type(u, window->view);
     const Type *precise = value_type(u, tn_strip_casts(u, window->view));
     Extent sizes[MAX_KERNEL_RANK], strides[MAX_KERNEL_RANK];
     Extent offset = read_extent(&r, r.layout.offset, 1);
     for (uint32_t i = 0; i < window->shift_count; i++)
         offset = tn_extent_sum(b, offset, build_stride(&r, window->shifts[i]));
     for (uint32_t dim = 0; dim < window->rank; dim++) {
-        sizes[dim] = size_of(all, substitute->temporary, precise, dim);
+        const Type *known = stated->ints[dim] == DYNAMIC ? precise : stated;
+        sizes[dim] = tn_extent_of(all, substitute->temporary, known, dim);
         strides[dim] = sizes[dim].number == 1 ? sizes[dim] : build_stride(&r, window->strides[dim]);
     }
-    const Type *type = window_type(u->ctx, value_type(u, window->view),
-                                   value_type(u, r.target)->type, sizes, strides, offset);
+    const Type *type =
+        window_type(u->ctx, stated, value_type(u, r.target)->type, sizes, strides, offset);
     return tn_named(b, tn_build_reinterpret(b, r.target, type, offset, sizes, strides), "view");
 }
 

@@ -68,6 +68,10 @@ bool tn_window_is_projection(const Buffers *all, const Substitute *substitute, c
 /* How far apart two neighbours along one of the window's dimensions are likely to be. */
 int64_t tn_likely_stride(const Buffers *all, const Substitute *substitute, Stride stride);
 
+/* A size of a view of this type. Only the temporary itself has sizes that no type gives, and its
+ * allocation has those. */
+Extent tn_extent_of(const Buffers *all, const Buffer *temporary, const Type *type, uint32_t dim);
+
 /* A value with the window's elements, and the shape of its view. */
 ValueId tn_build_window(Buffers *all, Builder *b, const Substitute *substitute,
                         const Window *window);

@@ -1,0 +1,48 @@
+// RUN: %run-checked %s --eliminate-copies
+// The destination takes its size from the temporary that goes.
+// AT-MOST: allocs=2 leaks=0
+func.func private @sum(%m: memref<?xi64>) -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0 : i64
+  %base = arith.constant 31 : i64
+  %n = memref.dim %m, %c0 : memref<?xi64>
+  %sum = scf.for %i = %c0 to %n step %c1 iter_args(%old = %zero) -> i64 {
+    %x = memref.load %m[%i] : memref<?xi64>
+    %scaled = arith.muli %old, %base : i64
+    %new = arith.addi %scaled, %x : i64
+    scf.yield %new : i64
+  }
+  return %sum : i64
+}
+func.func private @make(%n: index) -> memref<?xi64> {
+  %m = memref.alloc(%n) : memref<?xi64>
+  linalg.map outs(%m : memref<?xi64>) (%out: i64) {
+    %i = linalg.index 0 : index
+    %x = arith.index_cast %i : index to i64
+    linalg.yield %x : i64
+  }
+  return %m : memref<?xi64>
+}
+func.func @test(%n: index) -> i64 {
+  %c0 = arith.constant 0 : index
+  %s = call @make(%n) : (index) -> memref<?xi64>
+  %t = memref.alloc(%n) : memref<?xi64>
+  linalg.mul ins(%s, %s : memref<?xi64>, memref<?xi64>) outs(%t : memref<?xi64>)
+  linalg.add ins(%s, %t : memref<?xi64>, memref<?xi64>) outs(%t : memref<?xi64>)
+  %size = memref.dim %t, %c0 : memref<?xi64>
+  %d = memref.alloc(%size) : memref<?xi64>
+  memref.copy %t, %d : memref<?xi64> to memref<?xi64>
+  %x = call @sum(%t) : (memref<?xi64>) -> i64
+  %y = call @sum(%d) : (memref<?xi64>) -> i64
+  %r = arith.addi %x, %y : i64
+  memref.dealloc %s : memref<?xi64>
+  memref.dealloc %t : memref<?xi64>
+  memref.dealloc %d : memref<?xi64>
+  return %r : i64
+}
+func.func @main() -> i64 {
+  %n = arith.constant 8 : index
+  %r = call @test(%n) : (index) -> i64
+  return %r : i64
+}
