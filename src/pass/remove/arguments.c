@@ -37,8 +37,13 @@ static Guarantee guarantee_at(Schedule *s, OpId call, Span arguments, uint32_t p
         if (i != place && tn_buffer_of(s->all, op_operand(u, call, arguments.first + i)) == buffer)
             return (Guarantee){0};
     uint32_t step = tn_step_of(s, call);
-    bool is_given_up = is_local(s, buffer) && buffer->last == step &&
-                       SAME(s->steps.at[step], call) && SAME(value, buffer->whole);
+    bool is_own_step = SAME(s->steps.at[step], call);
+
+    /* The step may be the parallel region in which other threads have the buffer. */
+    if (buffer->is_shared && !is_own_step)
+        return (Guarantee){0};
+    bool is_given_up =
+        is_local(s, buffer) && buffer->last == step && is_own_step && SAME(value, buffer->whole);
     return (Guarantee){true, is_given_up,
                        is_given_up && buffer->may_be_returned && !EXISTS(buffer->free),
                        SAME(value, buffer->whole) ? tn_assumed_alignment(buffer) : 0};

@@ -138,14 +138,20 @@ static bool is_constant(const Origins *origins, const Pointer *pointer)
     return pointer_is_traced(pointer);
 }
 
+static bool promises(const Unit *u, const Root *argument, const char *attribute)
+{
+    return tn_argument_attr(u->parent, u->owner, argument->place, text_of(attribute)) != NULL;
+}
+
 static Guarantee guarantee_for(const Buffers *all, const Guarantee *guarantees, const Root *root)
 {
     const Unit *u = all->unit;
     if (root->kind != ROOT_ARGUMENT)
         return (Guarantee){0};
     Guarantee given = guarantees ? guarantees[root->place] : (Guarantee){0};
-    given.is_distinct |=
-        tn_argument_attr(u->parent, u->owner, root->place, text_of("llvm.noalias")) != NULL;
+    given.is_distinct |= promises(u, root, "llvm.noalias");
+    given.is_given_up &= !promises(u, root, "llvm.readonly");
+    given.may_be_returned &= !promises(u, root, "llvm.nocapture");
     return given;
 }
 

@@ -20,6 +20,13 @@ typedef struct {
     OpId fill; /* the destination's, if that has to move */
 } Delivery;
 
+static bool is_apart(const Delivery *d, ValueId view)
+{
+    Buffers *all = d->schedule->all;
+    return tn_views_are_apart(all, view, d->substitute.target) ||
+           tn_slices_are_apart(all, view, d->substitute.target);
+}
+
 static bool can_hoist_operands(Schedule *s, const Kernel *kernel, ValueId scalar, OpId anchor)
 {
     OpId maker = value_defining_op(s->unit, scalar);
@@ -67,7 +74,7 @@ static bool has_other_parts(Delivery *d, OpId op)
         if (!buffer || tn_memory_in_block(s, buffer) != d->memory)
             continue;
         if (!tn_takes_any_layout(s->unit, op, i) || tn_op_has_effect_anywhere(s->unit, op) ||
-            !tn_views_are_apart(s->all, value, d->substitute.target))
+            !is_apart(d, value))
             return false;
         has_any = true;
     }
@@ -87,8 +94,7 @@ static bool updates_in_place(Delivery *d)
         return false;
     VEC_EACH(const KernelOperand, operand, kernel.operands) {
         const Buffer *buffer = tn_buffer_of(s->all, operand->value);
-        if (!buffer || tn_memory_in_block(s, buffer) != d->memory ||
-            tn_views_are_apart(s->all, operand->value, d->substitute.target))
+        if (!buffer || tn_memory_in_block(s, buffer) != d->memory || is_apart(d, operand->value))
             continue;
         if (operand->is_written || operand > written ||
             !SAME(tn_strip_casts(u, operand->value), d->substitute.target) ||
@@ -126,8 +132,7 @@ static bool is_unseen_by_earlier_parts(Delivery *d)
     const Buffer *memory = d->memory;
     for (uint32_t i = memory->added.count;
          i-- > 0 && memory->added.at[i].to >= d->temporary->first;)
-        if (memory->added.count - i > MOST_MENTIONS ||
-            !tn_views_are_apart(d->schedule->all, memory->added.at[i].view, d->substitute.target))
+        if (memory->added.count - i > MOST_MENTIONS || !is_apart(d, memory->added.at[i].view))
             return false;
     return true;
 }
@@ -164,6 +169,19 @@ static void hoist_fill(Schedule *s, OpId fill, OpId anchor)
     tn_op_move(u, fill, cursor_before(u, anchor));
 }
 
+/* A temporary that began as a copy of its destination now copies that onto itself. */
+static void erase_if_idle(Schedule *s, uint32_t step)
+{
+    const Unit *u = s->unit;
+    Kernel copy;
+    const KernelOperand *output = tn_kernel_at(s, step, &copy) ? tn_sole_output(s, &copy) : NULL;
+    const KernelOperand *input = output ? tn_moved_input(u, &copy, output) : NULL;
+    if (input && !copy.is_nest && copy.operands.count == 2 &&
+        tn_has_same_subscripts(u, input, output) &&
+        SAME(tn_strip_casts(u, input->value), tn_strip_casts(u, output->value)))
+        tn_op_erase(s->unit, copy.op);
+}
+
 static void deliver(Delivery *d)
 {
     Schedule *s = d->schedule;
@@ -175,6 +193,7 @@ static void deliver(Delivery *d)
              (AddedAccesses){reach > last ? reach : last, d->substitute.target});
     tn_lengthen_life(s, d->destination, first, last);
     tn_redirect(s, &d->substitute, d->step);
+    erase_if_idle(s, first);
 }
 
 /* Elements that share a place could not hold the temporary's different values. */

@@ -48,7 +48,11 @@ static void mention(Schedule *s, Buffer *buffer, Mention added)
     if (!memory->mentions.count)
         buffer->first = added.step;
     buffer->last = added.step;
-    buffer->outlives_block |= (added.mod_ref & MAY_FREE) != 0;
+
+    /* No free can follow what a terminator accesses. */
+    bool is_at_end =
+        added.step + 1 == s->steps.count && op_may_end_block(s->unit, VEC_LAST(s->steps));
+    buffer->outlives_block |= added.mod_ref & MAY_FREE || is_at_end;
     if (memory->mentions.count && SAME(VEC_LAST(memory->mentions).op, added.op))
         VEC_LAST(memory->mentions).mod_ref |= added.mod_ref;
     else

@@ -50,6 +50,9 @@ bool tn_is_whole(Buffers *all, ValueId view);
 /* Whether two views of one buffer are sure to have no element in common. */
 bool tn_views_are_apart(Buffers *all, ValueId a, ValueId b);
 
+/* slices.c: the same for two slices of one value, whose shapes need not be static. */
+bool tn_slices_are_apart(Buffers *all, ValueId a, ValueId b);
+
 /* The substitute that puts what a kernel reads in the place of what it writes. False if the read
  * is no permutation or broadcast, or the write is not of a whole buffer. */
 bool tn_substitute_for(Buffers *all, const KernelOperand *read, const KernelOperand *written,

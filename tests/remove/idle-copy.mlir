@@ -1,0 +1,44 @@
+// RUN: %run-checked %s --eliminate-copies
+// AT-MOST: allocs=1 leaks=0 memref.copy=0
+func.func private @sum(%m: memref<?xi64>) -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0 : i64
+  %base = arith.constant 31 : i64
+  %n = memref.dim %m, %c0 : memref<?xi64>
+  %sum = scf.for %i = %c0 to %n step %c1 iter_args(%old = %zero) -> i64 {
+    %x = memref.load %m[%i] : memref<?xi64>
+    %scaled = arith.muli %old, %base : i64
+    %new = arith.addi %scaled, %x : i64
+    scf.yield %new : i64
+  }
+  return %sum : i64
+}
+func.func private @make(%n: index) -> memref<?xi64> {
+  %m = memref.alloc(%n) : memref<?xi64>
+  linalg.map outs(%m : memref<?xi64>) (%out: i64) {
+    %i = linalg.index 0 : index
+    %x = arith.index_cast %i : index to i64
+    linalg.yield %x : i64
+  }
+  return %m : memref<?xi64>
+}
+func.func @test(%n: index) -> i64 {
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %s = call @make(%n) : (index) -> memref<?xi64>
+  %t = memref.alloc(%n) : memref<?xi64>
+  memref.copy %s, %t : memref<?xi64> to memref<?xi64>
+  %x = memref.load %t[%c1] : memref<?xi64>
+  memref.store %x, %t[%c2] : memref<?xi64>
+  memref.copy %t, %s : memref<?xi64> to memref<?xi64>
+  memref.dealloc %t : memref<?xi64>
+  %r = call @sum(%s) : (memref<?xi64>) -> i64
+  memref.dealloc %s : memref<?xi64>
+  return %r : i64
+}
+func.func @main() -> i64 {
+  %n = arith.constant 8 : index
+  %r = call @test(%n) : (index) -> i64
+  return %r : i64
+}

@@ -1,0 +1,53 @@
+// RUN: %run-checked %s --fold-buffers
+// No free can follow a terminator, so what that reads cannot become a buffer of the heap.
+func.func private @sum(%m: memref<?xi64>) -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0 : i64
+  %base = arith.constant 31 : i64
+  %n = memref.dim %m, %c0 : memref<?xi64>
+  %sum = scf.for %i = %c0 to %n step %c1 iter_args(%old = %zero) -> i64 {
+    %x = memref.load %m[%i] : memref<?xi64>
+    %scaled = arith.muli %old, %base : i64
+    %new = arith.addi %scaled, %x : i64
+    scf.yield %new : i64
+  }
+  return %sum : i64
+}
+func.func private @make(%n: index) -> memref<?xi64> {
+  %m = memref.alloc(%n) : memref<?xi64>
+  linalg.map outs(%m : memref<?xi64>) (%out: i64) {
+    %i = linalg.index 0 : index
+    %x = arith.index_cast %i : index to i64
+    linalg.yield %x : i64
+  }
+  return %m : memref<?xi64>
+}
+func.func @test(%n: index) -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %s = call @make(%n) : (index) -> memref<?xi64>
+  %zero = arith.constant 0 : i64
+  %r = scf.parallel (%i) = (%c0) to (%c2) step (%c1) init (%zero) -> i64 {
+    %a = memref.alloc(%n) : memref<?xi64>
+    linalg.mul ins(%s, %s : memref<?xi64>, memref<?xi64>) outs(%a : memref<?xi64>)
+    linalg.add ins(%s, %a : memref<?xi64>, memref<?xi64>) outs(%a : memref<?xi64>)
+    %t = memref.alloca(%n) : memref<?xi64>
+    memref.copy %a, %t : memref<?xi64> to memref<?xi64>
+    memref.dealloc %a : memref<?xi64>
+    scf.reduce(%zero : i64) {
+    ^bb0(%old: i64, %new: i64):
+      %x = memref.load %t[%c2] : memref<?xi64>
+      %sum = arith.addi %old, %x : i64
+      scf.reduce.return %sum : i64
+    }
+  }
+  memref.dealloc %s : memref<?xi64>
+  return %r : i64
+}
+func.func @main() -> i64 {
+  %n = arith.constant 8 : index
+  %r = call @test(%n) : (index) -> i64
+  return %r : i64
+}
