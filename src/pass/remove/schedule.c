@@ -104,6 +104,14 @@ static int64_t own_peak(const Schedule *s, OpId op)
     return place ? all->peaks.at[place - 1] : callee == NO_NODE ? 0 : all->callee_peaks[callee];
 }
 
+/* The model has no view that an unreachable block makes, so that one counts as a mention. */
+static bool is_followed_view(Schedule *s, OpId op)
+{
+    ValueId source = tn_viewed_value(s->unit, op);
+    return EXISTS(source) &&
+           tn_buffer_of(s->all, source) == tn_buffer_of(s->all, op_result(s->unit, op, 0));
+}
+
 /* Returns the most that the op holds by itself while it runs. */
 static int64_t note_step(Schedule *s, OpIds *work, uint32_t step)
 {
@@ -113,7 +121,7 @@ static int64_t note_step(Schedule *s, OpIds *work, uint32_t step)
     while (work->count) {
         OpId op = VEC_POP(*work);
         tn_set_step(s, op, step);
-        if (EXISTS(tn_viewed_value(u, op)) || takes_as_free(s, op, step))
+        if (is_followed_view(s, op) || takes_as_free(s, op, step))
             continue;
         for (uint32_t i = 0; i < op_operand_count(u, op); i++)
             if (type_is_memref(op_operand_type(u, op, i)))
