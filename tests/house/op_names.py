@@ -22,6 +22,7 @@ ATTRIBUTES = {
     "llvm.linkage",
     "llvm.noalias",
     "llvm.nocapture",
+    "llvm.readonly",
 }
 
 # This is the name of a function that LLVM provides.
