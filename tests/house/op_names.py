@@ -23,6 +23,7 @@ ATTRIBUTES = {
     "llvm.noalias",
     "llvm.nocapture",
     "llvm.readonly",
+    "llvm.writeonly",
 }
 
 # This is the name of a function that LLVM provides.

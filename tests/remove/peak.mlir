@@ -1,6 +1,8 @@
 // Removing buffers lowers the peak of a run.
 // RUN: %run-checked %s --fold-buffers --reuse-buffers --eliminate-copies --symbol-dce \
 // RUN:   --buffer-deallocation-pipeline
+// RUN: %run-checked %s --buffer-deallocation-pipeline --fold-buffers --reuse-buffers \
+// RUN:   --eliminate-copies --symbol-dce
 // RUN: %run-checked %s --tenure-pipeline=max-alloc-size-in-bytes=0
 
 // Both parts of a concat are computed in their places.

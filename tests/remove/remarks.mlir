@@ -11,7 +11,7 @@
 !large = memref<128x128xi32>
 
 func.func @source_changes(%x: !m, %y: !m, %k: i32) {
-  // FOLD: :[[@LINE+1]]:{{.*}} remark: this buffer stays: {{.*}} may change before it is read
+  // FOLD: :[[@LINE+1]]:{{.*}} remark: this buffer stays: its source may change before it is read
   %t = memref.alloc() : !m
   linalg.transpose ins(%x : !m) outs(%t : !m) permutation = [1, 0]
   linalg.fill ins(%k : i32) outs(%y : !m)
@@ -38,7 +38,7 @@ func.func @removed(%y: !m, %k: i32) {
 // KEPT: linalg.transpose
 // KEPT-NEXT: linalg.matmul ins(%t, %w :
 func.func @strided_inner_loop(%x: !large, %w: !large, %y: !large {llvm.noalias}) {
-  // FOLD: :[[@LINE+1]]:{{.*}} remark: this buffer stays:
+  // FOLD: :[[@LINE+1]]:{{.*}} remark: this buffer stays: an inner loop would become strided
   %t = memref.alloc() : !large
   linalg.transpose ins(%x : !large) outs(%t : !large) permutation = [1, 0]
   linalg.matmul ins(%t, %w : !large, !large) outs(%y : !large)
@@ -54,7 +54,7 @@ func.func @stored(%x: !m, %box: memref<!m>) {
 }
 
 func.func @inputs_are_needed(%x: !m, %y: !m) {
-  // FOLD: :[[@LINE+3]]:{{.*}} remark: this buffer stays:
+  // FOLD: :[[@LINE+3]]:{{.*}} remark: this buffer stays: its reader's body cannot be changed
   // REUSE: :[[@LINE+2]]:{{.*}} remark: this buffer stays: its inputs are still needed
   // COPIES: :[[@LINE+1]]:{{.*}} remark: this buffer stays: its copy's destination may be accessed
   %t = memref.alloc() : !m

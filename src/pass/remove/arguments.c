@@ -4,18 +4,31 @@
  *     %y = call @activate(%x)      ->      %y = call @activate_specialized(%x)      %y is %x
  *
  * Another file may link to a private function too, so the module's calls go to an internal copy.
- * Functions are taken callers first, since what one is guaranteed it can guarantee in turn. */
+ * Functions are taken callers first, since what one is guaranteed it can guarantee in turn.
+ *
+ * A function that returns its argument in the place of a new buffer *takes* it: whatever freed the
+ * result now frees the argument, so the argument's own free goes. */
 #include "base/order.h"
 #include "ir/clone.h"
 #include "pass/build_function.h"
 #include "pass/remove/remover.h"
+
+/* What a caller does with a buffer that it gives up: it frees it, or has it as an argument. */
+typedef struct {
+    uint32_t place; /* among the callee's arguments */
+    Unit *unit;
+    OpId free;
+    bool *is_taken; /* for the caller's own argument, or NULL */
+} Gift;
 
 typedef struct {
     bool is_candidate;
     bool leads_to_candidate;
     bool keeps_original; /* A function that a copy has replaced calls it, and guarantees nothing. */
     Guarantee *guarantees; /* by argument: the weakest so far, or NULL before the first call */
+    bool *taken;           /* by argument, if it has been specialized */
     VEC(OpRef) calls;
+    VEC(Gift) gifts;
 } Callee;
 
 typedef struct {
@@ -23,6 +36,7 @@ typedef struct {
     Arena *arena;
     CallGraph *calls;
     Callee *by_function;
+    bool *taken;     /* that of the function at hand */
     IndexMap judged; /* the calls of the function at hand whose guarantees are counted */
 } Specializer;
 
@@ -44,9 +58,16 @@ static Guarantee guarantee_at(Schedule *s, OpId call, Span arguments, uint32_t p
         return (Guarantee){0};
     bool is_given_up =
         is_local(s, buffer) && buffer->last == step && is_own_step && SAME(value, buffer->whole);
-    return (Guarantee){true, is_given_up,
-                       is_given_up && buffer->may_be_returned && !EXISTS(buffer->free),
+    return (Guarantee){true, is_given_up, is_given_up && buffer->may_be_returned,
+                       !buffer->is_write_only,
                        SAME(value, buffer->whole) ? tn_assumed_alignment(buffer) : 0};
+}
+
+static void note_gift(Specializer *sp, Schedule *s, Callee *callee, uint32_t place, ValueId value)
+{
+    const Buffer *buffer = tn_buffer_of(s->all, value);
+    bool *is_taken = buffer->is_borrowed ? &sp->taken[value_at(s->unit, value)->place] : NULL;
+    VEC_PUSH(sp->arena, callee->gifts, (Gift){place, s->unit, buffer->free, is_taken});
 }
 
 /* With no schedule, the call guarantees nothing. */
@@ -68,10 +89,12 @@ static void count_call(Specializer *sp, Schedule *s, Unit *u, OpId call)
     for (uint32_t i = 0; i < arguments.count; i++) {
         Guarantee here = guarantee_at(s, call, arguments, i);
         Guarantee so_far = is_first ? here : callee->guarantees[i];
-        callee->guarantees[i] = (Guarantee){so_far.is_distinct && here.is_distinct,
-                                            so_far.is_given_up && here.is_given_up,
-                                            so_far.may_be_returned && here.may_be_returned,
-                                            min_i64(so_far.alignment, here.alignment)};
+        callee->guarantees[i] = (Guarantee){
+            so_far.is_distinct && here.is_distinct, so_far.is_given_up && here.is_given_up,
+            so_far.may_be_returned && here.may_be_returned, so_far.may_be_read && here.may_be_read,
+            min_i64(so_far.alignment, here.alignment)};
+        if (here.may_be_returned)
+            note_gift(sp, s, callee, i, op_operand(u, call, arguments.first + i));
     }
     VEC_PUSH(sp->arena, callee->calls, (OpRef){u, call});
 }
@@ -119,7 +142,7 @@ static void specialize(Specializer *sp, uint32_t function)
 {
     Remover *r = sp->remover;
     const Function *code = &sp->calls->functions.at[function];
-    const Callee *callee = &sp->by_function[function];
+    Callee *callee = &sp->by_function[function];
     Unit *body = code->body;
     Job job = {r->sweeps, callee->guarantees, .only_looks = true};
     if (body && guarantees_anything(callee, function_input_count(code->type)) &&
@@ -127,16 +150,31 @@ static void specialize(Specializer *sp, uint32_t function)
         body = make_internal_copy(sp, function);
         r->run->counts[COUNT_SPECIALIZED]++;
         job.only_looks = false;
+        job.taken = ARENA_ARRAY(sp->arena, bool, function_input_count(code->type));
     } else {
         job = (Job){0};
     }
     job.visit = callee->leads_to_candidate ? count_calls_in : NULL;
     job.state = sp;
+    sp->taken = callee->taken = job.taken;
     if (body && (job.sweeps || job.visit) &&
         tn_index_map_get(&r->selected, pointer_key(code->body)))
         tn_run_sweeps(r, function, body, job);
     for (OpId op = {0}; body && job.visit && EXISTS(op = unit_next_op(body, op));)
         count_call(sp, NULL, body, op);
+}
+
+/* A caller that has passed on its own argument takes that in turn, so callees come first. */
+static void erase_frees_of_taken(const Callee *callee)
+{
+    VEC_EACH(const Gift, gift, callee->gifts) {
+        if (!callee->taken || !callee->taken[gift->place])
+            continue;
+        if (gift->is_taken)
+            *gift->is_taken = true;
+        else if (EXISTS(gift->free))
+            tn_op_erase(gift->unit, gift->free);
+    }
 }
 
 static bool is_candidate(const Specializer *sp, uint32_t function)
@@ -171,4 +209,7 @@ void tn_specialize_callees(Remover *r)
     for (uint32_t i = calls->components.node_count; i-- > 0;)
         LIST_EACH(function, list_of(&calls->components, i))
             specialize(&sp, function);
+    for (uint32_t i = 0; i < calls->components.node_count; i++)
+        LIST_EACH(function, list_of(&calls->components, i))
+            erase_frees_of_taken(&sp.by_function[function]);
 }

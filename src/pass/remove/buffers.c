@@ -138,9 +138,9 @@ static bool is_constant(const Origins *origins, const Pointer *pointer)
     return pointer_is_traced(pointer);
 }
 
-static bool promises(const Unit *u, const Root *argument, const char *attribute)
+bool tn_argument_promises(const Unit *body, uint32_t place, const char *attribute)
 {
-    return tn_argument_attr(u->parent, u->owner, argument->place, text_of(attribute)) != NULL;
+    return tn_argument_attr(body->parent, body->owner, place, text_of(attribute)) != NULL;
 }
 
 static Guarantee guarantee_for(const Buffers *all, const Guarantee *guarantees, const Root *root)
@@ -149,9 +149,11 @@ static Guarantee guarantee_for(const Buffers *all, const Guarantee *guarantees, 
     if (root->kind != ROOT_ARGUMENT)
         return (Guarantee){0};
     Guarantee given = guarantees ? guarantees[root->place] : (Guarantee){0};
-    given.is_distinct |= promises(u, root, "llvm.noalias");
-    given.is_given_up &= !promises(u, root, "llvm.readonly");
-    given.may_be_returned &= !promises(u, root, "llvm.nocapture");
+    given.is_distinct |= tn_argument_promises(u, root->place, "llvm.noalias");
+    given.is_given_up &= !tn_argument_promises(u, root->place, "llvm.readonly");
+    given.may_be_returned &= !tn_argument_promises(u, root->place, "llvm.nocapture");
+    given.may_be_read = (given.may_be_read || !all->serves_write_only) &&
+                        !tn_argument_promises(u, root->place, "llvm.writeonly");
     return given;
 }
 
@@ -169,6 +171,7 @@ static Buffer *buffer_for_root(Buffers *all, uint32_t index, const Guarantee *gu
     buffer->is_on_stack = root->kind == ROOT_ALLOCATION && !root->resource->free.size;
     buffer->is_borrowed = root->kind == ROOT_ARGUMENT;
     buffer->may_be_returned = buffer->is_borrowed ? given.may_be_returned : !buffer->is_on_stack;
+    buffer->is_write_only = buffer->is_borrowed && !given.may_be_read;
     buffer->is_shared = model->escapes[index].flags & ESCAPE_SHARED;
     buffer->is_needed = model->escapes[index].flags & (ESCAPE_RETURNED | ESCAPE_RELEASED) ||
                         (buffer->is_borrowed && !given.is_given_up);
@@ -187,6 +190,7 @@ static Buffer *buffer_for_root(Buffers *all, uint32_t index, const Guarantee *gu
         classes[pointer->class] = new_memory(all);
     buffer->memory =
         is_constant(model->origins, pointer) ? all->constants : classes[pointer->class];
+    buffer->memory->is_write_only |= buffer->is_write_only;
     buffer->is_needed = true;
     buffer->obstacle = "it is merged with others, or leaves the function's sight";
     return buffer;

@@ -33,9 +33,11 @@ typedef struct Buffer {
     bool is_on_stack;
     bool is_borrowed; /* It is an argument, which the function may not free. */
     bool may_be_returned;
-    bool is_shared;  /* Within a parallel region, other threads may access it. */
-    bool is_needed;  /* Its contents matter after its block, or it has a free that must stay. */
-    bool is_changed; /* Its life has changed, so its allocation and its free are to follow. */
+    bool is_taken;      /* It is an argument, but is now owned in the place of an allocation. */
+    bool is_write_only; /* It may be an argument that no added access may read. */
+    bool is_shared;     /* Within a parallel region, other threads may access it. */
+    bool is_needed;     /* Its contents matter after its block, or it has a free that must stay. */
+    bool is_changed;    /* Its life has changed, so its allocation and its free are to follow. */
     int64_t bytes, alignment;
     const char *obstacle; /* why it stayed */
 
@@ -53,6 +55,7 @@ typedef struct {
     bool is_distinct; /* Nothing else that the function can reach overlaps it. */
     bool is_given_up; /* The caller needs its contents no more. */
     bool may_be_returned;
+    bool may_be_read;
     int64_t alignment;
 } Guarantee;
 
@@ -70,6 +73,8 @@ typedef struct {
     VEC(Arc) places; /* by op: from the last schedule that had it, to its step there */
     uint32_t schedule_count;
     bool minds_alignment; /* Some op of the module may rely on more than its element's alignment. */
+    bool module_has_frees;
+    bool serves_write_only; /* A caller may pass on an argument that it has promised not to read. */
     bool has_structured_ops;
     bool only_looks; /* A rewrite is to count itself, and change nothing. */
     uint32_t rewrites;
@@ -77,6 +82,8 @@ typedef struct {
 
 /* `guarantees` has one for each argument, or is NULL. */
 void tn_find_buffers(Buffers *all, const Guarantee *guarantees);
+
+bool tn_argument_promises(const Unit *body, uint32_t place, const char *attribute);
 
 /* NULL for a value that is no memref. */
 Buffer *tn_buffer_of(Buffers *all, ValueId value);
@@ -90,6 +97,12 @@ bool tn_op_has_buffer(Buffers *all, OpId op, const Buffer *buffer);
 /* The value that this one is a view of, or none. The op does nothing but make the view. */
 ValueId tn_viewed_value(const Unit *u, OpId op);
 ValueId tn_strip_casts(const Unit *u, ValueId value);
+
+static inline bool is_plain_free(const Unit *u, OpId op)
+{
+    return op_operand_count(u, op) == 1 && !op_extra(u, op)->discardable &&
+           text_equal(op_def(u, op)->name, heap_resource(u->ctx)->free);
+}
 
 static inline bool is_temporary(const Buffer *buffer)
 {

@@ -137,6 +137,19 @@ static bool is_unseen_by_earlier_parts(Delivery *d)
     return true;
 }
 
+/* What is neither an argument nor an allocation may be any argument that shares its memory. */
+static bool would_read_write_only(const Delivery *d)
+{
+    const Buffer *destination = d->destination;
+    bool is_itself = destination->is_borrowed || destination->is_allocation;
+    if (!(is_itself ? destination : destination->memory)->is_write_only)
+        return false;
+    VEC_EACH(const Mention, mention, d->temporary->mentions)
+        if (mention->step != d->step && mention->mod_ref & MAY_READ)
+            return true;
+    return false;
+}
+
 static bool can_deliver(Delivery *d)
 {
     Schedule *s = d->schedule;
@@ -148,6 +161,8 @@ static bool can_deliver(Delivery *d)
     if (tn_may_change(s, temporary, d->step, temporary->last) ||
         tn_may_change(s, d->destination, d->step, temporary->last))
         return stays(temporary, "it and its copy differ while it is still read");
+    if (would_read_write_only(d))
+        return stays(temporary, "it is read, and its copy's destination may only be written");
     if (!is_unseen_by_earlier_parts(d) || !is_unseen_by_mentions(d))
         return stays(temporary, "its copy's destination may be accessed while it is computed");
     if (!tn_can_redirect(s, &d->substitute, d->step))

@@ -4,6 +4,9 @@
  *     mul ins(%x, %x) outs(%t)
  *     reduce ins(%t) { add }        ->        reduce ins(%x) { mul; add }
  *
+ * The producer may be a named op, as here, and is then gone. A reader stays the op that it is, so
+ * it has to be one whose body is its own. No contraction is a producer, since it reads its output.
+ *
  * Each input of the producer is a substitute for the temporary, so it reaches the reader through
  * whatever view the reader had. A kernel with a single iteration becomes plain loads and stores,
  * which promotion then removes. */
@@ -241,6 +244,19 @@ static void fuse(Fusion *f)
     tn_erase_buffer(s, f->temporary);
 }
 
+/* For a transpose or a fill, the cause that a user can mend is the one that kept it from folding.
+ */
+static bool can_fuse_or_explain(Fusion *f)
+{
+    const char *unfolded = f->temporary->obstacle;
+    if (can_fuse(f))
+        return true;
+    if (unfolded && (tn_moved_input(f->unit, &f->producer, f->output) ||
+                     EXISTS(tn_filled_value(f->unit, &f->producer, f->output))))
+        f->temporary->obstacle = unfolded;
+    return false;
+}
+
 void tn_fuse_kernels(Schedule *s)
 {
     for (uint32_t step = 0; step < s->steps.count; step++) {
@@ -252,7 +268,7 @@ void tn_fuse_kernels(Schedule *s)
         f.temporary = f.output ? tn_buffer_of(s->all, f.output->value) : NULL;
         if (f.temporary && is_removable(s, f.temporary) && f.temporary->first == step &&
             !tn_may_change(s, f.temporary, step, f.temporary->last) &&
-            tn_overwriting_operand(s, &f.producer, f.temporary) && can_fuse(&f) &&
+            tn_overwriting_operand(s, &f.producer, f.temporary) && can_fuse_or_explain(&f) &&
             tn_begin_rewrite(s))
             fuse(&f);
     }

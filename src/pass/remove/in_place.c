@@ -117,6 +117,8 @@ static void merge(Schedule *s, Buffer *input, Buffer *output)
     output->is_allocation = input->is_allocation;
     output->is_on_stack = input->is_on_stack;
     output->is_borrowed = input->is_borrowed;
+    output->is_taken = input->is_borrowed && output->outlives_block;
+    output->is_write_only = input->is_write_only;
     output->may_be_returned = input->may_be_returned;
     output->is_shared |= input->is_shared;
     output->alignment = input->alignment;

@@ -18,14 +18,41 @@ static bool relies_on_alignment(const Unit *u, OpId op)
            (def->is_users || tn_op_attr_named(u, op, "alignment"));
 }
 
-static bool module_relies_on_alignment(const Module *module)
+static bool module_has(const Module *module, bool (*test)(const Unit *, OpId))
 {
     VEC_EACH(Unit *const, unit, module->units) {
         for (OpId op = {0}; EXISTS((*unit)->owner) && EXISTS(op = unit_next_op(*unit, op));)
-            if (relies_on_alignment(*unit, op))
+            if (test(*unit, op))
                 return true;
     }
     return false;
+}
+
+static bool has_write_only_argument(const Function *code)
+{
+    for (uint32_t i = 0; code->body && i < function_input_count(code->type); i++)
+        if (tn_argument_promises(code->body, i, "llvm.writeonly"))
+            return true;
+    return false;
+}
+
+/* A promise not to read an argument binds all that the function calls. */
+static bool *find_write_only_callees(Arena *arena, const CallGraph *calls)
+{
+    bool *is_bound = ARENA_ARRAY(arena, bool, calls->functions.count);
+    Indices work = {0};
+    for (uint32_t function = 0; function < calls->graph.successors.node_count; function++)
+        if (has_write_only_argument(&calls->functions.at[function]))
+            VEC_PUSH(arena, work, function);
+    while (work.count) {
+        uint32_t caller = VEC_POP(work);
+        LIST_EACH(callee, list_of(&calls->graph.successors, caller)) {
+            if (!is_bound[callee])
+                VEC_PUSH(arena, work, callee);
+            is_bound[callee] = true;
+        }
+    }
+    return is_bound;
 }
 
 static void remove_in_function(Remover *r, uint32_t function)
@@ -55,7 +82,9 @@ static bool remove_buffers(const PassRun *run, const Sweep *sweeps)
                  sweeps,
                  tn_selected_units(run),
                  ARENA_ARRAY(run->scratch, int64_t, program->calls.functions.count),
-                 module_relies_on_alignment(run->module)};
+                 module_has(run->module, relies_on_alignment),
+                 module_has(run->module, is_plain_free),
+                 find_write_only_callees(run->scratch, &program->calls)};
     for (uint32_t i = 0; i < program->calls.components.node_count; i++)
         LIST_EACH(function, list_of(&program->calls.components, i))
             remove_in_function(&r, function);

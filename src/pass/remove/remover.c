@@ -91,6 +91,15 @@ static void remark_on_buffers(const Buffers *all)
     }
 }
 
+static void note_taken_arguments(Buffers *all, bool *taken)
+{
+    BlockId entry = node_at(all->model->flow, 0)->block;
+    for (uint32_t i = 0; i < block_argument_count(all->unit, entry); i++) {
+        const Buffer *buffer = tn_buffer_of(all, block_argument(all->unit, entry, i));
+        taken[i] = buffer && buffer->is_taken;
+    }
+}
+
 static bool is_structured(const OpDef *def)
 {
     return def->kernel.subscripts.hook && def->regions.count && !def->is_users;
@@ -116,6 +125,8 @@ uint32_t tn_run_sweeps(Remover *r, uint32_t function, Unit *body, Job job)
                    body,
                    .callee_peaks = r->peaks,
                    .minds_alignment = r->minds_alignment,
+                   .module_has_frees = r->module_has_frees,
+                   .serves_write_only = r->serves_write_only[function],
                    .only_looks = job.only_looks};
     FOR_EACH_OP_IN_UNIT(op, body)
         all.has_structured_ops |= is_structured(op_def(body, op));
@@ -131,6 +142,8 @@ uint32_t tn_run_sweeps(Remover *r, uint32_t function, Unit *body, Job job)
         r->run->counts[COUNT_REWRITES] += all.rewrites;
         tn_restate_strided_copies(&all);
     }
+    if (job.taken)
+        note_taken_arguments(&all, job.taken);
     if (job.makes_remarks && body->ctx->remarks)
         remark_on_buffers(&all);
     tn_scratch_close(body->ctx, arena);

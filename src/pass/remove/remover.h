@@ -12,7 +12,8 @@ typedef struct {
     const Sweep *sweeps; /* ended by NULL */
     IndexMap selected;
     int64_t *peaks; /* by function */
-    bool minds_alignment;
+    bool minds_alignment, module_has_frees;
+    bool *serves_write_only; /* by function: a caller may pass on what it must not read */
 } Remover;
 
 typedef void (*ScheduleVisitor)(Schedule *s, void *state);
@@ -20,6 +21,7 @@ typedef void (*ScheduleVisitor)(Schedule *s, void *state);
 typedef struct {
     const Sweep *sweeps;         /* or NULL */
     const Guarantee *guarantees; /* or NULL */
+    bool *taken; /* or NULL; it is told, by argument, which the callers may no longer free */
     bool only_looks, makes_remarks;
     ScheduleVisitor visit; /* It sees each block that has a temporary, once the sweeps are done. */
     void *state;

@@ -66,9 +66,7 @@ static void mention(Schedule *s, Buffer *buffer, Mention added)
 static bool takes_as_free(Schedule *s, OpId op, uint32_t step)
 {
     const Unit *u = s->unit;
-    const OpDef *def = op_def(u, op);
-    if (op_operand_count(u, op) != 1 || !SAME(op_at(u, op)->block, s->block) ||
-        !text_equal(def->name, heap_resource(u->ctx)->free) || op_extra(u, op)->discardable)
+    if (!is_plain_free(u, op) || !SAME(op_at(u, op)->block, s->block))
         return false;
     Buffer *buffer = tn_buffer_of(s->all, op_operand(u, op, 0));
     if (!is_temporary(buffer) || !is_of_block(s, buffer) || buffer->is_borrowed)

@@ -49,7 +49,8 @@ bool tn_slices_are_apart(Buffers *all, ValueId a, ValueId b)
     OpId first = slicer_of(all, tn_strip_casts(u, a)),
          second = slicer_of(all, tn_strip_casts(u, b));
     if (!EXISTS(first) || !EXISTS(second) ||
-        !SAME(tn_viewed_value(u, first), tn_viewed_value(u, second)))
+        !SAME(tn_strip_casts(u, tn_viewed_value(u, first)),
+              tn_strip_casts(u, tn_viewed_value(u, second))))
         return false;
     for (uint32_t dim = 0; dim < type_rank(op_result_type(u, first, 0)); dim++)
         if (ends_before(all, first, second, dim) || ends_before(all, second, first, dim))

@@ -136,12 +136,17 @@ static bool awaits_frees(const Schedule *s)
     return false;
 }
 
+/* A returned buffer has no free to go by. If nothing else tells whether frees are still to come, it
+ * stays whole: a part with no free might leak, and MLIR's deallocation would refuse one with it. */
 void tn_split_buffers(Schedule *s)
 {
-    bool has_frees = !awaits_frees(s);
+    bool has_frees = s->all->module_has_frees, can_tell = has_frees || awaits_frees(s);
     VEC_EACH(Buffer *const, buffer, s->mentioned) {
-        Indices starts = can_split(s, *buffer) ? find_fresh_starts(s, *buffer) : (Indices){0};
+        bool outlives = (*buffer)->outlives_block;
+        if (!can_split(s, *buffer) || (outlives && !can_tell))
+            continue;
+        Indices starts = find_fresh_starts(s, *buffer);
         if (starts.count && has_only_plain_views(s, *buffer) && tn_begin_rewrite(s))
-            split(s, *buffer, starts, has_frees || EXISTS((*buffer)->free));
+            split(s, *buffer, starts, EXISTS((*buffer)->free) || (outlives && has_frees));
     }
 }
