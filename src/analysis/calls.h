@@ -50,6 +50,13 @@ bool tn_component_is_recursive(const CallGraph *calls, IndexList component);
 
 #define LINKAGE_ATTR "llvm.linkage"
 
+/* On an argument: it was a result once, and nothing else that the function accesses overlaps it. */
+#define OUT_PARAM_ATTR "bufferize.result"
+#define NO_ALIAS_ATTR "llvm.noalias"
+
+/* On a function: how its caller must align its out-parameters and its arena, in bytes. */
+#define ALIGNMENT_ATTR "tenure.alignment"
+
 /* Whether it is private, and no symbol of it reaches the linker for another file's use. Any other
  * private function is lowered to an external symbol. */
 bool tn_function_is_internal(const Function *function);

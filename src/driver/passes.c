@@ -3,6 +3,7 @@
 
 #include "pass/canonicalize/passes.h"
 #include "pass/dealloc/passes.h"
+#include "pass/heapless/passes.h"
 #include "pass/optimise/passes.h"
 #include "pass/place/passes.h"
 #include "pass/promote/passes.h"
@@ -13,26 +14,35 @@
 static const char *const STORAGES[] = {"heap", "global", "argument", NULL};
 static const char *const OWNERSHIPS[] = {"inner", "true", "false", NULL};
 static const char *const TRUTHS[] = {"true", "false", NULL};
+static const char *const HEAPS[] = {"allowed", "none", NULL};
+static const char NO_HEAP[] = "heap=none";
 
 /* docs/planning.md gives the reasons for this order. */
 static const Stage RECOMMENDED[] = {
-    {"canonicalize", ""},
-    {"fold-buffers", ""},
-    {"reuse-buffers", ""},
-    {"eliminate-copies", ""},
-    {"promote-buffers-to-stack", ""},
-    {"sroa", "max-growth=8"},
-    {"mem2reg", ""},
-    {"cse", ""},
-    {"loop-invariant-code-motion", ""},
-    {"carry-accumulators", ""},
-    {"cse", ""},
-    {"canonicalize", ""},
-    {"symbol-dce", ""},
-    {"plan-memory", "report=false"},
-    {"buffer-loop-hoisting", ""},
-    {"optimize-allocation-liveness", ""},
-    {"buffer-deallocation-pipeline", "drop-private-originals"},
+    {.pass = "canonicalize"},
+    {"buffer-results-to-out-params",
+     "modify-public-functions hoist-dynamic-allocs add-result-attr add-contract "
+     "keep-borrowed-results",
+     .when = NO_HEAP},
+    {.pass = "fold-buffers"},
+    {.pass = "reuse-buffers"},
+    {.pass = "eliminate-copies"},
+    {.pass = "promote-buffers-to-stack"},
+    {"sroa", .options = "max-growth=8"},
+    {.pass = "mem2reg"},
+    {.pass = "cse"},
+    {.pass = "loop-invariant-code-motion"},
+    {.pass = "carry-accumulators"},
+    {.pass = "cse"},
+    {.pass = "canonicalize"},
+    {.pass = "symbol-dce"},
+    {"plan-memory", "report=false", .unless = NO_HEAP},
+    {"plan-memory", "report=false arena=global", .when = NO_HEAP},
+    {.pass = "buffer-loop-hoisting"},
+    {.pass = "optimize-allocation-liveness"},
+    {"buffer-deallocation-pipeline", .options = "drop-private-originals"},
+    {"expand-strided-copies", .when = NO_HEAP},
+    {"verify-no-heap", .when = NO_HEAP},
     {0},
 };
 
@@ -44,8 +54,10 @@ static const Pass TENURE_PIPELINE = {
                 {"effort", .kind = OPTION_COUNT},
                 {"report", .choices = TRUTHS},
                 {"max-alloc-size-in-bytes", .kind = OPTION_COUNT},
-                {"private-function-dynamic-ownership", .choices = OWNERSHIPS}},
+                {"private-function-dynamic-ownership", .choices = OWNERSHIPS},
+                {"heap", .choices = HEAPS}},
     .stages = RECOMMENDED,
+    .conflict = {NO_HEAP, "arena=heap"},
 };
 
 static const Pass *const PASSES[] = {
@@ -74,6 +86,8 @@ static const Pass *const PASSES[] = {
     &tn_drop_equivalent_results,
     &tn_allocation_liveness,
     &tn_plan_memory,
+    &tn_expand_strided_copies,
+    &tn_verify_no_heap,
     &tn_verify_memory,
 };
 

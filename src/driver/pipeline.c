@@ -160,11 +160,30 @@ static tn_status append_step(tn_pipeline *pipeline, Step step, Anchors anchors)
 
 static tn_status append_built_in(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors);
 
+/* Whether the step was given a setting such as "heap=none", whose option is a choice. */
+static bool has_setting(const Step *step, const char *setting)
+{
+    Text name = text_before(text_of(setting), '=');
+    for (size_t i = 0; i < MAX_PASS_OPTIONS; i++) {
+        const PassOption *option = &step->pass->options[i];
+        if (step->option_texts[i].at && text_is(name, option->name))
+            return strcmp(option->choices[step->options[i]], setting + name.size + 1) == 0;
+    }
+    return false;
+}
+
 static tn_status append_stages(tn_pipeline *pipeline, const Step *step, Anchors anchors)
 {
+    const char *const *conflict = step->pass->conflict;
+    if (conflict[0] && has_setting(step, conflict[0]) && has_setting(step, conflict[1]))
+        return tn_refuse(pipeline->owned.context, "'%s' and '%s' cannot both be given", conflict[0],
+                         conflict[1]);
     for (const Stage *stage = step->pass->stages; stage->pass; stage++) {
-        if (append_built_in(pipeline, text_of(stage->pass), text_of(stage->options), anchors) !=
-            TN_OK)
+        if ((stage->when && !has_setting(step, stage->when)) ||
+            (stage->unless && has_setting(step, stage->unless)))
+            continue;
+        Text options = text_of(stage->options ? stage->options : "");
+        if (append_built_in(pipeline, text_of(stage->pass), options, anchors) != TN_OK)
             return TN_INVALID;
         hand_down_options(step, &VEC_LAST(pipeline->steps));
     }

@@ -19,7 +19,7 @@ static tn_status report(tn_context *context, void *data)
     if (request->assumed.size < 0 || request->assumed.trips < 0)
         return tn_refuse(context, "an assumed size or number of trips cannot be negative");
     Arena *scratch = tn_scratch_open(&context->ctx);
-    Usages all = tn_find_usages(scratch, &request->module->module, request->assumed);
+    Usages all = tn_find_usages(scratch, &request->module->module, request->assumed, NULL);
     bool ok = true;
     VEC_EACH(const tn_usage, usage, all)
         ok = ok && request->visitor(request->user, usage);

@@ -31,9 +31,11 @@ typedef struct {
     VEC(Unit *) units;        /* Those that it may change, each after the one around it. */
 } PassRun;
 
-/* A pass by name, with its options as they would be written. */
+/* A pass by name, with its options as they would be written. It may depend on a setting of the pass
+ * that it is a stage of, such as "heap=none". */
 typedef struct {
     const char *pass, *options;
+    const char *when, *unless; /* Each may be NULL, as may the options. */
 } Stage;
 
 typedef struct {
@@ -46,6 +48,7 @@ typedef struct {
     /* In place of `run`: the passes that it stands for, ended by one with no name. Each takes the
      * options given here that it has too. */
     const Stage *stages;
+    const char *conflict[2]; /* Two settings that cannot both be given, or NULL. */
 
     const char *statistics[MAX_PASS_STATISTICS];
 } Pass;

@@ -32,6 +32,7 @@ struct Job {
 
 extern const Command CHECK_COMMAND;
 extern const Command EFFECTS_COMMAND;
+extern const Command HEADER_COMMAND;
 extern const Command IMPORT_COMMAND;
 extern const Command PACK_COMMAND;
 extern const Command REPORT_COMMAND;

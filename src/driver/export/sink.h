@@ -1,6 +1,6 @@
 /* sink.h: the host's writer, with a status that keeps the first failure.
  *
- * The files of this folder turn what the library's visitors give into JSON, SARIF and text. They
+ * The files that use it turn what the library's visitors give into JSON, SARIF and text. They
  * run outside any recovery point and take their memory from malloc, as Jansson does, so nothing
  * unwinds past a JSON value that must be released. */
 #ifndef TENURE_DRIVER_EXPORT_SINK_H

@@ -18,6 +18,7 @@ typedef struct {
     Trace *traces;
     uint32_t *usage_of;
     Usages usages;
+    Indices functions; /* by usage */
 } Reporter;
 
 static IndexList callees_of(const Reporter *r, uint32_t function)
@@ -132,11 +133,12 @@ static void trace_component(Reporter *r, IndexList component, uint32_t memory)
         VEC_PUSH(r->program.arena, r->usages,
                  tn_describe_trace(&r->describer, function, r->surveys[function], memory, trace));
         VEC_LAST(r->usages).is_called = r->is_called[function];
+        VEC_PUSH(r->program.arena, r->functions, function);
         r->usage_of[function] = r->usages.count;
     }
 }
 
-Usages tn_find_usages(Arena *arena, const Module *module, tn_assumptions assumed)
+Usages tn_find_usages(Arena *arena, const Module *module, tn_assumptions assumed, Indices *functions)
 {
     Reporter r = {.program = {arena, module->top->ctx, assumed,
                               .program = tn_program(arena, module, FOR_REPORTS)}};
@@ -162,5 +164,7 @@ Usages tn_find_usages(Arena *arena, const Module *module, tn_assumptions assumed
     tn_usage globals = tn_describe_globals(&r.describer);
     if (globals.buffer_count)
         VEC_PUSH(arena, r.usages, globals);
+    if (functions)
+        *functions = r.functions;
     return r.usages;
 }

@@ -1,4 +1,5 @@
 /* kernels.c: tells copies, fills and overwrites from other kernels, and edits a kernel's inputs. */
+#include "analysis/copies.h"
 #include "ir/reshape.h"
 #include "pass/remove/rewrites.h"
 
@@ -209,30 +210,14 @@ OpId tn_build_move(Builder *b, const char *role, ValueId from, ValueId to)
     return op;
 }
 
-/* MLIR copies these with one memcpy. */
-static bool is_contiguous(const Type *type)
-{
-    int64_t offset = 0, strides[MAX_KERNEL_RANK], plain = 1;
-    if (type->kind != TYPE_MEMREF || !memref_layout(type) || type_rank(type) > MAX_KERNEL_RANK ||
-        !tn_memref_strides(type, &offset, strides))
-        return true;
-    for (uint32_t dim = type_rank(type); dim-- > 0;
-         plain = tn_dynamic_multiply(plain, type->ints[dim]))
-        if (type->ints[dim] == DYNAMIC || (type->ints[dim] != 1 && strides[dim] != plain))
-            return false;
-    return true;
-}
-
 void tn_restate_strided_copies(Buffers *all)
 {
     Unit *u = all->unit;
     FOR_EACH_OP_IN_UNIT(op, u) {
-        if (!ref_exists(op_def(u, op)->block_write.source) || !op_plays(u, op, "copy") ||
-            op_extra(u, op)->discardable)
+        if (!tn_is_strided_copy(u, op) || op_extra(u, op)->discardable)
             continue;
         const Type *from = op_operand_type(u, op, 0), *to = op_operand_type(u, op, 1);
-        if ((is_contiguous(from) && is_contiguous(to)) || !tn_can_build_move(all, from) ||
-            !tn_can_build_move(all, to))
+        if (!tn_can_build_move(all, from) || !tn_can_build_move(all, to))
             continue;
         Builder b = {u, cursor_before(u, op), op};
         tn_build_move(&b, "kernel-copy", op_operand(u, op, 0), op_operand(u, op, 1));

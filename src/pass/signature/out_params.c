@@ -66,6 +66,8 @@ static bool convert_results(const PassRun *run)
     for (uint32_t function = 0; function < c.program->calls.functions.count; function++)
         if (is_converted(&c, function))
             tn_find_sizes(&c, function);
+    if (run->options[ADD_CONTRACT])
+        tn_state_alignment(&c);
     apply(&c);
     return true;
 }
@@ -78,7 +80,9 @@ const Pass tn_results_to_out_params = {
     .options = {[ADD_RESULT_ATTR] = {"add-result-attr", .choices = FALSE_BY_DEFAULT},
                 [HOIST_STATIC] = {"hoist-static-allocs", .choices = FALSE_BY_DEFAULT},
                 [HOIST_DYNAMIC] = {"hoist-dynamic-allocs", .choices = FALSE_BY_DEFAULT},
-                [MODIFY_PUBLIC] = {"modify-public-functions", .choices = FALSE_BY_DEFAULT}},
+                [MODIFY_PUBLIC] = {"modify-public-functions", .choices = FALSE_BY_DEFAULT},
+                [ADD_CONTRACT] = {"add-contract", .choices = FALSE_BY_DEFAULT},
+                [KEEP_BORROWED] = {"keep-borrowed-results", .choices = FALSE_BY_DEFAULT}},
     .run = convert_results,
     .statistics = {"functions converted", "copies"},
 };

@@ -11,7 +11,8 @@
 #include "pass/build_memory.h"
 #include "pass/signature/signature.h"
 
-enum { ADD_RESULT_ATTR, HOIST_STATIC, HOIST_DYNAMIC, MODIFY_PUBLIC }; /* the pass's options */
+/* The pass's options. */
+enum { ADD_RESULT_ATTR, HOIST_STATIC, HOIST_DYNAMIC, MODIFY_PUBLIC, ADD_CONTRACT, KEEP_BORROWED };
 
 /* Why a copy of a buffer's elements may not be as good as the buffer. */
 enum {
@@ -48,6 +49,7 @@ typedef struct {
     Program *program;
     Signature *signatures; /* by function */
     OutParam **params;     /* by function and result; NULL if no result is a ranked memref */
+    int64_t alignment;     /* the largest that any op of the module declares */
 } Conversion;
 
 static inline bool is_converted(const Conversion *c, uint32_t function)
@@ -83,6 +85,10 @@ void tn_check_readers(Conversion *c);
 
 /* result_sizes.c: finds the sizes that callers must allocate. */
 void tn_find_sizes(Conversion *c, uint32_t function);
+
+/* contract.c: says on each exported function how its caller must align the memory that it gives
+ * the function to work in. */
+void tn_state_alignment(const Conversion *c);
 
 /* rewrite.c */
 void tn_rewrite_calls(Conversion *c, uint32_t function);

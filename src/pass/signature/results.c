@@ -234,6 +234,14 @@ static void start_param(const Study *s, uint32_t result, const Type *type)
         keep_signature(s->signature, "a caller cannot allocate a result as the function does");
 }
 
+/* Within the module, a result that is never a new buffer needs no allocation as it is. Code
+ * elsewhere owns every result, so it would be given a copy. */
+static bool stays_borrowed(const Conversion *c, const Study *s, uint32_t result)
+{
+    return c->run->options[KEEP_BORROWED] && !tn_function_is_exported(s->signature->code) &&
+           !s->model->summary->results[result].may_be_new;
+}
+
 void tn_study_results(Conversion *c, Model *model, uint32_t function)
 {
     Signature *signature = &c->signatures[function];
@@ -249,9 +257,15 @@ void tn_study_results(Conversion *c, Model *model, uint32_t function)
             return;
         }
     }
-    for (uint32_t i = 0; i < count; i++)
-        if (function_result(signature->code->type, i)->kind == TYPE_MEMREF)
-            start_param(&s, i, function_result(signature->code->type, i));
+    bool has_params = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const Type *type = function_result(signature->code->type, i);
+        if (type->kind == TYPE_MEMREF && !stays_borrowed(c, &s, i))
+            start_param(&s, i, type);
+        has_params |= s.params[i].type != NULL;
+    }
+    if (!has_params)
+        keep_signature(signature, "it returns no new buffer");
     const Doubts *doubts = tn_find_doubts(c, model);
     VEC_EACH(const OpId, op, model->returns)
         add_exits(&s, *op, doubts);

@@ -138,9 +138,9 @@ static void free_copied(const Conversion *c, Unit *u, const OutParam *param, uin
             tn_free_at_exit(u, allocator_in(c->program, exit->owner, param->type), exit, result);
 }
 
-static const Attr *marked_as_result(Arena *arena, Context *ctx, const Attr *dict)
+static const Attr *with_mark(Arena *arena, Context *ctx, const Attr *dict, const char *mark)
 {
-    Text name = text_of("bufferize.result");
+    Text name = text_of(mark);
     if (tn_dict_get(dict, name))
         return dict;
     Attrs items = {0};
@@ -159,12 +159,16 @@ static void move_attrs(const Conversion *c, const Function *code, const bool *mo
     Attrs inputs = tn_attr_list(arena, u, code->op, "arg_attrs", function_input_count(code->type));
     Attrs results =
         tn_attr_list(arena, u, code->op, "res_attrs", function_result_count(code->type));
-    for (uint32_t i = 0; i < results.count; i++)
-        if (moved[i])
-            VEC_PUSH(arena, inputs,
-                     c->run->options[ADD_RESULT_ATTR]
-                         ? marked_as_result(arena, u->ctx, results.at[i])
-                         : results.at[i]);
+    for (uint32_t i = 0; i < results.count; i++) {
+        const Attr *dict = results.at[i];
+        if (!moved[i])
+            continue;
+        if (c->run->options[ADD_RESULT_ATTR])
+            dict = with_mark(arena, u->ctx, dict, OUT_PARAM_ATTR);
+        if (c->run->options[ADD_CONTRACT])
+            dict = with_mark(arena, u->ctx, dict, NO_ALIAS_ATTR);
+        VEC_PUSH(arena, inputs, dict);
+    }
     tn_set_attr_list(u, code->op, "arg_attrs", inputs);
 }
 

@@ -187,6 +187,7 @@ void tn_settle_doubts(Conversion *c)
     VEC_EACH(Unit *const, unit, c->run->module->units)
         if (EXISTS((*unit)->owner))
             add_habits(&habits, *unit);
+    c->alignment = habits.alignment;
     for (uint32_t function = 0; function < c->program->calls.functions.count; function++)
         for (uint32_t i = 0; c->params[function] && i < param_count(c, function); i++)
             settle_param(&c->signatures[function], &c->params[function][i], &habits);
