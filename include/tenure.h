@@ -461,8 +461,8 @@ typedef struct {
 tn_status tn_module_write_report(const tn_module *module, const tn_report_options *options,
                                  tn_writer writer, void *user);
 
-/* The C header of `tenure header` (see docs/embedded.md). It fails with an error at each entry point
- * that C cannot call. */
+/* The C header of `tenure header` (see docs/embedded.md). It fails with an error at each entry
+ * point that C cannot call. */
 tn_status tn_module_write_header(const tn_module *module, tn_writer writer, void *user);
 
 /* Passes */

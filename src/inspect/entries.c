@@ -47,7 +47,8 @@ static Globals find_global_arenas(Finder *f, const Unit *u)
     FOR_EACH_OP_IN_UNIT(op, u) {
         if (!op_plays(u, op, "global-address"))
             continue;
-        OpRef global = tn_symbol_resolve(&f->calls->symbols, u, op, op_attr(u, op, op_def(u, op)->pointee.index));
+        OpRef global = tn_symbol_resolve(&f->calls->symbols, u, op,
+                                         op_attr(u, op, op_def(u, op)->pointee.index));
         if (is_global_arena(global))
             VEC_PUSH(f->arena, found, global);
     }

@@ -6,13 +6,14 @@
 
 typedef struct {
     const Function *code;
-    Text name; /* A NUL follows it. */
+    Text name;          /* A NUL follows it. */
     int64_t index_bits; /* DYNAMIC if the data layout cannot be read */
 
     /* Of its out-parameters and of an arena that it is given, or 0 if it does not say. */
     int64_t alignment;
 
-    /* Its last argument may be its arena. Otherwise these sum up the global ones that it reaches. */
+    /* Its last argument may be its arena. Otherwise these sum up the global ones that it reaches.
+     */
     bool takes_arena;
     int64_t arena_size, arena_alignment;
 

@@ -53,6 +53,12 @@ const OpDef *tn_registry_function(const Registry *registry, Text name)
     return tn_text_map_get(&registry->functions, name);
 }
 
+const OpDef *tn_registry_library_function(Registry *registry, Text name)
+{
+    tn_registry_dialect(registry, text_of("llvm")); /* Its file defines them. */
+    return tn_text_map_get(&registry->library, name);
+}
+
 bool tn_registry_is_registered(Registry *registry, Text dialect)
 {
     return tn_text_map_get(&registry->foreign, dialect) || tn_registry_dialect(registry, dialect);

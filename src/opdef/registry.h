@@ -32,7 +32,7 @@ typedef struct {
     Diagnostics *diagnostics;
     Builtins builtins;
     TextMap dialects, ops, resources, roles, functions;
-    TextMap library; /* functions of C's library, which only the checker asks about */
+    TextMap library; /* functions of C's library, which passes check but do not rely on */
     TextMap verbs;   /* from `family.verb` to an Effect; from `family` to one with no verb */
     VEC(const Resource *) chosen;  /* those with a test, in the order of their declaration */
     VEC(const Resource *) swept;   /* addressable, and named by an effect that has no target */
@@ -65,6 +65,9 @@ const Resource *tn_registry_resource(Registry *registry, Text name);
 /* What a file declares of the external function with this symbol name, as if it were an op with one
  * operand for each argument and one result for each result. */
 const OpDef *tn_registry_function(const Registry *registry, Text name);
+
+/* The same for a function of C's library, such as `malloc`. A call need not fit it. */
+const OpDef *tn_registry_library_function(Registry *registry, Text name);
 
 /* The op's definition, or one that holds only its name. */
 const OpDef *tn_registry_any_op(Registry *registry, Text name);

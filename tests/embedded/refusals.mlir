@@ -59,6 +59,16 @@ func.func @fixed_layout(%a: memref<4xf32, strided<[2]>>) -> memref<4xf32, stride
 
 // -----
 
+func.func @manual(%i: index) -> f32 {
+  // expected-error @+1 {{its free is left to the program; take out bufferization.manual_deallocation}}
+  %a = memref.alloc() {bufferization.manual_deallocation} : memref<512xf32>
+  %x = memref.load %a[%i] : memref<512xf32>
+  memref.dealloc %a {bufferization.manual_deallocation} : memref<512xf32>
+  return %x : f32
+}
+
+// -----
+
 func.func private @make() -> memref<4xf32>
 func.func @takes_a_result(%i: index) -> f32 {
   // expected-error @+1 {{this frees a buffer that was allocated elsewhere}}

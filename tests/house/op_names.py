@@ -24,6 +24,7 @@ ATTRIBUTES = {
     "llvm.nocapture",
     "llvm.readonly",
     "llvm.writeonly",
+    "tenure.alignment",
 }
 
 # This is the name of a function that LLVM provides.

@@ -10,7 +10,13 @@
 const char PROGRAM[] = "tenure";
 
 static const Command *const COMMANDS[] = {
-    &CHECK_COMMAND, &EFFECTS_COMMAND, &HEADER_COMMAND, &IMPORT_COMMAND, &PACK_COMMAND, &REPORT_COMMAND, NULL,
+    &CHECK_COMMAND,
+    &EFFECTS_COMMAND,
+    &HEADER_COMMAND,
+    &IMPORT_COMMAND,
+    &PACK_COMMAND,
+    &REPORT_COMMAND,
+    NULL,
 };
 
 static const char *command_name(size_t index)

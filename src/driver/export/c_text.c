@@ -13,8 +13,8 @@ static const char TAKEN[] =
     " unix unsigned using virtual void volatile while xor xor_eq NULL ";
 
 /* A name with one of these starts and one of these ends belongs to <stdint.h>, or is a keyword. */
-static const char *const STARTS[] = {"int", "uint",    "char", "wchar", "size", "INT", "UINT",
-                                     "PTRDIFF", "SIG_ATOMIC", "SIZE", "WCHAR", "WINT"};
+static const char *const STARTS[] = {"int",  "uint",    "char",       "wchar", "size",  "INT",
+                                     "UINT", "PTRDIFF", "SIG_ATOMIC", "SIZE",  "WCHAR", "WINT"};
 static const char *const ENDS[] = {"_t", "_MIN", "_MAX", "_WIDTH", "_C"};
 
 static bool is_keyword(Text name)

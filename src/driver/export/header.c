@@ -132,7 +132,8 @@ static const char *parameter_name(Header *h, uint32_t argument)
 {
     if (is_arena(h->entry, argument))
         return "arena";
-    return FORMAT(h, "%s%u", has_mark(h->entry, argument, OUT_PARAM_ATTR) ? "out" : "arg", argument);
+    return FORMAT(h, "%s%u", has_mark(h->entry, argument, OUT_PARAM_ATTR) ? "out" : "arg",
+                  argument);
 }
 
 /* Without a C interface, each member of a descriptor is a parameter. */

@@ -138,7 +138,8 @@ static void trace_component(Reporter *r, IndexList component, uint32_t memory)
     }
 }
 
-Usages tn_find_usages(Arena *arena, const Module *module, tn_assumptions assumed, Indices *functions)
+Usages tn_find_usages(Arena *arena, const Module *module, tn_assumptions assumed,
+                      Indices *functions)
 {
     Reporter r = {.program = {arena, module->top->ctx, assumed,
                               .program = tn_program(arena, module, FOR_REPORTS)}};

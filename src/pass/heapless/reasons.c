@@ -17,12 +17,12 @@ static Reason reason_in_escape(const Model *model, uint32_t root)
         return (Reason){"an op may keep it",
                         "make it a memref.global, or say in a definition file what that op does",
                         escape->capturing_op};
-    if (escape->flags & (ESCAPE_RELEASED | HOLDS_MANUAL))
+    if (op_is_manual(model->unit, root_op(model->roots, root)))
         return because("its free is left to the program",
-                       "take out that free, and any bufferization.manual_deallocation");
+                       "take out bufferization.manual_deallocation");
     if (escape->flags & (ESCAPE_RETURNED | ESCAPE_IN_FUTURE))
         return because("it is returned, and its result cannot become an out-parameter",
-                       "have the caller pass the buffer as an argument");
+                       "have the caller pass the buffer, or pass --remarks to see why");
     if (escape->flags & ESCAPE_RESIZED)
         return because("it may be resized", "allocate it once, at the largest size that it needs");
     return (Reason){0};

@@ -51,6 +51,9 @@ static const Function *external_callee(Verifier *v, const Unit *u, OpId op)
 static bool is_declared_to(const Function *code, EffectKind kind)
 {
     const OpDef *def = tn_external_def(code->unit, code->op);
+    const Attr *name = tn_symbol_name(code->unit, code->op);
+    if (!def && name)
+        def = tn_registry_library_function(context_registry(code->unit->ctx), name->text);
     for (uint32_t i = 0; def && i < def->effects.count; i++)
         if (calls_allocator(&def->effects.at[i], def->effects.at[i].resource, kind))
             return true;
@@ -84,8 +87,8 @@ static void refuse_buffers(Verifier *v, const Unit *u, OpIds allocations)
     VEC_EACH(const OpId, op, allocations) {
         ValueId buffer = find_effect(v, u, *op, EFFECT_ALLOCATE)->value;
         bool is_result = EXISTS(buffer) && op_body(u, *op) == u;
-        Reason reason =
-            tn_reason_for_heap(is_result ? model : NULL, model && v->is_recursive[function], buffer);
+        Reason reason = tn_reason_for_heap(is_result ? model : NULL,
+                                           model && v->is_recursive[function], buffer);
         tn_op_report(u, *op, SEVERITY_ERROR, "this buffer needs an allocator because %s; %s",
                      reason.cause, reason.remedy);
         if (EXISTS(reason.culprit))
