@@ -26,6 +26,7 @@ AFTER_DEALLOCATION = {"check", "report", "optimize-allocation-liveness", "verify
 def all_steps(tools: Path) -> list[str]:
     usage = subprocess.check_output([tools / "tenure-opt", "--help"], text=True)
     passes = re.findall(r"^  --(\S+) +(?! |The same)", usage.partition("\nPasses")[2], re.MULTILINE)
+    passes.remove("verify-no-heap")  # It rightly refuses these programs, which allocate.
     return ["reprint", *passes, "check", "report"]
 
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char DEALLOCATION[] = "buffer-deallocation-pipeline";
-static const char VERIFICATION[] = "verify-memory"; /* which rightly refuses a faulty program */
+static const char VERIFICATION[] = "verify-"; /* Such passes rightly refuse some programs. */
 static const char *const PLANS[] = {"arena=heap", "arena=global", "arena=argument"};
 
 /* Takes one choice among `count` out of a number. */
@@ -57,7 +57,7 @@ static void run_passes(Run *run, tn_module *module, size_t choices)
     const char *options = choose(&choices, 2) ? "private-function-dynamic-ownership=false" : NULL;
     const char *first = tn_pass_name(choose(&choices, count_passes()));
     run_checker(run, module);
-    if (strcmp(first, VERIFICATION) != 0)
+    if (strncmp(first, VERIFICATION, strlen(VERIFICATION)) != 0)
         run_pass(run, module, first, NULL);
     const char *plan = PLANS[choose(&choices, sizeof PLANS / sizeof *PLANS)];
     bool plans_first = choose(&choices, 2);

@@ -23,7 +23,9 @@ CLOSED_WORLD = {
 
 def all_passes() -> list[str]:
     listing = pipe("listing the passes", ["tenure-opt", "--help"]).partition("\nPasses")[2]
-    return re.findall(r"^  (--\S+)", listing, re.MULTILINE)
+    flags = re.findall(r"^  (--\S+)", listing, re.MULTILINE)
+    # These programs allocate, so they would rightly fail this check.
+    return [flag for flag in flags if flag != "--verify-no-heap"]
 
 
 def random_order(seed: int, passes: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 // RUN: test-api-documents
-/* The writers of JSON, SARIF and the report give a whole document, or else say why not. */
+/* The writers of JSON, C headers, SARIF and the report give a whole document, or else say why not.
+ */
 #include <jansson.h>
 
 #include "host.h"
@@ -11,12 +12,14 @@ static const char PROGRAM[] = "func.func @f() {\n"
                               "  return\n"
                               "}\n";
 
-enum { EFFECTS, SARIF, REPORT_JSON, REPORT_PAGE, REPORT_TABLE, DOCUMENT_COUNT };
+enum { EFFECTS, HEADER, SARIF, REPORT_JSON, REPORT_PAGE, REPORT_TABLE, DOCUMENT_COUNT };
 
 static tn_status write_document(const tn_module *module, int which, tn_writer writer, void *user)
 {
     if (which == EFFECTS)
         return tn_module_write_effects(module, writer, user);
+    if (which == HEADER)
+        return tn_module_write_header(module, writer, user);
     if (which == SARIF)
         return tn_module_write_sarif(module, writer, user, &(tn_check_totals){0});
     tn_report_options options = {(tn_report_format)(which - REPORT_JSON), .compare = module};
@@ -41,6 +44,7 @@ static void each_document_says_what_its_command_does(void **state)
 {
     static const char *const PARTS[DOCUMENT_COUNT] = {
         [EFFECTS] = "{\"verb\": \"frees\", \"family\": null, \"target\": \"%a\"",
+        [HEADER] = "void f(void);",
         [SARIF] = "\"ruleId\": \"double-free\"",
         [REPORT_JSON] = "\"compare\":{\"file\":\"in.mlir\",\"function\":\"@f\"",
         [REPORT_PAGE] = "<html",
