@@ -592,6 +592,35 @@ typedef struct {
 tn_status tn_pack_buffers(tn_context *context, tn_buffer *buffers, size_t count,
                           const tn_pack_goal *goal, tn_packing *packing);
 
+/* Over the times [lower, upper), a buffer needs only its bytes [window_lower, window_upper). */
+typedef struct {
+    int64_t lower, upper;
+    int64_t window_lower, window_upper; /* both 0 if it needs none */
+} tn_gap;
+
+typedef struct {
+    bool is_fixed;      /* the buffer keeps the offset that it has */
+    const tn_gap *gaps; /* within its lifetime and in order of time; no two overlap */
+    size_t gap_count;
+} tn_buffer_constraints;
+
+/* The most gaps in a problem. The largest fixed offset counts towards TN_PACK_MAX_BYTES. */
+#define TN_PACK_MAX_GAPS 4000000
+
+typedef struct {
+    bool is_found;
+    size_t first, second; /* the indices of two fixed buffers that overlap */
+    int64_t time;         /* the first at which any do */
+} tn_pack_conflict;
+
+/* As tn_pack_buffers, with constraints for each buffer, or NULL for none. Fixed buffers that
+ * overlap give TN_INVALID. They are named in `*conflict` or, if that is NULL, in a diagnostic.
+ * If memory runs out, even the fixed offsets may have changed. */
+tn_status tn_pack_constrained_buffers(tn_context *context, tn_buffer *buffers,
+                                      const tn_buffer_constraints *constraints, size_t count,
+                                      const tn_pack_goal *goal, tn_packing *packing,
+                                      tn_pack_conflict *conflict);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

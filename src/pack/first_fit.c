@@ -36,8 +36,7 @@ static Obstacles find_obstacles(Arena *arena, const Part *part, const uint32_t *
     return obstacles;
 }
 
-/* Each key is a range of bytes that is taken. */
-static int64_t lowest_gap(const Piece *piece, SortKey *taken, uint32_t count)
+int64_t tn_pack_lowest_gap(const Piece *piece, SortKey *taken, uint32_t count)
 {
     tn_pack_sort(taken, count);
     int64_t offset = 0;
@@ -58,7 +57,7 @@ void tn_pack_first_fit(Arena *arena, Part *part, const uint32_t *order)
             taken[count++] =
                 (SortKey){offsets[other], offsets[other] + part->pieces[other].size, 0};
         }
-        offsets[index] = lowest_gap(&part->pieces[index], taken, count);
+        offsets[index] = tn_pack_lowest_gap(&part->pieces[index], taken, count);
         if (offsets[index] + part->pieces[index].size >= part->height)
             return;
     }

@@ -51,22 +51,15 @@ Guide *tn_guide(Pile *pile)
     return guide;
 }
 
-/* Knuth's linear congruential generator. */
-static int64_t random_below(Guide *guide, uint32_t limit)
-{
-    guide->random = guide->random * 6364136223846793005U + 1442695040888963407U;
-    return (int64_t)((guide->random >> 32) * limit >> 32);
-}
-
 void tn_guide_restart(Guide *guide)
 {
     const Part *part = guide->pile->part;
-    const uint32_t *order = random_below(guide, 4) == 3 ? guide->bulkiest : guide->longest;
+    const uint32_t *order = random_below(&guide->random, 4) == 3 ? guide->bulkiest : guide->longest;
     for (uint32_t rank = 0; rank < part->count; rank++) {
         PieceRecord *piece = &guide->pieces[order[rank]];
         piece->blame = piece->blame * 9 / 10 + piece->stuck * BLAME_WORTH / (guide->failures + 1);
         piece->stuck = 0;
-        piece->preference = piece->blame + random_below(guide, CHANCE_WORTH) -
+        piece->preference = piece->blame + random_below(&guide->random, CHANCE_WORTH) -
                             (int64_t)rank * RANK_WORTH / part->count;
     }
     for (uint32_t section = 0; section < part->sections; section++)

@@ -132,6 +132,8 @@ static SortKey key_of(const Part *part, uint32_t index, PieceOrder order)
         if (__builtin_mul_overflow(size, length, &area))
             area = INT64_MAX;
         return (SortKey){-area, -piece->size, index};
+    case LOWEST_FIRST:
+        return (SortKey){piece->item->offset, 0, index};
     case EARLIEST_FIRST:
         break;
     }

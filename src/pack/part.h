@@ -13,17 +13,26 @@ typedef struct {
     PackItem *item;
 } Piece;
 
+typedef struct Shapes Shapes;
+
 typedef struct {
     Piece *pieces; /* by first section */
     uint32_t count, sections;
     uint64_t pairs; /* of pieces that are alive together */
     int64_t grain;  /* divides every alignment, and so every offset */
-    int64_t bound;  /* no packing is lower */
+    int64_t bound;  /* no packing is lower, unless it uses gaps */
     int64_t height; /* of the offsets that its items have now */
+    Shapes *shapes; /* NULL unless some piece is fixed or has gaps */
 } Part;
 typedef VEC(Part) Parts;
 
-typedef enum { LARGEST_FIRST, LONGEST_FIRST, BULKIEST_FIRST, EARLIEST_FIRST } PieceOrder;
+typedef enum {
+    LARGEST_FIRST,
+    LONGEST_FIRST,
+    BULKIEST_FIRST,
+    LOWEST_FIRST,
+    EARLIEST_FIRST
+} PieceOrder;
 
 /* Ordered by `major`, then by `minor`, then by `index`. */
 typedef struct {
@@ -48,6 +57,13 @@ static inline int64_t common_divisor(int64_t a, int64_t b)
     return a;
 }
 
+/* Knuth's linear congruential generator. */
+static inline int64_t random_below(uint64_t *state, uint32_t limit)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (int64_t)((*state >> 32) * limit >> 32);
+}
+
 void tn_pack_sort(SortKey *keys, uint32_t count);
 
 /* Leaves out the items that can overlap nothing, and sets the load and the busiest time. */
@@ -58,6 +74,9 @@ uint32_t *tn_pack_order(Arena *arena, const Part *part, PieceOrder order);
 
 /* Gives the items these offsets, one for each piece, if that makes the part lower. */
 void tn_pack_offer(Part *part, const int64_t *offsets);
+
+/* The lowest offset for a piece outside the ranges [major, minor), which it sorts. */
+int64_t tn_pack_lowest_gap(const Piece *piece, SortKey *taken, uint32_t count);
 
 /* The greedy methods. Each prefers the pieces that come early in `order`. */
 void tn_pack_first_fit(Arena *arena, Part *part, const uint32_t *order);

@@ -87,8 +87,7 @@ static bool retreat(Search *search)
     return false;
 }
 
-/* 1, 1, 2, 1, 1, 2, 4, 1, ... from n = 1 (Luby, Sinclair and Zuckerman, 1993). */
-static int64_t luby(uint64_t n)
+int64_t tn_luby(uint64_t n)
 {
     for (;;) {
         uint64_t half = (uint64_t)1 << (63 - __builtin_clzll(n));
@@ -131,7 +130,7 @@ SearchResult tn_search_attempt(Search *search, int64_t capacity, int64_t *effort
     search->moves.count = 0;
     tn_pile_clear(&search->pile, capacity);
     tn_guide_restart(search->guide);
-    SearchResult result = explore(search, PATIENCE * luby(++search->attempts), *effort);
+    SearchResult result = explore(search, PATIENCE * tn_luby(++search->attempts), *effort);
     if (result == SEARCH_FITS)
         tn_pack_offer(search->part, search->pile.offsets);
     *effort -= search->pile.steps;

@@ -6,7 +6,15 @@
 
 typedef struct Search Search;
 
-typedef enum { SEARCH_FITS, SEARCH_CANNOT_FIT, SEARCH_GAVE_UP } SearchResult;
+typedef enum {
+    SEARCH_FITS,
+    SEARCH_CANNOT_FIT,
+    SEARCH_EXHAUSTED, /* no attempt will succeed, though a packing may exist */
+    SEARCH_GAVE_UP
+} SearchResult;
+
+/* 1, 1, 2, 1, 1, 2, 4, 1, ... from n = 1 (Luby, Sinclair and Zuckerman, 1993). */
+int64_t tn_luby(uint64_t n);
 
 bool tn_search_is_affordable(const Part *part, int64_t effort);
 

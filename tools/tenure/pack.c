@@ -58,25 +58,37 @@ static void show_progress(void *user, int64_t steps, int64_t height)
     fflush(stderr);
 }
 
-static bool is_alive(const tn_buffer *buffer, int64_t time)
+static int64_t bytes_at(const Table *table, size_t index, int64_t time)
 {
-    return buffer->size > 0 && buffer->lower <= time && time < buffer->upper;
+    for (size_t i = 0; table->constraints && i < table->constraints[index].gap_count; i++) {
+        tn_gap gap = table->constraints[index].gaps[i];
+        if (gap.lower <= time && time < gap.upper)
+            return gap.window_upper - gap.window_lower;
+    }
+    const tn_buffer *buffer = &table->buffers[index];
+    return buffer->lower <= time && time < buffer->upper ? buffer->size : 0;
 }
 
-/* Of buffers of one size, the earlier row comes first. */
-static bool is_larger(const tn_buffer *a, const tn_buffer *b)
+/* What one buffer needs at the peak. */
+typedef struct {
+    size_t index;
+    int64_t bytes;
+} Share;
+
+/* Of shares of one size, the earlier row comes first. */
+static bool is_larger(Share a, Share b)
 {
-    return a->size != b->size ? a->size > b->size : a < b;
+    return a.bytes != b.bytes ? a.bytes > b.bytes : a.index < b.index;
 }
 
-/* The largest buffer that is alive at the time and smaller than `previous`, which may be NULL. */
-static const tn_buffer *next_largest(const Table *table, int64_t time, const tn_buffer *previous)
+static Share next_largest(const Table *table, int64_t time, Share previous)
 {
-    const tn_buffer *best = NULL;
-    for (const tn_buffer *buffer = table->buffers; buffer < table->buffers + table->count; buffer++)
-        if (is_alive(buffer, time) && (!previous || is_larger(previous, buffer)) &&
-            (!best || is_larger(buffer, best)))
-            best = buffer;
+    Share best = {0};
+    for (size_t i = 0; i < table->count; i++) {
+        Share share = {i, bytes_at(table, i, time)};
+        if (is_larger(previous, share) && is_larger(share, best))
+            best = share;
+    }
     return best;
 }
 
@@ -84,16 +96,16 @@ static void show_peak(const Table *table, tn_packing packing)
 {
     size_t alive = 0;
     for (size_t i = 0; i < table->count; i++)
-        alive += is_alive(&table->buffers[i], packing.busiest);
-    const tn_buffer *buffer = NULL;
+        alive += bytes_at(table, i, packing.busiest) > 0;
+    Share share = {.bytes = INT64_MAX};
     int64_t rest = packing.load;
     for (int shown = 0; alive > 0 && shown < MOST_BUFFERS_SHOWN; shown++, alive--) {
-        buffer = next_largest(table, packing.busiest, buffer);
-        const Record *record = &table->records[buffer - table->buffers];
+        share = next_largest(table, packing.busiest, share);
+        const Record *record = &table->records[share.index];
         sheet_report(&table->sheet, TN_NOTE, record->place,
                      "'%.80s', of %" PRId64 " bytes, is alive at the peak", record->id,
-                     buffer->size);
-        rest -= buffer->size;
+                     share.bytes);
+        rest -= share.bytes;
     }
     if (alive > 0)
         fprintf(stderr, "%s: note: so are %zu more, of %" PRId64 " bytes in all\n", PROGRAM, alive,
@@ -119,14 +131,45 @@ static bool refuse_capacity(const Table *table, tn_pack_goal goal, tn_packing pa
     return false;
 }
 
+static bool check_fixed_fit(const Table *table, int64_t capacity)
+{
+    for (size_t i = 0; table->constraints && capacity > 0 && i < table->count; i++) {
+        const tn_buffer *buffer = &table->buffers[i];
+        if (table->constraints[i].is_fixed && buffer->offset + buffer->size > capacity)
+            return sheet_report(&table->sheet, TN_ERROR, table->records[i].place,
+                                "'%.80s' is fixed at %" PRId64 " and ends at %" PRId64
+                                ", past the capacity of %" PRId64,
+                                table->records[i].id, buffer->offset, buffer->offset + buffer->size,
+                                capacity);
+    }
+    return true;
+}
+
+static bool refuse_conflict(const Table *table, tn_pack_conflict conflict)
+{
+    const Record *first = &table->records[conflict.first],
+                 *second = &table->records[conflict.second];
+    sheet_report(&table->sheet, TN_ERROR, second->place,
+                 "'%.80s', fixed at %" PRId64 ", overlaps '%.80s' at time %" PRId64
+                 "; change or clear one of their offsets",
+                 second->id, table->buffers[conflict.second].offset, first->id, conflict.time);
+    return sheet_report(&table->sheet, TN_NOTE, first->place,
+                        "'%.80s', of %" PRId64 " bytes, is fixed at %" PRId64, first->id,
+                        table->buffers[conflict.first].size, table->buffers[conflict.first].offset);
+}
+
 static bool pack_table(Job *job, Table *table, tn_pack_goal goal)
 {
     Progress progress = {.effort = goal.effort};
     goal.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     goal.user = &progress;
     tn_packing packing;
-    tn_status status = tn_pack_buffers(job->context, table->buffers, table->count, &goal, &packing);
+    tn_pack_conflict conflict;
+    tn_status status = tn_pack_constrained_buffers(job->context, table->buffers, table->constraints,
+                                                   table->count, &goal, &packing, &conflict);
     erase_progress(&progress);
+    if (conflict.is_found)
+        return refuse_conflict(table, conflict);
     if (!succeeded(status))
         return false;
     if (goal.capacity > 0 && packing.height > goal.capacity)
@@ -143,7 +186,8 @@ static bool run(Job *job)
     if (!read_goal(job, &goal))
         return false;
     Table table;
-    bool ok = table_read(&table, job->input_name, job->input) && pack_table(job, &table, goal);
+    bool ok = table_read(&table, job->input_name, job->input) &&
+              check_fixed_fit(&table, goal.capacity) && pack_table(job, &table, goal);
     table_free(&table);
     return ok;
 }
@@ -153,10 +197,10 @@ const Command PACK_COMMAND = {
     .usage = "[options] [FILE.csv]",
     .summary = "Give buffers offsets in one block, as small as can be found",
     .description =
-        "Reads the columns id, lower, upper, size and perhaps alignment, and adds an offset\n"
-        "column. A buffer is alive from lower to just before upper, and no two that are\n"
-        "alive together overlap. The block's height goes to standard error, with the load:\n"
-        "the most bytes alive at once. A billion steps of search take a second or two.",
+        "Reads the columns id, lower, upper, size and perhaps alignment, gaps and offset, and\n"
+        "fills in the offsets. A buffer is alive from lower to just before upper, and no two\n"
+        "that are alive together overlap. The block's height goes to standard error, with the\n"
+        "load: the most bytes alive at once. A billion steps of search take a second or two.",
     .options = OPTIONS,
     .run = run,
 };

@@ -8,7 +8,17 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const FIELD_NAMES[] = {"id", "lower", "upper", "size", "alignment"};
+#include "tenure/pack_gaps.h"
+
+static const char *const FIELD_NAMES[] = {"id",        "lower", "upper", "size",
+                                          "alignment", "gaps",  "offset"};
+
+/* MiniMalloc's older names. Each counts only if no column has the field's own name. */
+static const struct {
+    const char *name;
+    Field field;
+} OLDER_NAMES[] = {
+    {"buffer", ID}, {"buffer_id", ID}, {"begin", LOWER}, {"start", LOWER}, {"end", UPPER}};
 
 static const char SEPARATORS[] = ",;\t|";
 
@@ -51,6 +61,14 @@ static Field field_named(const char *cell)
     return field;
 }
 
+static Field field_once_named(const char *cell)
+{
+    for (size_t i = 0; i < sizeof OLDER_NAMES / sizeof *OLDER_NAMES; i++)
+        if (is_named(cell, OLDER_NAMES[i].name))
+            return OLDER_NAMES[i].field;
+    return FIELD_COUNT;
+}
+
 /* One way to read a line. */
 typedef struct {
     const char *line;
@@ -63,7 +81,8 @@ static bool count_cells(void *user, const Row *row)
     Reading *reading = user;
     for (size_t i = 0; i < row->count; i++) {
         int64_t value = 0;
-        reading->names += field_named(row->cells[i]) != FIELD_COUNT;
+        reading->names += field_named(row->cells[i]) != FIELD_COUNT ||
+                          field_once_named(row->cells[i]) != FIELD_COUNT;
         reading->numbers += !read_integer(row->cells[i], &value);
     }
     return true;
@@ -127,24 +146,34 @@ static bool find_header(const Table *table, Reading *header)
                         MAX_HEADER_LINE);
 }
 
+/* Finds columns for the fields that have none yet. */
+static bool find_columns(Table *table, const Row *row, Field (*named)(const char *cell))
+{
+    bool is_new[FIELD_COUNT] = {0};
+    for (size_t i = 0; i < row->count; i++) {
+        Field field = named(row->cells[i]);
+        if (field == FIELD_COUNT)
+            continue;
+        if (is_new[field])
+            return sheet_report(&table->sheet, TN_ERROR, row->places[i],
+                                "there are two '%s' columns", FIELD_NAMES[field]);
+        is_new[field] = table->columns[field] == MAX_COLUMNS;
+        if (is_new[field])
+            table->columns[field] = i;
+    }
+    return true;
+}
+
 static bool take_header(Table *table, const Row *row)
 {
     table->header = *row;
     for (Field field = ID; field < FIELD_COUNT; field++)
         table->columns[field] = MAX_COLUMNS;
-    for (size_t i = 0; i < row->count; i++) {
-        Field field = field_named(row->cells[i]);
-        if (is_named(row->cells[i], "offset"))
-            return sheet_report(&table->sheet, TN_ERROR, row->places[i],
-                                "there is an 'offset' column already, and offsets cannot be fixed "
-                                "in advance; remove or rename it");
-        if (field == FIELD_COUNT)
-            continue;
-        if (table->columns[field] != MAX_COLUMNS)
-            return sheet_report(&table->sheet, TN_ERROR, row->places[i],
-                                "there are two '%s' columns", FIELD_NAMES[field]);
-        table->columns[field] = i;
-    }
+    if (!find_columns(table, row, field_named))
+        return false;
+    table->is_inclusive = table->columns[UPPER] == MAX_COLUMNS;
+    if (!find_columns(table, row, field_once_named))
+        return false;
     for (Field field = ID; field < ALIGNMENT; field++)
         if (table->columns[field] == MAX_COLUMNS)
             return sheet_report(&table->sheet, TN_ERROR, row->places[0],
@@ -167,9 +196,10 @@ static bool read_field(const Table *table, const Row *row, Field field, int64_t 
                        int64_t *value)
 {
     const char *text = cell_of(table, row, field), *place = place_of(table, row, field);
-    const char *name = FIELD_NAMES[field];
+    bool is_end = field == UPPER && table->is_inclusive;
+    const char *name = is_end ? "end" : FIELD_NAMES[field];
     if (!*text)
-        return field == ALIGNMENT ||
+        return field >= ALIGNMENT ||
                sheet_report(&table->sheet, TN_ERROR, place, "this row has no '%s'", name);
     const char *fault = read_integer(text, value);
     if (fault)
@@ -177,7 +207,27 @@ static bool read_field(const Table *table, const Row *row, Field field, int64_t 
     return *value >= least ||
            sheet_report(&table->sheet, TN_ERROR, place,
                         "%s is %" PRId64 ", but must be at least %s%" PRId64, name, *value,
-                        field == UPPER ? "lower, which is " : "", least);
+                        field == UPPER && !is_end ? "lower, which is " : "", least);
+}
+
+static bool read_upper(const Table *table, const Row *row, tn_buffer *buffer)
+{
+    int64_t least = buffer->lower - (table->is_inclusive && buffer->lower > INT64_MIN);
+    if (!read_field(table, row, UPPER, least, &buffer->upper))
+        return false;
+    return !__builtin_add_overflow(buffer->upper, (int64_t)table->is_inclusive, &buffer->upper) ||
+           sheet_report(&table->sheet, TN_ERROR, place_of(table, row, UPPER),
+                        "the moment after this end does not fit in 64 bits");
+}
+
+static bool read_offset(const Table *table, const Row *row, tn_buffer *buffer)
+{
+    if (!read_field(table, row, OFFSET, 0, &buffer->offset))
+        return false;
+    return buffer->offset % buffer->alignment == 0 ||
+           sheet_report(&table->sheet, TN_ERROR, place_of(table, row, OFFSET),
+                        "offset is %" PRId64 ", but must be a multiple of the alignment, %" PRId64,
+                        buffer->offset, buffer->alignment);
 }
 
 static bool read_buffer(const Table *table, const Row *row, tn_buffer *buffer)
@@ -191,9 +241,9 @@ static bool read_buffer(const Table *table, const Row *row, tn_buffer *buffer)
         return sheet_report(&table->sheet, TN_ERROR, place_of(table, row, ID),
                             "this row has no 'id'");
     return read_field(table, row, LOWER, INT64_MIN, &buffer->lower) &&
-           read_field(table, row, UPPER, buffer->lower, &buffer->upper) &&
-           read_field(table, row, SIZE, 0, &buffer->size) &&
-           read_field(table, row, ALIGNMENT, 1, &buffer->alignment);
+           read_upper(table, row, buffer) && read_field(table, row, SIZE, 0, &buffer->size) &&
+           read_field(table, row, ALIGNMENT, 1, &buffer->alignment) &&
+           read_offset(table, row, buffer);
 }
 
 static bool check_limits(const Table *table, const Row *row, tn_buffer buffer)
@@ -205,6 +255,12 @@ static bool check_limits(const Table *table, const Row *row, tn_buffer buffer)
     if (buffer.alignment > room || buffer.size > room - buffer.alignment)
         return sheet_report(&table->sheet, TN_ERROR, place_of(table, row, SIZE),
                             "the sizes and alignments add up to more than the limit of 2^62");
+    room -= buffer.size + buffer.alignment;
+    if (buffer.offset > room || table->highest_offset > room)
+        return sheet_report(&table->sheet, TN_ERROR,
+                            place_of(table, row, buffer.offset > room ? OFFSET : SIZE),
+                            "the sizes, the alignments and the largest offset add up to more than "
+                            "the limit of 2^62");
     return true;
 }
 
@@ -213,6 +269,11 @@ static bool is_total(const Table *table, const char *id, tn_buffer buffer)
     return table->count > 1 && buffer.size == table->sizes &&
            (is_named(id, "total") || is_named(id, "totals") || is_named(id, "grand total") ||
             is_named(id, "sum"));
+}
+
+static bool has_constraints(const Table *table)
+{
+    return table->columns[GAPS] != MAX_COLUMNS || table->columns[OFFSET] != MAX_COLUMNS;
 }
 
 static bool make_room(Table *table)
@@ -226,7 +287,31 @@ static bool make_room(Table *table)
     Record *records = realloc(table->records, table->capacity * sizeof *records);
     if (records)
         table->records = records;
-    return (buffers && records) || succeeded(TN_OUT_OF_MEMORY);
+    if (!has_constraints(table))
+        return (buffers && records) || succeeded(TN_OUT_OF_MEMORY);
+    tn_buffer_constraints *constraints =
+        realloc(table->constraints, table->capacity * sizeof *constraints);
+    if (constraints)
+        table->constraints = constraints;
+    return (buffers && records && constraints) || succeeded(TN_OUT_OF_MEMORY);
+}
+
+/* For the buffer that was added last. */
+static bool take_constraints(Table *table, const Row *row)
+{
+    const tn_buffer *buffer = &table->buffers[table->count - 1];
+    tn_buffer_constraints *constraints = &table->constraints[table->count - 1];
+    *constraints = (tn_buffer_constraints){.is_fixed = *cell_of(table, row, OFFSET) != '\0'};
+    if (buffer->offset > table->highest_offset)
+        table->highest_offset = buffer->offset;
+    GapCell cell = {&table->sheet, cell_of(table, row, GAPS), place_of(table, row, GAPS),
+                    table->is_inclusive};
+    if (!gaps_read(cell, buffer, constraints))
+        return false;
+    table->gaps += constraints->gap_count;
+    return table->gaps <= TN_PACK_MAX_GAPS ||
+           sheet_report(&table->sheet, TN_ERROR, cell.place,
+                        "there are more than the limit of %d gaps", TN_PACK_MAX_GAPS);
 }
 
 static bool take_buffer(Table *table, const Row *row)
@@ -243,13 +328,15 @@ static bool take_buffer(Table *table, const Row *row)
     if (buffer.lower == buffer.upper && !table->has_empty_lifetime) {
         table->has_empty_lifetime = true;
         sheet_report(&table->sheet, TN_WARNING, place_of(table, row, UPPER),
-                     "this buffer is never alive, so it may overlap any other; if upper is the "
-                     "last time of use, add 1 to it in every row");
+                     "this buffer is never alive, so it may overlap any other%s",
+                     table->is_inclusive
+                         ? ""
+                         : "; if upper is the last time of use, add 1 to it in every row");
     }
     table->buffers[table->count] = buffer;
     table->records[table->count++] =
         (Record){cell_of(table, row, ID), row->places[0], row->cells[0], row->count};
-    return true;
+    return !has_constraints(table) || take_constraints(table, row);
 }
 
 static bool take_row(void *user, const Row *row)
@@ -276,7 +363,7 @@ bool table_read(Table *table, const char *name, FILE *stream)
                                   table->cell_text, take_row, table}))
         return false;
     for (Field field = ID; field < FIELD_COUNT; field++)
-        if (table->columns[field] != MAX_COLUMNS)
+        if (table->columns[field] != MAX_COLUMNS && field != GAPS)
             table->is_other[table->columns[field]] = false;
     return true;
 }
@@ -286,16 +373,24 @@ void table_free(Table *table)
     free(table->sheet.bytes);
     free(table->cell_text);
     free(table->buffers);
+    for (size_t i = 0; table->constraints && i < table->count; i++)
+        free((tn_gap *)table->constraints[i].gaps);
+    free(table->constraints);
     free(table->records);
 }
 
-static bool write_other_cells(const Table *table, const char *cells, size_t count, FILE *output)
+/* Gaps are written afresh, since they must count as `upper` does. The header has no constraints. */
+static bool write_other_cells(const Table *table, const char *cells, size_t count,
+                              const tn_buffer_constraints *constraints, FILE *output)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < table->header.count; i++) {
         if (table->is_other[i]) {
             fputc(',', output);
-            ok = i >= count || write_cell(output, cells);
+            if (constraints && i == table->columns[GAPS])
+                gaps_write(constraints, output);
+            else
+                ok = i >= count || write_cell(output, cells);
         }
         if (i < count)
             cells += strlen(cells) + 1;
@@ -307,7 +402,7 @@ bool table_write(const Table *table, FILE *output)
 {
     bool has_alignment = table->columns[ALIGNMENT] != MAX_COLUMNS;
     fputs(has_alignment ? "id,lower,upper,size,alignment" : "id,lower,upper,size", output);
-    bool ok = write_other_cells(table, table->header.cells[0], table->header.count, output);
+    bool ok = write_other_cells(table, table->header.cells[0], table->header.count, NULL, output);
     fputs(",offset\n", output);
     for (size_t i = 0; ok && i < table->count; i++) {
         const tn_buffer *buffer = &table->buffers[i];
@@ -317,7 +412,8 @@ bool table_write(const Table *table, FILE *output)
                 buffer->size);
         if (has_alignment)
             fprintf(output, ",%" PRId64, buffer->alignment);
-        ok = ok && write_other_cells(table, record->cells, record->cell_count, output);
+        ok = ok && write_other_cells(table, record->cells, record->cell_count,
+                                     table->constraints ? &table->constraints[i] : NULL, output);
         fprintf(output, ",%" PRId64 "\n", buffer->offset);
     }
     return ok;

@@ -4,7 +4,7 @@
 
 #include "tenure/pack_sheet.h"
 
-typedef enum { ID, LOWER, UPPER, SIZE, ALIGNMENT, FIELD_COUNT } Field;
+typedef enum { ID, LOWER, UPPER, SIZE, ALIGNMENT, GAPS, OFFSET, FIELD_COUNT } Field;
 
 typedef struct {
     const char *id;
@@ -18,11 +18,15 @@ typedef struct {
     char *cell_text;
     Row header;
     size_t columns[FIELD_COUNT]; /* MAX_COLUMNS for one that is not there */
-    bool is_other[MAX_COLUMNS];  /* it is no field, and has some text */
+    bool is_other[MAX_COLUMNS];  /* it has some text, and keeps its place in the output */
     int64_t sizes, alignments;   /* summed over the rows so far */
+    int64_t highest_offset;
+    size_t gaps;
+    bool is_inclusive; /* the header has `end`, the last moment, for `upper` */
     bool has_empty_lifetime;
 
     tn_buffer *buffers;
+    tn_buffer_constraints *constraints; /* NULL if no column gives any */
     Record *records;
     size_t count, capacity;
 } Table;
