@@ -274,18 +274,19 @@ void tn_fuse_kernels(Schedule *s)
     }
 }
 
+/* The allocation need not be a temporary: loads can be forwarded from a loop's counter too. */
 static bool is_unit_kernel(Schedule *s, const Kernel *kernel)
 {
-    bool has_temporary = false, is_unit = tn_kernel_is_editable(s->unit, kernel);
+    bool has_scalar = false, is_unit = tn_kernel_is_editable(s->unit, kernel);
     for (uint32_t loop = 0; loop < kernel->loop_count; loop++)
         is_unit &= kernel->sizes[loop] == 1;
     VEC_EACH(const KernelOperand, operand, kernel->operands) {
         const Buffer *buffer = tn_buffer_of(s->all, operand->value);
         is_unit &= !buffer || tn_element_count(value_type(s->unit, operand->value)) == 1;
-        has_temporary |=
-            buffer && is_removable(s, buffer) && tn_element_count(whole_type(s->all, buffer)) == 1;
+        has_scalar |=
+            buffer && buffer->is_allocation && tn_element_count(whole_type(s->all, buffer)) == 1;
     }
-    return is_unit && has_temporary && weight_of(s->unit, kernel->body) < MOST_FUSED_OPS;
+    return is_unit && has_scalar && weight_of(s->unit, kernel->body) < MOST_FUSED_OPS;
 }
 
 static ValueIds zeros_for(Schedule *s, Builder *b, ValueId buffer)
