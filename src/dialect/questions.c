@@ -148,6 +148,15 @@ static LoopBounds counted_bounds(const Unit *u, OpId op, const Call *call)
     return is_counter && type == value_type(u, bounds.values[1]) ? bounds : (LoopBounds){0};
 }
 
+/* rising(lower, upper, step, is inclusive): a loop that may also count down, or include its limit,
+ * has bounds only where it does neither. */
+static LoopBounds rising_bounds(const Unit *u, OpId op, const Call *call)
+{
+    LoopBounds bounds = counted_bounds(u, op, call);
+    bool rises = EXISTS(bounds.values[0]) && tn_value_number(u, value_or_none(u, op, call, 2)) > 0;
+    return rises && !named_attr(u, op, call, 3) ? bounds : (LoopBounds){0};
+}
+
 /* The operand that the map at `arg` gives as its one result, or none. */
 static ValueId mapped_operand(const Unit *u, OpId op, const Call *call, uint32_t arg)
 {
@@ -196,6 +205,7 @@ const Hook tn_questions_hooks[] = {
     {"links_weakly", .holds = links_weakly},
     {"one_of", .holds = is_one_of},
     {"count", .trips = counted_trip_count, .bounds = counted_bounds, .extent = tn_counted_extent},
+    {"rising", .bounds = rising_bounds},
     {"mapped_count", .trips = mapped_trip_count, .bounds = mapped_bounds,
      .extent = tn_mapped_extent},
     {0},

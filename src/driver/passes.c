@@ -17,6 +17,8 @@ static const char *const TRUTHS[] = {"true", "false", NULL};
 static const char *const HEAPS[] = {"allowed", "none", NULL};
 static const char NO_HEAP[] = "heap=none";
 
+#define PLANNING "report=false max-alloc-size-in-bytes=1024 drop-private-originals"
+
 /* docs/planning.md gives the reasons for this order. */
 static const Stage RECOMMENDED[] = {
     {.pass = "canonicalize"},
@@ -27,7 +29,7 @@ static const Stage RECOMMENDED[] = {
     {.pass = "fold-buffers"},
     {.pass = "reuse-buffers"},
     {.pass = "eliminate-copies"},
-    {.pass = "promote-buffers-to-stack"},
+    {"promote-buffers-to-stack", .options = "take=values"},
     {"sroa", .options = "max-growth=8"},
     {.pass = "mem2reg"},
     {.pass = "cse"},
@@ -36,10 +38,11 @@ static const Stage RECOMMENDED[] = {
     {.pass = "cse"},
     {.pass = "canonicalize"},
     {.pass = "symbol-dce"},
-    {"plan-memory", "report=false", .unless = NO_HEAP},
-    {"plan-memory", "report=false arena=global", .when = NO_HEAP},
-    {.pass = "buffer-loop-hoisting"},
     {.pass = "optimize-allocation-liveness"},
+    {"plan-memory", PLANNING, .unless = NO_HEAP},
+    {"plan-memory", PLANNING " arena=global", .when = NO_HEAP},
+    {"promote-buffers-to-stack", .options = "take=arenas"},
+    {"buffer-loop-hoisting", .options = "only-slots"},
     {"buffer-deallocation-pipeline", .options = "drop-private-originals"},
     {"expand-strided-copies", .when = NO_HEAP},
     {"verify-no-heap", .when = NO_HEAP},
@@ -79,6 +82,7 @@ static const Pass *const PASSES[] = {
     &tn_eliminate_copies,
     &tn_fold_buffers,
     &tn_reuse_buffers,
+    &tn_splitting,
     &tn_buffer_hoisting,
     &tn_buffer_loop_hoisting,
     &tn_promote_to_stack,
@@ -94,6 +98,14 @@ static const Pass *const PASSES[] = {
 const Pass *tn_pass_at(size_t index)
 {
     return index < COUNT_OF(PASSES) ? PASSES[index] : NULL;
+}
+
+const Pass *tn_pass_named(Text name)
+{
+    for (size_t i = 0; i < COUNT_OF(PASSES); i++)
+        if (text_is(name, PASSES[i]->name))
+            return PASSES[i];
+    return NULL;
 }
 
 const char *tn_pass_name(size_t index)

@@ -6,6 +6,7 @@
 
 /* NULL past the last. */
 const Pass *tn_pass_at(size_t index);
+const Pass *tn_pass_named(Text name);
 
 extern const Pass tn_verify_memory;
 

@@ -186,15 +186,14 @@ static tn_status append_stages(tn_pipeline *pipeline, const Step *step, Anchors 
         if (append_built_in(pipeline, text_of(stage->pass), options, anchors) != TN_OK)
             return TN_INVALID;
         hand_down_options(step, &VEC_LAST(pipeline->steps));
+        VEC_LAST(pipeline->steps).is_stage = true;
     }
     return TN_OK;
 }
 
 static tn_status append_built_in(tn_pipeline *pipeline, Text pass, Text options, Anchors anchors)
 {
-    Step step = {0};
-    for (size_t i = 0; (step.pass = tn_pass_at(i)) && !text_is(pass, step.pass->name);)
-        i++;
+    Step step = {.pass = tn_pass_named(pass)};
     if (!step.pass)
         return refuse_pass(pipeline, pass);
     for (size_t i = 0; i < MAX_PASS_OPTIONS; i++)

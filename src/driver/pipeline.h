@@ -20,6 +20,7 @@ typedef struct {
     const Pass *pass;
     const HostPass *host; /* if it is one; its options are then all in the first text */
     Anchors anchors; /* the pass sees only what is inside the last; with none, the whole module */
+    bool is_stage;
     int64_t options[MAX_PASS_OPTIONS];
     Text option_texts[MAX_PASS_OPTIONS];
     uint64_t counts[MAX_PASS_STATISTICS];

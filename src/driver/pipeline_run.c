@@ -57,9 +57,13 @@ static tn_status run_built_in(tn_context *context, const Pass *pass, const PassR
     return TN_OK;
 }
 
-static tn_status run_step(tn_context *context, Step *step, Module *module, bool is_last)
+static tn_status run_step(tn_context *context, Step *step, tn_module *handle, bool is_last)
 {
     Context *ctx = &context->ctx;
+    Module *module = &handle->module;
+    tn_status status = tn_module_settle(handle);
+    if (status != TN_OK)
+        return status;
     if (step->anchors.count && !fits_anchor(module->top, module->root, step->anchors.at[0]))
         return tn_refuse(context,
                          "the pipeline is for '%.*s', but the input is a module; write "
@@ -73,8 +77,7 @@ static tn_status run_step(tn_context *context, Step *step, Module *module, bool 
                    .counts = step->counts,
                    .is_last = is_last};
     select_units(&run, step->anchors);
-    tn_status status =
-        step->host ? tn_run_host_pass(step, &run) : run_built_in(context, step->pass, &run);
+    status = step->host ? tn_run_host_pass(step, &run) : run_built_in(context, step->pass, &run);
     tn_scratch_close(ctx, run.scratch);
     for (uint32_t i = 0; is_last && i < module->units.count; i++)
         tn_unit_drop_model(module->units.at[i]);
@@ -96,10 +99,15 @@ static tn_status run_steps(tn_context *context, void *data)
     if (running->first > running->end || running->end > running->pipeline->steps.count)
         return tn_refuse(context, "the pipeline has no pass #%zu", running->first);
     tn_status status = tn_module_settle(module);
-    for (size_t i = running->first; i < running->end && status == TN_OK; i++)
-        if ((status = tn_module_settle(module)) == TN_OK)
-            status = run_step(context, &running->pipeline->steps.at[i], &module->module,
-                              i + 1 == running->pipeline->steps.count);
+    for (size_t i = running->first; i < running->end && status == TN_OK; i++) {
+        Step *step = &running->pipeline->steps.at[i];
+        if (step->pass->prelude && !step->is_stage) {
+            Step prelude = {tn_pass_named(text_of(step->pass->prelude)), .anchors = step->anchors};
+            status = run_step(context, &prelude, module, false);
+        }
+        if (status == TN_OK)
+            status = run_step(context, step, module, i + 1 == running->pipeline->steps.count);
+    }
     return status;
 }
 

@@ -134,6 +134,20 @@ static void find_range(Model *model, Liveness *live, uint32_t root)
     find_live_range(model, live, root, max_u32(root_at(model->roots, root)->time, first_use));
 }
 
+Holders tn_holders_live_at(Model *model, Liveness *live, uint32_t root, uint32_t time)
+{
+    Holders holders = tn_holders(model, root), found = {.are_all = holders.are_all};
+    for (uint32_t i = 0; i < holders.count && holders.are_all; i++) {
+        uint32_t holder = holders.at[i], defined = root_at(model->roots, holder)->time;
+        if (defined > time || (defined == time && holder == root))
+            continue;
+        find_live_range(model, live, holder, time);
+        if (tn_is_live_after(live, time))
+            found.at[found.count++] = holder;
+    }
+    return found;
+}
+
 static bool may_be_new(const Model *model, uint32_t root)
 {
     const Root *own = root_at(model->roots, root);

@@ -67,6 +67,9 @@ typedef struct {
 
 Holders tn_holders(Model *model, uint32_t root);
 
+/* The holders that are live at a time, apart from one that is defined just then. */
+Holders tn_holders_live_at(Model *model, Liveness *live, uint32_t root, uint32_t time);
+
 /* Whether the op only makes a view of its first operand. */
 bool tn_is_bare_view(const Model *model, OpId op);
 

@@ -163,6 +163,17 @@ uint32_t tn_program_add(Program *program, Function function)
     return index;
 }
 
+void tn_summary_add_argument(Program *program, uint32_t function)
+{
+    Summary *summary = program->summaries[function];
+    Arena *arena = summary_arena(program, &program->calls.functions.at[function]);
+    ArgumentSummary *arguments = ARENA_ARRAY(arena, ArgumentSummary, summary->argument_count + 1);
+    for (uint32_t i = 0; i < summary->argument_count; i++)
+        arguments[i] = summary->arguments[i];
+    arguments[summary->argument_count++].mod_ref = MAY_READ | MAY_WRITE;
+    summary->arguments = arguments;
+}
+
 /* A function that has no pointer and no token gives its callers no news but what it accesses. */
 static bool needs_model(Program *program, uint32_t function)
 {

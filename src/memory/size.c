@@ -40,6 +40,10 @@ static Size compute(Arena *arena, Arithmetic operation, Size a, Size b)
         if (a.least >= 0 || b.least >= 0)
             return within(0, min_i64(a.least < 0 ? b.most : a.most, b.least < 0 ? a.most : b.most));
         return UNKNOWN_SIZE;
+    case ARITHMETIC_MAX:
+        return within(max_i64(a.least, b.least), max_i64(a.most, b.most));
+    case ARITHMETIC_UNSIGNED_REMAINDER:
+        return b.least >= 0 && b.most > 0 ? within(0, b.most - 1) : UNKNOWN_SIZE;
     default:
         return UNKNOWN_SIZE;
     }
@@ -79,21 +83,32 @@ static Size least_of_map(Model *model, OpId op, const Attr *map)
 }
 
 /* The counter of a loop is its body's first argument, and steps upwards. */
-static Size counter_range(Model *model, ValueId argument)
+Counter tn_counter(Model *model, ValueId value)
 {
     const Unit *u = model->unit;
-    OpId loop = region_at(u, block_at(u, value_block(u, argument))->region)->op;
-    if (!EXISTS(loop) || value_at(u, argument)->place || !op_def(u, loop)->folding.folds.count ||
+    OpId loop = region_at(u, block_at(u, value_block(u, value))->region)->op;
+    if (!value_at(u, value)->is_argument || value_type(u, value)->kind != TYPE_INDEX ||
+        !EXISTS(loop) || value_at(u, value)->place || !op_def(u, loop)->folding.folds.count ||
         !op_def(u, loop)->folding.folds.at[0].hook->start)
-        return UNKNOWN_SIZE;
+        return (Counter){0};
     LoopBounds bounds = tn_loop_bounds(u, loop);
+    if (!EXISTS(bounds.values[0]) && !EXISTS(bounds.values[1]) &&
+        bounds.numbers[0] >= bounds.numbers[1])
+        return (Counter){0};
     Size ends[COUNT_OF(bounds.values)];
     for (uint32_t i = 0; i < COUNT_OF(ends); i++)
         ends[i] = EXISTS(bounds.values[i]) ? index_size(model, bounds.values[i])
                                            : size_of_number(bounds.numbers[i]);
     bool is_ordered = !bounds.is_unsigned || (ends[0].least >= 0 && ends[1].least >= 0);
-    return is_ordered && ends[0].least < ends[1].most ? within(ends[0].least, ends[1].most - 1)
-                                                      : UNKNOWN_SIZE;
+    return is_ordered ? (Counter){loop, ends[0], ends[1], bounds.steps_by_one} : (Counter){0};
+}
+
+static Size counter_range(Model *model, ValueId argument)
+{
+    Counter counter = tn_counter(model, argument);
+    return EXISTS(counter.loop) && counter.start.least < counter.limit.most
+               ? within(counter.start.least, counter.limit.most - 1)
+               : UNKNOWN_SIZE;
 }
 
 static Size follow_index(Model *model, OpId op, const Alias *alias)
@@ -292,6 +307,11 @@ Size tn_buffer_size(Model *model, ValueId buffer, int64_t assumed)
     int64_t stride = element ? measure_element(model->program, u, element).stride : DYNAMIC;
     Size bytes = tn_size_multiply(model->arena, count, size_of_number(stride));
     return bytes.least > LARGEST_BUFFER ? UNKNOWN_SIZE : bytes;
+}
+
+int64_t tn_element_size(Model *model, const Type *memref)
+{
+    return measure_element(model->program, model->unit, memref->type).stride;
 }
 
 int64_t tn_storage_size(Program *program, const Unit *u, const Type *type)

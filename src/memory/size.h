@@ -30,6 +30,18 @@ Size tn_dimension(Model *model, ValueId value, uint32_t dim);
  * Use size_number for a static size: `number` alone is only the formula's constant term. */
 Size tn_buffer_size(Model *model, ValueId buffer, int64_t assumed);
 
+/* The bytes from one element of a memref to the next, or DYNAMIC. */
+int64_t tn_element_size(Model *model, const Type *memref);
+
+/* What a loop's counter runs through: it is at least `start`, and less than `limit`. */
+typedef struct {
+    OpId loop; /* None if the value is no counter. */
+    Size start, limit;
+    bool steps_by_one;
+} Counter;
+
+Counter tn_counter(Model *model, ValueId value);
+
 /* The bytes of a global of this type, or DYNAMIC. */
 int64_t tn_storage_size(Program *program, const Unit *u, const Type *type);
 

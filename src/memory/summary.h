@@ -133,6 +133,9 @@ Program *tn_program(Arena *arena, const Module *module, Purpose purpose);
 /* Adds a function that the call graph does not know; at most one for each that was there. */
 uint32_t tn_program_add(Program *program, Function function);
 
+/* For a pass that has given a function a last argument, which that only accesses. */
+void tn_summary_add_argument(Program *program, uint32_t function);
+
 /* Calls `visit` on each function, once the summaries of all that it calls are done. It may be NULL.
  */
 void tn_for_each_function(Program *program, void (*visit)(void *state, uint32_t function),

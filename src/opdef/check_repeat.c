@@ -11,7 +11,7 @@ static const char *const SINGLES[] = {
     "picks",          "becomes",     "holds",           "steps",
     "atomic-if",      "shows",       "locates",         "uncarried-result",
     "internal",       "reallocates", "freed-by",        "kernel",
-    "counts"};
+    "counts",         "sequential"};
 
 static const char *const EXACT_ACCESSES[] = {"loads", "stores", "fills", "copies", "sets"};
 

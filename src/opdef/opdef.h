@@ -410,6 +410,7 @@ typedef struct OpDef {
     Reallocation reallocation;
     Text freed_by;      /* the op that deallocation may add for a pointer that this one allocates */
     Clause is_internal; /* storage that only the module can name */
+    Clause sequential;  /* one thread's runs of its regions come one after another */
     Call safe;          /* it is speculatable where this holds */
     Call trips;         /* how many times a loop runs */
     Ref applied, inputs;    /* its result is that of an affine map, on these operands */

@@ -188,6 +188,8 @@ static bool read_short_statement(Reader *r)
         op->lowers_to_stack = read_clause(r);
     else if (tn_read_accept(r, "uncarried-result"))
         op->uncarried = read_clause(r);
+    else if (tn_read_accept(r, "sequential"))
+        op->sequential = read_clause(r);
     else if (tn_read_accept(r, "internal"))
         op->is_internal = read_clause(r);
     else if (tn_read_accept(r, "speculatable-if"))

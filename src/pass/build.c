@@ -89,6 +89,15 @@ ValueId tn_build_compare(Builder *b, const char *predicate, ValueId left, ValueI
                         attr);
 }
 
+ValueId tn_build_entry_test(Builder *b, LoopBounds bounds)
+{
+    for (uint32_t i = 0; i < COUNT_OF(bounds.values); i++)
+        if (!EXISTS(bounds.values[i]))
+            bounds.values[i] = tn_build_constant(b, b->unit->ctx->index_type, bounds.numbers[i]);
+    const char *less = bounds.is_unsigned ? "ult" : "slt";
+    return tn_named(b, tn_build_compare(b, less, bounds.values[0], bounds.values[1]), "runs");
+}
+
 ValueId tn_build_select(Builder *b, ValueId condition, ValueId if_true, ValueId if_false)
 {
     ValueIds operands = {(ValueId[]){condition, if_true, if_false}, 3, 3};

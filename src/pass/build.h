@@ -4,6 +4,7 @@
 #define TENURE_PASS_BUILD_H
 
 #include "ir/edit.h"
+#include "ir/hook.h"
 
 typedef struct {
     Unit *unit;
@@ -26,12 +27,15 @@ ValueId tn_build_constant(Builder *b, const Type *type, int64_t value);
 /* "poison" or "llvm-undefined". */
 ValueId tn_build_undefined(Builder *b, const char *role, const Type *type);
 
-/* "and", "or", "xor", "add", "subtract", "multiply" or "maximum". */
+/* "and", "or", "xor", "add", "subtract", "multiply", "maximum" or "unsigned-maximum". */
 ValueId tn_build_binary(Builder *b, const char *role, ValueId left, ValueId right);
 
 /* "eq", "ne", "slt" or "ult". */
 ValueId tn_build_compare(Builder *b, const char *predicate, ValueId left, ValueId right);
 ValueId tn_build_select(Builder *b, ValueId condition, ValueId if_true, ValueId if_false);
+
+/* Whether a loop with these bounds takes an iteration. */
+ValueId tn_build_entry_test(Builder *b, LoopBounds bounds);
 
 /* One operand and one result: "address", "cast", "space-cast", "clone" or "await". */
 ValueId tn_build_unary(Builder *b, const char *role, ValueId operand, const Type *result);

@@ -216,6 +216,13 @@ void tn_build_copy(Builder *b, Allocator allocator, ValueId from, ValueId to)
     finish_parts(&parts, NULL);
 }
 
+ValueId tn_build_view(Builder *b, ValueId arena, ValueId shift, const Type *type, ValueIds sizes)
+{
+    ValueIds operands[] = {one_value(&arena), one_value(&shift), sizes};
+    OpId op = tn_build(b, tn_role(b, "view"), operands, COUNT_OF(operands), one_type(&type), NULL);
+    return op_result(b->unit, op, 0);
+}
+
 ValueId tn_build_extent(Builder *b, Extent extent)
 {
     return extent.number == DYNAMIC ? extent.value

@@ -14,6 +14,9 @@ ValueId tn_build_allocation(Builder *b, Allocator allocator, const Type *type, V
                             int64_t alignment);
 void tn_build_free(Builder *b, Allocator allocator, ValueId buffer);
 
+/* The bytes of `arena` from `shift` on, as a buffer of this type. */
+ValueId tn_build_view(Builder *b, ValueId arena, ValueId shift, const Type *type, ValueIds sizes);
+
 /* The allocation behind a buffer that may be a view, as this allocator's free can take it. That is
  * the buffer itself where its layout or the free rules a base buffer out. */
 ValueId tn_build_base(Builder *b, Allocator allocator, ValueId buffer);

@@ -45,6 +45,9 @@ typedef struct {
     /* Needs verified IR and leaves it so. False after reporting an error. */
     bool (*run)(const PassRun *run);
 
+    /* A pass that runs first as a part of this one, unless this is a stage of another; or NULL. */
+    const char *prelude;
+
     /* In place of `run`: the passes that it stands for, ended by one with no name. Each takes the
      * options given here that it has too. */
     const Stage *stages;

@@ -118,8 +118,8 @@ func.func private @merged(%n: index, %two: index) {
 // CHECK:      affine.for
 // CHECK-NEXT: %a = memref.alloc()
 // PLAN-LABEL: @huge(
-// PLAN:       %a = memref.alloc()
-// PLAN:       %arena = memref.alloc() {{.*}} : memref<16xi8>
+// PLAN:       arith.select %runs
+// PLAN:       %arena = memref.alloc(%
 func.func private @huge(%never: index) {
   affine.for %i = 0 to %never {
     %a = memref.alloc() : !huge

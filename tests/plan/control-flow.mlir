@@ -1,5 +1,6 @@
 // RUN: cat %S/../dealloc/Inputs/driver.mlir %s > %t
-// RUN: tenure-opt %t --plan-memory --verify-diagnostics > %t.out
+// RUN: tenure-opt %t --pass-pipeline='builtin.module(func.func(plan-memory))' \
+// RUN:   --verify-diagnostics > %t.out
 // RUN: %run-checked %t --plan-memory
 // AT-MOST: memref.alloc=9 leaks=0
 
@@ -89,7 +90,8 @@ func.func private @carried(%n: index) {
   return
 }
 
-// Here it is not, so %new stays, and the free that it shares keeps %first out too.
+// Here it is not, so %new takes two places in turn, and %first shares one of them.
+// expected-remark @+1 {{an arena of 32 bytes, aligned to 16, holds 2 buffers}}
 func.func private @outlives_its_trip(%n: index) {
   %first = memref.alloc() : !m
   call @fill(%first) : (!m) -> ()

@@ -9,7 +9,7 @@ func.func private @free(%m: !m) {
 }
 
 func.func @types(%n: index) {
-  // expected-remark @+1 {{stays out of the arena: its size is not known}}
+  // expected-remark @+1 {{stays out of the arena: it has none to share with}}
   %dynamic = memref.alloc(%n) : memref<?xf32>
   // expected-remark @+1 {{its size is not known}}
   %scalable = memref.alloc() : memref<vector<[4]xf32>>
@@ -21,8 +21,6 @@ func.func @types(%n: index) {
   %marked = memref.alloc() {test.pinned} : !m
   // expected-remark @+1 {{threads may share its memory space}}
   %shared = memref.alloc() : memref<4xf32, #gpu.address_space<workgroup>>
-  // expected-remark @+1 {{it has none to share with}}
-  %lone = memref.alloc() : !m
   return
 }
 
@@ -44,11 +42,11 @@ func.func @fates(%box: memref<!m>) -> !m {
 
 func.func @regions() {
   scf.forall (%i) in (4) {
-    // expected-remark @+1 {{may run in parallel, or later}}
+    // expected-remark @+1 {{it has none to share with}}
     %each = memref.alloc() : !m
   }
   "test.region"() ({
-    // expected-remark @+1 {{may run in parallel, or later}}
+    // expected-remark @+1 {{it is in the region of an undeclared op}}
     %inner = memref.alloc() : !m
     "test.end"() : () -> ()
   }) : () -> ()

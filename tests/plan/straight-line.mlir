@@ -1,6 +1,6 @@
 // RUN: cat %S/../dealloc/Inputs/driver.mlir %s > %t
-// RUN: tenure-opt %t --plan-memory | FileCheck %s --implicit-check-not=memref.alloc \
-// RUN:   --implicit-check-not=memref.dealloc
+// RUN: tenure-opt %t --pass-pipeline='builtin.module(func.func(plan-memory))' \
+// RUN:   | FileCheck %s --implicit-check-not=memref.alloc --implicit-check-not=memref.dealloc
 // RUN: %run-checked %t --plan-memory
 // RUN: %run-checked %t --buffer-deallocation-pipeline --plan-memory --plan-memory
 

@@ -1,6 +1,6 @@
 // RUN: tenure-opt %s --promote-buffers-to-stack --canonicalize | mlir-opt-22 -o /dev/null
 // RUN: tenure-opt %s --tenure-pipeline | mlir-opt-22 -o /dev/null
-// RUN: tenure-opt %s --tenure-pipeline | FileCheck %s
+// RUN: tenure-opt %s --promote-buffers-to-stack | FileCheck %s
 
 // Both buffers leave their loops, so one gives up its name. The names that stay apart are kept.
 // CHECK: %scratch = memref.alloca

@@ -9,11 +9,6 @@
 #include "ir/verify.h"
 #include "pass/build_function.h"
 
-static uint32_t attr_place(const OpDef *def, const char *name)
-{
-    return (uint32_t)tn_def_find(def, REF_ATTR, text_of(name));
-}
-
 bool tn_can_wrap(const Function *function)
 {
     return op_plays(function->unit, function->op, "function");
@@ -41,59 +36,10 @@ bool tn_needs_wrapper(const Conventions *all, uint32_t function)
     return falls_short;
 }
 
-/* The wrapper has the attributes that the function had before it got flags. */
-static OpId add_wrapper_op(Arena *arena, const Function *inner, Unit *body, RegionId region)
-{
-    Unit *u = inner->unit;
-    const Op *old = op_at(u, inner->op);
-    OpSpec spec = {.def = old->def, .offset = old->offset, .extra = *old->extra};
-    spec.attrs = arena_copy(arena, old->attrs, old->def->attrs.count * sizeof(const Attr *));
-    spec.attrs[old->def->signature.index] = inner->type;
-    const Attr **result_attrs = &spec.attrs[attr_place(old->def, "res_attrs")];
-    if (*result_attrs)
-        *result_attrs =
-            tn_array_attr(u->ctx, (*result_attrs)->items, function_result_count(inner->type));
-    spec.extra.body = body;
-    spec.extra.regions = &region;
-    OpId op = tn_op_new(u, &spec);
-    tn_op_insert(u, op, cursor_after(u, inner->op));
-    return op;
-}
-
-static void add_forwarding_call(Arena *arena, const Function *inner, Unit *body, BlockId block)
-{
-    Context *ctx = body->ctx;
-    const Op *function = op_at(inner->unit, inner->op);
-    BlockId model = op_entry_block(inner->unit, inner->op, 0);
-    OpSpec spec = {tn_registry_role(context_registry(ctx), "call"), function->offset,
-                   .results = tn_function_results(inner->type),
-                   .extra.location = function->extra->location};
-    for (uint32_t i = 0; i < function_input_count(inner->type); i++) {
-        ValueId argument = tn_block_add_argument(body, block, function_input(inner->type, i));
-        value_at(body, argument)->name =
-            value_at(inner->body, block_argument(inner->body, model, i))->name;
-        VEC_PUSH(arena, spec.operands, argument);
-    }
-    OpId call = tn_op_new(body, &spec);
-    tn_op_set_attr(body, call, spec.def->callee.index,
-                   tn_symbol_attr(ctx, tn_symbol_name(inner->unit, inner->op)->text));
-    tn_op_insert(body, call, cursor_at_end(block));
-
-    ValueIds results = {0};
-    for (uint32_t i = 0; i < op_result_count(body, call); i++)
-        VEC_PUSH(arena, results, op_result(body, call, i));
-    Builder b = {body, cursor_at_end(block), call};
-    tn_build(&b, tn_role(&b, "return"), &results, 1, (Types){0}, NULL);
-}
-
 uint32_t tn_add_wrapper(Conventions *all, uint32_t function)
 {
     Function inner = all->program->calls.functions.at[function];
-    Unit *u = inner.unit, *body = tn_unit_new(u->ctx, u->module, u);
-    RegionId region = tn_region_new(body);
-    add_forwarding_call(all->program->arena, &inner, body, tn_region_add_block(body, region));
-    OpId op = add_wrapper_op(all->program->arena, &inner, body, region);
-    return tn_program_add(all->program, (Function){u, op, body, .type = inner.type});
+    return tn_program_add(all->program, tn_build_wrapper(all->program->arena, &inner));
 }
 
 /* Its other attributes may decide how its body is compiled, so they stay. */

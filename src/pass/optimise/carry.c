@@ -58,16 +58,6 @@ static OpId copy_access(const Carrier *c, const Builder *b, OpId op, OpId loop, 
     return copy;
 }
 
-static ValueId build_entry_test(Builder *b, OpId loop)
-{
-    LoopBounds bounds = tn_loop_bounds(b->unit, loop);
-    for (uint32_t i = 0; i < COUNT_OF(bounds.values); i++)
-        if (!EXISTS(bounds.values[i]))
-            bounds.values[i] = tn_build_constant(b, b->unit->ctx->index_type, bounds.numbers[i]);
-    const char *less = bounds.is_unsigned ? "ult" : "slt";
-    return tn_named(b, tn_build_compare(b, less, bounds.values[0], bounds.values[1]), "runs");
-}
-
 /* A loop that takes no iteration carries poison, which nothing uses. */
 static ValueId build_first(const Carrier *c, Builder *b, const Accumulator *a, ValueId runs)
 {
@@ -90,7 +80,8 @@ static Ends build_ends(const Carrier *c, const Accumulator *a)
     Unit *u = c->unit;
     Builder before = builder_before((OpRef){u, a->loop});
     Builder after = {u, cursor_after(u, a->loop), a->store};
-    ValueId runs = a->is_guarded ? build_entry_test(&before, a->loop) : (ValueId){0};
+    ValueId runs =
+        a->is_guarded ? tn_build_entry_test(&before, tn_loop_bounds(u, a->loop)) : (ValueId){0};
     ValueId first = tn_named(&before, build_first(c, &before, a, runs), "first");
     if (a->is_guarded)
         after = tn_build_region(&after, tn_build_conditional(&after, runs, (Types){0}), 0);

@@ -43,14 +43,16 @@ static bool fills_containers(const Buffers *all)
 static bool find_allocations(Buffers *all, const Placer *placer)
 {
     Model *model = all->model;
+    bool has_new_buffers = false;
     for (uint32_t root = 1; root < all->roots->all.count; root++) {
+        has_new_buffers |= model->escapes[root].source != 0;
         bool counts =
             model->escapes[root].source || (placer->takes_slots && tn_buffer_is_slot(all, root) &&
                                             type_is_memref(buffer_type(all, root)));
         if (counts && only_allocates(all, root))
             VEC_PUSH(all->arena, all->allocations, root);
     }
-    if (!all->allocations.count)
+    if (!all->allocations.count && !(placer->measures && has_new_buffers))
         return false;
     all->nesting = *tn_model_nesting(model);
     all->live = tn_liveness(all->arena, all->flow);

@@ -40,6 +40,7 @@ typedef struct {
     bool fills_containers;   /* It, or a callee, may put buffers in its containers. */
     MustExecute must;        /* ask tn_buffers_must_execute */
     bool *is_measured;       /* by root; ask tn_buffer_is_measured */
+    uint32_t *last_stops;    /* by time, once motion.c needs them */
     struct LoopExit *exits;  /* by header, once frees.c needs them */
     const char *outcome;     /* what a remark says of a buffer that is left alone */
 } Buffers;
@@ -52,6 +53,7 @@ typedef struct {
     void *state;
     bool takes_slots;  /* stack slots count among the allocations */
     bool grows_frames; /* it makes or moves stack slots */
+    bool measures;     /* it also wants a function that has new buffers, but none to move */
 } Placer;
 
 bool tn_place(const PassRun *run, Program *program, Placer placer);
@@ -69,6 +71,21 @@ static inline ValueId buffer_value(const Buffers *all, uint32_t root)
 static inline const Nest *buffer_nest(const Buffers *all, uint32_t root)
 {
     return nest_at(&all->nesting, all->flow, root_at(all->roots, root)->time);
+}
+
+static inline const Nest *nest_of(const Buffers *all, uint32_t time)
+{
+    return nest_at(&all->nesting, all->flow, time);
+}
+
+static inline uint32_t time_before(const Buffers *all, OpId op)
+{
+    return all->flow->op_times[op.index] - 1;
+}
+
+static inline uint32_t buffer_time(const Buffers *all, uint32_t root)
+{
+    return root_at(all->roots, root)->time;
 }
 
 static inline const Type *buffer_type(const Buffers *all, uint32_t root)
@@ -138,6 +155,13 @@ bool tn_frame_grow(Frame *frame, int64_t bytes, int64_t limit);
 /* Gives up each chosen buffer that shares a free with one that is not. Returns the frees that then
  * reach only chosen buffers. */
 OpIds tn_settle_choice(Buffers *all);
+
+/* Adds the times at which the buffer's holders are defined or used, were it allocated at this time.
+ * False if it could not be named at some of them, or has too many holders to tell. */
+bool tn_add_times_held(const Buffers *all, uint32_t root, uint32_t allocated, Indices *times);
+
+/* Finds where a buffer dies that is held at such times. False if some such place has no room. */
+bool tn_find_deaths_after(Buffers *all, uint32_t allocated, Indices times, Indices *deaths);
 
 /* Finds where the buffer dies, were it allocated at this time, with any views that come before it.
  * False if it cannot be named there. */

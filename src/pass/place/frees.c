@@ -105,33 +105,36 @@ static Indices deaths_after(Buffers *all, uint32_t allocated, Indices uses)
     return deaths;
 }
 
-/* When each holder is defined or used. The allocation's own come no earlier than it does. */
-static Indices times_held(const Buffers *all, const Holders *holders, uint32_t allocated)
+/* The allocation's own times come no earlier than it does. */
+bool tn_add_times_held(const Buffers *all, uint32_t root, uint32_t allocated, Indices *times)
 {
-    Indices times = {0};
-    for (uint32_t i = 0; i < holders->count; i++) {
-        IndexList uses = list_of(&all->uses, holders->at[i]);
+    Holders holders = tn_holders(all->model, root);
+    bool can_be_named = holders.are_all;
+    for (uint32_t i = 0; i < holders.count && can_be_named; i++) {
+        IndexList uses = list_of(&all->uses, holders.at[i]);
         for (uint32_t k = 0; k <= uses.count; k++) {
-            uint32_t time = k ? uses.at[k - 1] : root_at(all->roots, holders->at[i])->time;
-            VEC_PUSH(all->arena, times, !i && time < allocated ? allocated : time);
+            uint32_t time = k ? uses.at[k - 1] : buffer_time(all, holders.at[i]);
+            VEC_PUSH(all->arena, *times, !i && time < allocated ? allocated : time);
+            can_be_named &= tn_flow_is_visible(all->flow, allocated, VEC_LAST(*times));
         }
     }
-    return times;
+    return can_be_named;
+}
+
+bool tn_find_deaths_after(Buffers *all, uint32_t allocated, Indices times, Indices *deaths)
+{
+    bool has_room = true;
+    *deaths = deaths_after(all, allocated, times);
+    VEC_EACH(const uint32_t, time, *deaths)
+        has_room &= tn_flow_has_room(all->flow, *time);
+    return has_room;
 }
 
 bool tn_find_deaths(Buffers *all, uint32_t root, uint32_t allocated, Indices *deaths)
 {
-    Holders holders = tn_holders(all->model, root);
-    Indices uses = times_held(all, &holders, allocated);
-    bool can_be_named = holders.are_all;
-    VEC_EACH(const uint32_t, time, uses)
-        can_be_named &= tn_flow_is_visible(all->flow, allocated, *time);
-    if (!can_be_named)
-        return false;
-    *deaths = deaths_after(all, allocated, uses);
-    VEC_EACH(const uint32_t, time, *deaths)
-        can_be_named &= tn_flow_has_room(all->flow, *time);
-    return can_be_named;
+    Indices times = {0};
+    return tn_add_times_held(all, root, allocated, &times) &&
+           tn_find_deaths_after(all, allocated, times, deaths);
 }
 
 /* A free of the allocation itself may have attributes, which its successors keep. */

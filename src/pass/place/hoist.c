@@ -9,50 +9,20 @@
  *                                              %m = memref.alloc(%size)
  *                                              scf.for %i = %lower to %upper { */
 #include "analysis/loops.h"
-#include "pass/place/buffers.h"
+#include "pass/place/motion.h"
 #include "pass/place/passes.h"
 
+enum { OPTION_ONLY_SLOTS };
 enum { COUNT_HOISTED };
-enum { MOST_GUARDS = 8, MOST_SLOT_BYTES_IN_A_CHAIN = 1 << 20 };
+enum { MOST_SLOT_BYTES_IN_A_CHAIN = 1 << 20 };
 
 /* Where a buffer should be allocated. */
 typedef struct {
     uint32_t anchor; /* a time, or 0 if it is to stay */
-    uint32_t guard_count;
-    OpId guards[MOST_GUARDS]; /* the loops that must take an iteration, inner ones first */
+    Guards guards;
 } Move;
 
-typedef struct Hoister Hoister;
-typedef Move (*FindMove)(Hoister *h, uint32_t root);
-
-/* The last member is filled in when it is first needed. */
-struct Hoister {
-    FindMove find_move;
-    Buffers *all;
-
-    uint32_t *last_stops; /* by time: the latest so far whose op may stop the program, or 0 */
-};
-
-static uint32_t time_before(const Buffers *all, OpId op)
-{
-    return all->flow->op_times[op.index] - 1;
-}
-
-static const Nest *nest_of(const Buffers *all, uint32_t time)
-{
-    return nest_at(&all->nesting, all->flow, time);
-}
-
-static bool is_ready(const Buffers *all, ValueId value, uint32_t anchor)
-{
-    uint32_t time = tn_flow_time_of(all->flow, value);
-    return time && tn_flow_is_visible(all->flow, time, anchor);
-}
-
-static bool is_constant(const Buffers *all, ValueId value)
-{
-    return tn_value_number(all->unit, value) != DYNAMIC;
-}
+typedef Move (*FindMove)(Buffers *all, uint32_t root);
 
 /* Why the buffer cannot be allocated at the anchor, or NULL. */
 static const char *obstacle_at(const Buffers *all, uint32_t root, uint32_t anchor)
@@ -64,42 +34,10 @@ static const char *obstacle_at(const Buffers *all, uint32_t root, uint32_t ancho
         return "no earlier place comes before all of its uses";
     for (uint32_t i = 0; i < op_operand_count(all->unit, op); i++) {
         ValueId size = op_operand(all->unit, op, i);
-        if (!is_constant(all, size) && !is_ready(all, size, anchor))
+        if (!tn_is_ready(all, size, anchor))
             return "its size is not known any earlier";
     }
     return NULL;
-}
-
-/* An assertion or a call that exits may be what keeps a bad size from the allocation. */
-static bool may_stop_between(Hoister *h, uint32_t from, uint32_t to)
-{
-    const Buffers *all = h->all;
-    if (!h->last_stops) {
-        tn_summarize_accesses(all->model->program);
-        h->last_stops = ARENA_ARRAY(all->arena, uint32_t, all->flow->moments.count);
-        for (uint32_t time = 1; time < all->flow->moments.count; time++) {
-            OpId op = all->flow->moments.at[time].op;
-            bool stops = EXISTS(op) && !op_has_trait(all->unit, op, TRAIT_TERMINATOR) &&
-                         tn_op_may_stop(all->model->program, all->unit, op);
-            h->last_stops[time] = stops ? time : h->last_stops[time - 1];
-        }
-    }
-    return h->last_stops[to] > from;
-}
-
-static bool is_sure_to_run(Hoister *h, uint32_t from, uint32_t to)
-{
-    return tn_must_reach(tn_buffers_must_execute(h->all), from, to) &&
-           !may_stop_between(h, from, to);
-}
-
-/* A branch may guard the loop, or end another, so its edge into the loop is the better place. */
-static uint32_t way_in(const Buffers *all, uint32_t header)
-{
-    const Node *above = node_at(all->flow, all->flow->tree.parent[header]);
-    return above->kind == NODE_EDGE && EXISTS(above->sender)
-               ? above->start
-               : time_before(all, tn_op_before_meeting(all->flow, header));
 }
 
 static Move unless_loop_carried(Buffers *all, uint32_t root, Move move)
@@ -108,17 +46,6 @@ static Move unless_loop_carried(Buffers *all, uint32_t root, Move move)
         return move;
     tn_buffer_stays(all, root, "the next iteration may still use it");
     return (Move){0};
-}
-
-static bool are_bounds_ready(const Buffers *all, OpId loop, uint32_t anchor)
-{
-    LoopBounds bounds = tn_loop_bounds(all->unit, loop);
-    for (uint32_t i = 0; i < COUNT_OF(bounds.values); i++) {
-        ValueId bound = bounds.values[i];
-        if (EXISTS(bound) && !is_constant(all, bound) && !is_ready(all, bound, anchor))
-            return false;
-    }
-    return EXISTS(bounds.values[0]) || EXISTS(bounds.values[1]);
 }
 
 /* Whether the allocation takes no bytes once its sizes are zero, and nothing else minds. */
@@ -132,26 +59,14 @@ static bool can_be_guarded(Buffers *all, uint32_t root)
 
 /* Why a heap buffer cannot go on from the time `at`, out of its loop, to the move's anchor; or
  * NULL. It adds the loop to the guards if it must. */
-static const char *heap_obstacle(Hoister *h, uint32_t root, uint32_t at, Move *move)
+static const char *heap_obstacle(Buffers *all, uint32_t root, uint32_t at, Move *move)
 {
-    Buffers *all = h->all;
     if (!tn_allocation_may_fail(all, root))
         return NULL;
-    const MustExecute *must = tn_buffers_must_execute(all);
-    uint32_t header = nest_of(all, at)->loop;
-    if (!tn_runs_in_every_iteration(all->flow, node_of_time(all->flow, at), header) ||
-        may_stop_between(h, move->anchor, at))
-        return "a condition may guard its size";
-    if (!tn_must_reach(must, move->anchor, at)) {
-        OpId loop = tn_loop_that_leads_to(must, header, at);
-        if (!EXISTS(loop) || move->guard_count == MOST_GUARDS || !can_be_guarded(all, root))
-            return "it could fail, and its loop may take no iteration";
-        move->guards[move->guard_count++] = loop;
-    }
-    for (uint32_t i = 0; i < move->guard_count; i++)
-        if (!are_bounds_ready(all, move->guards[i], move->anchor))
-            return "it could fail, and its loop may take no iteration";
-    return NULL;
+    const char *obstacle = tn_leave_loop(all, at, move->anchor, &move->guards);
+    if (!obstacle && move->guards.count && !can_be_guarded(all, root))
+        return "it could fail, and its loop may take no iteration";
+    return obstacle;
 }
 
 static bool ends_its_slots(const Buffers *all, uint32_t after)
@@ -216,10 +131,10 @@ static bool can_hold_slot(Buffers *all, uint32_t root, uint32_t anchor)
 
 /* A loop that is entered along several edges may be dominated from within another, so only a place
  * in fewer loops counts. */
-static Move before_loops(Hoister *h, uint32_t root)
+static Move before_loops(Buffers *all, uint32_t root)
 {
-    Buffers *all = h->all;
-    if (!tn_buffer_may_outlast_loop(all, root))
+    bool is_wanted = !all->run->options[OPTION_ONLY_SLOTS] || tn_buffer_is_slot(all, root);
+    if (!is_wanted || !tn_buffer_may_outlast_loop(all, root))
         return (Move){0};
     const char *obstacle = NULL;
     bool is_slot = tn_buffer_is_slot(all, root);
@@ -227,11 +142,11 @@ static Move before_loops(Hoister *h, uint32_t root)
     Move move = {.anchor = time_before(all, buffer_op(all, root))}, best = {0};
     while (!obstacle && nest_of(all, move.anchor)->loop != NO_NODE) {
         uint32_t at = move.anchor;
-        move.anchor = way_in(all, nest_of(all, at)->loop);
+        move.anchor = tn_way_in(all, nest_of(all, at)->loop);
         obstacle = obstacle_at(all, root, move.anchor);
         if (!obstacle)
             obstacle = is_slot ? slot_obstacle(all, root, at, move.anchor)
-                               : heap_obstacle(h, root, at, &move);
+                               : heap_obstacle(all, root, at, &move);
         if (!obstacle && nest_of(all, move.anchor)->depth < depth &&
             (!is_slot || can_hold_slot(all, root, move.anchor))) {
             best = move;
@@ -245,9 +160,8 @@ static Move before_loops(Hoister *h, uint32_t root)
 
 /* Within one iteration of its loop, each run of the allocation still gets a buffer of its own. A
  * cycle with two ways in is no loop, and could be left unnoticed. */
-static Move before_merges(Hoister *h, uint32_t root)
+static Move before_merges(Buffers *all, uint32_t root)
 {
-    Buffers *all = h->all;
     Holders holders = tn_holders(all->model, root);
     uint32_t at = time_before(all, buffer_op(all, root));
     Move best = {0};
@@ -261,7 +175,7 @@ static Move before_merges(Hoister *h, uint32_t root)
         if (nest_of(all, anchor)->loop != buffer_nest(all, root)->loop || anchor > at)
             continue;
         const char *found = obstacle_at(all, root, anchor);
-        if (!found && tn_allocation_may_fail(all, root) && !is_sure_to_run(h, anchor, at))
+        if (!found && tn_allocation_may_fail(all, root) && !tn_is_sure_to_run(all, anchor, at))
             found = "a condition may guard its size";
         obstacle = found ? found : obstacle;
         if (!found)
@@ -294,36 +208,14 @@ static bool choose(Buffers *all, uint32_t root, uint32_t anchor, Indices *deaths
     return tn_buffer_stays(all, root, "its free cannot move with it");
 }
 
-/* A constant that is not defined by then is made anew. */
-static ValueId value_at_anchor(const Buffers *all, Builder *b, ValueId value, uint32_t anchor)
-{
-    if (!is_constant(all, value) || is_ready(all, value, anchor))
-        return value;
-    return tn_build_constant(b, value_type(all->unit, value), tn_value_number(all->unit, value));
-}
-
-static ValueId build_entry_test(const Buffers *all, Builder *b, OpId loop, uint32_t anchor)
-{
-    LoopBounds bounds = tn_loop_bounds(all->unit, loop);
-    ValueId ends[COUNT_OF(bounds.values)];
-    for (uint32_t i = 0; i < COUNT_OF(ends); i++)
-        ends[i] = EXISTS(bounds.values[i])
-                      ? value_at_anchor(all, b, bounds.values[i], anchor)
-                      : tn_build_constant(b, all->unit->ctx->index_type, bounds.numbers[i]);
-    return tn_named(b, tn_build_compare(b, bounds.is_unsigned ? "ult" : "slt", ends[0], ends[1]),
-                    "runs");
-}
-
-/* A size, or an inner loop's bound, may be poison where an outer loop takes no iteration. The outer
- * loop's select comes last, and so hides it. */
 static void guard_sizes(const Buffers *all, Builder *b, OpId op, const Move *move)
 {
     Unit *u = all->unit;
     ValueId zero = tn_build_constant(b, u->ctx->index_type, 0);
-    for (uint32_t i = 0; i < move->guard_count; i++) {
-        ValueId runs = build_entry_test(all, b, move->guards[i], move->anchor);
+    for (uint32_t i = 0; i < move->guards.count; i++) {
+        ValueId runs = tn_build_guard(all, b, move->guards.loops[i], move->anchor);
         for (uint32_t k = 0; k < op_operand_count(u, op); k++)
-            if (!is_constant(all, op_operand(u, op, k)))
+            if (tn_value_number(u, op_operand(u, op, k)) == DYNAMIC)
                 tn_op_set_operand(
                     u, op, k,
                     tn_named(b, tn_build_select(b, runs, op_operand(u, op, k), zero), "size"));
@@ -335,8 +227,8 @@ static void move_to(Buffers *all, Emitter *emitter, OpId op, const Move *move)
     Unit *u = all->unit;
     Builder b = tn_emit_at(emitter, move->anchor, op);
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)
-        tn_op_set_operand(u, op, i, value_at_anchor(all, &b, op_operand(u, op, i), move->anchor));
-    if (move->guard_count)
+        tn_op_set_operand(u, op, i, tn_value_at(all, &b, op_operand(u, op, i), move->anchor));
+    if (move->guards.count)
         guard_sizes(all, &b, op, move);
     tn_op_move(u, op, b.at);
     all->run->counts[COUNT_HOISTED]++;
@@ -344,13 +236,11 @@ static void move_to(Buffers *all, Emitter *emitter, OpId op, const Move *move)
 
 static bool hoist(void *state, Buffers *all)
 {
-    Hoister *h = state;
-    h->all = all;
-    h->last_stops = NULL;
+    const FindMove *find_move = state;
     Move *moves = ARENA_ARRAY(all->arena, Move, all->roots->all.count);
     Indices *deaths = ARENA_ARRAY(all->arena, Indices, all->roots->all.count);
     VEC_EACH(const uint32_t, root, all->allocations) {
-        moves[*root] = h->find_move(h, *root);
+        moves[*root] = (*find_move)(all, *root);
         all->chosen[*root] = choose(all, *root, moves[*root].anchor, &deaths[*root]);
     }
     OpIds old_frees = tn_settle_choice(all);
@@ -366,18 +256,20 @@ static bool hoist(void *state, Buffers *all)
 
 static bool run_loop_hoisting(const PassRun *run)
 {
-    Hoister h = {.find_move = before_loops};
+    FindMove find_move = before_loops;
     return tn_place(run, tn_run_program(run),
-                    (Placer){"stays in its loop", .place = hoist, .state = &h, .takes_slots = true,
-                             .grows_frames = true});
+                    (Placer){"stays in its loop", .place = hoist, .state = &find_move,
+                             .takes_slots = true, .grows_frames = true});
 }
 
 static bool run_hoisting(const PassRun *run)
 {
-    Hoister h = {.find_move = before_merges};
+    FindMove find_move = before_merges;
     return tn_place(run, tn_run_program(run),
-                    (Placer){"stays in its branch", .place = hoist, .state = &h});
+                    (Placer){"stays in its branch", .place = hoist, .state = &find_move});
 }
+
+static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
 
 const Pass tn_buffer_hoisting = {
     .name = "buffer-hoisting",
@@ -389,6 +281,7 @@ const Pass tn_buffer_hoisting = {
 const Pass tn_buffer_loop_hoisting = {
     .name = "buffer-loop-hoisting",
     .summary = "Move allocations, with their frees, out of loops",
+    .options = {{"only-slots", .choices = FALSE_BY_DEFAULT}},
     .run = run_loop_hoisting,
     .statistics = {"allocations hoisted"},
 };

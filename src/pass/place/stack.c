@@ -6,15 +6,18 @@
 #include "pass/place/buffers.h"
 #include "pass/place/passes.h"
 
-enum { OPTION_SIZE, OPTION_RANK, OPTION_TOTAL, OPTION_NO_REENTRY };
+enum { OPTION_SIZE, OPTION_RANK, OPTION_TOTAL, OPTION_NO_REENTRY, OPTION_TAKE };
+enum { TAKE_SMALL, TAKE_VALUES, TAKE_ARENAS };
 enum { COUNT_PROMOTED, COUNT_BYTES };
 
 /* What a buffer that is sized by ranks is taken to need, for each dimension. */
 enum { USUAL_RANK = 8 };
 
-/* By default a chain of calls gets room for this many of the largest buffers. At the default size
- * that is half of the 128 KiB that musl gives a thread. */
-enum { NOT_GIVEN = -1, BUFFERS_IN_A_CHAIN = 64, MOST_BYTES_IN_A_CHAIN = 1 << 20 };
+/* By default a chain of calls gets room for this many of the largest buffers, by what is taken. At
+ * the default size the first is half of the 128 KiB that musl gives a thread. The pipeline takes
+ * both of the others, which come to 16 KiB. */
+static const int64_t BUFFERS_IN_A_CHAIN[] = {64, 4, 12};
+enum { NOT_GIVEN = -1, MOST_BYTES_IN_A_CHAIN = 1 << 20 };
 
 /* A frame that may be on the stack many times over gets only what it would have spent on keeping
  * the descriptor of one heap buffer across a call. */
@@ -57,11 +60,29 @@ static bool can_stay_in_place(const Buffers *all, uint32_t root)
            !all->restores_stack;
 }
 
+/* An arena counts as small if each buffer in it is. */
+static int64_t largest_part(const Buffers *all, uint32_t root, int64_t size)
+{
+    const Unit *u = all->unit;
+    int64_t largest = 0;
+    FOR_EACH_USE(use, u, buffer_value(all, root)) {
+        if (tn_def_effect(op_def(u, use->user), EFFECT_FREE))
+            continue;
+        if (!op_plays(u, use->user, "view"))
+            return size;
+        Size part = tn_buffer_size(all->model, op_result(u, use->user, 0), 0);
+        largest = max_i64(largest, min_i64(part.most, size));
+    }
+    return largest;
+}
+
 static bool is_small(const Buffers *all, uint32_t root, int64_t size)
 {
     bool by_ranks = is_sized_by_ranks(all, root);
     if (size == DYNAMIC || (by_ranks && !can_stay_in_place(all, root)))
         return tn_buffer_stays(all, root, "its size is not known");
+    if (all->run->options[OPTION_TAKE] == TAKE_ARENAS)
+        size = largest_part(all, root, size);
     return by_ranks || size <= all->run->options[OPTION_SIZE] ||
            tn_buffer_stays(all, root, "it is larger than max-alloc-size-in-bytes");
 }
@@ -136,29 +157,72 @@ static int64_t room_in_a_chain(const int64_t *options)
 {
     int64_t largest = options[OPTION_SIZE], total = options[OPTION_TOTAL];
     if (total == NOT_GIVEN)
-        total = largest < MOST_BYTES_IN_A_CHAIN / BUFFERS_IN_A_CHAIN ? largest * BUFFERS_IN_A_CHAIN
-                                                                     : MOST_BYTES_IN_A_CHAIN;
+        total = min_i64(min_i64(largest, MOST_BYTES_IN_A_CHAIN) *
+                            BUFFERS_IN_A_CHAIN[options[OPTION_TAKE]],
+                        MOST_BYTES_IN_A_CHAIN);
     return max_i64(total, largest);
+}
+
+static bool has_constant_subscripts(const Unit *u, OpId op, OpAccess access)
+{
+    for (uint32_t i = 0; i < access.indices.count; i++)
+        if (tn_value_number(u, op_operand(u, op, access.indices.first + i)) == DYNAMIC)
+            return false;
+    return true;
+}
+
+/* Whether --sroa and --mem2reg are sure to turn it into values, so that it takes no room. */
+static bool becomes_values(const Buffers *all, uint32_t root)
+{
+    const Unit *u = all->unit;
+    const Type *type = buffer_type(all, root);
+    FOR_EACH_USE(use, u, buffer_value(all, root)) {
+        OpAccess access = tn_access_of(u, use->user);
+        uint32_t time = all->flow->op_times[use->user.index];
+        bool is_exact = (access.kind == ACCESS_LOAD || access.kind == ACCESS_STORE) &&
+                        !access.wide && SAME(access.address, buffer_value(all, root)) && time &&
+                        nest_of(all, time)->opaque == buffer_nest(all, root)->opaque &&
+                        has_constant_subscripts(u, use->user, access);
+        if (!is_exact && !tn_def_effect(op_def(u, use->user), EFFECT_FREE))
+            return false;
+    }
+    return !memref_layout(type) && !tn_dynamic_size_count(type);
 }
 
 /* A scalar that is only loaded and stored ends up in a register, and not in the frame. */
 static bool is_scalar_variable(const Buffers *all, uint32_t root)
 {
-    ValueId value = buffer_value(all, root);
-    FOR_EACH_USE(use, all->unit, value) {
-        OpAccess access = tn_access_of(all->unit, use->user);
-        bool is_exact = access.kind == ACCESS_LOAD || access.kind == ACCESS_STORE;
-        if (!is_exact && !tn_def_effect(op_def(all->unit, use->user), EFFECT_FREE))
-            return false;
+    const Type *type = buffer_type(all, root);
+    return tn_element_count(type) == 1 && type->type->kind != TYPE_VECTOR &&
+           becomes_values(all, root);
+}
+
+/* By root: some use is sure to keep it in memory. Its views' uses count too. */
+static const bool *find_buffers_in_memory(const Buffers *all)
+{
+    const Unit *u = all->unit;
+    bool *stays = ARENA_ARRAY(all->arena, bool, all->roots->all.count);
+    VEC_EACH(const ValueId, value, all->roots->values) {
+        FOR_EACH_USE(use, u, *value) {
+            const OpDef *def = op_def(u, use->user);
+            OpAccess access = tn_access_of(u, use->user);
+            bool is_single = tn_element_count(value_type(u, *value)) == 1;
+            stays[root_of(all->roots, *value)] |=
+                access.kind != ACCESS_NONE
+                    ? access.kind != ACCESS_FILL && !is_single &&
+                          !has_constant_subscripts(u, use->user, access)
+                    : ref_exists(def->callee) || op_region_count(u, use->user);
+        }
     }
-    const Type *type = value_type(all->unit, value);
-    return tn_element_count(type) == 1 && type->type->kind != TYPE_VECTOR;
+    return stays;
 }
 
 /* `own` counts the bytes that this function's frame has taken of MOST_BYTES_IF_REENTERED. */
 static bool take_room(Buffers *all, uint32_t root, int64_t *own)
 {
     const int64_t *options = all->run->options;
+    if (options[OPTION_TAKE] == TAKE_VALUES && becomes_values(all, root))
+        return true;
     int64_t needed = max_i64(expected_size(all, root), alignment_for(all, root));
     bool may_repeat = all->frame->may_be_reentered && !options[OPTION_NO_REENTRY] &&
                       !is_scalar_variable(all, root);
@@ -196,8 +260,14 @@ static bool promote_in(void *state, Buffers *all)
 {
     (void)state;
     int64_t own = 0;
-    VEC_EACH(const uint32_t, root, all->allocations)
-        all->chosen[*root] = can_promote(all, *root) && take_room(all, *root, &own);
+    const bool *stays_in_memory =
+        all->run->options[OPTION_TAKE] == TAKE_VALUES ? find_buffers_in_memory(all) : NULL;
+    VEC_EACH(const uint32_t, root, all->allocations) {
+        /* A buffer of a thread or a task cannot share its function's arena. */
+        bool is_wanted = !stays_in_memory || !stays_in_memory[*root] ||
+                         buffer_nest(all, *root)->opaque != NO_NODE;
+        all->chosen[*root] = is_wanted && can_promote(all, *root) && take_room(all, *root, &own);
+    }
     OpIds frees = tn_settle_choice(all);
     /* Backwards, so that slots at the top of a block keep their order. */
     for (uint32_t i = all->allocations.count; i-- > 0;)
@@ -213,6 +283,7 @@ static bool run(const PassRun *run)
                     (Placer){"stays on the heap", .place = promote_in, .grows_frames = true});
 }
 
+static const char *const TAKES[] = {"small", "values", "arenas", NULL};
 static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
 
 const Pass tn_promote_to_stack = {
@@ -221,7 +292,8 @@ const Pass tn_promote_to_stack = {
     .options = {{"max-alloc-size-in-bytes", .kind = OPTION_COUNT, .fallback = 1024},
                 {"max-rank-of-allocated-memref", .kind = OPTION_COUNT, .fallback = 1},
                 {"max-total-size-in-bytes", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},
-                {"assume-no-reentry", .choices = FALSE_BY_DEFAULT}},
+                {"assume-no-reentry", .choices = FALSE_BY_DEFAULT},
+                {"take", .choices = TAKES}},
     .run = run,
     .statistics = {"buffers promoted", "bytes of stack"},
 };

@@ -55,12 +55,12 @@ static bool *find_write_only_callees(Arena *arena, const CallGraph *calls)
     return is_bound;
 }
 
-static void remove_in_function(Remover *r, uint32_t function)
+static void remove_in_function(Remover *r, uint32_t function, bool makes_remarks)
 {
     const CallGraph *calls = &r->program->calls;
     Unit *body = calls->functions.at[function].body;
     if (body && tn_index_map_get(&r->selected, pointer_key(body)) && tn_may_have_rewrites(body)) {
-        tn_run_sweeps(r, function, body, (Job){r->sweeps, .makes_remarks = true});
+        tn_run_sweeps(r, function, body, (Job){r->sweeps, .makes_remarks = makes_remarks});
         return;
     }
     LIST_EACH(callee, list_of(&calls->graph.successors, function))
@@ -68,7 +68,8 @@ static void remove_in_function(Remover *r, uint32_t function)
             r->peaks[function] = r->peaks[callee];
 }
 
-static bool remove_buffers(const PassRun *run, const Sweep *sweeps)
+/* A pass that only splits buffers has no use for guarantees, and no buffer to account for. */
+static bool remove_buffers(const PassRun *run, const Sweep *sweeps, bool removes)
 {
     bool may_have_any = false;
     VEC_EACH(Unit *const, unit, run->units)
@@ -87,8 +88,9 @@ static bool remove_buffers(const PassRun *run, const Sweep *sweeps)
                  find_write_only_callees(run->scratch, &program->calls)};
     for (uint32_t i = 0; i < program->calls.components.node_count; i++)
         LIST_EACH(function, list_of(&program->calls.components, i))
-            remove_in_function(&r, function);
-    tn_specialize_callees(&r);
+            remove_in_function(&r, function, removes);
+    if (removes)
+        tn_specialize_callees(&r);
     return true;
 }
 
@@ -101,7 +103,7 @@ static bool eliminate_copies(const PassRun *run)
                                    tn_write_destinations,
                                    tn_sink_fills,
                                    NULL};
-    return remove_buffers(run, SWEEPS);
+    return remove_buffers(run, SWEEPS, true);
 }
 
 static bool fold_buffers(const PassRun *run)
@@ -109,14 +111,27 @@ static bool fold_buffers(const PassRun *run)
     static const Sweep SWEEPS[] = {
         tn_forward_extents,     tn_split_buffers, tn_fold_moves, tn_fuse_kernels,
         tn_inline_unit_kernels, tn_sink_fills,    NULL};
-    return remove_buffers(run, SWEEPS);
+    return remove_buffers(run, SWEEPS, true);
 }
 
 static bool reuse_buffers(const PassRun *run)
 {
     static const Sweep SWEEPS[] = {tn_forward_extents, tn_split_buffers, tn_write_in_place, NULL};
-    return remove_buffers(run, SWEEPS);
+    return remove_buffers(run, SWEEPS, true);
 }
+
+static bool split_buffers(const PassRun *run)
+{
+    static const Sweep SWEEPS[] = {tn_split_buffers, NULL};
+    return remove_buffers(run, SWEEPS, false);
+}
+
+const Pass tn_splitting = {
+    .name = "split-buffers",
+    .summary = "Make a new buffer of one that is written whole again",
+    .run = split_buffers,
+    .statistics = {"rewrites"},
+};
 
 const Pass tn_eliminate_copies = {
     .name = "eliminate-copies",

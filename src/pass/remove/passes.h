@@ -7,5 +7,6 @@
 extern const Pass tn_eliminate_copies;
 extern const Pass tn_fold_buffers;
 extern const Pass tn_reuse_buffers;
+extern const Pass tn_splitting;
 
 #endif

@@ -1,6 +1,6 @@
-/* storage.c: finds the functions whose arenas cannot be globals, or cannot be arguments. */
+/* storage.c: finds where each function's arena may lie: in a global, or in an argument. */
 #include "memory/accesses.h"
-#include "pass/place/plan.h"
+#include "pass/place/plan/plan.h"
 
 static void forbid(Planner *planner, uint32_t function, const char *reason)
 {
@@ -39,12 +39,21 @@ static void forbid_concurrent_callees(Planner *planner, uint32_t caller)
     tn_scratch_close(planner->run->ctx, arena);
 }
 
-static void forbid_odd_callees(Planner *planner, const Unit *body)
+/* A call in another symbol table would need another name for an inner function. */
+static void forbid_odd_callees(Planner *planner, const Unit *body, Storage storage)
 {
-    FOR_EACH_OP_IN_UNIT(op, body)
-        if (ref_exists(op_def(body, op)->callee) && !op_plays(body, op, "call"))
-            forbid(planner, tn_callee(&planner->program->calls, body, op),
-                   "one of its calls cannot take another argument");
+    CallGraph *calls = &planner->program->calls;
+    FOR_EACH_OP_IN_UNIT(op, body) {
+        uint32_t callee =
+            ref_exists(op_def(body, op)->callee) ? tn_callee(calls, body, op) : NO_NODE;
+        if (callee == NO_NODE)
+            continue;
+        bool is_plain = op_plays(body, op, "call");
+        planner->by_function[callee].can_ask &=
+            is_plain && calls->functions.at[callee].unit == body->parent;
+        if (!is_plain && storage == STORAGE_ARGUMENT)
+            forbid(planner, callee, "one of its calls cannot take another argument");
+    }
 }
 
 /* A global goes beside its function, and an argument concerns the callers there. */
@@ -64,8 +73,8 @@ static void judge_function(Planner *planner, const IndexMap *selected, uint32_t 
     if (storage == STORAGE_ARGUMENT && code->is_replaceable)
         forbid(planner, function, "the linker may replace its body");
     if (storage == STORAGE_ARGUMENT)
-        forbid_odd_callees(planner, code->body);
-    else if (!tn_is_host_function(code->unit, code->op))
+        return;
+    if (!tn_is_host_function(code->unit, code->op))
         forbid_with_callees(planner, function, "it is not in a plain module");
     else if (list_of(&calls->graph.successors, function).count)
         forbid_concurrent_callees(planner, function);
@@ -85,19 +94,62 @@ static void pass_on_to_callees(Planner *planner, IndexList component)
     }
 }
 
-void tn_find_obstacles(Planner *planner, Storage storage)
+static bool could_ask(const Planner *planner, const IndexMap *selected, uint32_t function)
+{
+    const Function *code = &planner->program->calls.functions.at[function];
+    return code->body && !code->is_replaceable && !planner->by_function[function].cycle &&
+           list_of(&planner->program->calls.graph.predecessors, function).count &&
+           tn_is_host_function(code->unit, code->op) &&
+           tn_index_map_get(selected, pointer_key(code->unit));
+}
+
+/* A function is an entry point unless all of its callers take their bytes from one global. */
+static uint32_t find_entry(const Planner *planner, uint32_t function)
+{
+    const CallGraph *calls = &planner->program->calls;
+    if (!planner->by_function[function].can_ask || planner->by_function[function].obstacle ||
+        tn_function_is_exported(&calls->functions.at[function]))
+        return function;
+    IndexList callers = list_of(&calls->graph.predecessors, function);
+    uint32_t entry = planner->by_function[callers.at[0]].entry;
+    LIST_EACH(caller, callers)
+        if (planner->by_function[caller].obstacle || planner->by_function[caller].entry != entry)
+            return function;
+    return entry;
+}
+
+static void survey_calls(Planner *planner, const IndexMap *selected, Storage storage)
+{
+    const CallGraph *calls = &planner->program->calls;
+    for (uint32_t i = 0; i < calls->components.node_count; i++) {
+        IndexList component = list_of(&calls->components, i);
+        uint32_t cycle = tn_component_is_recursive(calls, component) ? i + 1 : 0;
+        LIST_EACH(function, component) {
+            planner->by_function[function].cycle = cycle;
+            planner->by_function[function].entry = function;
+            planner->by_function[function].can_ask = could_ask(planner, selected, function);
+        }
+    }
+    for (uint32_t i = 0; i < calls->functions.count; i++)
+        if (calls->functions.at[i].body && list_of(&calls->graph.successors, i).count)
+            forbid_odd_callees(planner, calls->functions.at[i].body, storage);
+}
+
+void tn_survey_functions(Planner *planner, Storage storage)
 {
     const CallGraph *calls = &planner->program->calls;
     IndexMap selected = tn_selected_units(planner->run);
+    survey_calls(planner, &selected, storage);
     for (uint32_t i = calls->components.node_count; storage != STORAGE_HEAP && i-- > 0;) {
         IndexList component = list_of(&calls->components, i);
-        bool is_recursive = tn_component_is_recursive(calls, component);
-        for (uint32_t k = 0; k < component.count; k++) {
-            if (is_recursive)
-                forbid(planner, component.at[k], "it is recursive");
-            judge_function(planner, &selected, component.at[k], storage);
+        LIST_EACH(function, component) {
+            if (planner->by_function[function].cycle)
+                forbid(planner, function, "it is recursive");
+            judge_function(planner, &selected, function, storage);
         }
-        if (storage == STORAGE_GLOBAL)
-            pass_on_to_callees(planner, component);
+        if (storage != STORAGE_GLOBAL)
+            continue;
+        pass_on_to_callees(planner, component);
+        planner->by_function[component.at[0]].entry = find_entry(planner, component.at[0]);
     }
 }

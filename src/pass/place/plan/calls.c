@@ -1,0 +1,154 @@
+/* calls.c: passes a function's arena down from its callers.
+ *
+ *     func.func @f(%x) {             ->    func.func private @f_inner(%x, %arena) { ... }
+ *       %arena = memref.alloc()            func.func @f(%x) {
+ *       ...                                  %arena = memref.alloc()
+ *                                            call @f_inner(%x, %arena)
+ *
+ * The module's calls go to the inner function. The wrapper is there for other files, and for calls
+ * through a value. Until the last step every call still says @f, which leads to the inner one. */
+#include "ir/verify.h"
+#include "pass/build_function.h"
+#include "pass/place/plan/plan.h"
+
+static const Type *requested_type(const Planner *planner, Request request)
+{
+    return arena_type(planner->run->ctx, allocator_at(planner, request.allocator),
+                      size_number(request.bytes));
+}
+
+ValueId tn_ask_callers(Planner *planner, uint32_t function, Request request)
+{
+    Arena *arena = planner->run->scratch;
+    const Function *code = &planner->program->calls.functions.at[function];
+    uint32_t signature = op_def(code->unit, code->op)->signature.index;
+    const Type *old = op_attr(code->unit, code->op, signature);
+    const Type *type = requested_type(planner, request);
+    Types inputs = {0};
+    for (uint32_t i = 0; i <= function_input_count(old); i++)
+        VEC_PUSH(arena, inputs, i < function_input_count(old) ? function_input(old, i) : type);
+    tn_op_set_attr(code->unit, code->op, signature,
+                   tn_function_type(planner->run->ctx, inputs, tn_function_results(old)));
+    tn_pad_attr_list(code->unit, code->op, "arg_attrs", 1);
+    if (request.bytes.count)
+        request.bytes.terms =
+            arena_copy(arena, request.bytes.terms, request.bytes.count * sizeof(Monomial));
+    VEC_PUSH(arena, planner->by_function[function].requests, request);
+    tn_summary_add_argument(planner->program, function);
+    return tn_block_add_argument(code->body, op_entry_block(code->unit, code->op, 0), type);
+}
+
+typedef struct {
+    const Function *callee;
+    Unit *unit;
+    OpId call;
+} CallSite;
+
+static ValueId operand_for(void *state, ValueId argument)
+{
+    const CallSite *site = state;
+    Span arguments = tn_op_group(site->unit, site->call, op_def(site->unit, site->call)->arguments);
+    return op_operand(site->unit, site->call,
+                      arguments.first + tn_argument_place(site->callee, argument));
+}
+
+static void pass_arena(CallSite site, ValueId arena)
+{
+    tn_op_add_operands(site.unit, site.call, op_def(site.unit, site.call)->arguments,
+                       one_value(&arena));
+    tn_pad_attr_list(site.unit, site.call, "arg_attrs", 1);
+}
+
+/* Each is a buffer like any other, so it can become a part of the caller's own arena. */
+static void supply(Planner *planner, CallSite site, Request request)
+{
+    Allocator allocator = allocator_at(planner, request.allocator);
+    Calculator c = {builder_before((OpRef){site.unit, site.call}), planner->run->scratch,
+                    .value_for = operand_for, .state = &site};
+    ValueId size = request.bytes.count ? tn_compute_formula(&c, request.bytes) : (ValueId){0};
+    ValueId arena =
+        tn_build_allocation(&c.builder, allocator, requested_type(planner, request),
+                            EXISTS(size) ? one_value(&size) : (ValueIds){0}, request.alignment);
+    pass_arena(site, tn_named(&c.builder, arena, "callee_arena"));
+    c.builder.at = cursor_after(site.unit, site.call);
+    tn_build_free(&c.builder, allocator, arena);
+}
+
+static bool some_callee_asks(const Planner *planner, uint32_t function)
+{
+    LIST_EACH(callee, list_of(&planner->program->calls.graph.successors, function))
+        if (planner->by_function[callee].requests.count)
+            return true;
+    return false;
+}
+
+void tn_supply_arenas(Planner *planner, uint32_t function)
+{
+    CallGraph *calls = &planner->program->calls;
+    Unit *u = calls->functions.at[function].body;
+    if (!some_callee_asks(planner, function))
+        return;
+    FOR_EACH_OP_IN_UNIT(op, u) {
+        uint32_t callee = ref_exists(op_def(u, op)->callee) ? tn_callee(calls, u, op) : NO_NODE;
+        if (callee == NO_NODE)
+            continue;
+        FunctionArenas *arenas = &planner->by_function[callee];
+        VEC_EACH(const Request, request, arenas->requests)
+            supply(planner, (CallSite){&calls->functions.at[callee], u, op}, *request);
+        VEC_PUSH(planner->run->scratch, arenas->calls, (OpRef){u, op});
+    }
+}
+
+/* The entry point's global has room for this arena somewhere, and so at its start too. */
+static bool supply_from_global(Planner *planner, CallSite site, uint32_t entry, Request request)
+{
+    VEC_EACH(const Request, global, planner->by_function[entry].globals) {
+        if (global->allocator != request.allocator || global->alignment < request.alignment ||
+            global->bytes.number < request.bytes.number)
+            continue;
+        Builder b = builder_before((OpRef){site.unit, site.call});
+        ValueId whole =
+            tn_build_global_address(&b, global->global, requested_type(planner, *global));
+        ValueId shift = tn_build_constant(&b, site.unit->ctx->index_type, 0);
+        pass_arena(
+            site, tn_build_view(&b, whole, shift, requested_type(planner, request), (ValueIds){0}));
+        return true;
+    }
+    return false;
+}
+
+static void add_wrapper(Planner *planner, uint32_t function)
+{
+    const Function *inner = &planner->program->calls.functions.at[function];
+    FunctionArenas *arenas = &planner->by_function[function];
+    Function wrapper = tn_build_wrapper(planner->run->scratch, inner);
+    BlockId entry = op_entry_block(wrapper.unit, wrapper.op, 0);
+    CallSite site = {inner, wrapper.body, block_at(wrapper.body, entry)->first};
+    VEC_EACH(const Request, request, arenas->requests)
+        if (!supply_from_global(planner, site, arenas->entry, *request))
+            supply(planner, site, *request);
+    VEC_PUSH(planner->run->scratch, arenas->calls, (OpRef){site.unit, site.call});
+}
+
+static void wrap(Planner *planner, uint32_t function)
+{
+    CallGraph *calls = &planner->program->calls;
+    const Function *code = &calls->functions.at[function];
+    if (tn_function_is_internal(code) && !code->address_taken)
+        return;
+    if (tn_function_is_exported(code) || code->address_taken ||
+        !planner->run->options[PLAN_DROP_ORIGINALS])
+        add_wrapper(planner, function);
+    const Attr *name = tn_fresh_symbol(&calls->symbols, (OpRef){code->unit, code->op}, "inner");
+    tn_make_internal(code->unit, code->op, name);
+    VEC_EACH(const OpRef, call, planner->by_function[function].calls)
+        tn_op_set_attr((Unit *)call->unit, call->op, op_def(call->unit, call->op)->callee.index,
+                       tn_symbol_attr(planner->run->ctx, name->text));
+}
+
+void tn_wrap_functions(Planner *planner)
+{
+    for (uint32_t i = 0; i < planner->program->calls.functions.count; i++)
+        if (planner->by_function[i].requests.count)
+            wrap(planner, i);
+}
