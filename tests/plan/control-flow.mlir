@@ -2,7 +2,7 @@
 // RUN: tenure-opt %t --pass-pipeline='builtin.module(func.func(plan-memory))' \
 // RUN:   --verify-diagnostics > %t.out
 // RUN: %run-checked %t --plan-memory
-// AT-MOST: memref.alloc=9 leaks=0
+// AT-MOST: allocs=1 leaks=0
 
 // expected-remark @+1 {{an arena of 16 bytes, aligned to 16, holds 2 buffers}}
 func.func private @arms_share(%c: i1) {
