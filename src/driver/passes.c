@@ -14,6 +14,7 @@
 static const char *const STORAGES[] = {"heap", "global", "argument", NULL};
 static const char *const OWNERSHIPS[] = {"inner", "true", "false", NULL};
 static const char *const TRUTHS[] = {"true", "false", NULL};
+static const char *const FALSE_FIRST[] = {"false", "true", NULL};
 static const char *const HEAPS[] = {"allowed", "none", NULL};
 static const char NO_HEAP[] = "heap=none";
 
@@ -58,7 +59,8 @@ static const Pass TENURE_PIPELINE = {
                 {"report", .choices = TRUTHS},
                 {"max-alloc-size-in-bytes", .kind = OPTION_COUNT},
                 {"private-function-dynamic-ownership", .choices = OWNERSHIPS},
-                {"heap", .choices = HEAPS}},
+                {"heap", .choices = HEAPS},
+                {"outline-reductions", .choices = FALSE_FIRST}},
     .stages = RECOMMENDED,
     .conflict = {NO_HEAP, "arena=heap"},
 };

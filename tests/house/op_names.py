@@ -23,6 +23,7 @@ ATTRIBUTES = {
     "llvm.noalias",
     "llvm.nocapture",
     "llvm.readonly",
+    "llvm.bareptr",
     "llvm.writeonly",
     "tenure.alignment",
 }

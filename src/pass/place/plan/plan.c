@@ -139,6 +139,8 @@ static bool plan_function(void *state, Buffers *all)
     planner->has_failed |= !decide(&plan, &frees);
     if (planner->has_failed || !plan.groups.count)
         return !planner->has_failed;
+    if (options[PLAN_NO_ALIAS])
+        tn_find_reductions(&plan);
     tn_build_arenas(&plan);
     VEC_EACH(const uint32_t, root, all->allocations)
         if (all->chosen[*root])
@@ -168,6 +170,7 @@ static bool run(const PassRun *run)
     tn_survey_functions(&planner, storage);
     Placer placer = {"stays out of the arena", prepare, plan_function, &planner, .measures = true};
     bool ok = tn_place(run, planner.program, placer);
+    tn_outline_reductions(&planner);
     if (storage != STORAGE_ARGUMENT)
         tn_wrap_functions(&planner);
     return ok;
@@ -187,7 +190,8 @@ const Pass tn_plan_memory = {
                 {"report", .choices = TRUE_BY_DEFAULT},
                 {"max-alloc-size-in-bytes", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},
                 {"drop-private-originals", .choices = FALSE_BY_DEFAULT},
-                {"heap", .choices = HEAPS}},
+                {"heap", .choices = HEAPS},
+                {"outline-reductions", .choices = FALSE_BY_DEFAULT, .fallback = true}},
     .run = run,
     .prelude = "split-buffers",
     .statistics = {"buffers planned", "arenas", "bytes in arenas", "bytes of load"},

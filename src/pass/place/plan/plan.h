@@ -33,6 +33,7 @@ enum {
     PLAN_SLOT_SIZE,
     PLAN_DROP_ORIGINALS,
     PLAN_NO_HEAP,
+    PLAN_NO_ALIAS,
 };
 enum { NOT_GIVEN = -1 };
 
@@ -138,11 +139,12 @@ typedef struct {
 } Peak;
 
 typedef struct {
-    const char *obstacle; /* why its arenas cannot have the storage that was asked for, or NULL */
-    bool passes_it_on;    /* it may run twice at once, and then so may all that it calls */
-    bool can_ask;         /* the module's calls of it can take another argument */
-    uint32_t cycle;       /* It numbers the cycle of calls that the function is in, or is 0. */
-    uint32_t entry;       /* with arena=global: the function whose global serves it */
+    const char *obstacle;  /* why its arenas cannot have the storage that was asked for, or NULL */
+    bool passes_it_on;     /* it may run twice at once, and then so may all that it calls */
+    bool can_ask;          /* the module's calls of it can take another argument */
+    bool takes_neighbours; /* the pass may put new functions beside it */
+    uint32_t cycle;        /* It numbers the cycle of calls that the function is in, or is 0. */
+    uint32_t entry;        /* with arena=global: the function whose global serves it */
     VEC(Request) requests, globals;
     VEC(Peak) peaks;
     VEC(OpRef) calls; /* those that have been given what it asks for */
@@ -152,7 +154,8 @@ typedef struct {
     const PassRun *run;
     Program *program;
     FunctionArenas *by_function;
-    bool has_failed; /* some function is over the capacity */
+    VEC(OpRef) reductions; /* those that are to get functions of their own */
+    bool has_failed;       /* some function is over the capacity */
 } Planner;
 
 /* What is known of one function while it is planned. */
@@ -306,6 +309,13 @@ ValueId tn_compute_constant(Calculator *c, int64_t number);
 
 /* arena.c: makes the arenas, and turns their buffers into views. The old ops stay, unused. */
 void tn_build_arenas(Plan *plan);
+
+/* noalias.c: lists the reductions whose output has just become a tenant. */
+void tn_find_reductions(Plan *plan);
+
+/* Moves each into a function that promises a separate output. The call graph is then out of date.
+ */
+void tn_outline_reductions(Planner *planner);
 
 /* calls.c: gives the function a last argument, and has its callers pass that. */
 ValueId tn_ask_callers(Planner *planner, uint32_t function, Request request);

@@ -94,13 +94,18 @@ static void pass_on_to_callees(Planner *planner, IndexList component)
     }
 }
 
-static bool could_ask(const Planner *planner, const IndexMap *selected, uint32_t function)
+static bool takes_neighbours(const Function *code, const IndexMap *selected)
 {
-    const Function *code = &planner->program->calls.functions.at[function];
-    return code->body && !code->is_replaceable && !planner->by_function[function].cycle &&
-           list_of(&planner->program->calls.graph.predecessors, function).count &&
-           tn_is_host_function(code->unit, code->op) &&
+    return code->body && tn_is_host_function(code->unit, code->op) &&
            tn_index_map_get(selected, pointer_key(code->unit));
+}
+
+static bool could_ask(const Planner *planner, uint32_t function)
+{
+    const CallGraph *calls = &planner->program->calls;
+    const FunctionArenas *own = &planner->by_function[function];
+    return own->takes_neighbours && !own->cycle && !calls->functions.at[function].is_replaceable &&
+           list_of(&calls->graph.predecessors, function).count;
 }
 
 /* A function is an entry point unless all of its callers take their bytes from one global. */
@@ -127,7 +132,9 @@ static void survey_calls(Planner *planner, const IndexMap *selected, Storage sto
         LIST_EACH(function, component) {
             planner->by_function[function].cycle = cycle;
             planner->by_function[function].entry = function;
-            planner->by_function[function].can_ask = could_ask(planner, selected, function);
+            planner->by_function[function].takes_neighbours =
+                takes_neighbours(&calls->functions.at[function], selected);
+            planner->by_function[function].can_ask = could_ask(planner, function);
         }
     }
     for (uint32_t i = 0; i < calls->functions.count; i++)
