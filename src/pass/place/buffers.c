@@ -52,7 +52,7 @@ static bool find_allocations(Buffers *all, const Placer *placer)
         if (counts && only_allocates(all, root))
             VEC_PUSH(all->arena, all->allocations, root);
     }
-    if (!all->allocations.count && !(placer->measures && has_new_buffers))
+    if (!all->allocations.count && !(placer->measures && has_new_buffers) && !placer->visits_all)
         return false;
     all->nesting = *tn_model_nesting(model);
     all->live = tn_liveness(all->arena, all->flow);
@@ -78,12 +78,12 @@ static void place_in(void *state, uint32_t function)
 {
     Placing *p = state;
     Unit *u = p->program->calls.functions.at[function].body;
-    Frame *frame = p->placer.grows_frames ? tn_frame_of(&p->frames, function) : NULL;
+    Frame *frame = p->placer.needs_frames ? tn_frame_of(&p->frames, function) : NULL;
     if (!u || !tn_index_map_get(&p->selected, pointer_key(u)))
         return;
     if (p->placer.prepare)
         p->placer.prepare(p->placer.state, function);
-    if (!tn_has_roots(u, OF_BUFFERS))
+    if (!p->placer.visits_all && !tn_has_roots(u, OF_BUFFERS))
         return;
     Model *model = tn_function_model(p->program, function);
     Buffers all = {p->run,

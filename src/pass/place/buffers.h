@@ -35,7 +35,7 @@ typedef struct {
     bool *chosen;            /* By root: the pass is to move it. */
     Indices allocations;     /* the roots that are all that their op does, in time order */
     uint32_t function;       /* in the call graph */
-    Frame *frame;            /* NULL unless the placer grows frames */
+    Frame *frame;            /* NULL unless the placer needs frames */
     bool restores_stack;     /* likewise false */
     bool fills_containers;   /* It, or a callee, may put buffers in its containers. */
     MustExecute must;        /* ask tn_buffers_must_execute */
@@ -52,8 +52,9 @@ typedef struct {
     bool (*place)(void *state, Buffers *all);
     void *state;
     bool takes_slots;  /* stack slots count among the allocations */
-    bool grows_frames; /* it makes or moves stack slots */
+    bool needs_frames; /* it reads or grows each function's frame */
     bool measures;     /* it also wants a function that has new buffers, but none to move */
+    bool visits_all;   /* it wants even one that has no buffers */
 } Placer;
 
 bool tn_place(const PassRun *run, Program *program, Placer placer);

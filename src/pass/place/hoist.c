@@ -259,7 +259,7 @@ static bool run_loop_hoisting(const PassRun *run)
     FindMove find_move = before_loops;
     return tn_place(run, tn_run_program(run),
                     (Placer){"stays in its loop", .place = hoist, .state = &find_move,
-                             .takes_slots = true, .grows_frames = true});
+                             .takes_slots = true, .needs_frames = true});
 }
 
 static bool run_hoisting(const PassRun *run)

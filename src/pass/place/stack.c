@@ -171,6 +171,22 @@ static bool has_constant_subscripts(const Unit *u, OpId op, OpAccess access)
     return true;
 }
 
+/* An access that is out of bounds may be one that never runs, but it keeps its slot whole. */
+static bool is_in_bounds(const Unit *u, OpId op, OpAccess access)
+{
+    const Type *type = value_type(u, access.address);
+    for (uint32_t dim = 0; dim < type_rank(type); dim++) {
+        const Attr *expr = access.map ? access.map->items[dim] : NULL;
+        int64_t subscript = !expr
+                                ? tn_value_number(u, op_operand(u, op, access.indices.first + dim))
+                            : expr->kind == AFFINE_CONSTANT ? expr->number
+                                                            : DYNAMIC;
+        if (subscript < 0 || subscript >= type->ints[dim])
+            return false;
+    }
+    return true;
+}
+
 /* Whether --sroa and --mem2reg are sure to turn it into values, so that it takes no room. */
 static bool becomes_values(const Buffers *all, uint32_t root)
 {
@@ -182,7 +198,7 @@ static bool becomes_values(const Buffers *all, uint32_t root)
         bool is_exact = (access.kind == ACCESS_LOAD || access.kind == ACCESS_STORE) &&
                         !access.wide && SAME(access.address, buffer_value(all, root)) && time &&
                         nest_of(all, time)->opaque == buffer_nest(all, root)->opaque &&
-                        has_constant_subscripts(u, use->user, access);
+                        is_in_bounds(u, use->user, access);
         if (!is_exact && !tn_def_effect(op_def(u, use->user), EFFECT_FREE))
             return false;
     }
@@ -223,7 +239,8 @@ static bool take_room(Buffers *all, uint32_t root, int64_t *own)
     const int64_t *options = all->run->options;
     if (options[OPTION_TAKE] == TAKE_VALUES && becomes_values(all, root))
         return true;
-    int64_t needed = max_i64(expected_size(all, root), alignment_for(all, root));
+    int64_t alignment = alignment_for(all, root);
+    int64_t needed = (max_i64(expected_size(all, root), 1) + alignment - 1) / alignment * alignment;
     bool may_repeat = all->frame->may_be_reentered && !options[OPTION_NO_REENTRY] &&
                       !is_scalar_variable(all, root);
     if (may_repeat && needed > MOST_BYTES_IF_REENTERED - *own)
@@ -280,7 +297,7 @@ static bool promote_in(void *state, Buffers *all)
 static bool run(const PassRun *run)
 {
     return tn_place(run, tn_run_program(run),
-                    (Placer){"stays on the heap", .place = promote_in, .grows_frames = true});
+                    (Placer){"stays on the heap", .place = promote_in, .needs_frames = true});
 }
 
 static const char *const TAKES[] = {"small", "values", "arenas", NULL};

@@ -75,12 +75,18 @@ void tn_start_anchors(Plan *plan)
     plan->loop_ends = find_loop_ends(plan);
 }
 
-uint32_t tn_first_anchor(const Group *group)
+static bool is_in_entry_block(const Buffers *all, uint32_t time)
+{
+    const Node *node = node_at_time(all->flow, time);
+    return node->kind != NODE_EDGE && SAME(node->block, node_at(all->flow, 0)->block);
+}
+
+uint32_t tn_first_anchor(const Plan *plan, const Group *group)
 {
     uint32_t time = UINT32_MAX;
     VEC_EACH(const Member, member, group->members)
         time = member->tenant->outer.time < time ? member->tenant->outer.time : time;
-    return time;
+    return is_in_entry_block(plan->all, time) ? time : 1;
 }
 
 /* The walk has a step for each loop that is left, and so is no longer than the run of times. */
@@ -182,7 +188,7 @@ static Size bound_at(Plan *plan, uint32_t root, Size *dimensions, uint32_t ancho
             dimensions[dim] = bound_of_dimension(plan, dimensions[dim], anchor);
         bytes = tn_size_multiply(plan->arena, bytes, dimensions[dim]);
     }
-    bool is_sane = bytes.count || (bytes.number >= 0 && bytes.number <= LARGEST_BUFFER);
+    bool is_sane = bytes.count || (bytes.number >= 0 && bytes.number <= LARGEST_SAMPLE);
     return is_sane && is_size_ready(plan->all, bytes, anchor) ? bytes : UNKNOWN_SIZE;
 }
 
@@ -245,9 +251,7 @@ static bool can_be_static(Plan *plan, Size bytes, uint32_t anchor, uint32_t time
 static bool holders_can_name(Plan *plan, const Tenant *tenant, uint32_t anchor)
 {
     Buffers *all = plan->all;
-    const Node *node = node_at_time(all->flow, anchor);
-    if (node->kind != NODE_EDGE && SAME(node->block, node_at(all->flow, 0)->block) &&
-        all->starts[oldest_root(tenant)].first_holder > anchor)
+    if (is_in_entry_block(all, anchor) && all->starts[oldest_root(tenant)].first_holder > anchor)
         return true;
     ArenaMark mark = arena_mark(all->arena);
     Indices times = {0};

@@ -10,7 +10,6 @@
 
 #include "analysis/variables.h"
 #include "ir/verify.h"
-#include "pass/build_function.h"
 #include "pass/place/plan/plan.h"
 
 typedef struct {
@@ -52,21 +51,6 @@ static void emit_turns(Construction *c)
     c->emitter = tn_emit_terms(all->unit, terms, wanted, (EmitStyle){.name = "turn"});
 }
 
-static ValueId add_global(Plan *plan, Builder *b, const Type *type, Request request)
-{
-    Planner *planner = plan->planner;
-    Context *ctx = planner->run->ctx;
-    const Function *code = &planner->program->calls.functions.at[plan->all->function];
-    request.global =
-        tn_fresh_symbol(&planner->program->calls.symbols, (OpRef){code->unit, code->op}, "arena");
-    OpId global =
-        tn_build_private_global((OpRef){code->unit, code->op}, request.global, type, NULL);
-    tn_op_set_named_attr(code->unit, global, text_of("alignment"),
-                         tn_integer_attr(ctx, ctx->i64_type, request.alignment));
-    VEC_PUSH(planner->run->scratch, plan->own->globals, request);
-    return tn_build_global_address(b, request.global, type);
-}
-
 static ValueId compute_unit(const Buffers *all, Calculator *c, const SizeUnit *unit, uint32_t time)
 {
     ValueId value = tn_compute_formula(c, unit->room.bytes);
@@ -96,7 +80,8 @@ static void build_arena(Construction *c, uint32_t index)
     const Group *group = &plan->groups.at[index];
     Allocator allocator = allocator_at(plan->planner, group->allocator);
     OpId cause = buffer_op(plan->all, oldest_root(group->members.at[0].tenant));
-    uint32_t start = group->storage == STORAGE_GLOBAL ? tn_first_anchor(group) : group->anchor;
+    uint32_t start =
+        group->storage == STORAGE_GLOBAL ? tn_first_anchor(plan, group) : group->anchor;
     Builder b = tn_emit_at(&c->emitter, start, cause);
     ValueId size = {0}, *arena = &c->arenas[index];
     if (group->units.count) {
@@ -109,7 +94,7 @@ static void build_arena(Construction *c, uint32_t index)
     if (group->storage != STORAGE_HEAP)
         request.bytes = tn_height_formula(plan, group);
     if (group->storage == STORAGE_GLOBAL)
-        *arena = add_global(plan, &b, type, request);
+        *arena = tn_add_global(plan->planner, plan->all->function, &b, request);
     else if (group->storage == STORAGE_ARGUMENT)
         *arena = tn_ask_callers(plan->planner, plan->all->function, request);
     else

@@ -38,6 +38,20 @@ ValueId tn_ask_callers(Planner *planner, uint32_t function, Request request)
     return tn_block_add_argument(code->body, op_entry_block(code->unit, code->op, 0), type);
 }
 
+ValueId tn_add_global(Planner *planner, uint32_t function, Builder *b, Request request)
+{
+    Context *ctx = planner->run->ctx;
+    CallGraph *calls = &planner->program->calls;
+    OpRef code = {calls->functions.at[function].unit, calls->functions.at[function].op};
+    const Type *type = requested_type(planner, request);
+    request.global = tn_fresh_symbol(&calls->symbols, code, "arena");
+    OpId global = tn_build_private_global(code, request.global, type, NULL);
+    tn_op_set_named_attr((Unit *)code.unit, global, text_of("alignment"),
+                         tn_integer_attr(ctx, ctx->i64_type, request.alignment));
+    VEC_PUSH(planner->run->scratch, planner->by_function[function].globals, request);
+    return tn_build_global_address(b, request.global, type);
+}
+
 typedef struct {
     const Function *callee;
     Unit *unit;
@@ -99,9 +113,12 @@ void tn_supply_arenas(Planner *planner, uint32_t function)
     }
 }
 
-/* The entry point's global has room for this arena somewhere, and so at its start too. */
+/* The entry point's global has room for this arena somewhere, and so at its start too. But
+ * the entry point is using those bytes if it has called the code that calls the wrapper. */
 static bool supply_from_global(Planner *planner, CallSite site, uint32_t entry, Request request)
 {
+    if (planner->by_function[entry].may_be_reentered)
+        return false;
     VEC_EACH(const Request, global, planner->by_function[entry].globals) {
         if (global->allocator != request.allocator || global->alignment < request.alignment ||
             global->bytes.number < request.bytes.number)
@@ -124,9 +141,13 @@ static void add_wrapper(Planner *planner, uint32_t function)
     Function wrapper = tn_build_wrapper(planner->run->scratch, inner);
     BlockId entry = op_entry_block(wrapper.unit, wrapper.op, 0);
     CallSite site = {inner, wrapper.body, block_at(wrapper.body, entry)->first};
-    VEC_EACH(const Request, request, arenas->requests)
-        if (!supply_from_global(planner, site, arenas->entry, *request))
+    Builder b = builder_before((OpRef){site.unit, site.call});
+    VEC_EACH(const Request, request, arenas->requests) {
+        if (planner->run->options[PLAN_STORAGE] != STORAGE_GLOBAL)
             supply(planner, site, *request);
+        else if (!supply_from_global(planner, site, arenas->entry, *request))
+            pass_arena(site, tn_add_global(planner, function, &b, *request));
+    }
     VEC_PUSH(planner->run->scratch, arenas->calls, (OpRef){site.unit, site.call});
 }
 

@@ -34,7 +34,7 @@ static const char *reason_for_no_bound(const Plan *plan, const Charge *charge)
     const Buffers *all = plan->all;
     if (nest_of(all, all->flow->op_times[charge->op.index])->opaque != NO_NODE)
         return "any number of threads or tasks may hold this memory at once";
-    if (charge->bytes.at[0] >= (int64_t)1 << UNBOUNDED)
+    if (charge->bytes.at[0] >= LARGEST_SAMPLE)
         return "this buffer's size has no known bound";
     return may_pile_up(plan, charge->op) ? "any number of these buffers may be kept" : NULL;
 }
@@ -54,7 +54,7 @@ static bool are_bounded(const Plan *plan, const Usage *usage, Charges charges)
     return are;
 }
 
-/* Sample 1 is the one in which recursion goes deep; see usage.c. */
+/* Sample 1 is the one in which recursion goes deep; see charges.c. */
 static bool holds_nothing_across_recursion(const Plan *plan, const Usage *usage)
 {
     VEC_EACH(const Charge, charge, usage->others) {
@@ -143,9 +143,13 @@ static void refuse_function(Plan *plan, const Usage *usage, int64_t peak)
 {
     const Unit *u = plan->all->unit;
     uint32_t time = busiest_time(usage, peak);
+    int64_t in_globals = plan->capacity - usage->capacity;
     tn_op_report(u->parent, u->owner, SEVERITY_ERROR,
                  "this function cannot fit in %" PRId64 " bytes%s: %" PRId64 " are alive at once",
-                 plan->capacity, tn_whereabouts(plan, usage->allocator), peak);
+                 plan->capacity, tn_whereabouts(plan, usage->allocator), peak + in_globals);
+    if (in_globals)
+        tn_op_report(u->parent, u->owner, SEVERITY_NOTE,
+                     "%" PRId64 " bytes are in the global arenas of its callees", in_globals);
     Charges alive = {0};
     add_alive(plan, &alive, usage->others, time);
     VEC_EACH(Tenant *const, tenant, usage->tenants)
@@ -170,7 +174,7 @@ bool tn_check_bounded(Plan *plan, const Usage *usage)
 bool tn_check_capacity(Plan *plan, const Usage *usage)
 {
     int64_t peak = tn_peak_usage(plan, usage).at[0];
-    if (peak <= plan->capacity)
+    if (peak <= usage->capacity)
         return true;
     VEC_EACH(const Group, group, plan->groups) {
         if (group->allocator == usage->allocator && group->bytes.at[0] > plan->capacity) {

@@ -73,7 +73,7 @@ static bool only_starts_off(Plan *plan, uint32_t first, uint32_t root)
     const Carried *carried = &plan->carried[root];
     uint32_t time = buffer_time(all, first);
     if (all->model->escapes[first].source != all->model->escapes[root].source ||
-        time >= all->starts[root].first_holder || plan->carried[first].is_first ||
+        time >= all->starts[root].first_holder || plan->carried[first].next ||
         all->starts[first].first_holder < time ||
         !tn_flow_is_visible(all->flow, time, buffer_time(all, root)))
         return false;
@@ -92,7 +92,8 @@ static void find_first(Plan *plan, uint32_t root)
     for (uint32_t i = 0; i < inputs.count && i < MOST_HOLDERS && !carried->first; i++)
         if (only_starts_off(plan, inputs.at[i], root))
             carried->first = inputs.at[i];
-    plan->carried[carried->first].is_first = carried->first != 0;
+    if (carried->first)
+        plan->carried[carried->first].next = root;
 }
 
 void tn_find_carried(Plan *plan)

@@ -43,8 +43,7 @@ static uint32_t find_unit(Plan *plan, Group *group, SizeUnit unit)
 static bool is_aligned_multiple(Size bytes, int64_t alignment)
 {
     return bytes.count == 1 && !bytes.number && bytes.terms->coefficient > 0 &&
-           bytes.terms->coefficient < (int64_t)1 << UNBOUNDED &&
-           bytes.terms->coefficient % alignment == 0;
+           bytes.terms->coefficient < LARGEST_SAMPLE && bytes.terms->coefficient % alignment == 0;
 }
 
 static Size product_of(Plan *plan, Size bytes)
@@ -212,6 +211,8 @@ static bool lay_out_formulas(Plan *plan, Group *group, PackGoal goal)
     group->offsets = ARENA_ARRAY(plan->arena, Offset, group->items.count);
     stack_items(plan, group, sizes);
     group->bytes = sample_offset(group->height, units, group->units.count);
+    for (uint32_t i = 0; i < SAMPLES && plan->capacity != NOT_GIVEN; i++)
+        group->bytes.at[i]++; /* arena.c asks for one byte more. */
     return true;
 }
 

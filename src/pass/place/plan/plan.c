@@ -14,11 +14,10 @@ enum { MOST_ROUNDS = 3 };
 static void raise_peak(Planner *planner, FunctionArenas *own, Peak other)
 {
     VEC_EACH(Peak, peak, own->peaks) {
-        if (peak->allocator != other.allocator)
-            continue;
-        for (uint32_t i = 0; i < SAMPLES; i++)
-            peak->bytes.at[i] = max_i64(peak->bytes.at[i], other.bytes.at[i]);
-        return;
+        if (peak->allocator == other.allocator) {
+            raise_samples(&peak->bytes, other.bytes);
+            return;
+        }
     }
     VEC_PUSH(planner->run->scratch, own->peaks, other);
 }
@@ -33,16 +32,17 @@ static void inherit_peaks(Planner *planner, uint32_t function)
                        planner->by_function[callee].peaks.at[i]);
 }
 
-/* What the function asks of its callers is charged to them. A recursion's depth is not. */
+/* What the function asks of its callers is charged to them, and its global is counted apart.
+ * A recursion's depth is not passed on. */
 static Peak peak_for_callers(Plan *plan, const Usage *usage)
 {
     Peak peak = {usage->allocator, tn_peak_usage(plan, usage)};
     for (uint32_t i = 0; i < SAMPLES; i++) {
         VEC_EACH(const Group, group, plan->groups)
-            if (group->allocator == usage->allocator && group->storage == STORAGE_ARGUMENT)
+            if (group->allocator == usage->allocator && group->storage != STORAGE_HEAP)
                 peak.bytes.at[i] = max_i64(peak.bytes.at[i] - group->bytes.at[i], 0);
         if (plan->own->cycle)
-            peak.bytes.at[i] %= (int64_t)1 << UNBOUNDED;
+            peak.bytes.at[i] %= LARGEST_SAMPLE;
     }
     return peak;
 }
@@ -66,6 +66,14 @@ static void give_up_unplanned(Plan *plan)
                 plan->all->chosen[buffer->root] = tn_buffer_stays(plan->all, buffer->root, reason);
 }
 
+/* With no heap, each buffer that is left is refused in its own place, and not in an arena's. */
+static void find_groups(Plan *plan, Usage *usage)
+{
+    tn_plan_whole_call(plan, usage);
+    if (!plan->all->run->options[PLAN_NO_HEAP])
+        tn_search_for_groups(plan, usage);
+}
+
 typedef VEC(Usage) Usages;
 
 static bool plan_once(Plan *plan, Usages *usages)
@@ -78,7 +86,7 @@ static bool plan_once(Plan *plan, Usages *usages)
         Usage usage = tn_measure_usage(plan, first_allocator(left));
         is_bounded &= plan->capacity == NOT_GIVEN || tn_check_bounded(plan, &usage);
         if (is_bounded && count_chosen(all))
-            tn_find_groups(plan, &usage);
+            find_groups(plan, &usage);
         VEC_PUSH(plan->arena, *usages, usage);
     }
     return is_bounded;
@@ -87,7 +95,7 @@ static bool plan_once(Plan *plan, Usages *usages)
 static bool is_over_capacity(const Plan *plan, Usages usages)
 {
     VEC_EACH(const Usage, usage, usages)
-        if (plan->capacity != NOT_GIVEN && tn_peak_usage(plan, usage).at[0] > plan->capacity)
+        if (plan->capacity != NOT_GIVEN && tn_peak_usage(plan, usage).at[0] > usage->capacity)
             return true;
     return false;
 }
@@ -114,8 +122,13 @@ static bool decide(Plan *plan, OpIds *frees)
         *frees = tn_settle_choice(all);
     }
     bool fits = true;
-    VEC_EACH(const Usage, usage, usages) {
-        fits &= plan->capacity == NOT_GIVEN || tn_check_capacity(plan, usage);
+    if (plan->capacity != NOT_GIVEN)
+        tn_measure_results(plan);
+    VEC_EACH(Usage, usage, usages) {
+        if (plan->capacity != NOT_GIVEN) {
+            tn_add_leftovers(plan, usage);
+            fits &= tn_check_capacity(plan, usage);
+        }
         if (fits)
             raise_peak(plan->planner, plan->own, peak_for_callers(plan, usage));
     }
@@ -135,6 +148,7 @@ static bool plan_function(void *state, Buffers *all)
                  options[PLAN_CAPACITY],
                  .effort = LEAST_EFFORT + EFFORT_PER_TIME * (int64_t)all->flow->moments.count +
                            EFFORT_PER_BUFFER * (int64_t)all->allocations.count};
+    own->may_be_reentered = all->frame && all->frame->may_be_reentered;
     OpIds frees = {0};
     planner->has_failed |= !decide(&plan, &frees);
     if (planner->has_failed || !plan.groups.count)
@@ -168,7 +182,13 @@ static bool run(const PassRun *run)
     planner.by_function =
         ARENA_ARRAY(run->scratch, FunctionArenas, planner.program->calls.functions.count);
     tn_survey_functions(&planner, storage);
-    Placer placer = {"stays out of the arena", prepare, plan_function, &planner, .measures = true};
+    Placer placer = {"stays out of the arena",
+                     prepare,
+                     plan_function,
+                     &planner,
+                     .needs_frames = storage == STORAGE_GLOBAL,
+                     .measures = true,
+                     .visits_all = run->options[PLAN_CAPACITY] != NOT_GIVEN};
     bool ok = tn_place(run, planner.program, placer);
     tn_outline_reductions(&planner);
     if (storage != STORAGE_ARGUMENT)

@@ -21,6 +21,7 @@
 #ifndef TENURE_PASS_PLACE_PLAN_PLAN_H
 #define TENURE_PASS_PLACE_PLAN_PLAN_H
 
+#include "base/order.h"
 #include "pack/pack.h"
 #include "pass/place/motion.h"
 
@@ -44,6 +45,22 @@ enum { SAMPLES = 9 };
 typedef struct {
     int64_t at[SAMPLES];
 } Samples;
+
+#define LARGEST_SAMPLE ((int64_t)1 << 40) /* It stands for a size that has no bound. */
+
+static inline Samples all_the_same(int64_t bytes)
+{
+    Samples samples;
+    for (uint32_t i = 0; i < SAMPLES; i++)
+        samples.at[i] = bytes;
+    return samples;
+}
+
+static inline void raise_samples(Samples *samples, Samples other)
+{
+    for (uint32_t i = 0; i < SAMPLES; i++)
+        samples->at[i] = max_i64(samples->at[i], other.at[i]);
+}
 
 /* Memory that is in use over a run of times. */
 typedef struct {
@@ -143,11 +160,13 @@ typedef struct {
     bool passes_it_on;     /* it may run twice at once, and then so may all that it calls */
     bool can_ask;          /* the module's calls of it can take another argument */
     bool takes_neighbours; /* the pass may put new functions beside it */
+    bool may_be_reentered; /* with arena=global: as in its frame */
     uint32_t cycle;        /* It numbers the cycle of calls that the function is in, or is 0. */
     uint32_t entry;        /* with arena=global: the function whose global serves it */
     VEC(Request) requests, globals;
     VEC(Peak) peaks;
-    VEC(OpRef) calls; /* those that have been given what it asks for */
+    VEC(int64_t) results; /* under a capacity: the largest allocation that each may keep alive */
+    VEC(OpRef) calls;     /* those that have been given what it asks for */
 } FunctionArenas;
 
 typedef struct {
@@ -215,7 +234,7 @@ typedef struct Carried {
     Indices carriers; /* the holders that are live then */
     uint32_t restart; /* as in a tenant; 0 if two places are not enough */
     uint32_t first;   /* a buffer that only starts the loop off, or 0 */
-    bool is_first;    /* It is some other buffer's `first`. */
+    uint32_t next;    /* the buffer whose `first` it is, or 0 */
 } Carried;
 
 void tn_find_carried(Plan *plan);
@@ -227,8 +246,8 @@ void tn_find_anchors(Plan *plan, Tenant *tenant);
 /* Whether the tenant can join the group, and with what room. */
 bool tn_can_join(Plan *plan, Group *group, const Anchor *anchor, Room *room);
 
-/* The earliest outer anchor of any member. */
-uint32_t tn_first_anchor(const Group *group);
+/* A time in the entry block that is no later than any member's outer anchor. */
+uint32_t tn_first_anchor(const Plan *plan, const Group *group);
 
 /* When an arena that is made at the anchor, and last needed at `last`, is freed at the latest. */
 uint32_t tn_held_until(const Plan *plan, uint32_t anchor, uint32_t last);
@@ -240,21 +259,30 @@ void tn_choose_buffers(Plan *plan);
 void tn_find_tenants(Plan *plan);
 bool tn_takes_alignment(const Planner *planner, uint32_t allocator);
 
+/* samples.c */
+Samples tn_sample(Plan *plan, Size size);
+Samples tn_sample_buffer(Plan *plan, ValueId buffer);
+Samples tn_sample_root(Plan *plan, uint32_t root);
+
+/* Fills in the function's `results`. */
+void tn_measure_results(Plan *plan);
+
 /* usage.c: the bytes of one allocator that are in use at each time. */
 typedef struct {
     uint32_t allocator;
     uint32_t samples; /* 1 if all would be the same */
     int64_t *bytes;   /* by time, and then by sample */
     Samples budget;
+    int64_t capacity; /* what the globals of callees leave of the plan's, if that is given */
     Tenants tenants;
     Charges others; /* all but those of the tenants */
 } Usage;
 
-enum { UNBOUNDED = 40 }; /* No sample of a run-time size is more than 2 to this power. */
-
-Samples tn_sample(Plan *plan, Size size);
 Allocators tn_allocators_in_use(const Plan *plan);
 Usage tn_measure_usage(Plan *plan, uint32_t allocator);
+
+/* Adds what the buffers that were given up since then take beyond their tenants' charges. */
+void tn_add_leftovers(Plan *plan, Usage *usage);
 Samples tn_peak_usage(const Plan *plan, const Usage *usage);
 void tn_set_budget(const Plan *plan, Usage *usage);
 
@@ -271,25 +299,45 @@ int64_t tn_most_beside(Plan *plan, const Usage *usage, const Group *group);
 /* Charges the arena in place of its members. */
 void tn_replace_charges(Plan *plan, Usage *usage, const Group *group);
 
+/* charges.c: these fill in a tenant's `charges`, and a usage's `others`. */
+void tn_charge_tenant(Plan *plan, Tenant *tenant);
+void tn_charge_others(Plan *plan, Usage *usage);
+Charges tn_charge_leftovers(Plan *plan, Tenants tenants);
+
 /* layout.c: gives each member its offset. False if the sizes depend on too many values. */
 bool tn_lay_out(Plan *plan, Group *group, PackGoal goal);
 
 /* A formula that is no less than the group's height, or none if that has a guard. */
 Size tn_height_formula(Plan *plan, const Group *group);
 
-/* groups.c: adds to the plan's groups those of one allocator. */
+/* groups.c */
+void tn_extend_group(Group *group, const Tenant *tenant);
+void tn_add_member(Plan *plan, Group *group, Tenant *tenant, Room room);
+bool tn_try_to_join(Plan *plan, Group *group, Tenant *tenant, const Anchor *anchor);
+
+/* Finds where its arena is freed. False if some such place has no room for an op. */
+bool tn_find_group_deaths(Plan *plan, Group *group);
+void tn_accept_group(Plan *plan, Usage *usage, const Group *group);
+
+static inline PackGoal least_height(const Plan *plan)
+{
+    return (PackGoal){.effort = plan->all->run->options[PLAN_EFFORT]};
+}
+
+/* whole_call.c, and then search.c, add to the plan's groups those of one allocator. */
 enum { EFFORT_OF_PACKING = 64 }; /* for each member, where a time costs 1 */
-void tn_find_groups(Plan *plan, Usage *usage);
+void tn_plan_whole_call(Plan *plan, Usage *usage);
+void tn_search_for_groups(Plan *plan, Usage *usage);
 
 /* report.c: a remark, and the statistics. */
 void tn_report_group(const Plan *plan, const Group *group);
 
+/* Tells the arenas of one function apart. Empty for the heap's own memory. */
+const char *tn_whereabouts(const Plan *plan, uint32_t place);
+
 /* capacity.c: each is false after an error. */
 bool tn_check_bounded(Plan *plan, const Usage *usage);
 bool tn_check_capacity(Plan *plan, const Usage *usage);
-
-/* report.c: tells the arenas of one function apart. Empty for the heap's own memory. */
-const char *tn_whereabouts(const Plan *plan, uint32_t place);
 
 /* arithmetic.c: builds each number once. */
 typedef struct {
@@ -319,6 +367,9 @@ void tn_outline_reductions(Planner *planner);
 
 /* calls.c: gives the function a last argument, and has its callers pass that. */
 ValueId tn_ask_callers(Planner *planner, uint32_t function, Request request);
+
+/* Makes a global that meets the request, beside the function, and builds its address. */
+ValueId tn_add_global(Planner *planner, uint32_t function, Builder *b, Request request);
 
 /* Gives each call in the function the arenas that its callee asks for. */
 void tn_supply_arenas(Planner *planner, uint32_t function);

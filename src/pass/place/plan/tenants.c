@@ -86,7 +86,7 @@ void tn_choose_buffers(Plan *plan)
         if (!choose(plan, *root))
             continue;
         int64_t size = size_number(bytes_of(all, *root));
-        size = size == DYNAMIC ? (int64_t)1 << UNBOUNDED : size;
+        size = size == DYNAMIC ? LARGEST_SAMPLE : size;
         room -= 4 * (size + root_at(all->roots, *root)->alignment + 1);
         all->chosen[*root] =
             room > LARGEST_BUFFER || tn_buffer_stays(all, *root, "the arena would be too large");
@@ -140,7 +140,7 @@ static uint32_t *find_leaders(Plan *plan)
     bool *may_share = ARENA_ARRAY(plan->arena, bool, all->roots->all.count);
     VEC_EACH(const uint32_t, root, all->allocations)
         may_share[*root] = all->chosen[*root] && !plan->carried[*root].restart &&
-                           !plan->carried[*root].is_first && !bytes_of(all, *root).count;
+                           !plan->carried[*root].next && !bytes_of(all, *root).count;
     uint32_t *leaders = tn_find_sharing(plan->arena, all->model, may_share);
     VEC_EACH(const uint32_t, root, all->allocations)
         if (shares_with_its_first(plan, *root))
