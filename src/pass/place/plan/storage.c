@@ -100,11 +100,13 @@ static bool takes_neighbours(const Function *code, const IndexMap *selected)
            tn_index_map_get(selected, pointer_key(code->unit));
 }
 
+/* A call through a value would reach the wrapper, whose arena no caller's peak would count. */
 static bool could_ask(const Planner *planner, uint32_t function)
 {
     const CallGraph *calls = &planner->program->calls;
     const FunctionArenas *own = &planner->by_function[function];
     return own->takes_neighbours && !own->cycle && !calls->functions.at[function].is_replaceable &&
+           !calls->functions.at[function].address_taken &&
            list_of(&calls->graph.predecessors, function).count;
 }
 
