@@ -54,6 +54,7 @@ for name in (
     "compile-library",
     "run-cases",
     "run-checked",
+    "run-planned",
     "run-random",
     "run-reported",
     "same-with-threads",

@@ -1,9 +1,10 @@
 """usage: run_random.py FAMILY FIRST-LAST [flags]
 
 Puts each seed's random program (programs.py) through the checks of run_checked.py. The family
-"slots" comes from slot_programs.py, "lifetimes" from lifetime_programs.py, "containers" from
-container_programs.py, and "kernels" and "run-time-kernels" from kernel_programs.py. Where frees are
-inserted, the checker must prove the output, or for containers find no fault in it.
+"slots" comes from slot_programs.py, "lifetimes" from lifetime_programs.py, "shapes" from
+shape_programs.py, "containers" from container_programs.py, and "kernels" and "run-time-kernels"
+from kernel_programs.py. Where frees are inserted, the checker must prove the output, or for
+containers find no fault in it.
 """
 
 import sys
@@ -12,6 +13,7 @@ from collections.abc import Callable
 import container_programs
 import kernel_programs
 import lifetime_programs
+import shape_programs
 import slot_programs
 from harness import check_each_seed
 from programs import program
@@ -25,6 +27,7 @@ OWN_GENERATORS: dict[str, tuple[str, Callable[[int], str]]] = {
         "kernel_programs.py --run-time-shapes",
         lambda seed: kernel_programs.program(seed, dynamic=True),
     ),
+    "shapes": ("shape_programs.py", shape_programs.program),
     "lifetimes": ("lifetime_programs.py", lifetime_programs.program),
 }
 
