@@ -76,6 +76,7 @@ def check(seed):
     writer = Writer(seed)
     writer.block([writer.allocate(), writer.allocate()], 0)
     text = "\n".join(["func.func @f(%c: i1, %x: f32) {", *writer.lines, "return }"])
+    text = pipe("splitting", ["tenure-opt", "--split-buffers"], text)
     command = ["tenure-opt", "--plan-memory=report=true", "-o", "/dev/null"]
     remark = attempt(command, text).stderr
     planned, load = map(int, re.search(r"holds (\d+) buffers; the load is (\d+)", remark).groups())
