@@ -58,6 +58,12 @@ static bool stands_in_for(Plan *plan, uint32_t root, uint32_t first)
            tn_sample_root(plan, first).at[0] <= tn_sample_root(plan, root).at[0];
 }
 
+static bool is_kept(const Buffers *all, uint32_t root)
+{
+    return (all->model->escapes[root].flags & (ESCAPE_CAPTURED | ESCAPE_FREED | ESCAPE_RELEASED)) ==
+           ESCAPE_CAPTURED;
+}
+
 /* A call's result is part of its callee's peak until the call is over. A buffer that starts a loop
  * off is charged as that loop's own from there on. */
 static Charge charge_of(Plan *plan, uint32_t root, Samples bytes)
@@ -70,10 +76,19 @@ static Charge charge_of(Plan *plan, uint32_t root, Samples bytes)
         charge.first = all->starts[root].first_holder;
     if (next && (plan->capacity == NOT_GIVEN || stands_in_for(plan, next, root)))
         charge.last = interval_of(plan, root)->last_direct_use;
-    if ((all->model->escapes[root].flags & (ESCAPE_CAPTURED | ESCAPE_FREED | ESCAPE_RELEASED)) ==
-        ESCAPE_CAPTURED)
+    if (is_kept(all, root))
         charge.last = all->flow->moments.count - 1;
     return charge;
+}
+
+static Charge own_charge(const Plan *plan, uint32_t root, Samples bytes)
+{
+    const Buffers *all = plan->all;
+    bool takes_over = root_at(all->roots, root)->kind != ROOT_ALLOCATION;
+    uint32_t last = all->model->escapes[root].source && is_kept(all, root)
+                        ? all->flow->moments.count - 1
+                        : interval_of(plan, root)->last_direct_use;
+    return (Charge){buffer_time(all, root) + takes_over, last, .bytes = bytes};
 }
 
 /* Each carrier has the buffer of an earlier iteration. */
@@ -140,6 +155,7 @@ void tn_charge_tenant(Plan *plan, Tenant *tenant)
         else
             VEC_PUSH(plan->arena, tenant->charges, charge);
         add_carriers(plan, &tenant->charges, buffer->root, bytes);
+        VEC_PUSH(plan->arena, tenant->own_charges, own_charge(plan, buffer->root, bytes));
     }
 }
 
@@ -225,6 +241,26 @@ void tn_charge_others(Plan *plan, Usage *usage)
     charge_other_buffers(plan, usage);
     charge_copies(plan, usage);
     charge_callees(plan, usage);
+}
+
+Charges tn_charge_holders(Plan *plan, const Usage *usage)
+{
+    const Buffers *all = plan->all;
+    Samples *bytes = ARENA_ARRAY(plan->arena, Samples, all->roots->all.count);
+    for (uint32_t root = 1; root < all->roots->all.count; root++)
+        if (all->model->escapes[root].source & allocator_bit(usage->allocator))
+            bytes[root] =
+                padded(plan, tn_sample_root(plan, root), root_at(all->roots, root)->alignment);
+    VEC_EACH(Tenant *const, tenant, usage->tenants)
+        VEC_EACH(const Occupant, buffer, (*tenant)->buffers)
+            bytes[buffer->root] = (*tenant)->charges.at[0].bytes;
+    tn_spread_to_holders(plan, bytes);
+    Usage again = {.allocator = usage->allocator};
+    for (uint32_t root = 1; root < all->roots->all.count; root++)
+        VEC_PUSH(plan->arena, again.others, own_charge(plan, root, bytes[root]));
+    charge_copies(plan, &again);
+    charge_callees(plan, &again);
+    return again.others;
 }
 
 Charges tn_charge_leftovers(Plan *plan, Tenants tenants)

@@ -95,6 +95,7 @@ typedef struct {
     int64_t alignment;
     Anchor outer, inner; /* as early as it can be, and right at its allocation */
     Charges charges;     /* what it takes if it stays as it is */
+    Charges own_charges; /* the same, but only while its buffers' own roots are live */
     bool is_planned;
 } Tenant;
 typedef VEC(Tenant *) Tenants;
@@ -264,14 +265,18 @@ Samples tn_sample(Plan *plan, Size size);
 Samples tn_sample_buffer(Plan *plan, ValueId buffer);
 Samples tn_sample_root(Plan *plan, uint32_t root);
 
+/* Raises each root's bytes to those of the largest buffer that it may hold. */
+void tn_spread_to_holders(Plan *plan, Samples *by_root);
+
 /* Fills in the function's `results`. */
 void tn_measure_results(Plan *plan);
 
 /* usage.c: the bytes of one allocator that are in use at each time. */
 typedef struct {
     uint32_t allocator;
-    uint32_t samples; /* 1 if all would be the same */
-    int64_t *bytes;   /* by time, and then by sample */
+    uint32_t samples;    /* 1 if all would be the same */
+    int64_t *bytes;      /* by time, and then by sample */
+    int64_t *by_holders; /* likewise, but from tn_charge_holders; or NULL */
     Samples budget;
     int64_t capacity; /* what the globals of callees leave of the plan's, if that is given */
     Tenants tenants;
@@ -303,6 +308,9 @@ void tn_replace_charges(Plan *plan, Usage *usage, const Group *group);
 void tn_charge_tenant(Plan *plan, Tenant *tenant);
 void tn_charge_others(Plan *plan, Usage *usage);
 Charges tn_charge_leftovers(Plan *plan, Tenants tenants);
+
+/* All of a usage again, but with each root charged just while it is live itself. */
+Charges tn_charge_holders(Plan *plan, const Usage *usage);
 
 /* layout.c: gives each member its offset. False if the sizes depend on too many values. */
 bool tn_lay_out(Plan *plan, Group *group, PackGoal goal);

@@ -83,30 +83,38 @@ Samples tn_sample_root(Plan *plan, uint32_t root)
     return bytes;
 }
 
+void tn_spread_to_holders(Plan *plan, Samples *by_root)
+{
+    const Graph *feeds = &plan->all->model->graph;
+    Lists cycles = tn_components(plan->arena, feeds);
+    for (uint32_t i = cycles.node_count; i-- > 0;) {
+        Samples bytes = {0};
+        LIST_EACH(root, list_of(&cycles, i)) {
+            raise_samples(&bytes, by_root[root]);
+            LIST_EACH(input, list_of(&feeds->predecessors, root))
+                raise_samples(&bytes, by_root[input]);
+        }
+        LIST_EACH(root, list_of(&cycles, i))
+            by_root[root] = bytes;
+    }
+}
+
 void tn_measure_results(Plan *plan)
 {
     const Buffers *all = plan->all;
     const Unit *u = all->unit;
-    int64_t *largest = ARENA_ARRAY(plan->arena, int64_t, all->roots->all.count);
-    Lists cycles = tn_components(plan->arena, &all->model->graph);
-    for (uint32_t i = cycles.node_count; i-- > 0;) {
-        int64_t bytes = 0;
-        LIST_EACH(root, list_of(&cycles, i)) {
-            if (root && all->model->escapes[root].source)
-                bytes = max_i64(bytes, tn_sample_root(plan, root).at[0]);
-            LIST_EACH(input, list_of(&all->model->graph.predecessors, root))
-                bytes = max_i64(bytes, largest[input]);
-        }
-        LIST_EACH(root, list_of(&cycles, i))
-            largest[root] = bytes;
-    }
+    Samples *largest = ARENA_ARRAY(plan->arena, Samples, all->roots->all.count);
+    for (uint32_t root = 1; root < all->roots->all.count; root++)
+        if (all->model->escapes[root].source)
+            largest[root] = tn_sample_root(plan, root);
+    tn_spread_to_holders(plan, largest);
     VEC_EACH(const OpId, op, all->model->returns) {
         Span results = tn_op_group(u, *op, op_def(u, *op)->returns);
         for (uint32_t i = 0; i < results.count; i++) {
             if (i == plan->own->results.count)
                 VEC_PUSH(all->run->scratch, plan->own->results, 0);
             uint32_t root = root_of(all->roots, op_operand(u, *op, results.first + i));
-            plan->own->results.at[i] = max_i64(plan->own->results.at[i], largest[root]);
+            plan->own->results.at[i] = max_i64(plan->own->results.at[i], largest[root].at[0]);
         }
     }
 }

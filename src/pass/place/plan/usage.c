@@ -1,5 +1,10 @@
 /* usage.c: adds up the charges, to give the bytes of one allocator that a function has in use at
- * each time, and holds groups to the peak of those. */
+ * each time, and holds groups to the peak of those.
+ *
+ * Buffers that flow into one merge are each charged until it dies, though it holds only one. So the
+ * bytes are counted again by holders, which errs elsewhere: where two hold one buffer. Neither
+ * count is too low, so the budget, and what is held to it, take the lesser. A capacity does not, as
+ * the second count knows nothing of late frees. */
 #include "base/order.h"
 #include "pass/place/plan/plan.h"
 
@@ -68,6 +73,15 @@ static void add_up(int64_t *steps, uint32_t samples, uint32_t count)
         steps[i] += steps[i - samples];
 }
 
+static int64_t *add_charges(Plan *plan, uint32_t samples, Charges charges)
+{
+    uint32_t times = plan->all->flow->moments.count;
+    int64_t *bytes = ARENA_ARRAY(plan->arena, int64_t, (size_t)(times + 1) * samples);
+    add_steps(bytes, samples, 0, charges);
+    add_up(bytes, samples, times);
+    return bytes;
+}
+
 Usage tn_measure_usage(Plan *plan, uint32_t allocator)
 {
     Usage usage = {.allocator = allocator};
@@ -89,6 +103,8 @@ Usage tn_measure_usage(Plan *plan, uint32_t allocator)
     VEC_EACH(Tenant *, tenant, usage.tenants)
         add_steps(usage.bytes, usage.samples, 0, (*tenant)->charges);
     add_up(usage.bytes, usage.samples, times);
+    if (plan->all->model->feeds.count && plan->capacity == NOT_GIVEN)
+        usage.by_holders = add_charges(plan, usage.samples, tn_charge_holders(plan, &usage));
     tn_set_budget(plan, &usage);
     return usage;
 }
@@ -96,11 +112,8 @@ Usage tn_measure_usage(Plan *plan, uint32_t allocator)
 void tn_add_leftovers(Plan *plan, Usage *usage)
 {
     Charges charges = tn_charge_leftovers(plan, usage->tenants);
-    uint32_t times = plan->all->flow->moments.count;
-    int64_t *added = ARENA_ARRAY(plan->arena, int64_t, (size_t)(times + 1) * usage->samples);
-    add_steps(added, usage->samples, 0, charges);
-    add_up(added, usage->samples, times);
-    for (size_t i = 0; i < (size_t)times * usage->samples; i++)
+    const int64_t *added = add_charges(plan, usage->samples, charges);
+    for (size_t i = 0; i < (size_t)plan->all->flow->moments.count * usage->samples; i++)
         usage->bytes[i] += added[i];
     VEC_EACH(const Charge, charge, charges)
         VEC_PUSH(plan->arena, usage->others, *charge);
@@ -109,10 +122,11 @@ void tn_add_leftovers(Plan *plan, Usage *usage)
 Samples tn_peak_usage(const Plan *plan, const Usage *usage)
 {
     Samples peak = {0};
-    const int64_t *bytes = usage->bytes;
-    for (uint32_t time = 0; time < plan->all->flow->moments.count; time++)
-        for (uint32_t i = 0; i < usage->samples; i++)
-            peak.at[i] = max_i64(peak.at[i], *bytes++);
+    const int64_t *recount = usage->by_holders ? usage->by_holders : usage->bytes;
+    for (size_t i = 0; i < (size_t)plan->all->flow->moments.count * usage->samples; i++) {
+        int64_t *most = &peak.at[i % usage->samples];
+        *most = max_i64(*most, min_i64(usage->bytes[i], recount[i]));
+    }
     return usage->samples == 1 ? all_the_same(peak.at[0]) : peak;
 }
 
@@ -129,27 +143,32 @@ void tn_set_budget(const Plan *plan, Usage *usage)
 }
 
 /* By time from the group's anchor on: the bytes in use if its members took none. */
-static int64_t *usage_without(Arena *arena, const Usage *usage, const Group *group)
+static int64_t *usage_without(Arena *arena, const Usage *usage, const int64_t *used,
+                              const Group *group)
 {
     uint32_t count = group->end - group->anchor + 1;
     int64_t *bytes = ARENA_ARRAY(arena, int64_t, (size_t)(count + 1) * usage->samples);
     VEC_EACH(const Member, member, group->members)
-        add_steps(bytes, usage->samples, group->anchor, member->tenant->charges);
+        add_steps(bytes, usage->samples, group->anchor,
+                  used == usage->bytes ? member->tenant->charges : member->tenant->own_charges);
     add_up(bytes, usage->samples, count);
     for (size_t i = 0; i < (size_t)count * usage->samples; i++)
-        bytes[i] = usage->bytes[(size_t)group->anchor * usage->samples + i] - bytes[i];
+        bytes[i] = used[(size_t)group->anchor * usage->samples + i] - bytes[i];
     return bytes;
 }
 
 Excess tn_find_excess(Plan *plan, const Usage *usage, const Group *group)
 {
     ArenaMark mark = arena_mark(plan->arena);
-    const int64_t *others = usage_without(plan->arena, usage, group);
+    const int64_t *others = usage_without(plan->arena, usage, usage->bytes, group);
+    const int64_t *recount =
+        usage->by_holders ? usage_without(plan->arena, usage, usage->by_holders, group) : others;
     Excess excess = {0};
     for (uint32_t time = group->anchor + 1; time <= group->end; time++) {
         others += usage->samples;
+        recount += usage->samples;
         for (uint32_t i = 0; i < usage->samples; i++)
-            if (others[i] + group->bytes.at[i] > usage->budget.at[i])
+            if (min_i64(others[i], recount[i]) + group->bytes.at[i] > usage->budget.at[i])
                 excess = (Excess){excess.first ? excess.first : time, time};
     }
     arena_release(plan->arena, mark);
@@ -158,20 +177,27 @@ Excess tn_find_excess(Plan *plan, const Usage *usage, const Group *group)
 
 int64_t tn_most_beside(Plan *plan, const Usage *usage, const Group *group)
 {
-    const int64_t *others = usage_without(plan->arena, usage, group);
+    const int64_t *others = usage_without(plan->arena, usage, usage->bytes, group);
     int64_t most = 0;
     for (uint32_t time = group->anchor; time <= group->end; time++, others += usage->samples)
         most = max_i64(most, *others);
     return most;
 }
 
-void tn_replace_charges(Plan *plan, Usage *usage, const Group *group)
+static void replace_in(Plan *plan, const Usage *usage, int64_t *bytes, const Group *group)
 {
     ArenaMark mark = arena_mark(plan->arena);
-    const int64_t *others = usage_without(plan->arena, usage, group);
-    int64_t *used = &usage->bytes[(size_t)group->anchor * usage->samples];
+    const int64_t *others = usage_without(plan->arena, usage, bytes, group);
+    int64_t *used = &bytes[(size_t)group->anchor * usage->samples];
     for (size_t i = usage->samples; i < (size_t)(group->end - group->anchor + 1) * usage->samples;
          i++)
         used[i] = others[i] + group->bytes.at[i % usage->samples];
     arena_release(plan->arena, mark);
+}
+
+void tn_replace_charges(Plan *plan, Usage *usage, const Group *group)
+{
+    replace_in(plan, usage, usage->bytes, group);
+    if (usage->by_holders)
+        replace_in(plan, usage, usage->by_holders, group);
 }
