@@ -98,17 +98,17 @@ static void sweep_unit(Sweep *sweep, const Unit *u)
 {
     uint32_t caller = tn_function_at(sweep->calls, (OpRef){u->parent, u->owner});
     FOR_EACH_OP_IN_UNIT(op, u) {
-        const Op *node = op_at(u, op);
-        const Ref *callee = &node->def->callee;
+        const OpShape *shape = op_shape(u, op);
+        const Ref *callee = &shape->def->callee;
         bool is_call = ref_exists(*callee) && caller != NO_NODE;
         if (is_call)
             note_call(sweep, caller, u, op);
-        for (uint32_t i = 0; node->attrs && i < node->def->attrs.count; i++)
+        for (uint32_t i = 0; shape->attrs && i < shape->def->attrs.count; i++)
             if (!(is_call && callee->kind == REF_ATTR && callee->index == i))
-                take_addresses(sweep, (OpRef){u, op}, node->attrs[i]);
-        if (node->extra) {
-            take_addresses(sweep, (OpRef){u, op}, node->extra->discardable);
-            take_addresses(sweep, (OpRef){u, op}, node->extra->properties);
+                take_addresses(sweep, (OpRef){u, op}, shape->attrs[i]);
+        if (shape->extra) {
+            take_addresses(sweep, (OpRef){u, op}, shape->extra->discardable);
+            take_addresses(sweep, (OpRef){u, op}, shape->extra->properties);
         }
     }
 }

@@ -54,7 +54,7 @@ void tn_print_value_exprs(Printer *p, const Unit *u, OpId op, const Attr *map, u
 {
     AffineLeaves leaves = {.unit = u};
     if (map_input_count(map)) {
-        leaves.dims = op_at(u, op)->operands + first;
+        leaves.dims = op_uses(u, op) + first;
         leaves.symbols = leaves.dims + map_dim_count(map);
     }
     for (uint32_t i = 0; i < results.count; i++) {

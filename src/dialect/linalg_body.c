@@ -123,7 +123,7 @@ bool tn_linalg_has_implied_body(const Unit *u, OpId op)
         values[i] = block_argument(u, block, i);
     }
     Plan plan;
-    if (!tn_linalg_plan(u->ctx, op_def(u, op), op_at(u, op)->attrs, (Types){types, count, count},
+    if (!tn_linalg_plan(u->ctx, op_def(u, op), op_shape(u, op)->attrs, (Types){types, count, count},
                         &plan))
         return false;
     OpId inner = block_at(u, block)->first;

@@ -48,7 +48,7 @@ tn_op tn_walk_next(tn_op root, tn_op op)
 const char *tn_op_name(tn_op op)
 {
     const Op *node = node_of(op);
-    return node ? node->def->name.at : NULL;
+    return node ? node->shape->def->name.at : NULL;
 }
 
 tn_value tn_op_operand(tn_op op, size_t index)
@@ -56,13 +56,13 @@ tn_value tn_op_operand(tn_op op, size_t index)
     const Op *node = node_of(op);
     if (!node || index >= node->operand_count)
         return (tn_value){0};
-    return handle_of_value(op.unit, node->operands[index].value);
+    return handle_of_value(op.unit, op_operand(op.unit, tn_op_behind(op), index));
 }
 
 tn_value tn_op_result(tn_op op, size_t index)
 {
     const Op *node = node_of(op);
-    if (!node || index >= node->result_count)
+    if (!node || index >= node->shape->result_count)
         return (tn_value){0};
     return handle_of_value(op.unit, op_result(op.unit, (OpId){op.id}, (uint32_t)index));
 }
@@ -195,12 +195,14 @@ static tn_use handle_of_use(const Unit *u, const Use *use)
 tn_use tn_value_first_use(tn_value value)
 {
     ValueId id = tn_value_behind(value);
-    return handle_of_use(value.unit, EXISTS(id) ? value_at(value.unit, id)->first_use : NULL);
+    return handle_of_use(value.unit, EXISTS(id) ? value_first_use(value.unit, id) : NULL);
 }
 
 tn_use tn_use_next(tn_use use)
 {
     const Op *node = node_of(use.op);
     bool is_there = node && use.operand < node->operand_count;
-    return handle_of_use(use.op.unit, is_there ? node->operands[use.operand].next : NULL);
+    const Unit *u = use.op.unit;
+    UseId next = is_there ? op_uses(u, tn_op_behind(use.op))[use.operand].next : (UseId){0};
+    return handle_of_use(u, use_at(u, next));
 }

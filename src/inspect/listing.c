@@ -27,10 +27,10 @@ static const char *resource_name(const Lister *l, const Resource *resource)
 }
 
 /* A value that the source did not name goes by its place. */
-static const char *value_name(const Lister *l, const Unit *u, ValueId id)
+static const char *listed_name(const Lister *l, const Unit *u, ValueId id)
 {
     const Value *value = value_at(u, id);
-    if (!value->name)
+    if (!value_name(u, id))
         return tn_text_format(l->arena, "%s #%u", value->is_argument ? "argument" : "result",
                               (uint32_t)value->place)
             .at;
@@ -61,13 +61,13 @@ static void add_instance(Lister *l, const Unit *u, OpId op, const Instance *inst
     ValueId value = instance->value;
     if (EXISTS(value) && !effect->family && type_is_tensor(value_type(owner, value)))
         return;
-    VEC_PUSH(
-        l->arena, l->effects,
-        (tn_effect){effect->family ? string_of(l, effect->verb) : VERBS[effect->kind],
-                    effect->family ? string_of(l, effect->family->name) : NULL,
-                    EXISTS(value) ? value_name(l, owner, value) : attr_text(l, u, instance->symbol),
-                    resource_name(l, instance->resource), attr_text(l, u, instance->parameters),
-                    effect->stage, effect->whole, handle_of_value(owner, value)});
+    VEC_PUSH(l->arena, l->effects,
+             (tn_effect){
+                 effect->family ? string_of(l, effect->verb) : VERBS[effect->kind],
+                 effect->family ? string_of(l, effect->family->name) : NULL,
+                 EXISTS(value) ? listed_name(l, owner, value) : attr_text(l, u, instance->symbol),
+                 resource_name(l, instance->resource), attr_text(l, u, instance->parameters),
+                 effect->stage, effect->whole, handle_of_value(owner, value)});
 }
 
 static void add_verb(Lister *l, bool applies, const char *verb, tn_effect effect)
@@ -101,7 +101,7 @@ static void add_summary(Lister *l, tn_op_listing *listing, const Summary *summar
                         ValueIds arguments, bool returns_pointer)
 {
     for (uint32_t i = 0; i < summary->argument_count; i++) {
-        const char *name = i < arguments.count ? value_name(l, u, arguments.at[i])
+        const char *name = i < arguments.count ? listed_name(l, u, arguments.at[i])
                                                : tn_text_format(l->arena, "argument #%u", i).at;
         ValueId value = i < arguments.count ? arguments.at[i] : (ValueId){0};
         tn_effect effect = {.target = name, .value = handle_of_value(u, value)};
@@ -162,7 +162,7 @@ static void add_op(Lister *l, tn_op_listing *listing, const Unit *u, OpId op)
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)
         add_verb(l, type_is_pointer(op_operand_type(u, op, i)) && tn_op_captures(u, op, i),
                  "captures",
-                 (tn_effect){.target = value_name(l, u, op_operand(u, op, i)),
+                 (tn_effect){.target = listed_name(l, u, op_operand(u, op, i)),
                              .value = handle_of_value(u, op_operand(u, op, i))});
     if (callee)
         add_call(l, listing, callee, u, op);

@@ -25,7 +25,7 @@ static void pair_values(Cloner *c, ValueId original, ValueId copy)
 {
     const Value *old = value_at(c->from, original);
     Value *node = value_at(c->to, copy);
-    node->name = old->name;
+    tn_value_set_name(c->to, copy, value_name(c->from, original));
     node->packed = old->packed;
     node->prefers_name = old->prefers_name && c->is_new_unit;
     value_map_set(c->map, original, copy);
@@ -91,15 +91,16 @@ static void copy_body(const Cloner *outer, OpExtra *extra)
 static OpId copy_op(Cloner *c, OpId op)
 {
     const Op *old = op_at(c->from, op);
-    OpSpec spec = {old->def, old->offset, .attrs = old->attrs, .extra = *op_extra(c->from, op)};
+    OpSpec spec = {old->shape->def, old->offset, .attrs = old->shape->attrs,
+                   .extra = *op_extra(c->from, op)};
     if (spec.extra.body)
         copy_body(c, &spec.extra);
     else
         spec.extra.regions = copy_regions(c, &spec.extra);
-    for (uint32_t i = 0; i < old->result_count; i++)
+    for (uint32_t i = 0; i < old->shape->result_count; i++)
         VEC_PUSH(c->map->arena, spec.results, op_result_type(c->from, op, i));
     OpId copy = tn_op_new(c->to, &spec);
-    for (uint32_t i = 0; i < old->result_count; i++)
+    for (uint32_t i = 0; i < old->shape->result_count; i++)
         pair_values(c, op_result(c->from, op, i), op_result(c->to, copy, i));
     VEC_PUSH(c->map->arena, c->ops, ((OpPair){op, copy}));
     return copy;

@@ -27,6 +27,9 @@ typedef struct Team Team;
 
 enum { RECENT_NODES = 512 };
 
+/* A context's seat is below MAX_SEATS, so work can keep its own state for each in an array. */
+enum { MAX_THREADS = 64, MAX_SEATS = MAX_THREADS + 1 };
+
 typedef struct Context {
     Heap heap;
     Store *store;

@@ -3,24 +3,47 @@
 
 #include <assert.h>
 
-static void add_page(Unit *u, Table *table, size_t node_size)
+#include "ir/shape.h"
+
+/* The new pages lie end to end. */
+static void add_pages(Unit *u, Table *table, size_t page_size, uint32_t count)
 {
-    if (table->limit == MAX_IDS)
-        tn_heap_exhausted(u->arena.heap);
-    VEC_PUSH(&u->arena, table->pages, arena_alloc(&u->arena, TABLE_PAGE * node_size));
+    char *memory = arena_alloc(&u->arena, count * page_size);
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(&u->arena, table->pages, memory + i * page_size);
 }
 
-static ALWAYS_INLINE uint32_t table_add(Unit *u, Table *table, size_t node_size)
+static ALWAYS_INLINE uint32_t table_add(Unit *u, Table *table, size_t node_size, uint32_t page)
 {
-    if (table->limit / TABLE_PAGE == table->pages.count)
-        add_page(u, table, node_size);
+    if (table->limit / page == table->pages.count) {
+        if (table->limit == MAX_IDS)
+            tn_heap_exhausted(u->arena.heap);
+        add_pages(u, table, page * node_size, 1);
+    }
     return table->limit++;
+}
+
+/* Uses that do not fit in the last page start a new one, so that they form an array. */
+static ALWAYS_INLINE UseId new_uses(Unit *u, uint32_t count)
+{
+    Table *table = &u->uses;
+    uint64_t room = (uint64_t)table->pages.count * USE_PAGE;
+    if (table->limit + (uint64_t)count > room) {
+        uint64_t start = room ? room : 1;
+        if (start + count > UINT32_MAX - USE_PAGE)
+            tn_heap_exhausted(u->arena.heap);
+        table->limit = (uint32_t)start;
+        add_pages(u, table, USE_PAGE * sizeof(Use),
+                  (table->limit % USE_PAGE + count + USE_PAGE - 1) / USE_PAGE);
+    }
+    table->limit += count;
+    return (UseId){table->limit - count};
 }
 
 Unit *tn_unit_new(Context *ctx, Module *module, Unit *parent)
 {
     Unit *u = ARENA_NEW(&module->arena, Unit);
-    *u = (Unit){.module = module, .parent = parent};
+    *u = (Unit){.module = module, .parent = parent, .text = module->source->text.at};
     u->ops.limit = u->values.limit = u->blocks.limit = u->regions.limit = 1;
     unit_bind(u, ctx);
     if (parent)
@@ -51,12 +74,12 @@ void tn_module_clear(Module *module)
 
 RegionId tn_region_new(Unit *u)
 {
-    return (RegionId){table_add(u, &u->regions, sizeof(Region))};
+    return (RegionId){table_add(u, &u->regions, sizeof(Region), REGION_PAGE)};
 }
 
 BlockId tn_block_new(Unit *u)
 {
-    BlockId block = {table_add(u, &u->blocks, sizeof(Block))};
+    BlockId block = {table_add(u, &u->blocks, sizeof(Block), BLOCK_PAGE)};
     block_at(u, block)->ordered = true;
     return block;
 }
@@ -83,7 +106,7 @@ BlockId tn_region_add_block(Unit *u, RegionId region)
 
 static ALWAYS_INLINE ValueId new_value(Unit *u, const Type *type, uint32_t owner, uint32_t place)
 {
-    ValueId value = {table_add(u, &u->values, sizeof(Value))};
+    ValueId value = {table_add(u, &u->values, sizeof(Value), VALUE_PAGE)};
     *value_at(u, value) = (Value){.type = type, .owner = owner, .place = place & (MAX_IDS - 1)};
     return value;
 }
@@ -117,54 +140,77 @@ ValueId tn_block_insert_argument(Unit *u, BlockId block, uint32_t place, const T
     return value;
 }
 
-static ALWAYS_INLINE void link_use(Unit *u, Use *use, OpId user, ValueId value)
+void tn_value_set_name(Unit *u, ValueId value, const char *name)
 {
-    Use **head = &value_at(u, value)->first_use;
-    *use = (Use){value, user, *head, head};
-    if (use->next)
-        use->next->link = &use->next;
-    *head = use;
+    Value *node = value_at(u, value);
+    uintptr_t offset = (uintptr_t)name - (uintptr_t)u->text;
+    node->has_own_name = name && !(offset && offset < u->module->source->text.size);
+    node->name_index = name ? (uint32_t)offset : 0;
+    if (!node->has_own_name)
+        return;
+    /* The values of a pack are named in turn, and must get the same index. */
+    if (!u->own_names.count || VEC_LAST(u->own_names) != name)
+        VEC_PUSH(&u->arena, u->own_names, name);
+    node->name_index = u->own_names.count - 1;
 }
 
-static void unlink_use(Use *use)
+static ALWAYS_INLINE void link_use(Unit *u, Use *use, UseId id, OpId user, ValueId value)
 {
-    *use->link = use->next;
-    if (use->next)
-        use->next->link = use->link;
+    UseId *head = &value_at(u, value)->first_use;
+    *use = (Use){value, user, .next = *head};
+    if (EXISTS(*head))
+        use_at(u, *head)->previous = id;
+    *head = id;
+}
+
+static ALWAYS_INLINE void unlink_use(Unit *u, const Use *use)
+{
+    *(EXISTS(use->previous) ? &use_at(u, use->previous)->next
+                            : &value_at(u, use->value)->first_use) = use->next;
+    if (EXISTS(use->next))
+        use_at(u, use->next)->previous = use->previous;
+}
+
+/* The op uses nothing, but may have room for some operands. */
+static ALWAYS_INLINE void link_operands(Unit *u, OpId op, Op *node, ValueIds values)
+{
+    if (values.count > node->operand_count)
+        node->first_operand = new_uses(u, values.count);
+    node->operand_count = values.count;
+    UseId first = node->first_operand;
+    Use *uses = use_at(u, first);
+    for (uint32_t i = 0; i < values.count; i++)
+        link_use(u, &uses[i], (UseId){first.index + i}, op, values.at[i]);
+}
+
+static void unlink_operands(Unit *u, OpId op)
+{
+    const Use *uses = op_uses(u, op);
+    for (uint32_t i = 0, count = op_operand_count(u, op); i < count; i++)
+        unlink_use(u, &uses[i]);
+}
+
+static void drop_shape_number(Unit *u, OpId op)
+{
+    if (op_shape(u, op)->number)
+        op_change_shape(u, op, *op_shape(u, op));
 }
 
 static void set_operands(Unit *u, OpId op, ValueIds values)
 {
-    Op *node = op_at(u, op);
-    Use *uses = node->operands;
-    if (values.count > node->operand_count)
-        uses = arena_alloc_raw(&u->arena, values.count * sizeof(Use));
-    for (uint32_t i = 0; i < node->operand_count; i++)
-        unlink_use(&node->operands[i]);
-    node->op_shape = 0;
-    node->operands = uses;
-    node->operand_count = values.count;
-    for (uint32_t i = 0; i < values.count; i++)
-        link_use(u, &uses[i], op, values.at[i]);
+    unlink_operands(u, op);
+    link_operands(u, op, op_at(u, op), values);
+    drop_shape_number(u, op);
 }
 
 void tn_op_add_results(Unit *u, OpId op, Types types)
 {
-    Op *node = op_at(u, op);
-    uint32_t old = node->result_count, count = old + types.count;
-    ValueId *results = node->results.few;
-    if (count > COUNT_OF(node->results.few)) {
-        results = ARENA_ARRAY(&u->arena, ValueId, count);
-        for (uint32_t i = 0; i < old; i++)
-            results[i] = op_result(u, op, i);
-    }
-    for (uint32_t i = old; i < count; i++)
-        results[i] = new_value(u, types.at[i - old], op.index, i);
-    if (results != node->results.few)
-        node->results.many = results;
-    node->result_count = count;
+    uint32_t old = op_result_count(u, op), count = old + types.count;
+    ValueId *results = ARENA_ARRAY(&u->arena, ValueId, count);
+    for (uint32_t i = 0; i < count; i++)
+        results[i] = i < old ? op_result(u, op, i) : new_value(u, types.at[i - old], op.index, i);
+    tn_op_list_results(u, op, results, count);
     unit_note_edit(u);
-    node->op_shape = 0;
 }
 
 static OpExtra *adopt_extra(Unit *u, OpId op, const OpExtra *given)
@@ -183,30 +229,29 @@ static OpExtra *adopt_extra(Unit *u, OpId op, const OpExtra *given)
     return extra;
 }
 
+OpId tn_op_new_of_shape(Unit *u, const OpShape *shape, ValueIds operands,
+                        const Type *const *results, uint32_t offset)
+{
+    OpId op = {table_add(u, &u->ops, sizeof(Op), OP_PAGE)};
+    Op *node = op_at(u, op);
+    node->shape = shape;
+    node->offset = offset;
+    link_operands(u, op, node, operands);
+    if (shape->result_count)
+        node->first_result.index = u->values.limit;
+    for (uint32_t i = 0; i < shape->result_count; i++)
+        new_value(u, results[i], op.index, i);
+    return op;
+}
+
 OpId tn_op_new(Unit *u, const OpSpec *spec)
 {
-    OpId op = {table_add(u, &u->ops, sizeof(Op))};
-    Op *node = op_at(u, op);
-    node->def = spec->def;
-    node->offset = spec->offset;
-    node->operand_count = spec->operands.count;
-    if (node->operand_count)
-        node->operands = arena_alloc_raw(&u->arena, node->operand_count * sizeof(Use));
-    for (uint32_t i = 0; i < spec->operands.count; i++)
-        link_use(u, &node->operands[i], op, spec->operands.at[i]);
-    if (spec->results.count > 1)
-        tn_op_add_results(u, op, spec->results);
-    else if ((node->result_count = spec->results.count))
-        node->results.few[0] = new_value(u, spec->results.at[0], op.index, 0);
-    for (uint32_t i = 0; spec->attrs && !node->attrs && i < spec->def->attrs.count; i++)
-        if (spec->attrs[i])
-            node->attrs =
-                arena_copy(&u->arena, spec->attrs, spec->def->attrs.count * sizeof(Attr *));
+    OpShape key = {spec->def, spec->attrs, .result_count = spec->results.count};
     const OpExtra *extra = &spec->extra;
     if (extra->region_count || extra->successor_count || extra->discardable || extra->properties ||
         extra->location)
-        node->extra = adopt_extra(u, op, extra);
-    return op;
+        key.extra = adopt_extra(u, (OpId){u->ops.limit}, extra);
+    return tn_op_new_of_shape(u, tn_shape(u, key), spec->operands, spec->results.at, spec->offset);
 }
 
 void tn_op_insert(Unit *u, OpId op, Cursor at)
@@ -257,28 +302,38 @@ void tn_op_erase(Unit *u, OpId op)
                 tn_op_erase(body, block_at(body, inner)->last);
     if (extra->body)
         extra->body->owner = (OpId){0};
-    set_operands(u, op, (ValueIds){0});
+    unlink_operands(u, op);
+    op_at(u, op)->operand_count = 0;
     unlink_op(u, op);
 }
 
 void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value)
 {
     u->edits++;
-    Op *node = op_at(u, op);
-    if (!node->attrs)
-        node->attrs = ARENA_ARRAY(&u->arena, const Attr *, node->def->attrs.count);
-    node->attrs[index] = value;
-    node->op_shape = 0;
+    Arena *scratch = tn_scratch_open(u->ctx);
+    OpShape shape = *op_shape(u, op);
+    const Attr **attrs = ARENA_ARRAY(scratch, const Attr *, shape.def->attrs.count);
+    for (uint32_t i = 0; i < shape.def->attrs.count; i++)
+        attrs[i] = i == index ? value : op_attr(u, op, i);
+    shape.attrs = attrs;
+    op_change_shape(u, op, shape);
+    tn_scratch_close(u->ctx, scratch);
+}
+
+/* Gives the op a copy of its extra parts, which the caller may change. */
+static OpExtra *own_extra(Unit *u, OpId op)
+{
+    u->edits++;
+    OpShape shape = *op_shape(u, op);
+    OpExtra *extra = arena_copy(&u->arena, op_extra(u, op), sizeof *extra);
+    shape.extra = extra;
+    op_change_shape(u, op, shape);
+    return extra;
 }
 
 void tn_op_set_discardable(Unit *u, OpId op, const Attr *dict)
 {
-    u->edits++;
-    Op *node = op_at(u, op);
-    if (!node->extra)
-        node->extra = ARENA_NEW(&u->arena, OpExtra);
-    node->extra->discardable = dict;
-    node->op_shape = 0;
+    own_extra(u, op)->discardable = dict;
 }
 
 /* NULL if no entry is left. */
@@ -300,33 +355,32 @@ static const Attr *dict_with(Context *ctx, const Attr *dict, Text name, const At
 
 void tn_op_set_named_attr(Unit *u, OpId op, Text name, const Attr *value)
 {
-    u->edits++;
-    Op *node = op_at(u, op);
     const OpExtra *extra = op_extra(u, op);
-    int index = tn_def_find(node->def, REF_ATTR, name);
+    int index = tn_def_find(op_def(u, op), REF_ATTR, name);
     if (index >= 0)
         tn_op_set_attr(u, op, (uint32_t)index, value);
     else if (tn_dict_get(extra->properties, name))
-        node->extra->properties = dict_with(u->ctx, extra->properties, name, value);
+        own_extra(u, op)->properties = dict_with(u->ctx, extra->properties, name, value);
     else
         tn_op_set_discardable(u, op, dict_with(u->ctx, extra->discardable, name, value));
-    node->op_shape = 0;
 }
 
 void tn_op_set_def(Unit *u, OpId op, const OpDef *def)
 {
     u->edits++;
-    op_at(u, op)->def = def;
-    op_at(u, op)->op_shape = 0;
+    OpShape shape = *op_shape(u, op);
+    shape.def = def;
+    op_change_shape(u, op, shape);
 }
 
 void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value)
 {
-    Use *use = &op_at(u, op)->operands[index];
+    UseId id = {op_at(u, op)->first_operand.index + index};
+    Use *use = use_at(u, id);
     if (value_type(u, use->value) != value_type(u, value))
-        op_at(u, op)->op_shape = 0;
-    unlink_use(use);
-    link_use(u, use, op, value);
+        drop_shape_number(u, op);
+    unlink_use(u, use);
+    link_use(u, use, id, op, value);
     unit_note_edit(u);
 }
 
@@ -338,14 +392,14 @@ void tn_op_set_operands(Unit *u, OpId op, ValueIds values)
 
 void tn_op_set_successor(Unit *u, OpId op, uint32_t index, BlockId block)
 {
-    op_at(u, op)->extra->successors[index] = block;
+    op_shape(u, op)->extra->successors[index] = block;
     unit_note_edit(u);
 }
 
 void tn_value_replace_uses(Unit *u, ValueId from, ValueId to)
 {
     assert(!SAME(from, to));
-    for (Use *use = NULL; (use = value_at(u, from)->first_use);)
+    for (Use *use = NULL; (use = value_first_use(u, from));)
         tn_op_set_operand(u, use->user, use_operand_index(u, use), to);
 }
 
@@ -353,7 +407,8 @@ void tn_value_take_over(Unit *u, ValueId from, ValueId to)
 {
     Value *old = value_at(u, from), *heir = value_at(u, to);
     if (!heir->packed) {
-        heir->name = old->name;
+        heir->name_index = old->name_index;
+        heir->has_own_name = old->has_own_name;
         heir->prefers_name = old->prefers_name && !old->packed;
     }
     unit_note_edit(u);

@@ -43,12 +43,20 @@ typedef struct {
     uint32_t offset;
     ValueIds operands;
     Types results;
-    const Attr **attrs; /* one for each in the definition, or NULL */
-    OpExtra extra;      /* its arrays are copied, and its regions adopted */
+    const Attr *const *attrs; /* one for each in the definition, or NULL */
+    OpExtra extra;            /* its arrays are copied, and its regions adopted */
 } OpSpec;
 
 /* The new op is in no block yet. */
 OpId tn_op_new(Unit *u, const OpSpec *spec);
+
+/* The same for an op that shares the shape of another in the module. That has no region or
+ * successor, and has not gained or lost a result. */
+OpId tn_op_new_of_shape(Unit *u, const OpShape *shape, ValueIds operands,
+                        const Type *const *results, uint32_t offset);
+
+/* The name must last as long as the module, and may be NULL. */
+void tn_value_set_name(Unit *u, ValueId value, const char *name);
 
 /* A place between ops: before one, or at the block's end if that is none. */
 typedef struct {

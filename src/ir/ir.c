@@ -56,16 +56,17 @@ static Span shared_group(const GroupDefs *groups, uint32_t variable, uint32_t to
 Span tn_op_group(const Unit *u, OpId op, Ref group)
 {
     const Op *node = op_at(u, op);
-    const OpDef *def = node->def;
+    const OpShape *shape = node->shape;
+    const OpDef *def = shape->def;
     if (group.kind == REF_OPERAND && ref_exists(def->operand_segments))
-        return sized_group(node->attrs[def->operand_segments.index], group.index);
+        return sized_group(shape->attrs[def->operand_segments.index], group.index);
     if (group.kind == REF_OPERAND)
         return shared_group(&def->operands, def->variable_operands, node->operand_count,
                             group.index);
     if (group.kind == REF_RESULT && ref_exists(def->result_segments))
-        return sized_group(node->attrs[def->result_segments.index], group.index);
+        return sized_group(shape->attrs[def->result_segments.index], group.index);
     if (group.kind == REF_RESULT)
-        return shared_group(&def->results, def->variable_results, node->result_count, group.index);
+        return shared_group(&def->results, def->variable_results, shape->result_count, group.index);
     return (Span){0};
 }
 
@@ -162,9 +163,9 @@ uint32_t tn_value_place_in_pack(const Unit *u, ValueId id)
 Text tn_value_name(Arena *arena, const Unit *u, ValueId id)
 {
     const Value *value = value_at(u, id);
-    if (!value->name)
+    if (!value_name(u, id))
         return (Text){0};
-    Text name = name_at(value->name);
+    Text name = name_at(value_name(u, id));
     if (!value->packed)
         return tn_text_format(arena, "%%%.*s", (int)name.size, name.at);
     return tn_text_format(arena, "%%%.*s#%u", (int)name.size, name.at,

@@ -13,6 +13,7 @@ typedef struct { uint32_t index; } OpId;
 typedef struct { uint32_t index; } ValueId;
 typedef struct { uint32_t index; } BlockId;
 typedef struct { uint32_t index; } RegionId;
+typedef struct { uint32_t index; } UseId;
 /* clang-format on */
 
 /* These serve every kind of id. Zero means none. */
@@ -33,18 +34,19 @@ typedef struct Module Module;
 typedef struct Use {
     ValueId value;
     OpId user;
-    struct Use *next, **link; /* `link` is the pointer that leads here */
+    UseId previous, next;
 } Use;
 
 typedef struct {
     const Type *type;
-    Use *first_use;
-    const char *name;    /* without the `%`, and ended by any other character; or NULL */
+    UseId first_use;
+    uint32_t name_index; /* see value_name */
     uint32_t owner;      /* the index of an op, or of a block for an argument */
     unsigned place : 28; /* its position among the results or arguments */
     bool is_argument : 1;
     bool packed : 1;       /* shares its name with its neighbours, as in %name:2 */
     bool prefers_name : 1; /* has a name from the source, and the first claim on it */
+    bool has_own_name : 1; /* has a name that is not in the source */
 } Value;
 
 /* What most ops do without. */
@@ -58,37 +60,42 @@ typedef struct {
     const Attr *location;    /* an explicit loc(...), or NULL */
 } OpExtra;
 
+/* An op's *shape*: all of it but its place and its values. A shape never changes, so ops share it
+ * where they can, and an edit gives the op another. */
 typedef struct {
     const OpDef *def;
-    Use *operands;
-    union {
-        ValueId few[2];
-        ValueId *many;
-    } results;
-    const Attr **attrs; /* one for each in the definition, or NULL if all are absent */
-    OpExtra *extra;
+    const Attr *const *attrs; /* one for each in the definition, or NULL if all are absent */
+    const OpExtra *extra;     /* or NULL */
+    const ValueId *results;   /* NULL if their ids are consecutive */
+    uint32_t result_count;
+
+    /* Ops with the same number here also agree in their types, and have no region or successor. The
+     * parser gives the numbers, so that the verifier and the printer can do their work once for
+     * each. An edit to anything but which values the op uses leaves 0. */
+    uint32_t number;
+} OpShape;
+enum { MOST_OP_SHAPES = 1 << 16 };
+
+typedef struct {
+    const OpShape *shape;
     BlockId block; /* none once erased */
     OpId previous, next;
+    UseId first_operand; /* the others follow it, by id and in memory */
+    uint32_t operand_count;
+    ValueId first_result;
     uint32_t order;  /* grows along the block, if the block is ordered */
     uint32_t offset; /* in the source; a new op has that of its cause */
-    uint32_t operand_count, result_count;
-
-    /* Ops with the same number here have the same *shape*: one definition, the same attributes and
-     * types, and no region or successor. The parser gives the numbers, so that the verifier and the
-     * printer can do their work once for each. Any edit to those parts leaves 0. */
-    uint32_t op_shape;
 } Op;
-enum { MOST_OP_SHAPES = 1 << 16 };
 
 typedef struct {
     RegionId region;
     BlockId previous, next;
     OpId first, last;
-    bool ordered, prefers_name;
-    const char *name; /* as for a value */
+    unsigned location_count : 28;
+    bool ordered : 1, prefers_name : 1;
+    const char *name; /* as value_name gives a value's */
     ValueIds arguments;
     const Attr **locations; /* of the first `location_count` arguments */
-    uint32_t location_count;
 } Block;
 
 typedef struct {
@@ -102,7 +109,9 @@ typedef struct {
     VEC(char *) pages;
     uint32_t limit; /* one past the last id */
 } Table;
-enum { TABLE_PAGE = 8 };
+
+/* How many nodes a page has. A small function should leave few of them unused. */
+enum { OP_PAGE = 8, VALUE_PAGE = 8, USE_PAGE = 16, BLOCK_PAGE = 4, REGION_PAGE = 4 };
 
 /* What src/memory keeps of a function from one pass to the next. */
 typedef struct {
@@ -122,7 +131,9 @@ struct Unit {
     uint64_t edits;       /* grows with every change to the unit's ops, values or blocks */
     UnitCache *cache;     /* or NULL */
     Arena arena;
-    Table ops, values, blocks, regions;
+    Table ops, values, uses, blocks, regions;
+    const char *text;            /* of the module's source */
+    VEC(const char *) own_names; /* those of its values that are not in the source */
 };
 
 /* `#name = attribute` or `!name = type`. */
@@ -140,7 +151,8 @@ struct Module {
     OpId root;         /* in `top` */
     bool root_implied; /* the source had no `module` around its ops */
     uint32_t op_shape_count;
-    struct AllocatorTable *allocators; /* that the units' caches refer to, or NULL */
+    const OpShape **recent_shapes[MAX_SEATS]; /* a cache for each thread, or NULL */
+    struct AllocatorTable *allocators;        /* that the units' caches refer to, or NULL */
     VEC(AliasDef) aliases;
     bool uses_location_aliases; /* in an attribute, and not only in trailing locations */
     VEC(Text) metadata;         /* each {-# ... #-} */
@@ -151,36 +163,42 @@ typedef struct {
     uint32_t first, count;
 } Span;
 
-#define TABLE_AT(T, table, id) \
-    ((T *)(table).pages.at[(id).index / TABLE_PAGE] + (id).index % TABLE_PAGE)
+#define TABLE_AT(T, table, page, id) \
+    ((T *)(table).pages.at[(id).index / (page)] + (id).index % (page))
 
 static ALWAYS_INLINE Op *op_at(const Unit *u, OpId op)
 {
-    return TABLE_AT(Op, u->ops, op);
+    return TABLE_AT(Op, u->ops, OP_PAGE, op);
 }
 
 static ALWAYS_INLINE Value *value_at(const Unit *u, ValueId value)
 {
-    return TABLE_AT(Value, u->values, value);
+    return TABLE_AT(Value, u->values, VALUE_PAGE, value);
+}
+
+/* NULL for none. */
+static ALWAYS_INLINE Use *use_at(const Unit *u, UseId use)
+{
+    return EXISTS(use) ? TABLE_AT(Use, u->uses, USE_PAGE, use) : NULL;
 }
 
 static ALWAYS_INLINE Block *block_at(const Unit *u, BlockId block)
 {
-    return TABLE_AT(Block, u->blocks, block);
+    return TABLE_AT(Block, u->blocks, BLOCK_PAGE, block);
 }
 
 static ALWAYS_INLINE Region *region_at(const Unit *u, RegionId region)
 {
-    return TABLE_AT(Region, u->regions, region);
+    return TABLE_AT(Region, u->regions, REGION_PAGE, region);
 }
 
 /* A sweep waits for memory at each op. Ops mostly come in the order of their ids, so this asks
  * early for one further on. */
 static ALWAYS_INLINE void prefetch_after(const Unit *u, OpId op)
 {
-    OpId ahead = {op.index + 2 * TABLE_PAGE};
+    OpId ahead = {op.index + 2 * OP_PAGE};
     if (ahead.index < u->ops.limit)
-        __builtin_prefetch(&op_at(u, ahead)->extra);
+        __builtin_prefetch(op_at(u, ahead));
 }
 
 static ALWAYS_INLINE OpId op_next(const Unit *u, OpId op)
@@ -197,7 +215,7 @@ static ALWAYS_INLINE OpId op_next(const Unit *u, OpId op)
          (block) = block_at(u, block)->next)
 
 #define FOR_EACH_USE(use, u, value) \
-    for (const Use *use = value_at(u, value)->first_use; use; (use) = (use)->next)
+    for (const Use *use = value_first_use(u, value); use; (use) = use_at(u, (use)->next))
 
 /* Every op that is in a block, by id and so in no useful order. Ops may be added or erased. */
 #define FOR_EACH_OP_IN_UNIT(op, u) \
@@ -215,9 +233,14 @@ static inline OpId unit_next_op(const Unit *u, OpId op)
 
 /* Ops */
 
+static ALWAYS_INLINE const OpShape *op_shape(const Unit *u, OpId op)
+{
+    return op_at(u, op)->shape;
+}
+
 static ALWAYS_INLINE const OpDef *op_def(const Unit *u, OpId op)
 {
-    return op_at(u, op)->def;
+    return op_shape(u, op)->def;
 }
 
 static inline bool op_is_erased(const Unit *u, OpId op)
@@ -248,27 +271,33 @@ static inline uint32_t op_operand_count(const Unit *u, OpId op)
     return op_at(u, op)->operand_count;
 }
 
+/* The op's operands, as an array. */
+static ALWAYS_INLINE Use *op_uses(const Unit *u, OpId op)
+{
+    return use_at(u, op_at(u, op)->first_operand);
+}
+
 static ALWAYS_INLINE ValueId op_operand(const Unit *u, OpId op, uint32_t index)
 {
-    return op_at(u, op)->operands[index].value;
+    return TABLE_AT(Use, u->uses, USE_PAGE, op_at(u, op)->first_operand)[index].value;
 }
 
 static inline uint32_t op_result_count(const Unit *u, OpId op)
 {
-    return op_at(u, op)->result_count;
+    return op_shape(u, op)->result_count;
 }
 
 static inline ValueId op_result(const Unit *u, OpId op, uint32_t index)
 {
     const Op *node = op_at(u, op);
-    return node->result_count <= COUNT_OF(node->results.few) ? node->results.few[index]
-                                                             : node->results.many[index];
+    return index && node->shape->results ? node->shape->results[index]
+                                         : (ValueId){node->first_result.index + index};
 }
 
 static ALWAYS_INLINE const OpExtra *op_extra(const Unit *u, OpId op)
 {
     static const OpExtra NOTHING = {0};
-    const OpExtra *extra = op_at(u, op)->extra;
+    const OpExtra *extra = op_shape(u, op)->extra;
     return extra ? extra : &NOTHING;
 }
 
@@ -280,7 +309,7 @@ static inline uint32_t op_region_count(const Unit *u, OpId op)
 /* The id belongs to op_body(u, op). */
 static inline RegionId op_region(const Unit *u, OpId op, uint32_t index)
 {
-    return op_at(u, op)->extra->regions[index];
+    return op_shape(u, op)->extra->regions[index];
 }
 
 /* The unit that holds the op's regions: its own if it is isolated, or else `u`. */
@@ -303,13 +332,13 @@ static inline uint32_t op_successor_count(const Unit *u, OpId op)
 
 static inline BlockId op_successor(const Unit *u, OpId op, uint32_t index)
 {
-    return op_at(u, op)->extra->successors[index];
+    return op_shape(u, op)->extra->successors[index];
 }
 
 /* The attribute that the definition lists at `index`, or NULL. */
 static inline const Attr *op_attr(const Unit *u, OpId op, uint32_t index)
 {
-    const Attr **attrs = op_at(u, op)->attrs;
+    const Attr *const *attrs = op_shape(u, op)->attrs;
     return attrs ? attrs[index] : NULL;
 }
 
@@ -403,13 +432,29 @@ static inline BlockId value_block(const Unit *u, ValueId value)
 
 static inline bool value_is_used(const Unit *u, ValueId value)
 {
-    return value_at(u, value)->first_use;
+    return EXISTS(value_at(u, value)->first_use);
+}
+
+/* The newest use, or NULL. */
+static inline Use *value_first_use(const Unit *u, ValueId value)
+{
+    return use_at(u, value_at(u, value)->first_use);
+}
+
+/* Without the `%`, and ended by any other character; or NULL. */
+static ALWAYS_INLINE const char *value_name(const Unit *u, ValueId value)
+{
+    const Value *node = value_at(u, value);
+    if (node->has_own_name)
+        return u->own_names.at[node->name_index];
+    return node->name_index ? u->text + node->name_index : NULL;
 }
 
 /* For two results of one op. */
 static inline bool values_share_pack(const Value *a, const Value *b)
 {
-    return a->packed && b->packed && a->name == b->name;
+    return a->packed && b->packed && a->name_index == b->name_index &&
+           a->has_own_name == b->has_own_name;
 }
 
 /* The 1 of %name#1. The value must be packed. */
@@ -427,7 +472,7 @@ int64_t tn_value_number(const Unit *u, ValueId value);
 
 static inline uint32_t use_operand_index(const Unit *u, const Use *use)
 {
-    return (uint32_t)(use - op_at(u, use->user)->operands);
+    return (uint32_t)(use - op_uses(u, use->user));
 }
 
 /* Blocks and regions */

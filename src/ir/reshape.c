@@ -1,6 +1,8 @@
 /* reshape.c: shortens lists, and erases and moves blocks. */
 #include "ir/reshape.h"
 
+#include "ir/shape.h"
+
 /* `sizes` divides the operands from `first` on. */
 static const Attr *smaller_sizes(Arena *scratch, Context *ctx, const Attr *sizes, const bool *first)
 {
@@ -54,13 +56,11 @@ static uint32_t drop_values(Unit *u, ValueId *values, uint32_t count, const bool
 
 void tn_op_drop_results(Unit *u, OpId op, const bool *dropped)
 {
-    Op *node = op_at(u, op);
-    uint32_t few = COUNT_OF(node->results.few);
-    ValueId *results = node->result_count > few ? node->results.many : node->results.few;
-    node->op_shape = 0;
-    node->result_count = drop_values(u, results, node->result_count, dropped);
-    if (node->result_count <= few)
-        memmove(node->results.few, results, node->result_count * sizeof *results);
+    uint32_t count = op_result_count(u, op);
+    ValueId *results = ARENA_ARRAY(&u->arena, ValueId, count);
+    for (uint32_t i = 0; i < count; i++)
+        results[i] = op_result(u, op, i);
+    tn_op_list_results(u, op, results, drop_values(u, results, count, dropped));
 }
 
 void tn_block_drop_arguments(Unit *u, BlockId block, const bool *dropped)

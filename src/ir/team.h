@@ -9,9 +9,6 @@
 
 #include "ir/ir.h"
 
-/* A context's seat is below MAX_SEATS, so work can keep its own state for each in an array. */
-enum { MAX_THREADS = 64, MAX_SEATS = MAX_THREADS + 1 };
-
 typedef struct {
     const Module *module;
     uint32_t count;

@@ -63,9 +63,9 @@ static bool is_available(const Walk *w, ValueId value)
 static bool verify_operands(const Walk *w, OpId op)
 {
     const Unit *u = w->unit;
-    const Op *node = op_at(u, op);
-    for (uint32_t i = 0; i < node->operand_count; i++) {
-        ValueId value = node->operands[i].value;
+    const Use *uses = op_uses(u, op);
+    for (uint32_t i = 0, count = op_operand_count(u, op); i < count; i++) {
+        ValueId value = uses[i].value;
         if (w->in_force[w->value_blocks[value.index].index] || is_available(w, value))
             continue;
         tn_op_report(u, op, SEVERITY_ERROR, "operand #%u does not dominate this use", i);
@@ -315,16 +315,16 @@ static bool depends_on_its_place(const Verifier *v, const OpDef *def)
 static bool verify_by_shape(Walk *w, OpId op)
 {
     Verifier *v = w->verifier;
-    const Op *node = op_at(w->unit, op);
-    uint8_t *known = &v->shapes[node->op_shape];
+    const OpShape *shape = op_shape(w->unit, op);
+    uint8_t *known = &v->shapes[shape->number];
     if (*known == SHAPE_SOUND) {
         assert(verify_definition(w, op)); /* or else a hook fails to say that it looks around */
         return true;
     }
     if (*known == SHAPE_WELL_FORMED)
         return tn_verify_parent(v, w->unit, op) && verify_meaning(v, w->unit, op);
-    if (!(node->def->traits & TRAIT_SYMBOL))
-        *known = depends_on_its_place(v, node->def) && node->def->traits & TRAIT_DEFINED
+    if (!(shape->def->traits & TRAIT_SYMBOL))
+        *known = depends_on_its_place(v, shape->def) && shape->def->traits & TRAIT_DEFINED
                      ? SHAPE_WELL_FORMED
                      : SHAPE_SOUND;
     return verify_definition(w, op);
@@ -333,7 +333,7 @@ static bool verify_by_shape(Walk *w, OpId op)
 static bool verify_op(Walk *w, OpId op)
 {
     return verify_operands(w, op) && verify_position(w, op) &&
-           (op_at(w->unit, op)->op_shape ? verify_by_shape(w, op) : verify_definition(w, op));
+           (op_shape(w->unit, op)->number ? verify_by_shape(w, op) : verify_definition(w, op));
 }
 
 bool tn_verify(Context *ctx, const Module *module, Speller speller)

@@ -265,7 +265,7 @@ static bool verify_symbol(Verifier *v, const Unit *u, OpId op)
 bool tn_verify_structure(Verifier *v, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    bool is_flat = !op_at(u, op)->extra && !def->regions.count && !def->successors.count;
+    bool is_flat = !op_shape(u, op)->extra && !def->regions.count && !def->successors.count;
     return verify_attrs(v, u, op) && verify_count(v, u, op, REF_OPERAND) &&
            verify_count(v, u, op, REF_RESULT) &&
            verify_groups(v, u, op, REF_OPERAND, def->operands) &&

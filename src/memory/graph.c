@@ -22,7 +22,7 @@ static void assign(Finder *f, ValueId value, uint32_t root)
     VEC_PUSH(f->arena, f->roots->values, value);
     OpId op = value_defining_op(f->unit, value);
     const Attr *alignment =
-        EXISTS(op) && op_at(f->unit, op)->attrs && type_is_buffer(value_type(f->unit, value))
+        EXISTS(op) && op_shape(f->unit, op)->attrs && type_is_buffer(value_type(f->unit, value))
             ? tn_op_attr_named(f->unit, op, "alignment")
             : NULL;
     int64_t *largest = &f->roots->all.at[root].alignment;

@@ -32,7 +32,7 @@ static uint32_t pointer_for_symbol(Finder *f, OpRef symbol)
 {
     const Op *node = op_at(symbol.unit, symbol.op);
     uint32_t *slot = tn_index_map_slot(f->arena, &f->origins->of_symbol, pointer_key(node));
-    Ref flag = node->def->read_only;
+    Ref flag = node->shape->def->read_only;
     const Attr *constant = ref_exists(flag) ? op_attr(symbol.unit, symbol.op, flag.index) : NULL;
     bool read_only = constant && (constant->kind != ATTR_INTEGER || constant->number);
     if (!*slot)

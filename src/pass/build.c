@@ -46,7 +46,7 @@ OpId tn_build(Builder *b, const OpDef *def, const ValueIds *groups, uint32_t gro
 
 ValueId tn_named(const Builder *b, ValueId value, const char *name)
 {
-    value_at(b->unit, value)->name = name;
+    tn_value_set_name(b->unit, value, name);
     return value;
 }
 

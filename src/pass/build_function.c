@@ -37,9 +37,10 @@ void tn_make_internal(Unit *u, OpId function, const Attr *name)
                          tn_opaque_attr(u->ctx, text_of("#llvm.linkage<internal>")));
 }
 
-static void trim_attr_list(Context *ctx, OpSpec *spec, const char *name, uint32_t count)
+static void trim_attr_list(Context *ctx, const OpDef *def, const Attr **attrs, const char *name,
+                           uint32_t count)
 {
-    const Attr **list = &spec->attrs[tn_def_find(spec->def, REF_ATTR, text_of(name))];
+    const Attr **list = &attrs[tn_def_find(def, REF_ATTR, text_of(name))];
     if (*list)
         *list = tn_array_attr(ctx, (*list)->items, count);
 }
@@ -48,12 +49,13 @@ static void trim_attr_list(Context *ctx, OpSpec *spec, const char *name, uint32_
 static OpId add_wrapper_op(Arena *arena, const Function *inner, Unit *body, RegionId region)
 {
     Unit *u = inner->unit;
-    const Op *old = op_at(u, inner->op);
-    OpSpec spec = {.def = old->def, .offset = old->offset, .extra = *old->extra};
-    spec.attrs = arena_copy(arena, old->attrs, old->def->attrs.count * sizeof(const Attr *));
-    spec.attrs[old->def->signature.index] = inner->type;
-    trim_attr_list(u->ctx, &spec, "arg_attrs", function_input_count(inner->type));
-    trim_attr_list(u->ctx, &spec, "res_attrs", function_result_count(inner->type));
+    const OpShape *old = op_shape(u, inner->op);
+    const Attr **attrs =
+        arena_copy(arena, old->attrs, old->def->attrs.count * sizeof(const Attr *));
+    OpSpec spec = {old->def, op_at(u, inner->op)->offset, .attrs = attrs, .extra = *old->extra};
+    attrs[old->def->signature.index] = inner->type;
+    trim_attr_list(u->ctx, old->def, attrs, "arg_attrs", function_input_count(inner->type));
+    trim_attr_list(u->ctx, old->def, attrs, "res_attrs", function_result_count(inner->type));
     spec.extra.body = body;
     spec.extra.regions = &region;
     OpId op = tn_op_new(u, &spec);
@@ -68,11 +70,11 @@ static void add_forwarding_call(Arena *arena, const Function *inner, Unit *body,
     BlockId model = op_entry_block(inner->unit, inner->op, 0);
     OpSpec spec = {tn_registry_role(context_registry(ctx), "call"), function->offset,
                    .results = tn_function_results(inner->type),
-                   .extra.location = function->extra->location};
+                   .extra.location = function->shape->extra->location};
     for (uint32_t i = 0; i < function_input_count(inner->type); i++) {
         ValueId argument = tn_block_add_argument(body, block, function_input(inner->type, i));
-        value_at(body, argument)->name =
-            value_at(inner->body, block_argument(inner->body, model, i))->name;
+        tn_value_set_name(body, argument,
+                          value_name(inner->body, block_argument(inner->body, model, i)));
         VEC_PUSH(arena, spec.operands, argument);
     }
     OpId call = tn_op_new(body, &spec);

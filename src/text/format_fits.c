@@ -26,7 +26,7 @@ static bool has_keywords(const EnumDef *def, const Attr *value)
 static bool attrs_fit(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    for (uint32_t i = 0; op_at(u, op)->attrs && i < def->attrs.count; i++) {
+    for (uint32_t i = 0; op_shape(u, op)->attrs && i < def->attrs.count; i++) {
         const AttrDef *attr = &def->attrs.at[i];
         const Attr *value = op_attr(u, op, i);
         if (!value || !attr->spelled)

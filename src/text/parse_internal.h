@@ -31,7 +31,7 @@ OpShapes *tn_op_shapes_new(Arena *arena);
 /* Whether the op that comes next has a known shape. Then it is made, unless there is an error.
  * Otherwise the op is read in full, and tn_resolve_value and the other call learn from that. */
 bool tn_accept_by_shape(Parser *p, OpId *op);
-void tn_remember_shape(Parser *p, const OpSpec *spec, const char *start, const char *end);
+void tn_remember_shape(Parser *p, OpId op, const OpSpec *spec, const char *start, const char *end);
 
 /* draft.c */
 

@@ -278,7 +278,7 @@ bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool 
     add(p, made);
     for (uint32_t i = 0; i < count; i++) {
         Value *value = value_at(p->unit, (ValueId){first.index + i});
-        value->name = name.at;
+        value->name_index = made.key.offset + 1;
         value->packed = packed;
         value->prefers_name = true;
     }

@@ -215,7 +215,7 @@ static __attribute__((noinline)) OpId parse_in_full(Parser *p)
         spec.extra.location = tn_parse_optional_location(p);
     OpId op = tn_draft_finish(p, &d, &spec);
     if (EXISTS(op))
-        tn_remember_shape(p, &spec, start, end);
+        tn_remember_shape(p, op, &spec, start, end);
     return op;
 }
 

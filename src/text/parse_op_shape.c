@@ -5,13 +5,14 @@
  *
  *     memref.load %a[%i] : memref<4xf32>      ->      memref.load %[%] : memref<4xf32>
  *
- * The second time that an outline is seen, the op is read in full and kept as an OpShape: its
+ * The second time that an outline is seen, the op is read in full and kept as a Pattern: its
  * definition, attributes and types, and which hole gives each operand. From then on, a line with
  * that outline costs one comparison and a look-up for each operand.
  *
  * The invariant is that such a line gives the very op that a full parse would. So an outline ends
  * with the start of the next token, at which the syntax may have looked. Runs of ops repeat too, so
  * the shape that last followed the same few is tried first. */
+#include "ir/shape.h"
 #include "text/parse_internal.h"
 
 enum { LONGEST_OUTLINE = 1024, LONGEST_NEXT_WORD = 64, MOST_HOLES = 16, SIGHTINGS = 4096 };
@@ -19,7 +20,8 @@ enum { HISTORIES = 1024, BITS_FOR_EACH_SHAPE = 3 };
 
 /* Everything about an op but which values it has. */
 typedef struct {
-    OpSpec spec;
+    const OpShape *shape;
+    const Type **results;
     uint32_t number, operand_count;
     const char *dialect; /* the default dialect where it was read */
     Text outline;
@@ -27,12 +29,12 @@ typedef struct {
         cuts[MOST_HOLES + 1];  /* in the outline: after each hole's sigil, and at the op's end */
     uint8_t holes[MOST_HOLES]; /* says which hole gives each operand */
     const Type *types[];       /* has the type of each operand */
-} OpShape;
+} Pattern;
 
 struct OpShapes {
     TextMap known;
     uint32_t history; /* some bits from each of the last shapes */
-    OpShape *followers[HISTORIES];
+    Pattern *followers[HISTORIES];
     uint16_t sightings[SIGHTINGS]; /* parts of the hashes of recent outlines */
 
     /* The line at hand. */
@@ -122,20 +124,20 @@ static bool draw_outline(const Parser *p, OpShapes *t)
 }
 
 /* Fills in the line at hand as draw_outline would, if it has this shape's outline. */
-static bool fits(const Parser *p, OpShapes *t, const OpShape *shape)
+static bool fits(const Parser *p, OpShapes *t, const Pattern *pattern)
 {
-    const char *at = p->at, *outline = shape->outline.at;
+    const char *at = p->at, *outline = pattern->outline.at;
     t->hole_count = 0;
     for (size_t done = 0;; at = take_hole(t, at - 1)) {
-        size_t size = shape->cuts[t->hole_count] - done;
+        size_t size = pattern->cuts[t->hole_count] - done;
         if (!at || size > (size_t)(p->end - at) || memcmp(at, outline + done, size) != 0)
             return false;
         at += size;
         done += size;
-        if (t->hole_count == shape->operand_count)
+        if (t->hole_count == pattern->operand_count)
             break;
     }
-    const char *wanted = outline + shape->cuts[t->hole_count] + 1;
+    const char *wanted = outline + pattern->cuts[t->hole_count] + 1;
     const char *next = t->next = tn_skip_blanks(t->end = at, p->end);
     for (; *wanted && *wanted == *next; wanted++)
         next++;
@@ -163,51 +165,65 @@ static bool was_sighted(OpShapes *t)
     return was;
 }
 
-static OpShape *look_up_outline(const Parser *p, OpShapes *t)
+static Pattern *look_up_outline(const Parser *p, OpShapes *t)
 {
     if (!draw_outline(p, t))
         return NULL;
-    OpShape *shape = (OpShape *)tn_text_map_get(&t->known, t->outline);
-    if (!shape && was_sighted(t))
+    Pattern *pattern = (Pattern *)tn_text_map_get(&t->known, t->outline);
+    if (!pattern && was_sighted(t))
         t->start = p->at;
     t->order_count = 0;
-    return shape;
+    return pattern;
 }
 
-static OpShape *find_shape(const Parser *p, OpShapes *t)
+static Pattern *find_shape(const Parser *p, OpShapes *t)
 {
-    OpShape **follower = &t->followers[t->history % HISTORIES], *shape = *follower;
+    Pattern **follower = &t->followers[t->history % HISTORIES], *pattern = *follower;
     t->start = NULL;
-    if (!(shape && fits(p, t, shape)) && !(shape = look_up_outline(p, t)))
+    if (!(pattern && fits(p, t, pattern)) && !(pattern = look_up_outline(p, t)))
         return NULL;
-    t->history = t->history << BITS_FOR_EACH_SHAPE ^ shape->number;
-    return *follower = shape;
+    t->history = t->history << BITS_FOR_EACH_SHAPE ^ pattern->number;
+    return *follower = pattern;
+}
+
+/* The same shape with another location, which may be NULL, and another number. */
+static const OpShape *own_shape(Unit *u, OpShape shape, const Attr *location, uint32_t number)
+{
+    OpExtra extra = shape.extra ? *shape.extra : (OpExtra){0};
+    extra.location = location;
+    bool has_extra = location || extra.discardable || extra.properties;
+    shape.extra = has_extra ? arena_copy(&u->arena, &extra, sizeof extra) : NULL;
+    shape.number = number;
+    return tn_shape(u, shape);
 }
 
 bool tn_accept_by_shape(Parser *p, OpId *op)
 {
     OpShapes *t = p->shapes;
-    OpShape *shape = find_shape(p, t);
-    if (!shape || shape->dialect != p->default_dialect.at ||
-        (shape->spec.def->format_calls.count && names_repeat(t)))
+    Pattern *pattern = find_shape(p, t);
+    if (!pattern || pattern->dialect != p->default_dialect.at ||
+        (pattern->shape->def->format_calls.count && names_repeat(t)))
         return false;
     ValueId *operands = t->operands;
     bool is_exact = true;
-    for (uint32_t i = 0; i < shape->operand_count; i++) {
-        operands[i] = tn_look_up_value(p, t->holes[shape->holes[i]], shape->types[i]);
-        is_exact &= !p->failed && value_type(p->unit, operands[i]) == shape->types[i];
+    for (uint32_t i = 0; i < pattern->operand_count; i++) {
+        operands[i] = tn_look_up_value(p, t->holes[pattern->holes[i]], pattern->types[i]);
+        is_exact &= !p->failed && value_type(p->unit, operands[i]) == pattern->types[i];
     }
     if (p->failed)
         return true;
-    OpSpec *spec = &shape->spec;
-    spec->offset = parse_offset(p, p->at);
-    spec->operands = (ValueIds){operands, shape->operand_count, MOST_HOLES};
+    uint32_t offset = parse_offset(p, p->at);
     p->token_end = t->end;
     p->at = t->next;
-    spec->extra.location = peek_char(p, 'l') ? tn_parse_optional_location(p) : NULL;
-    *op = p->failed ? (OpId){0} : tn_op_new(p->unit, spec);
-    if (EXISTS(*op) && is_exact)
-        op_at(p->unit, *op)->op_shape = shape->number;
+    const Attr *location = peek_char(p, 'l') ? tn_parse_optional_location(p) : NULL;
+    if (p->failed)
+        return true;
+    const OpShape *shape = pattern->shape;
+    if (location || !is_exact)
+        shape = own_shape(p->unit, *shape, location, is_exact ? shape->number : 0);
+    *op =
+        tn_op_new_of_shape(p->unit, shape, (ValueIds){operands, pattern->operand_count, MOST_HOLES},
+                           pattern->results, offset);
     return true;
 }
 
@@ -247,27 +263,26 @@ static bool fills_outline(const Parser *p, const OpSpec *spec, const char *start
            filled + 1 == 1U << t->hole_count && !(spec->def->format_calls.count && names_repeat(t));
 }
 
-void tn_remember_shape(Parser *p, const OpSpec *spec, const char *start, const char *end)
+void tn_remember_shape(Parser *p, OpId op, const OpSpec *spec, const char *start, const char *end)
 {
     OpShapes *t = p->shapes;
     if (!t->start || p->module->op_shape_count == MOST_OP_SHAPES ||
         !fills_outline(p, spec, start, end))
         return;
-    OpShape *shape =
-        arena_alloc(p->tables, sizeof(OpShape) + t->order_count * sizeof(const Type *));
-    *shape = (OpShape){*spec, ++p->module->op_shape_count, t->order_count, p->default_dialect.at,
-                       .outline = tn_text_copy(p->tables, t->outline)};
-    memcpy(shape->cuts, t->cuts, sizeof t->cuts);
-    shape->spec.attrs = NULL;
-    for (uint32_t i = 0; i < spec->def->attrs.count && !shape->spec.attrs; i++)
-        if (spec->attrs[i])
-            shape->spec.attrs =
-                arena_copy(p->tables, spec->attrs, spec->def->attrs.count * sizeof(Attr *));
-    shape->spec.results.at =
-        arena_copy(p->tables, spec->results.at, spec->results.count * sizeof(const Type *));
+    Pattern *pattern =
+        arena_alloc(p->tables, sizeof(Pattern) + t->order_count * sizeof(const Type *));
+    uint32_t number = ++p->module->op_shape_count;
+    *pattern = (Pattern){
+        own_shape(p->unit, *op_shape(p->unit, op), NULL, number),
+        arena_copy(p->tables, spec->results.at, spec->results.count * sizeof(const Type *)),
+        number,
+        t->order_count,
+        p->default_dialect.at,
+        .outline = tn_text_copy(p->tables, t->outline)};
+    memcpy(pattern->cuts, t->cuts, sizeof t->cuts);
     for (uint32_t i = 0; i < t->order_count; i++) {
-        shape->holes[i] = t->order[i];
-        shape->types[i] = t->given[i];
+        pattern->holes[i] = t->order[i];
+        pattern->types[i] = t->given[i];
     }
-    *tn_text_map_slot(p->tables, &t->known, shape->outline) = shape;
+    *tn_text_map_slot(p->tables, &t->known, pattern->outline) = pattern;
 }

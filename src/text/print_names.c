@@ -34,7 +34,7 @@ static ALWAYS_INLINE void print_value_name(Printer *p, const Unit *u, ValueId id
 {
     const Value *value = value_at(u, id);
     if (value->prefers_name && !names_of(p, u)->has_renamed)
-        print_name(p, '%', value->name);
+        print_name(p, '%', value_name(u, id));
     else
         print_unique_name(p, u, id);
 }

@@ -90,7 +90,7 @@ static void print_argument_location(Printer *p, const Unit *u, const Value *valu
         value->place < block->location_count ? block->locations[value->place] : NULL;
     uint32_t offset = EXISTS(block->first) ? op_at(u, block->first)->offset : 0;
     if (value->prefers_name)
-        offset = (uint32_t)(value->name - 1 - p->module->source->text.at);
+        offset = value->name_index - 1;
     print_trailing_location(p, location, offset);
 }
 
@@ -166,15 +166,15 @@ static bool has_no_place(Context *ctx, const AttrDef *def, const Attr *value)
 
 void tn_print_attr_dict(Printer *p, const Unit *u, OpId op, const char *prefix, AttrFilter keep)
 {
-    const Op *node = op_at(u, op);
-    if (!node->attrs && !op_extra(u, op)->discardable)
+    const OpShape *shape = op_shape(u, op);
+    if (!shape->attrs && !op_extra(u, op)->discardable)
         return;
     Arena *scratch = tn_scratch_open(p->ctx);
     Entries entries = {0};
-    for (uint32_t i = 0; node->attrs && i < node->def->attrs.count; i++) {
-        const AttrDef *def = &node->def->attrs.at[i];
-        const Attr *value = node->attrs[i];
-        if (node->def->has_prop_dict && !def->discardable)
+    for (uint32_t i = 0; shape->attrs && i < shape->def->attrs.count; i++) {
+        const AttrDef *def = &shape->def->attrs.at[i];
+        const Attr *value = shape->attrs[i];
+        if (shape->def->has_prop_dict && !def->discardable)
             continue;
         if (value && (keep ? keep(u, op, i) : has_no_place(p->ctx, def, value)))
             VEC_PUSH(scratch, entries, (Entry){.name = def->name, .value = value});
@@ -234,11 +234,11 @@ static void print_label(Printer *p, const Unit *u, BlockId block)
 static bool is_implicit(const Unit *u, OpId op, const RegionDef *region)
 {
     const Op *node = op_at(u, op);
-    if (!region || !text_equal(node->def->name, region->terminator) || node->operand_count ||
-        node->attrs || op_extra(u, op)->discardable || op_extra(u, op)->properties)
+    if (!region || !text_equal(node->shape->def->name, region->terminator) || node->operand_count ||
+        node->shape->attrs || op_extra(u, op)->discardable || op_extra(u, op)->properties)
         return false;
     return !op_region_count(u, op) ||
-           (op_region_count(u, op) == 1 && node->def->regions.at[0].arity == ARITY_ONE &&
+           (op_region_count(u, op) == 1 && node->shape->def->regions.at[0].arity == ARITY_ONE &&
             EXISTS(op_entry_block(u, op, 0)) &&
             !EXISTS(block_at(u, op_entry_block(u, op, 0))->first));
 }
@@ -323,14 +323,14 @@ static Text short_name(Text name, Text dialect)
 
 void tn_print_op_syntax(Printer *p, const Unit *u, OpId op)
 {
-    const Op *node = op_at(u, op);
+    const OpShape *shape = op_shape(u, op);
     const OpExtra *extra = op_extra(u, op);
     Text outer_dialect = p->default_dialect;
     if (extra->body)
         tn_names_enter(p, extra->body);
     if (!p->options.generic && tn_format_fits(u, op)) {
-        print_text(p, short_name(node->def->name, outer_dialect));
-        p->default_dialect = node->def->default_dialect;
+        print_text(p, short_name(shape->def->name, outer_dialect));
+        p->default_dialect = shape->def->default_dialect;
         tn_print_format(p, u, op);
     } else {
         p->default_dialect = (Text){0};
@@ -344,11 +344,11 @@ void tn_print_op_syntax(Printer *p, const Unit *u, OpId op)
 void tn_print_op(Printer *p, const Unit *u, OpId op)
 {
     const Op *node = op_at(u, op);
-    if (node->result_count) {
+    if (node->shape->result_count) {
         tn_print_result_names(p, u, op);
         print(p, " = ");
     }
-    if (node->op_shape)
+    if (node->shape->number)
         tn_print_by_shape(p, u, op);
     else
         tn_print_op_syntax(p, u, op);

@@ -59,10 +59,10 @@ static const Stencil *print_and_trace(Printer *p, const Unit *u, OpId op)
 
 void tn_print_by_shape(Printer *p, const Unit *u, OpId op)
 {
-    const Op *node = op_at(u, op);
-    const Stencil *stencil = p->stencils[node->op_shape];
+    const OpShape *shape = op_shape(u, op);
+    const Stencil *stencil = p->stencils[shape->number];
     if (!stencil) {
-        p->stencils[node->op_shape] = print_and_trace(p, u, op);
+        p->stencils[shape->number] = print_and_trace(p, u, op);
         return;
     }
     if (stencil->dialect != p->default_dialect.at || (stencil->fit_varies && !is_usual(u, op))) {
@@ -74,7 +74,7 @@ void tn_print_by_shape(Printer *p, const Unit *u, OpId op)
     uint32_t done = 0;
     for (const Hole *hole = stencil->holes; hole < stencil->holes + stencil->hole_count; hole++) {
         print_text(p, (Text){stencil->text + done, hole->start - done});
-        tn_print_value(p, u, node->operands[hole->operand].value);
+        tn_print_value(p, u, op_operand(u, op, hole->operand));
         done = hole->end;
     }
     print_text(p, (Text){stencil->text + done, stencil->size - done});

@@ -43,7 +43,7 @@ static ALWAYS_INLINE ValueId *entry_for(const UnitNames *names, const char *name
         ValueId *entry = &names->by_name[at & names->mask];
         if (!EXISTS(*entry))
             return entry;
-        const char *other = value_at(names->unit, *entry)->name;
+        const char *other = value_name(names->unit, *entry);
         size_t same = 0;
         while (same < size && other[same] == name[same])
             same++;
@@ -72,7 +72,7 @@ static void index_values(UnitNames *names)
         const Value *value = value_at(u, id);
         if (!value->prefers_name)
             continue;
-        ValueId *entry = entry_for(names, value->name);
+        ValueId *entry = entry_for(names, value_name(u, id));
         if (EXISTS(*entry))
             note_namesakes(names, *entry, id);
         else
@@ -101,7 +101,7 @@ static void add_inner_names(UnitNames *names, const Unit *u)
         const Unit *inner = op_extra(u, op)->body;
         for (ValueId id = {1}; inner && id.index < inner->values.limit; id.index++)
             if (value_at(inner, id)->prefers_name)
-                add_to(names->arena, &names->inner, name_at(value_at(inner, id)->name));
+                add_to(names->arena, &names->inner, name_at(value_name(inner, id)));
         if (inner)
             add_inner_names(names, inner);
     }
@@ -147,7 +147,7 @@ static const char *new_value_name(UnitNames *names, ValueId id)
     }
     const char **name = &names->value_names[id.index];
     if (!*name)
-        *name = choose(names, value_at(names->unit, id)->name, false);
+        *name = choose(names, value_name(names->unit, id), false);
     return *name;
 }
 
@@ -156,7 +156,7 @@ const char *tn_unique_value_name(UnitNames *names, ValueId id)
     id = first_of_pack(names->unit, id);
     const Value *value = value_at(names->unit, id);
     bool keeps = value->prefers_name && !(names->has_renamed && names->value_names[id.index]);
-    return keeps ? value->name : new_value_name(names, id);
+    return keeps ? value_name(names->unit, id) : new_value_name(names, id);
 }
 
 static void give_way(UnitNames *names, ValueId id)
@@ -202,13 +202,12 @@ static void walk_region(Scopes *s, RegionId region)
         VEC_EACH(const ValueId, argument, block_at(u, block)->arguments)
             mention(s, *argument);
         FOR_EACH_OP(op, u, block) {
-            const Op *node = op_at(u, op);
-            for (uint32_t i = 0; i < node->operand_count; i++)
-                mention(s, node->operands[i].value);
-            for (uint32_t i = 0; node->extra && !node->extra->body && i < node->extra->region_count;
-                 i++)
-                walk_region(s, node->extra->regions[i]);
-            for (uint32_t i = 0; i < node->result_count; i++)
+            const OpExtra *extra = op_extra(u, op);
+            for (uint32_t i = 0; i < op_operand_count(u, op); i++)
+                mention(s, op_operand(u, op, i));
+            for (uint32_t i = 0; !extra->body && i < extra->region_count; i++)
+                walk_region(s, extra->regions[i]);
+            for (uint32_t i = 0; i < op_result_count(u, op); i++)
                 mention(s, op_result(u, op, i));
         }
     }
@@ -243,7 +242,7 @@ static void separate_from_outer(UnitNames *names)
         tn_unique_value_name(names->outer, op_operand(u->parent, u->owner, i));
     for (ValueId id = {1}; id.index < u->values.limit; id.index++) {
         const Value *value = value_at(u, id);
-        if (value->prefers_name && is_value_name(names->outer, name_at(value->name)))
+        if (value->prefers_name && is_value_name(names->outer, name_at(value_name(u, id))))
             give_way(names, id);
     }
 }

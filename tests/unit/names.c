@@ -80,7 +80,9 @@ static void edit_at_random(const Bench *b)
     default:
         /* Even a name that is given with a false claim to it must do no harm. */
         if (!node->packed) {
-            node->name = (const char *[]){"a", "top", "x", "z", "0", "1"}[random_below(b->f, 6)];
+            tn_value_set_name(
+                b->u, value,
+                (const char *[]){"a", "top", "x", "z", "0", "1"}[random_below(b->f, 6)]);
             node->prefers_name = b->u->edited = true;
         }
     }

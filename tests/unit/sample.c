@@ -15,7 +15,7 @@ ValueId value_named(const Sample *s, const char *name)
 {
     size_t size = strlen(name);
     for (ValueId value = {1}; value.index < s->u->values.limit; value.index++) {
-        const char *own = value_at(s->u, value)->name;
+        const char *own = value_name(s->u, value);
         if (own && strncmp(own, name, size) == 0 && !isalnum((unsigned char)own[size]))
             return value;
     }

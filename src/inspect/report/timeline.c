@@ -45,10 +45,10 @@ void tn_name_functions(Describer *d)
     }
 }
 
-static const char *value_name(const Describer *d, const Unit *u, ValueId id)
+static const char *shown_name(const Describer *d, const Unit *u, ValueId id)
 {
     const Value *value = value_at(u, id);
-    Text name = value->name ? name_at(value->name) : text_of("?");
+    Text name = value_name(u, id) ? name_at(value_name(u, id)) : text_of("?");
     return tn_text_format(d->program->arena, value->packed ? "%%%.*s#%u" : "%%%.*s", (int)name.size,
                           name.at, value->packed ? tn_value_place_in_pack(u, id) : 0)
         .at;
@@ -62,7 +62,7 @@ static const char *add_term(const Describer *d, const Unit *u, const char *text,
     text = tn_text_format(arena, "%s%s", text, sign).at;
     text = times == 1 && term.degree ? text : tn_text_format(arena, "%s%lld", text, times).at;
     for (uint32_t i = 0; i < term.degree; i++) {
-        const char *name = value_name(d, u, term.factors[i].value);
+        const char *name = shown_name(d, u, term.factors[i].value);
         if (term.factors[i].dim != NO_DIMENSION)
             name = tn_text_format(arena, "dim(%s, %u)", name, term.factors[i].dim).at;
         text = tn_text_format(arena, "%s%s%s", text, i || times != 1 ? "*" : "", name).at;
@@ -184,7 +184,7 @@ static tn_lifetime describe_site(Describer *d, const Unit *u, const Site *site, 
     tn_lifetime lifetime = lifetime_at(place, life->size);
     lifetime.kind = KINDS[site->kind];
     lifetime.name =
-        EXISTS(site->value) ? value_name(d, u, site->value) : d->function_names[site->callee];
+        EXISTS(site->value) ? shown_name(d, u, site->value) : d->function_names[site->callee];
     lifetime.type = EXISTS(site->value) ? spelling_of(d, value_type(u, site->value)) : "";
     lifetime.at_peak = life->at_peak;
     lifetime.offset = site->kind == SITE_TENANT ? site->offset : -1;

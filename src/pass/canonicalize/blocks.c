@@ -75,7 +75,7 @@ static bool is_jump_def(const OpDef *def)
 /* A jump with attributes, such as a loop's hints, is worth keeping. */
 static bool is_plain_jump(const Unit *u, OpId op)
 {
-    return EXISTS(op) && is_jump_def(op_def(u, op)) && !op_at(u, op)->attrs &&
+    return EXISTS(op) && is_jump_def(op_def(u, op)) && !op_shape(u, op)->attrs &&
            !op_extra(u, op)->discardable && !op_extra(u, op)->properties;
 }
 

@@ -180,7 +180,7 @@ static void add_flags(Arena *scratch, Unit *u, OpId call, const Summary *callee,
     for (uint32_t i = 0; i < callee->result_count; i++) {
         VEC_EACH(const Claim, claim, callee->results[i].claims)
             if (claim->truth == SOMETIMES)
-                value_at(u, op_result(u, call, claim->flag))->name = NAMES[claim->kind];
+                tn_value_set_name(u, op_result(u, call, claim->flag), NAMES[claim->kind]);
     }
 }
 

@@ -80,7 +80,7 @@ void tn_freeze_conditions(const Model *model, ValueIds conditions)
         OpId op = value_defining_op(u, *condition);
         Cursor at =
             EXISTS(op) ? cursor_after(u, op) : cursor_at_start(u, value_block(u, *condition));
-        Builder b = {u, at, value_at(u, *condition)->first_use->user};
+        Builder b = {u, at, value_first_use(u, *condition)->user};
         ValueId frozen = tn_named(
             &b, tn_build_unary(&b, "llvm-freeze", *condition, u->ctx->bool_type), "frozen");
         tn_value_replace_uses(u, *condition, frozen);

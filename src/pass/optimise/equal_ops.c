@@ -12,16 +12,17 @@ static bool commutes(const Unit *u, OpId op)
 static uint64_t hash_alone(const Unit *u, OpId op, BlockId inside)
 {
     const Op *node = op_at(u, op);
-    uint64_t hash = hash_mix(pointer_key(node->def), pointer_key(op_extra(u, op)->discardable));
+    uint64_t hash =
+        hash_mix(pointer_key(node->shape->def), pointer_key(op_extra(u, op)->discardable));
     uint64_t operands = 0;
     for (uint32_t i = 0; i < node->operand_count; i++) {
         ValueId value = op_operand(u, op, i);
         if (!EXISTS(inside) || !SAME(value_block(u, value), inside))
             operands += hash_mix(hash_mix(1, commutes(u, op) ? 0 : i), value.index);
     }
-    for (uint32_t i = 0; i < node->def->attrs.count; i++)
+    for (uint32_t i = 0; i < node->shape->def->attrs.count; i++)
         hash = hash_mix(hash, pointer_key(op_attr(u, op, i)));
-    for (uint32_t i = 0; i < node->result_count; i++)
+    for (uint32_t i = 0; i < node->shape->result_count; i++)
         hash = hash_mix(hash, pointer_key(op_result_type(u, op, i)));
     return hash_mix(hash_mix(hash, pointer_key(op_extra(u, op)->properties)), operands);
 }

@@ -100,10 +100,10 @@ static void prefetch_uses_after(const Unit *u, OpIds ops, const OpId *op)
 {
     enum { STEPS = 5 };
     for (uint32_t steps = 0; steps < STEPS && ops.at + ops.count - op > STEPS; steps++) {
-        const Use *use = value_at(u, op_result(u, op[STEPS - steps], 0))->first_use;
+        const Use *use = value_first_use(u, op_result(u, op[STEPS - steps], 0));
         for (uint32_t i = 0; use && i < steps; i++) {
             __builtin_prefetch(op_at(u, use->user));
-            use = use->next;
+            use = use_at(u, use->next);
         }
         __builtin_prefetch(use);
     }

@@ -127,12 +127,10 @@ static inline void prefetch_slots_after(const Unit *u, Slots slots, const Slot *
     enum { NEAR = 2, FAR = 4 };
     if (slots.at + slots.count - slot <= FAR)
         return;
-    VEC_EACH(const AddressUse, use, slot[FAR].uses) {
+    VEC_EACH(const AddressUse, use, slot[FAR].uses)
         __builtin_prefetch(op_at(u, use->op));
-        __builtin_prefetch(&op_at(u, use->op)->operand_count);
-    }
     VEC_EACH(const AddressUse, use, slot[NEAR].uses) {
-        __builtin_prefetch(op_at(u, use->op)->operands);
+        __builtin_prefetch(op_uses(u, use->op));
         if (EXISTS(use->value))
             __builtin_prefetch(value_at(u, use->value));
     }

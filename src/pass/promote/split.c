@@ -41,7 +41,7 @@ static void make_pieces(Splitter *s)
         if (in_bytes(s))
             tn_op_set_named_attr(s->unit, op, text_of("elem_type"), type);
         s->addresses[i] =
-            tn_named(&s->b, op_result(s->unit, op, 0), value_at(s->unit, s->slot->address)->name);
+            tn_named(&s->b, op_result(s->unit, op, 0), value_name(s->unit, s->slot->address));
     }
 }
 

@@ -175,8 +175,8 @@ static uint32_t introduce_params(Promoter *p, const OpIds *locators)
             ValueId param = tn_emitted_param(&p->emitter, merge->term, target);
             if (!EXISTS(param))
                 continue;
-            Value *value = value_at(p->unit, param);
-            value->name = value->name ? value->name : value_at(p->unit, slot->address)->name;
+            if (!value_name(p->unit, param))
+                tn_value_set_name(p->unit, param, value_name(p->unit, slot->address));
             tn_debug_show(p->unit, locators[merge->variable], tn_debug_place_for(p->unit, param),
                           param);
         }

@@ -167,7 +167,7 @@ ValueId tn_add_kernel_input(Unit *u, OpId op, ValueId buffer, const int8_t *loop
     if (maps_of(u, op))
         put_map(u, op, place, loops, true);
     ValueId element = tn_block_insert_argument(u, body, place, value_type(u, buffer)->type);
-    value_at(u, element)->name = "in";
+    tn_value_set_name(u, element, "in");
     return element;
 }
 

@@ -108,7 +108,7 @@ static uint32_t fill(Conversion *c, const Function *code, OutParam *param, uint3
 {
     Unit *u = code->body;
     ValueId out = tn_block_add_argument(u, op_entry_block(code->unit, code->op, 0), param->type);
-    value_at(u, out)->name = "out";
+    tn_value_set_name(u, out, "out");
     OpId *allocations = ARENA_ARRAY(c->run->scratch, OpId, param->exits.count);
     for (uint32_t i = 0; i < param->exits.count; i++) {
         const Exit *exit = &param->exits.at[i];

@@ -153,7 +153,8 @@ typedef struct {
 static void add_habits(Habits *habits, const Unit *u)
 {
     FOR_EACH_OP_IN_UNIT(op, u) {
-        const Attr *alignment = op_at(u, op)->attrs ? tn_op_attr_named(u, op, "alignment") : NULL;
+        const Attr *alignment =
+            op_shape(u, op)->attrs ? tn_op_attr_named(u, op, "alignment") : NULL;
         if (attr_is(alignment, ATTR_INTEGER) && alignment->number > habits->alignment &&
             !(alignment->number & (alignment->number - 1)))
             habits->alignment = alignment->number;

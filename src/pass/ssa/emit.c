@@ -147,7 +147,7 @@ static void add_params(Emitter *e, uint32_t target, IndexList merges)
         ValueId value = node->kind == NODE_AFTER
                             ? op_result(u, node->op, op_result_count(u, node->op) - types.count + i)
                             : tn_block_add_argument(u, node->block, types.at[i]);
-        value_at(u, value)->name = name_for(e, term_at(e->terms, (TermId){merges.at[i]}));
+        tn_value_set_name(u, value, name_for(e, term_at(e->terms, (TermId){merges.at[i]})));
         e->values[merges.at[i]].index = i + 1;
     }
     arena_release(e->terms->arena, mark);

@@ -39,8 +39,8 @@ static bool names_followed_container(const Stored *stored, const Unit *u, OpId o
 
 static void spoil_named_by(Stored *stored, References *references, const Unit *u, OpId op)
 {
-    const Op *node = op_at(u, op);
-    for (uint32_t i = 0; i < node->def->attrs.count; i++)
+    const OpShape *shape = op_shape(u, op);
+    for (uint32_t i = 0; i < shape->def->attrs.count; i++)
         tn_find_references(references, u, op_attr(u, op, i));
     tn_find_references(references, u, op_extra(u, op)->discardable);
     tn_find_references(references, u, op_extra(u, op)->properties);

@@ -62,7 +62,7 @@ void tn_take_lists(Study *s, uint64_t kinds, ValueId *lists)
         uint32_t kind = (uint32_t)__builtin_ctzll(kinds);
         VEC_PUSH(s->arena, inputs, tn_list_type(u->ctx, s->stored->kinds.at[kind].element));
         lists[kind] = tn_block_add_argument(u, node_at(s->model->flow, 0)->block, VEC_LAST(inputs));
-        value_at(u, lists[kind])->name = "list";
+        tn_value_set_name(u, lists[kind], "list");
     }
     tn_op_set_attr(u->parent, u->owner, op_def(u->parent, u->owner)->signature.index,
                    tn_function_type(u->ctx, inputs, tn_function_results(old)));

@@ -193,7 +193,7 @@ static ValueId receive(Outline *o, Builder *inside, ValueMap *map, ValueId value
     uint32_t place = tn_index_map_get(&o->places, value.index) - 1;
     ValueId first = block_argument(inside->unit, inside->at.block, place);
     if (is_passed_whole(type))
-        return tn_named(inside, first, value_at(u, value)->name);
+        return tn_named(inside, first, value_name(u, value));
     int64_t numbers[1 + 2 * MAX_KERNEL_RANK];
     Extent extents[1 + 2 * MAX_KERNEL_RANK] = {{0}};
     uint32_t count = read_extents(type, numbers);
@@ -204,7 +204,7 @@ static ValueId receive(Outline *o, Builder *inside, ValueMap *map, ValueId value
                 : known_extent(numbers[i]);
     ValueId whole = tn_build_reinterpret(inside, first, type, extents[0], extents + 1,
                                          extents + 1 + type_rank(type));
-    return tn_named(inside, whole, value_at(u, value)->name);
+    return tn_named(inside, whole, value_name(u, value));
 }
 
 static void mark_function(Outline *o, const Unit *body, uint32_t output)
