@@ -2,7 +2,7 @@
 #
 #   make           optimised binaries, in build/bin
 #   make demo      optimises a transformer block, and shows what changed and the peak before and after
-#   make package   a .deb and a source archive, in build/packages
+#   make package   a .deb, a wheel and a source archive, in build/packages
 #   make test      all tests, on a build with assertions
 #   make test-install  installs from those packages and from git, and uses each copy
 #   make sanitize  the same tests under ASan and UBSan

@@ -43,3 +43,14 @@ foreach(source IN LISTS example_sources)
   add_executable(example-${name} "${source}")
   target_link_libraries(example-${name} PRIVATE tenure-static)
 endforeach()
+
+# The Python package as a wheel lays it out, in links to the source and to this build.
+file(GLOB package_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/python/tenure/*.py")
+set(package "${PROJECT_BINARY_DIR}/python/tenure")
+file(REMOVE_RECURSE "${package}")
+file(MAKE_DIRECTORY "${package}")
+foreach(file IN LISTS package_files
+    ITEMS "${PROJECT_BINARY_DIR}/libtenure.so" "${PROJECT_BINARY_DIR}/bin/tenure")
+  get_filename_component(name "${file}" NAME)
+  file(CREATE_LINK "${file}" "${package}/${name}" SYMBOLIC)
+endforeach()

@@ -16,6 +16,7 @@ here = Path(__file__).resolve().parent
 packages = Path(lit_config.params["packages"]).resolve()
 (deb,) = packages.glob("*.deb")
 (archive,) = packages.glob("*.tar.gz")
+(wheel,) = packages.glob("*.whl")
 llvm = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
 
 config.name = "install"
@@ -32,8 +33,11 @@ config.environment["CMAKE_BUILD_PARALLEL_LEVEL"] = lit_config.params.get("jobs",
 config.environment.pop("LD_LIBRARY_PATH", None)
 
 for name, words in {
+    "%archive": [archive],
     "%deb": [deb],
     "%make-repository": [here / "Inputs/make-repository", archive],
     "%use-prefix": [here / "Inputs/use-prefix"],
+    "%use-python": [here / "Inputs/use-python", here / "../../examples/transformer-block.mlir"],
+    "%wheel": [wheel],
 }.items():
     config.substitutions.append((name, shlex.join(map(str, words))))
