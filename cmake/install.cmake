@@ -6,6 +6,8 @@ include(CMakePackageConfigHelpers)
 install(TARGETS tenure-static tenure-shared ${tools} EXPORT Tenure
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES include/tenure.h TYPE INCLUDE)
+# The passes for MLIR are installed as source, since each user has an LLVM of their own.
+install(DIRECTORY plugin DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/tenure" PATTERN build EXCLUDE)
 install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/tenure")
 install(DIRECTORY dialects docs examples DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/tenure"
   PATTERN build EXCLUDE)
@@ -14,8 +16,11 @@ install(DIRECTORY dialects docs examples DESTINATION "${CMAKE_INSTALL_DATAROOTDI
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Tenure")
 write_basic_package_version_file(TenureConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT Tenure NAMESPACE Tenure:: FILE TenureTargets.cmake DESTINATION "${package_folder}")
-install(FILES packaging/TenureConfig.cmake "${PROJECT_BINARY_DIR}/TenureConfigVersion.cmake"
-  DESTINATION "${package_folder}")
+file(RELATIVE_PATH plugin_folder "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/Tenure"
+  "${CMAKE_INSTALL_FULL_DATAROOTDIR}/tenure/plugin")
+configure_file(packaging/TenureConfig.cmake.in package/TenureConfig.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/package/TenureConfig.cmake"
+  "${PROJECT_BINARY_DIR}/TenureConfigVersion.cmake" DESTINATION "${package_folder}")
 
 # pkg-config. Its run path lets a program start under any prefix, and without ldconfig.
 file(RELATIVE_PATH pc_prefix "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_PREFIX}")

@@ -110,6 +110,15 @@ tn_status tn_definitions_parse(tn_context *context, const char *name, const char
                                size_t size);
 tn_status tn_definitions_read(tn_context *context, const char *name, FILE *stream);
 
+/* The same for definitions that the host has worked out: a later file may define their ops anew. */
+tn_status tn_definitions_parse_defaults(tn_context *context, const char *name, const char *text,
+                                        size_t size);
+
+/* Where an op's definition comes from. A default that a file has extended counts as the file's. */
+typedef enum { TN_UNDEFINED, TN_BUILT_IN, TN_FROM_DEFAULTS, TN_FROM_FILE } tn_definition_origin;
+tn_status tn_definitions_find(tn_context *context, const char *op_name,
+                              tn_definition_origin *origin);
+
 /* Modules */
 
 /* Each parses and verifies MLIR text, of less than 4 GiB, which messages will call `name`. The
@@ -177,6 +186,11 @@ typedef struct {
 /* Its text is terminated. NULL is of the kind TN_OTHER_ATTR. */
 tn_attr_parts tn_attr_inspect(const tn_attr *attr);
 
+/* A dictionary's entry at a place from 0, whose name is not terminated. NULL past the last, and for
+ * any other attribute. */
+const tn_attr *tn_attr_entry(const tn_attr *attr, size_t index, const char **name,
+                             size_t *name_size);
+
 /* Equal parts give the same pointer. On failure `*attr` is NULL. */
 tn_status tn_attr_make(tn_context *context, const tn_attr_parts *parts, const tn_attr **attr);
 tn_status tn_attr_parse(tn_context *context, const char *text, const tn_attr **attr);
@@ -198,6 +212,9 @@ size_t tn_op_region_count(tn_op op);
 tn_block tn_op_first_block(tn_op op, size_t region);
 tn_block tn_op_block(tn_op op); /* that holds it */
 tn_op tn_op_next(tn_op op);     /* in that block */
+
+/* Where the op stands in its module's text, in bytes. A new op has the place of what caused it. */
+size_t tn_op_offset(tn_op op);
 
 /* By name, or by a place from 0. The name that is given back is not terminated. */
 const tn_attr *tn_op_attr(tn_op op, const char *name);

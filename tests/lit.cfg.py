@@ -19,7 +19,8 @@ include = subprocess.check_output(["llvm-config-22", "--includedir"], text=True)
 config.name = "tenure"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".mlir", ".test"]
-config.excludes = ["Inputs", "install", "support"]
+# `make test-install` and `make test-plugin` name their folders, and build what those need.
+config.excludes = ["Inputs", "install", "plugin", "support"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "lit")
 

@@ -73,6 +73,17 @@ tn_attr_parts tn_attr_inspect(const tn_attr *attr)
     return parts;
 }
 
+const tn_attr *tn_attr_entry(const tn_attr *attr, size_t index, const char **name,
+                             size_t *name_size)
+{
+    const Attr *dict = attr_behind(attr);
+    bool exists = attr_is(dict, ATTR_DICT) && index < dict->item_count / 2;
+    Text text = exists ? dict->items[2 * index]->text : (Text){0};
+    *name = text.at;
+    *name_size = text.size;
+    return exists ? handle_of_attr(dict->items[2 * index + 1]) : NULL;
+}
+
 /* Each maker returns NULL if the parts do not fit its kind. */
 
 static const Type *make_shaped(Context *ctx, AttrKind kind, const tn_attr_parts *parts)

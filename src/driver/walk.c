@@ -103,6 +103,12 @@ tn_op tn_op_next(tn_op op)
     return node ? handle_of_op(op.unit, node->next) : (tn_op){0};
 }
 
+size_t tn_op_offset(tn_op op)
+{
+    const Op *node = node_of(op);
+    return node ? node->offset : 0;
+}
+
 const tn_attr *tn_op_attr(tn_op op, const char *name)
 {
     OpId id = tn_op_behind(op);

@@ -379,7 +379,8 @@ typedef struct Deallocator Deallocator; /* the host's; see pass/dealloc/hook_cal
 typedef struct OpDef {
     Text name; /* with the dialect's prefix */
     uint32_t traits;
-    bool is_users; /* comes from a loaded file, and so what it claims is verified on each op */
+    bool is_users;   /* comes from a loaded file, and so what it claims is verified on each op */
+    bool is_default; /* the host worked it out, and a user's file may define the op anew */
     bool is_rigid; /* passes may not add to or take from the values that it passes on or returns */
     bool
         is_simple; /* does just what `effects` lists, at once: it has no region, callee or timing */

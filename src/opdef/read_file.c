@@ -160,12 +160,10 @@ static void accept_file(Reader *r)
             VEC_PUSH(r->arena, registry->defined, tn_text_map_get(&registry->ops, binding->name));
 }
 
-static bool read_file(Registry *registry, const Source *source, bool is_built_in)
+static bool read_file(Registry *registry, Reader r)
 {
-    Reader r = {.registry = registry,
-                .arena = &registry->arena,
-                .source = source,
-                .is_built_in = is_built_in};
+    r.registry = registry;
+    r.arena = &registry->arena;
     const Registry before = *registry;
     registry->reading++;
     if (tn_read_start(&r))
@@ -175,7 +173,7 @@ static bool read_file(Registry *registry, const Source *source, bool is_built_in
     tn_check_mentions(&r);
     if (r.failed)
         take_back(&r, &before);
-    else if (!is_built_in)
+    else if (!r.is_built_in)
         accept_file(&r);
     registry->reading--;
     return !r.failed;
@@ -183,12 +181,17 @@ static bool read_file(Registry *registry, const Source *source, bool is_built_in
 
 bool tn_registry_load(Registry *registry, const Source *source)
 {
-    return read_file(registry, source, false);
+    return read_file(registry, (Reader){.source = source});
+}
+
+bool tn_registry_load_defaults(Registry *registry, const Source *source)
+{
+    return read_file(registry, (Reader){.source = source, .gives_defaults = true});
 }
 
 bool tn_registry_read_built_in(Registry *registry, const Source *source)
 {
-    return read_file(registry, source, true);
+    return read_file(registry, (Reader){.source = source, .is_built_in = true});
 }
 
 OpDef *tn_registry_variant(Registry *registry, const OpDef *base, const Source *source)

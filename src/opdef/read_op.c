@@ -98,9 +98,12 @@ static void read_op_statements(Reader *r, Statements body)
     }
 }
 
-/* Users could define a foreign dialect's ops before any were built in, so theirs still win. */
+/* Users could define a foreign dialect's ops before any were built in, so theirs still win.
+ * They also know better than a host that worked out a default. */
 static bool gives_way(const Reader *r, const OpDef *old)
 {
+    if (old->is_default)
+        return !r->gives_defaults;
     return !old->is_users && !r->is_built_in &&
            tn_text_map_get(&r->registry->foreign, r->dialect->name);
 }
@@ -110,6 +113,7 @@ static void register_op(Reader *r, const OpDef *family, Text name)
     OpDef *op = arena_copy(r->arena, family, sizeof *family);
     op->name = tn_text_format(r->arena, "%.*s.%.*s", (int)r->dialect->name.size,
                               r->dialect->name.at, (int)name.size, name.at);
+    op->is_default = r->gives_defaults;
     const OpDef *old = tn_registry_op(r->registry, op->name);
     if (old && !gives_way(r, old))
         tn_read_error(r, name.at, "'%.*s' is already defined", TEXT_ARG(op->name));
@@ -237,6 +241,7 @@ void tn_read_extension(Reader *r)
             return;
         }
         OpDef *def = copy_to_extend(r->arena, old);
+        def->is_default &= r->gives_defaults;
         fill(r, def, body, keep_groups);
         tn_read_bind(r, &r->registry->ops, def->name, def);
     }

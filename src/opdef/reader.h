@@ -53,6 +53,7 @@ typedef struct {
     Token token;
     bool failed;
     bool is_built_in;
+    bool gives_defaults;
     VEC(Binding) bindings; /* to take back if the file is refused */
     Dialect *dialect;
     TextMap enums, classes, templates;

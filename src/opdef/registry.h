@@ -47,6 +47,7 @@ typedef struct {
 /* Each reads a definition file, which must outlive the registry. After an error it returns false,
  * and the file has defined nothing. A user's file may add to a dialect, and is trusted less. */
 bool tn_registry_load(Registry *registry, const Source *source);
+bool tn_registry_load_defaults(Registry *registry, const Source *source);
 bool tn_registry_read_built_in(Registry *registry, const Source *source);
 
 /* A copy of a user's definition, with the effects in `source`: statements in braces. It gets no

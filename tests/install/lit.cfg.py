@@ -35,6 +35,7 @@ config.environment.pop("LD_LIBRARY_PATH", None)
 for name, words in {
     "%archive": [archive],
     "%deb": [deb],
+    "%with-mlir": [f"-DMLIR_DIR={Path(llvm).parent}/lib/cmake/mlir"],
     "%make-repository": [here / "Inputs/make-repository", archive],
     "%use-prefix": [here / "Inputs/use-prefix"],
     "%use-python": [here / "Inputs/use-python", here / "../../examples/transformer-block.mlir"],

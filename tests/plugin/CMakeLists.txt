@@ -1,0 +1,16 @@
+# ProbeDialect, which mlir-opt loads beside Tenure's plugin.
+enable_language(CXX)
+find_package(MLIR REQUIRED CONFIG)
+list(APPEND CMAKE_MODULE_PATH "${MLIR_CMAKE_DIR}" "${LLVM_CMAKE_DIR}")
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "" COMPILE_DEFINITIONS "")
+include_directories(SYSTEM ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS} "${CMAKE_CURRENT_BINARY_DIR}")
+add_mlir_dialect(Probe probe)
+
+add_library(ProbeDialect MODULE Probe.cpp)
+add_dependencies(ProbeDialect MLIRProbeIncGen)
+target_compile_features(ProbeDialect PRIVATE cxx_std_17)
+target_compile_options(ProbeDialect PRIVATE -O0 -g0 -DNDEBUG)
+set_target_properties(ProbeDialect PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
