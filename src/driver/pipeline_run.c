@@ -2,6 +2,7 @@
 #include "driver/pipeline.h"
 #include "ir/team.h"
 #include "ir/verify.h"
+#include "pass/function_pass.h"
 #include "text/printer.h"
 
 static bool fits_anchor(const Unit *u, OpId op, Text anchor)
@@ -36,31 +37,83 @@ static void select_units(PassRun *run, Anchors anchors)
     }
 }
 
-static tn_status run_built_in(tn_context *context, const Pass *pass, const PassRun *run)
+typedef VEC(Step *) Steps;
+
+static bool have_same_anchors(const Step *a, const Step *b)
+{
+    bool are_same = a->anchors.count == b->anchors.count;
+    for (uint32_t i = 0; are_same && i < a->anchors.count; i++)
+        are_same = text_equal(a->anchors.at[i], b->anchors.at[i]);
+    return are_same;
+}
+
+/* A stage comes again only for what the passes in between may have opened up. */
+static uint32_t earlier_run_of(Steps steps, uint32_t place)
+{
+    const Step *step = steps.at[place];
+    while (step->is_stage && place--)
+        if (steps.at[place]->pass == step->pass && steps.at[place]->is_stage &&
+            !step->pass->by_function->start &&
+            memcmp(steps.at[place]->options, step->options, sizeof step->options) == 0)
+            return place;
+    return NO_NODE;
+}
+
+/* Returns how many of the steps it has run. */
+static uint32_t run_function_passes(Steps steps, const PassRun *first, bool *ok)
+{
+    BatchMember members[MOST_IN_BATCH];
+    uint32_t count = 0;
+    for (; count < steps.count && count < MOST_IN_BATCH && steps.at[count]->pass->by_function &&
+           have_same_anchors(steps.at[0], steps.at[count]);
+         count++) {
+        Step *step = steps.at[count];
+        members[count] = (BatchMember){step->pass, *first, earlier_run_of(steps, count)};
+        members[count].run.options = step->options;
+        members[count].run.option_texts = step->option_texts;
+        members[count].run.counts = step->counts;
+    }
+    return tn_run_batch(members, count, ok);
+}
+
+/* A user's definition may forbid what a pass has to build. */
+static tn_status verify_after(tn_context *context, Module *module, Steps done)
+{
+    bool is_in_doubt = context_registry(&context->ctx)->has_users_files;
+    if (!(context->verify_each || is_in_doubt) || tn_verify(&context->ctx, module, tn_spell))
+        return TN_OK;
+    const char *cause = is_in_doubt
+                            ? "perhaps because a loaded definition is too strict for what it built"
+                            : "which is a bug in Tenure";
+    if (done.count == 1)
+        return tn_refuse(context, "the pass '%s' left invalid IR, %s", done.at[0]->pass->name, cause);
+    return tn_refuse(context, "a pass from '%s' to '%s' left invalid IR, %s", done.at[0]->pass->name,
+                     VEC_LAST(done)->pass->name, cause);
+}
+
+/* Takes at least the first step, and cuts the list down to those that it has taken. */
+static tn_status run_built_in(tn_context *context, Steps *steps, const PassRun *run)
 {
     tn_module *module = module_of(run->module->top);
+    const Pass *pass = steps->at[0]->pass;
     tn_module_note_change(module, NULL);
     module->spoiled = true;
     context->hook_status = TN_OK;
-    bool ok = pass->run(run);
+    bool ok = pass->by_function || pass->run(run);
+    steps->count = pass->by_function ? run_function_passes(*steps, run, &ok) : 1;
     tn_team_rest(run->ctx);
     if (!ok || context->hook_status != TN_OK)
         return ok ? context->hook_status : TN_INVALID;
-    /* A user's definition may forbid what a pass has to build. */
-    bool is_in_doubt = context_registry(run->ctx)->has_users_files;
-    if ((context->verify_each || is_in_doubt) && !tn_verify(run->ctx, run->module, tn_spell))
-        return tn_refuse(context, "the pass '%s' left invalid IR, %s", pass->name,
-                         is_in_doubt
-                             ? "perhaps because a loaded definition is too strict for what it built"
-                             : "which is a bug in Tenure");
-    module->spoiled = false;
-    return TN_OK;
+    tn_status status = verify_after(context, run->module, *steps);
+    module->spoiled = status != TN_OK;
+    return status;
 }
 
-static tn_status run_step(tn_context *context, Step *step, tn_module *handle, bool is_last)
+static tn_status run_some(tn_context *context, Steps *steps, tn_module *handle)
 {
     Context *ctx = &context->ctx;
     Module *module = &handle->module;
+    Step *step = steps->at[0];
     tn_status status = tn_module_settle(handle);
     if (status != TN_OK)
         return status;
@@ -69,18 +122,12 @@ static tn_status run_step(tn_context *context, Step *step, tn_module *handle, bo
                          "the pipeline is for '%.*s', but the input is a module; write "
                          "'builtin.module(...)' around it",
                          TEXT_ARG(step->anchors.at[0]));
-    PassRun run = {ctx,
-                   module,
-                   tn_scratch_open(ctx),
-                   step->options,
-                   step->option_texts,
-                   .counts = step->counts,
-                   .is_last = is_last};
+    PassRun run = {ctx,          module, tn_scratch_open(ctx), step->options, step->option_texts,
+                   .counts = step->counts};
     select_units(&run, step->anchors);
-    status = step->host ? tn_run_host_pass(step, &run) : run_built_in(context, step->pass, &run);
+    steps->count = step->host ? 1 : steps->count;
+    status = step->host ? tn_run_host_pass(step, &run) : run_built_in(context, steps, &run);
     tn_scratch_close(ctx, run.scratch);
-    for (uint32_t i = 0; is_last && i < module->units.count; i++)
-        tn_unit_drop_model(module->units.at[i]);
     return status;
 }
 
@@ -89,6 +136,20 @@ typedef struct {
     size_t first, end;
     tn_module *module;
 } Running;
+
+static Steps list_steps(Arena *arena, const Running *running)
+{
+    Steps steps = {0};
+    for (size_t i = running->first; i < running->end; i++) {
+        Step *step = &running->pipeline->steps.at[i];
+        if (step->pass->prelude && !step->is_stage) {
+            Step prelude = {tn_pass_named(text_of(step->pass->prelude)), .anchors = step->anchors};
+            VEC_PUSH(arena, steps, arena_copy(arena, &prelude, sizeof prelude));
+        }
+        VEC_PUSH(arena, steps, step);
+    }
+    return steps;
+}
 
 static tn_status run_steps(tn_context *context, void *data)
 {
@@ -99,15 +160,14 @@ static tn_status run_steps(tn_context *context, void *data)
     if (running->first > running->end || running->end > running->pipeline->steps.count)
         return tn_refuse(context, "the pipeline has no pass #%zu", running->first);
     tn_status status = tn_module_settle(module);
-    for (size_t i = running->first; i < running->end && status == TN_OK; i++) {
-        Step *step = &running->pipeline->steps.at[i];
-        if (step->pass->prelude && !step->is_stage) {
-            Step prelude = {tn_pass_named(text_of(step->pass->prelude)), .anchors = step->anchors};
-            status = run_step(context, &prelude, module, false);
-        }
-        if (status == TN_OK)
-            status = run_step(context, step, module, i + 1 == running->pipeline->steps.count);
+    Arena *arena = tn_scratch_open(&context->ctx);
+    Steps steps = list_steps(arena, running);
+    for (uint32_t next = 0; next < steps.count && status == TN_OK;) {
+        Steps some = {steps.at + next, .count = steps.count - next};
+        status = run_some(context, &some, module);
+        next += some.count;
     }
+    tn_scratch_close(&context->ctx, arena);
     return status;
 }
 

@@ -52,22 +52,10 @@ Unit *tn_unit_new(Context *ctx, Module *module, Unit *parent)
     return u;
 }
 
-void tn_unit_drop_model(Unit *u)
-{
-    if (!u->cache)
-        return;
-    u->cache->model = NULL;
-    u->cache->arena.heap = u->arena.heap;
-    tn_arena_free(&u->cache->arena);
-    u->cache->arena = (Arena){.heap = u->arena.heap};
-}
-
 void tn_module_clear(Module *module)
 {
-    VEC_EACH(Unit *, unit, module->units) {
-        tn_unit_drop_model(*unit);
+    VEC_EACH(Unit *, unit, module->units)
         tn_arena_free(&(*unit)->arena);
-    }
     tn_arena_free(&module->lender);
     tn_arena_free(&module->arena);
 }

@@ -15,9 +15,6 @@ static inline void unit_bind(Unit *u, Context *ctx)
     u->arena.heap = &ctx->heap;
 }
 
-/* Gives back the memory of all that the unit's cache holds but its summary. */
-void tn_unit_drop_model(Unit *u);
-
 static inline void unit_note_edit(Unit *u)
 {
     u->edited = true;

@@ -119,6 +119,15 @@ bool tn_op_precedes(const Unit *u, OpId a, OpId b)
     return op_at(u, a)->order < op_at(u, b)->order;
 }
 
+void tn_report_on_owner(const Unit *u, Severity severity, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tn_vreport(&u->ctx->diagnostics, severity, u->module->source,
+               op_at(u->parent, u->owner)->offset, format, arguments);
+    va_end(arguments);
+}
+
 void tn_op_report(const Unit *u, OpId op, Severity severity, const char *format, ...)
 {
     va_list arguments;

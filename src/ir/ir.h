@@ -113,13 +113,6 @@ typedef struct {
 /* How many nodes a page has. A small function should leave few of them unused. */
 enum { OP_PAGE = 8, VALUE_PAGE = 8, USE_PAGE = 16, BLOCK_PAGE = 4, REGION_PAGE = 4 };
 
-/* What src/memory keeps of a function from one pass to the next. */
-typedef struct {
-    Arena arena;
-    struct Model *model;
-    struct Summary *summary;
-} UnitCache;
-
 struct Unit {
     Context *ctx; /* belongs to the thread that works on the unit */
     Module *module;
@@ -129,7 +122,6 @@ struct Unit {
     bool has_inner_units; /* stays set when they are erased */
     uint64_t host_edit;   /* the module's count of changes, when the host last edited this */
     uint64_t edits;       /* grows with every change to the unit's ops, values or blocks */
-    UnitCache *cache;     /* or NULL */
     Arena arena;
     Table ops, values, uses, blocks, regions;
     const char *text;            /* of the module's source */
@@ -152,7 +144,6 @@ struct Module {
     bool root_implied; /* the source had no `module` around its ops */
     uint32_t op_shape_count;
     const OpShape **recent_shapes[MAX_SEATS]; /* a cache for each thread, or NULL */
-    struct AllocatorTable *allocators;        /* that the units' caches refer to, or NULL */
     VEC(AliasDef) aliases;
     bool uses_location_aliases; /* in an attribute, and not only in trailing locations */
     VEC(Text) metadata;         /* each {-# ... #-} */
@@ -399,6 +390,9 @@ bool tn_op_precedes(const Unit *u, OpId a, OpId b);
 /* Reports at the op's place in the source. */
 void tn_op_report(const Unit *u, OpId op, Severity severity, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+/* The same, at the op that holds the unit. A thread may do this without the unit around its own. */
+void tn_report_on_owner(const Unit *u, Severity severity, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Values */
 

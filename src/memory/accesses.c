@@ -180,5 +180,5 @@ bool tn_op_may_stop(Program *program, const Unit *u, OpId op)
     VEC_EACH(const Access, access, accesses)
         if (access_may_end_program(access))
             return true;
-    return callee && callee->may_not_return;
+    return callee && (callee->may_not_return || !callee->has_accesses);
 }

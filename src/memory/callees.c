@@ -4,12 +4,6 @@
 static const Summary UNSEEN = {.keeps_abi = true, .is_unseen = true, .is_opaque = true};
 static const ResultSummary UNSEEN_RESULT = {.may_be_unknown = true};
 
-uint64_t tn_function_stamp(const Program *program, uint32_t function)
-{
-    const Unit *body = program->calls.functions.at[function].body;
-    return hash_mix(program->callee_stamps[function], body ? body->edits : 0);
-}
-
 Synchronization tn_synchronization(Program *program)
 {
     if (!program->synchronizes)

@@ -3,10 +3,6 @@
 
 #include "memory/uses.h"
 
-/* A smaller function's model is built again in memory that is already in the processor's cache,
- * which takes less time than the fresh pages that keeping it would need. */
-enum { FEWEST_OPS_TO_KEEP = 512 };
-
 Model *tn_model_build(Arena *arena, Program *program, Unit *u, RegionId region)
 {
     Model *model = ARENA_NEW(arena, Model);
@@ -20,34 +16,38 @@ Model *tn_model_build(Arena *arena, Program *program, Unit *u, RegionId region)
     return model;
 }
 
-static Model *find_or_build(Program *program, Unit *u, RegionId region)
+void tn_drop_stale_model(Program *program)
 {
-    uint32_t function = tn_function_at(&program->calls, (OpRef){u->parent, u->owner});
-    /* A pass may ask for summaries while it holds the kept model. They get one of their own, since
-     * closing the kept one may free it. */
-    if (program->purpose != FOR_PASSES || function == NO_NODE ||
-        u->ops.limit < FEWEST_OPS_TO_KEEP || (u->cache->model && u->cache->model->is_open))
-        return tn_model_build(tn_scratch_open(u->ctx), program, u, region);
-    uint64_t stamp = tn_function_stamp(program, function);
-    if (!u->cache->model || u->cache->model->stamp != stamp) {
-        tn_unit_drop_model(u);
-        u->cache->model = tn_model_build(&u->cache->arena, program, u, region);
-    }
-    /* Each pass numbers the functions anew, and another module may have lost or gained some. */
-    Model *model = u->cache->model;
-    model->program = program;
-    model->function = function;
-    model->stamp = stamp;
-    model->is_open = true;
-    return model;
+    KeptModel *kept = program->kept;
+    if (kept && kept->model && kept->model->edits != kept->model->unit->edits)
+        tn_drop_model(program);
 }
 
+void tn_drop_model(Program *program)
+{
+    if (!program || !program->kept || program->kept->is_open)
+        return;
+    program->kept->model = NULL;
+    arena_reset(program->kept->arena);
+}
+
+/* A batch of passes summarizes its function after the last of them. */
 Model *tn_model_open(Program *program, Unit *u, RegionId region)
 {
-    Model *model = find_or_build(program, u, region);
-    if (model_is_function(model) && function_is_called(program, model->function))
-        tn_finish_summary(model);
-    return model;
+    KeptModel *kept = program->kept;
+    if (!kept || kept->is_open) {
+        Model *model = tn_model_build(tn_scratch_open(u->ctx), program, u, region);
+        if (!kept && model_is_function(model) && function_is_called(program, model->function))
+            tn_finish_summary(model);
+        return model;
+    }
+    if (!kept->model || kept->model->unit != u || kept->model->edits != u->edits ||
+        !SAME(node_at(kept->model->flow, 0)->scope->region, region)) {
+        tn_drop_model(program);
+        kept->model = tn_model_build(kept->arena, program, u, region);
+    }
+    kept->is_open = true;
+    return kept->model;
 }
 
 Model *tn_function_model(Program *program, uint32_t function)
@@ -58,12 +58,13 @@ Model *tn_function_model(Program *program, uint32_t function)
 
 void tn_model_close(Model *model)
 {
-    Unit *u = model->unit;
-    model->is_open = false;
-    if (!u->cache || model != u->cache->model)
-        tn_scratch_close(u->ctx, model->arena);
-    else if (model->edits != u->edits || !model->program->keeps_models)
-        tn_unit_drop_model(u);
+    KeptModel *kept = model->program->kept;
+    if (!kept || model != kept->model) {
+        tn_scratch_close(model->unit->ctx, model->arena);
+        return;
+    }
+    kept->is_open = false;
+    tn_drop_stale_model(model->program);
 }
 
 const Nesting *tn_model_nesting(Model *model)

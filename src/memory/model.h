@@ -9,8 +9,8 @@
  *     summary.h    what callers need to know of all that
  *
  * The graph and the escapes are found when a model is opened, and each other part when it is first
- * asked for. A model describes the IR as it was then. It is kept for later passes until one changes
- * the function, or a function that it calls. */
+ * asked for. A model describes the IR as it was then. Within a batch of passes it is kept until one
+ * changes the function; see pass/function_pass.h. */
 #ifndef TENURE_MEMORY_MODEL_H
 #define TENURE_MEMORY_MODEL_H
 
@@ -24,8 +24,7 @@ typedef struct Model {
     Unit *unit;
     uint32_t function; /* NO_NODE for a region of any other isolated op */
     Summary *summary;  /* The function's own; or an empty one. */
-    uint64_t stamp, edits;
-    bool is_open; /* It is the kept one, and a pass holds it. */
+    uint64_t edits;
 
     const Flow *flow;
     Roots *roots;
@@ -63,6 +62,17 @@ typedef struct Model {
     struct Contents *contents;
     struct Sizes *sizes; /* tn_dimension fills it in. */
 } Model;
+
+typedef struct KeptModel {
+    Arena *arena;
+    Model *model; /* or NULL */
+    bool is_open; /* A pass holds it. */
+} KeptModel;
+
+/* Gives back the kept model's memory: at once, or else only if its function has changed. The first
+ * takes NULL for a program too. */
+void tn_drop_model(Program *program);
+void tn_drop_stale_model(Program *program);
 
 /* The region is one of the unit's outermost, and has a block. The summaries of all that it calls
  * must be done. Close models in the opposite order, with the scratch arenas opened in between. */

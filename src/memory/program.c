@@ -1,35 +1,10 @@
-/* program.c: the one driver that takes a module's call graph by components, and keeps summaries
- * from pass to pass. A function's summary stays true as long as its stamp stays the same. */
+/* program.c: the one driver that takes a module's call graph by components, and summarizes each. */
 #include "memory/addresses.h"
 #include "memory/uses.h"
 
-/* Declarations and globals lie in the units around a function, and the host may have loaded
- * definitions or changed a promise between two passes. */
-static uint64_t surroundings_of(const Unit *u)
+static void start_summary(Program *program, Summary *summary, uint32_t function)
 {
-    const Registry *registry = context_registry(u->ctx);
-    uint64_t stamp = hash_mix(registry->functions.count, registry->resources.count);
-    for (stamp = hash_mix(stamp, u->ctx->unknown_ops_borrow); u; u = u->parent)
-        stamp = hash_mix(stamp, u->edits);
-    return stamp;
-}
-
-static void stamp_component(Program *program, IndexList component)
-{
-    uint64_t stamp = 0;
-    for (uint32_t i = 0; i < component.count; i++) {
-        const Unit *u = program->calls.functions.at[component.at[i]].unit;
-        IndexList callees = list_of(&program->calls.graph.successors, component.at[i]);
-        stamp = hash_mix(stamp, u ? surroundings_of(u) : 0);
-        for (uint32_t k = 0; k < callees.count; k++)
-            stamp = hash_mix(stamp, tn_function_stamp(program, callees.at[k]));
-    }
-    for (uint32_t i = 0; i < component.count; i++)
-        program->callee_stamps[component.at[i]] = stamp;
-}
-
-static void start_summary(Program *program, Arena *arena, Summary *summary, uint32_t function)
-{
+    Arena *arena = program->arena;
     const Function *code = &program->calls.functions.at[function];
     const OpDef *def = code->unit ? tn_external_def(code->unit, code->op) : NULL;
     bool is_plain = code->type->kind == TYPE_FUNCTION,
@@ -56,22 +31,8 @@ static void start_summary(Program *program, Arena *arena, Summary *summary, uint
 
 static Summary *summary_for(Program *program, uint32_t function)
 {
-    const Function *code = &program->calls.functions.at[function];
-    Arena *arena = summary_arena(program, code);
-    if (arena == program->arena) {
-        Summary *summary = ARENA_NEW(arena, Summary);
-        start_summary(program, arena, summary, function);
-        return summary;
-    }
-    if (!code->body->cache) {
-        code->body->cache = ARENA_NEW(arena, UnitCache);
-        code->body->cache->summary = ARENA_NEW(arena, Summary);
-    }
-    Summary *summary = code->body->cache->summary;
-    uint64_t stamp = tn_function_stamp(program, function);
-    if (!summary->is_done || summary->stamp != stamp)
-        start_summary(program, arena, summary, function);
-    summary->stamp = stamp;
+    Summary *summary = ARENA_NEW(program->arena, Summary);
+    start_summary(program, summary, function);
     return summary;
 }
 
@@ -137,15 +98,8 @@ Program *tn_program(Arena *arena, const Module *module, Purpose purpose)
                          .layouts = {arena, .module = module}};
     tn_call_graph_build(&program->calls, arena, module);
     uint32_t count = program->calls.functions.count;
-    Module *owner = module->top->module;
-    if (purpose == FOR_PASSES && !owner->allocators)
-        owner->allocators = ARENA_NEW(&owner->arena, AllocatorTable);
-    program->allocators =
-        purpose == FOR_PASSES ? owner->allocators : ARENA_NEW(arena, AllocatorTable);
+    program->allocators = ARENA_NEW(arena, AllocatorTable);
     program->queued = ARENA_ARRAY(arena, uint8_t, count);
-    program->callee_stamps = ARENA_ARRAY(arena, uint64_t, purpose == FOR_PASSES ? count : 0);
-    for (uint32_t i = 0; purpose == FOR_PASSES && i < program->calls.components.node_count; i++)
-        stamp_component(program, list_of(&program->calls.components, i));
     program->summaries = ARENA_ARRAY(arena, Summary *, 2 * (size_t)count);
     for (uint32_t i = 0; i < count; i++) {
         program->summaries[i] = summary_for(program, i);
@@ -154,6 +108,18 @@ Program *tn_program(Arena *arena, const Module *module, Purpose purpose)
     if (takes_any_address(&program->calls))
         summarize_addresses(program);
     return program;
+}
+
+Program tn_program_for_helper(const Program *program, Context *helper, Arena *arena)
+{
+    Program copy = *program;
+    copy.ctx = helper;
+    copy.arena = arena;
+    copy.calls.symbols = (Symbols){.arena = arena, .shared = &program->calls.symbols};
+    copy.layouts = (DataLayouts){arena, .module = program->layouts.module};
+    copy.instances = (Instances){0};
+    copy.accesses = (Accesses){0};
+    return copy;
 }
 
 uint32_t tn_program_add(Program *program, Function function)
@@ -166,8 +132,8 @@ uint32_t tn_program_add(Program *program, Function function)
 void tn_summary_add_argument(Program *program, uint32_t function)
 {
     Summary *summary = program->summaries[function];
-    Arena *arena = summary_arena(program, &program->calls.functions.at[function]);
-    ArgumentSummary *arguments = ARENA_ARRAY(arena, ArgumentSummary, summary->argument_count + 1);
+    ArgumentSummary *arguments =
+        ARENA_ARRAY(program->arena, ArgumentSummary, summary->argument_count + 1);
     for (uint32_t i = 0; i < summary->argument_count; i++)
         arguments[i] = summary->arguments[i];
     arguments[summary->argument_count++].mod_ref = MAY_READ | MAY_WRITE;
@@ -218,7 +184,7 @@ void tn_summarize_cycle(Program *program, IndexList cycle, Summarizer step)
         mark_finished(program, program->summaries[cycle.at[i]]);
 }
 
-static void settle_cycle(Program *program, IndexList cycle)
+void tn_settle_cycle(Program *program, IndexList cycle)
 {
     bool is_settled = true;
     for (uint32_t i = 0; i < cycle.count; i++) {
@@ -229,6 +195,23 @@ static void settle_cycle(Program *program, IndexList cycle)
         tn_summarize_cycle(program, cycle, tn_summarize_function);
 }
 
+/* What a function does with addresses is found for the whole module at once. No pass adds to it. */
+void tn_forget_summary(Program *program, uint32_t function)
+{
+    Summary *summary = program->summaries[function], old = *summary;
+    start_summary(program, summary, function);
+    summary->has_addresses = old.has_addresses;
+    for (uint32_t i = 0; i < old.argument_count; i++)
+        summary->arguments[i].address = old.arguments[i].address;
+}
+
+void tn_renew_summary(Program *program, uint32_t function)
+{
+    if (program->summaries[function]->is_done && program->calls.functions.at[function].body)
+        tn_forget_summary(program, function);
+    tn_function_summary(program, function);
+}
+
 /* A visit that opens the function's model finishes its summary too, so none is built twice. */
 void tn_for_each_function(Program *program, void (*visit)(void *state, uint32_t function),
                           void *state)
@@ -236,7 +219,7 @@ void tn_for_each_function(Program *program, void (*visit)(void *state, uint32_t 
     for (uint32_t i = 0; i < program->calls.components.node_count; i++) {
         IndexList component = list_of(&program->calls.components, i);
         if (tn_component_is_recursive(&program->calls, component))
-            settle_cycle(program, component);
+            tn_settle_cycle(program, component);
         for (uint32_t k = 0; k < component.count; k++) {
             if (visit)
                 visit(state, component.at[k]);

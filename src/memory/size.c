@@ -381,7 +381,7 @@ static Size returned_dimension(Model *model, uint32_t result, uint32_t dim)
     }
     if (size.count)
         size.terms =
-            arena_copy(model_summary_arena(model), size.terms, size.count * sizeof(Monomial));
+            arena_copy(model->program->arena, size.terms, size.count * sizeof(Monomial));
     return size;
 }
 
@@ -395,7 +395,7 @@ void tn_summarize_sizes(Model *model)
         const Type *type = function_result(signature, i);
         if (type->kind != TYPE_MEMREF || !tn_dynamic_size_count(type))
             continue;
-        Size *dimensions = ARENA_ARRAY(model_summary_arena(model), Size, type_rank(type));
+        Size *dimensions = ARENA_ARRAY(model->program->arena, Size, type_rank(type));
         for (uint32_t dim = 0; dim < type_rank(type); dim++)
             dimensions[dim] = returned_dimension(model, i, dim);
         model->summary->results[i].dimensions = dimensions;

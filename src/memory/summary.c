@@ -125,7 +125,7 @@ static void add_claim(const Model *model, ResultSummary *result, ClaimKind kind,
     VEC_EACH(Claim, claim, result->claims)
         if (claim->kind == kind && claim->other == other)
             return;
-    VEC_PUSH(model_summary_arena(model), result->claims, (Claim){kind, other, SOMETIMES, 0});
+    VEC_PUSH(model->program->arena, result->claims, (Claim){kind, other, SOMETIMES, 0});
 }
 
 static void add_claims(const Model *model, uint32_t place, Reaches *reaches)

@@ -94,12 +94,10 @@ typedef struct Summary {
     bool anchored; /* Its results depend on where the call stands. */
 
     bool is_done, has_accesses;
-    uint64_t stamp; /* See tn_function_stamp. */
 } Summary;
 
 typedef enum {
-    FOR_PASSES,  /* Summaries, and some models, stay with the module for later passes. */
-    FOR_READING, /* The module is left as it is. */
+    FOR_READING, /* Each function is described as it is. */
     FOR_REPORTS, /* So it is here, and the tenants of an arena are told apart. */
 
     /* Only buffers are followed, the host's hooks will have their say, and a function is described
@@ -117,18 +115,20 @@ struct Program {
     AllocatorTable *allocators;
     DataLayouts layouts;
     const bool *synchronizes; /* by function; ask tn_synchronization */
-    uint64_t *callee_stamps;  /* by function, for passes only */
     uint8_t *queued;          /* by function, for tn_summarize_cycle */
     bool calls_unseen;        /* Some function that the module calls may access anything. */
-    bool keeps_models, wants_accesses;
+    bool wants_accesses;
+    struct KeptModel *kept; /* NULL unless a batch of passes is at one function */
     void *user;          /* for a pass's own Summarizer */
     Instances instances; /* These two are for the op at hand. */
     Accesses accesses;
 };
 
-/* Each function with a body starts with an empty summary, unless an earlier pass left a true one.
- */
+/* Each function with a body starts with an empty summary. */
 Program *tn_program(Arena *arena, const Module *module, Purpose purpose);
+
+/* The copy for a thread, which keeps what it adds in its own arena. */
+Program tn_program_for_helper(const Program *program, Context *helper, Arena *arena);
 
 /* Adds a function that the call graph does not know; at most one for each that was there. */
 uint32_t tn_program_add(Program *program, Function function);
@@ -155,8 +155,12 @@ void tn_summarize_function(Program *program, uint32_t function);
 /* Repeats such a step on the functions of a component, until no summary changes. */
 void tn_summarize_cycle(Program *program, IndexList cycle, Summarizer step);
 
-/* A number that changes whenever the function does, or one that it may call, or a module around. */
-uint64_t tn_function_stamp(const Program *program, uint32_t function);
+/* Finishes the summaries of a component that is recursive. */
+void tn_settle_cycle(Program *program, IndexList cycle);
+
+/* Empties the summary of a function that has changed; and the second finishes it again. */
+void tn_forget_summary(Program *program, uint32_t function);
+void tn_renew_summary(Program *program, uint32_t function);
 
 Synchronization tn_synchronization(Program *program);
 

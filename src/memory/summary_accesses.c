@@ -41,7 +41,7 @@ static void add_pointer(const Model *model, const Pointer *pointer)
     if (pointer->kind == ORIGIN_ALLOCATION
             ? pointer->escapes & ESCAPE_OUT_OF_SIGHT
             : pointer->kind == ORIGIN_GLOBAL || pointer->kind == ORIGIN_UNKNOWN)
-        tn_add_other_access(model_summary_arena(model), summary, access);
+        tn_add_other_access(model->program->arena, summary, access);
 }
 
 /* Only a loop that counts its iterations is taken to end. */
@@ -68,7 +68,7 @@ void tn_summarize_model_accesses(Model *model)
         add_pointer(model, pointer);
     VEC_EACH(const Access, access, origins->accesses)
         if (access->reach >= REACH_MEMORY)
-            tn_add_other_access(model_summary_arena(model), summary, *access);
+            tn_add_other_access(model->program->arena, summary, *access);
     summary->may_not_return |= has_open_cycle(model->flow);
     VEC_EACH(const uint32_t, time, model->acting_times) {
         OpId op = model->flow->moments.at[*time].op;

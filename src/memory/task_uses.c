@@ -269,7 +269,7 @@ static void summarize_token(Model *model, ValueId argument, uint32_t place)
     const TaskFate *fate = follow(model, (TaskRun){1, .tokens = {&argument, 1, 1}});
     if (!fate->is_lost && fate->tokens.count != 1 &&
         model->summary->handovers.count < MOST_HANDOVERS)
-        add_handover(model_summary_arena(model), &model->summary->handovers,
+        add_handover(model->program->arena, &model->summary->handovers,
                      (Handover){place, fate->tokens});
 }
 
@@ -277,7 +277,7 @@ void tn_summarize_handovers(Model *model)
 {
     const Unit *u = model->unit;
     VEC_EACH(const Handover, each, model->handovers)
-        add_handover(model_summary_arena(model), &model->summary->handovers, *each);
+        add_handover(model->program->arena, &model->summary->handovers, *each);
     if (!tn_takes_tokens(model->program, model->function))
         return;
     BlockId entry = node_at(model->flow, 0)->block;

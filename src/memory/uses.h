@@ -70,18 +70,6 @@ void tn_summarize_handovers(Model *model);
 /* exposure.c: adds the uses that code which Tenure cannot see may make of exposed buffers. */
 void tn_hold_exposed(Model *model);
 
-/* What a pass may leave for the next must last as long as the module. */
-static inline Arena *summary_arena(const Program *program, const Function *code)
-{
-    return program->purpose == FOR_PASSES && code->body ? &code->body->module->arena
-                                                        : program->arena;
-}
-
-static inline Arena *model_summary_arena(const Model *model)
-{
-    return summary_arena(model->program, &model->program->calls.functions.at[model->function]);
-}
-
 static inline bool summary_is_finished(const Program *program, const Summary *summary)
 {
     return summary->is_done && (summary->has_accesses || !program->wants_accesses);

@@ -6,9 +6,7 @@
 
 Program *tn_run_program(const PassRun *run)
 {
-    Program *program = tn_program(run->scratch, run->module, FOR_PASSES);
-    program->keeps_models = !run->is_last;
-    return program;
+    return tn_program(run->scratch, run->module, FOR_READING);
 }
 
 IndexMap tn_selected_units(const PassRun *run)
@@ -31,7 +29,8 @@ PassRun tn_pass_for_helper(const PassRun *run, Context *helper, uint64_t *counts
 void tn_pass_add_counts(const PassRun *run, const uint64_t *counts)
 {
     for (size_t i = 0; i < MAX_PASS_STATISTICS; i++)
-        __atomic_fetch_add(&run->counts[i], counts[i], __ATOMIC_RELAXED);
+        if (counts[i])
+            __atomic_fetch_add(&run->counts[i], counts[i], __ATOMIC_RELAXED);
 }
 
 typedef struct {

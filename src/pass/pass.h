@@ -27,7 +27,6 @@ typedef struct {
     const int64_t *options;   /* one for each of the pass's options, in their order */
     const Text *option_texts; /* the same, as they were written */
     uint64_t *counts;         /* The pass adds to these, one for each statistic. */
-    bool is_last;             /* No pass follows, so no model is worth keeping. */
     VEC(Unit *) units;        /* Those that it may change, each after the one around it. */
 } PassRun;
 
@@ -45,6 +44,9 @@ typedef struct {
     /* Needs verified IR and leaves it so. False after reporting an error. */
     bool (*run)(const PassRun *run);
 
+    /* In place of `run`, if it takes one function at a time: see function_pass.h. */
+    const struct FunctionPass *by_function;
+
     /* A pass that runs first as a part of this one, unless this is a stage of another; or NULL. */
     const char *prelude;
 
@@ -56,7 +58,7 @@ typedef struct {
     const char *statistics[MAX_PASS_STATISTICS];
 } Pass;
 
-/* The module's functions as they are, with the models and summaries that earlier passes left. */
+/* The module's functions as they are. */
 struct Program *tn_run_program(const PassRun *run);
 
 /* The run's units, as a set of pointers. */

@@ -58,8 +58,13 @@ static tn_status dump(Stages *stages, const tn_module *module, bool is_before, s
     return status;
 }
 
+/* Passes run fastest together, and are taken one by one only for someone who looks in between. */
 tn_status stages_run_passes(Stages *stages, tn_module *module)
 {
+    if (!flag_value(stages->line, "mlir-print-ir-before-all") &&
+        !flag_value(stages->line, "mlir-print-ir-after-all") &&
+        !flag_value(stages->line, "mlir-timing"))
+        return tn_pipeline_run(stages->pipeline, module);
     tn_status status = TN_OK;
     for (size_t pass = 0; status == TN_OK && pass < tn_pipeline_size(stages->pipeline); pass++) {
         status = dump(stages, module, true, pass);

@@ -11,6 +11,7 @@
 #include "pass/canonicalize/passes.h"
 #include "pass/canonicalize/round.h"
 #include "pass/dead_ops.h"
+#include "pass/function_pass.h"
 
 enum { MAX_ITERATIONS, MAX_REWRITES, REGION_SIMPLIFY, TEST_CONVERGENCE };
 enum { NORMAL, DISABLED };
@@ -46,20 +47,15 @@ static bool settle(const PassRun *run, Program *program, Unit *u)
     return false;
 }
 
-static bool canonicalize(const PassRun *run)
+static bool canonicalize(const Visit *visit)
 {
-    Program *program = tn_run_program(run);
-    tn_summarize_accesses(program);
-    VEC_EACH(Unit *const, unit, run->units) {
-        Unit *u = *unit;
-        if (!EXISTS(u->owner) || settle(run, program, u) || !run->options[TEST_CONVERGENCE])
-            continue;
-        tn_op_report(u->parent, u->owner, SEVERITY_ERROR,
-                     "this was still changing when max-iterations=%lld ran out",
-                     (long long)run->options[MAX_ITERATIONS]);
-        return false;
-    }
-    return true;
+    const PassRun *run = visit->run;
+    Unit *u = visit->unit;
+    if (settle(run, visit->program, u) || !run->options[TEST_CONVERGENCE])
+        return true;
+    tn_report_on_owner(u, SEVERITY_ERROR, "this was still changing when max-iterations=%lld ran out",
+                       (long long)run->options[MAX_ITERATIONS]);
+    return false;
 }
 
 static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
@@ -76,6 +72,6 @@ const Pass tn_canonicalize = {
                 {"top-down", .choices = FALSE_BY_DEFAULT, .fallback = 1},
                 {"disable-patterns", .kind = OPTION_TEXT},
                 {"enable-patterns", .kind = OPTION_TEXT}},
-    .run = canonicalize,
+    .by_function = &(const FunctionPass){.visit = canonicalize, .needs_accesses = true},
     .statistics = {"rounds"},
 };

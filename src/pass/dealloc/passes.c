@@ -1,15 +1,14 @@
 /* passes.c: deallocates a module, callees first. docs/deallocation.md has the rules. */
 #include "pass/dealloc/passes.h"
 
-#include "ir/team.h"
 #include "pass/dead_ops.h"
 #include "pass/dealloc/free_set.h"
 #include "pass/dealloc/freed_arguments.h"
 #include "pass/dealloc/frees.h"
-#include "pass/dealloc/levels.h"
 #include "pass/dealloc/pointers.h"
 #include "pass/dealloc/resize.h"
 #include "pass/dealloc/wrapper.h"
+#include "pass/levels.h"
 
 enum { COUNT_FREES, COUNT_CONDITIONAL, COUNT_COPIES };
 
@@ -134,100 +133,23 @@ static const bool *keep_to_selection(const PassRun *run, Conventions *all)
 }
 
 typedef struct {
-    const PassRun *run;
-    Conventions *all;
+    Convention *by_function;
     const bool *may_change;
-
-    IndexList level; /* components that do not call one another */
 } Deallocation;
 
-static IndexList component_at(const Deallocation *d, uint32_t item)
-{
-    return list_of(&d->all->program->calls.components, d->level.at[item]);
-}
-
-static void deallocate_component(const Deallocation *d, uint32_t item)
-{
-    IndexList component = component_at(d, item);
-    d->run->ctx->diagnostics.rank = d->level.at[item];
-    bool is_recursive = tn_component_is_recursive(&d->all->program->calls, component);
-    if (is_recursive)
-        settle_cycle(d->all, component);
-    else if (!d->may_change[component.at[0]])
-        tn_summarize_deallocated(d->all->program, component.at[0]);
-    for (uint32_t k = 0; k < component.count; k++)
-        if (d->may_change[component.at[k]])
-            deallocate_function(d->run, d->all, component.at[k], is_recursive);
-}
-
-static uint32_t weigh_component(void *data, uint32_t item)
+static void deallocate_component(const PassRun *run, Program *program, IndexList component,
+                                 void *data)
 {
     const Deallocation *d = data;
-    IndexList component = component_at(d, item);
-    uint32_t weight = 0;
-    for (uint32_t k = 0; k < component.count; k++) {
-        const Unit *body = d->all->program->calls.functions.at[component.at[k]].body;
-        weight += body ? body->ops.limit : 0;
-    }
-    return weight;
-}
-
-static void bind_component(const Deallocation *d, uint32_t item, Context *ctx)
-{
-    IndexList component = component_at(d, item);
-    for (uint32_t k = 0; k < component.count; k++)
-        if (d->all->program->calls.functions.at[component.at[k]].body)
-            unit_bind(d->all->program->calls.functions.at[component.at[k]].body, ctx);
-}
-
-static void deallocate_batch(Context *helper, void *data, Span items)
-{
-    const Deallocation *whole = data;
-    uint64_t counts[MAX_PASS_STATISTICS] = {0};
-    PassRun run = tn_pass_for_helper(whole->run, helper, counts);
-    Program program = *whole->all->program;
-    program.ctx = helper;
-    program.arena = run.scratch;
-    program.calls.symbols =
-        (Symbols){.arena = run.scratch, .shared = &whole->all->program->calls.symbols};
-    Conventions all = {&program, whole->all->by_function};
-    Deallocation own = {&run, &all, whole->may_change, whole->level};
-    for (uint32_t i = items.first; i < items.first + items.count; i++) {
-        bind_component(&own, i, helper);
-        deallocate_component(&own, i);
-        bind_component(&own, i, whole->run->ctx);
-    }
-    tn_pass_add_counts(whole->run, counts);
-}
-
-/* The thread of an inner function would read the outer one while that changes. */
-static bool has_nested_functions(const CallGraph *calls)
-{
-    VEC_EACH(const Function, function, calls->functions)
-        if (function->body && function->body->has_inner_units)
-            return true;
-    return false;
-}
-
-/* One thread goes by levels too, so that it meets the allocators in the same order. */
-static void deallocate_by_levels(const PassRun *run, Conventions *all)
-{
-    Deallocation d = {run, all, .may_change = keep_to_selection(run, all)};
-    Lists levels = tn_call_levels(run->scratch, &all->program->calls);
-    bool may_share = tn_may_share(run->ctx, run->module) && !run->ctx->has_deallocators &&
-                     !has_nested_functions(&all->program->calls);
-    if (may_share)
-        tn_synchronization(all->program); /* Threads only read the answer. */
-    uint32_t first_message = run->ctx->diagnostics.messages.count;
-    for (uint32_t level = 0; level < levels.node_count; level++) {
-        d.level = list_of(&levels, level);
-        if (may_share && tn_share(run->ctx, (Workload){run->module, d.level.count, weigh_component,
-                                                       deallocate_batch, &d}))
-            continue;
-        for (uint32_t i = 0; i < d.level.count; i++)
-            deallocate_component(&d, i);
-    }
-    tn_sort_messages(&run->ctx->diagnostics, first_message);
+    Conventions all = {program, d->by_function};
+    bool is_recursive = tn_component_is_recursive(&program->calls, component);
+    if (is_recursive)
+        settle_cycle(&all, component);
+    else if (!d->may_change[component.at[0]])
+        tn_summarize_deallocated(program, component.at[0]);
+    LIST_EACH(function, component)
+        if (d->may_change[function])
+            deallocate_function(run, &all, function, is_recursive);
 }
 
 static bool lower_deallocations(const PassRun *run)
@@ -259,13 +181,11 @@ static bool deallocate(const PassRun *given)
     tn_expand_resized_arguments(run, signatures);
     tn_spare_freed_arguments(run, signatures);
     Stored *stored = free_stored_buffers(run, signatures);
-    /* The pass has its own view of each function, and changes nearly all of them. */
-    VEC_EACH(Unit *const, unit, run->units)
-        tn_unit_drop_model(*unit);
     Conventions all = tn_conventions_start(run->scratch, run->module, signatures);
     for (uint32_t i = 0; stored && i < all.program->calls.functions.count; i++)
         all.by_function[i].standing = tn_pass_on_findings(stored, all.program, i);
-    deallocate_by_levels(run, &all);
+    tn_for_each_component(run, all.program, true, deallocate_component,
+                          &(Deallocation){all.by_function, keep_to_selection(run, &all)});
     if (stored)
         tn_settle_list_flags(stored, all.program);
     for (uint32_t i = 0; i < all.program->calls.functions.count; i++)

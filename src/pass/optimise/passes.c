@@ -4,6 +4,7 @@
 #include "analysis/loops.h"
 #include "analysis/stack_use.h"
 #include "pass/dead_ops.h"
+#include "pass/function_pass.h"
 #include "pass/optimise/optimise.h"
 
 typedef uint32_t (*Improvement)(const Subject *subject);
@@ -37,31 +38,29 @@ static uint32_t improve(Program *program, Unit *u, Improvement improvement, bool
 enum { REUSED, DEAD_WRITES, DEAD_OPS };
 
 /* Dead loads go before writes are judged, and then what the dead writes left unused. */
-static bool simplify(const PassRun *run, Improvement reuse)
+static bool simplify(const Visit *visit, Improvement reuse)
 {
-    Program *program = tn_run_program(run);
-    tn_summarize_accesses(program);
-    VEC_EACH(Unit *const, unit, run->units) {
-        bool doubts_writes = false;
-        run->counts[REUSED] += improve(program, *unit, reuse, &doubts_writes);
-        uint32_t dead = tn_remove_dead_ops(program, *unit);
-        run->counts[DEAD_OPS] += dead;
-        uint32_t writes =
-            doubts_writes || dead ? improve(program, *unit, tn_remove_dead_writes, NULL) : 0;
-        run->counts[DEAD_WRITES] += writes;
-        run->counts[DEAD_OPS] += writes ? tn_remove_dead_ops(program, *unit) : 0;
-    }
+    Program *program = visit->program;
+    Unit *u = visit->unit;
+    uint64_t *counts = visit->run->counts;
+    bool doubts_writes = false;
+    counts[REUSED] += improve(program, u, reuse, &doubts_writes);
+    uint32_t dead = tn_remove_dead_ops(program, u);
+    counts[DEAD_OPS] += dead;
+    uint32_t writes = doubts_writes || dead ? improve(program, u, tn_remove_dead_writes, NULL) : 0;
+    counts[DEAD_WRITES] += writes;
+    counts[DEAD_OPS] += writes ? tn_remove_dead_ops(program, u) : 0;
     return true;
 }
 
-static bool run_cse(const PassRun *run)
+static bool run_cse(const Visit *visit)
 {
-    return simplify(run, tn_reuse_values);
+    return simplify(visit, tn_reuse_values);
 }
 
-static bool run_scalrep(const PassRun *run)
+static bool run_scalrep(const Visit *visit)
 {
-    return simplify(run, tn_reuse_accesses);
+    return simplify(visit, tn_reuse_accesses);
 }
 
 static bool has_loop(const Unit *u)
@@ -72,42 +71,44 @@ static bool has_loop(const Unit *u)
     return false;
 }
 
-static bool improve_loops(const PassRun *run, Improvement improvement)
+static bool improve_loops(const Visit *visit, Improvement improvement)
 {
-    Program *program = tn_run_program(run);
-    tn_summarize_accesses(program);
-    VEC_EACH(Unit *const, unit, run->units)
-        if (has_loop(*unit))
-            run->counts[0] += improve(program, *unit, improvement, NULL);
+    if (has_loop(visit->unit))
+        visit->run->counts[0] += improve(visit->program, visit->unit, improvement, NULL);
     return true;
 }
 
-static bool run_code_motion(const PassRun *run)
+static bool run_code_motion(const Visit *visit)
 {
-    return improve_loops(run, tn_hoist_invariants);
+    return improve_loops(visit, tn_hoist_invariants);
 }
 
-static bool run_carrying(const PassRun *run)
+static bool run_carrying(const Visit *visit)
 {
-    return improve_loops(run, tn_carry_accumulators);
+    return improve_loops(visit, tn_carry_accumulators);
 }
+
+static const FunctionPass CSE = {.visit = run_cse, .needs_accesses = true};
+static const FunctionPass SCALREP = {.visit = run_scalrep, .needs_accesses = true};
+static const FunctionPass CODE_MOTION = {.visit = run_code_motion, .needs_accesses = true};
+static const FunctionPass CARRYING = {.visit = run_carrying, .needs_accesses = true};
 
 const Pass tn_cse = {"cse",
                      "Merge equal ops, forward stores, and erase dead ops, writes and buffers",
-                     .run = run_cse, .statistics = {"reused", "dead-writes", "dead-ops"}};
+                     .by_function = &CSE, .statistics = {"reused", "dead-writes", "dead-ops"}};
 
 const Pass tn_affine_scalrep = {"affine-scalrep", "As --cse, but merge only loads and stores",
-                                .run = run_scalrep,
+                                .by_function = &SCALREP,
                                 .statistics = {"reused", "dead-writes", "dead-ops"}};
 
 const Pass tn_code_motion = {"loop-invariant-code-motion",
                              "Move invariant ops, loads included, out of loops",
-                             .run = run_code_motion, .statistics = {"hoisted"}};
+                             .by_function = &CODE_MOTION, .statistics = {"hoisted"}};
 
 const Pass tn_affine_code_motion = {"affine-loop-invariant-code-motion",
                                     "The same as --loop-invariant-code-motion",
-                                    .run = run_code_motion, .statistics = {"hoisted"}};
+                                    .by_function = &CODE_MOTION, .statistics = {"hoisted"}};
 
 const Pass tn_carrying = {"carry-accumulators",
                           "Carry as a value what a loop loads and stores at one place",
-                          .run = run_carrying, .statistics = {"carried"}};
+                          .by_function = &CARRYING, .statistics = {"carried"}};

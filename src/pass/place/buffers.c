@@ -11,6 +11,12 @@ bool tn_buffer_is_slot(const Buffers *all, uint32_t root)
     return resource && text_is(resource->name, "stack");
 }
 
+bool tn_op_is_slot(const Unit *u, OpId allocation)
+{
+    const Effect *effect = tn_def_effect(op_def(u, allocation), EFFECT_ALLOCATE);
+    return effect->resource && text_is(effect->resource->name, "stack");
+}
+
 static bool only_allocates(const Buffers *all, uint32_t index)
 {
     if (root_at(all->roots, index)->kind != ROOT_ALLOCATION)
@@ -66,51 +72,74 @@ static bool find_allocations(Buffers *all, const Placer *placer)
 }
 
 typedef struct {
-    const PassRun *run;
-    Program *program;
     Placer placer;
-    IndexMap selected;
     Frames frames;
-    bool ok;
 } Placing;
 
-static void place_in(void *state, uint32_t function)
+/* Only a request that could fail asks whether an op may stop the program; see motion.h. */
+static bool may_fail(Program *program, const Unit *u, OpId op)
 {
-    Placing *p = state;
-    Unit *u = p->program->calls.functions.at[function].body;
-    Frame *frame = p->placer.needs_frames ? tn_frame_of(&p->frames, function) : NULL;
-    if (!u || !tn_index_map_get(&p->selected, pointer_key(u)))
-        return;
+    const OpDef *def = op_def(u, op);
+    if (!def->effects.count || op_result_count(u, op) != 1 || !tn_def_effect(def, EFFECT_ALLOCATE))
+        return false;
+    const Type *type = op_result_type(u, op, 0);
+    int64_t count = type->kind == TYPE_MEMREF ? tn_element_count(type) : 0;
+    return count == DYNAMIC || (count && op_operand_count(u, op)) ||
+           (count > 1 << 16 &&
+            (uint64_t)tn_storage_size(program, u, type) > LARGEST_SPECULATIVE_ALLOCATION);
+}
+
+Start tn_start_placing(const PassRun *run, Program *program, Placer placer)
+{
+    for (uint32_t i = 0; placer.may_speculate && !program->wants_accesses && i < run->units.count; i++)
+        FOR_EACH_OP_IN_UNIT(op, run->units.at[i])
+            program->wants_accesses |= may_fail(program, run->units.at[i], op);
+    Placing p = {placer, placer.needs_frames ? tn_frames_start(run->scratch, &program->calls)
+                                             : (Frames){0}};
+    return (Start){.state = arena_copy(run->scratch, &p, sizeof p)};
+}
+
+void *tn_placer_state(void *placing)
+{
+    return ((Placing *)placing)->placer.state;
+}
+
+/* This spares the model of a function in which the placer could find nothing. */
+static bool may_have_work(const PassRun *run, const Placer *placer, const Unit *u)
+{
+    FOR_EACH_OP_IN_UNIT(op, u) {
+        const OpDef *def = op_def(u, op);
+        bool allocates = def->effects.count && tn_def_effect(def, EFFECT_ALLOCATE);
+        if (allocates ? !placer->wants || placer->wants(run, u, op)
+                      : placer->measures && ref_exists(def->callee))
+            return true;
+    }
+    return false;
+}
+
+bool tn_place(const Visit *visit)
+{
+    Placing *p = visit->state;
+    Unit *u = visit->unit;
+    Frame *frame = p->placer.needs_frames ? tn_frame_of(&p->frames, visit) : NULL;
     if (p->placer.prepare)
-        p->placer.prepare(p->placer.state, function);
-    if (!p->placer.visits_all && !tn_has_roots(u, OF_BUFFERS))
-        return;
-    Model *model = tn_function_model(p->program, function);
-    Buffers all = {p->run,
+        p->placer.prepare(p->placer.state, visit);
+    if (!u || !(p->placer.visits_all || may_have_work(visit->run, &p->placer, u)))
+        return true;
+    Model *model = tn_function_model(visit->program, visit->function);
+    Buffers all = {visit->run,
                    tn_scratch_open(u->ctx),
                    u,
                    model,
                    model->flow,
                    model->roots,
-                   .function = function,
+                   .function = visit->function,
                    .frame = frame,
                    .outcome = p->placer.outcome};
-    if (find_allocations(&all, &p->placer))
-        p->ok &= p->placer.place(p->placer.state, &all);
+    bool ok = !find_allocations(&all, &p->placer) || p->placer.place(p->placer.state, &all);
     tn_scratch_close(u->ctx, all.arena);
     tn_model_close(model);
-}
-
-bool tn_place(const PassRun *run, Program *program, Placer placer)
-{
-    Placing p = {run,
-                 program,
-                 placer,
-                 tn_selected_units(run),
-                 tn_frames_start(run->scratch, &program->calls),
-                 true};
-    tn_for_each_function(program, place_in, &p);
-    return p.ok;
+    return ok;
 }
 
 Allocator tn_buffer_allocator(const Buffers *all, uint32_t root)

@@ -7,7 +7,7 @@
 #include "memory/size.h"
 #include "pass/build_memory.h"
 #include "pass/dead_ops.h"
-#include "pass/pass.h"
+#include "pass/function_pass.h"
 #include "pass/ssa/emit.h"
 
 /* Memory that is never written costs only addresses, and any host has this many to spare. */
@@ -48,16 +48,23 @@ typedef struct {
 /* What a pass does with each function that it may change, callees first. */
 typedef struct {
     const char *outcome;
-    void (*prepare)(void *state, uint32_t function); /* before it is studied; or NULL */
+    void (*prepare)(void *state, const Visit *visit); /* before it is studied; or NULL */
     bool (*place)(void *state, Buffers *all);
     void *state;
     bool takes_slots;  /* stack slots count among the allocations */
     bool needs_frames; /* it reads or grows each function's frame */
     bool measures;     /* it also wants a function that has new buffers, but none to move */
     bool visits_all;   /* it wants even one that has no buffers */
+    bool may_speculate; /* it moves allocations that could fail */
+
+    /* False only for an allocation that it would leave alone; or NULL. */
+    bool (*wants)(const PassRun *run, const Unit *u, OpId allocation);
 } Placer;
 
-bool tn_place(const PassRun *run, Program *program, Placer placer);
+/* A placement pass starts with the first of these, and visits with the second. */
+Start tn_start_placing(const PassRun *run, Program *program, Placer placer);
+bool tn_place(const Visit *visit);
+void *tn_placer_state(void *placing);
 
 static inline OpId buffer_op(const Buffers *all, uint32_t root)
 {
@@ -99,6 +106,7 @@ int64_t tn_buffer_bytes(const Buffers *all, uint32_t root);
 
 /* Whether it is on the stack already. */
 bool tn_buffer_is_slot(const Buffers *all, uint32_t root);
+bool tn_op_is_slot(const Unit *u, OpId allocation);
 
 Allocator tn_buffer_allocator(const Buffers *all, uint32_t root);
 
@@ -135,9 +143,7 @@ const MustExecute *tn_buffers_must_execute(Buffers *all);
 /* frames.c */
 
 typedef struct {
-    CallGraph *calls;
     Frame *by_function;
-    uint32_t next_component;
     bool *is_entered;   /* By function: whether its frame is filled in. */
     bool has_addresses; /* some function's address is taken */
 } Frames;
@@ -145,7 +151,7 @@ typedef struct {
 Frames tn_frames_start(Arena *arena, CallGraph *calls);
 
 /* Ask for each function, callees first, once the pass is done with those. */
-Frame *tn_frame_of(Frames *frames, uint32_t function);
+Frame *tn_frame_of(Frames *frames, const Visit *visit);
 
 /* False, with nothing added, if some chain of calls would then have grown by more than the limit.
  */

@@ -6,7 +6,7 @@
 
 Frames tn_frames_start(Arena *arena, CallGraph *calls)
 {
-    Frames frames = {calls, .by_function = ARENA_ARRAY(arena, Frame, calls->functions.count),
+    Frames frames = {.by_function = ARENA_ARRAY(arena, Frame, calls->functions.count),
                      .is_entered = ARENA_ARRAY(arena, bool, calls->functions.count)};
     VEC_EACH(const Function, function, calls->functions)
         frames.has_addresses |= function->address_taken;
@@ -22,38 +22,40 @@ static bool is_unseen(const Function *function)
 }
 
 /* An undeclared op can run a function only if something has named that function to it. */
-static bool may_call_unseen(const Frames *frames, const Unit *u, OpId op)
+static bool may_call_unseen(const Frames *frames, CallGraph *calls, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
     if (!ref_exists(def->callee))
         return frames->has_addresses && !tn_op_is_declared(def);
-    uint32_t callee = tn_callee(frames->calls, u, op);
-    return callee == NO_NODE || is_unseen(&frames->calls->functions.at[callee]);
+    uint32_t callee = tn_callee(calls, u, op);
+    return callee == NO_NODE || is_unseen(&calls->functions.at[callee]);
 }
 
-static void add_calls(const Frames *frames, uint32_t function, Frame *frame)
+static void add_calls(const Frames *frames, CallGraph *calls, uint32_t function, Frame *frame)
 {
-    IndexList callees = list_of(&frames->calls->graph.successors, function);
+    IndexList callees = list_of(&calls->graph.successors, function);
     for (uint32_t i = 0; i < callees.count; i++) {
         const Frame *callee = &frames->by_function[callees.at[i]];
         frame->added = max_i64(frame->added, callee->added);
         frame->may_be_reentered |= callee->may_be_reentered;
     }
-    const Unit *body = frames->calls->functions.at[function].body;
+    const Unit *body = calls->functions.at[function].body;
     if (!body || frame->may_be_reentered)
         return;
     FOR_EACH_OP_IN_UNIT(op, body)
-        frame->may_be_reentered |= may_call_unseen(frames, body, op);
+        frame->may_be_reentered |= may_call_unseen(frames, calls, body, op);
 }
 
-Frame *tn_frame_of(Frames *frames, uint32_t function)
+Frame *tn_frame_of(Frames *frames, const Visit *visit)
 {
+    CallGraph *calls = &visit->program->calls;
+    uint32_t function = visit->function;
     if (frames->is_entered[function])
         return &frames->by_function[function];
-    IndexList component = list_of(&frames->calls->components, frames->next_component++);
-    Frame frame = {.is_recursive = tn_component_is_recursive(frames->calls, component)};
+    IndexList component = visit->component;
+    Frame frame = {.is_recursive = tn_component_is_recursive(calls, component)};
     for (uint32_t i = 0; i < component.count; i++)
-        add_calls(frames, component.at[i], &frame);
+        add_calls(frames, calls, component.at[i], &frame);
     for (uint32_t i = 0; i < component.count; i++) {
         frames->by_function[component.at[i]] = frame;
         frames->is_entered[component.at[i]] = true;

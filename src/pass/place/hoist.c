@@ -234,13 +234,12 @@ static void move_to(Buffers *all, Emitter *emitter, OpId op, const Move *move)
     all->run->counts[COUNT_HOISTED]++;
 }
 
-static bool hoist(void *state, Buffers *all)
+static bool hoist(FindMove find_move, Buffers *all)
 {
-    const FindMove *find_move = state;
     Move *moves = ARENA_ARRAY(all->arena, Move, all->roots->all.count);
     Indices *deaths = ARENA_ARRAY(all->arena, Indices, all->roots->all.count);
     VEC_EACH(const uint32_t, root, all->allocations) {
-        moves[*root] = (*find_move)(all, *root);
+        moves[*root] = find_move(all, *root);
         all->chosen[*root] = choose(all, *root, moves[*root].anchor, &deaths[*root]);
     }
     OpIds old_frees = tn_settle_choice(all);
@@ -254,19 +253,39 @@ static bool hoist(void *state, Buffers *all)
     return true;
 }
 
-static bool run_loop_hoisting(const PassRun *run)
+static bool hoist_out_of_loops(void *state, Buffers *all)
 {
-    FindMove find_move = before_loops;
-    return tn_place(run, tn_run_program(run),
-                    (Placer){"stays in its loop", .place = hoist, .state = &find_move,
-                             .takes_slots = true, .needs_frames = true});
+    (void)state;
+    return hoist(before_loops, all);
 }
 
-static bool run_hoisting(const PassRun *run)
+static bool hoist_above_merges(void *state, Buffers *all)
 {
-    FindMove find_move = before_merges;
-    return tn_place(run, tn_run_program(run),
-                    (Placer){"stays in its branch", .place = hoist, .state = &find_move});
+    (void)state;
+    return hoist(before_merges, all);
+}
+
+/* The entry block of a function is in no loop. */
+static bool may_be_in_loop(const PassRun *run, const Unit *u, OpId allocation)
+{
+    return (!run->options[OPTION_ONLY_SLOTS] || tn_op_is_slot(u, allocation)) &&
+           !SAME(op_at(u, allocation)->block, op_entry_block(u->parent, u->owner, 0));
+}
+
+static Start start_loop_hoisting(const PassRun *run, Program *program)
+{
+    return tn_start_placing(run, program,
+                            (Placer){"stays in its loop", .place = hoist_out_of_loops,
+                                     .takes_slots = true, .needs_frames = true,
+                                     .may_speculate = !run->options[OPTION_ONLY_SLOTS],
+                                     .wants = may_be_in_loop});
+}
+
+static Start start_hoisting(const PassRun *run, Program *program)
+{
+    return tn_start_placing(
+        run, program,
+        (Placer){"stays in its branch", .place = hoist_above_merges, .may_speculate = true});
 }
 
 static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
@@ -274,7 +293,7 @@ static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
 const Pass tn_buffer_hoisting = {
     .name = "buffer-hoisting",
     .summary = "Move allocations above the merges that they flow into",
-    .run = run_hoisting,
+    .by_function = &(const FunctionPass){start_hoisting, tn_place, .sees_all_functions = true, .only_places = true},
     .statistics = {"allocations hoisted"},
 };
 
@@ -282,6 +301,6 @@ const Pass tn_buffer_loop_hoisting = {
     .name = "buffer-loop-hoisting",
     .summary = "Move allocations, with their frees, out of loops",
     .options = {{"only-slots", .choices = FALSE_BY_DEFAULT}},
-    .run = run_loop_hoisting,
+    .by_function = &(const FunctionPass){start_loop_hoisting, tn_place, .sees_all_functions = true, .only_places = true},
     .statistics = {"allocations hoisted"},
 };

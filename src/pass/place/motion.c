@@ -25,7 +25,6 @@ ValueId tn_value_at(const Buffers *all, Builder *b, ValueId ready, uint32_t time
 /* By time: the latest so far whose op may stop the program, or 0. */
 static uint32_t *find_last_stops(const Buffers *all)
 {
-    tn_summarize_accesses(all->model->program);
     uint32_t *last_stops = ARENA_ARRAY(all->arena, uint32_t, all->flow->moments.count);
     for (uint32_t time = 1; time < all->flow->moments.count; time++) {
         OpId op = op_at_time(all->flow, time);

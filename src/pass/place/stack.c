@@ -294,10 +294,23 @@ static bool promote_in(void *state, Buffers *all)
     return true;
 }
 
-static bool run(const PassRun *run)
+/* A remark needs the model, to say why a buffer stays. An element takes at least a byte. */
+static bool may_be_small(const PassRun *run, const Unit *u, OpId allocation)
 {
-    return tn_place(run, tn_run_program(run),
-                    (Placer){"stays on the heap", .place = promote_in, .needs_frames = true});
+    if (run->ctx->remarks || op_result_count(u, allocation) != 1)
+        return run->ctx->remarks;
+    const Type *type = op_result_type(u, allocation, 0);
+    int64_t most = run->options[OPTION_TAKE] == TAKE_ARENAS ? room_in_a_chain(run->options)
+                                                            : run->options[OPTION_SIZE];
+    return type->kind == TYPE_MEMREF && tn_element_count(type) <= most &&
+           !tn_op_is_slot(u, allocation);
+}
+
+static Start start(const PassRun *run, Program *program)
+{
+    return tn_start_placing(run, program,
+                            (Placer){"stays on the heap", .place = promote_in, .needs_frames = true,
+                                     .wants = may_be_small});
 }
 
 static const char *const TAKES[] = {"small", "values", "arenas", NULL};
@@ -311,6 +324,6 @@ const Pass tn_promote_to_stack = {
                 {"max-total-size-in-bytes", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},
                 {"assume-no-reentry", .choices = FALSE_BY_DEFAULT},
                 {"take", .choices = TAKES}},
-    .run = run,
+    .by_function = &(const FunctionPass){start, tn_place, .sees_all_functions = true, .only_places = true},
     .statistics = {"buffers promoted", "bytes of stack"},
 };

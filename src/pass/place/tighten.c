@@ -161,15 +161,14 @@ static bool tighten(void *state, Buffers *all)
     return true;
 }
 
-static bool run(const PassRun *run)
+static Start start(const PassRun *run, Program *program)
 {
-    return tn_place(run, tn_run_program(run),
-                    (Placer){"keeps its free where it is", .place = tighten});
+    return tn_start_placing(run, program, (Placer){"keeps its free where it is", .place = tighten});
 }
 
 const Pass tn_allocation_liveness = {
     .name = "optimize-allocation-liveness",
     .summary = "Move frees up to the last use, and allocations down to the first",
-    .run = run,
+    .by_function = &(const FunctionPass){start, tn_place, .sees_all_functions = true, .only_places = true},
     .statistics = {"allocations moved", "frees placed anew"},
 };

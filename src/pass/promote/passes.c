@@ -12,6 +12,8 @@
 #include "pass/promote/passes.h"
 
 #include "ir/team.h"
+#include "memory/model.h"
+#include "pass/function_pass.h"
 #include "pass/promote/pieces.h"
 #include "pass/promote/round.h"
 
@@ -196,56 +198,56 @@ static bool has_slots(const Unit *u)
 /* Takes the number of the round, and returns whether another is needed. */
 typedef bool (*Work)(const PassRun *run, SlotScope *scope, uint32_t round);
 
-static void repeat(const PassRun *run, Work work, SlotScope start)
+static void repeat(const PassRun *run, Work work, SlotScope first)
 {
-    bool again = EXISTS(region_at(start.unit, start.region)->first);
+    bool again = EXISTS(region_at(first.unit, first.region)->first);
     for (uint32_t round = 0; again; round++) {
-        SlotScope scope = start;
+        SlotScope scope = first;
         scope.arena = tn_scratch_open(run->ctx);
         again = work(run, &scope, round);
         tn_scratch_close(run->ctx, scope.arena);
     }
 }
 
-typedef struct {
-    Work work;
-    uint32_t most_growth;
-    DataLayouts *layouts[MAX_SEATS];
-} Promotion;
-
-static void work_on_unit(const PassRun *run, Unit *u, void *data)
+/* Each thread keeps the layouts that it has read. */
+static Start start(const PassRun *run, Program *program)
 {
-    Promotion *promotion = data;
+    (void)program;
+    return (Start){.state = ARENA_ARRAY(run->scratch, DataLayouts *, MAX_SEATS)};
+}
+
+static bool for_each_scope(const Visit *visit, Work work, int64_t most_growth)
+{
+    const PassRun *run = visit->run;
+    Unit *u = visit->unit;
     if (!has_slots(u))
-        return;
-    DataLayouts **layouts = &promotion->layouts[run->ctx->seat];
+        return true;
+    tn_drop_model(visit->program);
+    DataLayouts **layouts = (DataLayouts **)visit->state + run->ctx->seat;
     if (!*layouts) {
         *layouts = ARENA_NEW(run->scratch, DataLayouts);
         **layouts = (DataLayouts){.arena = run->scratch, .module = run->module};
     }
-    OpIds stand_ins = tn_stand_ins_add(run->scratch, u);
-    for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++)
-        repeat(run, promotion->work,
-               (SlotScope){u, op_region(u->parent, u->owner, i), .layouts = *layouts,
-                           .most_growth = promotion->most_growth});
-    tn_stand_ins_remove(u, stand_ins);
-}
-
-static bool for_each_scope(const PassRun *run, Work work, int64_t most_growth)
-{
     uint32_t bounded = most_growth < UINT32_MAX ? (uint32_t)most_growth : UINT32_MAX;
-    tn_for_each_unit(run, work_on_unit, &(Promotion){work, .most_growth = bounded});
+    Arena *arena = tn_scratch_open(run->ctx);
+    OpIds stand_ins = tn_stand_ins_add(arena, u);
+    for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++)
+        repeat(run, work,
+               (SlotScope){u, op_region(u->parent, u->owner, i), .layouts = *layouts,
+                           .most_growth = bounded});
+    tn_stand_ins_remove(u, stand_ins);
+    tn_scratch_close(run->ctx, arena);
     return true;
 }
 
-static bool run_mem2reg(const PassRun *run)
+static bool run_mem2reg(const Visit *visit)
 {
-    return for_each_scope(run, promote_slots, MOST_PARTS);
+    return for_each_scope(visit, promote_slots, MOST_PARTS);
 }
 
-static bool run_sroa(const PassRun *run)
+static bool run_sroa(const Visit *visit)
 {
-    return for_each_scope(run, split_aggregates, run->options[0]);
+    return for_each_scope(visit, split_aggregates, visit->run->options[0]);
 }
 
 static const char *const TRUTHS[] = {"true", "false", NULL};
@@ -255,7 +257,7 @@ const Pass tn_mem2reg = {
     .name = "mem2reg",
     .summary = "Turn stack slots into values, through every region",
     .options = {{"region-simplify", .choices = TRUTHS}},
-    .run = run_mem2reg,
+    .by_function = &(const FunctionPass){start, run_mem2reg, .needs_no_program = true},
     .statistics = {"new block args", "promoted slots"},
 };
 
@@ -263,6 +265,6 @@ const Pass tn_sroa = {
     .name = "sroa",
     .summary = "Split arrays and structs on the stack into scalar slots",
     .options = {{"max-growth", .kind = OPTION_COUNT, .fallback = MOST_PARTS}},
-    .run = run_sroa,
+    .by_function = &(const FunctionPass){start, run_sroa, .needs_no_program = true},
     .statistics = {"destructured slots", "new slots"},
 };

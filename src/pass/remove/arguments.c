@@ -177,10 +177,9 @@ static void erase_frees_of_taken(const Callee *callee)
     }
 }
 
-static bool is_candidate(const Specializer *sp, uint32_t function)
+static bool is_candidate(const Remover *r, uint32_t function)
 {
-    const Remover *r = sp->remover;
-    const Function *code = &sp->calls->functions.at[function];
+    const Function *code = &r->program->calls.functions.at[function];
     if (!code->body || code->address_taken || code->is_replaceable ||
         tn_function_is_exported(code) || !function_is_called(r->program, function) ||
         !op_plays(code->unit, code->op, "function") || code->body->has_inner_units ||
@@ -192,6 +191,14 @@ static bool is_candidate(const Specializer *sp, uint32_t function)
     return takes_buffer && tn_may_have_rewrites(code->body);
 }
 
+bool tn_may_specialize(const Remover *r)
+{
+    for (uint32_t function = 0; function < r->program->calls.functions.count; function++)
+        if (is_candidate(r, function))
+            return true;
+    return false;
+}
+
 void tn_specialize_callees(Remover *r)
 {
     CallGraph *calls = &r->program->calls;
@@ -200,7 +207,7 @@ void tn_specialize_callees(Remover *r)
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
         IndexList component = list_of(&calls->components, i);
         uint32_t function = component.at[0];
-        if (tn_component_is_recursive(calls, component) || !is_candidate(&sp, function))
+        if (tn_component_is_recursive(calls, component) || !is_candidate(r, function))
             continue;
         sp.by_function[function].is_candidate = true;
         LIST_EACH(caller, list_of(&calls->graph.predecessors, function))

@@ -2,6 +2,7 @@
  * again where the callers of a function guarantee something about its arguments. */
 #include "pass/remove/passes.h"
 
+#include "pass/function_pass.h"
 #include "pass/remove/remover.h"
 
 /* A view of wider elements, a promise and an access that names its alignment may all rely on more
@@ -55,46 +56,65 @@ static bool *find_write_only_callees(Arena *arena, const CallGraph *calls)
     return is_bound;
 }
 
-static void remove_in_function(Remover *r, uint32_t function, bool makes_remarks)
-{
-    const CallGraph *calls = &r->program->calls;
-    Unit *body = calls->functions.at[function].body;
-    if (body && tn_index_map_get(&r->selected, pointer_key(body)) && tn_may_have_rewrites(body)) {
-        tn_run_sweeps(r, function, body, (Job){r->sweeps, .makes_remarks = makes_remarks});
-        return;
-    }
-    LIST_EACH(callee, list_of(&calls->graph.successors, function))
-        if (r->peaks[callee] > r->peaks[function])
-            r->peaks[function] = r->peaks[callee];
-}
-
-/* A pass that only splits buffers has no use for guarantees, and no buffer to account for. */
-static bool remove_buffers(const PassRun *run, const Sweep *sweeps, bool removes)
+/* The passes of a batch share what is true of the whole module. NULL if none has anything to do. */
+static const Remover *survey(const PassRun *run, Program *program)
 {
     bool may_have_any = false;
     VEC_EACH(Unit *const, unit, run->units)
-        may_have_any = may_have_any || tn_may_have_rewrites(*unit);
-    if (!may_have_any)
-        return true;
-    Program *program = tn_run_program(run);
-    tn_summarize_accesses(program);
-    Remover r = {run,
-                 program,
-                 sweeps,
-                 tn_selected_units(run),
-                 ARENA_ARRAY(run->scratch, int64_t, program->calls.functions.count),
-                 module_has(run->module, relies_on_alignment),
+        may_have_any = may_have_any || program->user || tn_may_have_rewrites(*unit);
+    if (!may_have_any || program->user)
+        return program->user;
+    Remover r = {.selected = tn_selected_units(run),
+                 .minds_alignment = module_has(run->module, relies_on_alignment),
                  module_has(run->module, is_plain_free),
                  find_write_only_callees(run->scratch, &program->calls)};
-    for (uint32_t i = 0; i < program->calls.components.node_count; i++)
-        LIST_EACH(function, list_of(&program->calls.components, i))
-            remove_in_function(&r, function, removes);
-    if (removes)
-        tn_specialize_callees(&r);
+    program->wants_accesses = true;
+    return program->user = arena_copy(run->scratch, &r, sizeof r);
+}
+
+/* A pass that only splits buffers has no use for guarantees, and no buffer to account for. */
+static Start start(const PassRun *run, Program *program, const Sweep *sweeps, bool removes)
+{
+    const Remover *shared = survey(run, program);
+    if (!shared)
+        return (Start){0};
+    Remover *r = arena_copy(run->scratch, shared, sizeof *r);
+    r->run = run;
+    r->program = program;
+    r->sweeps = sweeps;
+    r->peaks = ARENA_ARRAY(run->scratch, int64_t, program->calls.functions.count);
+    r->makes_remarks = removes;
+    r->specializes = removes && tn_may_specialize(r);
+    return (Start){r, .ends_batch = r->specializes};
+}
+
+static bool visit_function(const Visit *visit)
+{
+    if (!visit->state)
+        return true;
+    Remover r = *(const Remover *)visit->state;
+    r.run = visit->run;
+    r.program = visit->program;
+    uint32_t function = visit->function;
+    if (tn_may_have_rewrites(visit->unit)) {
+        tn_run_sweeps(&r, function, visit->unit, (Job){r.sweeps, .makes_remarks = r.makes_remarks});
+        return true;
+    }
+    LIST_EACH(callee, list_of(&r.program->calls.graph.successors, function))
+        if (r.peaks[callee] > r.peaks[function])
+            r.peaks[function] = r.peaks[callee];
     return true;
 }
 
-static bool eliminate_copies(const PassRun *run)
+static void finish(const PassRun *run, Program *program, void *state)
+{
+    (void)run, (void)program;
+    Remover *r = state;
+    if (r && r->specializes)
+        tn_specialize_callees(r);
+}
+
+static Start eliminate_copies(const PassRun *run, Program *program)
 {
     static const Sweep SWEEPS[] = {tn_forward_extents,
                                    tn_split_buffers,
@@ -103,53 +123,57 @@ static bool eliminate_copies(const PassRun *run)
                                    tn_write_destinations,
                                    tn_sink_fills,
                                    NULL};
-    return remove_buffers(run, SWEEPS, true);
+    return start(run, program, SWEEPS, true);
 }
 
-static bool fold_buffers(const PassRun *run)
+static Start fold_buffers(const PassRun *run, Program *program)
 {
     static const Sweep SWEEPS[] = {
         tn_forward_extents,     tn_split_buffers, tn_fold_moves, tn_fuse_kernels,
         tn_inline_unit_kernels, tn_sink_fills,    NULL};
-    return remove_buffers(run, SWEEPS, true);
+    return start(run, program, SWEEPS, true);
 }
 
-static bool reuse_buffers(const PassRun *run)
+static Start reuse_buffers(const PassRun *run, Program *program)
 {
     static const Sweep SWEEPS[] = {tn_forward_extents, tn_split_buffers, tn_write_in_place, NULL};
-    return remove_buffers(run, SWEEPS, true);
+    return start(run, program, SWEEPS, true);
 }
 
-static bool split_buffers(const PassRun *run)
+static Start split_buffers(const PassRun *run, Program *program)
 {
     static const Sweep SWEEPS[] = {tn_split_buffers, NULL};
-    return remove_buffers(run, SWEEPS, false);
+    return start(run, program, SWEEPS, false);
 }
 
 const Pass tn_splitting = {
     .name = "split-buffers",
     .summary = "Make a new buffer of one that is written whole again",
-    .run = split_buffers,
+    .by_function =
+        &(const FunctionPass){split_buffers, visit_function, finish, .sees_all_functions = true},
     .statistics = {"rewrites"},
 };
 
 const Pass tn_eliminate_copies = {
     .name = "eliminate-copies",
     .summary = "Read a copy's source, or compute into its destination",
-    .run = eliminate_copies,
+    .by_function =
+        &(const FunctionPass){eliminate_copies, visit_function, finish, .sees_all_functions = true},
     .statistics = {"rewrites", "functions specialized"},
 };
 
 const Pass tn_fold_buffers = {
     .name = "fold-buffers",
     .summary = "Fold transposes, broadcasts, fills and elementwise kernels into their readers",
-    .run = fold_buffers,
+    .by_function =
+        &(const FunctionPass){fold_buffers, visit_function, finish, .sees_all_functions = true},
     .statistics = {"rewrites", "functions specialized"},
 };
 
 const Pass tn_reuse_buffers = {
     .name = "reuse-buffers",
     .summary = "Let an elementwise kernel write over an input that dies there",
-    .run = reuse_buffers,
+    .by_function =
+        &(const FunctionPass){reuse_buffers, visit_function, finish, .sees_all_functions = true},
     .statistics = {"rewrites", "functions specialized"},
 };

@@ -105,23 +105,36 @@ static bool is_structured(const OpDef *def)
     return def->kernel.subscripts.hook && def->regions.count && !def->is_users;
 }
 
+static bool is_scalar(const Unit *u, OpId allocation)
+{
+    const Type *type = op_result_count(u, allocation) ? op_result_type(u, allocation, 0) : NULL;
+    return !type || !type_is_memref(type) || (type->kind == TYPE_MEMREF && !type_rank(type));
+}
+
 bool tn_may_have_rewrites(const Unit *body)
 {
-    bool allocates = false, has_kernel = false;
+    bool allocates = false, has_array = false, has_kernel = false, has_loop = false;
     for (OpId op = {0}; body && EXISTS(op = unit_next_op(body, op));) {
         const OpDef *def = op_def(body, op);
-        allocates |= def->effects.count && tn_def_effect(def, EFFECT_ALLOCATE);
-        has_kernel |= def->kernel.subscripts.hook || (def->regions.count && tn_def_is_loop(def));
+        if (def->effects.count && tn_def_effect(def, EFFECT_ALLOCATE)) {
+            allocates = true;
+            has_array = has_array || !is_scalar(body, op);
+        }
+        has_kernel |= def->kernel.subscripts.hook != NULL;
+        has_loop = has_loop || (def->regions.count && tn_def_is_loop(def));
+        if ((allocates && has_kernel) || (has_array && has_loop))
+            return true;
     }
-    return allocates && has_kernel;
+    return false;
 }
 
 uint32_t tn_run_sweeps(Remover *r, uint32_t function, Unit *body, Job job)
 {
+    Model *model = tn_model_open(r->program, body, op_region(body->parent, body->owner, 0));
     Arena *arena = tn_scratch_open(body->ctx);
     Buffers all = {r->run,
                    arena,
-                   tn_model_build(arena, r->program, body, op_region(body->parent, body->owner, 0)),
+                   model,
                    body,
                    .callee_peaks = r->peaks,
                    .minds_alignment = r->minds_alignment,
@@ -147,5 +160,6 @@ uint32_t tn_run_sweeps(Remover *r, uint32_t function, Unit *body, Job job)
     if (job.makes_remarks && body->ctx->remarks)
         remark_on_buffers(&all);
     tn_scratch_close(body->ctx, arena);
+    tn_model_close(model);
     return all.rewrites;
 }

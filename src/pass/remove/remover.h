@@ -14,6 +14,7 @@ typedef struct {
     int64_t *peaks; /* by function */
     bool minds_alignment, module_has_frees;
     bool *serves_write_only; /* by function: a caller may pass on what it must not read */
+    bool makes_remarks, specializes;
 } Remover;
 
 typedef void (*ScheduleVisitor)(Schedule *s, void *state);
@@ -30,10 +31,11 @@ typedef struct {
 /* `body` is that of the function, or of a copy. Returns the number of rewrites. */
 uint32_t tn_run_sweeps(Remover *r, uint32_t function, Unit *body, Job job);
 
-/* Whether the body has both an allocation and a kernel or a loop. */
+/* Whether the body has an allocation and a kernel, or a loop and an array. */
 bool tn_may_have_rewrites(const Unit *body);
 
 /* arguments.c: runs the sweeps again on each private function whose callers guarantee something. */
 void tn_specialize_callees(Remover *r);
+bool tn_may_specialize(const Remover *r);
 
 #endif

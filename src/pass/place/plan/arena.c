@@ -70,8 +70,7 @@ static ValueId compute_offsets(Plan *plan, Builder b, const Group *group, ValueI
         units[i] = compute_unit(plan->all, &c, &group->units.at[i], group->anchor);
     for (uint32_t i = 0; i < group->items.count; i++)
         shifts[i] = tn_compute_offset(&c, group->offsets[i], units, 0);
-    return group->storage == STORAGE_HEAP ? tn_compute_offset(&c, group->height, units, 1)
-                                          : (ValueId){0};
+    return tn_compute_offset(&c, group->height, units, group->storage == STORAGE_HEAP);
 }
 
 static void build_arena(Construction *c, uint32_t index)
@@ -100,6 +99,9 @@ static void build_arena(Construction *c, uint32_t index)
     else
         *arena = tn_build_allocation(
             &b, allocator, type, EXISTS(size) ? one_value(&size) : (ValueIds){0}, group->alignment);
+    if (!type_rank(value_type(b.unit, *arena)))
+        *arena = tn_build_reinterpret(&b, tn_named(&b, *arena, "base"), type, known_extent(0),
+                                      &(Extent){DYNAMIC, size}, &(Extent){.number = 1});
     tn_named(&b, *arena, "arena");
     VEC_EACH(const uint32_t, time, group->deaths) {
         b = tn_emit_at(&c->emitter, *time, cause);

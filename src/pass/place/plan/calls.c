@@ -5,8 +5,8 @@
  *       ...                                  %arena = memref.alloc()
  *                                            call @f_inner(%x, %arena)
  *
- * The module's calls go to the inner function. The wrapper is there for other files, and for calls
- * through a value. Until the last step every call still says @f, which leads to the inner one. */
+ * The module's calls go to the inner function. The wrapper is there for other files.
+ * Until the last step every call still says @f, which leads to the inner one. */
 #include "ir/verify.h"
 #include "pass/build_function.h"
 #include "pass/place/plan/plan.h"
@@ -17,25 +17,37 @@ static const Type *requested_type(const Planner *planner, Request request)
                       size_number(request.bytes));
 }
 
+/* Whether MLIR could lower the function with each memref as a bare pointer. */
+static bool may_take_bare_pointers(const Function *code)
+{
+    for (uint32_t i = 0; i < function_input_count(code->type); i++) {
+        const Type *type = function_input(code->type, i);
+        if (type_is_memref(type) && (type->kind != TYPE_MEMREF || tn_dynamic_size_count(type)))
+            return false;
+    }
+    return true;
+}
+
+/* Bare pointers need static types, so such a function takes only the base of a run-time arena. */
+static const Type *parameter_type(const Planner *planner, const Function *code, Request request)
+{
+    const Type *type = requested_type(planner, request);
+    if (!request.bytes.count || !may_take_bare_pointers(code))
+        return type;
+    return tn_memref_type(planner->run->ctx, type->type, NULL, 0, NULL, memref_space(type));
+}
+
 ValueId tn_ask_callers(Planner *planner, uint32_t function, Request request)
 {
     Arena *arena = planner->run->scratch;
     const Function *code = &planner->program->calls.functions.at[function];
-    uint32_t signature = op_def(code->unit, code->op)->signature.index;
-    const Type *old = op_attr(code->unit, code->op, signature);
-    const Type *type = requested_type(planner, request);
-    Types inputs = {0};
-    for (uint32_t i = 0; i <= function_input_count(old); i++)
-        VEC_PUSH(arena, inputs, i < function_input_count(old) ? function_input(old, i) : type);
-    tn_op_set_attr(code->unit, code->op, signature,
-                   tn_function_type(planner->run->ctx, inputs, tn_function_results(old)));
-    tn_pad_attr_list(code->unit, code->op, "arg_attrs", 1);
     if (request.bytes.count)
         request.bytes.terms =
             arena_copy(arena, request.bytes.terms, request.bytes.count * sizeof(Monomial));
     VEC_PUSH(arena, planner->by_function[function].requests, request);
     tn_summary_add_argument(planner->program, function);
-    return tn_block_add_argument(code->body, op_entry_block(code->unit, code->op, 0), type);
+    return tn_block_add_argument(code->body, op_entry_block(code->unit, code->op, 0),
+                                 parameter_type(planner, code, request));
 }
 
 ValueId tn_add_global(Planner *planner, uint32_t function, Builder *b, Request request)
@@ -77,15 +89,20 @@ static void pass_arena(CallSite site, ValueId arena)
 static void supply(Planner *planner, CallSite site, Request request)
 {
     Allocator allocator = allocator_at(planner, request.allocator);
-    Calculator c = {builder_before((OpRef){site.unit, site.call}), planner->run->scratch,
+    Calculator c = {builder_before((OpRef){site.unit, site.call}), tn_scratch_open(site.unit->ctx),
                     .value_for = operand_for, .state = &site};
     ValueId size = request.bytes.count ? tn_compute_formula(&c, request.bytes) : (ValueId){0};
     ValueId arena =
         tn_build_allocation(&c.builder, allocator, requested_type(planner, request),
                             EXISTS(size) ? one_value(&size) : (ValueIds){0}, request.alignment);
-    pass_arena(site, tn_named(&c.builder, arena, "callee_arena"));
+    ValueId passed = tn_named(&c.builder, arena, "callee_arena");
+    if (!type_rank(parameter_type(planner, site.callee, request)))
+        passed = tn_named(&c.builder, op_result(site.unit, tn_build_metadata(&c.builder, arena), 0),
+                          "base");
+    pass_arena(site, passed);
     c.builder.at = cursor_after(site.unit, site.call);
     tn_build_free(&c.builder, allocator, arena);
+    tn_scratch_close(site.unit->ctx, c.arena);
 }
 
 static bool some_callee_asks(const Planner *planner, uint32_t function)
@@ -109,7 +126,8 @@ void tn_supply_arenas(Planner *planner, uint32_t function)
         FunctionArenas *arenas = &planner->by_function[callee];
         VEC_EACH(const Request, request, arenas->requests)
             supply(planner, (CallSite){&calls->functions.at[callee], u, op}, *request);
-        VEC_PUSH(planner->run->scratch, arenas->calls, (OpRef){u, op});
+        if (arenas->requests.count)
+            VEC_PUSH(planner->run->scratch, planner->by_function[function].calls, op);
     }
 }
 
@@ -134,6 +152,11 @@ static bool supply_from_global(Planner *planner, CallSite site, uint32_t entry, 
     return false;
 }
 
+static void call_inner(Unit *u, OpId call, const Attr *name)
+{
+    tn_op_set_attr(u, call, op_def(u, call)->callee.index, tn_symbol_attr(u->ctx, name->text));
+}
+
 static void add_wrapper(Planner *planner, uint32_t function)
 {
     const Function *inner = &planner->program->calls.functions.at[function];
@@ -148,28 +171,50 @@ static void add_wrapper(Planner *planner, uint32_t function)
         else if (!supply_from_global(planner, site, arenas->entry, *request))
             pass_arena(site, tn_add_global(planner, function, &b, *request));
     }
-    VEC_PUSH(planner->run->scratch, arenas->calls, (OpRef){site.unit, site.call});
+    call_inner(site.unit, site.call, arenas->inner_name);
 }
 
 static void wrap(Planner *planner, uint32_t function)
 {
     CallGraph *calls = &planner->program->calls;
     const Function *code = &calls->functions.at[function];
-    if (tn_function_is_internal(code) && !code->address_taken)
+    if (tn_function_is_internal(code))
         return;
-    if (tn_function_is_exported(code) || code->address_taken ||
-        !planner->run->options[PLAN_DROP_ORIGINALS])
-        add_wrapper(planner, function);
     const Attr *name = tn_fresh_symbol(&calls->symbols, (OpRef){code->unit, code->op}, "inner");
+    planner->by_function[function].inner_name = name;
+    if (tn_function_is_exported(code) || !planner->run->options[PLAN_DROP_ORIGINALS])
+        add_wrapper(planner, function);
     tn_make_internal(code->unit, code->op, name);
-    VEC_EACH(const OpRef, call, planner->by_function[function].calls)
-        tn_op_set_attr((Unit *)call->unit, call->op, op_def(call->unit, call->op)->callee.index,
-                       tn_symbol_attr(planner->run->ctx, name->text));
 }
 
-void tn_wrap_functions(Planner *planner)
+static void add_parameters(Planner *planner, uint32_t function)
 {
-    for (uint32_t i = 0; i < planner->program->calls.functions.count; i++)
-        if (planner->by_function[i].requests.count)
+    const Function *code = &planner->program->calls.functions.at[function];
+    Types inputs = {0};
+    VEC_EACH(const ValueId, argument,
+             block_at(code->body, op_entry_block(code->unit, code->op, 0))->arguments)
+        VEC_PUSH(planner->run->scratch, inputs, value_type(code->body, *argument));
+    tn_op_set_attr(code->unit, code->op, op_def(code->unit, code->op)->signature.index,
+                   tn_function_type(planner->run->ctx, inputs, tn_function_results(code->type)));
+    tn_pad_attr_list(code->unit, code->op, "arg_attrs", planner->by_function[function].requests.count);
+}
+
+void tn_change_signatures(Planner *planner)
+{
+    CallGraph *calls = &planner->program->calls;
+    for (uint32_t i = 0; i < calls->functions.count; i++) {
+        if (!planner->by_function[i].requests.count)
+            continue;
+        add_parameters(planner, i);
+        if (planner->run->options[PLAN_STORAGE] != STORAGE_ARGUMENT)
             wrap(planner, i);
+    }
+    for (uint32_t i = 0; i < calls->functions.count; i++) {
+        Unit *u = calls->functions.at[i].body;
+        VEC_EACH(const OpId, call, planner->by_function[i].calls) {
+            const Attr *name = planner->by_function[tn_callee(calls, u, *call)].inner_name;
+            if (name)
+                call_inner(u, *call, name);
+        }
+    }
 }

@@ -94,7 +94,7 @@ static void note_alive(const Plan *plan, Charges alive)
         tn_op_report(u, alive.at[i].op, SEVERITY_NOTE, "%" PRId64 " bytes are alive at the peak",
                      alive.at[i].bytes.at[0]);
     if (alive.count > MOST_NOTES)
-        tn_op_report(u->parent, u->owner, SEVERITY_NOTE,
+        tn_report_on_owner(u, SEVERITY_NOTE,
                      "and %" PRIu32 " more buffers, none of them larger", alive.count - MOST_NOTES);
 }
 
@@ -104,16 +104,16 @@ static void refuse_arena(Plan *plan, const Group *group)
     const Packing *packing = &group->packing;
     const char *where = tn_whereabouts(plan, group->allocator);
     if (packing->load > plan->capacity)
-        tn_op_report(u->parent, u->owner, SEVERITY_ERROR,
+        tn_report_on_owner(u, SEVERITY_ERROR,
                      "the arena%s cannot fit in %" PRId64 " bytes: %" PRId64 " are alive at once",
                      where, plan->capacity, packing->load);
     else if (packing->bound > plan->capacity)
-        tn_op_report(u->parent, u->owner, SEVERITY_ERROR,
+        tn_report_on_owner(u, SEVERITY_ERROR,
                      "the arena%s cannot fit in %" PRId64 " bytes: at most %" PRId64
                      " are alive at once, but every packing leaves gaps",
                      where, plan->capacity, packing->load);
     else
-        tn_op_report(u->parent, u->owner, SEVERITY_ERROR,
+        tn_report_on_owner(u, SEVERITY_ERROR,
                      "no arena of %" PRId64 " bytes was found%s: the best has %" PRId64
                      " for a load of %" PRId64 "; a larger 'effort' may find one",
                      plan->capacity, where, packing->height, packing->load);
@@ -144,11 +144,11 @@ static void refuse_function(Plan *plan, const Usage *usage, int64_t peak)
     const Unit *u = plan->all->unit;
     uint32_t time = busiest_time(usage, peak);
     int64_t in_globals = plan->capacity - usage->capacity;
-    tn_op_report(u->parent, u->owner, SEVERITY_ERROR,
+    tn_report_on_owner(u, SEVERITY_ERROR,
                  "this function cannot fit in %" PRId64 " bytes%s: %" PRId64 " are alive at once",
                  plan->capacity, tn_whereabouts(plan, usage->allocator), peak + in_globals);
     if (in_globals)
-        tn_op_report(u->parent, u->owner, SEVERITY_NOTE,
+        tn_report_on_owner(u, SEVERITY_NOTE,
                      "%" PRId64 " bytes are in the global arenas of its callees", in_globals);
     Charges alive = {0};
     add_alive(plan, &alive, usage->others, time);

@@ -106,7 +106,7 @@ void tn_find_reductions(Plan *plan)
                      needs_promise(all, &kernel, is_on_own_heap);
         arena_release(plan->arena, mark);
         if (needs)
-            VEC_PUSH(all->run->scratch, plan->planner->reductions, (OpRef){all->unit, op});
+            VEC_PUSH(all->run->scratch, plan->own->reductions, op);
     }
 }
 
@@ -241,9 +241,12 @@ static void outline(Planner *planner, Arena *arena, Unit *u, OpId kernel)
 
 void tn_outline_reductions(Planner *planner)
 {
-    VEC_EACH(const OpRef, kernel, planner->reductions) {
-        Arena *arena = tn_scratch_open(planner->run->ctx);
-        outline(planner, arena, (Unit *)kernel->unit, kernel->op);
-        tn_scratch_close(planner->run->ctx, arena);
+    const CallGraph *calls = &planner->program->calls;
+    for (uint32_t i = 0; i < calls->functions.count; i++) {
+        VEC_EACH(const OpId, kernel, planner->by_function[i].reductions) {
+            Arena *arena = tn_scratch_open(planner->run->ctx);
+            outline(planner, arena, calls->functions.at[i].body, *kernel);
+            tn_scratch_close(planner->run->ctx, arena);
+        }
     }
 }

@@ -137,7 +137,8 @@ static bool decide(Plan *plan, OpIds *frees)
 
 static bool plan_function(void *state, Buffers *all)
 {
-    Planner *planner = state;
+    Planner *shared = state, *planner = &(Planner){all->run, all->model->program, shared->by_function,
+                                                   shared->has_failed};
     FunctionArenas *own = &planner->by_function[all->function];
     const int64_t *options = all->run->options;
     Plan plan = {planner,
@@ -150,7 +151,8 @@ static bool plan_function(void *state, Buffers *all)
                            EFFORT_PER_BUFFER * (int64_t)all->allocations.count};
     own->may_be_reentered = all->frame && all->frame->may_be_reentered;
     OpIds frees = {0};
-    planner->has_failed |= !decide(&plan, &frees);
+    if (!decide(&plan, &frees))
+        shared->has_failed = planner->has_failed = true;
     if (planner->has_failed || !plan.groups.count)
         return !planner->has_failed;
     if (options[PLAN_NO_ALIAS])
@@ -163,37 +165,43 @@ static bool plan_function(void *state, Buffers *all)
     return true;
 }
 
-/* A call through a value goes to a stand-in, which has no body to be visited for. */
-static void prepare(void *state, uint32_t function)
+static void prepare(void *state, const Visit *visit)
 {
-    Planner *planner = state;
-    const CallGraph *calls = &planner->program->calls;
-    LIST_EACH(callee, list_of(&calls->graph.successors, function))
-        if (!calls->functions.at[callee].unit && !planner->by_function[callee].peaks.count)
-            inherit_peaks(planner, callee);
-    inherit_peaks(planner, function);
-    tn_supply_arenas(planner, function);
+    Planner planner = {visit->run, visit->program, .by_function = ((Planner *)state)->by_function};
+    inherit_peaks(&planner, visit->function);
+    if (visit->unit)
+        tn_supply_arenas(&planner, visit->function);
 }
 
-static bool run(const PassRun *run)
+/* A global changes the module, and a capacity that has failed ends the search in later functions. */
+static Start start(const PassRun *run, Program *program)
 {
-    Planner planner = {.run = run, .program = tn_run_program(run)};
     Storage storage = (Storage)run->options[PLAN_STORAGE];
-    planner.by_function =
-        ARENA_ARRAY(run->scratch, FunctionArenas, planner.program->calls.functions.count);
-    tn_survey_functions(&planner, storage);
+    bool has_capacity = run->options[PLAN_CAPACITY] != NOT_GIVEN;
+    Planner *planner = ARENA_NEW(run->scratch, Planner);
+    *planner = (Planner){run, program,
+                         .by_function = ARENA_ARRAY(run->scratch, FunctionArenas,
+                                                    program->calls.functions.count)};
+    tn_survey_functions(planner, storage);
     Placer placer = {"stays out of the arena",
                      prepare,
                      plan_function,
-                     &planner,
+                     planner,
                      .needs_frames = storage == STORAGE_GLOBAL,
                      .measures = true,
-                     .visits_all = run->options[PLAN_CAPACITY] != NOT_GIVEN};
-    bool ok = tn_place(run, planner.program, placer);
-    tn_outline_reductions(&planner);
-    if (storage != STORAGE_ARGUMENT)
-        tn_wrap_functions(&planner);
-    return ok;
+                     .visits_all = has_capacity,
+                     .may_speculate = true};
+    return (Start){tn_start_placing(run, program, placer).state,
+                   .needs_one_thread = storage == STORAGE_GLOBAL || has_capacity,
+                   .admits_only_placers = true};
+}
+
+static void finish(const PassRun *run, Program *program, void *state)
+{
+    (void)run, (void)program;
+    Planner *planner = tn_placer_state(state);
+    tn_outline_reductions(planner);
+    tn_change_signatures(planner);
 }
 
 static const char *const STORAGES[] = {"heap", "global", "argument", NULL};
@@ -212,7 +220,7 @@ const Pass tn_plan_memory = {
                 {"drop-private-originals", .choices = FALSE_BY_DEFAULT},
                 {"heap", .choices = HEAPS},
                 {"outline-reductions", .choices = FALSE_BY_DEFAULT, .fallback = true}},
-    .run = run,
+    .by_function = &(const FunctionPass){start, tn_place, finish, .sees_all_functions = true},
     .prelude = "split-buffers",
     .statistics = {"buffers planned", "arenas", "bytes in arenas", "bytes of load"},
 };

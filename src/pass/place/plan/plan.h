@@ -167,14 +167,15 @@ typedef struct {
     VEC(Request) requests, globals;
     VEC(Peak) peaks;
     VEC(int64_t) results; /* under a capacity: the largest allocation that each may keep alive */
-    VEC(OpRef) calls;     /* those that have been given what it asks for */
+    OpIds calls;      /* Those in it that have been given what their callees ask for. */
+    OpIds reductions; /* Those in it that are to get functions of their own. */
+    const Attr *inner_name;
 } FunctionArenas;
 
 typedef struct {
     const PassRun *run;
     Program *program;
     FunctionArenas *by_function;
-    VEC(OpRef) reductions; /* those that are to get functions of their own */
     bool has_failed;       /* some function is over the capacity */
 } Planner;
 
@@ -382,7 +383,8 @@ ValueId tn_add_global(Planner *planner, uint32_t function, Builder *b, Request r
 /* Gives each call in the function the arenas that its callee asks for. */
 void tn_supply_arenas(Planner *planner, uint32_t function);
 
-/* Gives back its old name and signature to each function that has asked on its own account. */
-void tn_wrap_functions(Planner *planner);
+/* Puts the new arguments into signatures. Unless the user has asked for that, a wrapper then takes
+ * over the old name and signature. */
+void tn_change_signatures(Planner *planner);
 
 #endif

@@ -89,7 +89,7 @@ static void use_fixed_storage(Plan *plan, Usage *usage, Storage wanted)
         return;
     const char *obstacle = obstacle_for(plan, &group, wanted);
     if (obstacle) {
-        tn_op_report(u->parent, u->owner, SEVERITY_WARNING,
+        tn_report_on_owner(u, SEVERITY_WARNING,
                      "this function allocates its arena, which cannot be %s because %s",
                      wanted == STORAGE_GLOBAL ? "a global" : "an argument", obstacle);
         return;
