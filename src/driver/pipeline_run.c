@@ -86,9 +86,10 @@ static tn_status verify_after(tn_context *context, Module *module, Steps done)
                             ? "perhaps because a loaded definition is too strict for what it built"
                             : "which is a bug in Tenure";
     if (done.count == 1)
-        return tn_refuse(context, "the pass '%s' left invalid IR, %s", done.at[0]->pass->name, cause);
-    return tn_refuse(context, "a pass from '%s' to '%s' left invalid IR, %s", done.at[0]->pass->name,
-                     VEC_LAST(done)->pass->name, cause);
+        return tn_refuse(context, "the pass '%s' left invalid IR, %s", done.at[0]->pass->name,
+                         cause);
+    return tn_refuse(context, "a pass from '%s' to '%s' left invalid IR, %s",
+                     done.at[0]->pass->name, VEC_LAST(done)->pass->name, cause);
 }
 
 /* Takes at least the first step, and cuts the list down to those that it has taken. */
@@ -122,7 +123,11 @@ static tn_status run_some(tn_context *context, Steps *steps, tn_module *handle)
                          "the pipeline is for '%.*s', but the input is a module; write "
                          "'builtin.module(...)' around it",
                          TEXT_ARG(step->anchors.at[0]));
-    PassRun run = {ctx,          module, tn_scratch_open(ctx), step->options, step->option_texts,
+    PassRun run = {ctx,
+                   module,
+                   tn_scratch_open(ctx),
+                   step->options,
+                   step->option_texts,
                    .counts = step->counts};
     select_units(&run, step->anchors);
     steps->count = step->host ? 1 : steps->count;

@@ -392,7 +392,8 @@ void tn_op_report(const Unit *u, OpId op, Severity severity, const char *format,
     PRINTF_LIKE(4, 5);
 
 /* The same, at the op that holds the unit. A thread may do this without the unit around its own. */
-void tn_report_on_owner(const Unit *u, Severity severity, const char *format, ...) PRINTF_LIKE(3, 4);
+void tn_report_on_owner(const Unit *u, Severity severity, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 /* Values */
 

@@ -380,8 +380,7 @@ static Size returned_dimension(Model *model, uint32_t result, uint32_t dim)
         size = own;
     }
     if (size.count)
-        size.terms =
-            arena_copy(model->program->arena, size.terms, size.count * sizeof(Monomial));
+        size.terms = arena_copy(model->program->arena, size.terms, size.count * sizeof(Monomial));
     return size;
 }
 

@@ -119,8 +119,8 @@ struct Program {
     bool calls_unseen;        /* Some function that the module calls may access anything. */
     bool wants_accesses;
     struct KeptModel *kept; /* NULL unless a batch of passes is at one function */
-    void *user;          /* for a pass's own Summarizer */
-    Instances instances; /* These two are for the op at hand. */
+    void *user;             /* for a pass's own Summarizer */
+    Instances instances;    /* These two are for the op at hand. */
     Accesses accesses;
 };
 

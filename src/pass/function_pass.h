@@ -51,8 +51,8 @@ typedef struct {
     const Pass *pass;
     PassRun run;
 
-    /* An earlier member of the batch after which there is nothing left to do, unless the function has
-     * changed since; or NO_NODE. */
+    /* An earlier member of the batch after which there is nothing left to do, unless the function
+     * has changed since; or NO_NODE. */
     uint32_t repeats;
 } BatchMember;
 

@@ -1,5 +1,5 @@
-/* levels.c: puts each component one level above its highest callee. The components of a level do not
- * call one another, so threads can share them. */
+/* levels.c: puts each component one level above its highest callee. The components of a level do
+ * not call one another, so threads can share them. */
 #include "pass/levels.h"
 
 #include "ir/team.h"

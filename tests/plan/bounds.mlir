@@ -82,3 +82,20 @@ func.func private @test(%c: i1, %n: index, %m: index) {
   }
   return
 }
+
+// -----
+
+// One grows as the other shrinks, so both bounds together would double the peak.
+func.func private @test(%c: i1, %n: index, %m: index) {
+  scf.for %i = %c0 to %n step %c1 {
+    %left = arith.subi %n, %i : index
+    %a = memref.alloc(%i) : !d
+    func.call @fill(%a) : (!d) -> ()
+    %b = memref.alloc(%left) : !d
+    func.call @fill(%b) : (!d) -> ()
+    func.call @read(%a) : (!d) -> ()
+    func.call @read(%b) : (!d) -> ()
+  }
+  return
+}
+

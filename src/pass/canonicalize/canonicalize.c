@@ -53,7 +53,8 @@ static bool canonicalize(const Visit *visit)
     Unit *u = visit->unit;
     if (settle(run, visit->program, u) || !run->options[TEST_CONVERGENCE])
         return true;
-    tn_report_on_owner(u, SEVERITY_ERROR, "this was still changing when max-iterations=%lld ran out",
+    tn_report_on_owner(u, SEVERITY_ERROR,
+                       "this was still changing when max-iterations=%lld ran out",
                        (long long)run->options[MAX_ITERATIONS]);
     return false;
 }

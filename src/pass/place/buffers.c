@@ -91,7 +91,8 @@ static bool may_fail(Program *program, const Unit *u, OpId op)
 
 Start tn_start_placing(const PassRun *run, Program *program, Placer placer)
 {
-    for (uint32_t i = 0; placer.may_speculate && !program->wants_accesses && i < run->units.count; i++)
+    for (uint32_t i = 0; placer.may_speculate && !program->wants_accesses && i < run->units.count;
+         i++)
         FOR_EACH_OP_IN_UNIT(op, run->units.at[i])
             program->wants_accesses |= may_fail(program, run->units.at[i], op);
     Placing p = {placer, placer.needs_frames ? tn_frames_start(run->scratch, &program->calls)

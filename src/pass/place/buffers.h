@@ -51,10 +51,10 @@ typedef struct {
     void (*prepare)(void *state, const Visit *visit); /* before it is studied; or NULL */
     bool (*place)(void *state, Buffers *all);
     void *state;
-    bool takes_slots;  /* stack slots count among the allocations */
-    bool needs_frames; /* it reads or grows each function's frame */
-    bool measures;     /* it also wants a function that has new buffers, but none to move */
-    bool visits_all;   /* it wants even one that has no buffers */
+    bool takes_slots;   /* stack slots count among the allocations */
+    bool needs_frames;  /* it reads or grows each function's frame */
+    bool measures;      /* it also wants a function that has new buffers, but none to move */
+    bool visits_all;    /* it wants even one that has no buffers */
     bool may_speculate; /* it moves allocations that could fail */
 
     /* False only for an allocation that it would leave alone; or NULL. */

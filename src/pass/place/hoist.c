@@ -293,7 +293,8 @@ static const char *const FALSE_BY_DEFAULT[] = {"false", "true", NULL};
 const Pass tn_buffer_hoisting = {
     .name = "buffer-hoisting",
     .summary = "Move allocations above the merges that they flow into",
-    .by_function = &(const FunctionPass){start_hoisting, tn_place, .sees_all_functions = true, .only_places = true},
+    .by_function = &(const FunctionPass){start_hoisting, tn_place, .sees_all_functions = true,
+                                         .only_places = true},
     .statistics = {"allocations hoisted"},
 };
 
@@ -301,6 +302,7 @@ const Pass tn_buffer_loop_hoisting = {
     .name = "buffer-loop-hoisting",
     .summary = "Move allocations, with their frees, out of loops",
     .options = {{"only-slots", .choices = FALSE_BY_DEFAULT}},
-    .by_function = &(const FunctionPass){start_loop_hoisting, tn_place, .sees_all_functions = true, .only_places = true},
+    .by_function = &(const FunctionPass){start_loop_hoisting, tn_place, .sees_all_functions = true,
+                                         .only_places = true},
     .statistics = {"allocations hoisted"},
 };

@@ -324,6 +324,7 @@ const Pass tn_promote_to_stack = {
                 {"max-total-size-in-bytes", .kind = OPTION_COUNT, .fallback = NOT_GIVEN},
                 {"assume-no-reentry", .choices = FALSE_BY_DEFAULT},
                 {"take", .choices = TAKES}},
-    .by_function = &(const FunctionPass){start, tn_place, .sees_all_functions = true, .only_places = true},
+    .by_function =
+        &(const FunctionPass){start, tn_place, .sees_all_functions = true, .only_places = true},
     .statistics = {"buffers promoted", "bytes of stack"},
 };

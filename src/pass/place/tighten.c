@@ -169,6 +169,7 @@ static Start start(const PassRun *run, Program *program)
 const Pass tn_allocation_liveness = {
     .name = "optimize-allocation-liveness",
     .summary = "Move frees up to the last use, and allocations down to the first",
-    .by_function = &(const FunctionPass){start, tn_place, .sees_all_functions = true, .only_places = true},
+    .by_function =
+        &(const FunctionPass){start, tn_place, .sees_all_functions = true, .only_places = true},
     .statistics = {"allocations moved", "frees placed anew"},
 };

@@ -69,8 +69,23 @@ static uint32_t *find_loop_ends(const Plan *plan)
     return ends;
 }
 
+static void find_trends(Plan *plan)
+{
+    const Buffers *all = plan->all;
+    for (uint32_t root = 1; root < all->roots->all.count; root++) {
+        if (!all->model->escapes[root].source || buffer_nest(all, root)->loop == NO_NODE)
+            continue;
+        Size bytes = tn_buffer_size(all->model, buffer_value(all, root), 0);
+        for (const Monomial *term = bytes.terms; term && term < bytes.terms + bytes.count; term++)
+            for (uint32_t i = 0; i < term->degree; i++)
+                *tn_index_map_slot(plan->arena, &plan->trends, term->factors[i].value.index) |=
+                    term->coefficient > 0 ? GROWS : SHRINKS;
+    }
+}
+
 void tn_start_anchors(Plan *plan)
 {
+    find_trends(plan);
     plan->outermost_ops = find_outermost_ops(plan);
     plan->loop_ends = find_loop_ends(plan);
 }
@@ -137,24 +152,15 @@ static bool is_size_ready(const Buffers *all, Size size, uint32_t time)
     return size_is_known(size);
 }
 
-/* Sizes that grow and sizes that shrink reach their bounds in different iterations, so an arena
- * with both would be larger than any iteration needs. The first kind that is met has the loop. */
-static bool follows_trend(Plan *plan, ValueId counter, int8_t trend)
-{
-    if (!plan->trends)
-        plan->trends = ARENA_ARRAY(plan->arena, int8_t, plan->all->unit->values.limit);
-    if (!plan->trends[counter.index])
-        plan->trends[counter.index] = trend;
-    return plan->trends[counter.index] == trend;
-}
-
-/* The term's largest value, which some iteration really reaches unless the program stops first. */
+/* The term's largest value, which some iteration really reaches unless the program stops first.
+ * Sizes that grow and sizes that shrink reach theirs in different iterations, so an arena for
+ * either kind could be too much beside the other. */
 static Size bound_of_term(Plan *plan, const Monomial *term, uint32_t anchor)
 {
     Buffers *all = plan->all;
     ValueId value = term->factors[0].value;
     Counter counter = term->degree == 1 ? tn_counter(all->model, value) : (Counter){0};
-    if (!EXISTS(counter.loop) || !follows_trend(plan, value, term->coefficient > 0 ? 1 : -1))
+    if (!EXISTS(counter.loop) || tn_index_map_get(&plan->trends, value.index) == (GROWS | SHRINKS))
         return UNKNOWN_SIZE;
     Size extreme = counter.start;
     if (term->coefficient > 0) {

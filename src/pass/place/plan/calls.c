@@ -196,7 +196,8 @@ static void add_parameters(Planner *planner, uint32_t function)
         VEC_PUSH(planner->run->scratch, inputs, value_type(code->body, *argument));
     tn_op_set_attr(code->unit, code->op, op_def(code->unit, code->op)->signature.index,
                    tn_function_type(planner->run->ctx, inputs, tn_function_results(code->type)));
-    tn_pad_attr_list(code->unit, code->op, "arg_attrs", planner->by_function[function].requests.count);
+    tn_pad_attr_list(code->unit, code->op, "arg_attrs",
+                     planner->by_function[function].requests.count);
 }
 
 void tn_change_signatures(Planner *planner)

@@ -94,8 +94,8 @@ static void note_alive(const Plan *plan, Charges alive)
         tn_op_report(u, alive.at[i].op, SEVERITY_NOTE, "%" PRId64 " bytes are alive at the peak",
                      alive.at[i].bytes.at[0]);
     if (alive.count > MOST_NOTES)
-        tn_report_on_owner(u, SEVERITY_NOTE,
-                     "and %" PRIu32 " more buffers, none of them larger", alive.count - MOST_NOTES);
+        tn_report_on_owner(u, SEVERITY_NOTE, "and %" PRIu32 " more buffers, none of them larger",
+                           alive.count - MOST_NOTES);
 }
 
 static void refuse_arena(Plan *plan, const Group *group)
@@ -105,18 +105,19 @@ static void refuse_arena(Plan *plan, const Group *group)
     const char *where = tn_whereabouts(plan, group->allocator);
     if (packing->load > plan->capacity)
         tn_report_on_owner(u, SEVERITY_ERROR,
-                     "the arena%s cannot fit in %" PRId64 " bytes: %" PRId64 " are alive at once",
-                     where, plan->capacity, packing->load);
+                           "the arena%s cannot fit in %" PRId64 " bytes: %" PRId64
+                           " are alive at once",
+                           where, plan->capacity, packing->load);
     else if (packing->bound > plan->capacity)
         tn_report_on_owner(u, SEVERITY_ERROR,
-                     "the arena%s cannot fit in %" PRId64 " bytes: at most %" PRId64
-                     " are alive at once, but every packing leaves gaps",
-                     where, plan->capacity, packing->load);
+                           "the arena%s cannot fit in %" PRId64 " bytes: at most %" PRId64
+                           " are alive at once, but every packing leaves gaps",
+                           where, plan->capacity, packing->load);
     else
         tn_report_on_owner(u, SEVERITY_ERROR,
-                     "no arena of %" PRId64 " bytes was found%s: the best has %" PRId64
-                     " for a load of %" PRId64 "; a larger 'effort' may find one",
-                     plan->capacity, where, packing->height, packing->load);
+                           "no arena of %" PRId64 " bytes was found%s: the best has %" PRId64
+                           " for a load of %" PRId64 "; a larger 'effort' may find one",
+                           plan->capacity, where, packing->height, packing->load);
     Charges alive = {0};
     VEC_EACH(const Member, member, group->members) {
         for (uint32_t place = 0; place < member->tenant->place_count; place++) {
@@ -145,11 +146,12 @@ static void refuse_function(Plan *plan, const Usage *usage, int64_t peak)
     uint32_t time = busiest_time(usage, peak);
     int64_t in_globals = plan->capacity - usage->capacity;
     tn_report_on_owner(u, SEVERITY_ERROR,
-                 "this function cannot fit in %" PRId64 " bytes%s: %" PRId64 " are alive at once",
-                 plan->capacity, tn_whereabouts(plan, usage->allocator), peak + in_globals);
+                       "this function cannot fit in %" PRId64 " bytes%s: %" PRId64
+                       " are alive at once",
+                       plan->capacity, tn_whereabouts(plan, usage->allocator), peak + in_globals);
     if (in_globals)
         tn_report_on_owner(u, SEVERITY_NOTE,
-                     "%" PRId64 " bytes are in the global arenas of its callees", in_globals);
+                           "%" PRId64 " bytes are in the global arenas of its callees", in_globals);
     Charges alive = {0};
     add_alive(plan, &alive, usage->others, time);
     VEC_EACH(Tenant *const, tenant, usage->tenants)

@@ -12,6 +12,8 @@
  * then that buffer is dead by then. */
 #include "pass/place/plan/plan.h"
 
+enum { MOST_INPUTS = 8 };
+
 static bool contains(Indices roots, uint32_t root)
 {
     VEC_EACH(const uint32_t, other, roots)
@@ -84,14 +86,21 @@ static bool only_starts_off(Plan *plan, uint32_t first, uint32_t root)
     return holders.are_all;
 }
 
+/* It may come through a few merges, as in a nest of loops or the two regions of a while loop. */
 static void find_first(Plan *plan, uint32_t root)
 {
     Carried *carried = &plan->carried[root];
-    uint32_t carrier = carried->carriers.at[0];
-    IndexList inputs = list_of(&plan->all->model->graph.predecessors, carrier);
-    for (uint32_t i = 0; i < inputs.count && i < MOST_HOLDERS && !carried->first; i++)
-        if (only_starts_off(plan, inputs.at[i], root))
-            carried->first = inputs.at[i];
+    Holders merges = {{carried->carriers.at[0]}, .count = 1};
+    for (uint32_t next = 0; next < merges.count; next++) {
+        IndexList inputs = list_of(&plan->all->model->graph.predecessors, merges.at[next]);
+        for (uint32_t i = 0; i < inputs.count && i < MOST_INPUTS && !carried->first; i++) {
+            bool is_merge = root_at(plan->all->roots, inputs.at[i])->kind == ROOT_MERGE;
+            if (is_merge && merges.count < MOST_INPUTS)
+                merges.at[merges.count++] = inputs.at[i];
+            else if (only_starts_off(plan, inputs.at[i], root))
+                carried->first = inputs.at[i];
+        }
+    }
     if (carried->first)
         plan->carried[carried->first].next = root;
 }

@@ -137,8 +137,8 @@ static bool decide(Plan *plan, OpIds *frees)
 
 static bool plan_function(void *state, Buffers *all)
 {
-    Planner *shared = state, *planner = &(Planner){all->run, all->model->program, shared->by_function,
-                                                   shared->has_failed};
+    Planner *shared = state, *planner = &(Planner){all->run, all->model->program,
+                                                   shared->by_function, shared->has_failed};
     FunctionArenas *own = &planner->by_function[all->function];
     const int64_t *options = all->run->options;
     Plan plan = {planner,
@@ -173,15 +173,16 @@ static void prepare(void *state, const Visit *visit)
         tn_supply_arenas(&planner, visit->function);
 }
 
-/* A global changes the module, and a capacity that has failed ends the search in later functions. */
+/* A global changes the module, and a capacity that has failed ends the search in later functions.
+ */
 static Start start(const PassRun *run, Program *program)
 {
     Storage storage = (Storage)run->options[PLAN_STORAGE];
     bool has_capacity = run->options[PLAN_CAPACITY] != NOT_GIVEN;
     Planner *planner = ARENA_NEW(run->scratch, Planner);
-    *planner = (Planner){run, program,
-                         .by_function = ARENA_ARRAY(run->scratch, FunctionArenas,
-                                                    program->calls.functions.count)};
+    *planner = (Planner){
+        run, program,
+        .by_function = ARENA_ARRAY(run->scratch, FunctionArenas, program->calls.functions.count)};
     tn_survey_functions(planner, storage);
     Placer placer = {"stays out of the arena",
                      prepare,

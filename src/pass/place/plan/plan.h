@@ -167,8 +167,8 @@ typedef struct {
     VEC(Request) requests, globals;
     VEC(Peak) peaks;
     VEC(int64_t) results; /* under a capacity: the largest allocation that each may keep alive */
-    OpIds calls;      /* Those in it that have been given what their callees ask for. */
-    OpIds reductions; /* Those in it that are to get functions of their own. */
+    OpIds calls;          /* Those in it that have been given what their callees ask for. */
+    OpIds reductions;     /* Those in it that are to get functions of their own. */
     const Attr *inner_name;
 } FunctionArenas;
 
@@ -176,8 +176,10 @@ typedef struct {
     const PassRun *run;
     Program *program;
     FunctionArenas *by_function;
-    bool has_failed;       /* some function is over the capacity */
+    bool has_failed; /* some function is over the capacity */
 } Planner;
+
+enum { GROWS = 1, SHRINKS = 2 };
 
 /* What is known of one function while it is planned. */
 typedef struct {
@@ -192,7 +194,7 @@ typedef struct {
 
     uint32_t *outermost_ops; /* by node; see anchors.c */
     uint32_t *loop_ends;     /* by header */
-    int8_t *trends;          /* by value of a counter: 1 if sizes grow with it, -1 if they shrink */
+    IndexMap trends;         /* by value: what the sizes in loops do as it grows */
     struct Carried *carried; /* by root */
     IndexMap factors;        /* numbers the values that run-time sizes depend on */
     Tenants tenants;         /* in time order */

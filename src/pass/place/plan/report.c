@@ -51,12 +51,12 @@ void tn_report_group(const Plan *plan, const Group *group)
     const char *where = tn_whereabouts(plan, group->allocator), *plural = count == 1 ? "" : "s";
     if (group->units.count)
         tn_report_on_owner(u, SEVERITY_REMARK,
-                     "an arena of run-time size%s, aligned to %" PRId64 ", holds %" PRIu32
-                     " buffer%s",
-                     where, group->alignment, count, plural);
+                           "an arena of run-time size%s, aligned to %" PRId64 ", holds %" PRIu32
+                           " buffer%s",
+                           where, group->alignment, count, plural);
     else
         tn_report_on_owner(u, SEVERITY_REMARK,
-                     "an arena of %" PRId64 " bytes%s, aligned to %" PRId64 ", holds %" PRIu32
-                     " buffer%s; the load is %" PRId64,
-                     packing->height, where, group->alignment, count, plural, packing->load);
+                           "an arena of %" PRId64 " bytes%s, aligned to %" PRId64 ", holds %" PRIu32
+                           " buffer%s; the load is %" PRId64,
+                           packing->height, where, group->alignment, count, plural, packing->load);
 }

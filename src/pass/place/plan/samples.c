@@ -27,7 +27,7 @@ static double evaluate_factor(Plan *plan, Factor factor, uint32_t sample, uint32
 {
     Model *model = plan->all->model;
     Counter counter = depth < 2 ? tn_counter(model, factor.value) : (Counter){0};
-    if (EXISTS(counter.loop) && plan->trends && plan->trends[factor.value.index] < 0)
+    if (EXISTS(counter.loop) && tn_index_map_get(&plan->trends, factor.value.index) == SHRINKS)
         return evaluate(plan, counter.start, sample, depth + 1);
     if (EXISTS(counter.loop))
         return evaluate(plan, counter.limit, sample, depth + 1) - 1;

@@ -90,8 +90,8 @@ static void use_fixed_storage(Plan *plan, Usage *usage, Storage wanted)
     const char *obstacle = obstacle_for(plan, &group, wanted);
     if (obstacle) {
         tn_report_on_owner(u, SEVERITY_WARNING,
-                     "this function allocates its arena, which cannot be %s because %s",
-                     wanted == STORAGE_GLOBAL ? "a global" : "an argument", obstacle);
+                           "this function allocates its arena, which cannot be %s because %s",
+                           wanted == STORAGE_GLOBAL ? "a global" : "an argument", obstacle);
         return;
     }
     if (plan->capacity != NOT_GIVEN)
