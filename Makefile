@@ -58,7 +58,7 @@ define test
 @scripts/install-packages build test
 $(call build,$(1),Debug,ON,$(2))
 @$(3) $(LIT) --filter '$(ONLY)' \
-	--param build=$(1) $(SUITE)
+	--param build=$(1) --param sanitized=$(2) $(SUITE)
 endef
 
 .PHONY: all demo package test test-install sanitize sanitize-threads coverage fuzz promote-self \

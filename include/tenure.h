@@ -104,6 +104,26 @@ typedef struct {
 typedef void (*tn_diagnostic_handler)(void *user, const tn_diagnostic *diagnostic);
 void tn_context_set_handler(tn_context *context, tn_diagnostic_handler handler, void *user);
 
+/* A place that a loc(...) names. Its file is the input's own bytes, which may be any but NUL. */
+typedef struct {
+    const char *file;
+    uint32_t line, column;         /* the line is at least 1; a column of 0 is not known */
+    uint32_t end_line, end_column; /* both 0 unless it is a range */
+} tn_frame;
+
+/* Where an op came from, in files other than the input: a place, and then those that call it. Most
+ * input gives no frame. Of a fused location, the first part that has a frame counts. */
+#define TN_MAX_FRAMES 8
+typedef struct {
+    const tn_frame *frames;
+    size_t frame_count;
+} tn_origin;
+
+/* Sets a handler that is also told the origin of the op that a message is about. A context has one
+ * handler, of either kind. */
+typedef void (*tn_origin_handler)(void *user, const tn_diagnostic *diagnostic, tn_origin origin);
+void tn_context_set_origin_handler(tn_context *context, tn_origin_handler handler, void *user);
+
 /* Each reads a definition file (see docs/dialects.md), which messages will call `name`. Modules
  * that are parsed later follow it. A file that is refused defines nothing. */
 tn_status tn_definitions_parse(tn_context *context, const char *name, const char *text,
@@ -354,6 +374,8 @@ typedef struct {
     tn_diagnostic diagnostic; /* an error, or a warning for what is neither proved nor refuted */
     const tn_diagnostic *notes;
     size_t note_count;
+    tn_origin origin;
+    const tn_origin *note_origins; /* one for each note */
 } tn_finding;
 
 typedef struct {
@@ -445,6 +467,8 @@ typedef struct {
      * number says it all, or where none is known. The lists are by buffer and by step. */
     const char *peak_formula, *least_formula;
     const char **buffer_formulas, **held_formulas, **needed_formulas;
+
+    const tn_origin *buffer_origins, *step_origins; /* one for each buffer, and for each step */
 } tn_usage;
 
 /* Visits each memory that each function uses. `assumed` may be NULL. The visitor returns false to

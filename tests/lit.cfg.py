@@ -1,5 +1,6 @@
 """lit's settings. `--param build=FOLDER` names the build to test; the default is `build`.
 `--param first=FOLDER` names programs to use in place of that build's.
+`--param sanitized=ON` leaves out the tests that a sanitizer adds nothing to.
 `--param answers=FOLDER` keeps MLIR's answers there, for later runs (see support/answers.py).
 """
 
@@ -26,6 +27,8 @@ config.test_exec_root = str(build / "lit")
 
 if os.geteuid() == 0:
     config.available_features.add("root")
+if lit_config.params.get("sanitized") == "ON":
+    config.available_features.add("sanitized")
 
 first = Path(lit_config.params.get("first", build / "bin")).resolve()
 config.environment["PATH"] = os.pathsep.join(

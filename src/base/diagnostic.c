@@ -39,7 +39,7 @@ void tn_vreport(Diagnostics *diagnostics, Severity severity, const Source *sourc
     const char *text = tn_text_vformat(&diagnostics->arena, format, arguments).at;
     uint64_t order = (uint64_t)diagnostics->rank << 32 | diagnostics->messages.count;
     VEC_PUSH(&diagnostics->arena, diagnostics->messages,
-             (Message){severity, source, offset, text, order});
+             (Message){severity, source, offset, text, order, NULL});
 }
 
 void tn_report(Diagnostics *diagnostics, Severity severity, const Source *source, uint32_t offset,

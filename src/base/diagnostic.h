@@ -33,7 +33,8 @@ typedef struct {
     const Source *source; /* NULL if the message is about no file */
     uint32_t offset;
     const char *text;
-    uint64_t order; /* its rank, and then its place in the list */
+    uint64_t order;              /* its rank, and then its place in the list */
+    const struct Attr *location; /* the loc(...) of the op that it is about, or NULL */
 } Message;
 
 typedef struct {

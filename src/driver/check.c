@@ -3,6 +3,7 @@
 
 #include "driver/driver.h"
 #include "driver/passes.h"
+#include "ir/origin.h"
 
 typedef struct {
     const tn_module *module;
@@ -12,6 +13,7 @@ typedef struct {
     tn_check_totals *totals;
     Arena *arena;
     LineIndex lines;
+    OriginIndex origins;
 } Checking;
 
 static tn_diagnostic located(Checking *c, Severity severity, OpRef at, const char *text)
@@ -21,15 +23,28 @@ static tn_diagnostic located(Checking *c, Severity severity, OpRef at, const cha
     return tn_diagnostic_of(c->arena, &c->lines, message);
 }
 
+static tn_origin origin_of(Checking *c, OpRef at)
+{
+    return tn_find_origin(c->arena, &c->origins, at.unit->module->source,
+                          tn_op_location(at.unit, at.op));
+}
+
 static bool visit(Checking *c, const Finding *found)
 {
     tn_diagnostic *notes = ARENA_ARRAY(c->arena, tn_diagnostic, found->notes.count);
-    for (uint32_t i = 0; i < found->notes.count; i++)
+    tn_origin *origins = ARENA_ARRAY(c->arena, tn_origin, found->notes.count);
+    for (uint32_t i = 0; i < found->notes.count; i++) {
         notes[i] = located(c, SEVERITY_NOTE, found->notes.at[i].at, found->notes.at[i].text);
+        origins[i] = origin_of(c, found->notes.at[i].at);
+    }
     tn_finding finding = {
-        tn_fault_name(found->fault), tn_fault_summary(found->fault),
+        tn_fault_name(found->fault),
+        tn_fault_summary(found->fault),
         located(c, found->is_sure ? SEVERITY_ERROR : SEVERITY_WARNING, found->at, found->message),
-        notes, found->notes.count};
+        notes,
+        found->notes.count,
+        origin_of(c, found->at),
+        origins};
     return c->visitor(c->user, &finding);
 }
 

@@ -3,6 +3,7 @@
 
 #include "dialect/builtins.h"
 #include "driver/driver.h"
+#include "ir/origin.h"
 #include "ir/team.h"
 
 const char *tn_version(void)
@@ -61,9 +62,15 @@ static tn_status deliver(tn_context *context, void *data)
     (void)data;
     Diagnostics *diagnostics = &context->ctx.diagnostics;
     LineIndex lines = {0};
+    OriginIndex origins = {0};
     VEC_EACH(Message, message, diagnostics->messages) {
         tn_diagnostic diagnostic = tn_diagnostic_of(&diagnostics->arena, &lines, *message);
-        context->handler(context->handler_user, &diagnostic);
+        if (context->handler)
+            context->handler(context->handler_user, &diagnostic);
+        else
+            context->origin_handler(
+                context->handler_user, &diagnostic,
+                tn_find_origin(&diagnostics->arena, &origins, message->source, message->location));
     }
     return TN_OK;
 }
@@ -74,7 +81,7 @@ tn_status tn_guarded_anywhere(tn_context *context, GuardedWork work, void *data)
     tn_status status = context->spoiled ? TN_OUT_OF_MEMORY : attempt(context, work, data);
     if (--context->depth)
         return status;
-    if (context->handler && attempt(context, deliver, NULL) != TN_OK)
+    if ((context->handler || context->origin_handler) && attempt(context, deliver, NULL) != TN_OK)
         status = TN_OUT_OF_MEMORY;
     tn_clear_messages(&context->ctx.diagnostics);
     return status;
@@ -180,5 +187,12 @@ void tn_context_set_threads(tn_context *context, unsigned count)
 void tn_context_set_handler(tn_context *context, tn_diagnostic_handler handler, void *user)
 {
     context->handler = handler;
+    context->origin_handler = NULL;
     context->handler_user = user;
+}
+
+void tn_context_set_origin_handler(tn_context *context, tn_origin_handler handler, void *user)
+{
+    tn_context_set_handler(context, NULL, user);
+    context->origin_handler = handler;
 }

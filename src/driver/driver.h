@@ -16,7 +16,8 @@ struct tn_context {
     Context ctx;
     Store store;
     Owned *owned;
-    tn_diagnostic_handler handler;
+    tn_diagnostic_handler handler; /* At most one of these two is set. */
+    tn_origin_handler origin_handler;
     void *handler_user;
     bool verify_each;
 

@@ -145,6 +145,7 @@ struct Module {
     uint32_t op_shape_count;
     const OpShape **recent_shapes[MAX_SEATS]; /* a cache for each thread, or NULL */
     VEC(AliasDef) aliases;
+    TextMap alias_values;       /* the same, by name */
     bool uses_location_aliases; /* in an attribute, and not only in trailing locations */
     VEC(Text) metadata;         /* each {-# ... #-} */
 };
@@ -386,6 +387,9 @@ enum { ORDER_GAP = 8 };
 
 /* Both ops are in one block. Amortized O(1): a block is renumbered when its gaps run out. */
 bool tn_op_precedes(const Unit *u, OpId a, OpId b);
+
+/* The op's loc(...), with an alias looked up, or NULL. It outlasts the module. */
+const Attr *tn_op_location(const Unit *u, OpId op);
 
 /* Reports at the op's place in the source. */
 void tn_op_report(const Unit *u, OpId op, Severity severity, const char *format, ...)

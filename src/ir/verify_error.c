@@ -9,5 +9,6 @@ bool tn_verify_error(Verifier *v, const Unit *u, OpId op, const char *format, ..
     va_end(arguments);
     tn_report(&v->ctx->diagnostics, SEVERITY_ERROR, u->module->source, op_at(u, op)->offset,
               "'%.*s' op %s", TEXT_ARG(op_def(u, op)->name), message.at);
+    VEC_LAST(v->ctx->diagnostics.messages).location = tn_op_location(u, op);
     return false;
 }

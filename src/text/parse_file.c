@@ -21,7 +21,7 @@ static bool parse_alias(Parser *p)
     if (!value)
         return false;
     tn_arena_release(p->arena, mark);
-    *tn_text_map_slot(p->tables, &p->aliases, name) = value;
+    *tn_text_map_slot(&p->module->arena, &p->aliases, name) = value;
     VEC_PUSH(&p->module->arena, p->module->aliases, (AliasDef){name, value});
     return true;
 }
@@ -143,6 +143,7 @@ bool tn_parse_module(Context *ctx, Module *module)
     p.region = tn_region_new(p.unit);
     BlockId block = tn_region_add_block(p.unit, p.region);
     bool ok = parse_top_level(&p, block);
+    module->alias_values = p.aliases;
     if (ok)
         set_root(&p, block);
     VEC_EACH(Unit *, unit, module->units)

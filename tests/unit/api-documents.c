@@ -6,11 +6,12 @@
 #include "host.h"
 
 static const char PROGRAM[] = "func.func @f() {\n"
-                              "  %a = memref.alloc() : memref<4xf32>\n"
+                              "  %a = memref.alloc() : memref<4xf32> loc(#at)\n"
                               "  memref.dealloc %a : memref<4xf32>\n"
-                              "  memref.dealloc %a : memref<4xf32>\n"
+                              "  memref.dealloc %a : memref<4xf32> loc(#at)\n"
                               "  return\n"
-                              "}\n";
+                              "}\n"
+                              "#at = loc(callsite(\"a.py\":1:2 to 3:4 at \"b.py\":5:6))\n";
 
 enum { EFFECTS, HEADER, SARIF, REPORT_JSON, REPORT_PAGE, REPORT_TABLE, DOCUMENT_COUNT };
 
@@ -78,6 +79,29 @@ static void a_report_on_a_missing_function_is_refused(void **state)
     assert_int_equal(text.size, 0);
 }
 
+static void record_origin(void *log, const tn_diagnostic *diagnostic, tn_origin origin)
+{
+    record(log, diagnostic);
+    for (size_t i = 0; i < origin.frame_count; i++)
+        assert_true(append(log, origin.frames[i].file, strlen(origin.frames[i].file)));
+}
+
+static void a_context_has_one_handler_of_either_kind(void **state)
+{
+    Log plain = {0}, located = {0};
+    tn_context *context = logged_context(state, &plain);
+    tn_op op = find_op(parse(context, PROGRAM, TN_OK), "memref.alloc", 0);
+    tn_context_set_origin_handler(context, record_origin, &located);
+    OK(tn_op_diagnose(op, TN_WARNING, "first"));
+    assert_holds(located.text, "\na.pyb.py");
+    assert_int_equal(plain.size, 0);
+    size_t size = located.size;
+    tn_context_set_handler(context, record, &plain);
+    OK(tn_op_diagnose(op, TN_WARNING, "second"));
+    assert_holds(plain.text, "second");
+    assert_int_equal(located.size, size);
+}
+
 /* Jansson's allocator takes no state. */
 static Meter json_meter;
 
@@ -114,6 +138,7 @@ int main(void)
         TEST(each_document_says_what_its_command_does),
         TEST(a_writer_that_fails_is_not_called_again),
         TEST(a_report_on_a_missing_function_is_refused),
+        TEST(a_context_has_one_handler_of_either_kind),
         TEST(running_out_of_memory_is_reported_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-/* messages.c: `file:line:col: error: cause`, then the source line and a caret. */
+/* messages.c: `file:line:col: error: cause`, then the source line, a caret and the op's origin. */
 #include "common/messages.h"
 
 #include <errno.h>
@@ -75,27 +75,50 @@ static void show_excerpt(FILE *stream, const tn_diagnostic *diagnostic)
     fputs("^\n", stream);
 }
 
-void write_diagnostic(MessageSink sink, const tn_diagnostic *diagnostic)
+static void show_text(FILE *stream, const char *text)
+{
+    show_bytes(stream, text, strlen(text));
+}
+
+static void show_headline(MessageSink sink, const tn_diagnostic *diagnostic)
 {
     FILE *stream = sink.stream;
+    show_text(stream, diagnostic->file ? diagnostic->file : PROGRAM);
     if (diagnostic->file)
-        fprintf(stream, "%s:%u:%u: ", diagnostic->file, diagnostic->line, diagnostic->column);
-    else
-        fprintf(stream, "%s: ", PROGRAM);
+        fprintf(stream, ":%u:%u", diagnostic->line, diagnostic->column);
+    fputs(": ", stream);
     set_colour(sink, SEVERITIES[diagnostic->severity].colour);
     fprintf(stream, "%s: ", severity_name(diagnostic->severity));
     set_colour(sink, "0");
     show_bytes(stream, diagnostic->message, strnlen(diagnostic->message, MOST_MESSAGE_BYTES));
     fputc('\n', stream);
+}
+
+/* A frame's file is never opened, since its name comes from the input. A note does without the
+ * callers, which would bury the message that it belongs to. */
+void write_diagnostic(MessageSink sink, const tn_diagnostic *diagnostic, tn_origin origin)
+{
+    show_headline(sink, diagnostic);
     if (diagnostic->file)
-        show_excerpt(stream, diagnostic);
+        show_excerpt(sink.stream, diagnostic);
+    for (size_t i = 0; i < origin.frame_count && (!i || diagnostic->severity != TN_NOTE); i++) {
+        const tn_frame *frame = &origin.frames[i];
+        show_headline(sink,
+                      &(tn_diagnostic){TN_NOTE, i ? "called from here" : "the op comes from here",
+                                       frame->file, .line = frame->line, frame->column});
+    }
+}
+
+void show_with_origin(void *unused, const tn_diagnostic *diagnostic, tn_origin origin)
+{
+    (void)unused;
+    write_diagnostic((MessageSink){stderr, wants_colour(STDERR_FILENO)}, diagnostic, origin);
+    fflush(stderr);
 }
 
 void show_diagnostic(void *unused, const tn_diagnostic *diagnostic)
 {
-    (void)unused;
-    write_diagnostic((MessageSink){stderr, wants_colour(STDERR_FILENO)}, diagnostic);
-    fflush(stderr);
+    show_with_origin(unused, diagnostic, (tn_origin){0});
 }
 
 bool show_error(const char *format, ...)

@@ -17,9 +17,10 @@ typedef struct {
 /* Only a terminal gets colour, and not if its user has asked for none. */
 bool wants_colour(int descriptor);
 
-void write_diagnostic(MessageSink sink, const tn_diagnostic *diagnostic);
+void write_diagnostic(MessageSink sink, const tn_diagnostic *diagnostic, tn_origin origin);
 
-/* The same on standard error, as a tn_diagnostic_handler. */
+/* The same on standard error, as a tn_origin_handler and as a tn_diagnostic_handler. */
+void show_with_origin(void *unused, const tn_diagnostic *diagnostic, tn_origin origin);
 void show_diagnostic(void *unused, const tn_diagnostic *diagnostic);
 
 const char *severity_name(tn_severity severity);

@@ -34,13 +34,13 @@ typedef struct {
     bool met_the_unexpected;
 } Job;
 
-static void take_diagnostic(void *user, const tn_diagnostic *given)
+static void take_diagnostic(void *user, const tn_diagnostic *given, tn_origin origin)
 {
     Job *job = user;
     tn_diagnostic diagnostic = *given;
     /* Until the input is opened, a message is about the command line. */
     if (!job->is_expecting || !job->name) {
-        show_diagnostic(NULL, &diagnostic);
+        show_with_origin(NULL, &diagnostic, origin);
         return;
     }
     if (expectations_meet(&job->expectations, &diagnostic) || job->allows_unexpected)
@@ -50,7 +50,7 @@ static void take_diagnostic(void *user, const tn_diagnostic *given)
              given->message);
     diagnostic.severity = TN_ERROR;
     diagnostic.message = message;
-    show_diagnostic(NULL, &diagnostic);
+    show_with_origin(NULL, &diagnostic, origin);
     job->met_the_unexpected = true;
 }
 
@@ -175,7 +175,7 @@ static bool set_threads(const Job *job)
 static bool run(Job *job, char **words)
 {
     const CommandLine *line = &job->line;
-    tn_context_set_handler(job->context, take_diagnostic, job);
+    tn_context_set_origin_handler(job->context, take_diagnostic, job);
     if (!succeeded(tn_pipeline_create(job->context, &job->pipeline)) ||
         !read_options(&job->line, job->pipeline, words) || !set_threads(job) ||
         !read_choice(line, "verify-diagnostics", "all", "only-expected", &job->allows_unexpected) ||

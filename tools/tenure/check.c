@@ -32,9 +32,9 @@ static bool show_finding(void *user, const tn_finding *finding)
     snprintf(message, sizeof message, "%s%s [%s]", is_fault ? "" : "unproved: ", headline.message,
              finding->rule);
     headline.message = message;
-    write_diagnostic(listing->sink, &headline);
+    write_diagnostic(listing->sink, &headline, finding->origin);
     for (size_t i = 0; i < finding->note_count; i++)
-        write_diagnostic(listing->sink, &finding->notes[i]);
+        write_diagnostic(listing->sink, &finding->notes[i], finding->note_origins[i]);
     return true;
 }
 

@@ -79,7 +79,7 @@ static bool run_job(Job *job, char **words)
 {
     if (!job->context)
         return succeeded(TN_OUT_OF_MEMORY);
-    tn_context_set_handler(job->context, show_diagnostic, NULL);
+    tn_context_set_origin_handler(job->context, show_with_origin, NULL);
     if (!read_flags(&job->line, words))
         return false;
     if (!flag_value(&job->line, "help"))

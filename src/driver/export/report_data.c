@@ -59,7 +59,7 @@ static json_t *plain_string(const char *string)
     return string ? plain_text(string, strlen(string), MAX_TEXT) : json_null();
 }
 
-/* A function is known by its name, so that is never cut. A byte may become three. */
+/* A function or a file is known by its name, so that is never cut. A byte may become three. */
 static json_t *whole_string(const char *string)
 {
     return string ? plain_text(string, strlen(string), 3 * strlen(string)) : json_null();
@@ -107,10 +107,29 @@ static json_t *caveats_of(Collector *c, unsigned caveats)
     return names;
 }
 
-static json_t *describe_buffer(Collector *c, const tn_lifetime *b, const char *formula)
+static json_t *describe_frame(Collector *c, const tn_frame *frame)
 {
+    return json_pack("{so sI sI so* so*}", "file", whole_string(frame->file), "line",
+                     (json_int_t)frame->line, "column", (json_int_t)frame->column, "end_line",
+                     optional_number(c, frame->end_line ? (int64_t)frame->end_line : -1),
+                     "end_column",
+                     optional_number(c, frame->end_line ? (int64_t)frame->end_column : -1));
+}
+
+static json_t *optional_origin(Collector *c, tn_origin origin)
+{
+    json_t *frames = origin.frame_count ? json_array() : NULL;
+    for (size_t i = 0; i < origin.frame_count; i++)
+        append(c, frames, describe_frame(c, &origin.frames[i]));
+    return frames;
+}
+
+static json_t *describe_buffer(Collector *c, const tn_usage *usage, size_t index)
+{
+    const tn_lifetime *b = &usage->buffers[index];
+    const char *formula = usage->buffer_formulas[index];
     return json_pack(
-        "{ss so so so* sI sI so so* so* so* so sI sI sI so* so* so*}", "kind", b->kind, "name",
+        "{ss so so so* sI sI so so* so* so* so sI sI sI so* so* so* so*}", "kind", b->kind, "name",
         plain_string(b->name), "bytes", b->bytes < 0 ? json_null() : json_integer(b->bytes),
         "formula", optional_text(c, formula), "at_peak", (json_int_t)b->at_peak, "line",
         (json_int_t)b->line, "source", source_of(b), "callee", optional_number(c, b->callee),
@@ -118,7 +137,8 @@ static json_t *describe_buffer(Collector *c, const tn_lifetime *b, const char *f
         b->caveats ? caveats_of(c, b->caveats) : NULL, "type", plain_string(b->type), "column",
         (json_int_t)b->column, "start", (json_int_t)b->start, "end", (json_int_t)b->end,
         "first_use", optional_number(c, b->first_use), "last_use", optional_number(c, b->last_use),
-        "arena", optional_number(c, b->arena));
+        "arena", optional_number(c, b->arena), "origin",
+        optional_origin(c, usage->buffer_origins[index]));
 }
 
 /* A table also shows the tenants that are in use at the peak, and each buffer with a doubt. */
@@ -128,6 +148,22 @@ static bool is_for_table(const tn_usage *usage, const tn_lifetime *buffer)
     return buffer->at_peak ||
            buffer->caveats & (TN_UNKNOWN_SIZE | TN_GROWS | TN_UNDECLARED | TN_ISOLATED) ||
            (buffer->arena >= 0 && buffer->first_use <= peak && peak <= buffer->last_use);
+}
+
+/* Each step has only its innermost frame. If none has one, there is no list. */
+static void add_step_origins(Collector *c, json_t *steps, const tn_usage *usage)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < usage->step_count; i++)
+        has_any |= usage->step_origins[i].frame_count > 0;
+    if (!has_any)
+        return;
+    json_t *list = json_array();
+    for (size_t i = 0; i < usage->step_count; i++) {
+        tn_origin origin = usage->step_origins[i];
+        append(c, list, origin.frame_count ? describe_frame(c, origin.frames) : json_null());
+    }
+    c->has_failed |= json_object_set_new(steps, "origin", list) != 0;
 }
 
 static json_t *describe_steps(Collector *c, const tn_usage *usage)
@@ -146,7 +182,28 @@ static json_t *describe_steps(Collector *c, const tn_usage *usage)
         append(c, json_object_get(steps, "needed_formula"),
                whole_string(usage->needed_formulas[i]));
     }
+    add_step_origins(c, steps, usage);
     return steps;
+}
+
+static bool holds_peak_formula(const tn_usage *u, size_t step)
+{
+    return step < u->step_count && u->peak_formula && u->held_formulas[step] &&
+           strcmp(u->held_formulas[step], u->peak_formula) == 0;
+}
+
+/* A step that holds the most whatever the unknown sizes are, or -1. `peak_step` knows only the
+ * bytes of fixed size. */
+static int64_t sure_peak_step(const tn_usage *u)
+{
+    if (u->caveats & (TN_UNDECLARED | TN_ISOLATED))
+        return -1;
+    if (!(u->caveats & TN_UNKNOWN_SIZE) || holds_peak_formula(u, u->peak_step))
+        return (int64_t)u->peak_step;
+    for (size_t i = 0; i < u->step_count; i++)
+        if (holds_peak_formula(u, i))
+            return (int64_t)i;
+    return -1;
 }
 
 static bool add_usage(void *user, const tn_usage *u)
@@ -155,15 +212,18 @@ static bool add_usage(void *user, const tn_usage *u)
     json_t *buffers = json_array();
     for (size_t i = 0; i < u->buffer_count; i++)
         if (!c->is_brief || is_for_table(u, &u->buffers[i]))
-            append(c, buffers, describe_buffer(c, &u->buffers[i], u->buffer_formulas[i]));
+            append(c, buffers, describe_buffer(c, u, i));
     json_int_t peak_line = u->step_count ? u->steps[u->peak_step].line : 0;
+    tn_origin peak_origin = u->step_count ? u->step_origins[u->peak_step] : (tn_origin){0};
     json_t *usage = json_pack(
-        "{so so sb sb sI sI so* so* sI sI so sI sI so so*}", "function", whole_string(u->function),
-        "memory", plain_string(u->memory), "fixed", u->is_fixed, "called", u->is_called, "peak",
-        (json_int_t)u->peak, "least", (json_int_t)u->least, "peak_formula",
-        optional_text(c, u->peak_formula), "least_formula", optional_text(c, u->least_formula),
-        "allocations", (json_int_t)u->allocations, "copies", (json_int_t)u->copies, "caveats",
-        caveats_of(c, u->caveats), "peak_step", (json_int_t)u->peak_step, "peak_line", peak_line,
+        "{so so sb sb sI sI so* so* sI sI so sI sI so* so* so so*}", "function",
+        whole_string(u->function), "memory", plain_string(u->memory), "fixed", u->is_fixed,
+        "called", u->is_called, "peak", (json_int_t)u->peak, "least", (json_int_t)u->least,
+        "peak_formula", optional_text(c, u->peak_formula), "least_formula",
+        optional_text(c, u->least_formula), "allocations", (json_int_t)u->allocations, "copies",
+        (json_int_t)u->copies, "caveats", caveats_of(c, u->caveats), "peak_step",
+        (json_int_t)u->peak_step, "peak_line", peak_line, "peak_origin",
+        optional_origin(c, peak_origin), "sure_peak_step", optional_number(c, sure_peak_step(u)),
         "buffers", buffers, "steps", c->is_brief ? NULL : describe_steps(c, u));
     append(c, c->usages, usage);
     return !c->has_failed;
@@ -173,7 +233,7 @@ json_t *tn_describe_version(Sink *out, const tn_module *module, const tn_assumpt
                             bool is_brief)
 {
     Collector collector = {json_array(), is_brief, false};
-    json_t *version = json_pack("{so sn so}", "file", plain_string(module->module.source->name),
+    json_t *version = json_pack("{so sn so}", "file", whole_string(module->module.source->name),
                                 "function", "usages", collector.usages);
     tn_status status =
         version ? tn_module_usage(module, assumed, add_usage, &collector) : TN_OUT_OF_MEMORY;

@@ -158,6 +158,24 @@ static const json_t *write_memories(Sink *out, const json_t *version)
     return chief;
 }
 
+static void write_frame(Sink *out, const json_t *frame)
+{
+    tn_sink_text(out, text_in(frame, "file"));
+    tn_sink_format(out, ":%" JSON_INTEGER_FORMAT ":%" JSON_INTEGER_FORMAT, number_in(frame, "line"),
+                   number_in(frame, "column"));
+}
+
+/* The innermost frame is often in a framework, so the outermost is shown too. */
+static void write_origin(Sink *out, const json_t *frames)
+{
+    tn_sink_text(out, "from ");
+    write_frame(out, json_array_get(frames, 0));
+    if (json_array_size(frames) < 2)
+        return;
+    tn_sink_text(out, ", under ");
+    write_frame(out, json_array_get(frames, json_array_size(frames) - 1));
+}
+
 static void write_buffer(Sink *out, const json_t *buffer, json_int_t bytes)
 {
     const char *source = text_in(buffer, "source");
@@ -170,11 +188,34 @@ static void write_buffer(Sink *out, const json_t *buffer, json_int_t bytes)
         tn_sink_format(out, "at %-11" JSON_INTEGER_FORMAT, number_in(buffer, "offset"));
     tn_sink_format(out, "line %-6" JSON_INTEGER_FORMAT " %.*s%s\n", number_in(buffer, "line"),
                    length, source, is_long ? "..." : "");
+    if (!json_object_get(buffer, "origin"))
+        return;
+    tn_sink_format(out, "%16s", "");
+    write_origin(out, json_object_get(buffer, "origin"));
+    tn_sink_text(out, "\n");
+}
+
+static void write_peak_title(Sink *out, const json_t *usage)
+{
+    if (!*text_in(usage, "function")) {
+        tn_sink_text(out, "\nLargest globals:\n");
+        return;
+    }
+    bool is_sure =
+        json_equal(json_object_get(usage, "sure_peak_step"), json_object_get(usage, "peak_step"));
+    tn_sink_format(out, "\nLargest buffers %s, on line %" JSON_INTEGER_FORMAT,
+                   is_sure ? "at the peak" : "where those of fixed size hold the most",
+                   number_in(usage, "peak_line"));
+    if (json_object_get(usage, "peak_origin")) {
+        tn_sink_text(out, ", ");
+        write_origin(out, json_object_get(usage, "peak_origin"));
+    }
+    tn_sink_text(out, ":\n");
 }
 
 static void write_list(Sink *out, const char *title, const Top *top)
 {
-    if (top->count)
+    if (top->count && title)
         tn_sink_format(out, "\n%s:\n", title);
     for (size_t i = 0; i < top->count; i++)
         write_buffer(out, top->items[i], top->weights[i]);
@@ -186,10 +227,7 @@ static void write_list(Sink *out, const char *title, const Top *top)
 static void write_buffers(Sink *out, const json_t *version, const json_t *usage)
 {
     Top alive = {0}, tenants = {0}, doubtful = {0};
-    char title[64];
-    snprintf(title, sizeof title, "Largest buffers at the peak, on line %" JSON_INTEGER_FORMAT,
-             number_in(usage, "peak_line"));
-    const char *heading = *text_in(usage, "function") ? title : "Largest globals";
+    const json_t *outermost = usage;
     while (usage) {
         const json_t *buffers = json_object_get(usage, "buffers"), *buffer = NULL;
         usage = NULL;
@@ -205,7 +243,9 @@ static void write_buffers(Sink *out, const json_t *version, const json_t *usage)
                 offer(&doubtful, buffer, number_in(buffer, "bytes"));
         }
     }
-    write_list(out, heading, &alive);
+    if (alive.count)
+        write_peak_title(out, outermost);
+    write_list(out, NULL, &alive);
     write_list(out, "In use in an arena then", &tenants);
     write_list(out, "Of run-time or unknown size or number", &doubtful);
 }
@@ -240,21 +280,26 @@ static const json_t *write_version(Sink *out, const json_t *version)
     return chief;
 }
 
-static void write_change(Sink *out, const json_t *report, const json_t *chief, const json_t *other)
+static const json_t *usage_of_memory(const json_t *version, const char *memory)
 {
     const json_t *usage = NULL;
-    for (size_t i = 0; (usage = usage_at(other, i)); i++) {
-        if (!is_shown(other, usage) ||
-            strcmp(text_in(usage, "memory"), text_in(chief, "memory")) != 0)
-            continue;
-        tn_sink_format(out, "\nPeak of %s: %s in %s, %s in %s", text_in(chief, "memory"),
-                       peak_of(chief).at, text_in(report, "file"), peak_of(usage).at,
-                       text_in(other, "file"));
-        if (number_in(usage, "peak") && !is_open(usage) && !is_open(chief))
-            tn_sink_format(out, "; the ratio is %.2f",
-                           (double)number_in(chief, "peak") / (double)number_in(usage, "peak"));
-        tn_sink_text(out, "\n");
-    }
+    for (size_t i = 0; (usage = usage_at(version, i)); i++)
+        if (is_shown(version, usage) && strcmp(text_in(usage, "memory"), memory) == 0)
+            break;
+    return usage;
+}
+
+/* One of the versions may not use the memory at all. */
+static void write_change(Sink *out, const json_t *report, const json_t *other, const char *memory)
+{
+    const json_t *ours = usage_of_memory(report, memory), *theirs = usage_of_memory(other, memory);
+    tn_sink_format(out, "\nPeak of %s: %s in %s, %s in %s", memory,
+                   ours ? peak_of(ours).at : "none", text_in(report, "file"),
+                   theirs ? peak_of(theirs).at : "none", text_in(other, "file"));
+    if (ours && number_in(theirs, "peak") && !is_open(ours) && !is_open(theirs))
+        tn_sink_format(out, "; the ratio is %.2f",
+                       (double)number_in(ours, "peak") / (double)number_in(theirs, "peak"));
+    tn_sink_text(out, "\n");
 }
 
 void tn_write_table(Sink *out, const json_t *report)
@@ -263,6 +308,10 @@ void tn_write_table(Sink *out, const json_t *report)
     if (!other)
         return;
     tn_sink_text(out, "\n");
-    if (write_version(out, other) && chief)
-        write_change(out, report, chief, other);
+    const json_t *their_chief = write_version(out, other);
+    if (!chief || (their_chief && json_is_true(json_object_get(chief, "fixed")) &&
+                   !json_is_true(json_object_get(their_chief, "fixed"))))
+        chief = their_chief;
+    if (chief)
+        write_change(out, report, other, text_in(chief, "memory"));
 }

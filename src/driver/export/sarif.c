@@ -1,7 +1,7 @@
 /* sarif.c: writes the checker's findings as a SARIF 2.1.0 log of one run, with a result for each
  * finding.
  *
- * Only two things come from the input: the file's name, which is percent-encoded, and names,
+ * Only two things come from the input: files' names, which are percent-encoded, and names,
  * which MLIR's grammar or the library's escapes keep to ASCII. Jansson gives NULL when memory runs
  * out, and so does each json_pack that is handed one. */
 #include <stdlib.h>
@@ -71,20 +71,53 @@ static json_t *place_of(Log *log, const tn_diagnostic *place)
                      (json_int_t)column_of(&log->cursor, place));
 }
 
-/* The ids keep two visits to one place apart, since related locations must differ. */
-static json_t *notes_of(Log *log, const tn_finding *finding)
+/* SARIF has no column 0, so one that is not known is left out. */
+static json_t *place_of_frame(const tn_frame *frame)
 {
-    json_t *notes = json_array();
-    for (size_t i = 0; i < finding->note_count; i++) {
-        const tn_diagnostic *note = &finding->notes[i];
-        if (json_array_append_new(notes, json_pack("{sI so s{ss}}", "id", (json_int_t)i + 1,
-                                                   "physicalLocation", place_of(log, note),
-                                                   "message", "text", note->message))) {
-            json_decref(notes);
-            return NULL;
-        }
-    }
-    return notes;
+    static const char *const KEYS[] = {"startLine", "startColumn", "endLine", "endColumn"};
+    const uint32_t numbers[] = {frame->line, frame->column, frame->end_line, frame->end_column};
+    json_t *region = json_object();
+    bool ok = true;
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+        ok &= !numbers[i] || !json_object_set_new(region, KEYS[i], json_integer(numbers[i]));
+    json_t *place = ok ? json_pack("{s{so} sO}", "artifactLocation", "uri", uri_of(frame->file),
+                                   "region", region)
+                       : NULL;
+    json_decref(region);
+    return place;
+}
+
+/* The ids keep two visits to one place apart, since related locations must differ. */
+static bool relate(json_t *related, json_t *place, const char *lead, const char *message)
+{
+    return !json_array_append_new(
+        related, json_pack("{sI so s{ss+}}", "id", (json_int_t)json_array_size(related) + 1,
+                           "physicalLocation", place, "message", "text", lead, message));
+}
+
+/* The notes, then the finding's origin, and then that of each note. */
+static json_t *related_to(Log *log, const tn_finding *finding)
+{
+    json_t *related = json_array();
+    bool ok = true;
+    for (size_t i = 0; i < finding->note_count; i++)
+        ok &= relate(related, place_of(log, &finding->notes[i]), "", finding->notes[i].message);
+    for (size_t i = 0; i < finding->origin.frame_count; i++)
+        ok &= relate(related, place_of_frame(&finding->origin.frames[i]), "",
+                     i ? "called from here" : "the op comes from here");
+    for (size_t i = 0; i < finding->note_count; i++)
+        if (finding->note_origins[i].frame_count)
+            ok &= relate(related, place_of_frame(finding->note_origins[i].frames),
+                         "in the source: ", finding->notes[i].message);
+    if (ok)
+        return related;
+    json_decref(related);
+    return NULL;
+}
+
+static bool has_related(const tn_finding *finding)
+{
+    return finding->note_count || finding->origin.frame_count;
 }
 
 static bool add_step(Log *log, json_t *steps, const tn_diagnostic *step)
@@ -133,9 +166,10 @@ static bool add_result(void *user, const tn_finding *finding)
                                is_fault ? "" : "unproved: ", headline->message, "locations",
                                "physicalLocation", place_of(log, headline));
     bool ok = !json_array_append_new(log->results, result) && rule >= 0;
+    if (ok && has_related(finding))
+        ok = !json_object_set_new(result, "relatedLocations", related_to(log, finding));
     if (ok && finding->note_count)
-        ok = !json_object_set_new(result, "relatedLocations", notes_of(log, finding)) &&
-             !json_object_set_new(result, "codeFlows", flows_of(log, finding));
+        ok = !json_object_set_new(result, "codeFlows", flows_of(log, finding));
     return ok || tn_sink_note(&log->sink, TN_OUT_OF_MEMORY);
 }
 

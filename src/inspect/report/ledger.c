@@ -110,7 +110,7 @@ void tn_ledger_measure(Tracer *t, uint32_t call_site, const Trace *callee)
     needed = t->is_stack ? held : needed;
     trace->least = max_i64(trace->least, needed);
     level->held = max_i64(level->held, held);
-    level->needed = max_i64(level->needed, min_i64(needed, held));
+    level->needed = max_i64(level->needed, t->has_unsized_arena ? needed : min_i64(needed, held));
     level->surely_held = level->is_reached ? min_i64(level->surely_held, sure) : sure;
     level->is_reached = true;
     if (held <= trace->peak && trace->peak_time)

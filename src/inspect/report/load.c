@@ -84,8 +84,12 @@ void tn_find_loads(Tracer *t)
     for (uint32_t i = 1; i < survey->sites.count; i++) {
         const Site *site = &survey->sites.at[i];
         Life *life = life_of(t, i);
+        if (site->kind == SITE_CALL && site->callee != NO_NODE)
+            t->has_unsized_arena |= t->traces[site->callee].least > t->traces[site->callee].peak;
         if (!site->root)
             continue;
+        t->has_unsized_arena |=
+            site->has_tenants && life->is_counted && life->size.caveats & TN_UNKNOWN_SIZE;
         find_interval(t, site, life);
         life->is_in_load = life->first_use && is_in_load(t, site, life);
         Holders holders = tn_holders(survey->model, site->root);

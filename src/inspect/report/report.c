@@ -147,6 +147,7 @@ Usages tn_find_usages(Arena *arena, const Module *module, tn_assumptions assumed
     uint32_t count = r.program.calls->functions.count;
     const Lists *components = &r.program.calls->components;
     r.program.matters = ARENA_ARRAY(arena, bool, count + 1);
+    r.program.arena_arguments = ARENA_ARRAY(arena, Indices, count + 1);
     r.surveys = ARENA_ARRAY(arena, const Survey *, count + 1);
     r.is_called = ARENA_ARRAY(arena, bool, count + 1);
     r.traces = ARENA_ARRAY(arena, Trace, count + 1);

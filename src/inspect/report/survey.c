@@ -285,6 +285,7 @@ Survey *tn_survey_function(Reporting *program, uint32_t function)
     for (uint32_t time = 1; time < flow->moments.count; time++)
         if (EXISTS(flow->moments.at[time].op))
             survey_op(&s, flow->moments.at[time].op, time);
+    tn_size_arenas(program, survey, function);
     add_merges(&s);
     program->matters[function] |= s.matters || survey->copies || survey->isolated_memories.count;
     survey->must = tn_must_execute(arena, flow, tn_model_nesting(model));

@@ -99,12 +99,16 @@ typedef struct {
     CallGraph *calls;
     Program *program;
     VEC(Allocator) memories;
-    bool *matters; /* Such a function may allocate, free or copy, or returns a buffer. */
+    bool *matters;            /* Such a function may allocate, free or copy, or returns a buffer. */
+    Indices *arena_arguments; /* Each function uses these of its arguments as arenas. */
 } Reporting;
 
 /* survey.c. Callees come first. */
 Survey *tn_survey_function(Reporting *program, uint32_t function);
 bool tn_memory_is_stack(const Reporting *program, uint32_t memory);
+
+/* arenas.c: gives each arena of run-time size its bytes. Callees come first. */
+void tn_size_arenas(Reporting *program, Survey *survey, uint32_t function);
 
 /* handles.c: fills in the survey, from `last_times` on. */
 void tn_survey_handles(Reporting *program, Survey *survey);

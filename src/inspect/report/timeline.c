@@ -7,6 +7,7 @@
 #include "text/printer.h"
 
 typedef VEC(tn_lifetime) Rows;
+typedef VEC(tn_origin) Origins;
 
 static const char *spelling_of(Describer *d, const Attr *attr)
 {
@@ -105,6 +106,11 @@ static Place place_of(Describer *d, const Unit *u, OpId op)
     return tn_source_place(d->program->arena, &d->lines, d->module->source, op_at(u, op)->offset);
 }
 
+static tn_origin origin_of(Describer *d, const Unit *u, OpId op)
+{
+    return tn_find_origin(d->program->arena, &d->origins, d->module->source, tn_op_location(u, op));
+}
+
 static tn_lifetime lifetime_at(Place place, Bytes size)
 {
     bool is_unknown = size.caveats & (TN_UNKNOWN_SIZE | TN_UNDECLARED | TN_ISOLATED) && !size.bytes;
@@ -124,21 +130,25 @@ static const uint32_t *add_steps(Describer *d, const Survey *survey, const Trace
     const Flow *flow = survey->flow;
     uint32_t *before = ARENA_ARRAY(d->program->arena, uint32_t, flow->moments.count + 1);
     VEC(tn_step) steps = {0};
+    Origins origins = {0};
     uint32_t times = flow->moments.count;
     const char **texts = ARENA_ARRAY(d->program->arena, const char *, FIGURE_COUNT *times);
     for (uint32_t time = 1; time < times; time++) {
         const Level *level = &trace->levels[time];
         for (Figure i = HELD; level->is_reached && i < FIGURE_COUNT && trace->formulas[i]; i++)
             texts[i * times + steps.count] = spell_size(d, survey->unit, trace->formulas[i][time]);
-        if (level->is_reached)
+        if (level->is_reached) {
+            OpId op = flow->moments.at[time].op;
             VEC_PUSH(d->program->arena, steps,
-                     (tn_step){level->held, level->needed,
-                               place_of(d, survey->unit, flow->moments.at[time].op).line});
+                     (tn_step){level->held, level->needed, place_of(d, survey->unit, op).line});
+            VEC_PUSH(d->program->arena, origins, origin_of(d, survey->unit, op));
+        }
         before[time + 1] = steps.count;
     }
     usage->held_formulas = texts;
     usage->needed_formulas = texts + times;
     usage->steps = steps.at;
+    usage->step_origins = origins.at;
     usage->step_count = steps.count;
     usage->peak_step = before[trace->peak_time];
     return before;
@@ -176,12 +186,18 @@ static void cover_tenant(tn_lifetime *arena, const tn_lifetime *tenant)
     arena->last_use = max_i64(arena->last_use, tenant->last_use);
 }
 
+/* An argument is shown at its function. */
+static OpRef op_of_site(const Unit *u, const Site *site)
+{
+    return EXISTS(site->op) ? (OpRef){u, site->op} : (OpRef){u->parent, u->owner};
+}
+
 static tn_lifetime describe_site(Describer *d, const Unit *u, const Site *site, const Life *life)
 {
     static const char *const KINDS[] = {"allocation", "result", "call", "left",
                                         "tenant",     "given",  "merge"};
-    Place place = EXISTS(site->op) ? place_of(d, u, site->op) : place_of(d, u->parent, u->owner);
-    tn_lifetime lifetime = lifetime_at(place, life->size);
+    OpRef at = op_of_site(u, site);
+    tn_lifetime lifetime = lifetime_at(place_of(d, at.unit, at.op), life->size);
     lifetime.kind = KINDS[site->kind];
     lifetime.name =
         EXISTS(site->value) ? shown_name(d, u, site->value) : d->function_names[site->callee];
@@ -203,6 +219,7 @@ tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey
     const uint32_t *before = add_steps(d, survey, trace, &usage);
     uint32_t *numbers = ARENA_ARRAY(d->program->arena, uint32_t, survey->sites.count);
     Rows all = {0};
+    Origins origins = {0};
     usage.buffer_formulas = ARENA_ARRAY(d->program->arena, const char *, survey->sites.count);
     if (trace->formulas[HELD]) {
         usage.peak_formula = spell_size(d, survey->unit, trace->bounds[HELD]);
@@ -223,9 +240,12 @@ tn_usage tn_describe_trace(Describer *d, uint32_t function, const Survey *survey
         if (life->formula.count || lifetime.caveats & TN_UNKNOWN_SIZE)
             usage.buffer_formulas[all.count] = spell_size(d, survey->unit, life->formula);
         VEC_PUSH(d->program->arena, all, lifetime);
+        OpRef at = op_of_site(survey->unit, site);
+        VEC_PUSH(d->program->arena, origins, origin_of(d, at.unit, at.op));
         numbers[i] = all.count;
     }
     usage.buffers = all.at;
+    usage.buffer_origins = origins.at;
     usage.buffer_count = all.count;
     return usage;
 }
@@ -256,13 +276,17 @@ tn_usage tn_describe_globals(Describer *d)
 {
     tn_usage usage = {.memory = "globals", .is_fixed = true, .step_count = 1};
     Rows all = {0};
+    Origins origins = {0};
     VEC_EACH(Unit *const, unit, d->module->units) {
         const Unit *u = *unit;
         if (!EXISTS(u->owner) || !op_has_trait(u->parent, u->owner, TRAIT_SYMBOL_TABLE))
             continue;
-        FOR_EACH_OP_IN_UNIT(op, u)
-            if (stored_type(u, op))
-                VEC_PUSH(d->program->arena, all, describe_global(d, u, op, stored_type(u, op)));
+        FOR_EACH_OP_IN_UNIT(op, u) {
+            if (!stored_type(u, op))
+                continue;
+            VEC_PUSH(d->program->arena, all, describe_global(d, u, op, stored_type(u, op)));
+            VEC_PUSH(d->program->arena, origins, origin_of(d, u, op));
+        }
     }
     VEC_EACH(const tn_lifetime, global, all) {
         usage.least = usage.peak = capped_sum(usage.peak, global->at_peak);
@@ -272,8 +296,10 @@ tn_usage tn_describe_globals(Describer *d)
         ARENA_ARRAY(d->program->arena, const char *, all.count + 1);
     tn_step step = {usage.peak, usage.peak, all.count ? all.at[0].line : 0};
     usage.steps = arena_copy(d->program->arena, &step, sizeof step);
+    usage.step_origins = origins.at;
     usage.allocations = all.count;
     usage.buffers = all.at;
+    usage.buffer_origins = origins.at;
     usage.buffer_count = all.count;
     return usage;
 }

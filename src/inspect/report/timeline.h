@@ -3,11 +3,13 @@
 #define TENURE_INSPECT_REPORT_TIMELINE_H
 
 #include "inspect/report/trace.h"
+#include "ir/origin.h"
 
 typedef struct {
     Reporting *program;
     const Module *module;
     LineIndex lines;
+    OriginIndex origins;
     IndexMap spelled; /* It maps a type to its place in `spellings`, plus one. */
     VEC(const char *) spellings;
     const char **function_names; /* No two with a body are the same. */

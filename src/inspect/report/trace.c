@@ -212,7 +212,8 @@ static void sum_up(const Tracer *t)
     VEC_EACH(const uint32_t, memory, t->survey->isolated_memories)
         trace->caveats |= *memory == t->memory ? TN_ISOLATED : 0;
     trace->is_used |= (trace->caveats & TN_ISOLATED) != 0;
-    trace->least = min_i64(trace->least, trace->peak);
+    if (!t->has_unsized_arena)
+        trace->least = min_i64(trace->least, trace->peak);
     trace->caveats |= is_exact(t) ? 0 : TN_UPPER_BOUND;
     trace->caveats |= trace->peak == MOST_BYTES ? TN_UNKNOWN_SIZE : 0;
     for (Figure i = HELD; i < FIGURE_COUNT && trace->caveats & TN_UNKNOWN_SIZE; i++)

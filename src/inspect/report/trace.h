@@ -127,7 +127,8 @@ typedef struct {
     Trace *trace;
     uint32_t memory;
     bool is_stack, is_coarse, merges_adopt, is_measuring, is_abandoned;
-    Arcs handovers; /* Each leads from a site to a merge that has stood for its buffer. */
+    bool has_unsized_arena; /* Its tenants have bytes that `held` lacks, so more may be needed. */
+    Arcs handovers;         /* Each leads from a site to a merge that has stood for its buffer. */
     int64_t work;
 
     /* These states wait to run. */

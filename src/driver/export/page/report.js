@@ -3,7 +3,7 @@
 // slows down with the number of buffers.
 "use strict";
 
-const ROW = 22;
+const LONGEST_NAME = 32;
 const NOTES = {
   "upper-bound": "The peak is a bound: a run may hold less than the worst path does.",
   "unknown-size": "Some sizes are not fixed, and the curve leaves them out. --assume-size=N bounds them.",
@@ -29,8 +29,9 @@ const $ = (id) => document.getElementById(id);
 const report = JSON.parse($("data").textContent);
 const versions = report.compare ? [report, report.compare] : [report];
 
-// `from` and `to` are the steps in view, with `to` left out.
-const view = { usage: null, other: null, from: 0, to: 1, step: 0, rows: [], chosen: null };
+// `from` and `to` are the steps in view, with `to` left out. The step is always in view, and the
+// chosen buffer is always alive at the step and among the rows. `callers` is the way back.
+const view = { usage: null, other: null, from: 0, to: 1, step: 0, rows: [], chosen: null, callers: [] };
 
 // Elements and words
 
@@ -55,12 +56,37 @@ const isUnsized = (item) => (item.caveats ?? []).includes("unknown-size");
 const isOpen = (item) => omits(item) || isUnsized(item);
 const stepCount = (usage) => Math.max(usage.steps.held.length, 1);
 
+const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+const pixels = (name) => parseFloat(getComputedStyle(document.body).getPropertyValue(name));
+const placeOf = (frame) => `${frame.file}:${frame.line}:${frame.column}`;
+
+// Two decimals, as the terminal's printf gives them: an exact tie, an odd eighth, goes to even.
+const decimals = (number) => ((number * 8) % 2 === 1 ? Math.round(number * 50) / 50 : number).toFixed(2);
+
 function size(bytes, open = false) {
   if (bytes === null || (open && !bytes)) return "unknown";
   let unit = 0;
   for (; bytes >= 1024; unit++) bytes /= 1024;
   const name = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"][unit];
-  return `${Number(bytes.toFixed(bytes < 100 ? 2 : 1))} ${name}${open ? " + ?" : ""}`;
+  return `${Number(decimals(bytes))} ${name}${open ? " + ?" : ""}`;
+}
+
+// Drops the middle of a long name, whose end tells the most.
+function shorten(name) {
+  const letters = [...name];
+  if (letters.length <= LONGEST_NAME) return name;
+  return `${letters.slice(0, 10).join("")}…${letters.slice(11 - LONGEST_NAME).join("")}`;
+}
+
+// A version goes by its file's name, with the last folder in which the two paths differ if need be.
+function nameOf(version) {
+  const paths = versions.map((each) => each.file.split("/").reverse());
+  const longer = paths[0].length < paths.at(-1).length ? paths[1] : paths[0];
+  const differs = longer.findIndex((_, i) => paths[0][i] !== paths.at(-1)[i]);
+  const folder = (parts) => `${shorten(parts[differs] ?? ".")}/${differs > 1 ? "…/" : ""}`;
+  const names = paths.map((parts) => (differs > 0 ? folder(parts) : "") + shorten(parts[0]));
+  const place = versions.indexOf(version);
+  return names[0] === names[1] ? `${names[place]} (${place + 1})` : names[place];
 }
 
 // A formula takes the place of a number that leaves out sizes of the run.
@@ -81,12 +107,12 @@ function peakOf(usage) {
 
 function aboveLeast(usage) {
   if (usage.fixed || !usage.least || isOpen(usage)) return "each buffer only while in use";
-  return `the peak is ${(usage.peak / usage.least).toFixed(2)} times this`;
+  return `the peak is ${decimals(usage.peak / usage.least)} times this`;
 }
 
 function drawFigures() {
   const { usage, other } = view;
-  const bytes = isOpen(usage) ? "no fixed number of bytes" : `${count(usage.peak)} bytes`;
+  const bytes = isOpen(usage) ? "no fixed number of bytes" : plural(usage.peak, "byte");
   const figures = [
     ["Peak", peakOf, bytes],
     ["Least possible", (u) => (u.fixed ? "–" : amount(u, u.least, u.least_formula)), aboveLeast(usage)],
@@ -103,16 +129,85 @@ function drawFigures() {
   }
   $("notes").replaceChildren();
   usage.caveats.forEach((caveat) => add($("notes"), "li", {}, NOTES[caveat]));
+  if (usage.buffers.some((buffer) => buffer.kind === "given"))
+    add($("notes"), "li", {}, "An arena comes from outside this function, and counts where it is allocated.");
+}
+
+// Comparing
+
+// Maps each product of run-time values in the peak to its coefficient, and "" to the fixed bytes.
+// It is null if the peak leaves something out.
+function termsOf(usage) {
+  if (omits(usage) || (isUnsized(usage) && !usage.peak_formula)) return null;
+  const formula = isUnsized(usage) ? usage.peak_formula : String(usage.peak);
+  const terms = formula.replaceAll(" - ", " + -").split(" + ").map((term) => {
+    const [, sign, digits, product] = /^(-?)(\d*)\*?(.*)$/.exec(term);
+    return [product, Number(sign + (digits || 1))];
+  });
+  return new Map(terms);
+}
+
+// One peak is lower than another only if none of its coefficients is higher.
+function verdict(sides) {
+  const [ours, theirs] = sides.map((side) => termsOf(side.usage));
+  const unclear = "the figures do not tell which is lower";
+  if (!ours || !theirs) return unclear;
+  // A value such as %3 is numbered anew in each version.
+  if ([...ours.keys()].some((product) => /%\d/.test(product) && theirs.has(product))) return unclear;
+  const gaps = [...new Set([...ours.keys(), ...theirs.keys()])]
+    .map((product) => ({ product, gap: (ours.get(product) ?? 0) - (theirs.get(product) ?? 0) }))
+    .filter(({ gap }) => gap);
+  const isBound = sides.some((side) => side.usage.caveats.includes("upper-bound"));
+  if (!gaps.length) return `the ${isBound ? "bounds" : "peaks"} are equal`;
+  if (gaps.some(({ gap }) => gap > 0 !== gaps[0].gap > 0)) return unclear;
+  const [lower, higher] = gaps[0].gap < 0 ? sides : [sides[1], sides[0]];
+  const lead = `${isBound ? "the bound of " : ""}${lower.name} is lower by`;
+  if (gaps.some(({ product }) => product)) {
+    const terms = gaps.map(({ product, gap }) => `${Math.abs(gap)}${product && "*"}${product}`);
+    return `${lead} ${terms.join(" + ")} B`;
+  }
+  const saved = Math.abs(gaps[0].gap);
+  if (isUnsized(higher.usage)) return `${lead} ${size(saved)}`;
+  const percent = (100 * saved) / higher.usage.peak;
+  const share = percent < 0.1 ? "under 0.1" : percent < 100 ? Math.min(Number(percent.toFixed(1)), 99.9) : 100;
+  return `${lead} ${size(saved)} (${share}%)`;
+}
+
+// Every memory gets a line, since one that shrinks may have only moved its buffers to another.
+function drawComparison(pairs) {
+  $("comparison").replaceChildren();
+  const names = [currentVersion(), otherThan(currentVersion())].map((each) => each && nameOf(each));
+  for (const pair of report.compare ? pairs : []) {
+    const sides = pair.map((usage, i) => ({ usage, name: names[i] }));
+    const peaks = sides.map(({ usage, name }) => `${usage.absent ? "none" : peakOf(usage)} in ${name}`);
+    const line = add($("comparison"), "li");
+    add(line, "span", { class: pair[0] === view.usage ? "current" : "" }, `${pair[0].memory}: ${verdict(sides)}. `);
+    add(line, "span", { class: "quiet" }, `${peaks.join(", ")}.`);
+  }
 }
 
 // Charts
 
 function axes(svg) {
-  const gutter = parseFloat(getComputedStyle(svg).getPropertyValue("--gutter"));
-  const left = svg.clientWidth < 600 ? 62 : gutter;
+  const left = pixels("--gutter");
   const width = Math.max($("list").clientWidth - left, 1);
   const x = (step) => left + clamp((step - view.from) / (view.to - view.from), 0, 1) * width;
   return { left, width, x, bottom: svg.clientHeight - 20 };
+}
+
+// Each number stands under the middle of its step, with room for the longest.
+function drawLineAxis(svg, chart) {
+  const lines = view.usage.steps.line;
+  const room = 7 * String(lines.reduce((a, b) => Math.max(a, b), 0)).length + 26;
+  const stride = Math.ceil(((view.to - view.from) * room) / chart.width);
+  const y = chart.bottom + 16;
+  add(svg, "text", { x: chart.left - 22, y, "text-anchor": "end" }, "line");
+  for (let step = view.from; step < Math.min(view.to, lines.length); step += stride) {
+    const x = chart.x(step + 0.5);
+    if (x > chart.left + chart.width - room / 2 + 13) break;
+    add(svg, "line", { class: "tick", x1: x, x2: x, y1: chart.bottom, y2: chart.bottom + 4 });
+    add(svg, "text", { x, y, "text-anchor": "middle" }, lines[step]);
+  }
 }
 
 // Clears the chart, rules it, and returns its axes.
@@ -125,13 +220,9 @@ function startChart(svg, most) {
   for (let bytes = 0; bytes <= most; bytes += gap) {
     const y = chart.y(bytes);
     add(svg, "line", { class: "grid", x1: left, x2: left + width, y1: y, y2: y });
-    add(svg, "text", { x: left - 8, y: y + 4, "text-anchor": "end" }, size(bytes));
+    add(svg, "text", { x: left - 6, y: y + 4, "text-anchor": "end" }, size(bytes));
   }
-  const stride = Math.ceil(((view.to - view.from) * 110) / width);
-  for (let step = view.from; step < view.to && chart.x(step) < left + width - 60; step += stride) {
-    const line = view.usage.steps.line[step];
-    if (line) add(svg, "text", { x: chart.x(step), y: bottom + 15 }, `line ${line}`);
-  }
+  drawLineAxis(svg, chart);
   return chart;
 }
 
@@ -159,14 +250,18 @@ function drawCursor(svg, chart) {
 function drawCurve() {
   const { usage, other, step } = view;
   const svg = $("curve");
-  const chart = startChart(svg, Math.max(usage.peak, other?.peak ?? 0));
+  const chart = startChart(svg, Math.max(usage.peak, usage.least, other?.peak ?? 0));
   const floor = `V${chart.bottom}H${chart.left}`;
   const area = (values) => (values.length ? staircase(chart, values) + floor : "");
   add(svg, "path", { class: "held", d: area(usage.steps.held) });
   add(svg, "path", { class: "used", d: area(usage.steps.needed) });
   if (other) add(svg, "path", { class: "other", d: staircase(chart, other.steps.held) });
-  if (inView(usage.peak_step)) {
-    const at = { cx: chart.x(usage.peak_step + 0.5), cy: chart.y(usage.peak) };
+  if (isOpen(usage) && !usage.peak && !usage.least && !other?.peak) {
+    const at = { x: chart.left + chart.width / 2, y: 24, "text-anchor": "middle" };
+    add(svg, "text", at, "No bytes of fixed size to draw");
+  }
+  if (inView(usage.sure_peak_step)) {
+    const at = { cx: chart.x(usage.sure_peak_step + 0.5), cy: chart.y(usage.peak) };
     add(svg, "circle", { class: "peak", r: 4, ...at });
   }
   drawCursor(svg, chart);
@@ -176,14 +271,17 @@ function drawCurve() {
 }
 
 function describeStep(step) {
-  const { held, line } = view.usage.steps;
+  const { held, line, origin } = view.usage.steps;
+  const nothing = view.usage.absent ? "This version does not use this memory." : "";
+  if (!held.length) return ($("moment").textContent = nothing);
   const figure = (key) =>
     amount(view.usage, view.usage.steps[key][step], view.usage.steps[`${key}_formula`]?.[step]);
   const words =
     `Step ${count(step + 1)} of ${count(held.length)}, line ${line[step]}` +
-    `${step === view.usage.peak_step ? " (the peak)" : ""}: ` +
-    `${figure("held")} held, ${figure("needed")} in use`;
-  return ($("moment").textContent = held.length ? words : "");
+    `${step === view.usage.sure_peak_step ? " (the peak)" : ""}: ` +
+    `${figure("held")} held, ${figure("needed")} in use` +
+    (origin?.[step] ? ` · from ${shorten(placeOf(origin[step]))}` : "");
+  return ($("moment").textContent = words);
 }
 
 const arenasOf = (usage) => [...new Set(usage.buffers.flatMap((buffer) => buffer.arena ?? []))];
@@ -212,13 +310,14 @@ function drawArena() {
   const shown = placed.filter((tenant) => inView(tenant.start, tenant.end));
   const whole = shown.length === placed.length ? (buffers[index].bytes ?? 0) : 0;
   const top = shown.reduce((most, tenant) => Math.max(most, tenant.offset + tenant.bytes), whole);
+  $("arena").style.display = placed.length ? "" : "none";
   const chart = startChart($("arena"), top);
   shown.forEach((tenant) => drawTenant($("arena"), chart, tenant));
   drawCursor($("arena"), chart);
   const unplaced = tenants.length - placed.length;
   $("arena-size").textContent =
-    `${buffers[index].name}: ${count(tenants.length)} tenants in ${sizeOf(buffers[index])}` +
-    (unplaced ? `; ${count(unplaced)} of unknown place are not drawn` : "");
+    `${buffers[index].name}: ${plural(tenants.length, "tenant")} in ${sizeOf(buffers[index])}` +
+    (unplaced ? `; ${count(unplaced)} with no fixed place or size ${unplaced === 1 ? "is" : "are"} not drawn` : "");
 }
 
 // Lifetimes
@@ -228,23 +327,42 @@ function idleBytes(buffer) {
   return (buffer.end - buffer.start + 1 - used) * buffer.bytes;
 }
 
+const isAlive = (buffer, step) => buffer.start <= step && step <= buffer.end;
+
+// A number is first taken for a line that makes a buffer, in the input or in the user's source, and
+// then for one that frees it, or first or last uses it. Failing both, it is text like any other.
+function findBuffers(wanted) {
+  const { buffers, steps } = view.usage;
+  const line = Number(/^(?:line\s*|:)?(\d+)$/.exec(wanted)?.[1]);
+  const frames = (buffer) => buffer.origin ?? [];
+  const tests = [
+    (b) => [b, ...frames(b)].some((place) => place.line === line),
+    (b) => [b.first_use, b.last_use, b.end].some((step) => steps.line[step] === line),
+    (b) => [b.name, b.source, ...frames(b).map(placeOf)].join(" ").toLowerCase().includes(wanted),
+  ];
+  return buffers.filter(tests.find((test) => buffers.some(test)) ?? (() => false));
+}
+
+// What is found is listed even if it lies outside the steps in view.
 function listRows() {
-  const wanted = $("search").value.toLowerCase();
-  const isAlive = (buffer, step) => buffer.start <= step && step <= buffer.end;
+  const wanted = $("search").value.trim().toLowerCase();
+  const { usage } = view;
   const isShown = {
-    all: (buffer) => inView(buffer.start, buffer.end),
+    all: (buffer) => wanted || inView(buffer.start, buffer.end),
     step: (buffer) => isAlive(buffer, view.step),
-    peak: (b) => b.at_peak || ((b.kind === "tenant" || !b.bytes) && isAlive(b, view.usage.peak_step)),
+    peak: (b) =>
+      usage.sure_peak_step === usage.peak_step
+        ? b.at_peak || ((b.kind === "tenant" || !b.bytes) && isAlive(b, usage.peak_step))
+        : isAlive(b, usage.sure_peak_step),
   }[$("show").value];
   const order = {
     time: (a, b) => a.start - b.start,
     size: (a, b) => (b.bytes ?? 2 ** 60) - (a.bytes ?? 2 ** 60),
     idle: (a, b) => idleBytes(b) - idleBytes(a),
   }[$("order").value];
-  const matches = (buffer) => `${buffer.name} ${buffer.source}`.toLowerCase().includes(wanted);
-  view.rows = view.usage.buffers.filter((buffer) => isShown(buffer) && matches(buffer)).sort(order);
+  view.rows = (wanted ? findBuffers(wanted) : usage.buffers).filter(isShown).sort(order);
   $("count").textContent = `${count(view.rows.length)} of ${count(view.usage.buffers.length)}`;
-  $("rows").style.height = `${view.rows.length * ROW}px`;
+  $("rows").style.height = `${view.rows.length * pixels("--row")}px`;
 }
 
 function addBar(track, kind, first, last) {
@@ -264,7 +382,7 @@ function addRow(buffer, index) {
     "aria-posinset": index + 1,
     "aria-setsize": view.rows.length,
   });
-  row.style.top = `${index * ROW}px`;
+  row.style.top = `calc(${index} * var(--row))`;
   row.buffer = buffer;
   const label = add(row, "div", { class: "label" });
   add(label, "b", {}, buffer.name + (buffer.kind === "left" ? " leaves" : ""));
@@ -277,23 +395,26 @@ function addRow(buffer, index) {
 }
 
 function drawRows() {
-  const first = Math.max(Math.floor($("list").scrollTop / ROW) - 5, 0);
+  const first = Math.max(Math.floor($("list").scrollTop / pixels("--row")) - 5, 0);
   $("rows").replaceChildren();
   $("list").removeAttribute("aria-activedescendant");
   view.rows.slice(first, first + 35).forEach((buffer, i) => addRow(buffer, first + i));
 }
 
 function describeBuffer(buffer) {
+  const frames = buffer?.origin?.map(placeOf);
+  $("origin").textContent = frames ? `From ${frames.join(", called from ")}` : "";
   if (!buffer) {
     $("detail").textContent = "Point at a buffer, click it or use the arrow keys to see its source.";
     $("source").textContent = "";
     return;
   }
   const { line } = view.usage.steps;
-  const lines = (first, last) => `lines ${line[first]}–${line[last]}`;
+  const lines = (first, last) =>
+    line[first] === line[last] ? `line ${line[first]}` : `lines ${line[first]}–${line[last]}`;
   const facts = [buffer.name, sizeOf(buffer), buffer.type, KINDS[buffer.kind]];
   if (buffer.kind === "tenant") {
-    const offset = buffer.offset === undefined ? "an unknown offset" : `offset ${count(buffer.offset)}`;
+    const offset = buffer.offset === undefined ? "a run-time offset" : `offset ${count(buffer.offset)}`;
     facts.push(`at ${offset} of ${view.usage.buffers[buffer.arena].name}`);
   } else if (view.usage.function) {
     facts.push(`held over ${lines(buffer.start, buffer.end)}`);
@@ -311,19 +432,21 @@ function describeBuffer(buffer) {
 function draw() {
   if (!view.usage) return;
   listRows();
+  const index = view.rows.indexOf(view.chosen);
+  if (index < 0 || !isAlive(view.chosen, view.step)) view.chosen = null;
+  const [list, row] = [$("list"), pixels("--row")];
+  if (view.chosen) list.scrollTop = clamp(list.scrollTop, (index + 1) * row - list.clientHeight, index * row);
   if (view.usage.function) drawCurve();
   drawArena();
   drawRows();
+  describeBuffer(view.chosen);
 }
 
+// The step moves into the buffer's life, so zooming, which keeps the step in view, keeps both.
 function choose(buffer) {
   view.chosen = buffer;
-  const top = view.rows.indexOf(buffer) * ROW;
-  const list = $("list");
-  if (top >= 0) list.scrollTop = clamp(list.scrollTop, top + ROW - list.clientHeight, top);
-  drawArena();
-  drawRows();
-  describeBuffer(buffer);
+  if (buffer?.arena !== undefined) $("arena-choice").selectedIndex = arenasOf(view.usage).indexOf(buffer.arena);
+  setStep(buffer ? clamp(view.step, buffer.start, buffer.end) : view.step);
 }
 
 function setWindow(from, length) {
@@ -335,8 +458,8 @@ function setWindow(from, length) {
 }
 
 function zoom(factor) {
-  const length = (view.to - view.from) * factor;
-  setWindow(view.step - length / 2, length);
+  const length = Math.max((view.to - view.from) * factor, 4);
+  setWindow(view.step + 0.5 - length / 2, length);
 }
 
 function setStep(step) {
@@ -346,56 +469,112 @@ function setStep(step) {
 }
 
 const currentVersion = () => versions[$("version").selectedIndex];
+const otherThan = (version) => versions.find((each) => each !== version);
+const functionsOf = (version) => [...new Set(version.usages.flatMap((usage) => usage.function ?? []))];
 const usagesOf = (version, name) =>
   version.usages.filter((usage) => usage.function === name || usage.function === null);
+
+// Stands in for a memory that only the other version uses.
+function absence({ function: name, memory, fixed }) {
+  const figures = { peak: 0, least: 0, allocations: 0, copies: 0, peak_step: 0 };
+  const lists = { caveats: [], buffers: [], steps: { held: [], needed: [], line: [] } };
+  return { function: name, memory, fixed, absent: true, ...figures, ...lists };
+}
+
+// A main function that has been renamed is compared with the other version's.
+function counterpart(version, name) {
+  const other = otherThan(version);
+  const isRenamed =
+    name === version.function && !functionsOf(other).includes(name) && !functionsOf(version).includes(other.function);
+  return isRenamed ? other.function : name;
+}
+
+// Each memory that either version of the function uses, as this version's usage and the other's.
+function pairsOf(version, name) {
+  const ours = usagesOf(version, name).sort(
+    (a, b) => !a.function - !b.function || a.fixed - b.fixed || b.peak - a.peak,
+  );
+  if (!report.compare) return ours.map((usage) => [usage]);
+  const theirs = usagesOf(otherThan(version), counterpart(version, name));
+  const among = (usages, { memory }) => usages.find((usage) => usage.memory === memory);
+  return [
+    ...ours.map((usage) => [usage, among(theirs, usage) ?? absence(usage)]),
+    ...theirs.filter((usage) => !among(ours, usage)).map((usage) => [absence(usage), usage]),
+  ];
+}
 
 // Shows a function's memory of this name or, failing that, its largest.
 function open(name, memory) {
   const version = currentVersion();
-  const names = [...new Set(version.usages.flatMap((usage) => usage.function ?? []))];
-  name = names.includes(name) ? name : version.function;
-  const usages = usagesOf(version, name).sort(
-    (a, b) => !a.function - !b.function || a.fixed - b.fixed || b.peak - a.peak,
-  );
-  const usage = usages.find((each) => each.memory === memory) ?? usages[0];
-  $("file").textContent = version.file;
+  const owner = (report.compare && !functionsOf(version).length && otherThan(version)) || version;
+  const names = functionsOf(owner);
+  name = names.includes(name) ? name : (owner.function ?? names[0]);
+  const pairs = pairsOf(version, name);
+  const place = Math.max(pairs.findIndex(([usage]) => usage.memory === memory), 0);
+  const [usage, other] = pairs[place] ?? [];
+  $("file").textContent = nameOf(version);
+  $("file").title = version.file;
   document.title = `Memory of ${version.file}`;
   fill($("function"), names, names.indexOf(name));
-  fill($("memory"), usages.map((each) => each.memory), usages.indexOf(usage));
+  fill($("memory"), pairs.map(([each]) => each.memory), place);
   $("nothing").hidden = Boolean(usage);
   document.querySelector("main").hidden = document.querySelector("footer").hidden = !usage;
-  view.usage = usage;
-  if (usage) showUsage(usage, versions.find((each) => each !== version));
+  Object.assign(view, { usage, other });
+  if (!usage) return;
+  drawComparison(pairs);
+  showUsage(usage);
 }
 
-function counterpart(usage, version) {
-  const known = version.usages.some((each) => each.function === usage.function);
-  const isMain = usage.function === currentVersion().function;
-  const name = !known && isMain ? version.function : usage.function;
-  return usagesOf(version, name).find((each) => each.memory === usage.memory);
-}
-
-function showUsage(usage, otherVersion) {
-  const other = otherVersion && counterpart(usage, otherVersion);
-  Object.assign(view, { other, from: 0, to: stepCount(usage), step: usage.peak_step, chosen: null });
-  $("other-key").hidden = !other;
-  $("other-name").textContent = other ? `held in ${otherVersion.file}` : "";
-  $("curve-section").hidden = !usage.function;
-  const call = usage.buffers.find((buffer) => buffer.at_peak && buffer.callee !== undefined);
+// Where sizes that are not known decide the place of the peak, nothing names one.
+function offerPeak(usage) {
+  const isSure = usage.sure_peak_step !== undefined;
+  $("to-peak").hidden = !isSure;
+  $("show").querySelector("[value=peak]").disabled = !isSure;
+  if (!isSure && $("show").value === "peak") $("show").value = "all";
+  const call = usage.buffers.find(
+    (b) => b.callee !== undefined && isAlive(b, usage.sure_peak_step) && (b.at_peak || isUnsized(b)),
+  );
   $("inside").hidden = !call;
-  $("inside").textContent = `The peak is in ${call?.name}: open it`;
+  $("inside").textContent = call ? `The peak is in ${call.name}: open it` : "";
   $("inside").onclick = () => openCallee(call);
+}
+
+function showUsage(usage) {
+  const step = usage.sure_peak_step ?? usage.peak_step;
+  Object.assign(view, { from: 0, to: stepCount(usage), step, chosen: null });
+  $("other-key").hidden = !view.other;
+  $("other-name").textContent = view.other ? `held in ${nameOf(otherThan(currentVersion()))}` : "";
+  $("curve-section").hidden = !usage.function;
+  $("back").hidden = !view.callers.length;
+  $("back").textContent = view.callers.length ? `← Back to ${view.callers.at(-1).name}` : "";
+  offerPeak(usage);
   $("order").value = usage.buffers.length > 100 || !usage.function ? "size" : "time";
   $("list").scrollTop = 0;
   fill($("arena-choice"), arenasOf(usage).map((index) => usage.buffers[index].name), 0);
   drawFigures();
-  describeBuffer(null);
   draw();
 }
 
+const FILTERS = ["search", "show", "order"];
+
 function openCallee(buffer) {
   const callee = currentVersion().usages[buffer?.callee];
-  if (callee) open(callee.function, callee.memory);
+  if (!callee) return;
+  const { usage, from, to, step, chosen } = view;
+  const filters = FILTERS.map((id) => $(id).value);
+  view.callers.push({ name: usage.function, memory: usage.memory, filters, state: { from, to, step, chosen } });
+  $("search").value = "";
+  open(callee.function, callee.memory);
+}
+
+function goBack() {
+  const caller = view.callers.pop();
+  if (!caller) return;
+  open(caller.name, caller.memory);
+  FILTERS.forEach((id, i) => ($(id).value = caller.filters[i]));
+  Object.assign(view, caller.state);
+  draw();
+  $("list").focus({ preventScroll: true });
 }
 
 // Events
@@ -437,7 +616,7 @@ function listenToCurve() {
   $("zoom-in").onclick = () => zoom(1 / 3);
   $("zoom-out").onclick = () => zoom(3);
   $("zoom-all").onclick = () => setWindow(0, Infinity);
-  $("to-peak").onclick = () => setStep(view.usage.peak_step);
+  $("to-peak").onclick = () => setStep(view.usage.sure_peak_step);
 }
 
 function listenToBuffers() {
@@ -445,10 +624,11 @@ function listenToBuffers() {
   const move = (by) => () => {
     const index = clamp(view.rows.indexOf(view.chosen) + by, 0, view.rows.length - 1);
     choose(view.rows[index]);
-    $(`row-${index}`)?.scrollIntoView({ block: "nearest" });
+    $("list").querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
   };
   for (const element of [$("list"), $("arena")]) {
-    element.onpointerover = (event) => describeBuffer(bufferAt(event) ?? view.chosen);
+    // A row that scrolls under a resting pointer gets `pointerover`, and must not take the footer.
+    element.onpointermove = (event) => describeBuffer(bufferAt(event) ?? view.chosen);
     element.onpointerleave = () => describeBuffer(view.chosen);
     element.onclick = (event) => (event.detail > 1 ? openCallee : choose)(bufferAt(event));
   }
@@ -461,15 +641,28 @@ function listenToBuffers() {
     Home: move(-Infinity),
     End: move(Infinity),
     Enter: () => openCallee(view.chosen),
+    Backspace: goBack,
+    Escape: () => choose(null),
   });
+  onKeys($("search"), {
+    Enter: () => {
+      $("list").focus();
+      move(view.chosen ? 0 : 1)();
+    },
+  });
+  $("back").onclick = goBack;
 }
 
 function start() {
   const chosen = (id) => $(id).selectedOptions[0]?.textContent;
-  fill($("version"), versions.map((version) => version.file), 0);
-  for (const id of ["version", "function", "memory"])
-    $(id).onchange = () => open(chosen("function"), chosen("memory"));
-  for (const id of ["search", "show", "order", "arena-choice"]) $(id).oninput = draw;
+  fill($("version"), versions.map(nameOf), 0);
+  for (const id of ["version", "function", "memory"]) {
+    $(id).onchange = () => {
+      if (id !== "memory") view.callers = [];
+      open(chosen("function"), chosen("memory"));
+    };
+  }
+  for (const id of [...FILTERS, "arena-choice"]) $(id).oninput = draw;
   window.onresize = draw;
   listenToCurve();
   listenToBuffers();
