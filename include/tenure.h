@@ -88,6 +88,13 @@ void tn_context_set(tn_context *context, tn_setting setting, bool on);
  * from any of them, one call at a time. The diagnostic handler stays on the caller's thread. */
 void tn_context_set_threads(tn_context *context, unsigned count);
 
+/* The major versions of MLIR whose text can be read and written. */
+enum { TN_OLDEST_MLIR = 19, TN_NEWEST_MLIR = 22 };
+
+/* Modules that are read from now on are for this version of MLIR. With 0, as in a new context, each
+ * is for the newest version that reads its text. Any other number is TN_INVALID. */
+tn_status tn_context_set_mlir_version(tn_context *context, unsigned version);
+
 typedef enum { TN_ERROR, TN_WARNING, TN_NOTE, TN_REMARK } tn_severity;
 
 /* Its pointers hold only while the handler runs. */

@@ -9,10 +9,14 @@
  *                 results, body) */
 enum { OPERANDS = 4, STEPS, REDUCTIONS, RESULTS, BODY };
 
-static const char *const REDUCTION_NAMES[] = {
-    "addf",     "addi",    "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu",
-    "minimumf", "minnumf", "mins", "minu",   "mulf",     "muli",    "ori",  "xori",
-};
+/* The word at this place in the op's `data reductions`, or empty text. */
+static Text reduction_name(const OpDef *def, int64_t kind)
+{
+    const char *at = tn_def_data(def, "reductions").at;
+    for (; *at && kind; at++)
+        kind -= *at == ' ';
+    return (Text){at, strcspn(at, " ")};
+}
 
 /* dense<>, dense<1> or dense<[2, 1]>, as MLIR spells them. */
 static const Attr *groups_attr(Parser *p, Ints sizes)
@@ -108,20 +112,21 @@ static bool parse_bounds(Parser *p, Draft *d, const Call *call, uint32_t bound)
     return !p->failed;
 }
 
-static bool parse_reduction(Parser *p, int64_t *kind)
+static bool parse_reduction(Parser *p, const OpDef *def, int64_t *kind)
 {
     const char *start = p->at;
     Text name;
     if (!tn_parse_string(p, &name))
         return false;
-    for (*kind = 0; *kind < (int64_t)COUNT_OF(REDUCTION_NAMES); ++*kind)
-        if (text_is(name, REDUCTION_NAMES[*kind]))
+    for (*kind = 0; reduction_name(def, *kind).size; ++*kind)
+        if (text_equal(name, reduction_name(def, *kind)))
             return true;
     return tn_parse_error(p, start, "'%.*s' is not a kind of reduction", TEXT_ARG(name));
 }
 
-static bool parse_step(Parser *p, int64_t *step)
+static bool parse_step(Parser *p, const OpDef *def, int64_t *step)
 {
+    (void)def;
     const char *start = p->at;
     AffineValueMap map = {0};
     const Attr *expr = tn_parse_value_expr(p, &map.dims, &map.symbols);
@@ -130,8 +135,8 @@ static bool parse_step(Parser *p, int64_t *step)
 }
 
 /* `keyword(item, ...)` as an array of integers; or `ones` ones, if the keyword is not next. */
-static const Attr *parse_clause(Parser *p, const char *keyword, bool (*parse)(Parser *, int64_t *),
-                                uint32_t ones)
+static const Attr *parse_clause(Parser *p, const OpDef *def, const char *keyword,
+                                bool (*parse)(Parser *, const OpDef *, int64_t *), uint32_t ones)
 {
     Attrs items = {0};
     if (!accept_token(p, keyword)) {
@@ -140,7 +145,7 @@ static const Attr *parse_clause(Parser *p, const char *keyword, bool (*parse)(Pa
     } else {
         FOR_EACH_LISTED(p, "()") {
             int64_t value = 0;
-            parse(p, &value);
+            parse(p, def, &value);
             VEC_PUSH(p->arena, items, tn_integer_attr(p->ctx, p->ctx->i64_type, value));
         }
     }
@@ -155,8 +160,8 @@ static bool parse_parallel(Parser *p, Draft *d, const Call *call)
     if (!tn_parse_counters(p, &counters) || !expect_char(p, '=') ||
         !parse_bounds(p, d, call, LOWER) || !tn_expect(p, "to") || !parse_bounds(p, d, call, UPPER))
         return false;
-    *draft_attr(d, call, STEPS) = parse_clause(p, "step", parse_step, counters.count);
-    *draft_attr(d, call, REDUCTIONS) = parse_clause(p, "reduce", parse_reduction, 0);
+    *draft_attr(d, call, STEPS) = parse_clause(p, d->def, "step", parse_step, counters.count);
+    *draft_attr(d, call, REDUCTIONS) = parse_clause(p, d->def, "reduce", parse_reduction, 0);
     return (!accept_token(p, "->") || tn_parse_result_types(p, draft_results(d, call, RESULTS))) &&
            tn_parse_region(p, d, call_part(call, BODY).index, counters);
 }
@@ -210,7 +215,7 @@ static void print_parallel(Printer *p, const Unit *u, OpId op, const Call *call)
     print_steps(p, steps);
     for (uint32_t i = 0; i < kinds->item_count; i++) {
         print(p, i ? ", " : " reduce (");
-        tn_print_string(p, text_of(REDUCTION_NAMES[kinds->items[i]->number]));
+        tn_print_string(p, reduction_name(op_def(u, op), kinds->items[i]->number));
     }
     if (kinds->item_count) {
         print(p, ") -> (");
@@ -265,8 +270,10 @@ static bool verify_reductions(Verifier *v, const Unit *u, OpId op, const Call *c
 {
     const Attr *kinds = call_attr(u, op, call, REDUCTIONS);
     Types results = tn_group_types(v->scratch, u, op, call_part(call, RESULTS));
-    if (kinds->item_count != results.count ||
-        !holds_integers(v, kinds, COUNT_OF(REDUCTION_NAMES) - 1))
+    int64_t last = 0;
+    while (reduction_name(op_def(u, op), last + 1).size)
+        last++;
+    if (kinds->item_count != results.count || !holds_integers(v, kinds, (uint64_t)last))
         return tn_verify_error(v, u, op, "needs one kind of reduction for each result");
     OpId yield = block_at(u, op_entry_block(u, op, call_part(call, BODY).index))->last;
     return tn_verify_passed(v, u, yield,

@@ -40,6 +40,12 @@ static inline const Attr *named_attr(const Unit *u, OpId op, const Call *call, u
     return part.kind == REF_ATTR ? op_attr(u, op, part.index) : NULL;
 }
 
+/* Of a list of numbers, which earlier versions of MLIR hold in an array of attributes. */
+static inline uint32_t list_length(const Attr *list)
+{
+    return list->kind == ATTR_ARRAY ? list->item_count : list->int_count;
+}
+
 /* Checks that each name in a dictionary, which may be NULL, has a dialect's prefix. */
 bool tn_verify_prefixed(Verifier *v, const Unit *u, OpId op, const Attr *dict);
 

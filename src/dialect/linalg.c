@@ -210,6 +210,8 @@ static bool parse_short_form(Parser *p, Draft *d, const Call *call)
     if (!(def->traits & TRAIT_DEFINED) && !p->ctx->allow_unregistered &&
         !tn_registry_is_registered(context_registry(p->ctx), def_dialect(def)))
         return tn_parse_error(p, name.at, "the op '%.*s' is unknown", TEXT_ARG(name));
+    if (!(def = tn_parse_edition(p, def, name.at)))
+        return false;
     Draft payload = tn_draft_start(p, def, name.at);
     return tn_parse_attr_dict(p, &payload) && expect_char(p, '}') &&
            parse_destination(p, d, call) &&
@@ -239,7 +241,7 @@ static void print_long_body(Printer *p, const Unit *u, OpId op)
 {
     BlockId body = op_entry_block(u, op, 0);
     print(p, " (");
-    for (uint32_t i = 0; i < block_argument_count(u, body); i++) {
+    for (uint32_t i = 0; i + def_hides_output(op_def(u, op)) < block_argument_count(u, body); i++) {
         print_separator(p, i);
         tn_print_argument(p, u, block_argument(u, body, i), NULL);
     }

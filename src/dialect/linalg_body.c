@@ -14,8 +14,8 @@ static Types operand_types(Parser *p, const Draft *d)
 
 static Draft start_op(Parser *p, const Draft *owner, const char *name)
 {
-    return tn_draft_start(p, tn_registry_any_op(context_registry(p->ctx), text_of(name)),
-                          owner->at);
+    const OpDef *def = tn_registry_any_op(context_registry(p->ctx), text_of(name));
+    return tn_draft_start(p, unit_edition(p->unit, def), owner->at);
 }
 
 /* Appends an op with one result, or with none if `type` is NULL. */

@@ -252,6 +252,8 @@ static uint32_t plan_call(Planner *p, Text name)
     do
         args[count++] = plan_formula(p);
     while (count < MAX_STEP_OPERANDS && accept(p, ','));
+    if (text_is(name, "fun"))
+        name = attr_word(p, "fun", tn_def_data(p->def, "usual-fun").at);
     const Function *function = find_function(name);
     if (!accept(p, ')') || count != (function ? function->arity : 1))
         return bad_formula(p);

@@ -10,6 +10,7 @@
  *             | cast '(' formula ')'
  *             | function '(' formula (',' formula)* ')'
  *             | 'kind'                     the function in that attribute, of all the inputs
+ *             | 'fun' '(' ... ')'          the function in that attribute, or in `data usual-fun`
  *             | key                        the formula in other `data`
  *   cast    ::= 'signed' | 'unsigned'      to the output's element type
  *             | 'cast'                     either, as the attribute `cast` says

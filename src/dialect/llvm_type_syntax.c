@@ -5,15 +5,17 @@
 
 static const Type *parse_body(Parser *p, LlvmKind kind);
 
+static const Type *parse_vector(Parser *p, const char *at);
+
 static void parse_inner(Parser *p, Types *types)
 {
     Text word = peek_word(p);
     LlvmKind kind = tn_llvm_kind_named(word);
-    if (!kind) {
+    if (!kind && !text_is(word, "vec")) {
         VEC_PUSH(p->arena, *types, tn_parse_type(p));
     } else if (tn_parse_nest(p)) {
         advance_to(p, word.at + word.size);
-        VEC_PUSH(p->arena, *types, parse_body(p, kind));
+        VEC_PUSH(p->arena, *types, kind ? parse_body(p, kind) : parse_vector(p, word.at));
         parse_unnest(p);
     }
 }
@@ -118,8 +120,29 @@ static const Type *parse_body(Parser *p, LlvmKind kind)
     return type->depth > MAX_NESTING ? tn_parse_intern(p, type) : type;
 }
 
+/* vec ::= '<' ('?' 'x')? number 'x' type '>'. It is held as the built-in vector that replaced it.
+ */
+static const Type *parse_vector(Parser *p, const char *at)
+{
+    Ints size = {0};
+    Types element = {0};
+    if (!tn_parse_is_before(p, DIALECT_VECTORS_SINCE, at, "the type '!llvm.vec'") ||
+        !expect_char(p, '<'))
+        return NULL;
+    bool scales = accept_char(p, '?') && tn_expect(p, "x");
+    parse_count(p, &size);
+    VEC_PUSH(p->arena, size, scales);
+    tn_expect(p, "x");
+    parse_inner(p, &element);
+    if (expect_char(p, '>') && (!size.at[0] || !llvm_kind(element.at[0])))
+        tn_parse_error(p, at, "'!llvm.vec' needs a positive size, and elements of its own dialect");
+    return p->failed ? NULL : tn_parse_intern(p, tn_vector_type(p->ctx, element.at[0], size.at, 1));
+}
+
 static const Type *parse_type(Parser *p, Text name)
 {
+    if (text_is(name, "llvm.vec"))
+        return parse_vector(p, name.at - 1);
     LlvmKind kind =
         tn_llvm_kind_named(text_between(name.at + strlen("llvm."), name.at + name.size));
     if (kind)
@@ -217,7 +240,15 @@ static void print_body(Printer *p, const Type *type)
 static void print_type(Printer *p, const Type *type)
 {
     print(p, "!llvm.");
-    print_body(p, type);
+    if (type->kind != TYPE_VECTOR) {
+        print_body(p, type);
+        return;
+    }
+    print(p, vector_is_scalable(type, 0) ? "vec<? x " : "vec<");
+    tn_print_integer(p, type->ints[0]);
+    print(p, " x ");
+    print_inner(p, type->type);
+    print_char(p, '>');
 }
 
 const Hook tn_llvm_type_syntax_hooks[] = {

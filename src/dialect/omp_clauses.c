@@ -144,6 +144,54 @@ static bool verify_each(Verifier *v, const Unit *u, OpId op, const Call *call)
     return true;
 }
 
+/* omp_recipes(recipes, by-reference, values): MLIR 19's list, with this for each value:
+ * 'byref'? symbol '->' value ':' type */
+enum { RECIPES, BY_REFERENCE, VALUES };
+
+static bool parse_recipes(Parser *p, Draft *d, const Call *call)
+{
+    Attrs recipes = {0};
+    Ints flags = {0};
+    DraftGroup *values = draft_operands(d, call, VALUES);
+    do {
+        VEC_PUSH(p->arena, flags, tn_wrap_integer(p->ctx->bool_type, accept_token(p, "byref")));
+        VEC_PUSH(p->arena, recipes, tn_parse_attr(p));
+        if (tn_expect(p, "->") && tn_parse_operand(p, values, NULL))
+            VEC_PUSH(p->arena, values->types, tn_parse_colon_type(p));
+    } while (accept_char(p, ','));
+    if (p->failed)
+        return false;
+    *draft_attr(d, call, RECIPES) = tn_array_attr(p->ctx, recipes.at, recipes.count);
+    *draft_attr(d, call, BY_REFERENCE) =
+        tn_integers_attr(p->ctx, p->ctx->bool_type, flags.at, flags.count);
+    return true;
+}
+
+static void print_recipes(Printer *p, const Unit *u, OpId op, const Call *call)
+{
+    Span values = call_span(u, op, call, VALUES);
+    for (uint32_t i = 0; i < values.count; i++) {
+        print_separator(p, i);
+        print(p, call_attr(u, op, call, BY_REFERENCE)->ints[i] ? "byref " : "");
+        tn_print_attr(p, call_attr(u, op, call, RECIPES)->items[i]);
+        print(p, " -> ");
+        tn_print_value(p, u, op_operand(u, op, values.first + i));
+        print(p, " : ");
+        tn_print_type(p, op_operand_type(u, op, values.first + i));
+    }
+}
+
+static bool recipes_fit(const Unit *u, OpId op, const Call *call)
+{
+    uint32_t count = call_span(u, op, call, VALUES).count;
+    const Attr *recipes = call_attr(u, op, call, RECIPES);
+    const Attr *flags = call_attr(u, op, call, BY_REFERENCE);
+    if (!count)
+        return !recipes && !flags;
+    return tn_is_array_of(recipes, ATTR_SYMBOL, count) && attr_is(flags, ATTR_DENSE_ARRAY) &&
+           flags->type == u->ctx->bool_type && flags->int_count == count;
+}
+
 static bool has_part(const Unit *u, OpId op, const Call *call, uint32_t arg)
 {
     return call_part(call, arg).kind == REF_ATTR ? call_attr(u, op, call, arg) != NULL
@@ -202,6 +250,7 @@ static bool modifiers_fit(const Unit *u, OpId op, const Call *call)
 const Hook tn_omp_clauses_hooks[] = {
     {"omp_each", parse_each, print_each, each_fits, verify_each, .variant = OF_ATTRS},
     {"omp_depend", parse_each, print_each, each_fits, verify_each, .variant = OF_DEPENDENCES},
+    {"omp_recipes", parse_recipes, print_recipes, .fits = recipes_fit},
     {"omp_only_with", .fits = only_with_fits},
     {"omp_schedule_modifiers", parse_modifiers, print_modifiers, .fits = modifiers_fit},
     {0},

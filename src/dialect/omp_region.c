@@ -12,28 +12,34 @@ enum { NO_MAP = -1 };
 static const struct {
     const char *keyword;
     const char *parts[PART_COUNT];
+    bool types_each; /* As in MLIR 19, each entry ends in its type. */
 } CLAUSES[] = {
-    {"has_device_addr", {"has_device_addr_vars"}},
-    {"host_eval", {"host_eval_vars"}},
-    {"in_reduction", {"in_reduction_vars", "in_reduction_syms", "in_reduction_byref"}},
-    {"map_entries", {"map_vars"}},
-    {"private",
-     {"private_vars", "private_syms", [BARRIER] = "private_needs_barrier", "private_maps"}},
-    {"reduction", {"reduction_vars", "reduction_syms", "reduction_byref", "reduction_mod"}},
-    {"task_reduction", {"task_reduction_vars", "task_reduction_syms", "task_reduction_byref"}},
-    {"use_device_addr", {"use_device_addr_vars"}},
-    {"use_device_ptr", {"use_device_ptr_vars"}},
+    {"has_device_addr", .parts = {"has_device_addr_vars"}},
+    {"host_eval", .parts = {"host_eval_vars"}},
+    {"in_reduction", .parts = {"in_reduction_vars", "in_reduction_syms", "in_reduction_byref"}},
+    {"map_entries", .parts = {"map_vars"}},
+    {"private", .parts = {"private_vars", "private_syms", [BARRIER] = "private_needs_barrier",
+                          "private_maps"}},
+    {"reduction",
+     .parts = {"reduction_vars", "reduction_syms", "reduction_byref", "reduction_mod"}},
+    {"task_reduction",
+     .parts = {"task_reduction_vars", "task_reduction_syms", "task_reduction_byref"}},
+    {"use_device_addr", .parts = {"use_device_addr_vars"}},
+    {"use_device_ptr", .parts = {"use_device_ptr_vars"}},
+    {"reduction", {"reduced", "reductions", "reduction_vars_byref"}, true},
+    {"private", {"privatized", "privatizers"}, true},
 };
 
 /* One of those clauses as an op has it. A part that the op lacks is no reference. */
 typedef struct {
     const char *keyword;
     Ref parts[PART_COUNT];
+    bool types_each;
 } Binder;
 
 static Binder binder_at(const Call *call, size_t place)
 {
-    Binder binder = {.keyword = CLAUSES[place].keyword};
+    Binder binder = {.keyword = CLAUSES[place].keyword, .types_each = CLAUSES[place].types_each};
     for (size_t i = 0; i < PART_COUNT; i++)
         VEC_EACH(const Ref, arg, call->args)
             if (CLAUSES[place].parts[i] && text_is(arg->name, CLAUSES[place].parts[i]))
@@ -76,6 +82,8 @@ static bool parse_entry(Parser *p, Draft *d, const Binder *binder, Entries *entr
         expect_char(p, '=') && tn_parse_integer(p, &map))
         expect_char(p, ']');
     VEC_PUSH(p->arena, entries->maps, map);
+    if (binder->types_each)
+        VEC_PUSH(p->arena, *draft_types(d, binder->parts[VALUES]), tn_parse_colon_type(p));
     return !p->failed;
 }
 
@@ -101,7 +109,7 @@ static bool parse_clause(Parser *p, Draft *d, const Binder *binder, Arguments *a
     }
     while (parse_entry(p, d, binder, &all, arguments) && accept_char(p, ','))
         continue;
-    if (p->failed || !expect_char(p, ':') || !tn_parse_types(p, types) ||
+    if (p->failed || !(binder->types_each || (expect_char(p, ':') && tn_parse_types(p, types))) ||
         !tn_type_arguments(p, *arguments, first, *types) || !expect_char(p, ')'))
         return false;
     set_attr(d, binder, RECIPES, tn_array_attr(ctx, all.recipes.at, all.recipes.count));
@@ -140,6 +148,10 @@ static void print_entry(Printer *p, OpRef self, const Binder *binder, uint32_t e
         p, u, op_operand(u, self.op, tn_op_group(u, self.op, binder->parts[VALUES]).first + entry));
     print(p, " -> ");
     tn_print_value(p, op_body(u, self.op), argument);
+    if (binder->types_each) {
+        print(p, " : ");
+        tn_print_type(p, value_type(op_body(u, self.op), argument));
+    }
     if (maps && maps->ints[entry] != NO_MAP) {
         print(p, " [map_idx=");
         tn_print_integer(p, maps->ints[entry]);
@@ -164,8 +176,10 @@ static void print_clause(Printer *p, OpRef self, const Binder *binder, BlockId e
         print_entry(p, self, binder, i,
                     block_argument(op_body(u, self.op), entry, arguments.first + i));
     }
-    print(p, " : ");
-    tn_print_group_types(p, u, self.op, binder->parts[VALUES]);
+    if (!binder->types_each) {
+        print(p, " : ");
+        tn_print_group_types(p, u, self.op, binder->parts[VALUES]);
+    }
     print(p, attr_of(u, self.op, binder, BARRIER) ? ") private_barrier " : ") ");
 }
 

@@ -38,7 +38,23 @@ static bool verify_sized_or_copied(Verifier *v, const Unit *u, OpId op, const Ca
            tn_verify_error(v, u, op, "needs %u dynamic sizes, but has %u", wanted, count);
 }
 
+/* tensor_like(memref): the tensor of the same shape and elements. */
+static const Type *tensor_like(Context *ctx, const Attr *const *args)
+{
+    const Type *memref = args[0];
+    if (attr_is(memref, TYPE_UNRANKED_MEMREF))
+        return tn_intern(ctx, &(Attr){.kind = TYPE_UNRANKED_TENSOR, .type = memref->type});
+    if (!attr_is(memref, TYPE_MEMREF))
+        return NULL;
+    return tn_intern(ctx, &(Attr){.kind = TYPE_TENSOR,
+                                  .type = memref->type,
+                                  .number = memref->number,
+                                  .ints = memref->ints,
+                                  .int_count = type_rank(memref)});
+}
+
 const Hook tn_tensor_hooks[] = {
+    {"tensor_like", .type = tensor_like},
     {"tensor_takes_indices", .verify = verify_takes_indices},
     {"tensor_joins", .verify = verify_joins},
     {"tensor_sized_or_copied", .verify = verify_sized_or_copied},

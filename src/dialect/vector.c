@@ -149,8 +149,8 @@ static bool verify_same_rank(Verifier *v, const Unit *u, OpId op, const Call *ca
 static bool verify_mask_sizes(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
     const Type *mask = call_type(u, op, call, 1);
-    uint32_t count = call_part(call, 0).kind == REF_ATTR ? call_attr(u, op, call, 0)->int_count
-                                                         : call_span(u, op, call, 0).count;
+    const Attr *sizes = named_attr(u, op, call, 0);
+    uint32_t count = sizes ? list_length(sizes) : call_span(u, op, call, 0).count;
     return count == (type_rank(mask) ? type_rank(mask) : 1) ||
            tn_verify_error(v, u, op, "has %u sizes for %s", count, spell(v, mask));
 }

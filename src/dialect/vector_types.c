@@ -61,9 +61,10 @@ static const Type *halved(Context *ctx, const Attr *const *args)
 /* vector_shuffled(vector, mask): as long in its first dimension as the mask. */
 static const Type *shuffled(Context *ctx, const Attr *const *args)
 {
-    if (!attr_is(args[0], TYPE_VECTOR) || !attr_is(args[1], ATTR_DENSE_ARRAY))
+    if (!attr_is(args[0], TYPE_VECTOR) ||
+        !(attr_is(args[1], ATTR_DENSE_ARRAY) || attr_is(args[1], ATTR_ARRAY)))
         return NULL;
-    return splice(ctx, args[0], 0, has_dims(args[0]), &(Dim){args[1]->int_count, false});
+    return splice(ctx, args[0], 0, has_dims(args[0]), &(Dim){list_length(args[1]), false});
 }
 
 /* vector_outer(left, right): the outer product with a vector or a scalar. */

@@ -20,6 +20,7 @@ struct tn_context {
     tn_origin_handler origin_handler;
     void *handler_user;
     bool verify_each;
+    unsigned mlir_version; /* 0 if each module's text is to show it */
 
     /* A callback that calls the library makes its calls nest. Only a pass of the host's may call
      * everything, and it says so by setting `open_depth`. */
@@ -52,6 +53,9 @@ static inline tn_context *context_of(const Unit *u)
 {
     return module_of(u)->owned.context;
 }
+
+/* versions.c: fills an empty module from its source, and verifies it. */
+bool tn_module_fill(tn_context *context, Module *module);
 
 /* settle.c: makes sure that the module is valid, and that its ops mean what the hooks say. */
 tn_status tn_module_settle(const tn_module *module);

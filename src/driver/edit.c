@@ -146,7 +146,12 @@ static const char *check_new_op(Edit *edit)
     if (!problem)
         edit->def = tn_generic_def(edit->unit->ctx, edit->scratch,
                                    text_of(parts->name ? parts->name : ""), &problem);
-    return problem ? problem : check_nesting(edit, parts->region_count > 0);
+    if (!problem && !unit_edition(edit->unit, edit->def))
+        problem = tn_no_edition(edit->scratch, edit->def, edit->unit->module->versions.until);
+    if (problem)
+        return problem;
+    edit->def = unit_edition(edit->unit, edit->def);
+    return check_nesting(edit, parts->region_count > 0);
 }
 
 static const char *add_op(Edit *edit)

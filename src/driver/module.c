@@ -1,7 +1,5 @@
 /* module.c: reading, printing and destroying modules. */
 #include "driver/driver.h"
-#include "ir/verify.h"
-#include "text/parser.h"
 #include "text/printer.h"
 
 typedef struct {
@@ -29,7 +27,7 @@ static tn_status read_module(tn_context *context, void *data)
     Module *module = &reading->module->module;
     module->arena.heap = &ctx->heap;
     module->source = source;
-    return tn_parse_module(ctx, module) && tn_verify(ctx, module, tn_spell) ? TN_OK : TN_INVALID;
+    return tn_module_fill(context, module) ? TN_OK : TN_INVALID;
 }
 
 static tn_status finish_reading(tn_context *context, Reading reading, tn_module **module)

@@ -88,7 +88,8 @@ struct Hook {
                        Subscripts *found);
 
     /* For a dialect's types, from just after `!dialect.name`. NULL, with no error reported and
-     * nothing read, leaves the type as text. `print_type` writes all of a TYPE_DIALECT. */
+     * nothing read, leaves the type as text. `print_type` writes all of a TYPE_DIALECT or,
+     * before DIALECT_VECTORS_SINCE, of a vector of them. */
     const Type *(*parse_type)(Parser *p, Text name);
     void (*print_type)(Printer *p, const Type *type);
 

@@ -119,7 +119,13 @@ bool tn_op_precedes(const Unit *u, OpId a, OpId b)
     return op_at(u, a)->order < op_at(u, b)->order;
 }
 
-<<<<<<< HEAD
+const Attr *tn_op_location(const Unit *u, OpId op)
+{
+    const Attr *location = op_extra(u, op)->location;
+    return attr_is(location, LOC_ALIAS) ? tn_text_map_get(&u->module->alias_values, location->text)
+                                        : location;
+}
+
 void tn_report_on_owner(const Unit *u, Severity severity, const char *format, ...)
 {
     va_list arguments;
@@ -127,13 +133,7 @@ void tn_report_on_owner(const Unit *u, Severity severity, const char *format, ..
     tn_vreport(&u->ctx->diagnostics, severity, u->module->source,
                op_at(u->parent, u->owner)->offset, format, arguments);
     va_end(arguments);
-=======
-const Attr *tn_op_location(const Unit *u, OpId op)
-{
-    const Attr *location = op_extra(u, op)->location;
-    return attr_is(location, LOC_ALIAS) ? tn_text_map_get(&u->module->alias_values, location->text)
-                                        : location;
->>>>>>> 9cb0072 (Show the user's source in messages and reports, and mend the report's page)
+    VEC_LAST(u->ctx->diagnostics.messages).location = tn_op_location(u->parent, u->owner);
 }
 
 void tn_op_report(const Unit *u, OpId op, Severity severity, const char *format, ...)

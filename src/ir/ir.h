@@ -142,6 +142,8 @@ struct Module {
     Unit *top;
     OpId root;         /* in `top` */
     bool root_implied; /* the source had no `module` around its ops */
+    Versions versions; /* Its text may be for any of these. Its ops are the last one's editions. */
+    uint8_t earlier_version; /* the last before those to define one of its ops otherwise, or 0 */
     uint32_t op_shape_count;
     const OpShape **recent_shapes[MAX_SEATS]; /* a cache for each thread, or NULL */
     VEC(AliasDef) aliases;
@@ -245,10 +247,16 @@ static inline bool op_has_trait(const Unit *u, OpId op, uint32_t trait)
     return op_def(u, op)->traits & trait;
 }
 
+/* The edition of an op that the unit's module uses, or NULL. */
+static inline const OpDef *unit_edition(const Unit *u, const OpDef *def)
+{
+    return def_edition(def, u->module->versions.until);
+}
+
 /* Whether a definition file gives this op the role, such as "function" or "cast". */
 static inline bool op_plays(const Unit *u, OpId op, const char *role)
 {
-    return op_def(u, op) == tn_registry_role(context_registry(u->ctx), role);
+    return op_def(u, op) == unit_edition(u, tn_registry_role(context_registry(u->ctx), role));
 }
 
 /* The last op of a block may pass its operands on, even if nothing says that it is a terminator. */

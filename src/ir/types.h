@@ -178,6 +178,10 @@ static inline bool attr_is_layout(const Attr *attr)
     return attr_is(attr, ATTR_MAP) || attr_is(attr, ATTR_STRIDED);
 }
 
+/* The first versions of MLIR in which a strided layout may have a stride of 0, and a built-in
+ * vector may hold a dialect's type. */
+enum { ZERO_STRIDES_SINCE = 20, DIALECT_VECTORS_SINCE = 21 };
+
 static inline uint32_t layout_rank(const Attr *layout)
 {
     return layout->kind == ATTR_MAP ? map_dim_count(layout) : layout->int_count;

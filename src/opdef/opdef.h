@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/vec.h"
+#include "tenure.h"
 
 typedef struct Hook Hook; /* C code that a definition names; see ir/hook.h */
 
@@ -128,6 +129,7 @@ typedef struct {
     bool before_colon; /* a user's format may put a colon right after that place */
     bool discardable;  /* MLIR keeps it in the generic form's dictionary, not as a property */
     bool native;       /* only ever a property: in a dictionary, its name is another attribute's */
+    uint8_t inherent_since; /* Earlier versions of MLIR take it for a discardable one. */
 } AttrDef;
 
 enum {
@@ -140,6 +142,7 @@ enum {
     REGION_STRAIGHT = 1 << 6,      /* cannot be lowered once it holds control flow */
     REGION_FIXED =
         1 << 7, /* the op gives its own sense to what is inside, which must stay as it is */
+    REGION_HIDES_OUTPUT = 1 << 8, /* the text lacks its last argument, which nothing may use */
 };
 
 /* Where control goes next: bit 0 is the op's exit, and bit 1 + i is region definition i. */
@@ -376,6 +379,13 @@ typedef struct {
 
 typedef struct Deallocator Deallocator; /* the host's; see pass/dealloc/hook_call.h */
 
+/* A range of MLIR's major versions, with both its ends. */
+typedef struct {
+    uint8_t since, until;
+} Versions;
+
+#define ALL_VERSIONS ((Versions){TN_OLDEST_MLIR, TN_NEWEST_MLIR})
+
 typedef struct OpDef {
     Text name; /* with the dialect's prefix */
     uint32_t traits;
@@ -435,6 +445,10 @@ typedef struct OpDef {
     /* Has a bit for each statement that a user's op may have only once, and already has. */
     uint64_t singles_given;
 
+    /* An op that MLIR has changed has an edition for each of its forms, newest first. */
+    Versions versions;
+    const struct OpDef *earlier;
+
     /* In a variant, which the host's hooks have given to some ops in place of `base`. */
     const struct OpDef *base;
     const Deallocator *deallocator;
@@ -457,6 +471,19 @@ Arity tn_def_arity(const OpDef *def, Ref part);
 
 /* The value of a `data` statement, or empty text. */
 Text tn_def_data(const OpDef *def, const char *key);
+
+/* The edition of an op that this version of MLIR has, or NULL. */
+static inline const OpDef *def_edition(const OpDef *def, unsigned version)
+{
+    while (def && version < def->versions.since)
+        def = def->earlier;
+    return def && version <= def->versions.until ? def : NULL;
+}
+
+static inline bool def_hides_output(const OpDef *def)
+{
+    return def->regions.count && def->regions.at[0].flags & REGION_HIDES_OUTPUT;
+}
 
 static inline Text def_dialect(const OpDef *def)
 {

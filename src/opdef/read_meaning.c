@@ -290,5 +290,5 @@ static const Statement STATEMENTS[] = {{"is", read_traits},
 bool tn_read_meaning(Reader *r)
 {
     return tn_read_one_of(r, STATEMENTS) || tn_read_access(r) || read_short_statement(r) ||
-           read_timing(r) || tn_read_folding(r) || tn_read_kernel(r);
+           read_timing(r) || tn_read_folding(r) || tn_read_kernel(r) || tn_read_inherent_since(r);
 }

@@ -83,11 +83,13 @@ static void read_op_statements(Reader *r, Statements body)
 {
     VEC_EACH(const char *, start, body) {
         tn_read_statement_at(r, *start);
+        tn_read_versions(r);
         if (tn_read_part(r))
             tn_read_end(r);
     }
     VEC_EACH(const char *, start, body) {
         tn_read_statement_at(r, *start);
+        tn_read_versions(r);
         if (tn_read_is(r, "attr") || tn_read_is(r, "region") || tn_read_is(r, "successor"))
             continue;
         if (!r->is_built_in)
@@ -98,14 +100,37 @@ static void read_op_statements(Reader *r, Statements body)
     }
 }
 
-/* Users could define a foreign dialect's ops before any were built in, so theirs still win.
- * They also know better than a host that worked out a default. */
+/* Users could define a foreign dialect's ops, and those that MLIR has dropped, before any were
+ * built in, so theirs still win. They also know better than a host that worked out a default. */
 static bool gives_way(const Reader *r, const OpDef *old)
 {
     if (old->is_default)
         return !r->gives_defaults;
     return !old->is_users && !r->is_built_in &&
-           tn_text_map_get(&r->registry->foreign, r->dialect->name);
+           (old->versions.until < TN_NEWEST_MLIR ||
+            tn_text_map_get(&r->registry->foreign, r->dialect->name));
+}
+
+/* Each op of a family gets its own copy of every edition. */
+static void name_editions(Reader *r, OpDef *op)
+{
+    while (op->earlier) {
+        OpDef *earlier = arena_copy(r->arena, op->earlier, sizeof *op);
+        earlier->name = op->name;
+        op->earlier = earlier;
+        op = earlier;
+    }
+}
+
+/* A built-in op may be defined again, for the versions just before those that it has so far. */
+static bool add_edition(const OpDef *known, const OpDef *edition)
+{
+    while (known->earlier)
+        known = known->earlier;
+    if (known->versions.since != edition->versions.until + 1)
+        return false;
+    ((OpDef *)known)->earlier = edition;
+    return true;
 }
 
 static void register_op(Reader *r, const OpDef *family, Text name)
@@ -114,7 +139,10 @@ static void register_op(Reader *r, const OpDef *family, Text name)
     op->name = tn_text_format(r->arena, "%.*s.%.*s", (int)r->dialect->name.size,
                               r->dialect->name.at, (int)name.size, name.at);
     op->is_default = r->gives_defaults;
+    name_editions(r, op);
     const OpDef *old = tn_registry_op(r->registry, op->name);
+    if (old && r->is_built_in && add_edition(old, op))
+        return;
     if (old && !gives_way(r, old))
         tn_read_error(r, name.at, "'%.*s' is already defined", TEXT_ARG(op->name));
     tn_read_bind(r, &r->registry->ops, op->name, op);
@@ -130,7 +158,8 @@ static Names read_names(Reader *r, const char *what)
         tn_read_accept(r, "@");
         bool is_quoted = r->token.kind == TOKEN_STRING && r->token.text.size;
         VEC_PUSH(r->arena, names, tn_read_token(r, is_quoted ? TOKEN_STRING : TOKEN_WORD, what));
-    } while (r->token.kind != TOKEN_END && !tn_read_is(r, "{"));
+    } while (r->token.kind != TOKEN_END && !tn_read_is(r, "{") &&
+             !(r->is_built_in && (tn_read_is(r, "since") || tn_read_is(r, "until"))));
     return names;
 }
 
@@ -161,12 +190,28 @@ static void fill(Reader *r, OpDef *def, Statements body, void (*settle)(Reader *
     r->token = (Token){TOKEN_END, {rest, 0}};
 }
 
-/* op ::= name+ body */
+/* Fills `def` as the last of `versions` has it, and gives it an edition for each earlier form. */
+static void fill_editions(Reader *r, OpDef *def, Statements body, Versions versions)
+{
+    for (;;) {
+        *def = (OpDef){.traits = TRAIT_DEFINED, .is_users = !r->is_built_in, .versions = versions};
+        fill(r, def, tn_read_edition(r, body, &def->versions), settle_groups);
+        if (def->versions.since == versions.since)
+            return;
+        versions.until = (uint8_t)(def->versions.since - 1);
+        OpDef *earlier = ARENA_NEW(r->arena, OpDef);
+        def->earlier = earlier;
+        def = earlier;
+    }
+}
+
+/* op ::= name+ versions body */
 void tn_read_op(Reader *r)
 {
     Names names = read_names(r, "the name of an op");
-    OpDef family = {.traits = TRAIT_DEFINED, .is_users = !r->is_built_in};
-    fill(r, &family, read_body(r), settle_groups);
+    Versions versions = tn_read_versions(r);
+    OpDef family;
+    fill_editions(r, &family, read_body(r), versions);
     for (uint32_t i = 0; i < names.count && !r->failed; i++)
         register_op(r, &family, names.at[i]);
 }

@@ -249,6 +249,8 @@ static void read_region(Reader *r)
     region.arity = tn_read_accept(r, "*") ? ARITY_MANY : ARITY_ONE;
     for (const Keyword *flag = NULL; (flag = accept_keyword(r, REGION_FLAGS));)
         region.flags |= flag->value;
+    if (r->is_built_in && tn_read_accept(r, "hides-output"))
+        region.flags |= REGION_HIDES_OUTPUT;
     if (tn_read_accept(r, "ends"))
         region.terminator = tn_read_token(r, TOKEN_WORD, "the name of a terminator");
     if (r->op->regions.count && VEC_LAST(r->op->regions).arity == ARITY_MANY)

@@ -74,6 +74,12 @@ OpDef *tn_read_variant(Reader *r, const OpDef *base);
 void tn_read_external(Reader *r);
 void tn_read_template(Reader *r);
 
+/* read_version.c. The second gives the statements that hold in the last of `versions`, and narrows
+ * that range to where just those hold. */
+Versions tn_read_versions(Reader *r);
+Statements tn_read_edition(Reader *r, Statements body, Versions *versions);
+bool tn_read_inherent_since(Reader *r); /* false if the statement is another */
+
 /* read_resource.c */
 void tn_read_resource(Reader *r);
 void tn_read_family(Reader *r);

@@ -33,6 +33,7 @@ const OpDef *tn_registry_any_op(Registry *registry, Text name)
         return known;
     OpDef *def = ARENA_NEW(&registry->arena, OpDef);
     def->name = tn_text_copy(&registry->arena, name);
+    def->versions = ALL_VERSIONS;
     *tn_text_map_slot(&registry->arena, &registry->ops, def->name) = def;
     return def;
 }

@@ -7,6 +7,7 @@
 const OpDef *tn_role(const Builder *b, const char *role)
 {
     const OpDef *def = tn_registry_role(context_registry(b->unit->ctx), role);
+    def = unit_edition(b->unit, def);
     assert(def);
     return def;
 }

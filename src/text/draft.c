@@ -301,5 +301,7 @@ OpId tn_draft_finish(Parser *p, Draft *d, OpSpec *spec)
         spec->extra.discardable = tn_parse_entries_dict(p, d->discardable, d->at);
     if (d->properties.count)
         spec->extra.properties = tn_parse_entries_dict(p, d->properties, d->at);
+    if (d->has_written_region && !p->failed)
+        tn_settle_written_body(p, spec);
     return p->failed ? (OpId){0} : tn_op_new(p->unit, spec);
 }

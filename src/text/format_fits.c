@@ -195,11 +195,24 @@ static bool users_format_fails(const Unit *u, OpId op, Format format)
            (EXISTS(op_at(u, op)->next) && ends_open(u, op, format, false));
 }
 
+unsigned tn_oldest_reader(const Unit *u, OpId op)
+{
+    const Module *module = u->module;
+    bool was_generic = module->source->text.at[op_at(u, op)->offset] == '"';
+    return was_generic ? module->versions.since : module->versions.until;
+}
+
+bool tn_edition_is_in_doubt(const Unit *u, OpId op)
+{
+    const OpDef *def = op_def(u, op);
+    return def->earlier && tn_oldest_reader(u, op) < def->versions.since;
+}
+
 bool tn_format_fits(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    if (!def->has_format || op_extra(u, op)->properties || !attrs_fit(u, op) ||
-        (def->is_users && users_format_fails(u, op, def->format)))
+    if (!def->has_format || tn_edition_is_in_doubt(u, op) || op_extra(u, op)->properties ||
+        !attrs_fit(u, op) || (def->is_users && users_format_fails(u, op, def->format)))
         return false;
     if (!operand_types_survive(u, op, def->operands) || !result_types_survive(u, op, def->results))
         return false;

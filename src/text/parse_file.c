@@ -121,7 +121,7 @@ static Parser start_parser(Context *ctx, Module *module)
 
 const Attr *tn_parse_lone_attr(Context *ctx, const Source *source)
 {
-    Module module = {.source = source};
+    Module module = {.source = source, .versions = ALL_VERSIONS};
     Parser p = start_parser(ctx, &module);
     advance_to(&p, p.at);
     const Attr *attr = tn_parse_attr(&p);

@@ -56,4 +56,10 @@ const Attr *tn_parse_body(Parser *p, AttrKind opaque, Text prefix);
 /* parse_region.c: a region exactly as written. */
 bool tn_parse_plain_region(Parser *p, Draft *d, uint32_t place, Arguments arguments);
 
+/* parse_version.c: a property may rule out the versions that lack it. */
+void tn_note_property(Parser *p, const OpDef *def, const AttrDef *attr, const Attr *value);
+
+/* For an op whose region has been read from the text, just before it is made. */
+void tn_settle_written_body(Parser *p, const OpSpec *spec);
+
 #endif

@@ -82,7 +82,7 @@ static const OpDef *generic_def(Parser *p, const char *at, Text name)
     const OpDef *def = tn_generic_def(p->ctx, p->arena, name, &problem);
     if (!def)
         tn_parse_error(p, at, "%s", problem);
-    return def;
+    return def ? tn_parse_edition(p, def, at) : NULL;
 }
 
 bool tn_parse_properties(Parser *p, Draft *d)
@@ -91,7 +91,9 @@ bool tn_parse_properties(Parser *p, Draft *d)
     if (!tn_parse_entries(p, &entries))
         return false;
     for (uint32_t i = 0; i < entries.count; i += 2) {
-        if (tn_def_find(d->def, REF_ATTR, entries.at[i]->text) >= 0) {
+        int index = tn_def_find(d->def, REF_ATTR, entries.at[i]->text);
+        if (index >= 0) {
+            tn_note_property(p, d->def, &d->def->attrs.at[index], entries.at[i + 1]);
             tn_draft_set_attr(p, d, entries.at[i], entries.at[i + 1]);
         } else {
             VEC_PUSH(p->arena, d->properties, entries.at[i]);
@@ -165,6 +167,8 @@ static const OpDef *custom_def(Parser *p, Text name)
     const OpDef *def = tn_registry_op(registry, name);
     if (!def && text_before(name, '.').size == name.size)
         def = find_in_dialect(p, p->default_dialect, name);
+    if (def && !(def = tn_parse_edition(p, def, name.at)))
+        return NULL;
     if (def && def->has_format)
         return def;
     Text prefix = text_before(name, '.');

@@ -107,6 +107,7 @@ bool tn_parse_plain_region(Parser *p, Draft *d, uint32_t place, Arguments argume
         return false;
     Unit *outer_unit = p->unit;
     RegionId outer_region = p->region;
+    d->has_written_region = true;
     p->region = tn_draft_region(p, d, place);
     p->unit = tn_draft_body(p, d);
     NameScope scope = tn_names_open(p, p->unit != outer_unit);

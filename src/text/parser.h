@@ -15,6 +15,15 @@ const Attr *tn_parse_lone_attr(Context *ctx, const Source *source);
  * `problem`, if no op may have that name. */
 const OpDef *tn_generic_def(Context *ctx, Arena *arena, Text name, const char **problem);
 
+/* parse_version.c: the edition of an op for the module's version, or NULL after an error at `at`;
+ * and the reason why a version has no edition. */
+const OpDef *tn_parse_edition(Parser *p, const OpDef *def, const char *at);
+const char *tn_no_edition(Arena *arena, const OpDef *def, unsigned version);
+
+/* For a hook's syntax that `version` has dropped. False after an error, if the module is that new.
+ */
+bool tn_parse_is_before(Parser *p, uint8_t version, const char *at, const char *what);
+
 /* Types: parse_type.c */
 
 bool tn_peek_type(const Parser *p);
@@ -101,7 +110,8 @@ struct Draft {
     const Attr **attrs;
     Attrs discardable, properties; /* names and values in turn */
     RegionIds regions;
-    BlockIds successors; /* in the order that they are read */
+    bool has_written_region; /* One was in the text, and not implied by it. */
+    BlockIds successors;     /* in the order that they are read */
     Unit *body;
     Types all_operand_types, all_result_types; /* if given, these stand for the groups' own */
 };

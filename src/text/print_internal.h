@@ -68,4 +68,11 @@ void tn_print_op_syntax(Printer *p, const Unit *u, OpId op);
 /* print_op.c: an op's line or lines, without the indent before or the newline after. */
 void tn_print_op(Printer *p, const Unit *u, OpId op);
 
+/* format_fits.c. Generic text can be the same in versions that give it other custom forms, or even
+ * other meanings, as with the number of an enum's case. So an op that was read in generic form is
+ * written for every version that the module may be for, and stays generic if its edition is in
+ * doubt. Any other op is written for the last of those versions. */
+unsigned tn_oldest_reader(const Unit *u, OpId op);
+bool tn_edition_is_in_doubt(const Unit *u, OpId op);
+
 #endif

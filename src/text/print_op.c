@@ -197,6 +197,14 @@ void tn_print_prop_dict(Printer *p, const Unit *u, OpId op)
     tn_scratch_close(p->ctx, scratch);
 }
 
+/* Later versions take an inherent attribute from the dictionary too. */
+static bool is_discardable(const Unit *u, OpId op, uint32_t index)
+{
+    const AttrDef *attr = &op_def(u, op)->attrs.at[index];
+    return attr->discardable ||
+           (attr->inherent_since && tn_oldest_reader(u, op) < attr->inherent_since);
+}
+
 static void print_properties(Printer *p, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
@@ -209,8 +217,10 @@ static void print_properties(Printer *p, const Unit *u, OpId op)
     }
     Arena *scratch = tn_scratch_open(p->ctx);
     Entries entries = {0};
+    bool shows_defaults = !tn_edition_is_in_doubt(u, op);
     for (uint32_t i = 0; i < def->attrs.count; i++)
-        if (!def->attrs.at[i].discardable && (op_attr(u, op, i) || def->attrs.at[i].fallback.size))
+        if (!is_discardable(u, op, i) &&
+            (op_attr(u, op, i) || (shows_defaults && def->attrs.at[i].fallback.size)))
             VEC_PUSH(scratch, entries,
                      (Entry){def->attrs.at[i].name, op_attr(u, op, i), def->attrs.at[i].fallback});
     print_entries(p, scratch, entries, others, " <");
@@ -218,9 +228,9 @@ static void print_properties(Printer *p, const Unit *u, OpId op)
     tn_scratch_close(p->ctx, scratch);
 }
 
-static void print_label(Printer *p, const Unit *u, BlockId block)
+static void print_label(Printer *p, const Unit *u, BlockId block, const RegionDef *def)
 {
-    uint32_t count = block_argument_count(u, block);
+    uint32_t count = block_argument_count(u, block) - (def && def->flags & REGION_HIDES_OUTPUT);
     tn_print_newline(p);
     tn_print_block_name(p, u, block);
     for (uint32_t i = 0; i < count; i++) {
@@ -269,7 +279,7 @@ void tn_print_region(Printer *p, const Unit *u, OpId op, uint32_t place, unsigne
     print_char(p, '{');
     FOR_EACH_BLOCK(block, body, op_region(u, op, place)) {
         if (needs_label(body, block, def, flags))
-            print_label(p, body, block);
+            print_label(p, body, block, def);
         p->indent += INDENT;
         OpId last = block_at(body, block)->last;
         bool omits_last = EXISTS(last) && !(flags & PRINT_TERMINATOR) &&
@@ -281,11 +291,6 @@ void tn_print_region(Printer *p, const Unit *u, OpId op, uint32_t place, unsigne
     }
     tn_print_newline(p);
     print_char(p, '}');
-}
-
-static bool is_discardable(const Unit *u, OpId op, uint32_t index)
-{
-    return op_def(u, op)->attrs.at[index].discardable;
 }
 
 static void print_generic(Printer *p, const Unit *u, OpId op)
@@ -341,10 +346,21 @@ void tn_print_op_syntax(Printer *p, const Unit *u, OpId op)
         tn_names_leave(p);
 }
 
+/* Text that gives no name to a result may be for an earlier version, in which the op had none. */
+static bool may_lack_result(const Printer *p, const Unit *u, OpId op)
+{
+    const OpDef *earlier = op_def(u, op)->earlier;
+    if (!earlier || earlier->results.count || p->options.generic || op_result_count(u, op) != 1)
+        return false;
+    ValueId result = op_result(u, op, 0);
+    return earlier->versions.until >= u->module->versions.since && !value_at(u, result)->name &&
+           !value_at(u, result)->first_use;
+}
+
 void tn_print_op(Printer *p, const Unit *u, OpId op)
 {
     const Op *node = op_at(u, op);
-    if (node->shape->result_count) {
+    if (node->shape->result_count && !may_lack_result(p, u, op)) {
         tn_print_result_names(p, u, op);
         print(p, " = ");
     }

@@ -55,8 +55,19 @@ static void print_function(Printer *p, const Type *type)
     tn_print_result_types(p, results ? type->items + inputs : NULL, results);
 }
 
+static void print_by_dialect(Printer *p, const Type *type, Text name)
+{
+    tn_registry_dialect(context_registry(p->ctx), text_before(name, '.'))
+        ->type_hook->print_type(p, type);
+}
+
 static void print_compound(Printer *p, const Type *type)
 {
+    if (type->kind == TYPE_VECTOR && type->type->kind == TYPE_DIALECT && type_rank(type) == 1 &&
+        p->module && p->module->versions.until < DIALECT_VECTORS_SINCE) {
+        print_by_dialect(p, type, type->type->text);
+        return;
+    }
     switch (type->kind) {
     case TYPE_FUNCTION:
         print_function(p, type);
@@ -65,8 +76,7 @@ static void print_compound(Printer *p, const Type *type)
         tn_print_opaque(p, type->text);
         return;
     case TYPE_DIALECT:
-        tn_registry_dialect(context_registry(p->ctx), text_before(type->text, '.'))
-            ->type_hook->print_type(p, type);
+        print_by_dialect(p, type, type->text);
         return;
     case TYPE_TUPLE:
         print(p, "tuple<");

@@ -104,7 +104,8 @@ static tn_status print_all(tn_context *context, void *data)
     for (size_t i = 0; i < registry->builtins.file_count; i++)
         tn_registry_dialect(registry, text_of(registry->builtins.files[i].dialect));
     VEC_EACH(const OpDef *, def, registry->defined)
-        print_op(*def);
+        if (def_edition(*def, TN_NEWEST_MLIR))
+            print_op(*def);
     return TN_OK;
 }
 

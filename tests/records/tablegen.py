@@ -24,6 +24,7 @@ DIALECT_FILES = [
     "Linalg/IR/LinalgOps",
     "Linalg/IR/LinalgRelayoutOps",
     "Linalg/IR/LinalgStructuredOps",
+    "MLProgram/IR/MLProgramOps",
     "Math/IR/MathOps",
     "MemRef/IR/MemRefOps",
     "OpenACC/OpenACCOps",

@@ -40,7 +40,7 @@ func.func @named_op_gets_a_view(%x: !m, %y: !m) -> !m {
 // CHECK-LABEL: func.func @broadcast(
 // CHECK-COUNT-2: memref.alloc(
 // CHECK-NOT: linalg.broadcast
-// CHECK: linalg.add ins(%x, %{{.*}} strided<[0, 1]
+// CHECK: linalg.add ins(%x, %{{.*}} strided<[?, 1]
 func.func @broadcast(%x: !m, %y: !m) -> !m {
   %k = arith.constant 5 : i32
   %row = memref.alloc() : !v

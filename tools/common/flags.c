@@ -19,6 +19,7 @@ const Option COMMON_OPTIONS[] = {
 const Option MLIR_OPTIONS[] = {
     {"allow-unregistered-dialect", .summary = "Accept dialects that MLIR does not know"},
     {"load-dialect", "FILE", "Read op definitions from FILE; may be repeated", .repeats = true},
+    {"mlir-version", "N", .summary = "Keep to MLIR N, from 19 to 22, whatever the input shows"},
     {0},
 };
 
@@ -160,9 +161,21 @@ static bool load_definitions(tn_context *context, const char *path)
     return ok;
 }
 
+static bool set_mlir_version(tn_context *context, const char *value)
+{
+    char *end = NULL;
+    unsigned long version = strtoul(value, &end, 10);
+    if (*end || version < TN_OLDEST_MLIR || version > TN_NEWEST_MLIR)
+        return show_error("--mlir-version takes a number from %d to %d, not '%s'", TN_OLDEST_MLIR,
+                          TN_NEWEST_MLIR, value);
+    return succeeded(tn_context_set_mlir_version(context, (unsigned)version));
+}
+
 bool prepare_context(const CommandLine *line, tn_context *context)
 {
     bool borrows = false, ok = read_choice(line, "unknown-ops", "capture", "borrow", &borrows);
+    const char *version = flag_value(line, "mlir-version");
+    ok = ok && (!version || set_mlir_version(context, version));
     tn_context_set(context, TN_UNKNOWN_OPS_BORROW, borrows);
     tn_context_set(context, TN_ALLOW_UNREGISTERED_DIALECTS,
                    flag_value(line, "allow-unregistered-dialect"));

@@ -308,18 +308,22 @@ Extent tn_extent_of(const Buffers *all, const Buffer *temporary, const Type *typ
     return (Extent){DYNAMIC, op_operand(all->unit, op, place)};
 }
 
-/* A dimension of size 1 gets the stride that keeps the view plain, if the rest of it is. */
-static const Type *window_type(Context *ctx, const Type *view, const Type *element,
+/* A dimension of size 1 gets the stride that keeps the view plain, if the rest of it is. A stride
+ * of 0 is left to run time, unless the module is sure to be for a version whose types can say it.
+ */
+static const Type *window_type(const Unit *u, const Type *view, const Type *element,
                                const Extent *sizes, Extent *strides, Extent offset)
 {
+    Context *ctx = u->ctx;
+    bool hides_zero = u->module->versions.since < ZERO_STRIDES_SINCE;
     uint32_t rank = type_rank(view);
     int64_t numbers[MAX_KERNEL_RANK], plain = 1;
     bool is_plain = !offset.number;
     for (uint32_t dim = rank; dim-- > 0; plain = tn_dynamic_multiply(plain, sizes[dim].number)) {
         if (sizes[dim].number == 1)
             strides[dim] = known_extent(plain == DYNAMIC ? 1 : plain);
-        numbers[dim] = strides[dim].number;
-        is_plain &= view->ints[dim] != DYNAMIC && numbers[dim] == plain;
+        numbers[dim] = hides_zero && !strides[dim].number ? DYNAMIC : strides[dim].number;
+        is_plain &= view->ints[dim] != DYNAMIC && strides[dim].number == plain;
     }
     Attr strided = {
         .kind = ATTR_STRIDED, .number = offset.number, .ints = numbers, .int_count = rank};
@@ -358,7 +362,7 @@ ValueId tn_build_window(Buffers *all, Builder *b, const Substitute *substitute,
         strides[dim] = sizes[dim].number == 1 ? sizes[dim] : build_stride(&r, window->strides[dim]);
     }
     const Type *type =
-        window_type(u->ctx, stated, value_type(u, r.target)->type, sizes, strides, offset);
+        window_type(u, stated, value_type(u, r.target)->type, sizes, strides, offset);
     return tn_named(b, tn_build_reinterpret(b, r.target, type, offset, sizes, strides), "view");
 }
 
