@@ -2,7 +2,7 @@
 
 from ._check import Assumption, Finding, Verdict, check
 from ._library import version as _version
-from ._messages import Message, TenureError, TenureRemark, TenureWarning
+from ._messages import Frame, Message, TenureError, TenureRemark, TenureWarning
 from ._optimize import Pass, optimize
 from ._pack import Packing, pack
 from ._report import Report, report
@@ -10,6 +10,7 @@ from ._report import Report, report
 __all__ = [
     "Assumption",
     "Finding",
+    "Frame",
     "Message",
     "Packing",
     "Pass",

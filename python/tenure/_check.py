@@ -49,8 +49,9 @@ class Verdict:
 
 
 def _finding_of(finding: c.Finding) -> Finding:
-    notes = tuple(map(message_of, finding.notes[: finding.note_count]))
-    head = replace(message_of(finding.diagnostic), notes=notes)
+    count = finding.note_count
+    notes = tuple(map(message_of, finding.notes[:count], finding.note_origins[:count]))
+    head = replace(message_of(finding.diagnostic, finding.origin), notes=notes)
     return Finding(**vars(head), rule=c.decode(finding.rule))
 
 

@@ -15,7 +15,15 @@ from typing import Any, TypeVar
 
 from . import _library as c
 from ._library import lib
-from ._messages import SEVERITIES, Message, TenureError, TenureRemark, TenureWarning, attach_notes
+from ._messages import (
+    SEVERITIES,
+    Frame,
+    Message,
+    TenureError,
+    TenureRemark,
+    TenureWarning,
+    attach_notes,
+)
 from ._source import Source, read_file
 
 T = TypeVar("T")
@@ -45,13 +53,15 @@ class Settings:
     remarks: bool = False
 
 
-def message_of(diagnostic: c.Diagnostic) -> Message:
+def message_of(diagnostic: c.Diagnostic, origin: c.Origin) -> Message:
     severity, text = SEVERITIES[diagnostic.severity], diagnostic.message.decode(errors="replace")
     if diagnostic.file is None:
         return Message(severity, text)
     place = c.decode(diagnostic.file), diagnostic.line, diagnostic.column
     line = string_at(diagnostic.line_text, min(diagnostic.line_size, MOST_LINE_BYTES))
-    return Message(severity, text, *place, line.decode(errors="replace"))
+    frames = origin.frames[: origin.frame_count]
+    sources = tuple(Frame(c.decode(frame.file), frame.line, frame.column) for frame in frames)
+    return Message(severity, text, *place, line.decode(errors="replace"), sources)
 
 
 class Context:
@@ -64,12 +74,13 @@ class Context:
         self.failure: BaseException | None = None
 
     def run(self, work: Callable[["Context"], T]) -> T:
-        handler = c.Handler(self.callback(lambda at: self.messages.append(message_of(at[0]))))
+        take = self.callback(lambda at, origin: self.messages.append(message_of(at[0], origin)))
+        handler = c.Handler(take)
         self.handle = c_void_p(lib.tn_context_create(None))
         if not self.handle:
             raise MemoryError
         try:
-            lib.tn_context_set_handler(self.handle, handler, None)
+            lib.tn_context_set_origin_handler(self.handle, handler, None)
             self.configure()
             return work(self)
         finally:

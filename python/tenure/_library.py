@@ -35,6 +35,20 @@ class Diagnostic(Structure):
     )
 
 
+class Frame(Structure):
+    _fields_ = (
+        ("file", c_char_p),
+        ("line", c_uint32),
+        ("column", c_uint32),
+        ("end_line", c_uint32),
+        ("end_column", c_uint32),
+    )
+
+
+class Origin(Structure):
+    _fields_ = (("frames", POINTER(Frame)), ("frame_count", c_size_t))
+
+
 class Finding(Structure):
     _fields_ = (
         ("rule", c_char_p),
@@ -42,6 +56,8 @@ class Finding(Structure):
         ("diagnostic", Diagnostic),
         ("notes", POINTER(Diagnostic)),
         ("note_count", c_size_t),
+        ("origin", Origin),
+        ("note_origins", POINTER(Origin)),
     )
 
 
@@ -74,7 +90,7 @@ class ReportOptions(Structure):
     )
 
 
-Handler = CFUNCTYPE(None, c_void_p, POINTER(Diagnostic))
+Handler = CFUNCTYPE(None, c_void_p, POINTER(Diagnostic), Origin)
 Writer = CFUNCTYPE(c_bool, c_void_p, c_void_p, c_size_t)
 FindingVisitor = CFUNCTYPE(c_bool, c_void_p, POINTER(Finding))
 AssumptionVisitor = CFUNCTYPE(c_bool, c_void_p, POINTER(Assumption))
@@ -93,7 +109,7 @@ _declare("tn_context_create", c_void_p, c_void_p)
 _declare("tn_context_destroy", None, c_void_p)
 _declare("tn_context_set", None, c_void_p, c_int, c_bool)
 _declare("tn_context_set_threads", None, c_void_p, c_uint)
-_declare("tn_context_set_handler", None, c_void_p, Handler, c_void_p)
+_declare("tn_context_set_origin_handler", None, c_void_p, Handler, c_void_p)
 _declare("tn_definitions_parse", c_int, c_void_p, c_char_p, c_char_p, c_size_t)
 _declare("tn_module_parse", c_int, c_void_p, c_char_p, c_char_p, c_size_t, POINTER(c_void_p))
 _declare("tn_module_print", c_int, c_void_p, c_uint, Writer, c_void_p)

@@ -3,13 +3,21 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note", "remark"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note", "remark")  # as in tn_severity
 
 # A control character from the input must not reach a terminal as one.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Frame(NamedTuple):
+    """A place that a loc(...) names. A column of 0 is not known."""
+
+    file: str
+    line: int
+    column: int
 
 
 @dataclass(frozen=True)
@@ -22,12 +30,19 @@ class Message:
     line: int | None = None
     column: int | None = None
     line_text: str = ""  # the start of that line
+    origin: tuple[Frame, ...] = ()  # where the op came from, and then the calls that led there
     notes: tuple["Message", ...] = ()
 
     def __str__(self) -> str:
         place = "" if self.file is None else f"{self.file}:{self.line}:{self.column}: "
         headline = _UNPRINTABLE.sub("?", f"{place}{self.severity}: {self.message}")
-        return "\n".join([headline, *map(str, self.notes)])
+        # A note does without the callers, which would bury the message that it belongs to.
+        frames = self.origin[:1] if self.severity == "note" else self.origin
+        origin = [
+            Message("note", "called from here" if depth else "the op comes from here", *frame)
+            for depth, frame in enumerate(frames)
+        ]
+        return "\n".join([headline, *map(str, [*origin, *self.notes])])
 
 
 def attach_notes(messages: Iterable[Message]) -> list[Message]:
@@ -48,7 +63,7 @@ class _Diagnosis(Exception):
         self.messages = (first, *others)
         self.severity, self.message, self.notes = first.severity, first.message, first.notes
         self.file, self.line, self.column = first.file, first.line, first.column
-        self.line_text = first.line_text
+        self.line_text, self.origin = first.line_text, first.origin
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.messages))

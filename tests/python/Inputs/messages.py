@@ -75,6 +75,16 @@ class Warnings(unittest.TestCase):
         self.assertEqual((caught.warning.severity, caught.warning.file), ("warning", "<input>"))
         self.assertIn("my.keep", str(caught.warning))
 
+    def test_origin(self):
+        text = KEPT.replace("-> ()", '-> () loc(callsite("layer.py":7:9 at "model.py":3:1))')
+        text = text.replace("memref<4xf32>\n", 'memref<4xf32> loc("layer.py":5:2)\n')
+        messages = []
+        tenure.optimize(text, allow_unregistered_dialects=True, on_message=messages.append)
+        for message in (*messages, *tenure.check(text, allow_unregistered_dialects=True).unproved):
+            self.assertEqual(message.origin, (("layer.py", 7, 9), ("model.py", 3, 1)))
+            self.assertEqual(message.notes[0].origin, (("layer.py", 5, 2),))
+        self.assertIn("\nmodel.py:3:1: note: called from here\n", str(messages[0]))
+
     def test_warning_before_an_error(self):
         passes = "buffer-deallocation-pipeline,verify-no-heap"
         with self.assertWarns(tenure.TenureWarning), self.assertRaises(tenure.TenureError):

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import tenure
-from browse_report import QUIET
+from browser import QUIET
 
 HOSTILE = """"></iframe></script><script>top.document.title='run'</script><img src=x> &amp; '"""
 PROGRAM = f"""func.func @f() {{
