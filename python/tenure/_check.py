@@ -74,6 +74,7 @@ def check(
     definitions: Definitions = (),
     allow_unregistered_dialects: bool = False,
     unknown_ops_borrow: bool = False,
+    mlir_version: int | None = None,
     threads: int | None = None,
     sarif: bool = False,
     on_message: MessageHandler | None = None,
@@ -105,6 +106,11 @@ def check(
         )
 
     settings = Settings(
-        definitions, allow_unregistered_dialects, threads, on_message, unknown_ops_borrow
+        definitions,
+        allow_unregistered_dialects,
+        mlir_version,
+        threads,
+        on_message,
+        unknown_ops_borrow,
     )
     return in_context(settings, work)

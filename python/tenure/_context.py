@@ -46,6 +46,7 @@ os.register_at_fork(
 class Settings:
     definitions: Definitions
     allow_unregistered_dialects: bool
+    mlir_version: int | None
     threads: int | None
     on_message: MessageHandler | None
     unknown_ops_borrow: bool = False
@@ -90,6 +91,8 @@ class Context:
         settings, paths = self.settings, self.settings.definitions
         threads = c.c_count("threads", settings.threads) or len(os.sched_getaffinity(0))
         lib.tn_context_set_threads(self.handle, min(threads, MOST_THREADS))
+        version = c.c_count("mlir_version", settings.mlir_version, bits=32)
+        self.require(lib.tn_context_set_mlir_version(self.handle, version))
         for setting, is_on in (
             (c.ALLOW_UNREGISTERED_DIALECTS, settings.allow_unregistered_dialects),
             (c.UNKNOWN_OPS_BORROW, settings.unknown_ops_borrow),

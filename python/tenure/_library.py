@@ -109,6 +109,7 @@ _declare("tn_context_create", c_void_p, c_void_p)
 _declare("tn_context_destroy", None, c_void_p)
 _declare("tn_context_set", None, c_void_p, c_int, c_bool)
 _declare("tn_context_set_threads", None, c_void_p, c_uint)
+_declare("tn_context_set_mlir_version", c_int, c_void_p, c_uint)
 _declare("tn_context_set_origin_handler", None, c_void_p, Handler, c_void_p)
 _declare("tn_definitions_parse", c_int, c_void_p, c_char_p, c_char_p, c_size_t)
 _declare("tn_module_parse", c_int, c_void_p, c_char_p, c_char_p, c_size_t, POINTER(c_void_p))
@@ -153,8 +154,8 @@ def c_string(text: str) -> bytes:
     return encode(text)
 
 
-def c_count(name: str, value: int | None) -> int:
+def c_count(name: str, value: int | None, bits: int = 63) -> int:
     """Gives 0 for None. ctypes would silently wrap a number that is too large."""
-    if value is not None and not 0 < value < 2**63:
-        raise ValueError(f"{name} takes a whole number from 1 to 2**63 - 1, not {value}")
+    if value is not None and not 0 < value < 2**bits:
+        raise ValueError(f"{name} takes a whole number from 1 to 2**{bits} - 1, not {value}")
     return value or 0

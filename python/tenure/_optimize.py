@@ -51,6 +51,7 @@ def optimize(
     definitions: Definitions = (),
     allow_unregistered_dialects: bool = False,
     unknown_ops_borrow: bool = False,
+    mlir_version: int | None = None,
     threads: int | None = None,
     verify_each: bool = False,
     remarks: bool = False,
@@ -92,6 +93,7 @@ def optimize(
     settings = Settings(
         definitions,
         allow_unregistered_dialects,
+        mlir_version,
         threads,
         on_message,
         unknown_ops_borrow,

@@ -46,6 +46,7 @@ def report(
     name: str | None = None,
     definitions: Definitions = (),
     allow_unregistered_dialects: bool = False,
+    mlir_version: int | None = None,
     threads: int | None = None,
     function: str | None = None,
     compare: object = None,
@@ -75,4 +76,5 @@ def report(
         data = json.loads(written(c.REPORT_JSON))
         return Report(data, written(c.REPORT_TABLE), written(c.REPORT_PAGE))
 
-    return in_context(Settings(definitions, allow_unregistered_dialects, threads, on_message), work)
+    settings = Settings(definitions, allow_unregistered_dialects, mlir_version, threads, on_message)
+    return in_context(settings, work)

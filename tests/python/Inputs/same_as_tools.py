@@ -44,6 +44,14 @@ class Optimize(unittest.TestCase):
                 self.assertNotIn(output, seen)
                 seen.add(output)
 
+    def test_mlir_version(self):
+        outputs = [tenure.optimize(BLOCK, generic=True, mlir_version=n) for n in (19, 22)]
+        flags = ["--tenure-pipeline", "--mlir-print-op-generic", "--mlir-version=19"]
+        self.assertEqual(outputs[0], tool("tenure-opt", BLOCK, *flags))
+        self.assertNotEqual(*outputs)
+        for function in (tenure.optimize, tenure.check, tenure.report):
+            self.assertRaises(tenure.TenureError, function, BLOCK, mlir_version=18)
+
     def test_definitions(self):
         program, ops = EXAMPLES / "accel.mlir", EXAMPLES / "accel.ops"
         wanted = tool("tenure-opt", program, f"--load-dialect={ops}", f"--{FREE}")
