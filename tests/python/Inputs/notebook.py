@@ -1,44 +1,27 @@
-import dataclasses
-import json
-import os
-import re
-import subprocess
 import tempfile
 from pathlib import Path
-from urllib.parse import unquote
 
 import tenure
-from browser import QUIET
+from browser import start_browser
 
-HOSTILE = """"></iframe></script><script>top.document.title='run'</script><img src=x> &amp; '"""
-PROGRAM = f"""func.func @f() {{
-  %a = memref.alloc() : memref<256xf32> // {HOSTILE}
+NAME = """"><img src=x> &amp; '"""
+PROGRAM = """func.func @f() {
+  %a = memref.alloc() : memref<256xf32> // "></iframe></script><script>top.document.title=1</script>
   return
-}}"""
-# It runs in the frame, after the page's own script.
-PROBE = """<script>
-let reaches = true;
-try { parent.document.title; } catch { reaches = false; }
-parent.postMessage({reaches, images: document.images.length, text: document.body.innerText}, "*");
-</script></body>"""
-NOTEBOOK = """<!doctype html><meta charset="utf-8"><title>notebook</title>
-<pre id="seen"></pre><script>
-onmessage = ({data}) => seen.textContent = encodeURIComponent(JSON.stringify(
-    {...data, title: document.title, cell: [...cell.children].map(child => child.tagName)}));
-</script><div id="cell">"""
+}"""
+NOTEBOOK = '<!doctype html><meta charset="utf-8"><title>notebook</title><div id="cell">{}</div>'
 
-report = tenure.report(PROGRAM, name=HOSTILE)
-report = dataclasses.replace(report, page=report.page.replace("</body>", PROBE))
-with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+with tempfile.TemporaryDirectory() as folder, start_browser() as browser:
     page = Path(folder, "notebook.html")
-    page.write_text(f"{NOTEBOOK}{report._repr_html_()}</div>", "utf-8")
-    # Chromium does not start as root with its sandbox.
-    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-    command = ["chromium", *QUIET, *as_root, f"--user-data-dir={folder}/profile"]
-    command += ["--virtual-time-budget=5000", "--dump-dom", page.as_uri()]
-    shown = subprocess.check_output(command, text=True)
+    page.write_text(NOTEBOOK.format(tenure.report(PROGRAM, name=NAME)._repr_html_()), "utf-8")
+    browser.open(page)
+    outside = browser.run("return [document.title, ...[...cell.children].map((e) => e.tagName)]")
+    assert outside == ["notebook", "IFRAME"], outside
 
-seen = json.loads(unquote(re.search(r'<pre id="seen">(.*?)</pre>', shown)[1]))
-assert (seen["title"], seen["cell"]) == ("notebook", ["IFRAME"]), seen
-assert (seen["reaches"], seen["images"]) == (False, 0), seen
-assert HOSTILE in seen["text"] and "1,024" in seen["text"], seen
+    browser.post("/frame", id=0)
+    text = browser.run("return document.body.innerText")
+    assert NAME in text and "1,024" in text, text
+    assert browser.run("return document.images.length") == 0
+    reach = "try { return parent.document.title } catch (error) { return error.name }"
+    assert browser.run(reach) == "SecurityError"
+    assert not browser.errors()
