@@ -353,8 +353,8 @@ static bool may_lack_result(const Printer *p, const Unit *u, OpId op)
     if (!earlier || earlier->results.count || p->options.generic || op_result_count(u, op) != 1)
         return false;
     ValueId result = op_result(u, op, 0);
-    return earlier->versions.until >= u->module->versions.since && !value_at(u, result)->name &&
-           !value_at(u, result)->first_use;
+    return earlier->versions.until >= u->module->versions.since && !value_name(u, result) &&
+           !value_is_used(u, result);
 }
 
 void tn_print_op(Printer *p, const Unit *u, OpId op)
