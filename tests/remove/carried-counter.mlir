@@ -1,5 +1,5 @@
 // A kernel with one iteration becomes loads and stores, also if a loop carries its buffer.
-// RUN: %run-checked %s --mlir-version=22 --fold-buffers --buffer-deallocation-pipeline
+// RUN: %run-checked %s --fold-buffers --buffer-deallocation-pipeline
 // RUN: %run-checked %s --tenure-pipeline
 // AT-MOST: linalg.map=0
 func.func @main() -> i64 {

@@ -277,7 +277,7 @@ void tn_fuse_kernels(Schedule *s)
 /* The allocation need not be a temporary: loads can be forwarded from a loop's counter too. */
 static bool is_unit_kernel(Schedule *s, const Kernel *kernel)
 {
-    bool has_scalar = false, is_unit = tn_kernel_is_editable(s->unit, kernel);
+    bool has_scalar = false, is_unit = tn_kernel_has_open_body(s->unit, kernel);
     for (uint32_t loop = 0; loop < kernel->loop_count; loop++)
         is_unit &= kernel->sizes[loop] == 1;
     VEC_EACH(const KernelOperand, operand, kernel->operands) {

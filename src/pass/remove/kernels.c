@@ -102,21 +102,20 @@ const KernelOperand *tn_overwriting_operand(Schedule *s, const Kernel *kernel, B
                : NULL;
 }
 
-/* Versions of MLIR may differ on the arguments of a body, which an edit may bring into the text. */
-static bool has_all_arguments(const Unit *u, const OpDef *def)
-{
-    const OpDef *oldest = def_edition(def, u->module->versions.since);
-    return !oldest || !def_hides_output(oldest);
-}
-
-bool tn_kernel_is_editable(const Unit *u, const Kernel *kernel)
+bool tn_kernel_has_open_body(const Unit *u, const Kernel *kernel)
 {
     const OpDef *def = op_def(u, kernel->op);
-    return !kernel->is_nest && has_all_arguments(u, def) && EXISTS(kernel->body) &&
-           !def_has_region(def, REGION_FIXED) && def->kernel.any_layout &&
-           ref_exists(def->kernel.inputs) && !def->is_users &&
+    return !kernel->is_nest && EXISTS(kernel->body) && !def_has_region(def, REGION_FIXED) &&
+           def->kernel.any_layout && ref_exists(def->kernel.inputs) && !def->is_users &&
            def_group(def, def->kernel.inputs)->arity == ARITY_MANY &&
            !op_extra(u, kernel->op)->discardable;
+}
+
+/* Versions of MLIR may differ on the arguments of a body, which an edit may bring into the text. */
+bool tn_kernel_is_editable(const Unit *u, const Kernel *kernel)
+{
+    const OpDef *oldest = def_edition(op_def(u, kernel->op), u->module->versions.since);
+    return tn_kernel_has_open_body(u, kernel) && !(oldest && def_hides_output(oldest));
 }
 
 static const Attr *maps_of(const Unit *u, OpId op)

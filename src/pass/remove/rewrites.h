@@ -39,7 +39,10 @@ bool tn_only_operands_mention(const Schedule *s, const Kernel *kernel, const Buf
  * iteration, and the kernel reads none of it before then; or NULL. */
 const KernelOperand *tn_overwriting_operand(Schedule *s, const Kernel *kernel, Buffer *buffer);
 
-/* Whether passes may change the op's body and the list of its inputs. */
+/* Whether the op's body and the list of its inputs say all that it does. */
+bool tn_kernel_has_open_body(const Unit *u, const Kernel *kernel);
+
+/* Whether passes may change those, in a way that each of the module's versions of MLIR reads. */
 bool tn_kernel_is_editable(const Unit *u, const Kernel *kernel);
 
 /* Whether every loop would still be a subscript without the operands of one buffer, if those in

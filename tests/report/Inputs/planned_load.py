@@ -77,7 +77,8 @@ def check(seed):
     writer.block([writer.allocate(), writer.allocate()], 0)
     text = "\n".join(["func.func @f(%c: i1, %x: f32) {", *writer.lines, "return }"])
     text = pipe("splitting", ["tenure-opt", "--split-buffers"], text)
-    command = ["tenure-opt", "--plan-memory=report=true", "-o", "/dev/null"]
+    # A global has no budget, which would keep some buffers out of the arena.
+    command = ["tenure-opt", "--plan-memory=report=true arena=global", "-o", "/dev/null"]
     remark = attempt(command, text).stderr
     planned, load = map(int, re.search(r"holds (\d+) buffers; the load is (\d+)", remark).groups())
     (heap,) = json.loads(pipe("reporting", ["tenure", "report", "--json"], text))["usages"]
