@@ -197,12 +197,9 @@ static void successors_take_new_operands(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(random_edits_keep_uses_and_order),
-        TEST(order_survives_a_gap_running_out),
-        TEST(erasing_an_op_drops_the_uses_inside_it),
-        TEST(a_clone_uses_what_the_map_gives),
-        TEST(added_results_leave_the_old_ones_in_place),
-        TEST(successors_take_new_operands),
+        TEST(random_edits_keep_uses_and_order),          TEST(order_survives_a_gap_running_out),
+        TEST(erasing_an_op_drops_the_uses_inside_it),    TEST(a_clone_uses_what_the_map_gives),
+        TEST(added_results_leave_the_old_ones_in_place), TEST(successors_take_new_operands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

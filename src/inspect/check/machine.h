@@ -52,7 +52,7 @@ typedef struct {
     IndexList
         suspects; /* of a leak with no root: the variables that may have held the buffer last */
     Bdd elements; /* If all of these are at fault, a guess at a load is no excuse. */
-    const char *reason; /* why it is not sure, or NULL */
+    const char *reason;     /* why it is not sure, or NULL */
     uint32_t hands_over_by; /* If not 0 it is no fault: this token, less one, takes a task on. */
 } Check;
 
