@@ -16,6 +16,8 @@
 /* Most ranges are shorter than this, and most functions so never look for SESE regions. */
 enum { STEPS_BEFORE_LEAPING = 16 };
 
+enum { STEPS_OF_SHORT_RANGE = 64, LEAST_ALLOWANCE = 1 << 14, ALLOWANCE_FOR_EACH_TIME = 2 };
+
 typedef struct NodeMark {
     uint32_t live_round, use_round;
     uint32_t last_use;
@@ -23,8 +25,10 @@ typedef struct NodeMark {
 
 Liveness tn_liveness(Arena *arena, const Flow *flow)
 {
-    return (Liveness){
-        .arena = arena, .flow = flow, .marks = ARENA_ARRAY(arena, NodeMark, flow->nodes.count)};
+    return (Liveness){.arena = arena,
+                      .flow = flow,
+                      .marks = ARENA_ARRAY(arena, NodeMark, flow->nodes.count),
+                      .allowance = LEAST_ALLOWANCE + ALLOWANCE_FOR_EACH_TIME * flow->moments.count};
 }
 
 static bool is_marked(const Liveness *live, uint32_t node)
@@ -112,7 +116,8 @@ static void merge_leaps(Arcs *leaps)
 }
 
 /* Takes every step if `landmark` is 0. */
-void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark)
+static bool walk_back(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark,
+                      uint32_t most_steps)
 {
     const Flow *flow = live->flow;
     uint32_t def_node = node_of_time(flow, defined);
@@ -126,6 +131,8 @@ void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t 
     }
     /* The list of nodes is its own worklist. */
     for (uint32_t next = 0; next < live->live_in.count; next++) {
+        if (live->live_in.count > most_steps)
+            return false;
         if (landmark && next >= STEPS_BEFORE_LEAPING &&
             leap_from(live, live->live_in.at[next], def_node, landmark))
             continue;
@@ -137,6 +144,23 @@ void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t 
     find_ends(live, def_node);
     VEC_EACH(uint32_t, node, live->live_in)
         find_ends(live, *node);
+    return true;
+}
+
+void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark)
+{
+    walk_back(live, defined, uses, landmark, UINT32_MAX);
+}
+
+bool tn_live_outline_briefly(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark)
+{
+    uint32_t free_steps = STEPS_OF_SHORT_RANGE + uses.count;
+    bool is_done = walk_back(live, defined, uses, landmark, free_steps + live->allowance);
+    if (!is_done)
+        live->allowance = 0;
+    else if (live->live_in.count > free_steps)
+        live->allowance -= live->live_in.count - free_steps;
+    return is_done;
 }
 
 void tn_live_range(Liveness *live, uint32_t defined, IndexList uses)

@@ -11,7 +11,8 @@ typedef struct {
     const Flow *flow;
     struct NodeMark *marks;
     uint32_t round;
-    SeseRegions sese; /* They are found when a long range first needs them. */
+    SeseRegions sese;   /* They are found when a long range first needs them. */
+    uint32_t allowance; /* the steps that tn_live_outline_briefly may still spend on long ranges */
 
     /* The last range found. */
     uint32_t defined;
@@ -28,6 +29,11 @@ void tn_live_range(Liveness *live, uint32_t defined, IndexList uses);
 /* The same, but leaps over the loops and branches that the range passes right through, so that
  * they cost nothing and are missing from `live_in`. No leap passes over the time `landmark`. */
 void tn_live_outline(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark);
+
+/* The same, for a caller that asks about many ranges and has another way to deal with long ones.
+ * All of them together may take steps in proportion to the function's size. After that it gives up
+ * on each that is not short, and returns false. */
+bool tn_live_outline_briefly(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark);
 
 /* Whether the last range found goes on past this time. */
 bool tn_is_live_after(const Liveness *live, uint32_t time);

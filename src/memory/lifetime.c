@@ -25,6 +25,19 @@ const Lifetimes *tn_model_lifetimes(Model *model)
     return model->lifetimes = lifetimes;
 }
 
+IndexList tn_find_live_ranges(Model *model, LiveBatch *batch, Indices roots, uint32_t first)
+{
+    RangeToFind ranges[LIVE_BATCH_SIZE];
+    uint32_t count = 0;
+    for (; count < LIVE_BATCH_SIZE && first + count < roots.count; count++) {
+        uint32_t root = roots.at[first + count];
+        ranges[count] = (RangeToFind){root_at(model->roots, root)->time,
+                                      list_of(&tn_model_lifetimes(model)->uses, root)};
+    }
+    tn_live_batch_find(batch, ranges, count);
+    return (IndexList){roots.at + first, count};
+}
+
 bool tn_is_bare_view(const Model *model, OpId op)
 {
     const Unit *u = model->unit;
@@ -128,10 +141,9 @@ Holders tn_holders(Model *model, uint32_t root)
 }
 
 /* Of the loops in a range, only those around the first use decide when the interval starts. */
-static void find_range(Model *model, Liveness *live, uint32_t root)
+static uint32_t landmark_of(Model *model, uint32_t root)
 {
-    uint32_t first_use = tn_model_starts(model)[root].first_use;
-    find_live_range(model, live, root, max_u32(root_at(model->roots, root)->time, first_use));
+    return max_u32(root_at(model->roots, root)->time, tn_model_starts(model)[root].first_use);
 }
 
 Holders tn_holders_live_at(Model *model, Liveness *live, uint32_t root, uint32_t time)
@@ -177,7 +189,7 @@ static bool *find_loop_carried(Model *model, Arena *scratch)
     for (uint32_t holder = 1; holder < roots->all.count; holder++) {
         IndexList made = list_of(&by_holder, holder);
         if (made.count)
-            find_range(model, &live, holder);
+            find_live_range(model, &live, holder, landmark_of(model, holder));
         for (uint32_t i = 0; i < made.count; i++)
             is_carried[made.at[i]] |= tn_is_live_after(&live, root_at(roots, made.at[i])->time);
     }
@@ -212,28 +224,80 @@ static uint32_t first_time_needed(uint32_t first_use, Arcs back_edges)
     return first_use;
 }
 
-/* `back_edges` is only room to work in. */
-static Interval own_interval(Model *model, Liveness *live, uint32_t root, Arcs *back_edges)
+static Interval interval_until(Model *model, uint32_t root, uint32_t last, Arcs back_edges)
 {
-    uint32_t time = root_at(model->roots, root)->time, last = time;
-    find_range(model, live, root);
+    const RootStart *start = &tn_model_starts(model)[root];
+    uint32_t first = first_time_needed(landmark_of(model, root), back_edges);
+    bool has_older_holder = start->first_holder < root_at(model->roots, root)->time;
+    last = max_u32(last, first);
+    return (Interval){has_older_holder ? start->first_holder : first, last, last};
+}
+
+/* The root's range is in `live`. `back_edges` is only room to work in. */
+static Interval own_interval(Model *model, const Liveness *live, uint32_t root, Arcs *back_edges)
+{
+    uint32_t last = 0;
     VEC_EACH(const uint32_t, end, live->ends)
         last = max_u32(last, *end);
     back_edges->count = 0;
     VEC_EACH(const uint32_t, node, live->live_in) {
-        IndexList before = node_predecessors(model->flow, *node);
-        for (uint32_t i = 0; i < before.count; i++) {
-            Arc edge = {node_at(model->flow, before.at[i])->end,
-                        node_at(model->flow, *node)->start};
+        LIST_EACH(before, node_predecessors(model->flow, *node)) {
+            Arc edge = {node_at(model->flow, before)->end, node_at(model->flow, *node)->start};
             last = max_u32(last, edge.from);
             if (edge.from >= edge.to)
                 VEC_PUSH(live->arena, *back_edges, edge);
         }
     }
-    const RootStart *start = &tn_model_starts(model)[root];
-    uint32_t first = first_time_needed(max_u32(time, start->first_use), *back_edges);
-    last = max_u32(last, first);
-    return (Interval){start->first_holder < time ? start->first_holder : first, last, last};
+    return interval_until(model, root, last, *back_edges);
+}
+
+/* The same for the root at a place in the last batch. Only the loops that start between its
+ * definition and its first use can move the interval's start. */
+static Interval batched_interval(Model *model, const LiveBatch *batch, uint32_t root,
+                                 uint32_t place, Arcs *back_edges)
+{
+    uint32_t i = 0, first_use = landmark_of(model, root);
+    BISECT(i, batch->back_edges.count, k,
+           batch->back_edges.at[k].times.to <= root_at(model->roots, root)->time);
+    back_edges->count = 0;
+    for (; i < batch->back_edges.count && batch->back_edges.at[i].times.to < first_use; i++)
+        if (batch->back_edges.at[i].ranges >> place & 1)
+            VEC_PUSH(batch->arena, *back_edges, batch->back_edges.at[i].times);
+    return interval_until(model, root, batch->lasts[place], *back_edges);
+}
+
+static void find_in_batches(Model *model, Arena *scratch, Indices roots, Interval *intervals)
+{
+    LiveBatch batch = tn_live_batch(scratch, model->flow);
+    Arcs back_edges = {0};
+    for (uint32_t done = 0; done < roots.count;) {
+        IndexList some = tn_find_live_ranges(model, &batch, roots, done);
+        for (uint32_t i = 0; i < some.count; i++, done++)
+            intervals[some.at[i]] = batched_interval(model, &batch, some.at[i], i, &back_edges);
+    }
+}
+
+static bool has_interval(const Model *model, uint32_t root)
+{
+    return may_be_new(model, root) || root_at(model->roots, root)->kind == ROOT_ALLOCATION ||
+           list_of(&model->graph.predecessors, root).count;
+}
+
+static void find_own_intervals(Model *model, Arena *scratch, Interval *intervals)
+{
+    Liveness live = tn_liveness(scratch, model->flow);
+    Arcs back_edges = {0};
+    Indices long_roots = {0};
+    for (uint32_t root = 1; root < model->roots->all.count; root++) {
+        if (!has_interval(model, root))
+            continue;
+        if (find_live_range_briefly(model, &live, root, landmark_of(model, root)))
+            intervals[root] = own_interval(model, &live, root, &back_edges);
+        else
+            VEC_PUSH(scratch, long_roots, root);
+    }
+    if (long_roots.count)
+        find_in_batches(model, scratch, long_roots, intervals);
 }
 
 const Interval *tn_model_intervals(Model *model)
@@ -244,14 +308,9 @@ const Interval *tn_model_intervals(Model *model)
     Interval *intervals = ARENA_ARRAY(model->arena, Interval, count);
     Arena *scratch = tn_scratch_open(model->unit->ctx);
     uint32_t *lasts = ARENA_ARRAY(scratch, uint32_t, count);
-    Liveness live = tn_liveness(scratch, model->flow);
-    Arcs back_edges = {0};
-    for (uint32_t root = 1; root < count; root++) {
-        if (may_be_new(model, root) || root_at(model->roots, root)->kind == ROOT_ALLOCATION ||
-            list_of(&model->graph.predecessors, root).count)
-            intervals[root] = own_interval(model, &live, root, &back_edges);
+    find_own_intervals(model, scratch, intervals);
+    for (uint32_t root = 1; root < count; root++)
         lasts[root] = intervals[root].last;
-    }
     fold_holders(model, lasts, max_u32);
     for (uint32_t root = 1; root < count; root++)
         intervals[root].last = lasts[root];

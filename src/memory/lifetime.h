@@ -14,6 +14,7 @@
 #ifndef TENURE_MEMORY_LIFETIME_H
 #define TENURE_MEMORY_LIFETIME_H
 
+#include "analysis/live_batch.h"
 #include "analysis/liveness.h"
 #include "memory/model.h"
 
@@ -45,6 +46,17 @@ static inline void find_live_range(Model *model, Liveness *live, uint32_t root, 
     tn_live_outline(live, root_at(model->roots, root)->time,
                     list_of(&tn_model_lifetimes(model)->uses, root), landmark);
 }
+
+/* The same, but false if the range is too long, and is better left to a batch. */
+static inline bool find_live_range_briefly(Model *model, Liveness *live, uint32_t root,
+                                           uint32_t landmark)
+{
+    return tn_live_outline_briefly(live, root_at(model->roots, root)->time,
+                                   list_of(&tn_model_lifetimes(model)->uses, root), landmark);
+}
+
+/* Fills a batch with the ranges of the roots from `first` on, and returns those that fit. */
+IndexList tn_find_live_ranges(Model *model, LiveBatch *batch, Indices roots, uint32_t first);
 
 /* Both are by root. Only buffers that the function or a call may make, and their holders, have an
  * interval. */

@@ -4,7 +4,9 @@
 
 #include <stdio.h>
 
+#include "analysis/live_batch.h"
 #include "analysis/liveness.h"
+#include "base/order.h"
 
 static const char PROGRAM[] = "func.func @f(%c: i1, %n: index) {\n"
                               "  %first = arith.addi %n, %n : index\n"
@@ -155,6 +157,69 @@ static void an_outline_is_the_same_range_in_fewer_steps(void **state)
     assert_true(3 * outline_steps < 2 * full_steps);
 }
 
+static RangeToFind random_range(Fixture *f, const Flow *flow)
+{
+    enum { MOST_USES = 3 };
+    uint32_t defined = 1 + random_below(f, flow->moments.count - 1), count = 0;
+    uint32_t *uses = ARENA_ARRAY(&f->arena, uint32_t, MOST_USES);
+    for (uint32_t i = 0; i < MOST_USES; i++) {
+        uses[count] = defined + random_below(f, flow->moments.count - defined);
+        count += tn_flow_is_visible(flow, defined, uses[count]);
+    }
+    return (RangeToFind){defined, {uses, count}};
+}
+
+static uint32_t count_back_edges(const Liveness *live)
+{
+    uint32_t count = 0;
+    VEC_EACH(const uint32_t, node, live->live_in)
+        LIST_EACH(before, node_predecessors(live->flow, *node))
+            count += node_at(live->flow, before)->end >= node_at(live->flow, *node)->start;
+    return count;
+}
+
+static void assert_batch_has(const LiveBatch *batch, uint32_t place, const Liveness *live)
+{
+    uint32_t ends = 0, back_edges = 0, last = 0;
+    VEC_EACH(const RangeEnd, end, batch->ends) {
+        if (!(end->ranges >> place & 1))
+            continue;
+        assert_true(holds(live->ends, end->time));
+        last = max_u32(last, end->time);
+        ends++;
+    }
+    VEC_EACH(const BackEdge, edge, batch->back_edges) {
+        if (!(edge->ranges >> place & 1))
+            continue;
+        assert_true(holds(live->live_in, node_of_time(live->flow, edge->times.to)));
+        last = max_u32(last, edge->times.from);
+        back_edges++;
+    }
+    assert_int_equal(ends, live->ends.count);
+    assert_int_equal(back_edges, count_back_edges(live));
+    assert_int_equal(batch->lasts[place], last);
+}
+
+static void a_batch_has_the_same_ranges(void **state)
+{
+    Fixture *f = *state;
+    for (uint32_t round = 0; round < 40; round++) {
+        const Flow *flow = sample_of(f, random_function(f)).flow;
+        Liveness live = tn_liveness(&f->arena, flow);
+        LiveBatch batch = tn_live_batch(&f->arena, flow);
+        for (uint32_t count = LIVE_BATCH_SIZE; count; count /= 4) {
+            RangeToFind ranges[LIVE_BATCH_SIZE];
+            for (uint32_t i = 0; i < count; i++)
+                ranges[i] = random_range(f, flow);
+            tn_live_batch_find(&batch, ranges, count);
+            for (uint32_t i = 0; i < count; i++) {
+                tn_live_range(&live, ranges[i].defined, ranges[i].uses);
+                assert_batch_has(&batch, i, &live);
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +229,7 @@ int main(void)
         TEST(a_value_defined_in_a_loop_dies_in_each_trip),
         TEST(a_range_owes_nothing_to_the_one_before),
         TEST(an_outline_is_the_same_range_in_fewer_steps),
+        TEST(a_batch_has_the_same_ranges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

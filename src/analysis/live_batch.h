@@ -1,0 +1,53 @@
+/* live_batch.h: where the live ranges of up to 64 things end, found in one walk.
+ * It is for long ranges that liveness.h cannot leap along, such as those that pass many early
+ * exits. The cost is about the size of their union. */
+#ifndef TENURE_ANALYSIS_LIVE_BATCH_H
+#define TENURE_ANALYSIS_LIVE_BATCH_H
+
+#include "analysis/flow.h"
+
+enum { LIVE_BATCH_SIZE = 64 };
+
+/* A set of a batch's ranges, with a bit for each. */
+typedef uint64_t Ranges;
+
+typedef struct {
+    uint32_t defined;
+    IndexList uses;
+} RangeToFind;
+
+typedef struct {
+    uint32_t time;
+    Ranges ranges;
+} RangeEnd;
+
+/* An edge that goes back in time, with the ranges that are live along it. */
+typedef struct {
+    Arc times;
+    Ranges ranges;
+} BackEdge;
+
+typedef struct {
+    Arena *arena;
+    const Flow *flow;
+    struct NodeRanges *nodes;
+    Indices met, work;
+
+    /* The last batch found. */
+    VEC(RangeEnd) ends;              /* in no order; a time may come more than once */
+    VEC(BackEdge) back_edges;        /* in the order of their targets */
+    uint32_t lasts[LIVE_BATCH_SIZE]; /* by range: the latest time of its ends and back edges */
+} LiveBatch;
+
+LiveBatch tn_live_batch(Arena *arena, const Flow *flow);
+
+/* Finds the same ends as tn_live_range does for each. */
+void tn_live_batch_find(LiveBatch *batch, const RangeToFind *ranges, uint32_t count);
+
+/* The place in its batch of the first of a set, which must not be empty. */
+static inline uint32_t first_range(Ranges ranges)
+{
+    return (uint32_t)__builtin_ctzll(ranges);
+}
+
+#endif
