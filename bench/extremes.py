@@ -183,6 +183,41 @@ def returns(n: int) -> Lines:
     yield f"  return %b{n} : {BUF}\n}}"
 
 
+def exits(n: int) -> Lines:
+    """N buffers alive across N early returns."""
+    yield from prologue("exits")
+    yield from many_buffers(n)
+    for i in range(1, n + 1):
+        yield from positive(f"%p{i}", f"%b{i}")
+        yield f"  cf.cond_br %p{i}, ^leave{i}, ^next{i}\n^leave{i}:"
+        yield f"  return %b0 : {BUF}\n^next{i}:"
+    yield from use_all(n)
+
+
+def failures(n: int) -> Lines:
+    """N allocations that all live to the end, after each of which a failure returns."""
+    yield from prologue("failures")
+    for i in range(1, n + 1):
+        yield from fresh(f"%b{i}", "%in")
+        yield from positive(f"%p{i}", f"%b{i}")
+        yield f"  cf.cond_br %p{i}, ^failed, ^next{i}\n^next{i}:"
+    yield f"  cf.br ^done\n^failed:\n  return %b0 : {BUF}\n^done:"
+    yield from use_all(n)
+
+
+def loop_nest(n: int) -> Lines:
+    """Structured loops N deep, with a buffer at each level."""
+    yield from prologue("loop_nest")
+    for i in range(n):
+        yield f"  scf.for %i{i} = %c0 to %n step %c1 {{"
+        yield from fresh(f"%b{i + 1}", f"%b{i}")
+        yield f"  %v{i} = memref.load %in[%i{i}] : {BUF}"
+        yield f"  memref.store %v{i}, %b{i + 1}[%i{i}] : {BUF}"
+    for i in reversed(range(n)):
+        yield f"  memref.copy %b{i + 1}, %b{i} : {BUF} to {BUF}\n  }}"
+    yield f"  return %b0 : {BUF}\n}}"
+
+
 def tasks(n: int) -> Lines:
     """N tasks that are all started before any is awaited."""
     yield from prologue("tasks")
@@ -423,5 +458,5 @@ EXTREMES = [
     *(selects, views, call_chain, call_cycle, branch_switch, region_switch, returns),
     *(tasks, task_group, transfers, one_tag, results, arguments, carried),
     *(tiles, array, interpreter, ladder, known_branches, reallocs, free_set, callees, task_chain),
-    *(merges_alive, rotation, fields),
+    *(merges_alive, rotation, fields, exits, failures, loop_nest),
 ]
