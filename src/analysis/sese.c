@@ -18,8 +18,7 @@ static void tie(Run *run, uint32_t low, uint32_t high)
     run->high = high > run->high ? high : run->high;
 }
 
-/* By node: whether it leads to one with no successor. */
-static const uint32_t *find_ending(Arena *arena, const Graph *graph)
+const uint32_t *tn_find_ending(Arena *arena, const Graph *graph)
 {
     uint32_t *ends = ARENA_ARRAY(arena, uint32_t, graph->successors.node_count);
     for (uint32_t node = 0; node < graph->successors.node_count; node++)
@@ -45,7 +44,7 @@ static Run run_of_gap(const Graph *graph, const Dominators *tree, const uint32_t
 SeseRegions tn_sese_regions(Arena *arena, const Graph *graph, const Dominators *tree)
 {
     SeseRegions all = {.head = ARENA_ARRAY(arena, uint32_t, tree->reached_count)};
-    const uint32_t *ends = find_ending(arena, graph);
+    const uint32_t *ends = tn_find_ending(arena, graph);
     VEC(Run) runs = {0};
     Arcs members = {0};
     VEC_PUSH(arena, runs, (Run){0, 0, NO_NODE});

@@ -14,6 +14,9 @@ typedef struct {
     Lists chains;   /* by head: the nodes at which its SESE regions meet, in order */
 } SeseRegions;
 
+/* By node: whether it leads to one with no successor. */
+const uint32_t *tn_find_ending(Arena *arena, const Graph *graph);
+
 SeseRegions tn_sese_regions(Arena *arena, const Graph *graph, const Dominators *tree);
 
 /* The start of the longest SESE region that ends at `last` and starts no earlier than `limit`, or

@@ -15,11 +15,12 @@ static const char PROGRAM[] = "!m = memref<i64>\n"
                               "  cf.cond_br %c, ^left, ^right\n"
                               "^left:\n"
                               "  %left = memref.load %b[] : !m\n"
-                              "  cf.br ^join(%a : !m)\n"
+                              "  cf.br ^join(%a, %b : !m, !m)\n"
                               "^right:\n"
                               "  %right = func.call @declared() : () -> !m\n"
-                              "  cf.br ^join(%right : !m)\n"
-                              "^join(%merged: !m):\n"
+                              "  cf.br ^join(%right, %b : !m, !m)\n"
+                              "^join(%merged: !m, %moved: !m):\n"
+                              "  memref.copy %a, %moved : !m to !m\n"
                               "  memref.copy %kept, %merged : !m to !m\n"
                               "  cf.cond_br %c, ^aside, ^exit\n"
                               "^aside:\n"
@@ -67,13 +68,14 @@ static Term settled(const Bench *b, TermId term)
     return *term_at(&b->o->terms, term_simplified(&b->o->terms, term));
 }
 
-static void arguments_are_not_managed_and_only_merges_inherit(void **state)
+static void arguments_are_not_managed_and_only_merges_of_shared_roots_inherit(void **state)
 {
     Bench b = open_bench(*state);
     assert_false(is_managed(b.o, root_named(&b, "borrowed")));
     assert_true(is_managed(b.o, root_named(&b, "a")));
     assert_false(can_inherit(b.o, root_named(&b, "a")));
     assert_true(can_inherit(b.o, root_named(&b, "merged")));
+    assert_false(can_inherit(b.o, root_named(&b, "moved")));
 }
 
 static void a_root_owns_nothing_until_it_is_reset(void **state)
@@ -160,7 +162,7 @@ static void a_declared_callee_keeps_the_abi_and_a_private_one_need_not(void **st
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(arguments_are_not_managed_and_only_merges_inherit),
+        TEST(arguments_are_not_managed_and_only_merges_of_shared_roots_inherit),
         TEST(a_root_owns_nothing_until_it_is_reset),
         TEST(joining_adds_a_case_and_resetting_forgets_it),
         TEST(paths_that_disagree_meet_in_a_flag),

@@ -90,7 +90,8 @@ static void emit_copy(const Ownership *o, Emitter *e, const PlannedCopy *copy)
     tn_op_set_operand(u, copy->op, copy->operand, value);
 }
 
-/* The returns were planned in time order. One that cannot run needs operands all the same. */
+/* The returns were planned in time order. One that cannot run needs operands all the same. A
+ * cleanup block may still be empty. */
 static void emit_claims(const Ownership *o, Emitter *e)
 {
     Unit *u = e->unit;
@@ -105,7 +106,8 @@ static void emit_claims(const Ownership *o, Emitter *e)
     }
     FOR_EACH_BLOCK(block, u, node_at(flow, 0)->scope->region) {
         OpId op = block_at(u, block)->last;
-        if (!count || !ref_exists(op_def(u, op)->returns) || flow->op_times[op.index])
+        if (!count || !EXISTS(op) || !ref_exists(op_def(u, op)->returns) ||
+            flow->op_times[op.index])
             continue;
         for (uint32_t i = 0; i < count; i++)
             flags.at[i] = tn_emitted(e, TERM_FALSE, 0);
@@ -133,9 +135,11 @@ void tn_ownership_apply(Ownership *o, bool convention_is_fixed)
     VEC_EACH(const PlannedFlag, flag, o->flags)
         tn_op_set_operand(e.unit, flag->op, flag->operand,
                           tn_emitted(&e, flag->condition, node_of_op(o, flag->op)));
+    tn_open_cleanups(&o->exits, &e);
     tn_emit_frees(o, &e);
     emit_claims(o, &e);
     VEC_DROP(o->terms.arena, o->terms.all);
     tn_emit_finish(&e);
+    tn_link_cleanups(&o->exits, &e);
     tn_freeze_conditions(o->model, doubtful);
 }

@@ -28,6 +28,13 @@ static ValueId buffer_to_free(const Ownership *o, Builder *b, const PlannedFree 
 /* A free that is planned for a return goes just before it, after the copies. */
 static Builder builder_for(const Ownership *o, Emitter *e, const PlannedFree *planned)
 {
+    uint32_t times = o->model->flow->moments.count;
+    if (planned->time >= times) {
+        OpId cause = root_op(o->model->roots, planned->root);
+        uint32_t defined = root_at(o->model->roots, planned->root)->time;
+        return (Builder){e->unit, cursor_at_end(tn_cleanup_block(&o->exits, planned->time - times)),
+                         EXISTS(cause) ? cause : tn_flow_op_near(o->model->flow, defined)};
+    }
     OpId last = o->model->flow->moments.at[planned->time].op;
     if (tn_flow_has_room(o->model->flow, planned->time))
         return tn_emit_at(e, planned->time, root_op(o->model->roots, planned->root));
@@ -52,15 +59,17 @@ void tn_emit_frees(const Ownership *o, Emitter *e)
         TermId condition = term_simplified(&o->terms, planned->condition);
         if (SAME(condition, TERM_FALSE))
             continue;
-        uint32_t node = node_of_time(o->model->flow, planned->time);
         bool is_sure = SAME(condition, TERM_TRUE);
         bool joins_previous = previous && previous->time == planned->time && !is_sure &&
                               SAME(condition, term_simplified(&o->terms, previous->condition));
         if (!joins_previous)
             b = builder_for(o, e, planned);
         if (!joins_previous && !is_sure) {
-            ValueId flag = tn_emitted(e, planned->condition, node);
-            if (tn_flow_is_straight(o->model->flow, node)) {
+            const Flow *flow = o->model->flow;
+            ValueId flag =
+                tn_emitted(e, planned->condition, root_node(o->model->roots, planned->root));
+            if (planned->time < flow->moments.count &&
+                tn_flow_is_straight(flow, node_of_time(flow, planned->time))) {
                 call_guarded_free(o, &b, planned, flag);
                 continue;
             }

@@ -123,24 +123,19 @@ static TermId merge_for(Identities *ids, Fact fact)
     return tn_term_param(ids->terms, merge, node);
 }
 
-static bool is_derived(const Root *root)
-{
-    return root->kind == ROOT_MERGE || root->kind == ROOT_CHOICE || root->kind == ROOT_RESULT;
-}
-
 /* The answer, if it needs no look at the root's inputs. */
 static TermId answer_at_once(Identities *ids, Fact fact)
 {
     const Root *root = root_in(ids, fact.root);
     Allocators allocators = ids->model->escapes[fact.root].allocators;
     if (fact.kind == FACT_ADDRESS)
-        return is_derived(root) && ids->model->has_shifts
+        return root_is_derived(root) && ids->model->has_shifts
                    ? TERM_ANY
                    : tn_term_address(ids->terms, root->value);
     if (fact.kind == FACT_ALLOCATOR) {
         if (root->kind == ROOT_ALLOCATION)
             allocators = ids->model->escapes[fact.root].source;
-        if (has_several(allocators) && is_derived(root))
+        if (has_several(allocators) && root_is_derived(root))
             return TERM_ANY;
         return allocators & allocator_bit(fact.other) ? TERM_TRUE : TERM_FALSE;
     }
@@ -148,7 +143,7 @@ static TermId answer_at_once(Identities *ids, Fact fact)
         return TERM_TRUE;
     bool may_share = ids->classes[fact.root] == ids->classes[fact.other] ||
                      root_in(ids, fact.other)->kind == ROOT_ARGUMENT;
-    return fact.other && may_share && is_derived(root) ? TERM_ANY : TERM_FALSE;
+    return fact.other && may_share && root_is_derived(root) ? TERM_ANY : TERM_FALSE;
 }
 
 static TermId ask(Identities *ids, Fact fact)

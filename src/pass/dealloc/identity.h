@@ -22,6 +22,12 @@ typedef struct {
     VEC(uint64_t) trail; /* what the current question has added to `known` */
 } Identities;
 
+/* Whether it may hold the buffer of a root that it was made from. */
+static inline bool root_is_derived(const Root *root)
+{
+    return root->kind == ROOT_MERGE || root->kind == ROOT_CHOICE || root->kind == ROOT_RESULT;
+}
+
 Identities tn_identities(Arena *arena, const Model *model, Terms *terms);
 
 /* Whether two roots that are live together hold one buffer. */

@@ -3,42 +3,27 @@
 
 #include <assert.h>
 
-#include "analysis/liveness.h"
-
-static bool *find_heirs(const Ownership *o)
-{
-    const Model *model = o->model;
-    bool *is_heir = ARENA_ARRAY(o->planning, bool, model->roots->all.count);
-    for (uint32_t root = 1; root < model->roots->all.count; root++) {
-        RootKind kind = root_at(model->roots, root)->kind;
-        is_heir[root] = is_managed(o, root) && list_of(&model->graph.predecessors, root).count &&
-                        (kind == ROOT_MERGE || kind == ROOT_CHOICE || kind == ROOT_RESULT);
-    }
-    return is_heir;
-}
+#include "pass/dealloc/deaths.h"
 
 static void find_lifetimes(Ownership *o)
 {
     Model *model = o->model;
     Arena *scratch = tn_scratch_open(model->unit->ctx);
-    Liveness live = tn_liveness(scratch, model->flow);
-    Arcs deaths = {0}, heirs = {0};
-    bool some_heir_leaps = false;
-    for (uint32_t root = 1; root < model->roots->all.count; root++) {
-        if (!is_managed(o, root))
-            continue;
-        uint32_t defined = root_at(model->roots, root)->time;
-        find_live_range(o->model, &live, root, defined);
-        some_heir_leaps |= can_inherit(o, root) && live.leaps.count;
-        VEC_EACH(uint32_t, time, live.ends)
-            VEC_PUSH(scratch, deaths, (Arc){*time, root});
-        for (uint32_t i = 0, count = can_inherit(o, root) ? live.live_in.count : 0; i < count; i++)
-            VEC_PUSH(scratch, heirs, (Arc){live.live_in.at[i], root});
+    ExitRuns runs = tn_list_deaths(o, scratch);
+    if (model->feeds.count || model->has_hooks) {
+        const bool *shares = tn_find_sharers(o, scratch);
+        tn_group_heirs(o, scratch, shares, NULL);
+        const bool *lends = tn_choose_lenders(o, scratch, shares);
+        if (lends) {
+            runs = tn_list_deaths(o, scratch);
+            tn_group_heirs(o, scratch, shares, lends);
+        }
     }
-    o->deaths = tn_lists_forward(o->planning, model->flow->moments.count, deaths);
-    if (some_heir_leaps)
-        heirs = tn_list_lasting_heirs(o, scratch);
-    o->live_heirs = tn_lists_forward(o->planning, model->flow->nodes.count, heirs);
+    tn_settle_exit_runs(o, scratch, runs);
+    arena_reset(scratch);
+    tn_lists_drop(model->arena, &model->graph.successors);
+    tn_lists_drop(model->arena, &model->graph.predecessors);
+    tn_list_live_heirs(o, scratch);
     tn_scratch_close(model->unit->ctx, scratch);
 }
 
@@ -53,12 +38,11 @@ Ownership *tn_ownership_start(Model *model, Convention *convention)
     o->variables = (Variables){.terms = &o->terms, .arena = o->planning};
     tn_model_lifetimes(model);
     VEC_DROP(model->arena, model->roots->values);
-    o->is_heir = find_heirs(o);
-    tn_lists_drop(model->arena, &model->graph.successors);
-    tn_lists_drop(model->arena, &model->graph.predecessors);
+    o->groups = ARENA_ARRAY(o->planning, uint32_t, count);
+    o->is_heir = ARENA_ARRAY(o->planning, bool, count);
+    find_lifetimes(o);
     o->identities = tn_identities(o->planning, model, &o->terms);
     VEC_DROP(model->arena, model->feeds);
-    find_lifetimes(o);
     o->variable_of = ARENA_ARRAY(o->planning, uint32_t, count);
     o->local = ARENA_ARRAY(o->planning, TermId, count);
     return o;

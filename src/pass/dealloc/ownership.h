@@ -11,10 +11,12 @@
 #include "analysis/variables.h"
 #include "memory/lifetime.h"
 #include "pass/dealloc/convention.h"
+#include "pass/dealloc/exits.h"
 #include "pass/dealloc/identity.h"
 
 typedef struct {
-    uint32_t time, root;
+    uint32_t time; /* past the last time, the nodes of the tree of exits follow */
+    uint32_t root;
     uint32_t allocator; /* its place among those of the conventions */
     TermId condition;
     bool may_be_view;
@@ -45,12 +47,14 @@ typedef struct {
     Arena *planning; /* holds what is needed only until the plan is complete: */
     Variables variables;
     Identities identities;
-    bool *is_heir;         /* by root: whether it can inherit */
+    uint32_t *groups; /* by root: one number for all that may share a buffer while live, or 0 */
+    bool *is_heir;    /* by root: whether it can inherit */
     uint32_t *variable_of; /* by heir that was met beyond its own node: its variable, plus one */
     TermId *local;         /* by any other root: its ownership */
     Lists deaths;          /* by time: the managed roots that die then */
     Lists live_heirs;      /* by node: the heirs live at its start, or all that may inherit there */
 
+    Exits exits; /* none, unless many live ranges are long */
     PlannedFrees frees;
     VEC(PlannedCopy) copies;
     VEC(PlannedFlag) flags;
@@ -72,6 +76,15 @@ static inline bool is_managed(const Ownership *o, uint32_t root)
 static inline bool can_inherit(const Ownership *o, uint32_t root)
 {
     return o->is_heir[root];
+}
+
+/* A root from outside an op that only borrows can die inside it only on a path that never returns.
+ */
+static inline bool is_borrowed_in(const Ownership *o, uint32_t node, uint32_t root)
+{
+    const Flow *flow = o->model->flow;
+    return node_at(flow, node)->scope->pinned !=
+           node_at(flow, root_node(o->model->roots, root))->scope->pinned;
 }
 
 /* A root's ownership in a node: read it, set it, or add a case in which it is the owner. Only a
@@ -99,9 +112,6 @@ bool tn_release_outlasting(Model *model);
 
 /* warnings.c */
 void tn_warn_of_leaks(Model *model, Standing standing);
-
-/* heirs.c: the arcs of `live_heirs`, once the deaths are known. */
-Arcs tn_list_lasting_heirs(const Ownership *o, Arena *scratch);
 
 /* plan.c: decides every free, copy and flag of the function. */
 void tn_ownership_plan(Ownership *o);

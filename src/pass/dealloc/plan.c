@@ -3,9 +3,8 @@
  * Its buffer passes to the oldest live root that holds it too; failing that it moves along the edge
  * or out of the function, if that is where the owner goes; and failing that it is freed. Since an
  * owner is always among the oldest holders, only younger roots need be asked, and no loop changes
- * the ownership of a root from outside it. A death costs the younger merges of its class that are
- * still live, so only many merges that are live at once and may all share a buffer cost their
- * square. */
+ * the ownership of a root from outside it. A death costs the younger heirs of its group that are
+ * still live. heirs.c and lenders.c keep those few. */
 #include "pass/dealloc/hook_call.h"
 
 typedef struct {
@@ -18,15 +17,15 @@ typedef struct {
     Model *model;
     uint32_t node;
     uint32_t next_root; /* the first that is not defined yet */
-    Heir *heirs;        /* by root: the live heirs of one class form a list, by age */
-    uint32_t *youngest; /* by class */
+    Heir *heirs;        /* by root: the live heirs of one group form a list, by age */
+    uint32_t *youngest; /* by group */
     TermId *merges;     /* by tie: the ownership that each edge brings */
     TermId *leaving; /* by root that dies at the end of the node: the ownership that goes with it */
 } Planner;
 
 static void list_heir(Planner *p, uint32_t root)
 {
-    uint32_t *youngest = &p->youngest[p->o->identities.classes[root]];
+    uint32_t *youngest = &p->youngest[p->o->groups[root]];
     p->heirs[root] = (Heir){*youngest, 0, true};
     p->heirs[*youngest].younger = root;
     *youngest = root;
@@ -38,8 +37,7 @@ static void unlist_heir(Planner *p, uint32_t root)
     if (!heir.is_listed)
         return;
     p->heirs[heir.older].younger = heir.younger;
-    *(heir.younger ? &p->heirs[heir.younger].older : &p->youngest[p->o->identities.classes[root]]) =
-        heir.older;
+    *(heir.younger ? &p->heirs[heir.younger].older : &p->youngest[p->o->groups[root]]) = heir.older;
     p->heirs[root].is_listed = false;
 }
 
@@ -86,7 +84,7 @@ static TermId bequeath(Planner *p, uint32_t root)
     const Roots *roots = p->model->roots;
     TermId owned = tn_ownership_read(o, p->node, root);
     uint32_t heir = 0;
-    for (uint32_t at = p->youngest[o->identities.classes[root]];
+    for (uint32_t at = p->youngest[o->groups[root]];
          at && !SAME(owned, TERM_FALSE) && root_at(roots, at)->time >= root_at(roots, root)->time;
          at = p->heirs[at].older)
         heir = at;
@@ -216,15 +214,6 @@ static void leave_node(Planner *p, IndexList dying)
             warn_of_no_room(p, dying.at[i]);
 }
 
-/* A root from outside an op that only borrows can die inside it only on a path that never returns.
- */
-static bool is_borrowed_here(const Planner *p, uint32_t root)
-{
-    const Flow *flow = p->model->flow;
-    return node_at(flow, p->node)->scope->pinned !=
-           node_at(flow, root_node(p->model->roots, root))->scope->pinned;
-}
-
 static void settle_deaths(Planner *p, uint32_t time)
 {
     IndexList dying = list_of(&p->o->deaths, time);
@@ -233,7 +222,7 @@ static void settle_deaths(Planner *p, uint32_t time)
         unlist_heir(p, dying.at[i]);
     for (uint32_t i = 0; i < dying.count; i++) {
         uint32_t root = dying.at[i];
-        if (is_borrowed_here(p, root))
+        if (is_borrowed_in(p->o, p->node, root))
             continue;
         TermId owned = bequeath(p, root);
         if (has_room)
@@ -282,5 +271,8 @@ void tn_ownership_plan(Ownership *o)
     for (uint32_t i = 0; i < model->flow->tree.reached_count; i++)
         if (node_at(model->flow, model->flow->tree.order[i])->kind != NODE_JUNCTION)
             plan_node(&p, model->flow->tree.order[i]);
+    VEC_EACH(const Arc, death, o->exits.deaths)
+        tn_ownership_add_free(o, model->flow->moments.count + death->from, death->to,
+                              tn_ownership_read(o, root_node(model->roots, death->to), death->to));
     tn_scratch_close(model->unit->ctx, scratch);
 }
