@@ -1,84 +1,130 @@
 /* skyline.c: builds a packing from the bottom up. The lowest ledge of the skyline gets the best
  * piece whose lifetime lies within it, or else is filled up to its lower neighbour (Burke, Kendall
- * and Whitwell, 2004). The cost is near O(n log n), however many pieces are alive together. */
+ * and Whitwell, 2004). The cost is near O(n log n), however many pieces are alive together.
+ *
+ * Nothing changes beside a valley, a ledge below both its neighbours, until it is built on. So the
+ * valleys may be taken in any order, with the same result. Taking the leftmost needs no queue, and
+ * keeps each step near the last in memory. */
 #include "pack/part.h"
 
 #define NO_RANK UINT32_MAX
 
-/* The unplaced pieces under a node of a binary tree. Leaves with like lifetimes are neighbours. */
+/* Each leaf of the tree holds this many pieces, which keeps the tree small enough for the cache. */
+enum { LEAF_SIZE = 16 };
+
 typedef struct {
-    uint32_t rank; /* the earliest place in the order */
+    uint32_t rank; /* its place in the order, or NO_RANK once it is placed */
+    uint32_t first, end;
+} Entry;
+
+/* The unplaced pieces under a node of a binary tree. Those with like lifetimes are neighbours. */
+typedef struct {
+    Entry best; /* the earliest in the order */
     uint32_t latest_first, earliest_end;
 } Group;
 
 /* A run of sections at one height. It is stored at its first section. */
 typedef struct {
     int64_t height;
-    uint32_t end, previous; /* `end` is 0 where no ledge starts */
+    uint32_t end, previous;
 } Ledge;
-
-typedef struct {
-    int64_t height;
-    uint32_t first;
-} QueuedLedge;
 
 typedef struct {
     Arena *arena;
     const Part *part;
     const uint32_t *order;
+    Entry *entries;
     Group *groups;
-    uint32_t *leaves; /* of each piece */
+    uint32_t width;  /* how many leaves there are, and the node of the first */
+    uint32_t *slots; /* of each piece, in `entries` */
+    uint32_t
+        *corners; /* of each section s: the first slot that is not before the lifetime [s, s) */
     Ledge *ledges;
-    VEC(QueuedLedge) queue; /* a heap, in which ledges that have changed since are skipped */
 } Skyline;
 
-static const Group EMPTY_GROUP = {NO_RANK, 0, UINT32_MAX};
+static const Entry NO_ENTRY = {NO_RANK, 0, UINT32_MAX};
 
 static Group joined(Group a, Group b)
 {
-    return (Group){a.rank < b.rank ? a.rank : b.rank,
-                   a.latest_first > b.latest_first ? a.latest_first : b.latest_first,
+    return (Group){a.best.rank < b.best.rank ? a.best : b.best,
+                   max_u32(a.latest_first, b.latest_first),
                    a.earliest_end < b.earliest_end ? a.earliest_end : b.earliest_end};
 }
 
+static const Entry *leaf_entries(const Skyline *sky, size_t node)
+{
+    return &sky->entries[(node - sky->width) * LEAF_SIZE];
+}
+
+static Group group_at(const Skyline *sky, size_t node)
+{
+    if (node < sky->width)
+        return joined(sky->groups[2 * node], sky->groups[2 * node + 1]);
+    const Entry *entries = leaf_entries(sky, node);
+    Group group = {NO_ENTRY, NO_ENTRY.first, NO_ENTRY.end};
+    for (uint32_t i = 0; i < LEAF_SIZE; i++)
+        group = joined(group, (Group){entries[i], entries[i].first, entries[i].end});
+    return group;
+}
+
 /* The place of a lifetime on a Z-shaped curve, which keeps near points near. */
-static int64_t curve_position(const Piece *piece)
+static int64_t curve_position(uint32_t first, uint32_t end)
 {
     uint64_t position = 0;
-    for (unsigned bit = 0; (uint64_t)piece->end >> bit; bit++)
-        position |= (uint64_t)((piece->first >> bit & 1) * 2 + (piece->end >> bit & 1)) << 2 * bit;
+    for (unsigned bit = 0; (uint64_t)end >> bit; bit++)
+        position |= (uint64_t)((first >> bit & 1) * 2 + (end >> bit & 1)) << 2 * bit;
     return (int64_t)position;
+}
+
+static void find_corners(Skyline *sky, const SortKey *positions)
+{
+    sky->corners = ARENA_ARRAY(sky->arena, uint32_t, sky->part->sections + 1);
+    for (uint32_t section = 0, i = 0; section <= sky->part->sections; section++) {
+        int64_t corner = curve_position(section, section);
+        while (i < sky->part->count && positions[i].major < corner)
+            i++;
+        sky->corners[section] = i;
+    }
 }
 
 static void build_groups(Skyline *sky)
 {
-    uint32_t count = sky->part->count, width = 1;
-    while (width < count)
-        width *= 2;
-    sky->groups = ARENA_ARRAY(sky->arena, Group, 2 * (size_t)width);
-    sky->leaves = ARENA_ARRAY(sky->arena, uint32_t, count);
+    uint32_t count = sky->part->count;
+    for (sky->width = 1; sky->width * LEAF_SIZE < count;)
+        sky->width *= 2;
+    sky->entries = ARENA_ARRAY(sky->arena, Entry, (size_t)sky->width * LEAF_SIZE);
+    sky->groups = ARENA_ARRAY(sky->arena, Group, 2 * (size_t)sky->width);
+    sky->slots = ARENA_ARRAY(sky->arena, uint32_t, count);
     SortKey *keys = ARENA_ARRAY(sky->arena, SortKey, count);
     for (uint32_t rank = 0; rank < count; rank++)
-        keys[rank] = (SortKey){curve_position(&sky->part->pieces[sky->order[rank]]), 0, rank};
+        keys[sky->order[rank]].minor = rank;
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i].major = curve_position(sky->part->pieces[i].first, sky->part->pieces[i].end);
+        keys[i].index = i;
+    }
     tn_pack_sort(keys, count);
+    find_corners(sky, keys);
 
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t index = sky->order[keys[i].index];
-        const Piece *piece = &sky->part->pieces[index];
-        sky->groups[width + i] = (Group){keys[i].index, piece->first, piece->end};
-        sky->leaves[index] = width + i;
+        const Piece *piece = &sky->part->pieces[keys[i].index];
+        sky->entries[i] = (Entry){(uint32_t)keys[i].minor, piece->first, piece->end};
+        sky->slots[keys[i].index] = i;
     }
-    for (uint32_t i = count; i < width; i++)
-        sky->groups[width + i] = EMPTY_GROUP;
-    for (size_t node = width - 1; node > 0; node--)
-        sky->groups[node] = joined(sky->groups[2 * node], sky->groups[2 * node + 1]);
+    for (uint32_t i = count; i < sky->width * LEAF_SIZE; i++)
+        sky->entries[i] = NO_ENTRY;
+    for (size_t node = 2 * (size_t)sky->width - 1; node > 0; node--)
+        sky->groups[node] = group_at(sky, node);
 }
 
 static void remove_piece(Skyline *sky, uint32_t index)
 {
-    sky->groups[sky->leaves[index]] = EMPTY_GROUP;
-    for (size_t node = sky->leaves[index] / 2; node > 0; node /= 2)
-        sky->groups[node] = joined(sky->groups[2 * node], sky->groups[2 * node + 1]);
+    sky->entries[sky->slots[index]] = NO_ENTRY;
+    for (size_t node = sky->width + sky->slots[index] / LEAF_SIZE; node > 0; node /= 2) {
+        Group group = group_at(sky, node);
+        if (memcmp(&group, &sky->groups[node], sizeof group) == 0)
+            return;
+        sky->groups[node] = group;
+    }
 }
 
 /* The earliest rank, if it is before `best`, of a piece under `node` that lies in [first, end). */
@@ -86,45 +132,42 @@ static uint32_t best_within(const Skyline *sky, size_t node, uint32_t first, uin
                             uint32_t best)
 {
     Group group = sky->groups[node];
-    if (group.rank >= best || group.latest_first < first || group.earliest_end > end)
+    if (group.best.rank >= best || group.latest_first < first || group.earliest_end > end)
         return best;
-    const Piece *piece = &sky->part->pieces[sky->order[group.rank]];
-    if (piece->first >= first && piece->end <= end)
-        return group.rank;
-    size_t child = 2 * node + (sky->groups[2 * node].rank != group.rank);
+    if (group.best.first >= first && group.best.end <= end)
+        return group.best.rank;
+    if (node >= sky->width) {
+        const Entry *entries = leaf_entries(sky, node);
+        for (uint32_t i = 0; i < LEAF_SIZE; i++) {
+            bool is_within = (entries[i].first >= first) & (entries[i].end <= end);
+            uint32_t rank = is_within ? entries[i].rank : NO_RANK;
+            best = rank < best ? rank : best;
+        }
+        return best;
+    }
+    size_t child = 2 * node + (sky->groups[2 * node].best.rank != group.best.rank);
     best = best_within(sky, child ^ 1, first, end, best);
     return best_within(sky, child, first, end, best);
 }
 
-static bool is_before(QueuedLedge a, QueuedLedge b)
+/* The lifetimes within [first, end) lie between its two corners on the curve, so the cost does not
+ * grow with the whole tree. */
+static uint32_t best_on_ledge(const Skyline *sky, uint32_t first, uint32_t end)
 {
-    return a.height != b.height ? a.height < b.height : a.first < b.first;
-}
-
-static void enqueue(Skyline *sky, QueuedLedge ledge)
-{
-    VEC_PUSH(sky->arena, sky->queue, ledge);
-    QueuedLedge *heap = sky->queue.at;
-    uint32_t at = sky->queue.count - 1;
-    for (; at > 0 && is_before(ledge, heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = ledge;
-}
-
-static QueuedLedge dequeue(Skyline *sky)
-{
-    QueuedLedge *heap = sky->queue.at;
-    QueuedLedge lowest = heap[0], last = VEC_POP(sky->queue);
-    uint32_t at = 0;
-    for (uint32_t child = 1; child < sky->queue.count; child = 2 * at + 1) {
-        child += child + 1 < sky->queue.count && is_before(heap[child + 1], heap[child]);
-        if (!is_before(heap[child], last))
-            break;
-        heap[at] = heap[child];
-        at = child;
+    size_t low = sky->width + sky->corners[first] / LEAF_SIZE;
+    size_t high = sky->width + (sky->corners[end] + LEAF_SIZE - 1) / LEAF_SIZE;
+    size_t nodes[2 * 32], count = 0;
+    for (; low < high; low /= 2, high /= 2) {
+        if (low % 2)
+            nodes[count++] = low++;
+        if (high % 2)
+            nodes[count++] = --high;
     }
-    heap[at] = last;
-    return lowest;
+    /* The largest go first, since what they yield rules out most of the rest. */
+    uint32_t best = NO_RANK;
+    while (count > 0)
+        best = best_within(sky, nodes[--count], first, end, best);
+    return best;
 }
 
 static void set_ledge(Skyline *sky, uint32_t first, uint32_t end, int64_t height)
@@ -132,23 +175,22 @@ static void set_ledge(Skyline *sky, uint32_t first, uint32_t end, int64_t height
     sky->ledges[first].height = height;
     sky->ledges[first].end = end;
     sky->ledges[end].previous = first;
-    enqueue(sky, (QueuedLedge){height, first});
 }
 
-/* Finds the lowest ledge, and joins to it those that follow at the same height. */
-static uint32_t lowest_ledge(Skyline *sky)
+/* Finds the leftmost valley, and joins ledges of one height on the way. The ledges before `changed`
+ * step down from left to right. */
+static uint32_t leftmost_valley(Skyline *sky, uint32_t changed)
 {
-    QueuedLedge lowest = dequeue(sky);
-    while (!sky->ledges[lowest.first].end || sky->ledges[lowest.first].height != lowest.height)
-        lowest = dequeue(sky);
-    Ledge *ledge = &sky->ledges[lowest.first];
-    while (sky->ledges[ledge->end].height == ledge->height) {
-        Ledge *next = &sky->ledges[ledge->end];
-        ledge->end = next->end;
-        next->end = 0;
+    uint32_t first = changed > 0 ? sky->ledges[changed].previous : 0;
+    for (;;) {
+        Ledge ledge = sky->ledges[first], next = sky->ledges[ledge.end];
+        if (next.height > ledge.height)
+            return first;
+        if (next.height == ledge.height)
+            set_ledge(sky, first, next.end, ledge.height);
+        else
+            first = ledge.end;
     }
-    sky->ledges[ledge->end].previous = lowest.first;
-    return lowest.first;
 }
 
 static void fill_ledge(Skyline *sky, uint32_t first)
@@ -177,9 +219,9 @@ void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
     set_ledge(&sky, 0, part->sections, 0);
 
     int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
-    while (sky.groups[1].rank != NO_RANK) {
-        uint32_t first = lowest_ledge(&sky);
-        uint32_t rank = best_within(&sky, 1, first, sky.ledges[first].end, NO_RANK);
+    for (uint32_t first = 0; sky.groups[1].best.rank != NO_RANK;) {
+        first = leftmost_valley(&sky, first);
+        uint32_t rank = best_on_ledge(&sky, first, sky.ledges[first].end);
         if (rank == NO_RANK) {
             fill_ledge(&sky, first);
             continue;
