@@ -7,6 +7,7 @@
 
 #include "Pools.h"
 #include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 #include <functional>
 
@@ -46,6 +47,8 @@ class Describer
     SymbolTableCollection symbols;
 };
 
+bool allocatesOffStack(const MemoryEffects::EffectInstance &effect);
+
 // Each of these gives no statements if it cannot describe the op.
 
 /// Effects.cpp: the operands, results and effects of an op that passes no value on.
@@ -77,6 +80,9 @@ bool isWideEnoughForAddress(Type type, unsigned leastWidth);
 
 /// Whether the op's name or an attribute's hints that its work goes on after it.
 bool soundsAsynchronous(Operation *op);
+
+/// Whether such a name hints that threads meet at the op.
+bool soundsSynchronizing(Operation *op);
 
 } // namespace tenure
 

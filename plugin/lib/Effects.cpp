@@ -52,6 +52,7 @@ class EffectDescriber
 
   private:
     bool gatherEffects();
+    bool maySynchronize() const;
     void findView();
     bool mayReferToOperands(Value result) const;
     bool mayKeep(OpOperand &operand) const;
@@ -66,13 +67,14 @@ class EffectDescriber
     SmallVector<Access> accesses; // by operand
     Access elsewhere;
     bool hasEffects = false;
+    bool allocatesElsewhere = false, frees = false; // in ways that no pool accounts for
     SmallVector<Value> allocated;
     Value view, viewed;
     std::string text;
     llvm::raw_string_ostream out{text};
 };
 
-/// False if they are unknown, or if the op frees something.
+/// False if they are unknown.
 bool EffectDescriber::gatherEffects()
 {
     SmallVector<MemoryEffects::EffectInstance> effects;
@@ -82,8 +84,10 @@ bool EffectDescriber::gatherEffects()
         return false;
     hasEffects = !effects.empty();
     for (const auto &effect : effects) {
-        if (isa<MemoryEffects::Free>(effect.getEffect()))
-            return false;
+        if (isa<MemoryEffects::Free>(effect.getEffect())) {
+            frees = elsewhere.writes = true;
+            continue;
+        }
         auto *operand = effect.getEffectValue<OpOperand *>();
         auto result = effect.getEffectValue<OpResult>();
         bool isAllocation = isa<MemoryEffects::Allocate>(effect.getEffect());
@@ -92,12 +96,21 @@ bool EffectDescriber::gatherEffects()
                 allocated.push_back(result);
             continue;
         }
+        allocatesElsewhere |= allocatesOffStack(effect);
         // Resources are told apart by nothing but their identity, so each may be any memory.
         bool isOnBuffer = operand && operand->getOwner() == op && isBuffer(operand->get());
         Access &access = isOnBuffer ? accesses[operand->getOperandNumber()] : elsewhere;
         (isa<MemoryEffects::Read>(effect.getEffect()) ? access.reads : access.writes) = true;
     }
     return true;
+}
+
+/// At a lock or an atomic update, what other threads wrote to any buffer may start to show.
+bool EffectDescriber::maySynchronize() const
+{
+    bool updates =
+        llvm::any_of(accesses, [](Access access) { return access.reads && access.writes; });
+    return hasEffects && ((updates && op->getNumResults()) || soundsSynchronizing(op));
 }
 
 /// A view in another memory space may not be able to free its source.
@@ -156,7 +169,7 @@ void EffectDescriber::writeOperands()
     bool mayOutlast = (hasEffects && hasHandle) || soundsAsynchronous(op);
     if (mayOutlast)
         elsewhere = {true, true};
-    bool keepsAll = mayOutlast || llvm::any_of(op->getResults(), [&](Value result) {
+    bool keepsAll = mayOutlast || frees || llvm::any_of(op->getResults(), [&](Value result) {
                         return mayReferToOperands(result);
                     });
 
@@ -215,8 +228,12 @@ void EffectDescriber::writeTraits()
                                [&](Value value) { return !isBuffer(value) || value == viewed; });
     bool isAnchored = !hasEffects && !op->getNumOperands() && !op->getNumRegions() &&
                       !op->hasTrait<OpTrait::ConstantLike>();
-    out << (elsewhere.reads || elsewhere.writes ? "  reads anything\n" : "")
-        << (elsewhere.writes ? "  writes anything\n" : "")
+    bool writesAnything = elsewhere.writes || maySynchronize();
+    out << (elsewhere.reads || writesAnything ? "  reads anything\n" : "")
+        << (writesAnything ? "  writes anything\n" : "")
+        // These two keep the checker from proving what it has not followed.
+        << (allocatesElsewhere ? "  allocates anything on heap\n" : "")
+        << (frees ? "  frees anything on heap\n" : "")
         << (isPure && !elsewhere.any() ? "  is pure" : "  is effect-free")
         << (isAnchored ? " anchored\n" : "\n");
 }
@@ -266,6 +283,12 @@ std::string EffectDescriber::describe()
 }
 
 } // namespace
+
+bool allocatesOffStack(const MemoryEffects::EffectInstance &effect)
+{
+    return isa<MemoryEffects::Allocate>(effect.getEffect()) &&
+           !isa<SideEffects::AutomaticAllocationScopeResource>(effect.getResource());
+}
 
 std::string describeEffects(Operation *op, const Pools &pools)
 {

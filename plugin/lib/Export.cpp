@@ -1,6 +1,8 @@
 // Export.cpp: a printer of the generic form, which spells each attribute and type only once.
 #include "Export.h"
 
+#include "mlir/IR/SymbolTable.h"
+
 namespace tenure
 {
 namespace
@@ -104,10 +106,34 @@ size_t Exporter::classOfProperties(Operation *op, Attribute shown)
     return place;
 }
 
-/// A module within another has the data layout of that one, unless it has its own.
-DictionaryAttr withInheritedLayout(Operation *module)
+/// The paths from the table to those of its symbols that are `nested`, at any depth.
+SmallVector<Attribute> nestedSymbolsOf(Operation *table)
+{
+    SmallVector<Attribute> paths;
+    for (auto symbol : table->getRegion(0).getOps<SymbolOpInterface>()) {
+        if (symbol.isNested())
+            paths.push_back(FlatSymbolRefAttr::get(symbol.getNameAttr()));
+        if (symbol.isPrivate() || !symbol->hasTrait<OpTrait::SymbolTable>())
+            continue;
+        for (Attribute path : nestedSymbolsOf(symbol)) {
+            auto inner = cast<SymbolRefAttr>(path);
+            SmallVector<FlatSymbolRefAttr> rest = {
+                FlatSymbolRefAttr::get(inner.getRootReference())};
+            llvm::append_range(rest, inner.getNestedReferences());
+            paths.push_back(SymbolRefAttr::get(symbol.getNameAttr(), rest));
+        }
+    }
+    return paths;
+}
+
+/// A module within another has the data layout of that one, unless it has its own. The ops around
+/// it may name its `nested` symbols, so an attribute does so for them.
+DictionaryAttr withSurroundings(Operation *module)
 {
     NamedAttrList entries(module->getRawDictionaryAttrs());
+    if (module->getParentOp())
+        entries.set("tenure.named_outside",
+                    ArrayAttr::get(module->getContext(), nestedSymbolsOf(module)));
     for (StringRef name : {"dlti.dl_spec", "llvm.data_layout"})
         for (Operation *outer = module; outer && !entries.get(name); outer = outer->getParentOp())
             if (Attribute layout = outer->getDiscardableAttr(name))
@@ -118,7 +144,7 @@ DictionaryAttr withInheritedLayout(Operation *module)
 void Exporter::writeDiscardable(Operation *op, Attribute properties)
 {
     bool isRoot = op == source.places.front().op;
-    DictionaryAttr entries = isRoot ? withInheritedLayout(op) : op->getRawDictionaryAttrs();
+    DictionaryAttr entries = isRoot ? withSurroundings(op) : op->getRawDictionaryAttrs();
     size_t hidden = classOfProperties(op, properties);
     if (entries.empty() && !hidden)
         return;

@@ -76,7 +76,7 @@ std::string describeGroups(Operation *op, ArrayRef<List> lists)
     return text + (isSegmented ? "  is segmented\n" : "");
 }
 
-/// The op's own effects, in the coarsest terms. None if it frees something.
+/// The op's own effects, in the coarsest terms. None if it allocates or frees something.
 std::string describeOwnEffects(Operation *op)
 {
     SmallVector<MemoryEffects::EffectInstance> effects;
@@ -84,7 +84,7 @@ std::string describeOwnEffects(Operation *op)
     if (interface)
         interface.getEffects(effects);
     if (llvm::any_of(effects, [](const auto &effect) {
-            return isa<MemoryEffects::Free>(effect.getEffect());
+            return allocatesOffStack(effect) || isa<MemoryEffects::Free>(effect.getEffect());
         }))
         return "";
     bool isKnown = interface || op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();

@@ -11,6 +11,7 @@
 #include "Import.h"
 #include "Messages.h"
 #include "mlir/IR/Verifier.h"
+#include "llvm/Config/llvm-config.h"
 
 namespace tenure
 {
@@ -68,7 +69,9 @@ bool Attempt::prepare()
     tn_context_set(context.get(), TN_REMARKS, options.remarks);
     tn_context_set_threads(context.get(), input.getContext()->getNumThreads());
     std::string passes = "builtin.module(" + options.passes + ")";
-    return messages.accept(tn_pipeline_create(context.get(), &pipeline)) &&
+    unsigned version = std::min<unsigned>(LLVM_VERSION_MAJOR, TN_NEWEST_MLIR);
+    return messages.accept(tn_context_set_mlir_version(context.get(), version)) &&
+           messages.accept(tn_pipeline_create(context.get(), &pipeline)) &&
            messages.accept(tn_pipeline_parse(pipeline, passes.c_str())) &&
            definitions.derive(input, caution, messages) &&
            (options.writeDefinitions.empty() ||

@@ -30,18 +30,31 @@ bool isWideEnoughForAddress(Type type, unsigned leastWidth)
            (element.isInteger() && element.getIntOrFloatBitWidth() >= leastWidth);
 }
 
-bool soundsAsynchronous(Operation *op)
+/// Whether the op's name or an attribute's has the stem anywhere, or one of the words.
+static bool mentions(Operation *op, StringRef stem, ArrayRef<StringRef> wanted)
 {
-    auto sounds = [](StringRef name) {
+    auto sounds = [&](StringRef name) {
         SmallVector<StringRef> words;
         llvm::SplitString(name, words, "._");
-        return name.contains_insensitive("async") || llvm::any_of(words, [](StringRef word) {
-                   return llvm::is_contained({"dma", "enqueue", "launch", "lds", "nowait"}, word);
+        return name.contains_insensitive(stem) || llvm::any_of(words, [&](StringRef word) {
+                   return llvm::is_contained(wanted, word);
                });
     };
     return sounds(op->getName().getStringRef()) ||
            llvm::any_of(op->getAttrs(),
                         [&](NamedAttribute entry) { return sounds(entry.getName()); });
+}
+
+bool soundsAsynchronous(Operation *op)
+{
+    return mentions(op, "async", {"dma", "enqueue", "launch", "lds", "nowait"});
+}
+
+bool soundsSynchronizing(Operation *op)
+{
+    return mentions(op, "atomic",
+                    {"acquire", "barrier", "fence", "lock", "release", "signal", "sync", "unlock",
+                     "volatile", "wait"});
 }
 
 } // namespace tenure

@@ -154,6 +154,15 @@ def SendOp : Probe_Op<"send", [MemoryEffects<[MemWrite]>]> {
   let arguments = (ins Arg<Optional<AnyMemRef>, "", [MemRead]>:$buffer);
 }
 
+def OpenOp : Probe_Op<"open", [MemoryEffects<[MemAlloc]>]> {
+  let results = (outs I32:$handle);
+}
+
+def UpdateOp : Probe_Op<"update"> {
+  let arguments = (ins Arg<AnyMemRef, "", [MemRead, MemWrite]>:$buffer);
+  let results = (outs Optional<I32>:$old);
+}
+
 // No attribute shows its property, which only its custom form has.
 def HiddenProp : Property<"int64_t"> {
   let convertToAttribute = "return UnitAttr::get($_ctxt);";
