@@ -4,10 +4,12 @@
 
 #include "base/map.h"
 
+#include <assert.h>
+
 enum { FIRST_SLOTS = 512, MOST_MEMOS = 1 << 20 };
 #define LEAF_LEVEL UINT32_MAX
 
-typedef enum { CHOOSE = 1, AND_FORGET, PROJECT, SWAP_PRIMED } Operation;
+typedef enum { CHOOSE = 1, AND_FORGET, IMAGE, PROJECT, SWAP_PRIMED } Operation;
 
 typedef struct BddMemo {
     uint32_t operation;
@@ -159,6 +161,27 @@ Bdd tn_bdd_and_forget(Bdds *all, Bdd a, Bdd b, Bdd cube)
     return remember(all, key,
                     level_of(all, cube) == level ? bdd_or(all, low, high)
                                                  : node_for(all, level, low, high));
+}
+
+/* Renaming on the way saves the nodes of the primed set, which would never be collected. */
+Bdd tn_bdd_image(Bdds *all, Bdd a, Bdd relation, Bdd cube)
+{
+    if (a == BDD_FALSE || relation == BDD_FALSE || (a == BDD_TRUE && relation == BDD_TRUE))
+        return a && relation;
+    uint32_t level = first_level(all, a, level_of(all, relation));
+    cube = cube_from(all, cube, level & ~1U);
+    assert(level % 2 == 0 || level_of(all, cube) == level - 1 || bdds_are_spent(all));
+    if (cube <= BDD_TRUE)
+        return bdd_and(all, a, relation);
+    BddMemo key = {IMAGE, a, relation, cube, BDD_FALSE};
+    if (recall(all, &key))
+        return key.result;
+    BddNode left = split(all, a, level), right = split(all, relation, level);
+    Bdd low = tn_bdd_image(all, left.low, right.low, cube);
+    Bdd high = tn_bdd_image(all, left.high, right.high, cube);
+    return remember(all, key,
+                    level_of(all, cube) == level ? bdd_or(all, low, high)
+                                                 : node_for(all, level & ~1U, low, high));
 }
 
 Bdd tn_bdd_project(Bdds *all, Bdd a, Bdd cube)

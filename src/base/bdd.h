@@ -74,7 +74,11 @@ static inline Bdd bdd_same(Bdds *all, Bdd a, Bdd b)
 /* What both allow, for some values of the cube's variables. */
 Bdd tn_bdd_and_forget(Bdds *all, Bdd a, Bdd b, Bdd cube);
 
-/* The same for one set, and all variables but the cube's. */
+/* The same, and then each primed variable takes its unprimed one's place, which the cube must have.
+ */
+Bdd tn_bdd_image(Bdds *all, Bdd a, Bdd relation, Bdd cube);
+
+/* What one set allows, for some values of all variables but the cube's. */
 Bdd tn_bdd_project(Bdds *all, Bdd a, Bdd cube);
 
 /* Swaps each variable of the cube with its primed copy. The set must not test both. */

@@ -133,6 +133,21 @@ static void twins_change_places(void **state)
     }
 }
 
+static void an_image_has_the_primed_values(void **state)
+{
+    Fixture *f = *state;
+    Bdds all = tn_bdds(&f->arena, ENOUGH_WORK, ENOUGH_BYTES);
+    for (int round = 0; round < ROUNDS; round++) {
+        VariableSet forgotten = random_below(f, ROWS) & EVEN_VARIABLES;
+        VariableSet renewed = random_below(f, ROWS) & forgotten;
+        Bdd a = set_of(&all, random_table(f, EVEN_VARIABLES << 1));
+        Bdd relation = set_of(&all, random_table(f, (EVEN_VARIABLES & ~renewed) << 1));
+        Bdd tied = tn_bdd_and_forget(&all, a, relation, cube_of(&all, forgotten));
+        assert_is(&all, tn_bdd_image(&all, a, relation, cube_of(&all, forgotten)),
+                  table_of(&all, tn_bdd_swap_primed(&all, tied, cube_of(&all, renewed))));
+    }
+}
+
 static void a_pick_is_one_allowed_assignment(void **state)
 {
     Fixture *f = *state;
@@ -229,6 +244,7 @@ int main(void)
         TEST(connectives_match_their_tables),
         TEST(a_forgotten_variable_may_have_either_value),
         TEST(twins_change_places),
+        TEST(an_image_has_the_primed_values),
         TEST(a_pick_is_one_allowed_assignment),
         TEST(a_saved_set_takes_new_meanings_in_another_table),
         TEST(work_runs_out_before_memory_does),

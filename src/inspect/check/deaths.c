@@ -19,6 +19,7 @@ static void find_ranges(Sweep *s)
     Machine *m = s->m;
     Inquiry *q = m->q;
     Lists uses = tn_lists_forward(q->arena, m->variables.count, m->uses);
+    VEC_DROP(q->arena, m->uses);
     Arcs deaths = {0}, live_in = {0};
     for (uint32_t i = STATE_COUNT; i < m->variables.count && !bdds_are_spent(m->sets); i++) {
         uint32_t time = m->variables.at[i].time;
@@ -36,6 +37,9 @@ static void find_ranges(Sweep *s)
     }
     s->deaths = tn_lists_forward(q->arena, m->flow->moments.count, deaths);
     s->live_in = tn_lists_forward(q->arena, m->flow->nodes.count, live_in);
+    tn_lists_drop(q->arena, &uses);
+    VEC_DROP(q->arena, deaths);
+    VEC_DROP(q->arena, live_in);
 }
 
 static void make_live(Sweep *s, uint32_t variable)
@@ -82,12 +86,11 @@ static bool may_be_kept(const Sweep *s)
 static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root, IndexList suspects)
 {
     Machine *m = s->m;
-    Bdd lost = but_not(m, but_not(m, now(m, STATE_BORN), now(m, STATE_GIVEN)),
-                       any_live(s, VARIABLE_POINTER));
-    lost = but_not(m, lost, m->is_handed_over);
+    Bdd own = but_not(m, but_not(m, now(m, STATE_BORN), now(m, STATE_GIVEN)), m->is_handed_over);
+    Bdd lost = but_not(m, own, any_live(s, VARIABLE_POINTER));
     Bdd unfreed = but_not(m, tn_is_kind(m, KIND_POOL, KIND_LIMIT), now(m, STATE_FREED));
     /* A buffer that only a container still holds is reported once, and not as a sure leak. */
-    Bdd stranded = both(m, both(m, lost, unfreed), m->is_stored);
+    Bdd stranded = both(m, lost, both(m, unfreed, m->is_stored));
     tn_raise_where(m, STATE_UNSURE, stranded);
     /* Nothing needs freeing on the way to an op that ends the program. A user's op may not. */
     OpId stop = tn_dead_end_of(m, node_of_time(m->flow, m->time));
@@ -96,7 +99,7 @@ static void check_leak(Sweep *s, Step *step, Bdd dying, uint32_t root, IndexList
         tn_add_check(
             m, (Check){{FAULT_LEAK, !EXISTS(stop) && !is_excused, tn_flow_op_near(m->flow, m->time),
                         root},
-                       but_not(m, both(m, lost, unfreed), now(m, STATE_KEPT)),
+                       both(m, lost, but_not(m, unfreed, now(m, STATE_KEPT))),
                        .subject = dying,
                        .suspects = suspects,
                        .reason = is_excused ? "it may be kept, or be left to the program" : NULL});
@@ -194,4 +197,7 @@ void tn_add_deaths(Machine *m)
     for (uint32_t i = 0, taken = 0; i < m->flow->tree.reached_count && !bdds_are_spent(m->sets);
          i++)
         sweep_node(&s, m->flow->tree.order[i], old, &taken);
+    VEC_DROP(arena, old);
+    tn_lists_drop(arena, &s.deaths);
+    tn_lists_drop(arena, &s.live_in);
 }

@@ -38,18 +38,28 @@ static void encode_birth(Machine *m, const Event *event)
     tn_add_step(m, step);
 }
 
-void tn_check_frees(Machine *m, Charge charge, Bdd frees, uint32_t kind)
+BadFrees tn_bad_frees(const Machine *m, uint32_t kind)
 {
     Bdd in_pool = tn_is_kind(m, KIND_POOL, KIND_LIMIT);
-    tn_check_for(m, charge, FAULT_DOUBLE_FREE, frees, both(m, now(m, STATE_FREED), in_pool));
-    tn_check_for(m, charge, FAULT_FREE_OF_STACK, frees, tn_is_kind(m, KIND_STACK, KIND_POOL));
-    tn_check_for(m, charge, FAULT_FREE_OF_GLOBAL, frees, tn_is_kind(m, KIND_GLOBAL, KIND_BORROWED));
-    tn_check_for(m, charge, FAULT_FREE_OF_BORROWED, frees,
-                 tn_is_kind(m, KIND_BORROWED, KIND_BORROWED + 1));
-    tn_check_for(m, charge, DOUBT_UNKNOWN_FREE, frees,
-                 tn_is_kind(m, KIND_UNKNOWN, KIND_UNKNOWN + 1));
-    tn_check_for(m, charge, FAULT_WRONG_ALLOCATOR, frees,
-                 but_not(m, in_pool, tn_is_kind(m, kind, kind + 1)));
+    return (BadFrees){{
+        {FAULT_DOUBLE_FREE, both(m, now(m, STATE_FREED), in_pool)},
+        {FAULT_FREE_OF_STACK, tn_is_kind(m, KIND_STACK, KIND_POOL)},
+        {FAULT_FREE_OF_GLOBAL, tn_is_kind(m, KIND_GLOBAL, KIND_BORROWED)},
+        {FAULT_FREE_OF_BORROWED, tn_is_kind(m, KIND_BORROWED, KIND_BORROWED + 1)},
+        {DOUBT_UNKNOWN_FREE, tn_is_kind(m, KIND_UNKNOWN, KIND_UNKNOWN + 1)},
+        {FAULT_WRONG_ALLOCATOR, but_not(m, in_pool, tn_is_kind(m, kind, kind + 1))},
+    }};
+}
+
+void tn_check_frees(Machine *m, Charge charge, Bdd frees, uint32_t kind)
+{
+    Bdd in_pool = tn_is_kind(m, KIND_POOL, KIND_LIMIT), any = BDD_FALSE;
+    BadFrees bad = tn_bad_frees(m, kind);
+    for (size_t i = 0; i < COUNT_OF(bad.ways); i++)
+        any = either(m, any, bad.ways[i].states);
+    charge.fault = FAULT_DOUBLE_FREE;
+    tn_add_check(
+        m, (Check){charge, both(m, frees, any), frees, .is_of_free = true, .kind = (uint8_t)kind});
     tn_check_drained(m, charge, frees);
     tn_check_tasks_have_ended(m, charge, both(m, frees, in_pool));
     tn_raise_where(m, STATE_FREED, both(m, frees, in_pool));

@@ -27,6 +27,8 @@ static void index_events(Inquiry *q)
     }
     q->events_at = tn_lists_forward(q->arena, q->flow->moments.count, by_time);
     q->events_of = tn_lists_forward(q->arena, q->roots->all.count, by_root);
+    VEC_DROP(q->arena, by_time);
+    VEC_DROP(q->arena, by_root);
 }
 
 /* What an op does to its operands comes before the birth of its results. */

@@ -6,8 +6,7 @@
 Bdd tn_after_step(const Machine *m, const Step *step, Bdd states)
 {
     m->sets->work_left--;
-    Bdd tied = tn_bdd_and_forget(m->sets, states, step->relation, step->forgotten);
-    return tn_bdd_swap_primed(m->sets, tied, step->renewed);
+    return tn_bdd_image(m->sets, states, step->relation, step->forgotten);
 }
 
 static Bdd through_node(const Machine *m, uint32_t node, Bdd states)
@@ -70,7 +69,8 @@ typedef struct {
 /* With one value for each variable of the focus, a change to them shows. */
 static Bdd settle(const Tracer *t, Bdd states)
 {
-    return both(t->m, states, tn_bdd_pick(t->m->sets, states, t->focus_cube));
+    Bdd of_focus = tn_bdd_project(t->m->sets, states, t->focus_cube);
+    return both(t->m, states, tn_bdd_pick(t->m->sets, of_focus, t->focus_cube));
 }
 
 static bool holds_in(const Machine *m, Bdd states, uint32_t variable)

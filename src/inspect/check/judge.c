@@ -77,10 +77,10 @@ static bool are_all_elements_faulty(const Machine *m, const Check *check, Bdd re
 }
 
 /* `reached` has all the states that come to the step, and `faulty` those that are sure to fault. */
-static void report_with_path(Judge *j, const Step *step, Charge charge, Bdd reached, Bdd faulty)
+static void report_with_path(Judge *j, const Step *step, const Check *check, Charge charge,
+                             Bdd reached, Bdd faulty)
 {
     const Machine *m = j->m;
-    const Check *check = step->check;
     Arena *arena = j->q->checker->arena;
     Path path = tn_find_path(&j->search, step, faulty);
     Bdd subject = both(m, both(m, reached, j->own), check->subject);
@@ -123,30 +123,29 @@ static uint32_t find_suspect(const Machine *m, const Check *check, Bdd *states)
     return 0;
 }
 
-static void report(Judge *j, const Step *step, Bdd reached, Bdd faulty)
+static void report(Judge *j, const Step *step, const Check *check, Bdd reached, Bdd faulty)
 {
-    Charge charge = step->check->charge;
-    Bdd sure = sure_part(j->m, step->check, faulty);
-    if (are_all_elements_faulty(j->m, step->check, reached))
+    Charge charge = check->charge;
+    Bdd sure = sure_part(j->m, check, faulty);
+    if (are_all_elements_faulty(j->m, check, reached))
         sure = faulty;
-    if (step->check->suspects.count)
-        charge.root = find_suspect(j->m, step->check, sure == BDD_FALSE ? &faulty : &sure);
+    if (check->suspects.count)
+        charge.root = find_suspect(j->m, check, sure == BDD_FALSE ? &faulty : &sure);
     charge.is_sure = sure != BDD_FALSE;
     if (!tn_is_news(j->q, charge) ||
-        (!charge.is_sure && unsaid_part(j->m, step->check, faulty) == BDD_FALSE))
+        (!charge.is_sure && unsaid_part(j->m, check, faulty) == BDD_FALSE))
         return;
     if (charge.is_sure && j->paths_left) {
         j->paths_left--;
-        report_with_path(j, step, charge, reached, sure);
+        report_with_path(j, step, check, charge, reached, sure);
         return;
     }
-    const char *reason = charge.is_sure ? "the function has too many findings to trace them all"
-                         : step->check->reason ? step->check->reason
-                                               : "it depends on what cannot be known here";
+    const char *reason = charge.is_sure  ? "the function has too many findings to trace them all"
+                         : check->reason ? check->reason
+                                         : "it depends on what cannot be known here";
     Notes notes = {0};
-    if (step->check->inner.unit)
-        VEC_PUSH(j->q->checker->arena, notes,
-                 (Note){step->check->inner, "the call leads to this op"});
+    if (check->inner.unit)
+        VEC_PUSH(j->q->checker->arena, notes, (Note){check->inner, "the call leads to this op"});
     charge.is_sure = false;
     tn_add_finding(j->q, charge, reason, notes);
 }
@@ -169,16 +168,15 @@ static Bdd trusted_part(const Judge *j, const Check *check, Bdd faulty)
     return is_plain ? both(j->m, faulty, now(j->m, STATE_WAS_FREED)) : BDD_FALSE;
 }
 
-static void judge_check(Judge *j, const Step *step, Bdd reached)
+static void judge_check(Judge *j, const Step *step, const Check *check, Bdd reached)
 {
     const Machine *m = j->m;
-    const Check *check = step->check;
     Bdd faulty = both(m, reached, check->states);
     if (faulty == BDD_FALSE)
         return;
     Bdd own = both(m, faulty, j->own);
     if (own != BDD_FALSE && !is_up_to_callers(j, own)) {
-        report(j, step, reached, own);
+        report(j, step, check, reached, own);
         faulty = but_not(m, faulty, own);
     }
     if (!j->q->is_called)
@@ -186,6 +184,21 @@ static void judge_check(Judge *j, const Step *step, Bdd reached)
     Bdd sure = trusted_part(j, check, sure_part(m, check, faulty));
     add_hazard(j, check, sure, true);
     add_hazard(j, check, unsaid_part(m, check, but_not(m, faulty, sure)), false);
+}
+
+/* Most frees are right in every state, so the ways to be wrong are told apart only here. */
+static void judge_free(Judge *j, const Step *step, Bdd reached)
+{
+    if (both(j->m, reached, step->check->states) == BDD_FALSE)
+        return;
+    BadFrees bad = tn_bad_frees(j->m, step->check->kind);
+    for (size_t i = 0; i < COUNT_OF(bad.ways); i++) {
+        Check check = *step->check;
+        check.charge.fault = bad.ways[i].fault;
+        check.charge.is_sure &= check.charge.fault < DOUBT_ESCAPE;
+        check.states = both(j->m, check.subject, bad.ways[i].states);
+        judge_check(j, step, &check, reached);
+    }
 }
 
 static bool returns_pooled_buffer(const Machine *m, Bdd states)
@@ -238,12 +251,15 @@ static void judge_node(Judge *j, uint32_t index)
     Span steps = m->node_steps[index];
     Bdd states = j->search.reached[index];
     for (uint32_t i = steps.first; i < steps.first + steps.count && states != BDD_FALSE; i++) {
-        if (m->steps.at[i].check && m->steps.at[i].check->hands_over_by)
-            add_handover(j, m->steps.at[i].check, states);
-        else if (m->steps.at[i].check)
-            judge_check(j, &m->steps.at[i], states);
+        const Step *step = &m->steps.at[i];
+        if (!step->check)
+            states = tn_after_step(m, step, states);
+        else if (step->check->hands_over_by)
+            add_handover(j, step->check, states);
+        else if (step->check->is_of_free)
+            judge_free(j, step, states);
         else
-            states = tn_after_step(m, &m->steps.at[i], states);
+            judge_check(j, step, step->check, states);
     }
     OpId stop = tn_dead_end_of(m, index);
     if (!node_successors(m->flow, index).count && !node->scope->depth &&

@@ -54,7 +54,16 @@ typedef struct {
     Bdd elements; /* If all of these are at fault, a guess at a load is no excuse. */
     const char *reason;     /* why it is not sure, or NULL */
     uint32_t hands_over_by; /* If not 0 it is no fault: this token, less one, takes a task on. */
+    bool is_of_free;        /* It stands for one check of each way in which a free can be wrong, */
+    uint8_t kind;           /* where the free is for buffers of this kind. */
 } Check;
+
+typedef struct {
+    struct {
+        Fault fault;
+        Bdd states;
+    } ways[6];
+} BadFrees;
 
 /* A choice that the machine leaves open, and that a run may not have. */
 typedef struct {
@@ -106,15 +115,25 @@ typedef struct {
     bool has_flag_arguments;
 } Machine;
 
-/* Newer variables come first, since most steps concern them. */
+/* The order of the variables. The watched task comes first, since it says which of many values
+ * matter. Newer values come before older ones, since most steps concern them. The rest of the focus
+ * comes last, so that all the function's sets share the nodes that test it, and the work on those.
+ */
+enum { LAST_PLACE = INT32_MAX - 1, FOCUS_PLACE = LAST_PLACE - STATE_TASK + 1 };
+
 static inline uint32_t variable_level(uint32_t variable)
 {
-    return 2 * (variable < STATE_COUNT ? variable : (uint32_t)(INT32_MAX - 1) - variable);
+    if (variable < STATE_TASK)
+        return 2 * (FOCUS_PLACE + variable);
+    return 2 * (variable < STATE_COUNT ? variable : LAST_PLACE - variable);
 }
 
 static inline uint32_t level_variable(uint32_t level)
 {
-    return level / 2 < STATE_COUNT ? level / 2 : (uint32_t)(INT32_MAX - 1) - level / 2;
+    uint32_t place = level / 2;
+    if (place >= FOCUS_PLACE)
+        return place - FOCUS_PLACE;
+    return place < STATE_COUNT ? place : LAST_PLACE - place;
 }
 
 static inline Bdd now(const Machine *m, uint32_t variable)
@@ -199,6 +218,7 @@ void tn_check_for(Machine *m, Charge charge, Fault fault, Bdd subject, Bdd state
 
 /* effects.c: the steps for the events at the machine's time. */
 void tn_encode_events(Machine *m);
+BadFrees tn_bad_frees(const Machine *m, uint32_t kind);
 void tn_check_frees(Machine *m, Charge charge, Bdd frees, uint32_t kind);
 
 /* contents.c */
