@@ -7,8 +7,9 @@ from statistics import geometric_mean
 
 import compiled
 import networks
+import packing
 import workloads as w
-from extremes import EXTREMES
+from extremes import EXTREMES, reallocs, selects
 from measure import Command, RunError, TooSlowError, cost, least_costs, peak_bytes
 from workloads import Shape
 
@@ -176,6 +177,39 @@ def threads(bench: Bench) -> Section:
     return section
 
 
+def checker(bench: Bench) -> Section:
+    section = Section(
+        "The checker",
+        "`tenure check --strict`, which must prove each of these chains of N buffers after "
+        "deallocation.",
+        ["Workload", "N:", "Input, MB:", "CPU, ms:", "Memory, MB:"],
+    )
+    freed = bench.folder / "out"
+    for shape in (w.calls, w.ifs, w.diamonds, w.loops, selects, reallocs):
+        cost(bench.tenure(bench.source(shape, 100_000), DEALLOCATE))
+        command: Command = [bench.tool.with_name("tenure"), "check", "--strict", freed]
+        figures = [ms(cost(command).cpu), megabytes(peak_bytes(command))]
+        section.rows.append([shape.__name__, "100,000", megabytes(freed.stat().st_size), *figures])
+    return section
+
+
+def packer(bench: Bench) -> Section:
+    section = Section(
+        "The packer",
+        "CPU time of `tenure pack` on 100,000 buffers of random sizes and on a million, with the "
+        "lifetimes of `bench/packing.py`. Linear growth is 10.",
+        ["Lifetimes", "At 100,000, ms:", "At a million, ms:", "Growth:"],
+    )
+    sizes = (3, 30) if bench.tiny else (100_000, 1_000_000)
+    for problem in packing.PROBLEMS:
+        sources = [packing.write(problem, n, bench.folder) for n in sizes]
+        commands: list[Command] = [[bench.tool.with_name("tenure"), "pack", s] for s in sources]
+        small, large = least_costs(commands, bench.runs)
+        growth = f"{large.cpu / small.cpu:.1f}"
+        section.rows.append([problem.__name__, ms(small.cpu), ms(large.cpu), growth])
+    return section
+
+
 def program_rows(bench: Bench, name: str, text: str, heap: Path) -> list[list[str]]:
     source = bench.folder / "program.mlir"
     source.write_text(text, encoding="utf-8")
@@ -269,5 +303,6 @@ def models(bench: Bench) -> Section:
 
 
 PARTS: dict[str, Callable[[Bench], Section]] = {
-    part.__name__: part for part in (speed, growth, extremes, constants, threads, programs, models)
+    part.__name__: part
+    for part in (speed, growth, extremes, constants, threads, checker, packer, programs, models)
 }
