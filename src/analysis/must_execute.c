@@ -71,12 +71,10 @@ MustExecute tn_must_execute(Arena *arena, const Flow *flow, const Nesting *nesti
     return must;
 }
 
-static bool loop_holds(const Nesting *nesting, uint32_t header, uint32_t node)
+static bool loop_holds(const MustExecute *must, uint32_t header, uint32_t time)
 {
-    uint32_t loop = nesting->of_node[node].loop;
-    while (loop != NO_NODE && nesting->of_node[loop].depth > nesting->of_node[header].depth)
-        loop = nesting->outer[loop];
-    return loop == header;
+    uint32_t before = node_at(must->flow, header)->start - 1;
+    return tn_loop_between(must->nesting, must->flow, before, time) == header;
 }
 
 bool tn_must_reach(const MustExecute *must, uint32_t from, uint32_t to)
@@ -84,7 +82,7 @@ bool tn_must_reach(const MustExecute *must, uint32_t from, uint32_t to)
     uint32_t start = node_of_time(must->flow, from), end = node_of_time(must->flow, to);
     uint32_t header = must->nesting->of_node[start].loop;
     return dominates(&must->flow->tree, must->sure_from[end], start) &&
-           (header == NO_NODE || loop_holds(must->nesting, header, end));
+           (header == NO_NODE || loop_holds(must, header, to));
 }
 
 OpId tn_loop_that_leads_to(const MustExecute *must, uint32_t header, uint32_t time)

@@ -46,6 +46,17 @@ static void find_loop(Finder *f, uint32_t header)
     }
 }
 
+/* Myers's skew-binary jump pointers (1983): two equal jumps in a row make one more than twice as
+ * long. */
+static uint32_t far_above(const Nesting *nesting, uint32_t outer)
+{
+    const Nest *nests = nesting->of_node;
+    uint32_t far = nesting->far[outer], further = nesting->far[far];
+    return nests[outer].depth - nests[far].depth == nests[far].depth - nests[further].depth
+               ? further
+               : outer;
+}
+
 /* A header dominates its loop, so it comes first. */
 static void settle_loop(Finder *f, uint32_t node)
 {
@@ -54,6 +65,8 @@ static void settle_loop(Finder *f, uint32_t node)
     uint32_t outer = f->nesting.outer[node];
     nest->depth = (outer == NO_NODE ? 0 : f->nesting.of_node[outer].depth) + is_header;
     nest->loop = is_header ? node : outer;
+    if (is_header)
+        f->nesting.far[node] = outer == NO_NODE ? node : far_above(&f->nesting, outer);
 }
 
 /* The node after an op is made before the nodes in its regions. */
@@ -73,8 +86,11 @@ static Nest regions_around(const Finder *f, uint32_t node)
 Nesting tn_nesting(Arena *arena, const Flow *flow)
 {
     uint32_t count = flow->nodes.count;
-    Finder f = {arena, flow, .nesting.of_node = ARENA_ARRAY(arena, Nest, count),
+    Finder f = {arena,
+                flow,
+                .nesting.of_node = ARENA_ARRAY(arena, Nest, count),
                 .leaders = ARENA_ARRAY(arena, uint32_t, count),
+                .nesting.far = ARENA_ARRAY(arena, uint32_t, count),
                 .nesting.outer = ARENA_ARRAY(arena, uint32_t, count)};
     for (uint32_t node = 0; node < count; node++) {
         f.nesting.of_node[node] = regions_around(&f, node);
@@ -86,6 +102,22 @@ Nesting tn_nesting(Arena *arena, const Flow *flow)
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)
         settle_loop(&f, flow->tree.order[i]);
     return f.nesting;
+}
+
+static bool starts_after(const Flow *flow, uint32_t header, uint32_t time)
+{
+    return header != NO_NODE && node_at(flow, header)->start > time;
+}
+
+uint32_t tn_loop_between(const Nesting *nesting, const Flow *flow, uint32_t after, uint32_t inside)
+{
+    uint32_t header = nest_at(nesting, flow, inside)->loop;
+    if (!starts_after(flow, header, after))
+        return NO_NODE;
+    while (starts_after(flow, nesting->outer[header], after))
+        header = starts_after(flow, nesting->far[header], after) ? nesting->far[header]
+                                                                 : nesting->outer[header];
+    return header;
 }
 
 OpId tn_op_before_meeting(const Flow *flow, uint32_t node)

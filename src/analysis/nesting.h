@@ -17,6 +17,7 @@ typedef struct {
     Nest *of_node;
     uint32_t *
         outer; /* by node: the header of the nearest loop around it, other than one that it heads */
+    uint32_t *far;       /* by header: itself or a header further out, to climb in few steps */
     bool is_irreducible; /* some cycle has two ways in, and is not among the loops */
 } Nesting;
 
@@ -26,6 +27,10 @@ static inline const Nest *nest_at(const Nesting *nesting, const Flow *flow, uint
 {
     return &nesting->of_node[node_of_time(flow, time)];
 }
+
+/* The header of the outermost loop that holds the time `inside` and starts after the time `after`,
+ * or NO_NODE. It takes the logarithm of the depth. */
+uint32_t tn_loop_between(const Nesting *nesting, const Flow *flow, uint32_t after, uint32_t inside);
 
 /* The last op that is sure to have started before control comes to a node where paths meet: the op
  * with the regions, or the branch that dominates the block. */

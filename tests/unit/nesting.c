@@ -2,6 +2,8 @@
 /* Loops are found alike in regions and in branches, and only those with one way in. */
 #include "sample.h"
 
+#include <stdio.h>
+
 #include "analysis/nesting.h"
 
 static Nest nest_of(Fixture *f, const Sample *s, const char *name)
@@ -100,6 +102,29 @@ static void the_nearest_opaque_op_and_frame_are_kept(void **state)
     assert_int_equal(top.frame, NO_NODE);
 }
 
+static void the_outermost_loop_after_a_time_is_found_at_any_depth(void **state)
+{
+    enum { DEPTH = 40, TEXT_BYTES = 4096 };
+    Fixture *f = *state;
+    char *text = ARENA_ARRAY(&f->arena, char, TEXT_BYTES), *end = text + TEXT_BYTES, *at = text;
+    at += snprintf(at, (size_t)(end - at), "func.func @f(%%n: index) {\n");
+    for (uint32_t i = 0; i < DEPTH; i++)
+        at += snprintf(at, (size_t)(end - at), "scf.for %%i%u = %%n to %%n step %%n {\n", i);
+    memset(at, '}', DEPTH);
+    (void)snprintf(at + DEPTH, (size_t)(end - at - DEPTH), "\nreturn\n}");
+    const Flow *flow = sample_of(f, text).flow;
+    Nesting nesting = tn_nesting(&f->arena, flow);
+    for (uint32_t inside = 1; inside < flow->moments.count; inside++) {
+        for (uint32_t after = 0; after < flow->moments.count; after++) {
+            uint32_t found = NO_NODE, header = nest_at(&nesting, flow, inside)->loop;
+            for (; header != NO_NODE && node_at(flow, header)->start > after;
+                 header = nesting.outer[header])
+                found = header;
+            assert_int_equal(tn_loop_between(&nesting, flow, after, inside), found);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +132,7 @@ int main(void)
         TEST(a_cycle_with_two_ways_in_is_no_loop),
         TEST(an_unreachable_block_is_no_way_in),
         TEST(the_nearest_opaque_op_and_frame_are_kept),
+        TEST(the_outermost_loop_after_a_time_is_found_at_any_depth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,21 +68,11 @@ typedef struct LoopExit {
     Indices deaths;
 } LoopExit;
 
-/* The header of the outermost loop that holds `used` and starts after `allocated`, or NO_NODE. */
-static uint32_t loop_between(const Buffers *all, uint32_t allocated, uint32_t used)
-{
-    uint32_t found = NO_NODE, header = nest_at(&all->nesting, all->flow, used)->loop;
-    for (; header != NO_NODE && node_at(all->flow, header)->start > allocated;
-         header = all->nesting.outer[header])
-        found = header;
-    return found;
-}
-
 static LoopExit *exit_for(Buffers *all, uint32_t allocated, Indices uses)
 {
-    uint32_t header = loop_between(all, allocated, uses.at[0]);
+    uint32_t header = tn_loop_between(&all->nesting, all->flow, allocated, uses.at[0]);
     for (uint32_t i = 1; i < uses.count && header != NO_NODE; i++)
-        if (loop_between(all, allocated, uses.at[i]) != header)
+        if (tn_loop_between(&all->nesting, all->flow, allocated, uses.at[i]) != header)
             header = NO_NODE;
     if (header == NO_NODE)
         return NULL;

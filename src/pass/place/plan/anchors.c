@@ -104,15 +104,10 @@ uint32_t tn_first_anchor(const Plan *plan, const Group *group)
     return is_in_entry_block(plan->all, time) ? time : 1;
 }
 
-/* The walk has a step for each loop that is left, and so is no longer than the run of times. */
 uint32_t tn_held_until(const Plan *plan, uint32_t anchor, uint32_t last)
 {
-    const Buffers *all = plan->all;
-    for (uint32_t header = nest_of(all, last)->loop;
-         header != NO_NODE && node_at(all->flow, header)->start > anchor;
-         header = all->nesting.outer[header])
-        last = max_u32(last, plan->loop_ends[header]);
-    return last;
+    uint32_t header = tn_loop_between(&plan->all->nesting, plan->all->flow, anchor, last);
+    return header == NO_NODE ? last : max_u32(last, plan->loop_ends[header]);
 }
 
 /* As late in the first block of its thread's region as still comes before the buffer. */
