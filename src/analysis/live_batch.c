@@ -16,7 +16,8 @@ typedef struct NodeRanges {
 
 LiveBatch tn_live_batch(Arena *arena, const Flow *flow)
 {
-    return (LiveBatch){arena, flow, .nodes = ARENA_ARRAY(arena, NodeRanges, flow->nodes.count)};
+    return (LiveBatch){arena, flow, ARENA_ARRAY(arena, NodeRanges, flow->nodes.count),
+                       .reaching = ARENA_ARRAY(arena, Ranges, flow->moments.count)};
 }
 
 static NodeRanges *meet(LiveBatch *batch, uint32_t node)
@@ -96,29 +97,28 @@ static int earliest_target_first(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static int latest_first(const void *a, const void *b)
+static void note_reach(LiveBatch *batch, uint32_t time, Ranges ranges, Arc *span)
 {
-    uint32_t left = ((const RangeEnd *)a)->time, right = ((const RangeEnd *)b)->time;
-    return (left < right) - (left > right);
+    batch->reaching[time] |= ranges;
+    span->from = time < span->from ? time : span->from;
+    span->to = max_u32(span->to, time);
 }
 
 /* Taking the latest times first visits each range once, however many ends it has. */
 static void find_lasts(LiveBatch *batch)
 {
-    ArenaMark mark = arena_mark(batch->arena);
-    uint32_t count = 0;
-    RangeEnd *all =
-        ARENA_ARRAY(batch->arena, RangeEnd, batch->ends.count + batch->back_edges.count);
+    Arc span = {UINT32_MAX, 0};
     VEC_EACH(const RangeEnd, end, batch->ends)
-        all[count++] = *end;
+        note_reach(batch, end->time, end->ranges, &span);
     VEC_EACH(const BackEdge, edge, batch->back_edges)
-        all[count++] = (RangeEnd){edge->times.from, edge->ranges};
-    qsort(all, count, sizeof *all, latest_first);
+        note_reach(batch, edge->times.from, edge->ranges, &span);
     Ranges seen = 0;
-    for (uint32_t i = 0; i < count; seen |= all[i++].ranges)
-        for (Ranges rest = all[i].ranges & ~seen; rest; rest &= rest - 1)
-            batch->lasts[first_range(rest)] = all[i].time;
-    arena_release(batch->arena, mark);
+    for (uint32_t time = span.to; time >= span.from; time--) {
+        for (Ranges rest = batch->reaching[time] & ~seen; rest; rest &= rest - 1)
+            batch->lasts[first_range(rest)] = time;
+        seen |= batch->reaching[time];
+        batch->reaching[time] = 0;
+    }
 }
 
 void tn_live_batch_find(LiveBatch *batch, const RangeToFind *ranges, uint32_t count)

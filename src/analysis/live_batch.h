@@ -1,6 +1,6 @@
 /* live_batch.h: where the live ranges of up to 64 things end, found in one walk.
  * It is for long ranges that liveness.h cannot leap along, such as those that pass many early
- * exits. The cost is about the size of their union. */
+ * exits. The cost is about the length of the code that they span. */
 #ifndef TENURE_ANALYSIS_LIVE_BATCH_H
 #define TENURE_ANALYSIS_LIVE_BATCH_H
 
@@ -31,6 +31,7 @@ typedef struct {
     Arena *arena;
     const Flow *flow;
     struct NodeRanges *nodes;
+    Ranges *reaching; /* by time; all empty between batches */
     Indices met, work;
 
     /* The last batch found. */

@@ -213,11 +213,9 @@ static int latest_target_first(const void *a, const void *b)
 }
 
 /* What is written in one iteration may be read on the next, before the place where it was written.
- */
+ * The edges with the latest targets come first. */
 static uint32_t first_time_needed(uint32_t first_use, Arcs back_edges)
 {
-    if (back_edges.count)
-        qsort(back_edges.at, back_edges.count, sizeof(Arc), latest_target_first);
     VEC_EACH(const Arc, edge, back_edges)
         if (edge->from >= first_use && edge->to < first_use)
             first_use = edge->to;
@@ -248,6 +246,8 @@ static Interval own_interval(Model *model, const Liveness *live, uint32_t root, 
                 VEC_PUSH(live->arena, *back_edges, edge);
         }
     }
+    if (back_edges->count)
+        qsort(back_edges->at, back_edges->count, sizeof(Arc), latest_target_first);
     return interval_until(model, root, last, *back_edges);
 }
 
@@ -256,13 +256,13 @@ static Interval own_interval(Model *model, const Liveness *live, uint32_t root, 
 static Interval batched_interval(Model *model, const LiveBatch *batch, uint32_t root,
                                  uint32_t place, Arcs *back_edges)
 {
+    const BackEdge *all = batch->back_edges.at;
     uint32_t i = 0, first_use = landmark_of(model, root);
-    BISECT(i, batch->back_edges.count, k,
-           batch->back_edges.at[k].times.to <= root_at(model->roots, root)->time);
+    BISECT(i, batch->back_edges.count, k, all[k].times.to < first_use);
     back_edges->count = 0;
-    for (; i < batch->back_edges.count && batch->back_edges.at[i].times.to < first_use; i++)
-        if (batch->back_edges.at[i].ranges >> place & 1)
-            VEC_PUSH(batch->arena, *back_edges, batch->back_edges.at[i].times);
+    while (i-- && all[i].times.to > root_at(model->roots, root)->time)
+        if (all[i].ranges >> place & 1)
+            VEC_PUSH(batch->arena, *back_edges, all[i].times);
     return interval_until(model, root, batch->lasts[place], *back_edges);
 }
 
