@@ -169,18 +169,22 @@ static void sift(Search *s, const Group *group)
         VEC_PUSH(plan->arena, s->pending, others);
 }
 
-static void try_group(Search *s, Group *group)
+/* False if the group is given up, though parts of it may be tried later. */
+static bool try_group(Search *s, Group *group)
 {
     Plan *plan = s->plan;
     Excess excess = {0};
     if (!is_worthwhile(s, group) || plan->effort <= 0)
-        return;
-    if (is_within_budget(s, group, &excess) && tn_find_group_deaths(plan, group))
+        return false;
+    if (is_within_budget(s, group, &excess) && tn_find_group_deaths(plan, group)) {
         tn_accept_group(plan, s->usage, group);
-    else if (group->members.count > MOST_TO_SIFT)
+        return true;
+    }
+    if (group->members.count > MOST_TO_SIFT)
         cut(s, group, excess);
     else if (group->members.count > 1)
         sift(s, group);
+    return false;
 }
 
 static void search_once(Search s)
@@ -194,8 +198,12 @@ static void search_once(Search s)
     VEC_PUSH(plan->arena, s.pending, left);
     while (s.pending.count) {
         Groups groups = gather(&s, VEC_POP(s.pending));
-        VEC_EACH(Group, group, groups)
-            try_group(&s, group);
+        VEC_EACH(Group, group, groups) {
+            if (try_group(&s, group))
+                continue;
+            VEC_DROP(plan->arena, group->members);
+            VEC_DROP(plan->arena, group->items);
+        }
     }
 }
 
