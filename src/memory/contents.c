@@ -3,7 +3,7 @@
 
 #include "analysis/variables.h"
 
-enum { FREE_INPUTS = 1 << 16, INPUTS_PER_MOMENT = 8 };
+enum { FREE_INPUTS = 1 << 16, INPUTS_PER_MOMENT = 8, INPUTS_PER_LEVEL = 4 };
 
 typedef struct {
     Arena *arena;
@@ -16,18 +16,43 @@ typedef struct {
     uint32_t local_variables;
 } Builder;
 
-/* Each variable may need an input for each way into the widest merge, and a merge at each level of
- * the deepest nest. Where that would be quadratic, classes share variables. Walks get longer, but
- * no less sound, since they ask of each step whether it aliases. */
-static uint32_t count_local_variables(const Flow *flow, uint32_t classes)
+/* With a variable for each class, a change needs a merge for each region between it and the
+ * class's declaration. */
+static uint64_t count_levels_left(const Flow *flow, const Origins *origins)
 {
-    uint64_t cost = 1;
+    uint64_t levels = 0;
+    for (uint32_t time = 1; time < flow->moments.count; time++) {
+        Span span = accesses_at(origins, time);
+        for (uint32_t i = span.first; i < span.first + span.count; i++) {
+            const Access *access = &origins->accesses.at[i];
+            uint32_t class = tn_access_class(origins, access);
+            uint32_t depth = node_at_time(flow, time)->scope->depth;
+            uint32_t declared = node_at(flow, origins->dominators.at[class])->scope->depth;
+            if (class >= FIRST_LOCAL_CLASS && access->mod_ref & MAY_CHANGE && depth > declared)
+                levels += depth - declared;
+        }
+    }
+    return levels;
+}
+
+/* Each variable may need an input for each way into the widest merge, and a merge at each level of
+ * the deepest nest, which takes the room of several inputs. Where that would be quadratic, classes
+ * share variables. Walks get longer, but no less sound, since they ask of each step whether it
+ * aliases. */
+static uint32_t count_local_variables(const Flow *flow, const Origins *origins)
+{
+    uint32_t classes = origins->dominators.count - FIRST_LOCAL_CLASS;
+    uint64_t cost = 1, widest = 1;
     for (uint32_t i = 0; i < flow->nodes.count; i++) {
-        uint64_t inputs = node_predecessors(flow, i).count + node_at(flow, i)->scope->depth;
+        uint64_t ways = node_predecessors(flow, i).count,
+                 inputs = ways + (uint64_t)INPUTS_PER_LEVEL * node_at(flow, i)->scope->depth;
+        widest = ways > widest ? ways : widest;
         cost = inputs > cost ? inputs : cost;
     }
-    uint64_t most = 1 + (FREE_INPUTS + (uint64_t)INPUTS_PER_MOMENT * flow->moments.count) / cost;
-    return classes < most ? classes : (uint32_t)most;
+    uint64_t allowed = FREE_INPUTS + (uint64_t)INPUTS_PER_MOMENT * flow->moments.count;
+    uint64_t most = 1 + allowed / cost;
+    bool all_fit = classes < most || classes * widest + count_levels_left(flow, origins) <= allowed;
+    return all_fit ? classes : (uint32_t)most;
 }
 
 static uint32_t variable_of(const Builder *b, uint32_t class)
@@ -163,7 +188,7 @@ static void link_steps(Builder *b)
 static Lists declare_variables(Builder *b)
 {
     Indices by_class = b->origins->dominators;
-    b->local_variables = count_local_variables(b->flow, by_class.count - FIRST_LOCAL_CLASS);
+    b->local_variables = count_local_variables(b->flow, b->origins);
     uint32_t count = FIRST_LOCAL_CLASS + b->local_variables;
     Arcs declarations = {0};
     for (uint32_t i = 0; i < count; i++) {
