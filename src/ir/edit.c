@@ -239,7 +239,10 @@ OpId tn_op_new(Unit *u, const OpSpec *spec)
     if (extra->region_count || extra->successor_count || extra->discardable || extra->properties ||
         extra->location)
         key.extra = adopt_extra(u, (OpId){u->ops.limit}, extra);
-    return tn_op_new_of_shape(u, tn_shape(u, key), spec->operands, spec->results.at, spec->offset);
+    OpId op =
+        tn_op_new_of_shape(u, tn_shape(u, key), spec->operands, spec->results.at, spec->offset);
+    u->has_tables |= extra->region_count && op_may_be_table(u, op);
+    return op;
 }
 
 void tn_op_insert(Unit *u, OpId op, Cursor at)
@@ -359,6 +362,7 @@ void tn_op_set_def(Unit *u, OpId op, const OpDef *def)
     OpShape shape = *op_shape(u, op);
     shape.def = def;
     op_change_shape(u, op, shape);
+    u->has_tables |= op_may_be_table(u, op);
 }
 
 void tn_op_set_operand(Unit *u, OpId op, uint32_t index, ValueId value)

@@ -120,6 +120,7 @@ struct Unit {
     OpId owner;  /* in the parent; none in the unit that holds only the root, and once erased */
     bool edited; /* has changed since it was parsed */
     bool has_inner_units; /* stays set when they are erased */
+    bool has_tables;      /* likewise, of ops that may be symbol tables */
     uint64_t host_edit;   /* the module's count of changes, when the host last edited this */
     uint64_t edits;       /* grows with every change to the unit's ops, values or blocks */
     Arena arena;
@@ -310,6 +311,13 @@ static inline uint32_t op_region_count(const Unit *u, OpId op)
 static inline RegionId op_region(const Unit *u, OpId op, uint32_t index)
 {
     return op_shape(u, op)->extra->regions[index];
+}
+
+/* An undefined op with one region may be a symbol table, for all that is known. */
+static inline bool op_may_be_table(const Unit *u, OpId op)
+{
+    return op_has_trait(u, op, TRAIT_SYMBOL_TABLE) ||
+           (!op_has_trait(u, op, TRAIT_DEFINED) && op_region_count(u, op) == 1);
 }
 
 /* The unit that holds the op's regions: its own if it is isolated, or else `u`. */

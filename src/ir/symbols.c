@@ -22,18 +22,15 @@ const OpDef *tn_external_def(const Unit *u, OpId op)
     return tn_registry_function(registry, tn_symbol_name(u, op)->text);
 }
 
-static bool may_be_table(OpRef at)
-{
-    return op_has_trait(at.unit, at.op, TRAIT_SYMBOL_TABLE) ||
-           (!op_has_trait(at.unit, at.op, TRAIT_DEFINED) && op_region_count(at.unit, at.op) == 1);
-}
-
-/* The walk is as long as the nest is deep, which MAX_NESTING bounds. */
+/* The walk leaves a unit with no table in one step. In any other it is as long as the nest is deep,
+ * which MAX_NESTING bounds. */
 static OpRef nearest_possible_table(const Unit *u, OpId op)
 {
-    OpRef at = tn_op_enclosing(u, op);
-    while (EXISTS(at.op) && !may_be_table(at))
-        at = tn_op_enclosing(at.unit, at.op);
+    OpRef at = {u, op};
+    do
+        at = at.unit->has_tables ? tn_op_enclosing(at.unit, at.op)
+                                 : (OpRef){at.unit->parent, at.unit->owner};
+    while (EXISTS(at.op) && !op_may_be_table(at.unit, at.op));
     return at;
 }
 
