@@ -218,6 +218,18 @@ def loop_nest(n: int) -> Lines:
     yield f"  return %b0 : {BUF}\n}}"
 
 
+def nested_calls(n: int) -> Lines:
+    """Structured loops N deep, with a call at each level, and N buffers that they write."""
+    yield from prologue("nested_calls")
+    yield from many_buffers(n)
+    for i in range(1, n + 1):
+        yield f"  scf.for %i{i} = %c0 to %n step %c1 {{"
+        yield f"  memref.store %zero, %b{i}[%i{i}] : {BUF}"
+        yield f"  func.call @read(%b{i}) : ({BUF}) -> ()"
+    yield "  }" * n
+    yield from use_all(n)
+
+
 def tasks(n: int) -> Lines:
     """N tasks that are all started before any is awaited."""
     yield from prologue("tasks")
@@ -458,5 +470,5 @@ EXTREMES = [
     *(selects, views, call_chain, call_cycle, branch_switch, region_switch, returns),
     *(tasks, task_group, transfers, one_tag, results, arguments, carried),
     *(tiles, array, interpreter, ladder, known_branches, reallocs, free_set, callees, task_chain),
-    *(merges_alive, rotation, fields, exits, failures, loop_nest),
+    *(merges_alive, rotation, fields, exits, failures, loop_nest, nested_calls),
 ]
