@@ -23,6 +23,12 @@ typedef struct {
     uint32_t latest_first, earliest_end;
 } Group;
 
+/* All that placing a piece needs, side by side, since each further array costs a cache miss. */
+typedef struct {
+    int64_t size, alignment, offset;
+    uint32_t slot; /* in `entries` */
+} Ranked;
+
 /* A run of sections at one height. It is stored at its first section. */
 typedef struct {
     int64_t height;
@@ -35,10 +41,10 @@ typedef struct {
     const uint32_t *order;
     Entry *entries;
     Group *groups;
-    uint32_t width;  /* how many leaves there are, and the node of the first */
-    uint32_t *slots; /* of each piece, in `entries` */
-    uint32_t
-        *corners; /* of each section s: the first slot that is not before the lifetime [s, s) */
+    uint32_t width; /* how many leaves there are, and the node of the first */
+    Ranked *ranked;
+    /* Each section s has the first slot that is not before the lifetime [s, s). */
+    uint32_t *corners;
     Ledge *ledges;
 } Skyline;
 
@@ -94,7 +100,7 @@ static void build_groups(Skyline *sky)
         sky->width *= 2;
     sky->entries = ARENA_ARRAY(sky->arena, Entry, (size_t)sky->width * LEAF_SIZE);
     sky->groups = ARENA_ARRAY(sky->arena, Group, 2 * (size_t)sky->width);
-    sky->slots = ARENA_ARRAY(sky->arena, uint32_t, count);
+    sky->ranked = ARENA_ARRAY(sky->arena, Ranked, count);
     SortKey *keys = ARENA_ARRAY(sky->arena, SortKey, count);
     for (uint32_t rank = 0; rank < count; rank++)
         keys[sky->order[rank]].minor = rank;
@@ -108,7 +114,7 @@ static void build_groups(Skyline *sky)
     for (uint32_t i = 0; i < count; i++) {
         const Piece *piece = &sky->part->pieces[keys[i].index];
         sky->entries[i] = (Entry){(uint32_t)keys[i].minor, piece->first, piece->end};
-        sky->slots[keys[i].index] = i;
+        sky->ranked[keys[i].minor] = (Ranked){piece->size, piece->alignment, .slot = i};
     }
     for (uint32_t i = count; i < sky->width * LEAF_SIZE; i++)
         sky->entries[i] = NO_ENTRY;
@@ -116,10 +122,10 @@ static void build_groups(Skyline *sky)
         sky->groups[node] = group_at(sky, node);
 }
 
-static void remove_piece(Skyline *sky, uint32_t index)
+static void remove_piece(Skyline *sky, uint32_t slot)
 {
-    sky->entries[sky->slots[index]] = NO_ENTRY;
-    for (size_t node = sky->width + sky->slots[index] / LEAF_SIZE; node > 0; node /= 2) {
+    sky->entries[slot] = NO_ENTRY;
+    for (size_t node = sky->width + slot / LEAF_SIZE; node > 0; node /= 2) {
         Group group = group_at(sky, node);
         if (memcmp(&group, &sky->groups[node], sizeof group) == 0)
             return;
@@ -200,14 +206,14 @@ static void fill_ledge(Skyline *sky, uint32_t first)
     set_ledge(sky, first, ledge.end, min_i64(left, sky->ledges[ledge.end].height));
 }
 
-static void cover_ledge(Skyline *sky, uint32_t first, const Piece *piece, int64_t top)
+static void cover_ledge(Skyline *sky, uint32_t first, Entry piece, int64_t top)
 {
     Ledge ledge = sky->ledges[first];
-    if (first < piece->first)
-        set_ledge(sky, first, piece->first, ledge.height);
-    set_ledge(sky, piece->first, piece->end, aligned_up(top, sky->part->grain));
-    if (piece->end < ledge.end)
-        set_ledge(sky, piece->end, ledge.end, ledge.height);
+    if (first < piece.first)
+        set_ledge(sky, first, piece.first, ledge.height);
+    set_ledge(sky, piece.first, piece.end, aligned_up(top, sky->part->grain));
+    if (piece.end < ledge.end)
+        set_ledge(sky, piece.end, ledge.end, ledge.height);
 }
 
 void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
@@ -218,7 +224,6 @@ void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
     sky.ledges[part->sections].height = INT64_MAX;
     set_ledge(&sky, 0, part->sections, 0);
 
-    int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
     for (uint32_t first = 0; sky.groups[1].best.rank != NO_RANK;) {
         first = leftmost_valley(&sky, first);
         uint32_t rank = best_on_ledge(&sky, first, sky.ledges[first].end);
@@ -226,13 +231,16 @@ void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
             fill_ledge(&sky, first);
             continue;
         }
-        const Piece *piece = &part->pieces[order[rank]];
+        Ranked *piece = &sky.ranked[rank];
         int64_t offset = aligned_up(sky.ledges[first].height, piece->alignment);
         if (offset + piece->size >= part->height)
             return;
-        offsets[order[rank]] = offset;
-        remove_piece(&sky, order[rank]);
-        cover_ledge(&sky, first, piece, offset + piece->size);
+        piece->offset = offset;
+        cover_ledge(&sky, first, sky.entries[piece->slot], offset + piece->size);
+        remove_piece(&sky, piece->slot);
     }
+    int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
+    for (uint32_t rank = 0; rank < part->count; rank++)
+        offsets[order[rank]] = sky.ranked[rank].offset;
     tn_pack_offer(part, offsets);
 }
