@@ -244,8 +244,9 @@ std::string describeFlow(Operation *op)
     std::string text = describePasser(op, hasList ? ArrayRef(*list) : ArrayRef<List>());
     if (text.empty())
         return "";
-    return text + "  result results*\n  is recursive\n  flow entry" + (hasList ? "(passed0)" : "") +
-           spellTargets(entry) + flows;
+    // The op may look at a value that it passes on, and its syntax may need one.
+    return text + "  result results*\n  is recursive keeps-lists\n  flow entry" +
+           (hasList ? "(passed0)" : "") + spellTargets(entry) + flows;
 }
 
 std::string describeReturn(Operation *op, bool isRigid)

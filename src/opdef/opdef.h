@@ -367,6 +367,7 @@ enum {
     TRAIT_STACK_RESTORE = 1 << 20, /* ends the slots made since the mark that is its operand */
     TRAIT_NULL = 1 << 21,          /* its result, if that is a pointer, is the null one */
     TRAIT_UNREACHABLE = 1 << 22,   /* a terminator that no run gets past */
+    TRAIT_KEEPS_LISTS = 1 << 23,   /* no value is taken from the lists that its flow passes */
     TRAIT_LOOP = 1 << 24,          /* only repeats its regions, though it declares no flow */
     TRAIT_ANCHORED = 1 << 25,      /* its results depend on where it stands */
     TRAIT_STORAGE = 1 << 26,       /* a symbol that stands for memory of its own */

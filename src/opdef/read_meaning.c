@@ -26,6 +26,7 @@ static const struct {
     {"resize", TRAIT_RESIZES},
     {"loop", TRAIT_LOOP},
     {"synchronizing", TRAIT_SYNCHRONIZES},
+    {"keeps-lists", TRAIT_KEEPS_LISTS},
     {"anchored", TRAIT_ANCHORED},
     {"llvm-branch", TRAIT_LLVM_BRANCH},
     {"free-set", TRAIT_FREES_SET},

@@ -177,6 +177,12 @@ static void sweep(Marks *m, Ties ties)
         remove_idle_regions(m->round, op);
 }
 
+static bool may_shrink(const Round *round, const Tie *tie)
+{
+    return EXISTS(tie->op) ? !op_has_trait(round->unit, tie->op, TRAIT_KEEPS_LISTS)
+                           : round->edits_blocks;
+}
+
 void tn_remove_dead_code(Round *round)
 {
     Unit *u = round->unit;
@@ -187,7 +193,7 @@ void tn_remove_dead_code(Round *round)
     VEC_PUSH(arena, m.slots, (Slot){0});
     Ties ties = tn_unit_ties(arena, u);
     VEC_EACH(const Tie, tie, ties)
-        for (uint32_t i = 0; (EXISTS(tie->op) || round->edits_blocks) && i < tie->width; i++)
+        for (uint32_t i = 0; may_shrink(round, tie) && i < tie->width; i++)
             add_slot(&m, tie, i);
     mark(&m);
     sweep(&m, ties);
