@@ -115,6 +115,12 @@ static void merge_leaps(Arcs *leaps)
     leaps->count = last + 1;
 }
 
+/* Each way out of a wide switch may be an end, and so costs a step. */
+static uint32_t steps_at(const Flow *flow, uint32_t node)
+{
+    return max_u32(node_successors(flow, node).count, 2) - 1;
+}
+
 /* Takes every step if `landmark` is 0. */
 static bool walk_back(Liveness *live, uint32_t defined, IndexList uses, uint32_t landmark,
                       uint32_t most_steps)
@@ -130,8 +136,10 @@ static bool walk_back(Liveness *live, uint32_t defined, IndexList uses, uint32_t
         mark_live_in(live, node_of_time(flow, uses.at[i]), def_node);
     }
     /* The list of nodes is its own worklist. */
+    live->steps = live->live_in.count ? steps_at(flow, def_node) : 0;
     for (uint32_t next = 0; next < live->live_in.count; next++) {
-        if (live->live_in.count > most_steps)
+        live->steps += steps_at(flow, live->live_in.at[next]);
+        if (live->steps > most_steps)
             return false;
         if (landmark && next >= STEPS_BEFORE_LEAPING &&
             leap_from(live, live->live_in.at[next], def_node, landmark))
@@ -158,8 +166,8 @@ bool tn_live_outline_briefly(Liveness *live, uint32_t defined, IndexList uses, u
     bool is_done = walk_back(live, defined, uses, landmark, free_steps + live->allowance);
     if (!is_done)
         live->allowance = 0;
-    else if (live->live_in.count > free_steps)
-        live->allowance -= live->live_in.count - free_steps;
+    else if (live->steps > free_steps)
+        live->allowance -= live->steps - free_steps;
     return is_done;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t allowance; /* the steps that tn_live_outline_briefly may still spend on long ranges */
 
     /* The last range found. */
-    uint32_t defined;
+    uint32_t defined, steps;
     Indices live_in; /* the nodes at whose start it is live already */
     Indices ends;    /* the times at which it dies, one on each path */
     Arcs leaps;      /* in order: pairs of ranks, between which `live_in` may leave nodes out */
