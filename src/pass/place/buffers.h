@@ -171,8 +171,9 @@ bool tn_add_times_held(const Buffers *all, uint32_t root, uint32_t allocated, In
 bool tn_find_deaths_after(Buffers *all, uint32_t allocated, Indices times, Indices *deaths);
 
 /* Finds where the buffer dies, were it allocated at this time, with any views that come before it.
- * False if it cannot be named there. */
-bool tn_find_deaths(Buffers *all, uint32_t root, uint32_t allocated, Indices *deaths);
+ * False, with a remark, if it cannot be named there or its range is too long to follow. */
+bool tn_find_deaths(Buffers *all, uint32_t root, uint32_t allocated, const char *if_unnamed,
+                    Indices *deaths);
 
 /* For changes at times of the flow graph, which must still be true of the IR. */
 Emitter tn_start_changes(const Buffers *all);

@@ -81,18 +81,26 @@ static LoopExit *exit_for(Buffers *all, uint32_t allocated, Indices uses)
     return &all->exits[header];
 }
 
-static Indices deaths_after(Buffers *all, uint32_t allocated, Indices uses)
+/* False if it `may_give_up` on a long range, and does. */
+static bool deaths_after(Buffers *all, uint32_t allocated, Indices uses, bool may_give_up,
+                         Indices *deaths)
 {
     LoopExit *shared = exit_for(all, allocated, uses);
-    if (shared && shared->allocated == allocated)
-        return shared->deaths;
-    Indices deaths = {0};
-    tn_live_outline(&all->live, allocated, (IndexList){uses.at, uses.count}, allocated);
+    if (shared && shared->allocated == allocated) {
+        *deaths = shared->deaths;
+        return true;
+    }
+    IndexList times = {uses.at, uses.count};
+    *deaths = (Indices){0};
+    if (!may_give_up)
+        tn_live_outline(&all->live, allocated, times, allocated);
+    else if (!tn_live_outline_briefly(&all->live, allocated, times, allocated))
+        return false;
     VEC_EACH(const uint32_t, end, all->live.ends)
-        VEC_PUSH(all->arena, deaths, *end);
+        VEC_PUSH(all->arena, *deaths, *end);
     if (shared)
-        *shared = (LoopExit){allocated, deaths};
-    return deaths;
+        *shared = (LoopExit){allocated, *deaths};
+    return true;
 }
 
 /* The allocation's own times come no earlier than it does. */
@@ -111,20 +119,29 @@ bool tn_add_times_held(const Buffers *all, uint32_t root, uint32_t allocated, In
     return can_be_named;
 }
 
-bool tn_find_deaths_after(Buffers *all, uint32_t allocated, Indices times, Indices *deaths)
+static bool all_have_room(const Flow *flow, Indices times)
 {
-    bool has_room = true;
-    *deaths = deaths_after(all, allocated, times);
-    VEC_EACH(const uint32_t, time, *deaths)
-        has_room &= tn_flow_has_room(all->flow, *time);
-    return has_room;
+    VEC_EACH(const uint32_t, time, times)
+        if (!tn_flow_has_room(flow, *time))
+            return false;
+    return true;
 }
 
-bool tn_find_deaths(Buffers *all, uint32_t root, uint32_t allocated, Indices *deaths)
+bool tn_find_deaths_after(Buffers *all, uint32_t allocated, Indices times, Indices *deaths)
+{
+    return deaths_after(all, allocated, times, false, deaths) && all_have_room(all->flow, *deaths);
+}
+
+/* The input may share frees among many exits, and a free on each would square its size. */
+bool tn_find_deaths(Buffers *all, uint32_t root, uint32_t allocated, const char *if_unnamed,
+                    Indices *deaths)
 {
     Indices times = {0};
-    return tn_add_times_held(all, root, allocated, &times) &&
-           tn_find_deaths_after(all, allocated, times, deaths);
+    if (!tn_add_times_held(all, root, allocated, &times))
+        return tn_buffer_stays(all, root, if_unnamed);
+    if (!deaths_after(all, allocated, times, true, deaths))
+        return tn_buffer_stays(all, root, "too many buffers are live across too many branches");
+    return all_have_room(all->flow, *deaths) || tn_buffer_stays(all, root, if_unnamed);
 }
 
 /* A free of the allocation itself may have attributes, which its successors keep. */

@@ -202,10 +202,8 @@ static bool choose(Buffers *all, uint32_t root, uint32_t anchor, Indices *deaths
         return false;
     if (tn_buffer_is_slot(all, root) && !find_room_for_slot(all, root))
         return false;
-    if (!(all->model->escapes[root].flags & ESCAPE_FREED) ||
-        tn_find_deaths(all, root, anchor, deaths))
-        return true;
-    return tn_buffer_stays(all, root, "its free cannot move with it");
+    return !(all->model->escapes[root].flags & ESCAPE_FREED) ||
+           tn_find_deaths(all, root, anchor, "its free cannot move with it", deaths);
 }
 
 static void guard_sizes(const Buffers *all, Builder *b, OpId op, const Move *move)

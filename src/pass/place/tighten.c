@@ -26,9 +26,9 @@ static bool choose(Buffers *all, uint32_t root, OpId anchor, Indices *deaths)
         EXISTS(anchor) ? all->flow->op_times[anchor.index] - 1 : root_at(all->roots, root)->time;
     if (!(all->model->escapes[root].flags & ESCAPE_FREED) || !tn_buffer_is_local(all, root))
         return false;
-    if (!tn_find_deaths(all, root, allocated, deaths))
-        return tn_buffer_stays(all, root, "it is out of scope where it is last used");
-    return !is_freed_while_live(all, root);
+    return tn_find_deaths(all, root, allocated, "it is out of scope where it is last used",
+                          deaths) &&
+           !is_freed_while_live(all, root);
 }
 
 /* The op in the allocation's block that holds this time, or else the block's last. Finding it

@@ -55,9 +55,18 @@ def one_merge(count: int) -> Iterator[str]:
     yield f"^b{count}:\nfunc.call @use(%old) : (!m) -> ()\nmemref.dealloc %old : !m"
 
 
+def ladder(count: int) -> Iterator[str]:
+    for i in range(count):
+        yield f"%a{i} = memref.alloc() : !m\nfunc.call @use(%a{i}) : (!m) -> ()"
+        yield f"cf.cond_br %c, ^undo{i}, ^next{i}\n^next{i}:"
+    yield from (f"func.call @use(%a{i}) : (!m) -> ()" for i in range(count))
+    for i in reversed(range(count)):
+        yield f"cf.br ^undo{i}\n^undo{i}:\nmemref.dealloc %a{i} : !m"
+
+
 SHAPES = {
     shape.__name__: shape
-    for shape in (one_loop, loops_of_branches, nest, held_throughout, chain, one_merge)
+    for shape in (one_loop, loops_of_branches, nest, held_throughout, chain, one_merge, ladder)
 }
 print("!m = memref<2xi64>\nfunc.func private @use(!m {llvm.nocapture})")
 print("func.func @f(%c: i1, %n: index) {")
