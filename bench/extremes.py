@@ -205,6 +205,31 @@ def failures(n: int) -> Lines:
     yield from use_all(n)
 
 
+def switch_exits(n: int) -> Lines:
+    """N buffers alive across one cf.switch, whose N cases each return."""
+    yield from prologue("switch_exits")
+    yield from many_buffers(n)
+    yield "  %k = arith.index_cast %n : index to i32"
+    yield f"  cf.switch %k : i32, [default: ^next, {listed('{0}: ^case{0}', n)}]"
+    for i in range(1, n + 1):
+        yield f"^case{i}:\n  memref.copy %b{i}, %b0 : {BUF} to {BUF}\n  return %b0 : {BUF}"
+    yield "^next:"
+    yield from use_all(n)
+
+
+def freed_ladder(n: int) -> Lines:
+    """N allocations, after each of which a failure jumps into a ladder of the input's own frees."""
+    yield from prologue("freed_ladder")
+    for i in range(1, n + 1):
+        yield from fresh(f"%b{i}", "%in")
+        yield from positive(f"%p{i}", f"%b{i}")
+        yield f"  cf.cond_br %p{i}, ^undo{i}, ^next{i}\n^next{i}:"
+    yield from (f"  memref.copy %b{i}, %b0 : {BUF} to {BUF}" for i in range(1, n + 1))
+    for i in range(n, 0, -1):
+        yield f"  cf.br ^undo{i}\n^undo{i}:\n  memref.dealloc %b{i} : {BUF}"
+    yield f"  return %b0 : {BUF}\n}}"
+
+
 def loop_nest(n: int) -> Lines:
     """Structured loops N deep, with a buffer at each level."""
     yield from prologue("loop_nest")
@@ -470,5 +495,6 @@ EXTREMES = [
     *(selects, views, call_chain, call_cycle, branch_switch, region_switch, returns),
     *(tasks, task_group, transfers, one_tag, results, arguments, carried),
     *(tiles, array, interpreter, ladder, known_branches, reallocs, free_set, callees, task_chain),
-    *(merges_alive, rotation, fields, exits, failures, loop_nest, nested_calls),
+    *(merges_alive, rotation, fields, exits, failures, switch_exits, freed_ladder),
+    *(loop_nest, nested_calls),
 ]
