@@ -205,6 +205,18 @@ def failures(n: int) -> Lines:
     yield from use_all(n)
 
 
+def exposed_exits(n: int) -> Lines:
+    """N buffers alive across N early returns, each of which unseen code is given."""
+    yield f"func.func private @submit({BUF}) -> i1"
+    yield from prologue("exposed_exits")
+    yield from many_buffers(n)
+    for i in range(1, n + 1):
+        yield f"  %p{i} = func.call @submit(%b{i}) : ({BUF}) -> i1"
+        yield f"  cf.cond_br %p{i}, ^leave{i}, ^next{i}\n^leave{i}:"
+        yield f"  return %b0 : {BUF}\n^next{i}:"
+    yield from use_all(n)
+
+
 def switch_exits(n: int) -> Lines:
     """N buffers alive across one cf.switch, whose N cases each return."""
     yield from prologue("switch_exits")
@@ -496,5 +508,5 @@ EXTREMES = [
     *(tasks, task_group, transfers, one_tag, results, arguments, carried),
     *(tiles, array, interpreter, ladder, known_branches, reallocs, free_set, callees, task_chain),
     *(merges_alive, rotation, fields, exits, failures, switch_exits, freed_ladder),
-    *(loop_nest, nested_calls),
+    *(exposed_exits, loop_nest, nested_calls),
 ]

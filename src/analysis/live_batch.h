@@ -45,6 +45,13 @@ LiveBatch tn_live_batch(Arena *arena, const Flow *flow);
 /* Finds the same ends as tn_live_range does for each. */
 void tn_live_batch_find(LiveBatch *batch, const RangeToFind *ranges, uint32_t count);
 
+/* As many of the items from `first` on as a batch takes. */
+static inline IndexList batch_from(Indices items, uint32_t first)
+{
+    uint32_t left = items.count - first;
+    return (IndexList){items.at + first, left < LIVE_BATCH_SIZE ? left : LIVE_BATCH_SIZE};
+}
+
 /* The place in its batch of the first of a set, which must not be empty. */
 static inline uint32_t first_range(Ranges ranges)
 {

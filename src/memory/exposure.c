@@ -11,6 +11,7 @@
  *
  * The last such op is found as a reaching definition is, in one sweep for all buffers. Each buffer
  * then costs its live range, and the depth of the regions in which it dies. */
+#include "analysis/live_batch.h"
 #include "analysis/liveness.h"
 #include "analysis/loops.h"
 
@@ -197,18 +198,50 @@ static void note_if_outlasting(const Exposure *x, uint32_t root)
         VEC_PUSH(x->model->arena, x->model->outlasting, (Arc){root, outermost});
 }
 
-static void hold(const Exposure *x, Liveness *live, uint32_t root, IndexList uses)
+static void hold_after(const Exposure *x, uint32_t root, uint32_t death)
+{
+    uint32_t needed = x->quiet_since[deadline_after(x, root, death)];
+    if (needed > root_at(x->model->roots, root)->time)
+        tn_use_at(x->model, root, needed);
+}
+
+/* False if its range is better left to a batch. */
+static bool hold(const Exposure *x, Liveness *live, uint32_t root, IndexList uses)
 {
     uint32_t defined = root_at(x->model->roots, root)->time;
-    tn_live_outline(live, defined, uses, defined);
-    VEC_EACH(const uint32_t, death, live->ends) {
-        uint32_t needed = x->quiet_since[deadline_after(x, root, *death)];
-        if (needed > defined)
-            tn_use_at(x->model, root, needed);
+    if (!tn_live_outline_briefly(live, defined, uses, defined))
+        return false;
+    VEC_EACH(const uint32_t, death, live->ends)
+        hold_after(x, root, *death);
+    return true;
+}
+
+/* An edge of a root's own region has no deadline, so the ends on early exits cost nothing. */
+static void hold_batch(const Exposure *x, LiveBatch *batch, const Lists *uses, IndexList roots)
+{
+    RangeToFind ranges[LIVE_BATCH_SIZE];
+    uint32_t least_depth = UINT32_MAX;
+    for (uint32_t i = 0; i < roots.count; i++) {
+        ranges[i] =
+            (RangeToFind){root_at(x->model->roots, roots.at[i])->time, list_of(uses, roots.at[i])};
+        uint32_t depth = node_at_time(x->flow, ranges[i].defined)->scope->depth;
+        least_depth = depth < least_depth ? depth : least_depth;
     }
-    const Escape *escape = &x->model->escapes[root];
-    if (escape->source && !(escape->flags & (ESCAPE_UNMANAGED | ESCAPE_FREED | ESCAPE_RETURNED)))
-        note_if_outlasting(x, root);
+    tn_live_batch_find(batch, ranges, roots.count);
+    VEC_EACH(const RangeEnd, end, batch->ends) {
+        const Node *node = node_at_time(x->flow, end->time);
+        if (node->kind == NODE_EDGE && node->scope->depth <= least_depth)
+            continue;
+        for (Ranges rest = end->ranges; rest; rest &= rest - 1)
+            hold_after(x, roots.at[first_range(rest)], end->time);
+    }
+}
+
+static void hold_in_batches(const Exposure *x, const Lists *uses, Indices roots)
+{
+    LiveBatch batch = tn_live_batch(x->arena, x->flow);
+    for (uint32_t done = 0; done < roots.count; done += LIVE_BATCH_SIZE)
+        hold_batch(x, &batch, uses, batch_from(roots, done));
 }
 
 void tn_hold_exposed(Model *model)
@@ -223,8 +256,18 @@ void tn_hold_exposed(Model *model)
     find_deadlines(&x);
     Lists uses = find_uses_and_frees(&x);
     Liveness live = tn_liveness(x.arena, x.flow);
-    for (; root < count; root++)
-        if (needs_holding(model, root))
-            hold(&x, &live, root, list_of(&uses, root));
+    Indices long_roots = {0};
+    for (; root < count; root++) {
+        if (!needs_holding(model, root))
+            continue;
+        if (!hold(&x, &live, root, list_of(&uses, root)))
+            VEC_PUSH(x.arena, long_roots, root);
+        const Escape *escape = &model->escapes[root];
+        if (escape->source &&
+            !(escape->flags & (ESCAPE_UNMANAGED | ESCAPE_FREED | ESCAPE_RETURNED)))
+            note_if_outlasting(&x, root);
+    }
+    if (long_roots.count)
+        hold_in_batches(&x, &uses, long_roots);
     tn_scratch_close(model->unit->ctx, x.arena);
 }

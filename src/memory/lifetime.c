@@ -28,14 +28,12 @@ const Lifetimes *tn_model_lifetimes(Model *model)
 IndexList tn_find_live_ranges(Model *model, LiveBatch *batch, Indices roots, uint32_t first)
 {
     RangeToFind ranges[LIVE_BATCH_SIZE];
-    uint32_t count = 0;
-    for (; count < LIVE_BATCH_SIZE && first + count < roots.count; count++) {
-        uint32_t root = roots.at[first + count];
-        ranges[count] = (RangeToFind){root_at(model->roots, root)->time,
-                                      list_of(&tn_model_lifetimes(model)->uses, root)};
-    }
-    tn_live_batch_find(batch, ranges, count);
-    return (IndexList){roots.at + first, count};
+    IndexList some = batch_from(roots, first);
+    for (uint32_t i = 0; i < some.count; i++)
+        ranges[i] = (RangeToFind){root_at(model->roots, some.at[i])->time,
+                                  list_of(&tn_model_lifetimes(model)->uses, some.at[i])};
+    tn_live_batch_find(batch, ranges, some.count);
+    return some;
 }
 
 bool tn_is_bare_view(const Model *model, OpId op)
