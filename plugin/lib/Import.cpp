@@ -1,6 +1,8 @@
 // Import.cpp: walks Tenure's IR, and builds each op with no parser between.
 #include "Import.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+
 namespace tenure
 {
 
@@ -62,6 +64,26 @@ void Importer::noteArguments(tn_op op, Operation *origin)
     }
 }
 
+/// MLIR prints `default: ^bb1(%0#1 : i32)` in a cf.switch, but cannot read it.
+static bool printsUnreadably(Operation *op)
+{
+    auto choice = dyn_cast<cf::SwitchOp>(op);
+    return choice && llvm::any_of(choice.getDefaultOperands(), [](Value value) {
+               return value.getDefiningOp() && value.getDefiningOp()->getNumResults() > 1;
+           });
+}
+
+static void splitDefaultEdge(cf::SwitchOp choice)
+{
+    OpBuilder builder(choice.getContext());
+    Block *edge = builder.createBlock(choice->getParentRegion(),
+                                      std::next(choice->getBlock()->getIterator()));
+    cf::BranchOp::create(builder, choice.getLoc(), choice.getDefaultDestination(),
+                         choice.getDefaultOperands());
+    choice.getDefaultOperandsMutable().clear();
+    choice->setSuccessor(edge, 0);
+}
+
 OwningOpRef<ModuleOp> Importer::build()
 {
     Block top;
@@ -70,6 +92,9 @@ OwningOpRef<ModuleOp> Importer::build()
         return nullptr;
     for (auto [use, value] : earlyUses)
         use->set(values.lookup(keyOf(value)));
+    for (Operation *op : switches)
+        if (printsUnreadably(op))
+            splitDefaultEdge(cast<cf::SwitchOp>(op));
     root->remove();
     return cast<ModuleOp>(root);
 }
@@ -180,6 +205,8 @@ Operation *Importer::buildOp(tn_op op, Block *block)
     if (!built)
         return nullptr;
     block->push_back(built);
+    if (isa<cf::SwitchOp>(built))
+        switches.push_back(built);
     if (!(hasModel ? changeAttributes(built, originals[place].entries, entries)
                    : setAttributes(built, entries)))
         return nullptr;

@@ -54,6 +54,7 @@ class Importer
     DenseMap<Handle, LocationAttr> argumentLocations;
     DenseMap<Handle, Value> values;
     DenseMap<Handle, Block *> blocks;
+    std::vector<Operation *> switches;
 
     // An operand that comes before its definition uses the argument of this block until the end.
     Block placeholders;
