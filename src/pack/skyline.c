@@ -3,14 +3,18 @@
  * and Whitwell, 2004). The cost is near O(n log n), however many pieces are alive together.
  *
  * Nothing changes beside a valley, a ledge below both its neighbours, until it is built on. So the
- * valleys may be taken in any order, with the same result. Taking the leftmost needs no queue, and
- * keeps each step near the last in memory. */
+ * valleys may be taken in any order, with the same result. Taking the leftmost needs no queue.
+ *
+ * Each layer of the packing touches all of the tree, so a large one waits on memory. The steps ask
+ * early for what they will read, which lets those waits overlap. */
 #include "pack/part.h"
 
 #define NO_RANK UINT32_MAX
 
 /* Each leaf of the tree holds this many pieces, which keeps the tree small enough for the cache. */
 enum { LEAF_SIZE = 16 };
+
+enum { CACHE_LINE = 64 };
 
 typedef struct {
     uint32_t rank; /* its place in the order, or NO_RANK once it is placed */
@@ -22,12 +26,6 @@ typedef struct {
     Entry best; /* the earliest in the order */
     uint32_t latest_first, earliest_end;
 } Group;
-
-/* All that placing a piece needs, side by side, since each further array costs a cache miss. */
-typedef struct {
-    int64_t size, alignment, offset;
-    uint32_t slot; /* in `entries` */
-} Ranked;
 
 /* A run of sections at one height. It is stored at its first section. */
 typedef struct {
@@ -41,8 +39,8 @@ typedef struct {
     const uint32_t *order;
     Entry *entries;
     Group *groups;
-    uint32_t width; /* how many leaves there are, and the node of the first */
-    Ranked *ranked;
+    uint32_t width;  /* how many leaves there are, and the node of the first */
+    uint32_t *slots; /* of each piece, in `entries` */
     /* Each section s has the first slot that is not before the lifetime [s, s). */
     uint32_t *corners;
     Ledge *ledges;
@@ -100,7 +98,7 @@ static void build_groups(Skyline *sky)
         sky->width *= 2;
     sky->entries = ARENA_ARRAY(sky->arena, Entry, (size_t)sky->width * LEAF_SIZE);
     sky->groups = ARENA_ARRAY(sky->arena, Group, 2 * (size_t)sky->width);
-    sky->ranked = ARENA_ARRAY(sky->arena, Ranked, count);
+    sky->slots = ARENA_ARRAY(sky->arena, uint32_t, count);
     SortKey *keys = ARENA_ARRAY(sky->arena, SortKey, count);
     for (uint32_t rank = 0; rank < count; rank++)
         keys[sky->order[rank]].minor = rank;
@@ -114,7 +112,7 @@ static void build_groups(Skyline *sky)
     for (uint32_t i = 0; i < count; i++) {
         const Piece *piece = &sky->part->pieces[keys[i].index];
         sky->entries[i] = (Entry){(uint32_t)keys[i].minor, piece->first, piece->end};
-        sky->ranked[keys[i].minor] = (Ranked){piece->size, piece->alignment, .slot = i};
+        sky->slots[keys[i].index] = i;
     }
     for (uint32_t i = count; i < sky->width * LEAF_SIZE; i++)
         sky->entries[i] = NO_ENTRY;
@@ -122,15 +120,26 @@ static void build_groups(Skyline *sky)
         sky->groups[node] = group_at(sky, node);
 }
 
-static void remove_piece(Skyline *sky, uint32_t slot)
+static void remove_piece(Skyline *sky, uint32_t index)
 {
-    sky->entries[slot] = NO_ENTRY;
-    for (size_t node = sky->width + slot / LEAF_SIZE; node > 0; node /= 2) {
+    sky->entries[sky->slots[index]] = NO_ENTRY;
+    for (size_t node = sky->width + sky->slots[index] / LEAF_SIZE; node > 0; node /= 2) {
         Group group = group_at(sky, node);
         if (memcmp(&group, &sky->groups[node], sizeof group) == 0)
             return;
         sky->groups[node] = group;
     }
+}
+
+/* GCC drops a call that only prefetches, unless it is inlined. */
+static ALWAYS_INLINE void prefetch_below(const Skyline *sky, size_t node)
+{
+    if (node < sky->width) {
+        __builtin_prefetch(&sky->groups[2 * node + 1]);
+        return;
+    }
+    for (size_t byte = 0; byte < LEAF_SIZE * sizeof(Entry); byte += CACHE_LINE)
+        __builtin_prefetch((const char *)leaf_entries(sky, node) + byte);
 }
 
 /* The earliest rank, if it is before `best`, of a piece under `node` that lies in [first, end). */
@@ -151,6 +160,8 @@ static uint32_t best_within(const Skyline *sky, size_t node, uint32_t first, uin
         }
         return best;
     }
+    prefetch_below(sky, 2 * node);
+    prefetch_below(sky, 2 * node + 1);
     size_t child = 2 * node + (sky->groups[2 * node].best.rank != group.best.rank);
     best = best_within(sky, child ^ 1, first, end, best);
     return best_within(sky, child, first, end, best);
@@ -206,14 +217,14 @@ static void fill_ledge(Skyline *sky, uint32_t first)
     set_ledge(sky, first, ledge.end, min_i64(left, sky->ledges[ledge.end].height));
 }
 
-static void cover_ledge(Skyline *sky, uint32_t first, Entry piece, int64_t top)
+static void cover_ledge(Skyline *sky, uint32_t first, const Piece *piece, int64_t top)
 {
     Ledge ledge = sky->ledges[first];
-    if (first < piece.first)
-        set_ledge(sky, first, piece.first, ledge.height);
-    set_ledge(sky, piece.first, piece.end, aligned_up(top, sky->part->grain));
-    if (piece.end < ledge.end)
-        set_ledge(sky, piece.end, ledge.end, ledge.height);
+    if (first < piece->first)
+        set_ledge(sky, first, piece->first, ledge.height);
+    set_ledge(sky, piece->first, piece->end, aligned_up(top, sky->part->grain));
+    if (piece->end < ledge.end)
+        set_ledge(sky, piece->end, ledge.end, ledge.height);
 }
 
 void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
@@ -224,6 +235,7 @@ void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
     sky.ledges[part->sections].height = INT64_MAX;
     set_ledge(&sky, 0, part->sections, 0);
 
+    int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
     for (uint32_t first = 0; sky.groups[1].best.rank != NO_RANK;) {
         first = leftmost_valley(&sky, first);
         uint32_t rank = best_on_ledge(&sky, first, sky.ledges[first].end);
@@ -231,16 +243,14 @@ void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
             fill_ledge(&sky, first);
             continue;
         }
-        Ranked *piece = &sky.ranked[rank];
+        __builtin_prefetch(&sky.slots[order[rank]]);
+        const Piece *piece = &part->pieces[order[rank]];
         int64_t offset = aligned_up(sky.ledges[first].height, piece->alignment);
         if (offset + piece->size >= part->height)
             return;
-        piece->offset = offset;
-        cover_ledge(&sky, first, sky.entries[piece->slot], offset + piece->size);
-        remove_piece(&sky, piece->slot);
+        offsets[order[rank]] = offset;
+        remove_piece(&sky, order[rank]);
+        cover_ledge(&sky, first, piece, offset + piece->size);
     }
-    int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
-    for (uint32_t rank = 0; rank < part->count; rank++)
-        offsets[order[rank]] = sky.ranked[rank].offset;
     tn_pack_offer(part, offsets);
 }
