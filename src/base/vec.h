@@ -38,6 +38,10 @@ static ALWAYS_INLINE void *vec_grow(Arena *arena, void *items, uint32_t *capacit
         (vec).count++;                                                               \
     } while (0)
 
+/* Gives an empty vector room for this many items, so that it need not move while it fills. */
+#define VEC_RESERVE(arena, vec, most) \
+    ((vec).capacity = (most), (vec).at = arena_alloc_raw(arena, (vec).capacity * sizeof *(vec).at))
+
 /* Empties a vector that grew in this arena, and gives back its memory if that is large. */
 #define VEC_DROP(arena, vec) \
     (ARENA_DROP(arena, (vec).at, (vec).capacity), (vec).count = (vec).capacity = 0)
@@ -49,6 +53,11 @@ static ALWAYS_INLINE void *vec_grow(Arena *arena, void *items, uint32_t *capacit
                           (vec).count * sizeof *(vec).at))                    \
             (vec).capacity = (vec).count;                                     \
     } while (0)
+
+/* Makes the vector a copy of itself in another arena, with no room to spare. */
+#define VEC_MOVE(arena, vec)                                                 \
+    ((vec).at = arena_copy(arena, (vec).at, (vec).count * sizeof *(vec).at), \
+     (vec).capacity = (vec).count)
 
 #define VEC_POP(vec) ((vec).at[--(vec).count])
 #define VEC_LAST(vec) ((vec).at[(vec).count - 1])

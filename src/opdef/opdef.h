@@ -374,6 +374,20 @@ enum {
     TRAIT_SYNCHRONIZES = 1 << 30,  /* what other threads did, to any state, may show at it */
 };
 
+/* What follows from the rest of a definition. Each says that such an op may do the thing. */
+enum {
+    FEATURE_ALLOCATES = 1 << 0,
+    FEATURE_MAKES_SLOT = 1 << 1,
+    FEATURE_FREES = 1 << 2,
+    FEATURE_ASKS_FOR_FREE = 1 << 3, /* of a pointer; see `freed_by` */
+    FEATURE_CALLS = 1 << 4,
+    FEATURE_HAS_REGIONS = 1 << 5,
+    FEATURE_IS_KERNEL = 1 << 6,
+    FEATURE_APPLIES_MAP = 1 << 7,
+    FEATURE_TAKES_ADDRESS = 1 << 8,
+    FEATURE_HAS_TIMING = 1 << 9,
+};
+
 typedef struct {
     Text key, value;
 } Datum;
@@ -389,7 +403,7 @@ typedef struct {
 
 typedef struct OpDef {
     Text name; /* with the dialect's prefix */
-    uint32_t traits;
+    uint32_t traits, features;
     bool is_users;   /* comes from a loaded file, and so what it claims is verified on each op */
     bool is_default; /* the host worked it out, and a user's file may define the op anew */
     bool is_rigid; /* passes may not add to or take from the values that it passes on or returns */
@@ -454,6 +468,9 @@ typedef struct OpDef {
     const struct OpDef *base;
     const Deallocator *deallocator;
 } OpDef;
+
+/* features.c: the value for a definition's `features`, once all the rest of it is there. */
+uint32_t tn_def_features(const OpDef *def, const Resource *stack);
 
 /* The index of the part with this name, or -1. */
 int tn_def_find(const OpDef *def, RefKind kind, Text name);

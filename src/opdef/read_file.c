@@ -79,6 +79,7 @@ static void read_top_statement(Reader *r)
                                            {"role", read_role},
                                            {"foreign", read_foreign},
                                            {0}};
+    r->statement = r->token.text.at;
     if (!r->dialect && (tn_read_is(r, "op") || tn_read_is(r, "wrapper")))
         tn_read_error(r, r->token.text.at, "this needs 'dialect NAME' after the version line");
     else if (tn_read_is(r, "dialect"))
@@ -166,10 +167,13 @@ static bool read_file(Registry *registry, Reader r)
     r.arena = &registry->arena;
     const Registry before = *registry;
     registry->reading++;
+    r.when_done = r.is_built_in ? ARENA_NEW(r.arena, Reader) : NULL;
     if (tn_read_start(&r))
         read_header(&r);
     while (tn_read_next_statement(&r))
         read_top_statement(&r);
+    if (r.when_done)
+        *r.when_done = r;
     tn_check_mentions(&r);
     if (r.failed)
         take_back(&r, &before);

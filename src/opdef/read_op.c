@@ -3,8 +3,6 @@
 
 enum { MAX_STATEMENTS = 1000 };
 
-typedef VEC(Text) Names;
-
 /* use ::= template+ */
 static void read_use(Reader *r, Statements *body)
 {
@@ -133,11 +131,20 @@ static bool add_edition(const OpDef *known, const OpDef *edition)
     return true;
 }
 
-static void register_op(Reader *r, const OpDef *family, Text name)
+Text tn_full_op_name(const Reader *r, Text name)
+{
+    Text dialect = r->dialect->name;
+    char *whole = arena_alloc(r->arena, dialect.size + name.size + 2);
+    memcpy(whole, dialect.at, dialect.size);
+    whole[dialect.size] = '.';
+    memcpy(whole + dialect.size + 1, name.at, name.size);
+    return (Text){whole, dialect.size + 1 + name.size};
+}
+
+void tn_register_op(Reader *r, const OpDef *family, Text name)
 {
     OpDef *op = arena_copy(r->arena, family, sizeof *family);
-    op->name = tn_text_format(r->arena, "%.*s.%.*s", (int)r->dialect->name.size,
-                              r->dialect->name.at, (int)name.size, name.at);
+    op->name = tn_full_op_name(r, name);
     op->is_default = r->gives_defaults;
     name_editions(r, op);
     const OpDef *old = tn_registry_op(r->registry, op->name);
@@ -163,13 +170,6 @@ static Names read_names(Reader *r, const char *what)
     return names;
 }
 
-static bool is_simple(const OpDef *def)
-{
-    const Timing *timing = &def->timing;
-    return def->traits & TRAIT_EFFECTS_KNOWN && !def->regions.count && !ref_exists(def->callee) &&
-           !def_may_synchronize(def) && !ref_exists(timing->token) && !ref_exists(timing->group);
-}
-
 /* Reads the body, which has been found already, into `def`, and comes back to where it ends. */
 static void fill(Reader *r, OpDef *def, Statements body, void (*settle)(Reader *r))
 {
@@ -184,7 +184,9 @@ static void fill(Reader *r, OpDef *def, Statements body, void (*settle)(Reader *
     if (!r->failed && def->is_users)
         tn_def_mark_colons(def);
     def->is_rigid = !r->failed && def->is_users && tn_def_is_rigid(def);
-    def->is_simple = is_simple(def);
+    def->features = tn_def_features(def, tn_registry_resource(r->registry, text_of("stack")));
+    def->is_simple = def->traits & TRAIT_EFFECTS_KNOWN &&
+                     !(def->features & (FEATURE_HAS_REGIONS | FEATURE_CALLS | FEATURE_HAS_TIMING));
     r->op = NULL;
     r->next = rest;
     r->token = (Token){TOKEN_END, {rest, 0}};
@@ -209,11 +211,24 @@ static void fill_editions(Reader *r, OpDef *def, Statements body, Versions versi
 void tn_read_op(Reader *r)
 {
     Names names = read_names(r, "the name of an op");
-    Versions versions = tn_read_versions(r);
+    if (r->is_built_in) {
+        tn_postpone_op(r, names);
+        return;
+    }
     OpDef family;
-    fill_editions(r, &family, read_body(r), versions);
+    fill_editions(r, &family, read_body(r), ALL_VERSIONS);
     for (uint32_t i = 0; i < names.count && !r->failed; i++)
-        register_op(r, &family, names.at[i]);
+        tn_register_op(r, &family, names.at[i]);
+}
+
+const OpDef *tn_read_op_family(Reader *r)
+{
+    tn_read_expect(r, "op");
+    read_names(r, "the name of an op");
+    Versions versions = tn_read_versions(r);
+    OpDef *family = ARENA_NEW(r->arena, OpDef);
+    fill_editions(r, family, read_body(r), versions);
+    return family;
 }
 
 static bool starts_with_one_of(Reader *r, const char *start, const char *const *words)
@@ -240,26 +255,22 @@ static Statements read_limited_body(Reader *r, const char *const *words, bool ar
     return body;
 }
 
-#define UNSHARE(arena, vec)                                                  \
-    ((vec).at = arena_copy(arena, (vec).at, (vec).count * sizeof *(vec).at), \
-     (vec).capacity = (vec).count)
-
 /* Ops of one family share their lists, and modules that exist keep the definition as it was. */
 static OpDef *copy_to_extend(Arena *arena, const OpDef *old)
 {
     OpDef *def = arena_copy(arena, old, sizeof *old);
-    UNSHARE(arena, def->operands);
-    UNSHARE(arena, def->attrs);
-    UNSHARE(arena, def->regions);
-    UNSHARE(arena, def->parents);
-    UNSHARE(arena, def->checks);
-    UNSHARE(arena, def->data);
-    UNSHARE(arena, def->effects);
-    UNSHARE(arena, def->aliases);
-    UNSHARE(arena, def->slot_use.marked);
-    UNSHARE(arena, def->timing.after);
-    UNSHARE(arena, def->folding.folds);
-    UNSHARE(arena, def->folding.retyped);
+    VEC_MOVE(arena, def->operands);
+    VEC_MOVE(arena, def->attrs);
+    VEC_MOVE(arena, def->regions);
+    VEC_MOVE(arena, def->parents);
+    VEC_MOVE(arena, def->checks);
+    VEC_MOVE(arena, def->data);
+    VEC_MOVE(arena, def->effects);
+    VEC_MOVE(arena, def->aliases);
+    VEC_MOVE(arena, def->slot_use.marked);
+    VEC_MOVE(arena, def->timing.after);
+    VEC_MOVE(arena, def->folding.folds);
+    VEC_MOVE(arena, def->folding.retyped);
     return def;
 }
 

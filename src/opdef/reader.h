@@ -13,7 +13,8 @@ typedef struct {
 } Token;
 
 typedef VEC(const char *) Statements; /* where each starts */
-typedef VEC(Text) Clauses;            /* the first word of each that has been read */
+typedef VEC(Text) Names;
+typedef VEC(Text) Clauses; /* the first word of each that has been read */
 
 /* What a name meant before the file gave it a meaning. */
 typedef struct {
@@ -44,11 +45,12 @@ typedef struct {
     const Resource *resource;
 } Mention;
 
-typedef struct {
+typedef struct Reader {
     Registry *registry;
     Arena *arena;
     const Source *source;
     const char *first, *next; /* `first` is past any byte order mark */
+    const char *statement;    /* where the current one of the top level starts */
     Text indent;              /* all that comes before the current statement on its line */
     Token token;
     bool failed;
@@ -61,6 +63,7 @@ typedef struct {
     OpDef *op;
     const char *op_at; /* the place to blame for what an earlier file said of the op */
     HookPlace hook_place;
+    struct Reader *when_done; /* of a built-in file: a copy of this, to read postponed ops with */
 } Reader;
 
 /* read_token.c: both give a name a meaning, and the second refuses one that has a meaning. */
@@ -73,6 +76,14 @@ void tn_read_extension(Reader *r);
 OpDef *tn_read_variant(Reader *r, const OpDef *base);
 void tn_read_external(Reader *r);
 void tn_read_template(Reader *r);
+
+/* Reads a whole `op` statement, and gives the definition that each of its names is to get. */
+const OpDef *tn_read_op_family(Reader *r);
+void tn_register_op(Reader *r, const OpDef *family, Text name);
+Text tn_full_op_name(const Reader *r, Text name);
+
+/* postponed.c: steps over the rest of a built-in `op` statement. */
+void tn_postpone_op(Reader *r, Names names);
 
 /* read_version.c. The second gives the statements that hold in the last of `versions`, and narrows
  * that range to where just those hold. */

@@ -16,13 +16,18 @@ void tn_registry_read_all(Registry *registry)
 {
     for (size_t i = 0; i < registry->builtins.file_count; i++)
         tn_registry_dialect(registry, text_of(registry->builtins.files[i].dialect));
+    VEC_EACH(const Text, name, registry->pending_names)
+        tn_read_postponed(registry, *name);
+    registry->pending_names.count = 0;
 }
 
 const OpDef *tn_registry_op(Registry *registry, Text name)
 {
     const OpDef *def = tn_text_map_get(&registry->ops, name);
-    if (!def && tn_registry_dialect(registry, text_before(name, '.')))
+    if (!def && tn_registry_dialect(registry, text_before(name, '.'))) {
+        tn_read_postponed(registry, name);
         def = tn_text_map_get(&registry->ops, name);
+    }
     return def && def->traits & TRAIT_DEFINED ? def : NULL;
 }
 

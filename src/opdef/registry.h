@@ -1,6 +1,6 @@
 /* registry.h: the dialects that a context knows. A built-in dialect's file is read when its name
- * is first met, so start-up pays for none that the input does not use. Lookups may load, so
- * threads may share a registry only after tn_registry_read_all. */
+ * is first met, and so is each of its ops, so start-up pays for none that the input does not use.
+ * Lookups may load, so threads may share a registry only after tn_registry_read_all. */
 #ifndef TENURE_OPDEF_REGISTRY_H
 #define TENURE_OPDEF_REGISTRY_H
 
@@ -38,6 +38,8 @@ typedef struct {
     VEC(const Resource *) swept;   /* addressable, and named by an effect that has no target */
     VEC(const Resource *) freed;   /* those with an op that frees one buffer */
     VEC(const Resource *) emptied; /* users' own, and named by `frees anything` */
+    TextMap pending;               /* built-in ops whose bodies may still have to be read */
+    VEC(Text) pending_names;       /* the same, in the order of their files */
     bool has_users_files;
     TextMap foreign;            /* dialects that MLIR registers, whose ops users may define */
     VEC(const OpDef *) defined; /* an op that has been extended is here in each of its forms */
@@ -75,5 +77,8 @@ const OpDef *tn_registry_any_op(Registry *registry, Text name);
 
 /* Whether mlir-opt takes ops of this dialect without --allow-unregistered-dialect. */
 bool tn_registry_is_registered(Registry *registry, Text dialect);
+
+/* postponed.c: reads the built-in op of this name, if its dialect has left it for later. */
+void tn_read_postponed(Registry *registry, Text name);
 
 #endif

@@ -101,8 +101,7 @@ static tn_status print_all(tn_context *context, void *data)
 {
     (void)data;
     Registry *registry = context_registry(&context->ctx);
-    for (size_t i = 0; i < registry->builtins.file_count; i++)
-        tn_registry_dialect(registry, text_of(registry->builtins.files[i].dialect));
+    tn_registry_read_all(registry);
     VEC_EACH(const OpDef *, def, registry->defined)
         if (def_edition(*def, TN_NEWEST_MLIR))
             print_op(*def);
