@@ -206,7 +206,7 @@ static bool parse_short_form(Parser *p, Draft *d, const Call *call)
     Text name;
     if (!tn_parse_word(p, &name))
         return false;
-    const OpDef *def = tn_registry_any_op(context_registry(p->ctx), name);
+    const OpDef *def = tn_any_op(p->ctx, name);
     if (!(def->traits & TRAIT_DEFINED) && !p->ctx->allow_unregistered &&
         !tn_registry_is_registered(context_registry(p->ctx), def_dialect(def)))
         return tn_parse_error(p, name.at, "the op '%.*s' is unknown", TEXT_ARG(name));

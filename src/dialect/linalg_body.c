@@ -14,7 +14,7 @@ static Types operand_types(Parser *p, const Draft *d)
 
 static Draft start_op(Parser *p, const Draft *owner, const char *name)
 {
-    const OpDef *def = tn_registry_any_op(context_registry(p->ctx), text_of(name));
+    const OpDef *def = tn_any_op(p->ctx, text_of(name));
     return tn_draft_start(p, unit_edition(p->unit, def), owner->at);
 }
 

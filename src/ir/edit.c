@@ -56,6 +56,8 @@ void tn_module_clear(Module *module)
 {
     VEC_EACH(Unit *, unit, module->units)
         tn_arena_free(&(*unit)->arena);
+    VEC_EACH(Module *, annex, module->annexes)
+        tn_module_clear(*annex);
     tn_arena_free(&module->lender);
     tn_arena_free(&module->arena);
 }
@@ -222,7 +224,7 @@ OpId tn_op_new_of_shape(Unit *u, const OpShape *shape, ValueIds operands,
 {
     OpId op = {table_add(u, &u->ops, sizeof(Op), OP_PAGE)};
     Op *node = op_at(u, op);
-    node->shape = shape;
+    op_set_shape(u, node, shape);
     node->offset = offset;
     link_operands(u, op, node, operands);
     if (shape->result_count)

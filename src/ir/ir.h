@@ -123,6 +123,10 @@ struct Unit {
     bool has_tables;      /* likewise, of ops that may be symbol tables */
     uint64_t host_edit;   /* the module's count of changes, when the host last edited this */
     uint64_t edits;       /* grows with every change to the unit's ops, values or blocks */
+
+    /* All those of the ops that it has ever had, so that a search for another can end at once. */
+    uint32_t traits, features;
+
     Arena arena;
     Table ops, values, uses, blocks, regions;
     const char *text;            /* of the module's source */
@@ -139,13 +143,14 @@ struct Module {
     Arena arena;
     Arena lender; /* lends its memory to the units of functions while they are parsed */
     const Source *source;
-    VEC(Unit *) units; /* each after its parent */
+    VEC(Unit *) units;     /* each after its parent */
+    VEC(Module *) annexes; /* They own the memory of what other threads have parsed. */
     Unit *top;
     OpId root;         /* in `top` */
     bool root_implied; /* the source had no `module` around its ops */
     Versions versions; /* Its text may be for any of these. Its ops are the last one's editions. */
     uint8_t earlier_version; /* the last before those to define one of its ops otherwise, or 0 */
-    uint32_t op_shape_count;
+    _Atomic uint32_t op_shape_count;
     const OpShape **recent_shapes[MAX_SEATS]; /* a cache for each thread, or NULL */
     VEC(AliasDef) aliases;
     TextMap alias_values;       /* the same, by name */
@@ -237,6 +242,18 @@ static ALWAYS_INLINE const OpDef *op_def(const Unit *u, OpId op)
 {
     return op_shape(u, op)->def;
 }
+
+/* As FOR_EACH_OP_IN_UNIT, for just the ops that have one of these features. */
+static inline OpId unit_next_op_with(const Unit *u, OpId op, uint32_t features)
+{
+    while (u->features & features && EXISTS(op = unit_next_op(u, op)))
+        if (op_def(u, op)->features & features)
+            return op;
+    return (OpId){0};
+}
+
+#define FOR_EACH_OP_WITH(op, u, features) \
+    for (OpId op = {0}; EXISTS((op) = unit_next_op_with(u, op, features));)
 
 static inline bool op_is_erased(const Unit *u, OpId op)
 {

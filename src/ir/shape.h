@@ -8,11 +8,18 @@
  * `extra` and `results` must last. */
 const OpShape *tn_shape(Unit *u, OpShape key);
 
+static inline void op_set_shape(Unit *u, Op *node, const OpShape *shape)
+{
+    node->shape = shape;
+    u->traits |= shape->def->traits;
+    u->features |= shape->def->features;
+}
+
 /* Gives the op a changed copy of its shape, which loses its number. */
 static inline void op_change_shape(Unit *u, OpId op, OpShape changed)
 {
     changed.number = 0;
-    op_at(u, op)->shape = tn_shape(u, changed);
+    op_set_shape(u, op_at(u, op), tn_shape(u, changed));
 }
 
 /* Gives the op these results, which are already its own. The list must last. */

@@ -14,7 +14,7 @@ typedef struct {
     Arena lasting;
     pthread_t thread;
     uint32_t batch; /* the one that it is working on, or NO_BATCH */
-    bool is_serial;
+    bool is_serial, is_called_off;
 } Helper;
 
 struct Team {
@@ -26,7 +26,7 @@ struct Team {
     Indices starts;       /* the first item of each batch, and then the item count */
     pthread_mutex_t lock; /* guards what follows, and each helper's `batch` */
     pthread_cond_t progress;
-    uint32_t next_batch;
+    uint32_t next_batch, wanted_batches;
     bool out_of_memory;
 };
 
@@ -83,9 +83,9 @@ static bool take_batch(Team *team, Helper *helper, bool out_of_memory)
 {
     pthread_mutex_lock(&team->lock);
     team->out_of_memory |= out_of_memory;
-    bool has_more = !team->out_of_memory && team->next_batch + 1 < team->starts.count;
+    bool has_more = !team->out_of_memory && team->next_batch < team->wanted_batches;
     helper->batch = has_more ? team->next_batch++ : NO_BATCH;
-    helper->is_serial = false;
+    helper->is_serial = helper->is_called_off = false;
     pthread_mutex_unlock(&team->lock);
     pthread_cond_broadcast(&team->progress);
     return has_more;
@@ -107,7 +107,8 @@ static void *help(void *data)
     helper->ctx.heap.unwind = &unwind;
     if (setjmp(unwind)) {
         tn_scratch_close_after(&helper->ctx, NULL);
-        take_batch(helper->ctx.team, helper, true);
+        tn_clear_messages(&helper->ctx.diagnostics);
+        take_batch(helper->ctx.team, helper, !helper->is_called_off);
         return NULL;
     }
     run_batches(helper->ctx.team, helper);
@@ -159,6 +160,7 @@ bool tn_share(Context *ctx, Workload work)
         team->work = work;
         team->starts = starts;
         team->next_batch = 0;
+        team->wanted_batches = starts.count - 1;
         team->out_of_memory = false;
         run_threads(team, count);
         gather(ctx, team, count);
@@ -184,10 +186,27 @@ void tn_enter_serial_section(Context *ctx)
     pthread_mutex_lock(&team->lock);
     while (!team->out_of_memory && !is_first(team, helper))
         pthread_cond_wait(&team->progress, &team->lock);
-    helper->is_serial = !team->out_of_memory;
+    helper->is_called_off = helper->batch >= team->wanted_batches;
+    helper->is_serial = !team->out_of_memory && !helper->is_called_off;
     pthread_mutex_unlock(&team->lock);
     if (!helper->is_serial)
-        tn_heap_exhausted(&ctx->heap);
+        longjmp(*ctx->heap.unwind, 1);
+}
+
+void tn_call_off_later_batches(Context *helper)
+{
+    Team *team = helper->team;
+    uint32_t wanted = ((Helper *)helper)->batch + 1;
+    pthread_mutex_lock(&team->lock);
+    team->wanted_batches = wanted < team->wanted_batches ? wanted : team->wanted_batches;
+    pthread_mutex_unlock(&team->lock);
+}
+
+_Noreturn void tn_abandon_batch(Context *helper)
+{
+    tn_call_off_later_batches(helper);
+    ((Helper *)helper)->is_called_off = true;
+    longjmp(*helper->heap.unwind, 1);
 }
 
 Arena *tn_helper_arena(Context *helper)

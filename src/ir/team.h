@@ -33,6 +33,13 @@ bool tn_share_ops(const Unit *u, OpsTask task, void *data);
  * Outside shared work it returns at once. */
 void tn_enter_serial_section(Context *ctx);
 
+/* No later batch will start. One that has started is unwound if it would enter a serial section,
+ * and its thread's messages are dropped. */
+void tn_call_off_later_batches(Context *helper);
+
+/* The same, and unwinds the helper's own batch at once. */
+_Noreturn void tn_abandon_batch(Context *helper);
+
 /* Memory of a helper's that lasts until tn_team_rest. */
 Arena *tn_helper_arena(Context *helper);
 

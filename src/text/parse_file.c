@@ -78,8 +78,8 @@ static bool parse_top_level(Parser *p, BlockId block)
             parse_alias(p);
         else if (peek_token(p, "{-#"))
             parse_metadata(p);
-        else
-            tn_parse_op(p, block);
+        else if (tn_parse_op(p, block))
+            tn_parse_ahead(p, block);
     }
     return !p->failed && tn_names_close(p, scope) && tn_names_finish(p) && check_later_aliases(p);
 }
@@ -114,7 +114,9 @@ static Parser start_parser(Context *ctx, Module *module)
                 .ctx = ctx,
                 .module = module,
                 .tables = tn_scratch_open(ctx),
-                .default_dialect = text_of("builtin")};
+                .shape_count = &module->op_shape_count,
+                .default_dialect = text_of("builtin"),
+                .next_sharing = text.at};
     p.arena = tn_scratch_open(ctx);
     return p;
 }

@@ -25,6 +25,12 @@ BlockId tn_block_named(Parser *p, Text name);
 /* Reports any value that was used and never defined. */
 bool tn_names_finish(Parser *p);
 
+/* Whether no name is in scope, or waits for its definition. */
+bool tn_names_are_empty(const Parser *p);
+
+/* parse_shared.c: between two ops of a module, this may have threads read on from there. */
+void tn_parse_ahead(Parser *p, BlockId block);
+
 /* parse_op_shape.c */
 OpShapes *tn_op_shapes_new(Arena *arena);
 
@@ -58,6 +64,9 @@ bool tn_parse_plain_region(Parser *p, Draft *d, uint32_t place, Arguments argume
 
 /* parse_version.c: a property may rule out the versions that lack it. */
 void tn_note_property(Parser *p, const OpDef *def, const AttrDef *attr, const Attr *value);
+
+/* Adds what some other part of the module's text has shown. */
+void tn_note_versions(Module *module, uint8_t since, uint8_t earlier);
 
 /* For an op whose region has been read from the text, just before it is made. */
 void tn_settle_written_body(Parser *p, const OpSpec *spec);

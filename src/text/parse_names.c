@@ -285,6 +285,11 @@ bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool 
     return !p->names->pending_count || settle_pending(p, name, first, count);
 }
 
+bool tn_names_are_empty(const Parser *p)
+{
+    return p->names->entries.count == 1 && !p->names->pending_count;
+}
+
 bool tn_names_finish(Parser *p)
 {
     VEC_EACH(Pending *, pending, p->names->pending)

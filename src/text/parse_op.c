@@ -1,4 +1,5 @@
 /* parse_op.c: one op, in generic or custom form, with the names of its results. */
+#include "ir/team.h"
 #include "text/parse_internal.h"
 
 typedef struct {
@@ -52,10 +53,17 @@ static const char *no_such_op(Arena *arena, Text name)
         .at;
 }
 
+const OpDef *tn_any_op(Context *ctx, Text name)
+{
+    if (ctx->seat && !tn_text_map_get(&context_registry(ctx)->ops, name))
+        tn_abandon_batch(ctx);
+    return tn_registry_any_op(context_registry(ctx), name);
+}
+
 const OpDef *tn_generic_def(Context *ctx, Arena *arena, Text name, const char **problem)
 {
     Registry *registry = context_registry(ctx);
-    const OpDef *def = tn_registry_any_op(registry, name);
+    const OpDef *def = tn_any_op(ctx, name);
     if (def->traits & TRAIT_DEFINED)
         return def;
     Text prefix = text_before(name, '.');

@@ -266,12 +266,11 @@ static bool fills_outline(const Parser *p, const OpSpec *spec, const char *start
 void tn_remember_shape(Parser *p, OpId op, const OpSpec *spec, const char *start, const char *end)
 {
     OpShapes *t = p->shapes;
-    if (!t->start || p->module->op_shape_count == MOST_OP_SHAPES ||
-        !fills_outline(p, spec, start, end))
+    if (!t->start || *p->shape_count >= MOST_OP_SHAPES || !fills_outline(p, spec, start, end))
         return;
     Pattern *pattern =
         arena_alloc(p->tables, sizeof(Pattern) + t->order_count * sizeof(const Type *));
-    uint32_t number = ++p->module->op_shape_count;
+    uint32_t number = ++*p->shape_count;
     *pattern = (Pattern){
         own_shape(p->unit, *op_shape(p->unit, op), NULL, number),
         arena_copy(p->tables, spec->results.at, spec->results.count * sizeof(const Type *)),

@@ -95,8 +95,8 @@ static bool parse_blocks(Parser *p, Arguments arguments)
             block = parse_label(p);
         else if (p->at == p->end)
             expect_char(p, '}');
-        else
-            tn_parse_op(p, block);
+        else if (tn_parse_op(p, block) && p->unit->values.limit == 1)
+            tn_parse_ahead(p, block);
     }
     return !p->failed;
 }
@@ -123,7 +123,7 @@ static void add_terminator(Parser *p, const Draft *d, Unit *u, BlockId block, Te
     OpId last = block_at(u, block)->last;
     if (EXISTS(last) && op_has_trait(u, last, TRAIT_TERMINATOR))
         return;
-    const OpDef *def = tn_registry_any_op(context_registry(p->ctx), name);
+    const OpDef *def = tn_any_op(p->ctx, name);
     OpSpec spec = {.def = def, .offset = parse_offset(p, d->at)};
     /* A terminator with a region of its own, as in a parallel loop, starts with an empty block. */
     RegionId region = {0};

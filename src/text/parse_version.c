@@ -13,6 +13,12 @@ static void note_earlier(Module *module, uint8_t version)
         module->earlier_version = version;
 }
 
+void tn_note_versions(Module *module, uint8_t since, uint8_t earlier)
+{
+    note_since(module, since);
+    note_earlier(module, earlier);
+}
+
 bool tn_parse_is_before(Parser *p, uint8_t version, const char *at, const char *what)
 {
     if (p->module->versions.until < version)

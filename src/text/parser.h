@@ -11,6 +11,10 @@ bool tn_parse_module(Context *ctx, Module *module);
 /* The attribute or type that is all of the source, or NULL after an error. */
 const Attr *tn_parse_lone_attr(Context *ctx, const Source *source);
 
+/* As tn_registry_any_op. A new name would change the registry, which threads share, so a helper
+ * that meets one abandons its batch. */
+const OpDef *tn_any_op(Context *ctx, Text name);
+
 /* The definition for an op that is written, or built, in generic form. NULL, with the reason in
  * `problem`, if no op may have that name. */
 const OpDef *tn_generic_def(Context *ctx, Arena *arena, Text name, const char **problem);

@@ -28,11 +28,16 @@ struct Parser {
     Arena *tables;   /* for what lasts the whole parse */
     NameScopes *names;
     OpShapes *shapes;
+    _Atomic uint32_t *shape_count; /* of the module that all the text goes into */
     TextMap aliases;
     TextMap known_types;  /* by their spelling */
     TextMap known_traits; /* the same for the dictionaries that describe loop nests */
     VEC(Text) later_aliases;
     Text default_dialect;
+
+    /* parse_shared.c: where threads may next be tried, and how far it was from the last try. */
+    const char *next_sharing;
+    size_t sharing_pause;
 };
 
 bool tn_parse_error(Parser *p, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
