@@ -8,14 +8,6 @@ typedef struct {
     ValueIds work;
 } Walk;
 
-static bool applies_map(const OpDef *def)
-{
-    VEC_EACH(const AttrDef, attr, def->attrs)
-        if (attr->form == FORM_MAP || attr->form == FORM_SET)
-            return true;
-    return false;
-}
-
 /* The size of a buffer is a valid symbol if the buffer was made from one. */
 static void add_operands(Walk *walk, OpId op, bool shaped_too)
 {
@@ -37,9 +29,8 @@ static void add_operands(Walk *walk, OpId op, bool shaped_too)
 bool *tn_affine_inputs(Arena *arena, const Unit *u)
 {
     Walk walk = {arena, u, .is_input = ARENA_ARRAY(arena, bool, u->values.limit)};
-    FOR_EACH_OP_IN_UNIT(op, u)
-        if (applies_map(op_def(u, op)))
-            add_operands(&walk, op, false);
+    FOR_EACH_OP_WITH(op, u, FEATURE_APPLIES_MAP)
+        add_operands(&walk, op, false);
     /* A pure op's result is a valid symbol if its operands are. */
     bool *seen = ARENA_ARRAY(arena, bool, u->ops.limit);
     while (walk.work.count) {

@@ -104,7 +104,8 @@ static void sweep_unit(Sweep *sweep, const Unit *u)
         if (is_call)
             note_call(sweep, caller, u, op);
         for (uint32_t i = 0; shape->attrs && i < shape->def->attrs.count; i++)
-            if (!(is_call && callee->kind == REF_ATTR && callee->index == i))
+            if (shape->attrs[i] && shape->attrs[i]->flags & ATTR_HAS_SYMBOLS &&
+                !(is_call && callee->kind == REF_ATTR && callee->index == i))
                 take_addresses(sweep, (OpRef){u, op}, shape->attrs[i]);
         if (shape->extra) {
             take_addresses(sweep, (OpRef){u, op}, shape->extra->discardable);
@@ -143,6 +144,7 @@ void tn_call_graph_build(CallGraph *calls, Arena *arena, const Module *module)
             VEC_PUSH(arena, sweep.arcs, (Arc){stand_in, i});
     }
     calls->graph = tn_graph(arena, calls->functions.count, sweep.arcs);
+    VEC_DROP(arena, sweep.arcs);
     calls->components = tn_components(arena, &calls->graph);
 }
 

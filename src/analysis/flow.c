@@ -24,6 +24,7 @@ typedef struct {
     Arcs arcs;
     VEC(Span) spans; /* for one branch at a time */
     VEC(PendingRegion) pending;
+    uint32_t moment_count; /* beside those at which nodes start */
 } Builder;
 
 static uint32_t add_node(Builder *b, NodeKind kind, OpId op, const Scope *scope)
@@ -227,6 +228,7 @@ static void add_branches(Builder *b, uint32_t from, OpId branch)
         if (!is_direct) {
             edge = add_node(b, NODE_EDGE, branch, node(b, from)->scope);
             node(b, edge)->place = i & (MAX_IDS - 1);
+            b->moment_count++;
             add_arc(b, from, edge);
         }
         if (declared)
@@ -243,6 +245,7 @@ static void add_block(Builder *b, BlockId block, const PendingRegion *region)
         Node *run = node(b, current);
         run->first = EXISTS(run->first) ? run->first : op;
         run->last = op;
+        b->moment_count++;
         if (op_region_count(u, op) && op_body(u, op) == u)
             current = add_region_op(b, current, op);
     }
@@ -290,6 +293,7 @@ static void add_moment(Builder *b, uint32_t index, OpId op)
 static void number_moments(Builder *b)
 {
     Flow *flow = b->flow;
+    VEC_RESERVE(b->arena, flow->moments, b->moment_count + flow->nodes.count);
     add_moment(b, NO_NODE, (OpId){0});
     for (uint32_t i = 0; i < flow->tree.reached_count; i++) {
         uint32_t index = flow->tree.order[i];
@@ -315,7 +319,7 @@ Flow *tn_flow_build(Arena *arena, const Unit *u, RegionId body)
     flow->op_times = ARENA_ARRAY(arena, uint32_t, u->ops.limit);
     flow->after_nodes = ARENA_ARRAY(arena, uint32_t, u->ops.limit);
     flow->block_nodes = ARENA_ARRAY(arena, uint32_t, u->blocks.limit);
-    Builder b = {.arena = arena, .unit = u, .flow = flow};
+    Builder b = {.arena = arena, .unit = u, .flow = flow, .moment_count = 1};
     b.scopes = ARENA_ARRAY(arena, Scope, u->regions.limit);
     b.scopes[body.index] = (Scope){body, .after = NO_NODE, .pinned = NO_NODE};
     open_region(&b, (PendingRegion){&b.scopes[body.index], NO_NODE, false}, true);

@@ -19,8 +19,7 @@ typedef struct Sum {
 Algebra tn_algebra(Arena *arena, const Flow *flow)
 {
     Algebra algebra = {.arena = arena, .flow = flow};
-    algebra.of_value = ARENA_ARRAY(arena, Linear, flow->unit->values.limit);
-    algebra.known = ARENA_ARRAY(arena, bool, flow->unit->values.limit);
+    algebra.places = ARENA_ARRAY(arena, uint32_t, flow->unit->values.limit);
     VEC_PUSH(arena, algebra.sums, ARENA_NEW(arena, Sum));
     return algebra;
 }
@@ -186,13 +185,13 @@ static Linear compute(Algebra *algebra, ValueId value, uint32_t depth)
 
 static Linear value_at_depth(Algebra *algebra, ValueId value, uint32_t depth)
 {
-    if (!algebra->known[value.index]) {
+    if (!algebra->places[value.index]) {
         int64_t number = tn_value_number(algebra->flow->unit, value);
-        algebra->of_value[value.index] =
-            number != DYNAMIC ? linear_number(number) : compute(algebra, value, depth);
-        algebra->known[value.index] = true;
+        Linear found = number != DYNAMIC ? linear_number(number) : compute(algebra, value, depth);
+        VEC_PUSH(algebra->arena, algebra->known, found);
+        algebra->places[value.index] = algebra->known.count;
     }
-    return algebra->of_value[value.index];
+    return algebra->known.at[algebra->places[value.index] - 1];
 }
 
 Linear tn_linear_of(Algebra *algebra, ValueId value)

@@ -5,7 +5,8 @@
 
 #include "analysis/flow.h"
 
-typedef struct {
+/* It is packed, since each view and each access of a function has several. */
+typedef struct __attribute__((packed, aligned(4))) {
     uint32_t sum; /* its multiples of unknowns; 0 for none */
     int64_t number;
 } Linear;
@@ -15,8 +16,8 @@ typedef struct {
     const Flow *flow;
     VEC(const struct Sum *) sums;
     TextMap interned;
-    Linear *of_value;
-    bool *known; /* by value */
+    uint32_t *places; /* by value: where it is among the known ones, plus one */
+    VEC(Linear) known;
 } Algebra;
 
 Algebra tn_algebra(Arena *arena, const Flow *flow);

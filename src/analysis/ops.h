@@ -52,10 +52,10 @@ static inline const Alias *def_alias(const OpDef *def, AliasKind kind)
     return NULL;
 }
 
-/* Some op of the unit that has the trait, or none. It takes one sweep. */
+/* Some op of the unit that has the trait, or none. It takes at most one sweep. */
 static inline OpId unit_op_with(const Unit *u, uint32_t trait)
 {
-    FOR_EACH_OP_IN_UNIT(op, u)
+    for (OpId op = {0}; u->traits & trait && EXISTS(op = unit_next_op(u, op));)
         if (op_has_trait(u, op, trait))
             return op;
     return (OpId){0};

@@ -12,8 +12,7 @@ static inline bool op_lowers_to_stack(const Unit *u, OpId op)
     return clause_holds(u, op, &op_def(u, op)->lowers_to_stack);
 }
 
-/* Whether some op restores the stack, so that a slot may end before its scope does. It takes one
- * sweep over the unit. */
+/* Whether some op restores the stack, so that a slot may end before its scope does. */
 static inline bool unit_restores_stack(const Unit *u)
 {
     return EXISTS(unit_op_with(u, TRAIT_STACK_RESTORE));

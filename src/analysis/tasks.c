@@ -134,6 +134,8 @@ static void start_finding(Finder *f)
 Tasks tn_tasks_find(Arena *arena, const Flow *flow)
 {
     Finder f = {.arena = arena, .flow = flow, .unit = flow->unit, .tasks.flow = flow};
+    if (!(f.unit->features & FEATURE_HAS_TIMING))
+        return f.tasks;
     for (uint32_t time = flow->moments.count; time-- > 1;) {
         OpId op = op_at_time(flow, time);
         if (!EXISTS(op) || !tn_op_is_task(f.unit, op))

@@ -85,7 +85,7 @@ typedef struct {
 /* From this point to the next span, one definition is the nearest, or none is. */
 typedef struct {
     uint32_t from;
-    Definition *nearest;
+    uint32_t nearest; /* its place among the definitions, plus one; or 0 */
 } DominatorSpan;
 
 /* The work on one variable. */
@@ -175,25 +175,33 @@ static int compare_definitions(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+/* A span that has no point is replaced. */
+static void start_span(Resolver *r, uint32_t from, uint32_t nearest)
+{
+    r->spans.count -= r->spans.count && VEC_LAST(r->spans).from == from;
+    VEC_PUSH(r->scratch, r->spans, (DominatorSpan){from, nearest});
+}
+
 /* The intervals nest, so a stack of those that are open gives the nearest at each point. */
 static void find_spans(Resolver *r)
 {
+    const Definition *all = r->definitions.at;
     if (r->definitions.count > 1)
         qsort(r->definitions.at, r->definitions.count, sizeof(Definition), compare_definitions);
-    VEC(Definition *) open = {0};
-    VEC_PUSH(r->scratch, r->spans, (DominatorSpan){0, NULL});
+    Indices open = {0};
+    start_span(r, 0, 0);
     for (uint32_t i = 0; i <= r->definitions.count; i++) {
-        Definition *next = i < r->definitions.count ? &r->definitions.at[i] : NULL;
-        while (open.count && (!next || VEC_LAST(open)->until <= next->from)) {
-            uint32_t until = VEC_POP(open)->until;
-            VEC_PUSH(r->scratch, r->spans,
-                     (DominatorSpan){until, open.count ? VEC_LAST(open) : NULL});
+        bool is_end = i == r->definitions.count;
+        while (open.count && (is_end || all[VEC_LAST(open)].until <= all[i].from)) {
+            uint32_t until = all[VEC_POP(open)].until;
+            start_span(r, until, open.count ? VEC_LAST(open) + 1 : 0);
         }
-        if (next) {
-            VEC_PUSH(r->scratch, open, next);
-            VEC_PUSH(r->scratch, r->spans, (DominatorSpan){next->from, next});
+        if (!is_end) {
+            VEC_PUSH(r->scratch, open, i);
+            start_span(r, all[i].from, i + 1);
         }
     }
+    VEC_DROP(r->scratch, open);
 }
 
 static TermId merge_term(Resolver *r, Merge *merge)
@@ -211,7 +219,8 @@ static TermId term_at_point(Resolver *r, uint32_t point)
 {
     uint32_t next = 1;
     BISECT(next, r->spans.count, i, r->spans.at[i].from <= point);
-    Definition *nearest = r->spans.at[next - 1].nearest;
+    uint32_t place = r->spans.at[next - 1].nearest;
+    Definition *nearest = place ? &r->definitions.at[place - 1] : NULL;
     if (nearest && nearest->merge && !EXISTS(nearest->term))
         nearest->term = tn_term_param(
             r->vars->terms, merge_term(r, &r->merges.at[nearest->merge - 1]), nearest->node);

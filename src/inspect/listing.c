@@ -111,10 +111,13 @@ static void add_summary(Lister *l, tn_op_listing *listing, const Summary *summar
                  effect);
     }
     VEC_EACH(const Access, access, summary->others) {
-        tn_effect effect = {.family = access->family ? string_of(l, access->family->name) : NULL,
-                            .resource = resource_name(l, access->resource)};
-        if (access->reach == REACH_SYMBOL)
+        tn_effect effect = {0};
+        if (access->reach == REACH_SYMBOL) {
             effect.target = symbol_name(l, tn_symbol_name(access->symbol.unit, access->symbol.op));
+        } else {
+            effect.family = access->family ? string_of(l, access->family->name) : NULL;
+            effect.resource = resource_name(l, access->resource);
+        }
         if (access->reach == REACH_ALL_STATE)
             listing->flags |= TN_MAY_DO_ANYTHING;
         else

@@ -83,8 +83,11 @@ static void add_instance(Program *program, const Unit *u, OpId op, const Instanc
         access.whole =
             effect->kind == EFFECT_FREE ? !op_has_trait(u, op, TRAIT_FREES_SET) : effect->whole;
     } else if (on_memory && instance->symbol) {
-        access.symbol = tn_symbol_resolve(&program->calls.symbols, u, op, instance->symbol);
-        access.reach = EXISTS(access.symbol.op) ? REACH_SYMBOL : REACH_MEMORY;
+        OpRef symbol = tn_symbol_resolve(&program->calls.symbols, u, op, instance->symbol);
+        if (EXISTS(symbol.op)) {
+            access.reach = REACH_SYMBOL;
+            access.symbol = symbol;
+        }
     }
     /* A deallocator may give the op a copy to free, and the buffer then lives on. */
     if (access.mod_ref == MAY_FREE && op_def(u, op)->deallocator) {

@@ -35,9 +35,13 @@ typedef struct {
     OpId op;
     ValueId value;
     uint32_t operand; /* where the op has `value`, or NO_NODE */
-    OpRef symbol;
-    const Resource *resource;
-    const Family *family;
+    union {
+        OpRef symbol; /* only for REACH_SYMBOL */
+        struct {
+            const Resource *resource;
+            const Family *family;
+        };
+    };
 } Access;
 typedef VEC(Access) Accesses;
 

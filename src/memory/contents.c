@@ -6,13 +6,14 @@
 enum { FREE_INPUTS = 1 << 16, INPUTS_PER_MOMENT = 8, INPUTS_PER_LEVEL = 4 };
 
 typedef struct {
-    Arena *arena;
+    Arena *arena, *scratch;
     const Flow *flow;
     const Origins *origins;
     Contents *contents;
     Terms terms;
     Variables classes;
-    Arcs made; /* from a term to its step */
+    TermIds before; /* by step: what it follows, or the merge that it is */
+    Arcs made;      /* from a term to its step */
     uint32_t local_variables;
 } Builder;
 
@@ -65,13 +66,14 @@ static uint32_t variable_of(const Builder *b, uint32_t class)
 static uint32_t add_step(Builder *b, Step step, uint32_t class)
 {
     uint32_t node = node_of_time(b->flow, step.time), index = b->contents->steps.count;
-    if (step.kind != STEP_START)
-        step.before = tn_variable_read(&b->classes, node, variable_of(b, class));
+    VEC_PUSH(b->scratch, b->before,
+             step.kind == STEP_START ? TERM_ANY
+                                     : tn_variable_read(&b->classes, node, variable_of(b, class)));
     VEC_PUSH(b->arena, b->contents->steps, step);
     if (step.kind == STEP_START || step.kind == STEP_CHANGE) {
         TermId term = tn_term_add(&b->terms, (Term){.kind = TERM_VALUE});
         tn_variable_write(&b->classes, node, variable_of(b, class), term);
-        VEC_PUSH(b->arena, b->made, (Arc){term.index, index});
+        VEC_PUSH(b->scratch, b->made, (Arc){term.index, index});
     }
     return index;
 }
@@ -84,7 +86,7 @@ static void add_accesses(Builder *b, OpId op, uint32_t time)
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         const Access *access = &b->origins->accesses.at[i];
         uint32_t class = tn_access_class(b->origins, access), first = contents->steps.count;
-        Step step = {STEP_READ, time, i, .is_gradual = contents->holds_accesses[op.index]};
+        Step step = {STEP_READ, contents->holds_accesses[op.index], time, i};
         if (access->mod_ref & MAY_READ)
             add_step(b, step, class);
         step.kind = STEP_CHANGE;
@@ -155,13 +157,13 @@ static void link(Builder *b, Arcs *arcs, const uint32_t *step_of, TermId term, u
            term_at(&b->terms, term)->kind == TERM_PARAM)
         term = tn_term_parts(&b->terms, term_at(&b->terms, term)).at[0];
     if (EXISTS(term))
-        VEC_PUSH(b->arena, *arcs, (Arc){step_of[term.index], step});
+        VEC_PUSH(b->scratch, *arcs, (Arc){step_of[term.index], step});
 }
 
-static void link_steps(Builder *b)
+static Arcs link_steps(Builder *b)
 {
     Contents *contents = b->contents;
-    uint32_t *step_of = ARENA_ARRAY(b->arena, uint32_t, b->terms.all.count);
+    uint32_t *step_of = ARENA_ARRAY(b->scratch, uint32_t, b->terms.all.count);
     VEC_EACH(const Arc, made, b->made)
         step_of[made->from] = made->to;
     for (TermId id = {0}; id.index < b->terms.all.count; id.index++) {
@@ -170,18 +172,20 @@ static void link_steps(Builder *b)
             continue;
         step_of[id.index] = contents->steps.count;
         VEC_PUSH(b->arena, contents->steps,
-                 (Step){STEP_MERGE, node_at(b->flow, term->node)->start, .before = id});
+                 (Step){STEP_MERGE, .time = node_at(b->flow, term->node)->start});
+        VEC_PUSH(b->scratch, b->before, id);
     }
     Arcs arcs = {0};
     for (uint32_t i = 0; i < contents->steps.count; i++) {
-        Step *step = &contents->steps.at[i];
-        TermIds inputs = step->kind == STEP_MERGE
-                             ? tn_term_parts(&b->terms, term_at(&b->terms, step->before))
-                             : (TermIds){&step->before, 1, 1};
+        TermId *before = &b->before.at[i];
+        TermIds inputs = contents->steps.at[i].kind == STEP_MERGE
+                             ? tn_term_parts(&b->terms, term_at(&b->terms, *before))
+                             : (TermIds){before, 1, 1};
         VEC_EACH(const TermId, input, inputs)
             link(b, &arcs, step_of, *input, i);
     }
-    contents->graph = tn_graph(b->arena, contents->steps.count, arcs);
+    VEC_DROP(b->scratch, b->terms.all);
+    return arcs;
 }
 
 /* Lists the variables by the nodes that declare them. A shared one lives everywhere. */
@@ -193,10 +197,10 @@ static Lists declare_variables(Builder *b)
     Arcs declarations = {0};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t declared_in = count == by_class.count ? by_class.at[i] : 0;
-        VEC_PUSH(b->arena, declarations,
+        VEC_PUSH(b->scratch, declarations,
                  (Arc){declared_in, tn_variable_declare(&b->classes, declared_in, NULL)});
     }
-    return tn_lists_forward(b->arena, b->flow->nodes.count, declarations);
+    return tn_lists_forward(b->classes.arena, b->flow->nodes.count, declarations);
 }
 
 static Contents *find_contents(Arena *arena, Aliasing *aliasing)
@@ -207,15 +211,20 @@ static Contents *find_contents(Arena *arena, Aliasing *aliasing)
     contents->aliasing = aliasing;
     contents->first_step = ARENA_ARRAY(arena, uint32_t, origins->accesses.count);
     contents->change_step = ARENA_ARRAY(arena, uint32_t, origins->accesses.count);
-    Builder b = {arena, flow, origins, contents, .terms = tn_terms(arena, flow)};
-    b.classes = (Variables){.terms = &b.terms, .arena = arena};
+    Context *ctx = flow->unit->ctx;
+    Arena *scratch = tn_scratch_open(ctx);
+    Builder b = {arena, scratch, flow, origins, contents, .terms = tn_terms(scratch, flow)};
+    b.classes = (Variables){.terms = &b.terms, .arena = tn_scratch_open(ctx)};
     mark_holders(&b);
 
     Lists declared = declare_variables(&b);
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)
         add_node(&b, flow->tree.order[i], list_of(&declared, flow->tree.order[i]));
     tn_variables_resolve(&b.classes);
-    link_steps(&b);
+    tn_scratch_close(ctx, b.classes.arena);
+    Arcs arcs = link_steps(&b);
+    contents->graph = tn_graph(arena, contents->steps.count, arcs);
+    tn_scratch_close(ctx, scratch);
     contents->visited = ARENA_ARRAY(arena, uint32_t, contents->steps.count);
     return contents;
 }

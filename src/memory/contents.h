@@ -12,17 +12,15 @@
 #ifndef TENURE_MEMORY_CONTENTS_H
 #define TENURE_MEMORY_CONTENTS_H
 
-#include "analysis/terms.h"
 #include "memory/alias.h"
 
 typedef enum { STEP_START, STEP_MERGE, STEP_READ, STEP_CHANGE, STEP_EXIT } StepKind;
 
 /* A node of the graph. Reads and exits have no successors. */
 typedef struct {
-    StepKind kind;
-    uint32_t time, access;
+    StepKind kind : 8;
     bool is_gradual; /* its op's regions run in between its own accesses */
-    TermId before;
+    uint32_t time, access;
 } Step;
 
 typedef struct Contents {

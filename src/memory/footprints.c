@@ -38,21 +38,35 @@ static Linear scaled(Places *places, ValueId value, uint32_t which, int64_t numb
                                                 : linear_number(number));
 }
 
+/* False if the layout has an unknown, which belongs to the view's value. */
+static bool read_layout(Places *places, const Type *type, View *view)
+{
+    Arena *arena = places->algebra.arena;
+    int64_t offset = DYNAMIC, *numbers = ARENA_ARRAY(arena, int64_t, view->rank);
+    view->is_strided = type->kind == TYPE_MEMREF && tn_memref_strides(type, &offset, numbers);
+    Linear *strides = ARENA_ARRAY(arena, Linear, view->rank);
+    bool is_plain = true;
+    for (uint32_t i = 0; i < view->rank; i++) {
+        strides[i] = scaled(places, view->value, i + 2, view->is_strided ? numbers[i] : DYNAMIC);
+        is_plain &= !strides[i].sum;
+    }
+    view->offset = scaled(places, view->value, 1, view->is_strided ? offset : DYNAMIC);
+    view->strides = strides;
+    return is_plain && !view->offset.sum;
+}
+
 /* The view as its own base, with the layout that its type gives. */
 static View view_by_type(Places *places, ValueId value)
 {
     Arena *arena = places->algebra.arena;
     const Type *type = value_type(places->algebra.flow->unit, value);
-    View view = {value, value, .rank = type_rank(type)};
-    if (!type_is_memref(type))
-        return view;
-    int64_t offset = DYNAMIC, *numbers = ARENA_ARRAY(arena, int64_t, view.rank);
-    bool is_strided = type->kind == TYPE_MEMREF && tn_memref_strides(type, &offset, numbers);
-    Linear *strides = ARENA_ARRAY(arena, Linear, view.rank);
-    for (uint32_t i = 0; i < view.rank; i++)
-        strides[i] = scaled(places, value, i + 2, is_strided ? numbers[i] : DYNAMIC);
-    view.offset = scaled(places, value, 1, is_strided ? offset : DYNAMIC);
-    view.strides = strides;
+    uint32_t known = tn_index_map_get(&places->of_type, pointer_key(type));
+    View view = known ? places->plain_views.at[known - 1] : (View){.rank = type_rank(type)};
+    view.value = view.base = value;
+    if (!known && type_is_memref(type) && read_layout(places, type, &view)) {
+        VEC_PUSH(arena, places->plain_views, view);
+        *tn_index_map_slot(arena, &places->of_type, pointer_key(type)) = places->plain_views.count;
+    }
     return view;
 }
 
@@ -140,13 +154,6 @@ static bool is_plain_allocation(const Unit *u, ValueId value)
            tn_effect_on(u, op, EFFECT_ALLOCATE, result_port(value_at(u, value)->place));
 }
 
-static bool is_strided(Arena *arena, const Type *type)
-{
-    int64_t offset = 0;
-    return type->kind == TYPE_MEMREF &&
-           tn_memref_strides(type, &offset, ARENA_ARRAY(arena, int64_t, type_rank(type)));
-}
-
 /* A view's type counts from the last address that was not shifted, which may not be the base. */
 static bool place_by_type(Places *places, const View *from, View *view)
 {
@@ -162,8 +169,7 @@ static bool place_view(Places *places, OpId op, const Alias *alias, const View *
 {
     const Unit *u = places->algebra.flow->unit;
     const Type *source = value_type(u, from->value), *type = value_type(u, view->value);
-    Arena *arena = places->algebra.arena;
-    if (!is_strided(arena, source) || !is_strided(arena, type))
+    if (!from->is_strided || !view->is_strided)
         return false;
     if (alias->placement == PLACED_BYTES)
         return place_in_bytes(&places->algebra, op, alias, from, view);
@@ -267,7 +273,7 @@ Footprint tn_place_of_access(Places *places, OpId op, const OpAccess *access)
                            ? element_size(buffer)
                            : size_of_row(place.view, buffer, place.type, access->spread);
     if (!place.range.size) {
-        place.shape = place.view;
+        place.is_scattered = true;
         place.spread = access->spread;
     }
     return place;
@@ -311,7 +317,7 @@ bool tn_places_are_apart(const Places *places, const Footprint *a, const Footpri
 bool tn_places_are_same(const Footprint *a, const Footprint *b)
 {
     return a->type && a->type == b->type && SAME(a->view->base, b->view->base) &&
-           linear_equal(a->range.start, b->range.start) && a->shape == b->shape &&
+           linear_equal(a->range.start, b->range.start) && place_shape(a) == place_shape(b) &&
            a->spread == b->spread;
 }
 

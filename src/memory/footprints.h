@@ -15,7 +15,7 @@
 enum { MAX_VIEWS_AROUND = 16 };
 
 /* Counted in bytes, or in elements if their size is not known. */
-typedef struct {
+typedef struct __attribute__((packed, aligned(4))) {
     Linear start;
     int64_t size; /* 0 if it may lie anywhere, or ENDLESS */
 } Range;
@@ -23,14 +23,15 @@ typedef struct {
 /* Where the elements of a pointer lie. */
 typedef struct View {
     ValueId value, base;
-    Linear offset;
     const Linear *strides;
-    uint32_t rank;
-    Range bounds;
     const struct View *around; /* one that has all its elements, or NULL */
-    bool is_all;               /* it has all the elements of `around` */
-    bool is_shifted;           /* its own address is not the base's */
+    Linear offset;
+    Range bounds;
     ValueId distinct; /* the result, of an op that promises distinct views, that it is in */
+    unsigned rank : 29;
+    bool is_strided : 1; /* its type has strides */
+    bool is_all : 1;     /* it has all the elements of `around` */
+    bool is_shifted : 1; /* its own address is not the base's */
 } View;
 
 typedef struct {
@@ -39,9 +40,10 @@ typedef struct {
     bool within_view; /* it stays among the view's elements */
     bool is_view;     /* it is all of them */
 
-    /* An access is exactly another if these, the base and the range's start are the same. */
+    /* An access is exactly another if these, the base and the range's start are the same. One that
+     * is scattered must also be to the same view. */
+    bool is_scattered; /* the value does not lie in one piece */
     const Type *type;
-    const View *shape; /* NULL if the value lies in one piece */
     const Attr *spread;
 } Footprint;
 
@@ -49,6 +51,10 @@ typedef struct {
     Algebra algebra;
     const View **of_value;
     ValueIds pending;
+
+    /* Types whose layouts are all numbers, each with a view of its own base, plus one. */
+    IndexMap of_type;
+    VEC(View) plain_views;
 } Places;
 
 Places tn_places(Arena *arena, const Flow *flow);
@@ -57,6 +63,12 @@ const View *tn_view_of(Places *places, ValueId pointer);
 const View *tn_widest_same_view(const View *view);
 
 Footprint tn_place_of_access(Places *places, OpId op, const OpAccess *access);
+
+/* The view that an equal access must have too, or NULL. */
+static inline const View *place_shape(const Footprint *place)
+{
+    return place->is_scattered ? place->view : NULL;
+}
 
 /* A value that is defined after the horizon may be another one at each place, an iteration later.
  */

@@ -23,6 +23,14 @@ void tn_drop_stale_model(Program *program)
         tn_drop_model(program);
 }
 
+void tn_drop_large_model(Program *program)
+{
+    enum { MOST_OPS_TO_KEEP = 1 << 15 };
+    KeptModel *kept = program->kept;
+    if (kept && kept->model && kept->model->unit->ops.limit > MOST_OPS_TO_KEEP)
+        tn_drop_model(program);
+}
+
 void tn_drop_model(Program *program)
 {
     if (!program || !program->kept || program->kept->is_open)

@@ -58,7 +58,7 @@ typedef struct Model {
     /* Each of these is NULL until the function of its name is called. */
     const Nesting *nesting;
     struct Lifetimes *lifetimes;
-    const struct Origins *origins;
+    struct Origins *origins;
     struct Contents *contents;
     struct Sizes *sizes; /* tn_dimension fills it in. */
 } Model;
@@ -69,10 +69,12 @@ typedef struct KeptModel {
     bool is_open; /* A pass holds it. */
 } KeptModel;
 
-/* Gives back the kept model's memory: at once, or else only if its function has changed. The first
- * takes NULL for a program too. */
+/* These give back the kept model's memory: at once; only if its function has changed; or only if it
+ * is too large to be worth holding through a pass that does not read it. The first takes NULL for a
+ * program too. */
 void tn_drop_model(Program *program);
 void tn_drop_stale_model(Program *program);
+void tn_drop_large_model(Program *program);
 
 /* The region is one of the unit's outermost, and has a block. The summaries of all that it calls
  * must be done. Close models in the opposite order, with the scratch arenas opened in between. */

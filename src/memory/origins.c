@@ -101,24 +101,42 @@ static void add_roots(Finder *f)
         feed(f, UNKNOWN_POINTER + arc->from, UNKNOWN_POINTER + arc->to);
 }
 
-static void add_accesses(Finder *f)
+static void note_access(Finder *f, const Access *access)
 {
-    Origins *origins = f->origins;
-    uint32_t done = 1;
+    if (access->reach >= REACH_MEMORY)
+        return;
+    uint32_t index = access->reach == REACH_SYMBOL ? pointer_for_symbol(f, access->symbol)
+                                                   : pointer_of(f->origins, access->value);
+    pointer(f, index)->mod_ref |= access->mod_ref;
+}
+
+static void note_accesses(Finder *f)
+{
+    if (f->origins->access_ends) {
+        VEC_EACH(const Access, access, f->origins->accesses)
+            note_access(f, access);
+        return;
+    }
     VEC_EACH(const uint32_t, time, f->model->acting_times) {
+        Accesses accesses = tn_op_accesses(f->program, f->unit, op_at_time(f->flow, *time));
+        VEC_EACH(const Access, access, accesses)
+            note_access(f, access);
+    }
+}
+
+static void list_accesses(const Model *model, Origins *origins)
+{
+    uint32_t done = 1, time_count = model->flow->moments.count;
+    origins->access_ends = ARENA_ARRAY(model->arena, uint32_t, time_count);
+    VEC_EACH(const uint32_t, time, model->acting_times) {
         while (done < *time)
             origins->access_ends[done++] = origins->accesses.count;
-        Accesses accesses = tn_op_accesses(f->program, f->unit, f->flow->moments.at[*time].op);
-        VEC_EACH(const Access, access, accesses) {
-            VEC_PUSH(f->arena, origins->accesses, *access);
-            if (access->reach >= REACH_MEMORY)
-                continue;
-            uint32_t index = access->reach == REACH_SYMBOL ? pointer_for_symbol(f, access->symbol)
-                                                           : pointer_of(origins, access->value);
-            pointer(f, index)->mod_ref |= access->mod_ref;
-        }
+        Accesses accesses =
+            tn_op_accesses(model->program, model->unit, op_at_time(model->flow, *time));
+        VEC_EACH(const Access, access, accesses)
+            VEC_PUSH(model->arena, origins->accesses, *access);
     }
-    while (done < f->flow->moments.count)
+    while (done < time_count)
         origins->access_ends[done++] = origins->accesses.count;
 }
 
@@ -157,7 +175,8 @@ static void propagate(Finder *f, const Lists *next, bool (*pass)(const Pointer *
 {
     Indices work = {0};
     for (uint32_t index = f->origins->pointers.count; index-- > 1;)
-        VEC_PUSH(f->arena, work, index);
+        if (list_of(next, index).count)
+            VEC_PUSH(f->arena, work, index);
     while (work.count) {
         uint32_t from = VEC_POP(work);
         IndexList targets = list_of(next, from);
@@ -165,6 +184,7 @@ static void propagate(Finder *f, const Lists *next, bool (*pass)(const Pointer *
             if (pass(pointer(f, from), pointer(f, targets.at[i])))
                 VEC_PUSH(f->arena, work, targets.at[i]);
     }
+    VEC_DROP(f->arena, work);
 }
 
 static bool is_outside(const Pointer *origin)
@@ -209,22 +229,20 @@ static void find_classes(Finder *f)
         }
         pointer(f, i)->class = numbers[leader];
     }
+    ARENA_DROP(f->arena, parents, count);
+    ARENA_DROP(f->arena, numbers, count);
     find_class_dominators(f);
 }
 
-const Origins *tn_model_origins(Model *model)
+static void find_pointers(Model *model, Origins *origins)
 {
-    if (model->origins)
-        return model->origins;
     Arena *arena = model->arena;
-    Origins *origins = ARENA_NEW(arena, Origins);
     origins->roots = model->roots;
-    origins->access_ends = ARENA_ARRAY(arena, uint32_t, model->flow->moments.count);
     Finder f = {arena, model, model->program, model->unit, model->flow, .origins = origins};
     add_pointer(&f, (Pointer){0});
     add_pointer(&f, (Pointer){.kind = ORIGIN_UNKNOWN});
     add_roots(&f);
-    add_accesses(&f);
+    note_accesses(&f);
     for (uint32_t i = 1; i < origins->pointers.count; i++)
         if (pointer(&f, i)->kind != ORIGIN_NONE)
             add_origin(pointer(&f, i), i);
@@ -233,7 +251,30 @@ const Origins *tn_model_origins(Model *model)
     propagate(&f, &graph.successors, pass_origins);
     propagate(&f, &graph.predecessors, pass_accesses);
     find_classes(&f);
-    return model->origins = origins;
+    tn_lists_drop(arena, &graph.successors);
+    tn_lists_drop(arena, &graph.predecessors);
+    VEC_DROP(arena, f.feeds);
+}
+
+static const Origins *origins_of(Model *model, bool lists_accesses)
+{
+    if (!model->origins)
+        model->origins = ARENA_NEW(model->arena, Origins);
+    if (lists_accesses && !model->origins->access_ends)
+        list_accesses(model, model->origins);
+    if (!model->origins->pointers.count)
+        find_pointers(model, model->origins);
+    return model->origins;
+}
+
+const Origins *tn_model_origins(Model *model)
+{
+    return origins_of(model, true);
+}
+
+const Origins *tn_model_pointers(Model *model)
+{
+    return origins_of(model, false);
 }
 
 uint32_t tn_access_pointer(const Origins *origins, const Access *access)

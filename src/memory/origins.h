@@ -22,16 +22,18 @@ enum { CLASS_OUTSIDE, CLASS_STATE, FIRST_LOCAL_CLASS };
 enum { UNKNOWN_POINTER = 1 };
 
 typedef struct {
-    OriginKind kind;
-    ModRef mod_ref; /* What is done through it, or through a pointer that it feeds. */
+    OriginKind kind : 8;
+    ModRef mod_ref : 8;   /* What is done through it, or through a pointer that it feeds. */
+    bool read_only;       /* a constant global */
+    uint8_t origin_count; /* or MANY_ORIGINS */
     Escapes escapes;
     ValueId value;
-    OpRef symbol;             /* of a global */
-    bool read_only;           /* a constant global */
-    const Resource *resource; /* of an allocation, if known */
     uint32_t class;
-    uint32_t origin_count; /* or MANY_ORIGINS */
     uint32_t origins[MAX_ORIGINS];
+    union {
+        OpRef symbol;             /* of a global */
+        const Resource *resource; /* of an allocation, if known */
+    };
 } Pointer;
 
 typedef struct Origins {
@@ -45,6 +47,9 @@ typedef struct Origins {
 
 /* The program must have its accesses; see tn_summarize_accesses. */
 const Origins *tn_model_origins(Model *model);
+
+/* The same, but `accesses` and `access_ends`, which take most of the memory, may be missing. */
+const Origins *tn_model_pointers(Model *model);
 
 /* A value that has no root may be any pointer. */
 static inline uint32_t pointer_of(const Origins *origins, ValueId value)

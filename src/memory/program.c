@@ -67,8 +67,9 @@ static void repeat_on_cycle(Program *program, IndexList cycle, Summarizer step)
 static bool takes_any_address(const CallGraph *calls)
 {
     VEC_EACH(const Function, code, calls->functions) {
-        for (OpId op = {0}; code->body && EXISTS(op = unit_next_op(code->body, op));)
-            if (op_def(code->body, op)->aliases.count && tn_op_takes_address(code->body, op))
+        for (OpId op = {0};
+             code->body && EXISTS(op = unit_next_op_with(code->body, op, FEATURE_TAKES_ADDRESS));)
+            if (tn_op_takes_address(code->body, op))
                 return true;
     }
     return false;

@@ -6,8 +6,11 @@ enum { MAX_OTHERS = 16 };
 
 static bool same_reach(const Access *a, const Access *b)
 {
-    return a->reach == b->reach && a->resource == b->resource && a->family == b->family &&
-           a->symbol.unit == b->symbol.unit && SAME(a->symbol.op, b->symbol.op);
+    if (a->reach != b->reach)
+        return false;
+    return a->reach == REACH_SYMBOL
+               ? a->symbol.unit == b->symbol.unit && SAME(a->symbol.op, b->symbol.op)
+               : a->resource == b->resource && a->family == b->family;
 }
 
 /* Past a few entries only the two widest are added, so that a call has few accesses. */
@@ -30,8 +33,11 @@ void tn_add_other_access(Arena *arena, Summary *summary, Access access)
 static void add_pointer(const Model *model, const Pointer *pointer)
 {
     Summary *summary = model->summary;
-    Access access = {pointer->kind == ORIGIN_GLOBAL ? REACH_SYMBOL : REACH_MEMORY, pointer->mod_ref,
-                     .operand = NO_NODE, .symbol = pointer->symbol};
+    Access access = {REACH_MEMORY, pointer->mod_ref, .operand = NO_NODE};
+    if (pointer->kind == ORIGIN_GLOBAL) {
+        access.reach = REACH_SYMBOL;
+        access.symbol = pointer->symbol;
+    }
     if (pointer->kind == ORIGIN_ARGUMENT)
         summary->arguments[value_at(model->unit, pointer->value)->place].mod_ref |=
             pointer->mod_ref;

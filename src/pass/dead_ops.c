@@ -178,11 +178,12 @@ static void survey(Sweeper *s)
 {
     const Unit *u = s->unit;
     OpIds makers = {0};
+    VEC_RESERVE(s->arena, s->work, u->ops.limit);
     FOR_EACH_OP_IN_UNIT(op, u) {
         VEC_PUSH(s->arena, s->work, op);
         if (ref_exists(op_def(u, op)->returns) || !tn_op_is_dispensable(s->program, u, op))
             pin(s, op);
-        if (tn_def_effect(op_def(u, op), EFFECT_ALLOCATE))
+        if (op_def(u, op)->features & FEATURE_ALLOCATES)
             VEC_PUSH(s->arena, makers, op);
     }
     bool allocates = false;

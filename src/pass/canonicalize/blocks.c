@@ -4,12 +4,16 @@
 /* Each edge that bypasses a block copies that block's list, so the list must be short. */
 enum { MOST_ADDED_OPERANDS = 8 };
 
-BlockGraph tn_block_graph(Arena *arena, const Unit *u, RegionId region)
+BlockGraph tn_block_graph(Round *round, RegionId region)
 {
-    BlockGraph graph = {0};
+    const Unit *u = round->unit;
+    Arena *arena = round->arena;
+    if (!round->block_nodes)
+        round->block_nodes = ARENA_ARRAY(arena, uint32_t, u->blocks.limit);
+    BlockGraph graph = {.nodes = round->block_nodes};
     Arcs arcs = {0};
     FOR_EACH_BLOCK(block, u, region) {
-        *tn_index_map_slot(arena, &graph.nodes, block.index) = graph.blocks.count;
+        round->block_nodes[block.index] = graph.blocks.count;
         VEC_PUSH(arena, graph.blocks, block);
     }
     for (uint32_t node = 0; node < graph.blocks.count; node++) {
@@ -20,7 +24,10 @@ BlockGraph tn_block_graph(Arena *arena, const Unit *u, RegionId region)
                 (Arc){node, node_of_block(&graph, op_successor(u, block_at(u, block)->last, i))});
     }
     Graph edges = tn_graph(arena, graph.blocks.count, arcs);
+    VEC_DROP(arena, arcs);
     graph.tree = tn_dominators(arena, &edges);
+    tn_lists_drop(arena, &edges.successors);
+    tn_lists_drop(arena, &edges.predecessors);
     return graph;
 }
 
@@ -42,23 +49,28 @@ static bool must_stay(const Unit *u, BlockId block)
 }
 
 /* A block that stays may use the values of any other. */
-void tn_remove_unreachable(Round *round, RegionId region)
+static void remove_unreached(Round *round, const BlockGraph *graph)
 {
-    if (!round->edits_blocks)
-        return;
-    BlockGraph graph = tn_block_graph(round->arena, round->unit, region);
-    for (uint32_t node = 0; node < graph.blocks.count; node++) {
-        if (!is_reached(&graph.tree, node) && must_stay(round->unit, graph.blocks.at[node])) {
+    for (uint32_t node = 0; node < graph->blocks.count; node++) {
+        if (!is_reached(&graph->tree, node) && must_stay(round->unit, graph->blocks.at[node])) {
             round->has_unreachable = true;
             return;
         }
     }
-    for (uint32_t node = 0; node < graph.blocks.count; node++) {
-        if (!is_reached(&graph.tree, node)) {
-            tn_block_erase(round->unit, graph.blocks.at[node]);
+    for (uint32_t node = 0; node < graph->blocks.count; node++) {
+        if (!is_reached(&graph->tree, node)) {
+            tn_block_erase(round->unit, graph->blocks.at[node]);
             round->changed = true;
         }
     }
+}
+
+void tn_remove_unreachable(Round *round, RegionId region)
+{
+    if (!round->edits_blocks)
+        return;
+    BlockGraph graph = tn_block_graph(round, region);
+    remove_unreached(round, &graph);
 }
 
 static bool only_branches(const OpDef *def)
@@ -220,6 +232,14 @@ static void merge_blocks(Round *round, const BlockGraph *graph, uint32_t *entrie
         merge_onward(round, graph->blocks.at[graph->tree.order[i]], entries);
 }
 
+/* `edits` is the unit's count of them when the graph was made. */
+static void renew_graph(Round *round, RegionId region, BlockGraph *graph, uint64_t *edits)
+{
+    if (*edits != round->unit->edits)
+        *graph = tn_block_graph(round, region);
+    *edits = round->unit->edits;
+}
+
 void tn_simplify_blocks(Round *round)
 {
     const Unit *u = round->unit;
@@ -229,10 +249,12 @@ void tn_simplify_blocks(Round *round)
     VEC_EACH(const RegionId, region, regions) {
         if (!region_has_many_blocks(u, *region))
             continue;
-        BlockGraph graph = tn_block_graph(round->arena, u, *region);
+        uint64_t edits = u->edits;
+        BlockGraph graph = tn_block_graph(round, *region);
         bypass_blocks(round, &graph, is_bypassed);
-        tn_remove_unreachable(round, *region);
-        graph = tn_block_graph(round->arena, u, *region);
+        renew_graph(round, *region, &graph, &edits);
+        remove_unreached(round, &graph);
+        renew_graph(round, *region, &graph, &edits);
         merge_blocks(round, &graph, entries);
     }
 }

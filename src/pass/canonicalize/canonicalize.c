@@ -16,6 +16,22 @@
 enum { MAX_ITERATIONS, MAX_REWRITES, REGION_SIMPLIFY, TEST_CONVERGENCE };
 enum { NORMAL, DISABLED };
 
+static bool has_many_blocks_somewhere(const Unit *u)
+{
+    for (RegionId region = {1}; region.index < u->regions.limit; region.index++)
+        if (region_has_many_blocks(u, region))
+            return true;
+    return false;
+}
+
+static void run_step(Round *round, void (*step)(Round *))
+{
+    ArenaMark mark = arena_mark(round->arena);
+    round->block_nodes = NULL;
+    step(round);
+    tn_arena_release(round->arena, mark);
+}
+
 /* True if anything changed. */
 static bool run_round(const PassRun *run, Program *program, Unit *u)
 {
@@ -23,14 +39,14 @@ static bool run_round(const PassRun *run, Program *program, Unit *u)
                    .edits_blocks = run->options[REGION_SIMPLIFY] != DISABLED,
                    .budget = run->options[MAX_REWRITES]};
     tn_find_limits(&round);
-    if (round.edits_blocks)
-        tn_unnest_branches(&round);
-    tn_simplify_ops(&round);
-    tn_resolve_merges(&round);
-    tn_remove_dead_code(&round);
+    if (round.edits_blocks && has_many_blocks_somewhere(u))
+        run_step(&round, tn_unnest_branches);
+    run_step(&round, tn_simplify_ops);
+    run_step(&round, tn_resolve_merges);
+    run_step(&round, tn_remove_dead_code);
     round.changed |= tn_remove_dead_ops(program, u) > 0; /* for buffers that nothing reads */
-    if (round.edits_blocks)
-        tn_simplify_blocks(&round);
+    if (round.edits_blocks && has_many_blocks_somewhere(u))
+        run_step(&round, tn_simplify_blocks);
     tn_scratch_close(run->ctx, round.arena);
     return round.changed;
 }
@@ -51,6 +67,7 @@ static bool canonicalize(const Visit *visit)
 {
     const PassRun *run = visit->run;
     Unit *u = visit->unit;
+    tn_drop_large_model(visit->program);
     if (settle(run, visit->program, u) || !run->options[TEST_CONVERGENCE])
         return true;
     tn_report_on_owner(u, SEVERITY_ERROR,

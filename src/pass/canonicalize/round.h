@@ -12,7 +12,7 @@
 
 typedef struct {
     Unit *unit;
-    Arena *arena; /* emptied after the round */
+    Arena *arena; /* Each step gives back what it has taken from this. */
     Program *program;
     bool edits_blocks; /* may erase and merge blocks, and their arguments */
     int64_t budget;    /* How many more folds are allowed; negative for no limit. */
@@ -25,9 +25,11 @@ typedef struct {
     uint32_t value_limit;
     bool restores_stack;
 
-    IndexMap origins; /* fold.c: from a retyped buffer to the buffer itself */
+    /* blocks.c. This is made anew in each step that needs it, and no such step adds a block. */
+    uint32_t *block_nodes;
 
-    /* constants.c */
+    /* These last as long as tn_simplify_ops. */
+    IndexMap origins; /* fold.c: from a retyped buffer to the buffer itself */
     IndexMap constants;
     OpId *last_constants; /* by region */
 } Round;
@@ -80,11 +82,11 @@ void tn_resolve_op_merges(Round *round, OpId op, bool results);
 /* blocks.c: a region's blocks, as nodes of a graph. */
 typedef struct {
     BlockIds blocks;
-    IndexMap nodes;
+    const uint32_t *nodes; /* by block; it holds until the region's next graph is made */
     Dominators tree;
 } BlockGraph;
 
-BlockGraph tn_block_graph(Arena *arena, const Unit *u, RegionId region);
+BlockGraph tn_block_graph(Round *round, RegionId region);
 void tn_remove_unreachable(Round *round, RegionId region);
 
 /* blocks.c: makes a plain jump of a branch that can go only one way. */
@@ -92,7 +94,7 @@ void tn_fold_branch(Round *round, OpId op);
 
 static inline uint32_t node_of_block(const BlockGraph *graph, BlockId block)
 {
-    return tn_index_map_get(&graph->nodes, block.index);
+    return graph->nodes[block.index];
 }
 
 static inline uint32_t successor_count(const Unit *u, BlockId block)

@@ -151,7 +151,7 @@ static void enter_region(Walk *w, RegionId constant_region, RegionId region)
             plan_ops(w, constant_region, block_at(u, entry)->last, (OpId){0});
         return;
     }
-    BlockGraph graph = tn_block_graph(w->round->arena, u, region);
+    BlockGraph graph = tn_block_graph(w->round, region);
     w->is_reached[entry.index] = true;
     plan(w, (Task){LEAVE_REGION, .region = region});
     for (uint32_t i = graph.tree.reached_count; i--;) {

@@ -58,7 +58,7 @@ static void decide_on_inference(Conventions *all, uint32_t index, Signatures sig
 /* A call that cannot take flags, or that reaches into another symbol table, relies on the ABI. */
 static void keep_abi_for_fixed_calls(Conventions *all, const Unit *u)
 {
-    FOR_EACH_OP_IN_UNIT(op, u) {
+    FOR_EACH_OP_WITH(op, u, FEATURE_CALLS) {
         const OpDef *def = op_def(u, op);
         const Attr *symbol =
             def->callee.kind == REF_ATTR ? op_attr(u, op, def->callee.index) : NULL;
@@ -202,9 +202,8 @@ void tn_add_call_flags(Conventions *all, uint32_t function)
         return;
     Unit *u = all->program->calls.functions.at[function].body;
     Arena *scratch = tn_scratch_open(u->ctx);
-    FOR_EACH_OP_IN_UNIT(op, u) {
-        uint32_t callee =
-            ref_exists(op_def(u, op)->callee) ? tn_callee(&all->program->calls, u, op) : NO_NODE;
+    FOR_EACH_OP_WITH(op, u, FEATURE_CALLS) {
+        uint32_t callee = tn_callee(&all->program->calls, u, op);
         if (callee != NO_NODE && all->by_function[callee].flag_count)
             add_flags(scratch, u, op, all->program->summaries[callee],
                       all->by_function[callee].flag_count);

@@ -301,6 +301,8 @@ static void simplify(Rewriter *r, OpId op)
 
 static void rewrite_all(Unit *u, void (*rewrite)(Rewriter *r, OpId op))
 {
+    if (!(u->traits & TRAIT_FREES_SET))
+        return;
     Rewriter r = {.scratch = tn_scratch_open(u->ctx)};
     uint32_t limit = u->ops.limit;
     FOR_EACH_OP_IN_UNIT(op, u) {

@@ -38,14 +38,25 @@ typedef struct {
     bool has_news, is_last_round;
 } Trial;
 
-static bool has_free(const PassRun *run)
+/* Only a function that is called can be replaced by a copy. */
+static bool some_callee_may_free(const PassRun *run)
 {
-    VEC_EACH(Unit *const, unit, run->units) {
-        FOR_EACH_OP_IN_UNIT(op, *unit)
-            if (tn_def_effect(op_def(*unit, op), EFFECT_FREE))
-                return true;
+    uint32_t features = 0;
+    VEC_EACH(Unit *const, unit, run->units)
+        features |= (*unit)->features;
+    if (!(features & FEATURE_FREES && features & FEATURE_CALLS))
+        return false;
+    Arena *arena = tn_scratch_open(run->ctx);
+    CallGraph calls;
+    tn_call_graph_build(&calls, arena, run->module);
+    bool may_free = false;
+    for (uint32_t i = 0; i < calls.functions.count; i++) {
+        const Unit *body = calls.functions.at[i].body;
+        may_free |= body && list_of(&calls.graph.predecessors, i).count &&
+                    EXISTS(unit_next_op_with(body, (OpId){0}, FEATURE_FREES));
     }
-    return false;
+    tn_scratch_close(run->ctx, arena);
+    return may_free;
 }
 
 static Copy *copy_at(const Trial *t, uint32_t function)
@@ -120,7 +131,7 @@ static void judge_calls(Trial *t, uint32_t function)
 {
     Unit *u = t->program->calls.functions.at[function].body;
     Model *model = tn_function_model(t->program, function);
-    FOR_EACH_OP_IN_UNIT(op, u) {
+    FOR_EACH_OP_WITH(op, u, FEATURE_CALLS) {
         const Copy *copy = copy_at(t, tn_callee(&t->program->calls, u, op));
         if (!copy ||
             (!t->is_last_round && model->flow->op_times[op.index] && suits_call(model, copy, op)))
@@ -186,7 +197,7 @@ static void finish_copies(Trial *t)
 
 void tn_spare_freed_arguments(PassRun *run, Signatures signatures)
 {
-    if (signatures == SIGNATURES_KEPT || !has_free(run))
+    if (signatures == SIGNATURES_KEPT || !some_callee_may_free(run))
         return;
     Trial t = {.run = run};
     summarize_module(&t, signatures);

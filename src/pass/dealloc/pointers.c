@@ -23,10 +23,7 @@ typedef VEC(PointerFree) PointerFrees;
 
 static bool asks_for_frees(const Unit *u)
 {
-    FOR_EACH_OP_IN_UNIT(op, u)
-        if (op_def(u, op)->freed_by.size)
-            return true;
-    return false;
+    return EXISTS(unit_next_op_with(u, (OpId){0}, FEATURE_ASKS_FOR_FREE));
 }
 
 /* The free gets no attributes, so it must reach the pool without any. */

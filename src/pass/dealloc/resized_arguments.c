@@ -21,10 +21,7 @@ typedef struct {
 
 static bool has_resize(const Unit *u)
 {
-    FOR_EACH_OP_IN_UNIT(op, u)
-        if (op_has_trait(u, op, TRAIT_RESIZES))
-            return true;
-    return false;
+    return EXISTS(unit_op_with(u, TRAIT_RESIZES));
 }
 
 static bool any_has_resize(const PassRun *run)

@@ -56,7 +56,7 @@ void tn_call_inner_functions(Conventions *all)
 {
     VEC_EACH(Function, caller, all->program->calls.functions) {
         Unit *u = caller->body;
-        for (OpId op = {0}; u && EXISTS(op = unit_next_op(u, op));) {
+        for (OpId op = {0}; u && EXISTS(op = unit_next_op_with(u, op, FEATURE_CALLS));) {
             uint32_t index = op_def(u, op)->callee.kind == REF_ATTR
                                  ? tn_callee(&all->program->calls, u, op)
                                  : NO_NODE;

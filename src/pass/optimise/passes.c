@@ -65,7 +65,7 @@ static bool run_scalrep(const Visit *visit)
 
 static bool has_loop(const Unit *u)
 {
-    FOR_EACH_OP_IN_UNIT(op, u)
+    FOR_EACH_OP_WITH(op, u, FEATURE_HAS_REGIONS)
         if (op_region_count(u, op) && tn_def_is_loop(op_def(u, op)))
             return true;
     return false;

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const Subject *subject;
     Unit *unit;
-    bool merges_ops;
+    bool merges_ops, knows_fills;
     IndexMap latest; /* from a key to a fact */
     VEC(Fact) facts; /* from 1 */
     OpId *partners;
@@ -41,6 +41,15 @@ static uint32_t *slot_for(Reuser *r, uint64_t hash)
 static void learn(Reuser *r, uint32_t *slot, Fact fact)
 {
     fact.time = r->time;
+    const Flow *flow = r->subject->flow;
+    Fact *old = &r->facts.at[*slot];
+
+    /* One from the same node would be hidden wherever it could serve. */
+    if (*slot && node_of_time(flow, old->time) == node_of_time(flow, r->time)) {
+        fact.hidden = old->hidden;
+        *old = fact;
+        return;
+    }
     fact.hidden = *slot;
     *slot = r->facts.count;
     VEC_PUSH(r->subject->arena, r->facts, fact);
@@ -87,7 +96,7 @@ static uint64_t access_key(const Footprint *place)
 {
     uint64_t hash = hash_mix(pair_key(place->view->base.index, place->range.start.sum),
                              pointer_key(place->type));
-    hash = hash_mix(hash_mix(hash, pointer_key(place->shape)), pointer_key(place->spread));
+    hash = hash_mix(hash_mix(hash, pointer_key(place_shape(place))), pointer_key(place->spread));
     return hash_mix(hash, (uint64_t)place->range.start.number);
 }
 
@@ -102,7 +111,7 @@ static Fact latest_fact(Reuser *r, const Footprint *place)
     Fact best = r->facts.at[*slot_for(r, access_key(place))];
     if (!best.place || !tn_places_are_same(best.place, place))
         best = (Fact){0};
-    const View *view = place->within_view ? place->view : NULL;
+    const View *view = place->within_view && r->knows_fills ? place->view : NULL;
     for (uint32_t i = 0; view && i < MAX_VIEWS_AROUND; i++, view = view->around) {
         Fact fill = r->facts.at[*slot_for(r, fill_key(view))];
         if (fill.place && fill.time > best.time && tn_place_covers(fill.place, place) &&
@@ -154,6 +163,7 @@ static bool reuse_access(Reuser *r, OpId op)
         reuse_store(r, op, accesses.first, access.value);
     } else {
         const Footprint *place = tn_access_place(r->subject->aliasing, accesses.first);
+        r->knows_fills = true;
         learn(r, slot_for(r, fill_key(tn_widest_same_view(place->view))),
               (Fact){.place = place, .value = access.value});
     }
@@ -190,8 +200,9 @@ static uint32_t reuse(const Subject *subject, bool merges_ops)
 {
     const Flow *flow = subject->flow;
     Unit *u = subject->unit;
-    Reuser r = {subject, u, merges_ops,
-                .partners = ARENA_ARRAY(subject->arena, OpId, u->ops.limit)};
+    Reuser r = {subject, u, merges_ops, .partners = NULL};
+    if (u->regions.limit > 2)
+        r.partners = ARENA_ARRAY(subject->arena, OpId, u->ops.limit);
     VEC_PUSH(subject->arena, r.facts, (Fact){0});
     const uint32_t *preorder = tn_dominator_preorder(subject->arena, &flow->tree);
     for (uint32_t i = 0; i < flow->tree.reached_count; i++) {

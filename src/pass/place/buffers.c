@@ -79,8 +79,7 @@ typedef struct {
 /* Only a request that could fail asks whether an op may stop the program; see motion.h. */
 static bool may_fail(Program *program, const Unit *u, OpId op)
 {
-    const OpDef *def = op_def(u, op);
-    if (!def->effects.count || op_result_count(u, op) != 1 || !tn_def_effect(def, EFFECT_ALLOCATE))
+    if (op_result_count(u, op) != 1)
         return false;
     const Type *type = op_result_type(u, op, 0);
     int64_t count = type->kind == TYPE_MEMREF ? tn_element_count(type) : 0;
@@ -93,7 +92,7 @@ Start tn_start_placing(const PassRun *run, Program *program, Placer placer)
 {
     for (uint32_t i = 0; placer.may_speculate && !program->wants_accesses && i < run->units.count;
          i++)
-        FOR_EACH_OP_IN_UNIT(op, run->units.at[i])
+        FOR_EACH_OP_WITH(op, run->units.at[i], FEATURE_ALLOCATES)
             program->wants_accesses |= may_fail(program, run->units.at[i], op);
     Placing p = {placer, placer.needs_frames ? tn_frames_start(run->scratch, &program->calls)
                                              : (Frames){0}};
@@ -108,13 +107,10 @@ void *tn_placer_state(void *placing)
 /* This spares the model of a function in which the placer could find nothing. */
 static bool may_have_work(const PassRun *run, const Placer *placer, const Unit *u)
 {
-    FOR_EACH_OP_IN_UNIT(op, u) {
-        const OpDef *def = op_def(u, op);
-        bool allocates = def->effects.count && tn_def_effect(def, EFFECT_ALLOCATE);
-        if (allocates ? !placer->wants || placer->wants(run, u, op)
-                      : placer->measures && ref_exists(def->callee))
+    FOR_EACH_OP_WITH(op, u, FEATURE_ALLOCATES | (placer->measures ? FEATURE_CALLS : 0))
+        if (!(op_def(u, op)->features & FEATURE_ALLOCATES) || !placer->wants ||
+            placer->wants(run, u, op))
             return true;
-    }
     return false;
 }
 

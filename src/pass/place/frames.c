@@ -40,7 +40,8 @@ static void add_calls(const Frames *frames, CallGraph *calls, uint32_t function,
         frame->may_be_reentered |= callee->may_be_reentered;
     }
     const Unit *body = calls->functions.at[function].body;
-    if (!body || frame->may_be_reentered)
+    if (!body || frame->may_be_reentered ||
+        !(frames->has_addresses || body->features & FEATURE_CALLS))
         return;
     FOR_EACH_OP_IN_UNIT(op, body)
         frame->may_be_reentered |= may_call_unseen(frames, calls, body, op);

@@ -189,7 +189,7 @@ static bool promote_slots(const PassRun *run, SlotScope *scope, uint32_t round)
 
 static bool has_slots(const Unit *u)
 {
-    FOR_EACH_OP_IN_UNIT(op, u)
+    FOR_EACH_OP_WITH(op, u, FEATURE_MAKES_SLOT)
         if (tn_op_makes_slot(u, op))
             return true;
     return false;

@@ -67,7 +67,8 @@ static void note_gift(Specializer *sp, Schedule *s, Callee *callee, uint32_t pla
 {
     const Buffer *buffer = tn_buffer_of(s->all, value);
     bool *is_taken = buffer->is_borrowed ? &sp->taken[value_at(s->unit, value)->place] : NULL;
-    VEC_PUSH(sp->arena, callee->gifts, (Gift){place, s->unit, buffer->free, is_taken});
+    if (is_taken || EXISTS(buffer->free))
+        VEC_PUSH(sp->arena, callee->gifts, (Gift){place, s->unit, buffer->free, is_taken});
 }
 
 /* With no schedule, the call guarantees nothing. */
@@ -160,7 +161,8 @@ static void specialize(Specializer *sp, uint32_t function)
     if (body && (job.sweeps || job.visit) &&
         tn_index_map_get(&r->selected, pointer_key(code->body)))
         tn_run_sweeps(r, function, body, job);
-    for (OpId op = {0}; body && job.visit && EXISTS(op = unit_next_op(body, op));)
+    for (OpId op = {0};
+         body && job.visit && EXISTS(op = unit_next_op_with(body, op, FEATURE_CALLS));)
         count_call(sp, NULL, body, op);
 }
 

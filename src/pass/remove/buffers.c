@@ -215,7 +215,7 @@ static void pin_measured_buffers(Buffers *all)
 void tn_find_buffers(Buffers *all, const Guarantee *guarantees)
 {
     const Roots *roots = all->model->roots;
-    const Origins *origins = tn_model_origins(all->model);
+    const Origins *origins = tn_model_pointers(all->model);
     Buffer **classes = ARENA_ARRAY(all->arena, Buffer *, origins->dominators.count);
     Buffer **by_root = ARENA_ARRAY(all->arena, Buffer *, roots->all.count);
     all->outside = classes[CLASS_OUTSIDE] = new_memory(all);
@@ -224,5 +224,7 @@ void tn_find_buffers(Buffers *all, const Guarantee *guarantees)
         by_root[root] = buffer_for_root(all, root, guarantees, classes);
     VEC_EACH(const ValueId, value, roots->values)
         tn_set_buffer(all, *value, by_root[root_of(roots, *value)]);
+    ARENA_DROP(all->arena, classes, origins->dominators.count);
+    ARENA_DROP(all->arena, by_root, roots->all.count);
     pin_measured_buffers(all);
 }

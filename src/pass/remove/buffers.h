@@ -33,11 +33,12 @@ typedef struct Buffer {
     bool is_on_stack;
     bool is_borrowed; /* It is an argument, which the function may not free. */
     bool may_be_returned;
-    bool is_taken;      /* It is an argument, but is now owned in the place of an allocation. */
-    bool is_write_only; /* It may be an argument that no added access may read. */
-    bool is_shared;     /* Within a parallel region, other threads may access it. */
-    bool is_needed;     /* Its contents matter after its block, or it has a free that must stay. */
-    bool is_changed;    /* Its life has changed, so its allocation and its free are to follow. */
+    bool is_taken;       /* It is an argument, but is now owned in the place of an allocation. */
+    bool is_write_only;  /* It may be an argument that no added access may read. */
+    bool is_shared;      /* Within a parallel region, other threads may access it. */
+    bool is_needed;      /* Its contents matter after its block, or it has a free that must stay. */
+    bool is_changed;     /* Its life has changed, so its allocation and its free are to follow. */
+    bool outlives_block; /* as the block at hand sees it */
     int64_t bytes, alignment;
     const char *obstacle; /* why it stayed */
 
@@ -47,7 +48,6 @@ typedef struct Buffer {
     VEC(AddedAccesses) added;
     uint32_t schedule, first, last;
     OpId free;
-    bool outlives_block;
 } Buffer;
 
 /* What all the callers of a function guarantee for one argument. */

@@ -168,7 +168,7 @@ static bool can_deliver(Delivery *d)
     if (!tn_can_redirect(s, &d->substitute, d->step))
         return false;
     LoadChanges changes = {0};
-    VEC_PUSH(s->arena, changes, removal_of(temporary));
+    VEC_PUSH(s->turn, changes, removal_of(temporary));
     tn_plan_longer_life(s, &changes, d->destination, temporary->first, temporary->last);
     return tn_try_load_changes(&s->loads, changes) ||
            stays(temporary, "making its copy's destination earlier would raise the peak");
@@ -226,7 +226,7 @@ void tn_write_destinations(Schedule *s)
     for (uint32_t step = 0; step < s->steps.count; step++) {
         Kernel copy;
         const KernelOperand *output =
-            tn_kernel_at(s, step, &copy) ? tn_sole_output(s, &copy) : NULL;
+            tn_turn_to_kernel(s, step, &copy) ? tn_sole_output(s, &copy) : NULL;
         const KernelOperand *input = output ? tn_moved_input(s->unit, &copy, output) : NULL;
         if (!input || !output->is_one_to_one || !tn_has_same_subscripts(s->unit, input, output))
             continue;

@@ -36,7 +36,7 @@ static void fold_move(Schedule *s, uint32_t step, const KernelOperand *input,
     if (!tn_can_redirect(s, &substitute, step))
         return;
     LoadChanges changes = {0};
-    VEC_PUSH(s->arena, changes, removal_of(temporary));
+    VEC_PUSH(s->turn, changes, removal_of(temporary));
     tn_plan_longer_life(s, &changes, source, step, temporary->last);
     if (!tn_try_load_changes(&s->loads, changes)) {
         stays(temporary, "keeping its source alive would raise the peak");
@@ -67,7 +67,7 @@ static Taking way_to_take(Schedule *s, OpId op, const Buffer *filled, Kernel *ke
     if (access.kind == ACCESS_LOAD && !access.wide && def->effects.count == 1 &&
         !tn_op_is_fixed(u, op) && value_type(u, access.value) == whole_type(s->all, filled)->type)
         return TAKES_AS_LOAD;
-    if (!def->kernel.subscripts.hook || !tn_kernel_of(s->arena, s->all->model, op, kernel) ||
+    if (!def->kernel.subscripts.hook || !tn_kernel_of(s->turn, s->all->model, op, kernel) ||
         !reads_only_as_input(s, kernel, filled))
         return TAKES_NOTHING;
     const KernelOperand *output = tn_sole_output(s, kernel);
@@ -156,7 +156,7 @@ static void fold_all(Schedule *s, bool only_copies)
     for (uint32_t step = 0; step < s->steps.count; step++) {
         Kernel kernel;
         const KernelOperand *output =
-            tn_kernel_at(s, step, &kernel) ? tn_sole_output(s, &kernel) : NULL;
+            tn_turn_to_kernel(s, step, &kernel) ? tn_sole_output(s, &kernel) : NULL;
         Buffer *written = output ? tn_buffer_of(s->all, output->value) : NULL;
         if (!written || !is_temporary(written) || tn_memory_in_block(s, written) != written ||
             tn_overwriting_operand(s, &kernel, written) != output)
@@ -197,7 +197,7 @@ void tn_sink_fills(Schedule *s)
         Buffer *buffer = *each;
         Kernel kernel;
         if (!is_temporary(buffer) || !is_of_block(s, buffer) || !buffer->is_allocation ||
-            !tn_kernel_at(s, buffer->first, &kernel) || !reads_only_constants(s, &kernel))
+            !tn_turn_to_kernel(s, buffer->first, &kernel) || !reads_only_constants(s, &kernel))
             continue;
         const KernelOperand *output = tn_sole_output(s, &kernel);
         uint32_t next = tn_first_mention(buffer, buffer->first + 1);

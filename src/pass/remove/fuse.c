@@ -83,7 +83,7 @@ static bool add_source(Fusion *f, ValueId value)
     VEC_EACH(Buffer *const, known, f->sources)
         if (*known == source)
             return true;
-    VEC_PUSH(f->schedule->arena, f->sources, source);
+    VEC_PUSH(f->schedule->turn, f->sources, source);
     return !tn_may_change(f->schedule, source, f->step, f->temporary->last) ||
            stays(f->temporary, "what it is computed from may change before it is read");
 }
@@ -105,7 +105,7 @@ static bool add_input(Fusion *f, const KernelOperand *operand)
             tn_has_same_subscripts(f->unit, f->inputs.at[i].operand, operand))
             input.same_as = i;
     f->distinct_inputs += input.same_as == f->inputs.count;
-    VEC_PUSH(s->arena, f->inputs, input);
+    VEC_PUSH(s->turn, f->inputs, input);
     return add_source(f, operand->value);
 }
 
@@ -159,7 +159,7 @@ static bool can_fuse(Fusion *f)
     if (!can_move_body(f) || !fits_reader(f))
         return false;
     LoadChanges changes = {0};
-    VEC_PUSH(s->arena, changes, removal_of(f->temporary));
+    VEC_PUSH(s->turn, changes, removal_of(f->temporary));
     VEC_EACH(Buffer *const, source, f->sources)
         tn_plan_longer_life(s, &changes, *source, f->step, f->temporary->last);
     return tn_try_load_changes(&s->loads, changes) ||
@@ -216,11 +216,11 @@ static void fuse(Fusion *f)
     ValueIds taken = {0}, elements = {0};
     VEC_EACH(const KernelOperand, operand, f->reader.operands)
         if (tn_buffer_of(s->all, operand->value) == f->temporary)
-            VEC_PUSH(s->arena, taken, block_argument(u, f->reader.body, operand->operand));
+            VEC_PUSH(s->turn, taken, block_argument(u, f->reader.body, operand->operand));
     VEC_EACH(const Input, input, f->inputs) {
         ValueId element =
             input->same_as < elements.count ? elements.at[input->same_as] : connect_input(f, input);
-        VEC_PUSH(s->arena, elements, element);
+        VEC_PUSH(s->turn, elements, element);
         tn_value_replace_uses(u, input->operand->element, element);
     }
     int8_t loops[MAX_KERNEL_RANK];
@@ -232,7 +232,7 @@ static void fuse(Fusion *f)
     VEC_EACH(const ValueId, element, taken)
         tn_value_replace_uses(u, *element, op_operand(u, block_at(u, f->producer.body)->last, 0));
     if (op_has_trait(u, f->reader.op, TRAIT_EQUAL_GROUPS)) {
-        bool *dropped = ARENA_ARRAY(s->arena, bool, block_argument_count(u, f->reader.body));
+        bool *dropped = ARENA_ARRAY(s->turn, bool, block_argument_count(u, f->reader.body));
         dropped[f->taken->operand + 1] = true;
         tn_block_drop_arguments(u, f->reader.body, dropped);
     } else {
@@ -261,8 +261,8 @@ void tn_fuse_kernels(Schedule *s)
 {
     for (uint32_t step = 0; step < s->steps.count; step++) {
         Fusion f = {s, s->unit, .step = step};
-        if (!tn_kernel_at(s, step, &f.producer) || f.producer.is_nest || !EXISTS(f.producer.body) ||
-            op_extra(s->unit, f.producer.op)->discardable)
+        if (!tn_turn_to_kernel(s, step, &f.producer) || f.producer.is_nest ||
+            !EXISTS(f.producer.body) || op_extra(s->unit, f.producer.op)->discardable)
             continue;
         f.output = tn_sole_output(s, &f.producer);
         f.temporary = f.output ? tn_buffer_of(s->all, f.output->value) : NULL;
@@ -295,7 +295,7 @@ static ValueIds zeros_for(Schedule *s, Builder *b, ValueId buffer)
     uint32_t rank = type_rank(value_type(s->unit, buffer));
     ValueId zero = rank ? tn_build_constant(b, s->unit->ctx->index_type, 0) : (ValueId){0};
     while (zeros.count < rank)
-        VEC_PUSH(s->arena, zeros, zero);
+        VEC_PUSH(s->turn, zeros, zero);
     return zeros;
 }
 
@@ -325,7 +325,8 @@ void tn_inline_unit_kernels(Schedule *s)
 {
     for (uint32_t step = 0; step < s->steps.count; step++) {
         Kernel kernel;
-        if (tn_kernel_at(s, step, &kernel) && is_unit_kernel(s, &kernel) && tn_begin_rewrite(s))
+        if (tn_turn_to_kernel(s, step, &kernel) && is_unit_kernel(s, &kernel) &&
+            tn_begin_rewrite(s))
             inline_kernel(s, &kernel);
     }
 }

@@ -167,7 +167,7 @@ static void write_all_in_place(Schedule *s, bool only_copies)
 {
     for (uint32_t step = 0; step < s->steps.count; step++) {
         Kernel kernel;
-        if (!tn_kernel_at(s, step, &kernel))
+        if (!tn_turn_to_kernel(s, step, &kernel))
             continue;
         for (uint32_t i = 0; i < kernel.operands.count && !op_is_erased(s->unit, kernel.op); i++) {
             Buffer *output = tn_buffer_of(s->all, kernel.operands.at[i].value);

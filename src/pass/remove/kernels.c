@@ -182,12 +182,12 @@ void tn_drop_kernel_inputs(Schedule *s, OpId op, const Buffer *buffer)
 {
     Unit *u = s->unit;
     const Attr *old = maps_of(u, op);
-    bool *dropped = ARENA_ARRAY(s->arena, bool, op_operand_count(u, op));
+    bool *dropped = ARENA_ARRAY(s->turn, bool, op_operand_count(u, op));
     Attrs maps = {0};
     for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
         dropped[i] = tn_buffer_of(s->all, op_operand(u, op, i)) == buffer;
         if (old && !dropped[i])
-            VEC_PUSH(s->arena, maps, old->items[i]);
+            VEC_PUSH(s->turn, maps, old->items[i]);
     }
     if (old)
         tn_op_set_attr(u, op, op_def(u, op)->kernel.maps.index,

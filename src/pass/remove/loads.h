@@ -7,8 +7,7 @@
 /* A segment tree, in which a change or a question takes time logarithmic in the steps. */
 typedef struct {
     uint32_t width; /* a power of two */
-    int64_t *added; /* by node: what was added to all its steps */
-    int64_t *peaks; /* by node: its highest step, without what was added above it */
+    int64_t *peaks; /* by node: its highest step, without what was added to a whole node above it */
 } Loads;
 
 /* Both ends are included, and a change with `from` after `to` is none. */
@@ -18,7 +17,11 @@ typedef struct {
 } LoadChange;
 typedef VEC(LoadChange) LoadChanges;
 
+/* A new tree takes its first loads in constant time each, and must then sum them. */
 Loads tn_loads(Arena *arena, uint32_t step_count);
+void tn_add_first_load(Loads *loads, LoadChange change);
+void tn_sum_first_loads(Loads *loads);
+
 void tn_change_load(Loads *loads, LoadChange change);
 
 /* Makes the changes, unless the peak of the steps that they span would rise. A higher peak

@@ -26,7 +26,7 @@ static void refresh(Schedule *s)
 {
     for (bool is_settled = false;; is_settled = true) {
         arena_reset(s->arena);
-        *s = tn_schedule(s->arena, s->all, s->block);
+        *s = tn_schedule(s->arena, s->turn, s->all, s->block);
         if (is_settled || !tn_settle_lives(s))
             return;
     }
@@ -48,7 +48,8 @@ static void run_sweep(Schedule *s, Sweep sweep)
 
 static int64_t rewrite_block(Buffers *all, BlockId block, Job job)
 {
-    Schedule s = tn_schedule(tn_scratch_open(all->unit->ctx), all, block);
+    Arena *arena = tn_scratch_open(all->unit->ctx);
+    Schedule s = tn_schedule(arena, tn_scratch_open(all->unit->ctx), all, block);
     for (const Sweep *sweep = job.sweeps; sweep && *sweep; sweep++)
         if (!all->only_looks || *sweep != tn_split_buffers)
             run_sweep(&s, *sweep);
@@ -100,9 +101,12 @@ static void note_taken_arguments(Buffers *all, bool *taken)
     }
 }
 
-static bool is_structured(const OpDef *def)
+static bool has_structured_ops(const Unit *u)
 {
-    return def->kernel.subscripts.hook && def->regions.count && !def->is_users;
+    FOR_EACH_OP_WITH(op, u, FEATURE_IS_KERNEL)
+        if (op_def(u, op)->regions.count && !op_def(u, op)->is_users)
+            return true;
+    return false;
 }
 
 static bool is_scalar(const Unit *u, OpId allocation)
@@ -114,9 +118,11 @@ static bool is_scalar(const Unit *u, OpId allocation)
 bool tn_may_have_rewrites(const Unit *body)
 {
     bool allocates = false, has_array = false, has_kernel = false, has_loop = false;
-    for (OpId op = {0}; body && EXISTS(op = unit_next_op(body, op));) {
+    if (!body || !(body->features & FEATURE_ALLOCATES))
+        return false;
+    FOR_EACH_OP_WITH(op, body, FEATURE_ALLOCATES | FEATURE_IS_KERNEL | FEATURE_HAS_REGIONS) {
         const OpDef *def = op_def(body, op);
-        if (def->effects.count && tn_def_effect(def, EFFECT_ALLOCATE)) {
+        if (def->features & FEATURE_ALLOCATES) {
             allocates = true;
             has_array = has_array || !is_scalar(body, op);
         }
@@ -140,9 +146,8 @@ uint32_t tn_run_sweeps(Remover *r, uint32_t function, Unit *body, Job job)
                    .minds_alignment = r->minds_alignment,
                    .module_has_frees = r->module_has_frees,
                    .serves_write_only = r->serves_write_only[function],
+                   .has_structured_ops = has_structured_ops(body),
                    .only_looks = job.only_looks};
-    FOR_EACH_OP_IN_UNIT(op, body)
-        all.has_structured_ops |= is_structured(op_def(body, op));
     tn_find_buffers(&all, job.guarantees);
     Arcs blocks = all.model->forks || unit_restores_stack(body) ? (Arcs){0} : find_blocks(&all);
     int64_t peak = 0;

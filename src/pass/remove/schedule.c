@@ -45,8 +45,10 @@ static void mention(Schedule *s, Buffer *buffer, Mention added)
     Buffer *memory = tn_memory_in_block(s, buffer);
     enlist(s, buffer, added.step);
     enlist(s, memory, added.step);
-    if (!memory->mentions.count)
+    if (!memory->mentions.count) {
         buffer->first = added.step;
+        VEC_RESERVE(s->arena, memory->mentions, 2); /* Most are written once and read once. */
+    }
     buffer->last = added.step;
 
     /* No free can follow what a terminator accesses. */
@@ -162,21 +164,24 @@ static void weigh(Schedule *s, Buffer *buffer)
     if (!buffer->is_allocation && !buffer->is_borrowed && buffer->bytes)
         buffer->first = tn_step_of(s, allocation_of(s->all, buffer));
     uint32_t last = buffer->outlives_block ? s->steps.count - 1 : buffer->last;
-    tn_change_load(&s->loads, (LoadChange){buffer->first, last, buffer->bytes});
+    tn_add_first_load(&s->loads, (LoadChange){buffer->first, last, buffer->bytes});
 }
 
-Schedule tn_schedule(Arena *arena, Buffers *all, BlockId block)
+Schedule tn_schedule(Arena *arena, Arena *turn, Buffers *all, BlockId block)
 {
-    Schedule s = {all, all->unit, arena, block, .id = ++all->schedule_count};
+    Schedule s = {all, all->unit, arena, turn, block, .id = ++all->schedule_count};
     FOR_EACH_OP(op, s.unit, block)
         VEC_PUSH(arena, s.steps, op);
+    (void)arena_alloc(turn, 1); /* so that each turn keeps the first chunk */
+    s.turn_start = arena_mark(turn);
     s.loads = tn_loads(arena, s.steps.count);
     OpIds work = {0};
     for (uint32_t step = 0; step < s.steps.count; step++)
-        tn_change_load(&s.loads, (LoadChange){step, step, note_step(&s, &work, step)});
+        tn_add_first_load(&s.loads, (LoadChange){step, step, note_step(&s, &work, step)});
     VEC_EACH(Buffer *const, buffer, s.mentioned)
         if (is_of_block(&s, *buffer))
             weigh(&s, *buffer);
+    tn_sum_first_loads(&s.loads);
     return s;
 }
 
@@ -249,7 +254,13 @@ bool tn_kernel_at(Schedule *s, uint32_t step, Kernel *kernel)
     OpId op = s->steps.at[step];
     const OpDef *def = op_def(s->unit, op);
     return (def->kernel.subscripts.hook || def->regions.count) && !op_is_erased(s->unit, op) &&
-           tn_kernel_of(s->arena, s->all->model, op, kernel);
+           tn_kernel_of(s->turn, s->all->model, op, kernel);
+}
+
+bool tn_turn_to_kernel(Schedule *s, uint32_t step, Kernel *kernel)
+{
+    arena_release(s->turn, s->turn_start);
+    return tn_kernel_at(s, step, kernel);
 }
 
 bool tn_may_change(const Schedule *s, const Buffer *buffer, uint32_t after, uint32_t until)
@@ -272,9 +283,9 @@ void tn_plan_longer_life(Schedule *s, LoadChanges *changes, const Buffer *buffer
     if (!is_of_block(s, buffer))
         return;
     if (from < buffer->first)
-        VEC_PUSH(s->arena, *changes, (LoadChange){from, buffer->first - 1, buffer->bytes});
+        VEC_PUSH(s->turn, *changes, (LoadChange){from, buffer->first - 1, buffer->bytes});
     if (!buffer->outlives_block)
-        VEC_PUSH(s->arena, *changes, (LoadChange){buffer->last + 1, to, buffer->bytes});
+        VEC_PUSH(s->turn, *changes, (LoadChange){buffer->last + 1, to, buffer->bytes});
 }
 
 void tn_lengthen_life(Schedule *s, Buffer *buffer, uint32_t from, uint32_t to)

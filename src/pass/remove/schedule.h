@@ -23,18 +23,20 @@ typedef struct {
     Buffers *all;
     Unit *unit;
     Arena *arena;
+    Arena *turn; /* It holds kernels, and what else is needed only for one turn of a sweep. */
     BlockId block;
     uint32_t id;
     OpIds steps;
     VEC(Buffer *) mentioned;
     Indices stops; /* the steps that may end the program, or never finish */
     Loads loads;
+    ArenaMark turn_start;
     IndexMap replacements; /* from an op that was erased to the one that took its place */
     IndexMap windows;      /* from a view of a temporary to its counterpart */
     bool wants_another;    /* A rewrite had to wait for a fresh schedule. */
 } Schedule;
 
-Schedule tn_schedule(Arena *arena, Buffers *all, BlockId block);
+Schedule tn_schedule(Arena *arena, Arena *turn, Buffers *all, BlockId block);
 
 /* Moves the allocation and the free of each changed buffer to its first and last mentions. True
  * if it has moved a free. */
@@ -53,6 +55,9 @@ void tn_replace_op(Schedule *s, OpId old, OpId new);
 
 /* False if the step is gone, or is no kernel. */
 bool tn_kernel_at(Schedule *s, uint32_t step, Kernel *kernel);
+
+/* The same, to start a turn of a sweep. What earlier turns have put in `turn` is then gone. */
+bool tn_turn_to_kernel(Schedule *s, uint32_t step, Kernel *kernel);
 
 /* In a parallel region, a barrier can change a buffer from outside it. */
 Buffer *tn_memory_in_block(const Schedule *s, const Buffer *buffer);

@@ -75,7 +75,7 @@ static Indices find_fresh_starts(Schedule *s, Buffer *buffer)
     Kernel kernel;
     for (uint32_t i = 1; i < buffer->changes.count; i++) {
         uint32_t step = buffer->changes.at[i];
-        if (step != buffer->changes.at[i - 1] && tn_kernel_at(s, step, &kernel) &&
+        if (step != buffer->changes.at[i - 1] && tn_turn_to_kernel(s, step, &kernel) &&
             tn_overwriting_operand(s, &kernel, buffer))
             VEC_PUSH(s->arena, starts, step);
     }

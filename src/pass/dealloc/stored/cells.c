@@ -138,6 +138,14 @@ static bool has_rigid_branch(const Unit *u, OpId op)
                                          !text_equal(def_dialect(def), def_dialect(usual)));
 }
 
+static bool makes_some_cell(const Unit *u)
+{
+    FOR_EACH_OP_WITH(op, u, FEATURE_ALLOCATES)
+        if (makes_cell(u, op))
+            return true;
+    return false;
+}
+
 static bool promote_round(Unit *u)
 {
     Promoter p = {u, .arena = tn_scratch_open(u->ctx)};
@@ -166,7 +174,8 @@ void tn_promote_cells(const PassRun *run)
 {
     VEC_EACH(Unit *const, unit, run->units) {
         Unit *u = *unit;
-        bool goes_on = EXISTS(u->owner) && ref_exists(op_def(u->parent, u->owner)->signature);
+        bool goes_on = EXISTS(u->owner) && ref_exists(op_def(u->parent, u->owner)->signature) &&
+                       makes_some_cell(u);
         for (uint32_t round = 0; goes_on && round < MOST_ROUNDS; round++)
             goes_on = promote_round(u);
     }

@@ -6,9 +6,7 @@
 
 static bool may_outlive_its_name(const Unit *u, OpId op)
 {
-    const OpDef *def = op_def(u, op);
-    return (def->aliases.count && def_alias(def, ALIAS_ADDRESS)) ||
-           (!def->is_simple && tn_op_has_timing(u, op));
+    return op_def(u, op)->features & FEATURE_TAKES_ADDRESS || tn_op_has_timing(u, op);
 }
 
 bool tn_may_need_stored(const PassRun *run)
@@ -16,7 +14,7 @@ bool tn_may_need_stored(const PassRun *run)
     VEC_EACH(Unit *const, unit, run->units) {
         if (tn_has_containers(*unit))
             return true;
-        FOR_EACH_OP_IN_UNIT(op, *unit)
+        FOR_EACH_OP_WITH(op, *unit, FEATURE_TAKES_ADDRESS | FEATURE_HAS_TIMING)
             if (may_outlive_its_name(*unit, op))
                 return true;
     }

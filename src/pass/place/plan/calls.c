@@ -119,8 +119,8 @@ void tn_supply_arenas(Planner *planner, uint32_t function)
     Unit *u = calls->functions.at[function].body;
     if (!some_callee_asks(planner, function))
         return;
-    FOR_EACH_OP_IN_UNIT(op, u) {
-        uint32_t callee = ref_exists(op_def(u, op)->callee) ? tn_callee(calls, u, op) : NO_NODE;
+    FOR_EACH_OP_WITH(op, u, FEATURE_CALLS) {
+        uint32_t callee = tn_callee(calls, u, op);
         if (callee == NO_NODE)
             continue;
         FunctionArenas *arenas = &planner->by_function[callee];

@@ -81,7 +81,7 @@ static Charge charge_of(Plan *plan, uint32_t root, Samples bytes)
     return charge;
 }
 
-static Charge own_charge(const Plan *plan, uint32_t root, Samples bytes)
+Charge tn_own_charge(const Plan *plan, uint32_t root, Samples bytes)
 {
     const Buffers *all = plan->all;
     bool takes_over = root_at(all->roots, root)->kind != ROOT_ALLOCATION;
@@ -155,8 +155,11 @@ void tn_charge_tenant(Plan *plan, Tenant *tenant)
         else
             VEC_PUSH(plan->arena, tenant->charges, charge);
         add_carriers(plan, &tenant->charges, buffer->root, bytes);
-        VEC_PUSH(plan->arena, tenant->own_charges, own_charge(plan, buffer->root, bytes));
     }
+    VEC_TRIM(plan->arena, tenant->charges);
+    VEC_EACH(const Occupant, buffer, tenant->buffers)
+        VEC_PUSH(plan->arena, tenant->own_charges, tn_own_charge(plan, buffer->root, bytes));
+    VEC_TRIM(plan->arena, tenant->own_charges);
 }
 
 static void charge_other_buffers(Plan *plan, Usage *usage)
@@ -243,7 +246,7 @@ void tn_charge_others(Plan *plan, Usage *usage)
     charge_callees(plan, usage);
 }
 
-Charges tn_charge_holders(Plan *plan, const Usage *usage)
+HolderCharges tn_charge_holders(Plan *plan, const Usage *usage)
 {
     const Buffers *all = plan->all;
     Samples *bytes = ARENA_ARRAY(plan->arena, Samples, all->roots->all.count);
@@ -256,11 +259,9 @@ Charges tn_charge_holders(Plan *plan, const Usage *usage)
             bytes[buffer->root] = (*tenant)->charges.at[0].bytes;
     tn_spread_to_holders(plan, bytes);
     Usage again = {.allocator = usage->allocator};
-    for (uint32_t root = 1; root < all->roots->all.count; root++)
-        VEC_PUSH(plan->arena, again.others, own_charge(plan, root, bytes[root]));
     charge_copies(plan, &again);
     charge_callees(plan, &again);
-    return again.others;
+    return (HolderCharges){bytes, again.others};
 }
 
 Charges tn_charge_leftovers(Plan *plan, Tenants tenants)

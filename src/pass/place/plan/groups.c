@@ -14,7 +14,7 @@ void tn_extend_group(Group *group, const Tenant *tenant)
 
 void tn_add_member(Plan *plan, Group *group, Tenant *tenant, Room room)
 {
-    VEC_PUSH(plan->arena, group->members, (Member){.tenant = tenant, .room = room});
+    VEC_PUSH(plan->trials, group->members, (Member){.tenant = tenant, .room = room});
     tn_extend_group(group, tenant);
 }
 
@@ -33,7 +33,10 @@ void tn_accept_group(Plan *plan, Usage *usage, const Group *group)
     tn_replace_charges(plan, usage, group);
     VEC_EACH(const Member, member, group->members)
         member->tenant->is_planned = true;
-    VEC_PUSH(plan->arena, plan->groups, *group);
+    Group kept = *group;
+    VEC_MOVE(plan->arena, kept.members);
+    VEC_MOVE(plan->arena, kept.items);
+    VEC_PUSH(plan->arena, plan->groups, kept);
 }
 
 /* A buffer with too many holders to list is held to the end of its interval, on every path. */

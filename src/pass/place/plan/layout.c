@@ -225,7 +225,7 @@ bool tn_lay_out(Plan *plan, Group *group, PackGoal goal)
         const Tenant *tenant = member->tenant;
         member->item = group->items.count;
         for (uint32_t place = 0; place < tenant->place_count; place++)
-            VEC_PUSH(plan->arena, group->items,
+            VEC_PUSH(plan->trials, group->items,
                      (PackItem){tenant->firsts[place], tenant->last + 1,
                                 max_i64(member->room.bytes.number, 1),
                                 .alignment = tenant->alignment});

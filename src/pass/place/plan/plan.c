@@ -144,6 +144,7 @@ static bool plan_function(void *state, Buffers *all)
     Plan plan = {planner,
                  all,
                  all->arena,
+                 tn_scratch_open(all->unit->ctx),
                  own,
                  own->obstacle ? STORAGE_HEAP : (Storage)options[PLAN_STORAGE],
                  options[PLAN_CAPACITY],
@@ -153,6 +154,7 @@ static bool plan_function(void *state, Buffers *all)
     OpIds frees = {0};
     if (!decide(&plan, &frees))
         shared->has_failed = planner->has_failed = true;
+    tn_scratch_close(all->unit->ctx, plan.trials);
     if (planner->has_failed || !plan.groups.count)
         return !planner->has_failed;
     if (options[PLAN_NO_ALIAS])

@@ -186,6 +186,7 @@ typedef struct {
     Planner *planner;
     Buffers *all;
     Arena *arena;
+    Arena *trials; /* It has the members and items of groups that are not yet accepted. */
     FunctionArenas *own;
     Storage storage; /* what was asked for, unless the function has an obstacle */
     int64_t capacity;
@@ -312,8 +313,15 @@ void tn_charge_tenant(Plan *plan, Tenant *tenant);
 void tn_charge_others(Plan *plan, Usage *usage);
 Charges tn_charge_leftovers(Plan *plan, Tenants tenants);
 
-/* All of a usage again, but with each root charged just while it is live itself. */
-Charges tn_charge_holders(Plan *plan, const Usage *usage);
+/* All of a usage again, but with each root charged just while it is live itself. There are many
+ * roots, so their charges are made one at a time. */
+typedef struct {
+    Samples *by_root;
+    Charges others;
+} HolderCharges;
+
+HolderCharges tn_charge_holders(Plan *plan, const Usage *usage);
+Charge tn_own_charge(const Plan *plan, uint32_t root, Samples bytes);
 
 /* layout.c: gives each member its offset. False if the sizes depend on too many values. */
 bool tn_lay_out(Plan *plan, Group *group, PackGoal goal);

@@ -63,7 +63,7 @@ static void make_recent(const Plan *plan, Groups groups, Indices *recent)
     if (recent->count == MOST_CANDIDATES)
         memmove(&recent->at[leaving], &recent->at[leaving + 1],
                 (--recent->count - leaving) * sizeof *recent->at);
-    VEC_PUSH(plan->arena, *recent, groups.count - 1);
+    VEC_PUSH(plan->trials, *recent, groups.count - 1);
 }
 
 static Groups gather(Search *s, Tenants tenants)
@@ -77,7 +77,7 @@ static Groups gather(Search *s, Tenants tenants)
         Group group = {anchor->time, .allocator = s->usage->allocator};
         if (!tn_try_to_join(s->plan, &group, *tenant, anchor))
             continue;
-        VEC_PUSH(s->plan->arena, groups, group);
+        VEC_PUSH(s->plan->trials, groups, group);
         make_recent(s->plan, groups, &recent);
     }
     return groups;
@@ -169,22 +169,18 @@ static void sift(Search *s, const Group *group)
         VEC_PUSH(plan->arena, s->pending, others);
 }
 
-/* False if the group is given up, though parts of it may be tried later. */
-static bool try_group(Search *s, Group *group)
+static void try_group(Search *s, Group *group)
 {
     Plan *plan = s->plan;
     Excess excess = {0};
     if (!is_worthwhile(s, group) || plan->effort <= 0)
-        return false;
-    if (is_within_budget(s, group, &excess) && tn_find_group_deaths(plan, group)) {
+        return;
+    if (is_within_budget(s, group, &excess) && tn_find_group_deaths(plan, group))
         tn_accept_group(plan, s->usage, group);
-        return true;
-    }
-    if (group->members.count > MOST_TO_SIFT)
+    else if (group->members.count > MOST_TO_SIFT)
         cut(s, group, excess);
     else if (group->members.count > 1)
         sift(s, group);
-    return false;
 }
 
 static void search_once(Search s)
@@ -197,13 +193,12 @@ static void search_once(Search s)
             VEC_PUSH(plan->arena, left, *tenant);
     VEC_PUSH(plan->arena, s.pending, left);
     while (s.pending.count) {
-        Groups groups = gather(&s, VEC_POP(s.pending));
-        VEC_EACH(Group, group, groups) {
-            if (try_group(&s, group))
-                continue;
-            VEC_DROP(plan->arena, group->members);
-            VEC_DROP(plan->arena, group->items);
-        }
+        Tenants tenants = VEC_POP(s.pending);
+        Groups groups = gather(&s, tenants);
+        VEC_DROP(plan->arena, tenants);
+        VEC_EACH(Group, group, groups)
+            try_group(&s, group);
+        arena_reset(plan->trials);
     }
 }
 

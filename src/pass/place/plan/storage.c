@@ -43,9 +43,8 @@ static void forbid_concurrent_callees(Planner *planner, uint32_t caller)
 static void forbid_odd_callees(Planner *planner, const Unit *body, Storage storage)
 {
     CallGraph *calls = &planner->program->calls;
-    FOR_EACH_OP_IN_UNIT(op, body) {
-        uint32_t callee =
-            ref_exists(op_def(body, op)->callee) ? tn_callee(calls, body, op) : NO_NODE;
+    FOR_EACH_OP_WITH(op, body, FEATURE_CALLS) {
+        uint32_t callee = tn_callee(calls, body, op);
         if (callee == NO_NODE)
             continue;
         bool is_plain = op_plays(body, op, "call");

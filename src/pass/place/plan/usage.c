@@ -82,6 +82,21 @@ static int64_t *add_charges(Plan *plan, uint32_t samples, Charges charges)
     return bytes;
 }
 
+static int64_t *count_by_holders(Plan *plan, const Usage *usage)
+{
+    HolderCharges charges = tn_charge_holders(plan, usage);
+    uint32_t times = plan->all->flow->moments.count, root_count = plan->all->roots->all.count;
+    int64_t *bytes = ARENA_ARRAY(plan->arena, int64_t, (size_t)(times + 1) * usage->samples);
+    for (uint32_t root = 1; root < root_count; root++) {
+        Charge charge = tn_own_charge(plan, root, charges.by_root[root]);
+        add_steps(bytes, usage->samples, 0, (Charges){&charge, .count = 1});
+    }
+    add_steps(bytes, usage->samples, 0, charges.others);
+    add_up(bytes, usage->samples, times);
+    ARENA_DROP(plan->arena, charges.by_root, root_count);
+    return bytes;
+}
+
 Usage tn_measure_usage(Plan *plan, uint32_t allocator)
 {
     Usage usage = {.allocator = allocator};
@@ -104,7 +119,7 @@ Usage tn_measure_usage(Plan *plan, uint32_t allocator)
         add_steps(usage.bytes, usage.samples, 0, (*tenant)->charges);
     add_up(usage.bytes, usage.samples, times);
     if (plan->all->model->feeds.count && plan->capacity == NOT_GIVEN)
-        usage.by_holders = add_charges(plan, usage.samples, tn_charge_holders(plan, &usage));
+        usage.by_holders = count_by_holders(plan, &usage);
     tn_set_budget(plan, &usage);
     return usage;
 }
