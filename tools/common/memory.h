@@ -1,21 +1,16 @@
-/* memory.h: an allocator for a process that does one job and exits. */
+/* memory.h: the allocator that the tools give to the library. */
 #ifndef TENURE_TOOLS_MEMORY_H
 #define TENURE_TOOLS_MEMORY_H
 
-#include <pthread.h>
-#include <stddef.h>
+#include "tenure.h"
 
-/* Its slabs are never given back. */
+/* The part of malloc's heap that has been offered for huge pages. */
 typedef struct {
-    pthread_mutex_t lock;
-    char *next;
-    size_t left;
-    _Atomic size_t taken;
-} Slabs;
+    char *start;
+    char *_Atomic end;
+} HugeHeap;
 
-Slabs slabs_start(void);
-
-/* The `resize` of a tn_allocator whose `user` is a Slabs. Threads may share it. */
-void *slabs_resize(void *slabs, void *old, size_t size);
+/* It is malloc, set up for a process that does one job. Threads may share it. */
+tn_allocator huge_heap_start(HugeHeap *heap);
 
 #endif

@@ -1,15 +1,13 @@
 /* main.c: tenure-opt reads MLIR, runs the passes that its flags name, and writes MLIR. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks for sched_getaffinity */
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/input.h"
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/output.h"
+#include "common/processors.h"
 #include "opt/expected.h"
 #include "opt/options.h"
 #include "opt/stages.h"
@@ -149,18 +147,6 @@ static bool answer_question(const CommandLine *line)
     return true;
 }
 
-/* On Linux, a process may be confined to some of the processors. */
-static unsigned processor_count(void)
-{
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (unsigned)CPU_COUNT(&allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (unsigned)online : 1;
-}
-
 static bool set_threads(const Job *job)
 {
     const char *given = flag_value(&job->line, "threads");
@@ -200,8 +186,8 @@ static bool run(Job *job, char **words)
 int main(int argc, char **argv)
 {
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
-    Slabs slabs = slabs_start();
-    tn_allocator allocator = {slabs_resize, &slabs};
+    HugeHeap heap;
+    tn_allocator allocator = huge_heap_start(&heap);
     Job job = {.context = tn_context_create(TENURE_CHECKED ? NULL : &allocator)};
     bool ok = job.context ? run(&job, argv + (argc > 0)) : succeeded(TN_OUT_OF_MEMORY);
     free(job.line.flags);

@@ -90,8 +90,8 @@ static bool run_job(Job *job, char **words)
 
 static int run_command(const Command *command, char **words)
 {
-    Slabs slabs = slabs_start();
-    tn_allocator allocator = {slabs_resize, &slabs};
+    HugeHeap heap;
+    tn_allocator allocator = huge_heap_start(&heap);
     Job job = {
         .command = command,
         .line = {{command->options, command->reads_mlir ? MLIR_OPTIONS : NULL, COMMON_OPTIONS},
