@@ -4,6 +4,7 @@ project(Tenure VERSION 0.1.0 LANGUAGES C DESCRIPTION "The memory middle end for 
 option(TENURE_TOOLS "Build tenure-opt and tenure, of which the second needs libcsv" ON)
 option(TENURE_INSTALL "Add the rules that install and package Tenure" ${PROJECT_IS_TOP_LEVEL})
 option(TENURE_PLUGIN "Add Tenure::mlir and the pass plugin, which need MLIR" OFF)
+option(TENURE_PROFILE "Optimise by a profile of the benchmarks, if there are GCC 11 and Python" OFF)
 option(TENURE_CHECKED "Keep assertions, and verify the IR after every pass" OFF)
 option(TENURE_SANITIZE "Build with ASan and UBSan" OFF)
 option(TENURE_SANITIZE_THREADS "Build with TSan" OFF)
@@ -55,6 +56,7 @@ if(PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CR
 endif()
 
 find_package(Threads REQUIRED)
+include(cmake/profile.cmake)
 include(cmake/library.cmake)
 set(tools "")
 if(TENURE_TOOLS)

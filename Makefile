@@ -43,6 +43,7 @@ MAKEFLAGS += --no-print-directory
 # given each time, since the folder may have been configured by hand.
 configure = cmake -S . -B $(1) -DCMAKE_BUILD_TYPE=$(2) -DTENURE_CHECKED=$(3) \
 	-DTENURE_TESTS=$(3) -DTENURE_SANITIZE=$(4) -DTENURE_WERROR=$(WERROR) -DTENURE_PLUGIN=OFF \
+	-DTENURE_PROFILE=$(if $(filter Release,$(2)),ON,OFF) \
 	-DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF --no-warn-unused-cli >/dev/null
 
 WITH_PLUGIN = -DTENURE_PLUGIN=ON -DMLIR_DIR="$(MLIR_DIR)"
