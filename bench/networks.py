@@ -217,6 +217,13 @@ def least_bytes(text: str) -> int:
     )
 
 
+def fixed_bytes(text: str) -> int:
+    """Add up the stack slots and the writable globals, as if all were there at once."""
+    kinds = re.findall(r"memref\.(?:alloca\(\)|global(?! \S* ?constant)).*?memref<(\w+)", text)
+    parts = ([int(number) for number in re.findall(r"\d+", kind)] for kind in kinds)
+    return sum(math.prod(sizes) * ((bits + 7) // 8) for *sizes, bits in parts)
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2 or sys.argv[1] not in NETWORKS:
         sys.exit(f"usage: networks.py {'|'.join(NETWORKS)}")

@@ -20,6 +20,14 @@ TIGHTEN = "--optimize-allocation-liveness"
 PIPELINE = "--tenure-pipeline"
 MB = 1_000_000
 
+# These are the passes of Tenure's pipeline that mlir-opt has too.
+PEER_PIPELINE = (
+    "--pass-pipeline=builtin.module(canonicalize,func.func(promote-buffers-to-stack),sroa,mem2reg,"
+    "cse,loop-invariant-code-motion,cse,canonicalize,symbol-dce,func.func(buffer-loop-hoisting),"
+    "buffer-deallocation-pipeline,func.func(optimize-allocation-liveness))"
+)
+NETWORK_DEPTH = 48
+
 # The sizes are those at which mlir-opt takes about a second. It refuses loops made of branches.
 RACES: list[tuple[Shape, int, str]] = [
     (w.functions, 1000, DEALLOCATE),
@@ -105,6 +113,36 @@ def speed(bench: Bench) -> Section:
     return section
 
 
+def pipeline_sources(bench: Bench) -> dict[str, Path]:
+    """mlir-opt's deallocation takes no loop of branches, which `slots` has."""
+    shapes = [(shape, n) for shape, n, flag in RACES if flag and shape is not w.slots]
+    sources = {shape.__name__: bench.source(shape, n) for shape, n in shapes}
+    for name in list(networks.NETWORKS)[: 1 if bench.tiny else None]:
+        sources[name] = bench.folder / f"{name}.mlir"
+        text = networks.bufferized(name, 1 if bench.tiny else NETWORK_DEPTH)
+        sources[name].write_text(text, encoding="utf-8")
+    return sources
+
+
+def pipeline(bench: Bench) -> Section:
+    section = Section(
+        "The whole pipeline",
+        f"`{PIPELINE}` beside those of its passes that `mlir-opt` has, measured in the same way. "
+        f"The last three are the networks of `bench/networks.py`, {NETWORK_DEPTH} layers deep.",
+        ["Workload", "Input, MB:", "`mlir-opt`, ms:", "Tenure, ms:", "Speed-up:"],
+    )
+    empty = bench.folder / "empty.mlir"
+    empty.touch()
+    [idle] = least_costs([bench.peer(empty, "")], 3 * bench.runs)
+    for name, source in pipeline_sources(bench).items():
+        commands = [bench.peer(source, PEER_PIPELINE), bench.tenure(source, PIPELINE)]
+        theirs, ours = least_costs(commands, bench.runs)
+        ratio = max(theirs.cpu - idle.cpu, 0) / ours.cpu
+        figures = [ms(theirs.cpu), ms(ours.cpu), f"{ratio:,.1f}"]
+        section.rows.append([name, f"{source.stat().st_size / MB:.2f}", *figures])
+    return section
+
+
 def growth_row(bench: Bench, shape: Shape, flag: str, length: int, factor: int) -> list[str]:
     n = w.size_for(shape, length)
     sources = [bench.source(shape, size) for size in (n, factor * n)]
@@ -122,14 +160,20 @@ def growth_row(bench: Bench, shape: Shape, flag: str, length: int, factor: int) 
 
 
 def growth(bench: Bench) -> Section:
-    return Section(
+    section = Section(
         "Growth",
-        "Tenure alone, with the same passes, on about 2 MB of text and on ten times as much. "
-        "Linear growth is 10. Memory is the larger run's peak, as a multiple of its input. Here "
-        "and below, N is cut to a quarter while a run takes over 3 s.",
-        ["Workload", "N:", "At N, ms:", "At 10N, ms:", "Growth:", "Memory:"],
-        [growth_row(bench, shape, flag, 2 * MB, 10) for shape, flag in GROWING],
+        "Tenure alone, with the same passes and then with the pipeline, on about 2 MB of text and "
+        "on ten times as much. Linear growth is 10. Memory is the larger run's peak, as a multiple "
+        "of its input. Here and below, N is cut to a quarter while a run takes over 3 s.",
+        [
+            *("Workload", "N:", "At N, ms:", "At 10N, ms:", "Growth:", "Memory:"),
+            *("Pipeline's growth:", "Pipeline's memory:"),
+        ],
     )
+    for shape, flag in GROWING:
+        whole = growth_row(bench, shape, PIPELINE, 2 * MB, 10)
+        section.rows.append([*growth_row(bench, shape, flag, 2 * MB, 10), *whole[-2:]])
+    return section
 
 
 def extremes(bench: Bench) -> Section:
@@ -265,20 +309,22 @@ def peaks(bench: Bench, name: str, text: str, heap: Path) -> list[int]:
     found = []
     for command in commands:
         cost(command)
-        run = compiled.heap_use((bench.folder / "out").read_text(encoding="utf-8"), heap)
+        output = (bench.folder / "out").read_text(encoding="utf-8")
+        run = compiled.heap_use(output, heap)
         if run.result != expected or run.leaks:
             raise RunError(f"{name} leaks or changes its result under {command}")
-        found.append(run.peak)
+        found.append(run.peak + networks.fixed_bytes(output))
     return found
 
 
 def models(bench: Bench) -> Section:
     section = Section(
-        "Peak heap of three models",
+        "The footprint of three models",
         "Small networks from `bench/networks.py`, bufferized by `mlir-opt`. The least is the peak "
         "if each buffer were held only from its first use to its last, which no placement of "
-        "allocations and frees can beat. The other columns are multiples of it, counted in a run "
-        "on the tests' heap, where each output must give the input's result and leak nothing. "
+        "allocations and frees can beat. The other columns are multiples of it: all stack slots "
+        "and writable globals, and the peak of a run on the tests' heap, where each output must "
+        "give the input's result and leak nothing. "
         f"Liveness is deallocation and then `{TIGHTEN}`.",
         [
             "Model",
@@ -304,5 +350,8 @@ def models(bench: Bench) -> Section:
 
 PARTS: dict[str, Callable[[Bench], Section]] = {
     part.__name__: part
-    for part in (speed, growth, extremes, constants, threads, checker, packer, programs, models)
+    for part in (
+        *(speed, pipeline, growth, extremes, constants, threads),
+        *(checker, packer, programs, models),
+    )
 }
