@@ -27,10 +27,18 @@ typedef struct {
     uint32_t latest_first, earliest_end;
 } Group;
 
-/* A run of sections at one height. It is stored at its first section. */
+/* All that placing a piece needs, side by side, since each further array costs a cache miss. */
+typedef struct {
+    int64_t size, alignment;
+    uint32_t first, end;
+    uint32_t slot;  /* in `entries` */
+    uint32_t index; /* in the part */
+} Ranked;
+
+/* A run of sections at one height. */
 typedef struct {
     int64_t height;
-    uint32_t end, previous;
+    uint32_t first, end;
 } Ledge;
 
 typedef struct {
@@ -39,11 +47,12 @@ typedef struct {
     const uint32_t *order;
     Entry *entries;
     Group *groups;
-    uint32_t width;  /* how many leaves there are, and the node of the first */
-    uint32_t *slots; /* of each piece, in `entries` */
+    uint32_t width; /* how many leaves there are, and the node of the first */
+    Ranked *ranked;
     /* Each section s has the first slot that is not before the lifetime [s, s). */
     uint32_t *corners;
-    Ledge *ledges;
+    /* The skyline is two stacks, whose tops meet. The left one steps down towards its top. */
+    VEC(Ledge) left, right;
 } Skyline;
 
 static const Entry NO_ENTRY = {NO_RANK, 0, UINT32_MAX};
@@ -98,7 +107,7 @@ static void build_groups(Skyline *sky)
         sky->width *= 2;
     sky->entries = ARENA_ARRAY(sky->arena, Entry, (size_t)sky->width * LEAF_SIZE);
     sky->groups = ARENA_ARRAY(sky->arena, Group, 2 * (size_t)sky->width);
-    sky->slots = ARENA_ARRAY(sky->arena, uint32_t, count);
+    sky->ranked = ARENA_ARRAY(sky->arena, Ranked, count);
     SortKey *keys = ARENA_ARRAY(sky->arena, SortKey, count);
     for (uint32_t rank = 0; rank < count; rank++)
         keys[sky->order[rank]].minor = rank;
@@ -112,7 +121,8 @@ static void build_groups(Skyline *sky)
     for (uint32_t i = 0; i < count; i++) {
         const Piece *piece = &sky->part->pieces[keys[i].index];
         sky->entries[i] = (Entry){(uint32_t)keys[i].minor, piece->first, piece->end};
-        sky->slots[keys[i].index] = i;
+        sky->ranked[keys[i].minor] =
+            (Ranked){piece->size, piece->alignment, piece->first, piece->end, i, keys[i].index};
     }
     for (uint32_t i = count; i < sky->width * LEAF_SIZE; i++)
         sky->entries[i] = NO_ENTRY;
@@ -120,10 +130,10 @@ static void build_groups(Skyline *sky)
         sky->groups[node] = group_at(sky, node);
 }
 
-static void remove_piece(Skyline *sky, uint32_t index)
+static void remove_piece(Skyline *sky, uint32_t slot)
 {
-    sky->entries[sky->slots[index]] = NO_ENTRY;
-    for (size_t node = sky->width + sky->slots[index] / LEAF_SIZE; node > 0; node /= 2) {
+    sky->entries[slot] = NO_ENTRY;
+    for (size_t node = sky->width + slot / LEAF_SIZE; node > 0; node /= 2) {
         Group group = group_at(sky, node);
         if (memcmp(&group, &sky->groups[node], sizeof group) == 0)
             return;
@@ -182,75 +192,71 @@ static uint32_t best_on_ledge(const Skyline *sky, uint32_t first, uint32_t end)
     }
     /* The largest go first, since what they yield rules out most of the rest. */
     uint32_t best = NO_RANK;
-    while (count > 0)
+    while (count > 0) {
         best = best_within(sky, nodes[--count], first, end, best);
+        if (best != NO_RANK)
+            __builtin_prefetch(&sky->ranked[best]);
+    }
     return best;
 }
 
-static void set_ledge(Skyline *sky, uint32_t first, uint32_t end, int64_t height)
+static void put_ledge(Skyline *sky, int64_t height, uint32_t first, uint32_t end)
 {
-    sky->ledges[first].height = height;
-    sky->ledges[first].end = end;
-    sky->ledges[end].previous = first;
+    if (first < end)
+        VEC_PUSH(sky->arena, sky->right, (Ledge){height, first, end});
 }
 
-/* Finds the leftmost valley, and joins ledges of one height on the way. The ledges before `changed`
- * step down from left to right. */
-static uint32_t leftmost_valley(Skyline *sky, uint32_t changed)
+/* Takes out the leftmost valley, and joins ledges of one height on the way. It starts one ledge
+ * before the last change, which may have made a valley of that one. */
+static Ledge take_valley(Skyline *sky)
 {
-    uint32_t first = changed > 0 ? sky->ledges[changed].previous : 0;
-    for (;;) {
-        Ledge ledge = sky->ledges[first], next = sky->ledges[ledge.end];
-        if (next.height > ledge.height)
-            return first;
+    Ledge ledge = sky->left.count ? VEC_POP(sky->left) : VEC_POP(sky->right);
+    while (VEC_LAST(sky->right).height <= ledge.height) {
+        Ledge next = VEC_POP(sky->right);
         if (next.height == ledge.height)
-            set_ledge(sky, first, next.end, ledge.height);
+            next.first = ledge.first;
         else
-            first = ledge.end;
+            VEC_PUSH(sky->arena, sky->left, ledge);
+        ledge = next;
     }
+    return ledge;
 }
 
-static void fill_ledge(Skyline *sky, uint32_t first)
+static void fill_valley(Skyline *sky, Ledge valley)
 {
-    Ledge ledge = sky->ledges[first];
-    int64_t left = first > 0 ? sky->ledges[ledge.previous].height : INT64_MAX;
-    set_ledge(sky, first, ledge.end, min_i64(left, sky->ledges[ledge.end].height));
+    int64_t left = sky->left.count ? VEC_LAST(sky->left).height : INT64_MAX;
+    put_ledge(sky, min_i64(left, VEC_LAST(sky->right).height), valley.first, valley.end);
 }
 
-static void cover_ledge(Skyline *sky, uint32_t first, const Piece *piece, int64_t top)
+static void cover_valley(Skyline *sky, Ledge valley, const Ranked *piece, int64_t top)
 {
-    Ledge ledge = sky->ledges[first];
-    if (first < piece->first)
-        set_ledge(sky, first, piece->first, ledge.height);
-    set_ledge(sky, piece->first, piece->end, aligned_up(top, sky->part->grain));
-    if (piece->end < ledge.end)
-        set_ledge(sky, piece->end, ledge.end, ledge.height);
+    put_ledge(sky, valley.height, piece->end, valley.end);
+    put_ledge(sky, aligned_up(top, sky->part->grain), piece->first, piece->end);
+    put_ledge(sky, valley.height, valley.first, piece->first);
 }
 
 void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
 {
     Skyline sky = {.arena = arena, .part = part, .order = order};
     build_groups(&sky);
-    sky.ledges = ARENA_ARRAY(arena, Ledge, part->sections + 1);
-    sky.ledges[part->sections].height = INT64_MAX;
-    set_ledge(&sky, 0, part->sections, 0);
+    VEC_PUSH(arena, sky.right, (Ledge){.height = INT64_MAX});
+    put_ledge(&sky, 0, 0, part->sections);
 
     int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
-    for (uint32_t first = 0; sky.groups[1].best.rank != NO_RANK;) {
-        first = leftmost_valley(&sky, first);
-        uint32_t rank = best_on_ledge(&sky, first, sky.ledges[first].end);
+    while (sky.groups[1].best.rank != NO_RANK) {
+        Ledge valley = take_valley(&sky);
+        uint32_t rank = best_on_ledge(&sky, valley.first, valley.end);
         if (rank == NO_RANK) {
-            fill_ledge(&sky, first);
+            fill_valley(&sky, valley);
             continue;
         }
-        __builtin_prefetch(&sky.slots[order[rank]]);
-        const Piece *piece = &part->pieces[order[rank]];
-        int64_t offset = aligned_up(sky.ledges[first].height, piece->alignment);
+        const Ranked *piece = &sky.ranked[rank];
+        int64_t offset = aligned_up(valley.height, piece->alignment);
         if (offset + piece->size >= part->height)
             return;
-        offsets[order[rank]] = offset;
-        remove_piece(&sky, order[rank]);
-        cover_ledge(&sky, first, piece, offset + piece->size);
+        offsets[piece->index] = offset;
+        remove_piece(&sky, piece->slot);
+        cover_valley(&sky, valley, piece, offset + piece->size);
     }
     tn_pack_offer(part, offsets);
 }
