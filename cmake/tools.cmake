@@ -1,5 +1,4 @@
-# Tenure::tenure-opt and Tenure::tenure. They link the library's objects, and not its archive, so
-# that LTO sees each program whole.
+# Tenure::tenure-opt and Tenure::tenure.
 
 file(GLOB common_sources CONFIGURE_DEPENDS tools/common/*.c)
 add_library(tenure-tool-common OBJECT ${common_sources})
@@ -9,7 +8,7 @@ target_link_libraries(tenure-tool-common PUBLIC Threads::Threads)
 file(GLOB opt_sources CONFIGURE_DEPENDS tools/opt/*.c)
 add_executable(tenure-opt ${opt_sources})
 add_executable(Tenure::tenure-opt ALIAS tenure-opt)
-target_link_libraries(tenure-opt PRIVATE tenure-tool-common tenure-objects)
+target_link_libraries(tenure-opt PRIVATE tenure-tool-common tenure-static)
 set(tools tenure-opt)
 
 find_path(CSV_INCLUDE_DIR csv.h)
@@ -28,5 +27,5 @@ file(GLOB command_sources CONFIGURE_DEPENDS tools/tenure/*.c tools/import/*.c)
 add_executable(tenure ${command_sources})
 add_executable(Tenure::tenure ALIAS tenure)
 target_include_directories(tenure SYSTEM PRIVATE "${JANSSON_INCLUDE_DIR}" "${CSV_INCLUDE_DIR}")
-target_link_libraries(tenure PRIVATE tenure-tool-common tenure-objects "${CSV_LIBRARY}")
+target_link_libraries(tenure PRIVATE tenure-tool-common tenure-static "${CSV_LIBRARY}")
 list(APPEND tools tenure)

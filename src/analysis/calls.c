@@ -96,6 +96,7 @@ static void note_call(Sweep *sweep, uint32_t caller, const Unit *u, OpId op)
 
 static void sweep_unit(Sweep *sweep, const Unit *u)
 {
+    unit_prefetch(u);
     uint32_t caller = tn_function_at(sweep->calls, (OpRef){u->parent, u->owner});
     FOR_EACH_OP_IN_UNIT(op, u) {
         const OpShape *shape = op_shape(u, op);

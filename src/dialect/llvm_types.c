@@ -5,11 +5,17 @@
 enum { MAX_UNFOLDED = MAX_NESTING };
 
 static const char *const NAMES[LLVM_KIND_COUNT] = {
-    [LLVM_POINTER] = "llvm.ptr",       [LLVM_STRUCT] = "llvm.struct",
-    [LLVM_ARRAY] = "llvm.array",       [LLVM_FUNCTION] = "llvm.func",
-    [LLVM_TARGET] = "llvm.target",     [LLVM_VOID] = "llvm.void",
-    [LLVM_TOKEN] = "llvm.token",       [LLVM_LABEL] = "llvm.label",
-    [LLVM_METADATA] = "llvm.metadata", [LLVM_PPC_FP128] = "llvm.ppc_fp128",
+    [LLVM_OTHER] = "llvm.",
+    [LLVM_POINTER] = "llvm.ptr",
+    [LLVM_STRUCT] = "llvm.struct",
+    [LLVM_ARRAY] = "llvm.array",
+    [LLVM_FUNCTION] = "llvm.func",
+    [LLVM_TARGET] = "llvm.target",
+    [LLVM_VOID] = "llvm.void",
+    [LLVM_TOKEN] = "llvm.token",
+    [LLVM_LABEL] = "llvm.label",
+    [LLVM_METADATA] = "llvm.metadata",
+    [LLVM_PPC_FP128] = "llvm.ppc_fp128",
     [LLVM_X86_AMX] = "llvm.x86_amx",
 };
 

@@ -128,6 +128,7 @@ struct Unit {
     uint32_t traits, features;
 
     Arena arena;
+    Text first_memory; /* what it took from the lender, which has all of a small function */
     Table ops, values, uses, blocks, regions;
     const char *text;            /* of the module's source */
     VEC(const char *) own_names; /* those of its values that are not in the source */
@@ -199,6 +200,15 @@ static ALWAYS_INLINE void prefetch_after(const Unit *u, OpId op)
     OpId ahead = {op.index + 2 * OP_PAGE};
     if (ahead.index < u->ops.limit)
         __builtin_prefetch(op_at(u, ahead));
+}
+
+/* A small function's nodes lie side by side, so they can all be asked for before its first is read.
+ */
+static inline void unit_prefetch(const Unit *u)
+{
+    enum { CACHE_LINE = 64, MOST_BYTES = 16 << 10 };
+    for (size_t i = 0; i < u->first_memory.size && i < MOST_BYTES; i += CACHE_LINE)
+        __builtin_prefetch(u->first_memory.at + i);
 }
 
 static ALWAYS_INLINE OpId op_next(const Unit *u, OpId op)

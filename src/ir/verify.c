@@ -238,6 +238,7 @@ static bool verify_regions(Walk *w, OpRef owner)
 static bool verify_unit(Verifier *v, OpRef owner)
 {
     const Unit *body = op_body(owner.unit, owner.op);
+    unit_prefetch(body);
     ArenaMark mark = arena_mark(v->scratch);
     Walk w = start_walk(v, body);
     bool ok = verify_regions(&w, owner);

@@ -56,6 +56,9 @@ static void bind_component(const Level *level, uint32_t item, Context *ctx)
 
 static void run_task(const Level *level, const PassRun *run, Program *program, uint32_t item)
 {
+    const Unit *first = level->program->calls.functions.at[component_at(level, item).at[0]].body;
+    if (first)
+        unit_prefetch(first);
     run->ctx->diagnostics.rank = level->components.at[item];
     level->task(run, program, component_at(level, item), level->data);
 }

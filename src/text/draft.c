@@ -294,7 +294,9 @@ OpId tn_draft_finish(Parser *p, Draft *d, OpSpec *spec)
     spec->extra.successor_count = d->successors.count;
     spec->extra.body = d->body;
     if (d->body && d->body == p->borrower) {
+        const char *start = p->module->lender.next;
         tn_arena_end_loan(&p->module->lender, &d->body->arena);
+        d->body->first_memory = text_between(start, p->module->lender.next);
         p->borrower = NULL;
     }
     if (d->discardable.count)

@@ -70,28 +70,33 @@ static ALWAYS_INLINE uint64_t last_bytes(size_t count)
     return word_at(MASKS + (count < 8 ? count : 8));
 }
 
-/* Names that differ only at the end, as numbered ones do, get neighbouring buckets. */
-static ALWAYS_INLINE Entry entry_for(const Parser *p, Text name)
+static ALWAYS_INLINE Key key_for(const Parser *p, Text name)
 {
-    Key key = {0, parse_offset(p, name.at - 1), (uint32_t)name.size + 1};
+    uint32_t offset = parse_offset(p, name.at - 1), size = (uint32_t)name.size + 1;
+    if (offset + size >= sizeof(uint64_t))
+        return (Key){word_at(name.at + name.size - sizeof(uint64_t)) & last_bytes(size), offset,
+                     size};
+    char tail[sizeof(uint64_t)] = {0};
+    memcpy(tail + sizeof tail - size, name.at - 1, size);
+    return (Key){word_at(tail), offset, size};
+}
+
+/* Names that differ only at the end, as numbered ones do, get neighbouring buckets. */
+static ALWAYS_INLINE uint32_t hash_of(Key key, Text name)
+{
     const char *end = name.at + name.size;
-    if (key.offset + key.size >= sizeof key.tail)
-        key.tail = word_at(end - sizeof key.tail) & last_bytes(key.size);
-    else
-        memcpy((char *)(&key.tail + 1) - key.size, name.at - 1, key.size);
     uint64_t hash = key.tail & ~last_bytes(2);
     if (key.size > sizeof key.tail)
         hash ^= tn_text_hash((Text){name.at - 1, key.size - sizeof key.tail});
     uint32_t ending = 10U * (uint8_t)end[-2] + (uint8_t)end[-1];
-    return (Entry){key, .hash = (uint32_t)hash_mix(hash_mix(0, hash), 0) + ending};
+    return (uint32_t)hash_mix(hash_mix(0, hash), 0) + ending;
 }
 
 /* Among the entries after `start`. */
-static ALWAYS_INLINE const Entry *find(const Parser *p, const Entry *wanted, uint32_t start)
+static ALWAYS_INLINE const Entry *find(const Parser *p, Key key, uint32_t hash, uint32_t start)
 {
     const NameScopes *names = p->names;
-    Key key = wanted->key;
-    for (uint32_t at = names->buckets[wanted->hash & names->mask]; at > start;
+    for (uint32_t at = names->buckets[hash & names->mask]; at > start;
          at = names->entries.at[at].older) {
         const Entry *entry = &names->entries.at[at];
         if (entry->key.tail == key.tail && entry->key.size == key.size &&
@@ -108,7 +113,7 @@ static void link_entry(NameScopes *names, uint32_t index)
     names->buckets[entry->hash & names->mask] = index;
 }
 
-static ALWAYS_INLINE void add(Parser *p, Entry entry)
+static ALWAYS_INLINE void add(Parser *p, Key key, uint32_t hash, uint32_t id, uint32_t count)
 {
     NameScopes *names = p->names;
     if (names->entries.count > names->mask / 2) {
@@ -117,7 +122,7 @@ static ALWAYS_INLINE void add(Parser *p, Entry entry)
         for (uint32_t i = 1; i < names->entries.count; i++)
             link_entry(names, i);
     }
-    VEC_PUSH(p->tables, names->entries, entry);
+    VEC_PUSH(p->tables, names->entries, (Entry){key, hash, .id = id, .count = count});
     link_entry(names, names->entries.count - 1);
 }
 
@@ -149,14 +154,14 @@ bool tn_names_close(Parser *p, NameScope scope)
 
 BlockId tn_block_named(Parser *p, Text name)
 {
-    Entry made = entry_for(p, name);
-    const Entry *entry = find(p, &made, p->names->unit_start);
-    made.count = IS_BLOCK | p->region.index;
-    if (entry && entry->count == made.count)
+    Key key = key_for(p, name);
+    uint32_t hash = hash_of(key, name), here = IS_BLOCK | p->region.index;
+    const Entry *entry = find(p, key, hash, p->names->unit_start);
+    if (entry && entry->count == here)
         return (BlockId){entry->id};
-    made.id = tn_block_new(p->unit).index;
-    add(p, made);
-    return (BlockId){made.id};
+    BlockId block = tn_block_new(p->unit);
+    add(p, key, hash, block.index, here);
+    return block;
 }
 
 bool tn_parse_value(Parser *p, ValueRef *ref)
@@ -230,8 +235,8 @@ ValueId tn_look_up_value(Parser *p, ValueRef ref, const Type *type)
 {
     if (p->failed)
         return (ValueId){0};
-    Entry wanted = entry_for(p, ref.name);
-    const Entry *entry = find(p, &wanted, p->names->unit_start);
+    Key key = key_for(p, ref.name);
+    const Entry *entry = find(p, key, hash_of(key, ref.name), p->names->unit_start);
     if (!entry)
         return type || undefined_value(p, ref) ? use_before_definition(p, ref, type) : (ValueId){0};
     ValueId value = {entry->id + ref.number};
@@ -265,20 +270,19 @@ static bool settle_pending(Parser *p, Text name, ValueId first, uint32_t count)
 /* As in MLIR, not even a function may reuse a name from around it. */
 bool tn_define_values(Parser *p, Text name, ValueId first, uint32_t count, bool packed)
 {
-    Entry made = entry_for(p, name);
-    const Entry *earlier = find(p, &made, 0);
+    Key key = key_for(p, name);
+    uint32_t hash = hash_of(key, name);
+    const Entry *earlier = find(p, key, hash, 0);
     if (earlier) {
         tn_parse_error(p, name.at - 1, "'%%%.*s' is already defined", TEXT_ARG(name));
         tn_report(&p->ctx->diagnostics, SEVERITY_NOTE, p->module->source, earlier->key.offset,
                   "previously defined here");
         return false;
     }
-    made.id = first.index;
-    made.count = count;
-    add(p, made);
+    add(p, key, hash, first.index, count);
     for (uint32_t i = 0; i < count; i++) {
         Value *value = value_at(p->unit, (ValueId){first.index + i});
-        value->name_index = made.key.offset + 1;
+        value->name_index = key.offset + 1;
         value->packed = packed;
         value->prefers_name = true;
     }

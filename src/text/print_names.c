@@ -97,6 +97,7 @@ void tn_print_block_name(Printer *p, const Unit *u, BlockId id)
 
 void tn_names_enter(Printer *p, const Unit *u)
 {
+    unit_prefetch(u);
     p->names = tn_unit_names(tn_scratch_open(p->ctx), u, p->names);
 }
 
