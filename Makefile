@@ -109,7 +109,7 @@ sanitize-threads:
 	@echo "Building build-threads/bin"
 	@$(call configure,build-threads,Debug,ON,OFF) -DTENURE_SANITIZE_THREADS=ON
 	@cmake --build build-threads --parallel $(JOBS) --target tenure-opt test-threads
-	@ulimit -s 65536; $(LIT) --filter threads \
+	@ulimit -s 65536; $(LIT) --filter ':: (threads/|unit/threads)' \
 		--param build=build-threads $(SUITE)
 
 coverage:
