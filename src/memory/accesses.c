@@ -14,7 +14,9 @@ const Summary *tn_call_summary(Program *program, const Unit *u, OpId op)
     if (def->callee.kind != REF_ATTR)
         return NULL;
     const Summary *summary = tn_callee_summary(program, u, op);
-    bool fits = summary->argument_count == tn_op_group(u, op, def->arguments).count;
+    uint32_t count = tn_op_group(u, op, def->arguments).count;
+    bool fits = count <= summary->argument_count &&
+                count + summary->scratch_count >= summary->argument_count;
     return fits && !summary->is_opaque ? summary : NULL;
 }
 

@@ -139,6 +139,7 @@ void tn_summary_add_argument(Program *program, uint32_t function)
         arguments[i] = summary->arguments[i];
     arguments[summary->argument_count++].mod_ref = MAY_READ | MAY_WRITE;
     summary->arguments = arguments;
+    summary->scratch_count++;
 }
 
 /* A function that has no pointer and no token gives its callers no news but what it accesses. */
@@ -202,6 +203,7 @@ void tn_forget_summary(Program *program, uint32_t function)
     Summary *summary = program->summaries[function], old = *summary;
     start_summary(program, summary, function);
     summary->has_addresses = old.has_addresses;
+    summary->scratch_count = old.scratch_count;
     for (uint32_t i = 0; i < old.argument_count; i++)
         summary->arguments[i].address = old.arguments[i].address;
 }

@@ -80,6 +80,7 @@ typedef struct Summary {
     bool spares_arguments; /* It is about to lose the frees of its arguments. */
     bool has_addresses;    /* Its numbers and pointers have been followed as addresses. */
     uint32_t argument_count, result_count;
+    uint32_t scratch_count; /* These last arguments are new, and a call may not pass them yet. */
     ArgumentSummary *arguments;
     ResultSummary *results;
     Handovers handovers; /* The tasks that it awaits, passes on or leaves running. */
@@ -133,7 +134,8 @@ Program tn_program_for_helper(const Program *program, Context *helper, Arena *ar
 /* Adds a function that the call graph does not know; at most one for each that was there. */
 uint32_t tn_program_add(Program *program, Function function);
 
-/* For a pass that has given a function a last argument, which that only accesses. */
+/* For a pass that has given a function a last argument, whose contents matter only during a call.
+ * The summary then suits a call with or without it. */
 void tn_summary_add_argument(Program *program, uint32_t function);
 
 /* Calls `visit` on each function, once the summaries of all that it calls are done. It may be NULL.
