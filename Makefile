@@ -156,7 +156,7 @@ lint:
 # The plugin is checked as it is built, in one piece, so that MLIR's headers are read once.
 lint-plugin:
 	@scripts/install-packages build lint plugin
-	@$(call configure,build-lint,Debug,ON,OFF) $(WITH_PLUGIN)
+	@$(call configure,build-lint,Debug,ON,OFF) $(WITH_PLUGIN) -DCMAKE_CXX_FLAGS=-std=c++17
 	@scripts/tidy build-lint $(JOBS) plugin/Plugin.cpp build-lint/plugin/CMakeFiles/*/Unity/*.cxx
 
 format:

@@ -1,5 +1,6 @@
 /* fortran.c: the syntax that a definition of Flang's FIR needs, and that a format cannot say: types
  * that point to other types, linkages, and calls whose callee is optional. */
+#include "dialect/callee.h"
 #include "dialect/common.h"
 
 /* A rule that gives no type is reported at its op, so the parser's own message is dropped. */
@@ -92,34 +93,7 @@ static bool says(const Unit *u, OpId op, const Call *call)
     return attr_is(string, ATTR_STRING) && text_equal(string->text, call_part(call, 1).name);
 }
 
-enum { CALLEE, OPERANDS, CALL_RESULTS };
-
-/* With no symbol, the first operand is what is called. */
-static Span argument_span(const Unit *u, OpId op, const Call *call)
-{
-    Span span = call_span(u, op, call, OPERANDS);
-    return call_attr(u, op, call, CALLEE) ? span : (Span){span.first + 1, span.count - 1};
-}
-
-/* symbol_or_value(callee, operands) ::= (symbol | value) '(' values ')' */
-static bool parse_callee(Parser *p, Draft *d, const Call *call)
-{
-    DraftGroup *operands = draft_operands(d, call, OPERANDS);
-    if (peek_char(p, '%'))
-        tn_parse_operand(p, operands, NULL);
-    else
-        *draft_attr(d, call, CALLEE) = tn_parse_attr(p);
-    return tn_parse_enclosed_values(p, "()", &operands->refs);
-}
-
-static void print_callee(Printer *p, const Unit *u, OpId op, const Call *call)
-{
-    if (call_attr(u, op, call, CALLEE))
-        tn_print_attr(p, call_attr(u, op, call, CALLEE));
-    else
-        tn_print_value(p, u, tn_op_group_value(u, op, call_part(call, OPERANDS)));
-    tn_print_enclosed(p, u, op, "(", argument_span(u, op, call), ')');
-}
+enum { CALL_RESULTS = AFTER_OPERANDS };
 
 static bool has_callee(const Unit *u, OpId op, const Call *call)
 {
@@ -144,7 +118,7 @@ static bool parse_called_type(Parser *p, Draft *d, const Call *call)
 static void print_called_type(Printer *p, const Unit *u, OpId op, const Call *call)
 {
     print_char(p, '(');
-    tn_print_span_types(p, u, op, REF_OPERAND, argument_span(u, op, call));
+    tn_print_span_types(p, u, op, REF_OPERAND, tn_call_arguments(u, op, call));
     print(p, ") -> ");
     tn_print_span_result_types(p, u, op, REF_RESULT, call_span(u, op, call, CALL_RESULTS));
 }
@@ -156,7 +130,7 @@ static bool verify_called_type(Verifier *v, const Unit *u, OpId op, const Call *
     const Type *type = call_type(u, op, call, OPERANDS);
     if (!attr_is(type, TYPE_FUNCTION))
         return tn_verify_error(v, u, op, "needs a symbol or a function to call");
-    Types arguments = tn_span_types(v->scratch, u, op, REF_OPERAND, argument_span(u, op, call));
+    Types arguments = tn_span_types(v->scratch, u, op, REF_OPERAND, tn_call_arguments(u, op, call));
     return tn_verify_passed(v, u, op, arguments, tn_function_inputs(type), "its callee") &&
            tn_verify_passed(v, u, op, tn_function_results(type),
                             tn_group_types(v->scratch, u, op, call_part(call, CALL_RESULTS)),
@@ -168,7 +142,7 @@ const Hook tn_fortran_hooks[] = {
     {"pointer_to", .type = pointer_to},
     {"keyword", parse_keyword, print_keyword, .fits = keyword_fits},
     {"says", .holds = says},
-    {"symbol_or_value", parse_callee, print_callee, .fits = has_callee},
+    {"symbol_or_value", tn_parse_callee, tn_print_callee, .fits = has_callee},
     {"called_type", parse_called_type, print_called_type, .verify = verify_called_type},
     {0},
 };

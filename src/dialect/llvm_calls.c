@@ -1,35 +1,10 @@
 /* llvm_calls.c: the llvm dialect's calls. One with no symbol calls its first operand. */
+#include "dialect/callee.h"
 #include "dialect/function.h"
 #include "dialect/llvm_types.h"
 
 /* The first two arguments of the hooks that need to know what is called. */
-enum { CALLEE, OPERANDS, RESULTS, INPUT_ATTRS, RESULT_ATTRS };
-
-static Span argument_span(const Unit *u, OpId op, const Call *call)
-{
-    Span span = call_span(u, op, call, OPERANDS);
-    return call_attr(u, op, call, CALLEE) ? span : (Span){span.first + 1, span.count - 1};
-}
-
-/* llvm_callee(callee, operands): `@f(%a)` or `%f(%a)`. */
-static bool parse_callee(Parser *p, Draft *d, const Call *call)
-{
-    DraftGroup *operands = draft_operands(d, call, OPERANDS);
-    if (peek_char(p, '%'))
-        tn_parse_operand(p, operands, NULL);
-    else
-        *draft_attr(d, call, CALLEE) = tn_parse_attr(p);
-    return tn_parse_enclosed_values(p, "()", &operands->refs);
-}
-
-static void print_callee(Printer *p, const Unit *u, OpId op, const Call *call)
-{
-    if (call_attr(u, op, call, CALLEE))
-        tn_print_attr(p, call_attr(u, op, call, CALLEE));
-    else
-        tn_print_value(p, u, tn_op_group_value(u, op, call_part(call, OPERANDS)));
-    tn_print_enclosed(p, u, op, "(", argument_span(u, op, call), ')');
-}
+enum { RESULTS = AFTER_OPERANDS, INPUT_ATTRS, RESULT_ATTRS };
 
 static bool verify_callee(Verifier *v, const Unit *u, OpId op, const Call *call)
 {
@@ -70,7 +45,7 @@ static void print_call_type(Printer *p, const Unit *u, OpId op, const Call *call
     }
     Arena *scratch = tn_scratch_open(p->ctx);
     Signature signature = {
-        .inputs = tn_span_types(scratch, u, op, REF_OPERAND, argument_span(u, op, call)),
+        .inputs = tn_span_types(scratch, u, op, REF_OPERAND, tn_call_arguments(u, op, call)),
         .results = tn_group_types(scratch, u, op, call_part(call, RESULTS)),
         .input_attrs = call_attr(u, op, call, INPUT_ATTRS),
         .result_attrs = call_attr(u, op, call, RESULT_ATTRS)};
@@ -83,7 +58,7 @@ static bool call_type_fits(const Unit *u, OpId op, const Call *call)
 {
     const Attr *inputs = call_attr(u, op, call, INPUT_ATTRS);
     const Attr *results = call_attr(u, op, call, RESULT_ATTRS);
-    return (!inputs || tn_is_array_of(inputs, ATTR_DICT, argument_span(u, op, call).count)) &&
+    return (!inputs || tn_is_array_of(inputs, ATTR_DICT, tn_call_arguments(u, op, call).count)) &&
            (!results || tn_is_array_of(results, ATTR_DICT, op_result_count(u, op))) &&
            tn_signature_fits(&(Signature){.input_attrs = inputs, .result_attrs = results});
 }
@@ -158,7 +133,7 @@ static bool bundles_fit(const Unit *u, OpId op, const Call *call)
 }
 
 const Hook tn_llvm_calls_hooks[] = {
-    {"llvm_callee", parse_callee, print_callee, .verify = verify_callee},
+    {"llvm_callee", tn_parse_callee, tn_print_callee, .verify = verify_callee},
     {"llvm_call_type", parse_call_type, print_call_type, .fits = call_type_fits},
     {"llvm_suits_callee", .verify = verify_suits_callee, .looks_around = true},
     {"llvm_bundles", parse_bundles, print_bundles, .fits = bundles_fit},
