@@ -286,7 +286,7 @@ Stored *tn_free_stored(PassRun *run, Program *program, void (*summarize)(Model *
                  run->scratch,
                  program,
                  summarize,
-                 .helpers = {run->scratch, &calls->symbols},
+                 .helpers = {run->scratch, .symbols = &calls->symbols},
                  .by_function = ARENA_ARRAY(run->scratch, StoredFunction, calls->functions.count)};
     IndexMap selected = tn_selected_units(run);
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
