@@ -27,7 +27,7 @@ class Definitions
     bool write(StringRef folder, Messages &messages) const;
 
     /// Gives Tenure the derived definitions, and then the user's files.
-    bool load(ArrayRef<std::string> files, Messages &messages);
+    bool load(ArrayRef<std::string> paths, Messages &messages);
 
     /// Warns of each buffer that no definition says how to free.
     void warnOfLeaks(Messages &messages) const;

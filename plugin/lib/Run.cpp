@@ -88,10 +88,10 @@ Outcome Attempt::run(bool rebuilds)
     if (messages.hasError() || !messages.accept(tn_module_parse(context.get(), Source::name,
                                                                 text.data(), text.size(), &module)))
         return Outcome::Refused;
-    std::optional<Importer> importer;
+    std::unique_ptr<Importer> importer;
     if (rebuilds) {
         definitions.warnOfLeaks(messages);
-        importer.emplace(module, source, definitions, attributes, messages);
+        importer = std::make_unique<Importer>(module, source, definitions, attributes, messages);
     }
     if (!messages.accept(tn_pipeline_run(pipeline, module)))
         return Outcome::Failed;
