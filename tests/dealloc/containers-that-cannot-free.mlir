@@ -73,6 +73,8 @@ func.func @exposed(%i: index, %j: index) {
   %list = memref.alloc() : memref<2x!m>
   %a = memref.alloc() : !m
   memref.store %a, %list[%i] : memref<2x!m>
+  %b = memref.alloc() : !m
+  memref.store %b, %list[%j] : memref<2x!m>
   %job = memref.load %list[%j] : memref<2x!m>
   call @submit(%job) : (!m) -> ()
   call @wait() : () -> ()

@@ -9,7 +9,10 @@
  *
  * A buffer goes on a list once, where it is made, so it does not matter where else it goes, nor how
  * often. The lists are opened at a place that dominates every member, so no member can be live
- * there from an earlier iteration. A callee that makes such buffers is given the lists. */
+ * there from an earlier iteration. A callee that makes such buffers is given the lists.
+ *
+ * A cluster that can make only one buffer, such as a box that a helper fills, needs no array. It
+ * *keeps* that buffer in a cell on the stack, and so asks the heap for nothing. */
 #include "analysis/loops.h"
 #include "base/order.h"
 #include "pass/dealloc/stored/study.h"
@@ -167,6 +170,37 @@ static bool plan_closings(Study *s, ClusterPlan *plan, Indices needs)
     return true;
 }
 
+static bool runs_once_in_a_call(Study *s, uint32_t time)
+{
+    const Nesting *nesting = tn_model_nesting(s->model);
+    const Nest *nest = nest_at(nesting, s->model->flow, time);
+    return !nesting->is_irreducible && !nest->depth && nest->opaque == NO_NODE;
+}
+
+/* A callee that makes several has said so in its own traits, which the cluster has too. */
+static bool makes_several(Study *s, const Cluster *cluster)
+{
+    Indices times = {0};
+    VEC_EACH(const uint32_t, root, cluster->members)
+        if (is_source(s, *root))
+            VEC_PUSH(s->arena, times, root_at(s->model->roots, *root)->time);
+    VEC_EACH(const OpId, call, cluster->calls)
+        if (model_callee(s->model, *call)->cluster.lists)
+            VEC_PUSH(s->arena, times, s->model->flow->op_times[call->index]);
+    return times.count != 1 || !runs_once_in_a_call(s, times.at[0]) ||
+           s->stored->by_function[s->model->function].is_recursive;
+}
+
+/* Dropping a container would free what it contains too. */
+bool tn_can_keep(Study *s, const Cluster *cluster)
+{
+    const Type *element = s->stored->kinds.at[__builtin_ctzll(cluster->summary.lists)].element;
+    return !(cluster->summary.traits & CLUSTER_MAKES_SEVERAL) && !type_is_container(element) &&
+           tn_has_empty_mark(s->unit->ctx, element) && !s->restores_stack &&
+           op_plays(s->unit->parent, s->unit->owner, "function") &&
+           runs_once_in_a_call(s, plan_of(s, cluster)->opening);
+}
+
 void tn_judge_deferring(Study *s, Cluster *cluster)
 {
     ClusterPlan *plan = plan_of(s, cluster);
@@ -175,6 +209,8 @@ void tn_judge_deferring(Study *s, Cluster *cluster)
             judge_source(s, cluster, *root);
     if (!cluster->summary.lists || !tn_can_defer(cluster))
         return;
+    if (makes_several(s, cluster))
+        cluster->summary.traits |= CLUSTER_MAKES_SEVERAL;
     const Flow *flow = s->model->flow;
     Indices needs = find_needs(s, cluster);
     plan->opening = needs.count ? find_opening(flow, needs) : node_at(flow, 0)->start;
@@ -194,27 +230,39 @@ static OpId call_for_kind(Study *s, Builder *b, HelperKind helper, uint32_t kind
                           arguments);
 }
 
-static void open_lists(Study *s, Builder b, uint64_t kinds, ValueId *lists)
+/* A slot at the function's start lasts for the whole call, whatever scopes follow. */
+static ValueId new_list(Study *s, Builder *b, Way way, uint32_t kind)
 {
-    Context *ctx = s->unit->ctx;
+    const Type *type = list_type_for(s, way, kind);
+    if (way != WAY_KEEPING)
+        return tn_build_allocation(b, tn_heap_allocator(s->unit->ctx, type), type, (ValueIds){0},
+                                   0);
+    Builder start = {s->unit, cursor_at_start(s->unit, node_at(s->model->flow, 0)->block),
+                     b->cause};
+    Resource stack = {.allocate = tn_role(b, "slot")->name};
+    return tn_build_allocation(&start, (Allocator){.resource = &stack}, type, (ValueIds){0}, 0);
+}
+
+static void open_lists(Study *s, Builder b, Way way, uint64_t kinds, ValueId *lists)
+{
     for (; kinds; kinds &= kinds - 1) {
         uint32_t kind = (uint32_t)__builtin_ctzll(kinds);
-        const Type *type = tn_list_type(ctx, s->stored->kinds.at[kind].element);
-        lists[kind] = tn_build_allocation(&b, tn_heap_allocator(ctx, type), type, (ValueIds){0}, 0);
-        tn_named(&b, lists[kind], "list");
-        call_for_kind(s, &b, HELPER_LIST_OPEN, kind, one_value(&lists[kind]));
+        lists[kind] = tn_named(&b, new_list(s, &b, way, kind), "list");
+        call_for_kind(s, &b, way == WAY_KEEPING ? HELPER_CLEAR : HELPER_LIST_OPEN, kind,
+                      one_value(&lists[kind]));
     }
 }
 
-static void close_lists(Study *s, Builder b, uint64_t kinds, ValueId *lists)
+static void close_lists(Study *s, Builder b, Way way, uint64_t kinds, ValueId *lists)
 {
     for (; kinds; kinds &= kinds - 1) {
         uint32_t kind = (uint32_t)__builtin_ctzll(kinds);
-        call_for_kind(s, &b, HELPER_LIST_CLOSE, kind, one_value(&lists[kind]));
+        call_for_kind(s, &b, way == WAY_KEEPING ? HELPER_DRAIN : HELPER_LIST_CLOSE, kind,
+                      one_value(&lists[kind]));
     }
 }
 
-static void add_to_list(Study *s, Emitter *e, uint32_t index, const ValueId *lists)
+static void add_to_list(Study *s, Emitter *e, Way way, uint32_t index, const ValueId *lists)
 {
     Stored *stored = s->stored;
     const Root *root = root_at(s->model->roots, index);
@@ -225,7 +273,8 @@ static void add_to_list(Study *s, Emitter *e, uint32_t index, const ValueId *lis
     ValueId flag = tn_build_constant(&b, s->unit->ctx->bool_type, true);
     ValueIds arguments = {(ValueId[]){flag, lists[kind], tn_build_base(&b, allocator, root->value)},
                           3, 3};
-    OpId add = call_for_kind(s, &b, HELPER_LIST_ADD, kind, arguments);
+    OpId add =
+        call_for_kind(s, &b, way == WAY_KEEPING ? HELPER_KEEP : HELPER_LIST_ADD, kind, arguments);
     if (root->kind == ROOT_RESULT)
         VEC_PUSH(stored->arena, stored->pending_flags,
                  (PendingFlag){s->unit, add, made, root->place});
@@ -252,16 +301,17 @@ void tn_emit_deferring(Study *s, Emitter *e, const Cluster *cluster, ValueId *li
 {
     const ClusterPlan *plan = plan_of(s, cluster);
     if (!are_given)
-        open_lists(s, tn_emit_at(e, plan->opening, (OpId){0}), cluster->summary.lists, lists);
+        open_lists(s, tn_emit_at(e, plan->opening, (OpId){0}), plan->way, cluster->summary.lists,
+                   lists);
     VEC_EACH(const uint32_t, root, cluster->members)
         if (is_source(s, *root))
-            add_to_list(s, e, *root, lists);
+            add_to_list(s, e, plan->way, *root, lists);
     if (are_given)
         return;
     for (uint32_t i = 0; cluster->is_interface && i < s->model->returns.count; i++)
         copy_results(s, e, cluster, s->model->returns.at[i]);
     VEC_EACH(const uint32_t, time, plan->closings)
-        close_lists(s, tn_emit_at(e, *time, (OpId){0}), cluster->summary.lists, lists);
+        close_lists(s, tn_emit_at(e, *time, (OpId){0}), plan->way, cluster->summary.lists, lists);
 }
 
 /* The claim that says whether the caller owns a result. Under the ABI it always does. */

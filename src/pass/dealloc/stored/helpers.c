@@ -247,6 +247,17 @@ static void build_drain(Helpers *helpers, Builder *b, Allocator allocator)
     tn_call_helper(helpers, b, HELPER_DROP, allocator, one_value(&element));
 }
 
+/* The cell is empty whenever this runs. Dropping what it had shows as much to the checker. */
+static void build_keep(Helpers *helpers, Builder *outer, Allocator allocator)
+{
+    ValueId flag = argument(outer, 0, "owned"), cell = argument(outer, 1, "cell"),
+            buffer = argument(outer, 2, "buffer");
+    Builder b = tn_build_region(outer, tn_build_conditional(outer, flag, (Types){0}), 0);
+    ValueId replaced = tn_named(&b, tn_build_load(&b, cell, (ValueIds){0}, NULL), "replaced");
+    tn_build_store(&b, buffer, cell, (ValueIds){0}, NULL);
+    tn_call_helper(helpers, &b, HELPER_DROP, allocator, one_value(&replaced));
+}
+
 static void build_free_if(Builder *b, Allocator allocator)
 {
     ValueId flag = argument(b, 0, "owned"), buffer = argument(b, 1, "buffer");
@@ -266,6 +277,9 @@ static void build_body(Helpers *helpers, Builder *b, HelperKind kind, Allocator 
     case HELPER_LIST_CLOSE:
         build_list_close(helpers, b, allocator);
         break;
+    case HELPER_KEEP:
+        build_keep(helpers, b, allocator);
+        break;
     case HELPER_CLEAR:
         build_clear(helpers, b);
         break;
@@ -283,8 +297,8 @@ static void build_body(Helpers *helpers, Builder *b, HelperKind kind, Allocator 
 static const Attr *helper_name(Helpers *helpers, const Builder *caller, HelperKind kind,
                                Allocator allocator, ValueIds arguments)
 {
-    static const char *const SUFFIXES[] = {"list_open", "list_add", "list_close", "clear",
-                                           "drop",      "drain",    "free_if"};
+    static const char *const SUFFIXES[] = {"list_open", "list_add", "list_close", "keep",
+                                           "clear",     "drop",     "drain",      "free_if"};
     OpRef beside = tn_symbol_around(caller->unit);
     const Type *last = value_type(caller->unit, VEC_LAST(arguments));
     const void **cached = cached_name(helpers, beside, kind, last, allocator);

@@ -11,6 +11,7 @@ typedef enum {
     HELPER_LIST_OPEN,  /* (list) */
     HELPER_LIST_ADD,   /* (flag, list, buffer): adds the buffer if the flag holds */
     HELPER_LIST_CLOSE, /* (list): frees every buffer on it */
+    HELPER_KEEP,       /* (flag, cell, buffer): puts the buffer there if the flag holds */
     HELPER_CLEAR,      /* (container): marks each place as empty */
     HELPER_DROP,       /* (element): frees it with all that it contains, unless it is the mark */
     HELPER_DRAIN,      /* (container): drops every element */

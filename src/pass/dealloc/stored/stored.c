@@ -183,7 +183,9 @@ static Way choose_way(Study *s, const Cluster *cluster, Way callers)
         return WAY_NONE;
     if (!cluster->is_interface && tn_can_own(cluster))
         return WAY_OWNING;
-    return tn_can_defer(cluster) ? WAY_DEFERRING : WAY_NONE;
+    if (!tn_can_defer(cluster))
+        return WAY_NONE;
+    return tn_can_keep(s, cluster) ? WAY_KEEPING : WAY_DEFERRING;
 }
 
 /* A version is copied from an original that is not edited yet. */
@@ -201,11 +203,11 @@ static void emit_cluster(Study *s, Emitter *e, const Cluster *cluster, bool is_c
 {
     ValueId lists[MAX_LIST_KINDS] = {0};
     Way way = plan_of(s, cluster)->way;
-    if (way == WAY_DEFERRING && is_callers)
-        tn_take_lists(s, s->model->summary->cluster.lists, lists);
+    if (way_has_lists(way) && is_callers)
+        tn_take_lists(s, way, s->model->summary->cluster.lists, lists);
     if (way == WAY_OWNING)
         tn_emit_owning(s, e, cluster);
-    else if (way == WAY_DEFERRING)
+    else if (way_has_lists(way))
         tn_emit_deferring(s, e, cluster, lists, is_callers);
     else if (way == WAY_GLOBAL)
         tn_emit_global(s, e, cluster);

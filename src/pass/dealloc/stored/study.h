@@ -17,10 +17,12 @@ enum {
     CLUSTER_REPLACES_CONTAINERS = CLUSTER_FIRST_FREE_TRAIT << 3,
     CLUSTER_IS_THREADED = CLUSTER_FIRST_FREE_TRAIT << 4,
     CLUSTER_IS_HELD_ACROSS_WAIT = CLUSTER_FIRST_FREE_TRAIT << 5,
+    CLUSTER_MAKES_SEVERAL = CLUSTER_FIRST_FREE_TRAIT << 6, /* in one call of its function */
 };
 
-typedef enum { WAY_OWNING, WAY_DEFERRING, WAY_GLOBAL, WAY_NONE } Way;
-enum { VERSION_COUNT = WAY_DEFERRING + 1, MAX_LIST_KINDS = 64 };
+/* Keeping is deferring for a single buffer, whose list is just a cell on the stack. */
+typedef enum { WAY_OWNING, WAY_DEFERRING, WAY_KEEPING, WAY_GLOBAL, WAY_NONE } Way;
+enum { VERSION_COUNT = WAY_KEEPING + 1, MAX_LIST_KINDS = 64 };
 
 /* A list holds buffers of one type, from one allocator. */
 typedef struct {
@@ -106,6 +108,11 @@ static inline ClusterPlan *plan_of(const Study *s, const Cluster *cluster)
     return &s->plans[cluster - s->clusters.all.at];
 }
 
+static inline bool way_has_lists(Way way)
+{
+    return way == WAY_DEFERRING || way == WAY_KEEPING;
+}
+
 static inline const Type *root_type(const Study *s, uint32_t root)
 {
     return value_type(s->unit, root_at(s->model->roots, root)->value);
@@ -121,6 +128,13 @@ static inline bool is_source(const Study *s, uint32_t root)
 static inline uint32_t pinned_at(const Flow *flow, uint32_t time)
 {
     return node_at_time(flow, time)->scope->pinned;
+}
+
+static inline const Type *list_type_for(const Study *s, Way way, uint32_t kind)
+{
+    const Type *element = s->stored->kinds.at[kind].element;
+    return way == WAY_KEEPING ? tn_memref_type(s->unit->ctx, element, NULL, 0, NULL, NULL)
+                              : tn_list_type(s->unit->ctx, element);
 }
 
 /* holders.c */
@@ -152,6 +166,7 @@ void tn_emit_owning(Study *s, Emitter *e, const Cluster *cluster);
 
 void tn_judge_deferring(Study *s, Cluster *cluster);
 bool tn_can_defer(const Cluster *cluster);
+bool tn_can_keep(Study *s, const Cluster *cluster);
 
 /* `lists` has a value for each kind, which is made here unless the caller gives it. */
 void tn_emit_deferring(Study *s, Emitter *e, const Cluster *cluster, ValueId *lists,
@@ -170,7 +185,7 @@ uint32_t tn_callee_to_specialize(const Study *s, OpId call, Way way);
 /* Makes that version if it is new, as a copy that is still to be edited. */
 const Attr *tn_version_name(Stored *stored, uint32_t function, Way way);
 void tn_call_version(Study *s, OpId call, Way way, const ValueId *lists);
-void tn_take_lists(Study *s, uint64_t kinds, ValueId *lists);
+void tn_take_lists(Study *s, Way way, uint64_t kinds, ValueId *lists);
 
 /* leaks.c */
 void tn_warn_of_cluster(Study *s, const Cluster *cluster);

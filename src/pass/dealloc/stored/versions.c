@@ -10,8 +10,8 @@
 uint32_t tn_callee_to_specialize(const Study *s, OpId call, Way way)
 {
     ClusterSummary callee = model_callee(s->model, call)->cluster;
-    bool needs_version = way == WAY_OWNING ? callee.traits & CLUSTER_IS_WRITTEN
-                                           : way == WAY_DEFERRING && callee.lists;
+    bool needs_version =
+        way == WAY_OWNING ? callee.traits & CLUSTER_IS_WRITTEN : way_has_lists(way) && callee.lists;
     return needs_version ? tn_callee(&s->stored->program->calls, s->unit, call) : NO_NODE;
 }
 
@@ -23,8 +23,8 @@ const Attr *tn_version_name(Stored *stored, uint32_t function, Way way)
     Unit *u = code->unit;
     OpId *version = &stored->by_function[function].versions[way];
     if (!EXISTS(*version)) {
-        const Attr *name = tn_fresh_symbol(&calls->symbols, (OpRef){u, code->op},
-                                           way == WAY_OWNING ? "owning" : "deferring");
+        static const char *const SUFFIXES[VERSION_COUNT] = {"owning", "deferring", "keeping"};
+        const Attr *name = tn_fresh_symbol(&calls->symbols, (OpRef){u, code->op}, SUFFIXES[way]);
         *version = tn_op_clone(u, u, code->op, &(ValueMap){.arena = stored->arena});
         tn_op_insert(u, *version, cursor_after(u, code->op));
         tn_make_internal(u, *version, name);
@@ -42,7 +42,7 @@ void tn_call_version(Study *s, OpId call, Way way, const ValueId *lists)
     if (callee == NO_NODE)
         return;
     ValueIds added = {0};
-    for (uint64_t kinds = way == WAY_DEFERRING ? model_callee(s->model, call)->cluster.lists : 0;
+    for (uint64_t kinds = way_has_lists(way) ? model_callee(s->model, call)->cluster.lists : 0;
          kinds; kinds &= kinds - 1)
         VEC_PUSH(s->arena, added, lists[__builtin_ctzll(kinds)]);
     tn_op_add_operands(u, call, op_def(u, call)->arguments, added);
@@ -51,7 +51,7 @@ void tn_call_version(Study *s, OpId call, Way way, const ValueId *lists)
                    tn_symbol_attr(u->ctx, tn_version_name(s->stored, callee, way)->text));
 }
 
-void tn_take_lists(Study *s, uint64_t kinds, ValueId *lists)
+void tn_take_lists(Study *s, Way way, uint64_t kinds, ValueId *lists)
 {
     Unit *u = s->unit;
     const Type *old = tn_op_signature((OpRef){u->parent, u->owner});
@@ -60,7 +60,7 @@ void tn_take_lists(Study *s, uint64_t kinds, ValueId *lists)
         VEC_PUSH(s->arena, inputs, function_input(old, i));
     for (; kinds; kinds &= kinds - 1) {
         uint32_t kind = (uint32_t)__builtin_ctzll(kinds);
-        VEC_PUSH(s->arena, inputs, tn_list_type(u->ctx, s->stored->kinds.at[kind].element));
+        VEC_PUSH(s->arena, inputs, list_type_for(s, way, kind));
         lists[kind] = tn_block_add_argument(u, node_at(s->model->flow, 0)->block, VEC_LAST(inputs));
         tn_value_set_name(u, lists[kind], "list");
     }
