@@ -55,7 +55,8 @@ static bool declaration_synchronizes(const Function *function)
 /* A buffer that is loaded from memory may have been put there by the code that kept it. */
 static bool loads_a_buffer(const Unit *u, OpId op)
 {
-    ValueId loaded = tn_op_group_value(u, op, op_def(u, op)->load.value);
+    Ref value = op_def(u, op)->load.value;
+    ValueId loaded = ref_exists(value) ? tn_op_group_value(u, op, value) : (ValueId){0};
     return EXISTS(loaded) && type_is_buffer(value_type(u, loaded));
 }
 
@@ -64,6 +65,7 @@ static bool function_synchronizes(Synchronization known, const Function *functio
     if (!function->body)
         return declaration_synchronizes(function);
     const Unit *u = function->body;
+    unit_prefetch(u);
     FOR_EACH_OP_IN_UNIT(op, u)
         if (tn_op_may_synchronize(known, u, op) || loads_a_buffer(u, op))
             return true;

@@ -151,8 +151,20 @@ static void visit(Search *s, OpRef ref, const Scope *scope)
             visit_block(s, body, block, scope, is_table(ref));
 }
 
+/* This spares a walk over every function of a module whose symbols are all public. */
+static bool has_hidden_symbol(const Module *module)
+{
+    VEC_EACH(Unit *const, unit, module->units)
+        for (OpId op = {0}; (*unit)->traits & TRAIT_SYMBOL && EXISTS(op = unit_next_op(*unit, op));)
+            if (tn_op_attr_named(*unit, op, "sym_visibility"))
+                return true;
+    return false;
+}
+
 static bool remove_dead_symbols(const PassRun *run)
 {
+    if (!has_hidden_symbol(run->module))
+        return true;
     Search s = {run->scratch, .symbols.arena = run->scratch,
                 .references = {.ctx = run->ctx, .arena = run->scratch}};
     s.changeable = tn_selected_units(run);

@@ -58,6 +58,7 @@ static void decide_on_inference(Conventions *all, uint32_t index, Signatures sig
 /* A call that cannot take flags, or that reaches into another symbol table, relies on the ABI. */
 static void keep_abi_for_fixed_calls(Conventions *all, const Unit *u)
 {
+    unit_prefetch(u);
     FOR_EACH_OP_WITH(op, u, FEATURE_CALLS) {
         const OpDef *def = op_def(u, op);
         const Attr *symbol =

@@ -19,11 +19,21 @@ static bool relies_on_alignment(const Unit *u, OpId op)
            (def->is_users || tn_op_attr_named(u, op, "alignment"));
 }
 
-static bool module_has(const Module *module, bool (*test)(const Unit *, OpId))
+static bool module_has_frees(const Module *module)
+{
+    VEC_EACH(Unit *const, unit, module->units)
+        FOR_EACH_OP_WITH(op, *unit, FEATURE_FREES)
+            if (is_plain_free(*unit, op))
+                return true;
+    return false;
+}
+
+static bool module_minds_alignment(const Module *module)
 {
     VEC_EACH(Unit *const, unit, module->units) {
+        unit_prefetch(*unit);
         for (OpId op = {0}; EXISTS((*unit)->owner) && EXISTS(op = unit_next_op(*unit, op));)
-            if (test(*unit, op))
+            if (relies_on_alignment(*unit, op))
                 return true;
     }
     return false;
@@ -65,8 +75,8 @@ static const Remover *survey(const PassRun *run, Program *program)
     if (!may_have_any || program->user)
         return program->user;
     Remover r = {.selected = tn_selected_units(run),
-                 .minds_alignment = module_has(run->module, relies_on_alignment),
-                 module_has(run->module, is_plain_free),
+                 .minds_alignment = module_minds_alignment(run->module),
+                 module_has_frees(run->module),
                  find_write_only_callees(run->scratch, &program->calls)};
     program->wants_accesses = true;
     return program->user = arena_copy(run->scratch, &r, sizeof r);

@@ -12,6 +12,7 @@ static bool may_outlive_its_name(const Unit *u, OpId op)
 bool tn_may_need_stored(const PassRun *run)
 {
     VEC_EACH(Unit *const, unit, run->units) {
+        unit_prefetch(*unit);
         if (tn_has_containers(*unit))
             return true;
         FOR_EACH_OP_WITH(op, *unit, FEATURE_TAKES_ADDRESS | FEATURE_HAS_TIMING)
