@@ -26,7 +26,6 @@ PEER_PIPELINE = (
     "cse,loop-invariant-code-motion,cse,canonicalize,symbol-dce,func.func(buffer-loop-hoisting),"
     "buffer-deallocation-pipeline,func.func(optimize-allocation-liveness))"
 )
-NETWORK_DEPTH = 48
 
 # The sizes are those at which mlir-opt takes about a second. It refuses loops made of branches.
 RACES: list[tuple[Shape, int, str]] = [
@@ -119,7 +118,7 @@ def pipeline_sources(bench: Bench) -> dict[str, Path]:
     sources = {shape.__name__: bench.source(shape, n) for shape, n in shapes}
     for name in list(networks.NETWORKS)[: 1 if bench.tiny else None]:
         sources[name] = bench.folder / f"{name}.mlir"
-        text = networks.bufferized(name, 1 if bench.tiny else NETWORK_DEPTH)
+        text = networks.bufferized(name, 1) if bench.tiny else networks.bufferized(name)
         sources[name].write_text(text, encoding="utf-8")
     return sources
 
@@ -128,7 +127,7 @@ def pipeline(bench: Bench) -> Section:
     section = Section(
         "The whole pipeline",
         f"`{PIPELINE}` beside those of its passes that `mlir-opt` has, measured in the same way. "
-        f"The last three are the networks of `bench/networks.py`, {NETWORK_DEPTH} layers deep.",
+        "The last three are the networks of `bench/networks.py`, whose text is mostly weights.",
         ["Workload", "Input, MB:", "`mlir-opt`, ms:", "Tenure, ms:", "Speed-up:"],
     )
     empty = bench.folder / "empty.mlir"
