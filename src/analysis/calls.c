@@ -105,8 +105,7 @@ static void sweep_unit(Sweep *sweep, const Unit *u)
         if (is_call)
             note_call(sweep, caller, u, op);
         for (uint32_t i = 0; shape->attrs && i < shape->def->attrs.count; i++)
-            if (shape->attrs[i] && shape->attrs[i]->flags & ATTR_HAS_SYMBOLS &&
-                !(is_call && callee->kind == REF_ATTR && callee->index == i))
+            if (!(is_call && callee->kind == REF_ATTR && callee->index == i))
                 take_addresses(sweep, (OpRef){u, op}, shape->attrs[i]);
         if (shape->extra) {
             take_addresses(sweep, (OpRef){u, op}, shape->extra->discardable);

@@ -55,8 +55,7 @@ static bool declaration_synchronizes(const Function *function)
 /* A buffer that is loaded from memory may have been put there by the code that kept it. */
 static bool loads_a_buffer(const Unit *u, OpId op)
 {
-    Ref value = op_def(u, op)->load.value;
-    ValueId loaded = ref_exists(value) ? tn_op_group_value(u, op, value) : (ValueId){0};
+    ValueId loaded = tn_op_group_value(u, op, op_def(u, op)->load.value);
     return EXISTS(loaded) && type_is_buffer(value_type(u, loaded));
 }
 

@@ -19,15 +19,10 @@ typedef struct {
     bool has_news;
 } Trial;
 
-static bool has_resize(const Unit *u)
-{
-    return EXISTS(unit_op_with(u, TRAIT_RESIZES));
-}
-
 static bool any_has_resize(const PassRun *run)
 {
     VEC_EACH(Unit *const, unit, run->units)
-        if (has_resize(*unit))
+        if (EXISTS(unit_op_with(*unit, TRAIT_RESIZES)))
             return true;
     return false;
 }

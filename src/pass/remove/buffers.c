@@ -149,7 +149,7 @@ static Guarantee guarantee_for(const Buffers *all, const Guarantee *guarantees, 
     if (root->kind != ROOT_ARGUMENT)
         return (Guarantee){0};
     Guarantee given = guarantees ? guarantees[root->place] : (Guarantee){0};
-    given.is_distinct |= tn_argument_promises(u, root->place, "llvm.noalias");
+    given.is_distinct |= tn_argument_promises(u, root->place, NO_ALIAS_ATTR);
     given.is_given_up &= !tn_argument_promises(u, root->place, "llvm.readonly");
     given.may_be_returned &= !tn_argument_promises(u, root->place, "llvm.nocapture");
     given.may_be_read = (given.may_be_read || !all->serves_write_only) &&
