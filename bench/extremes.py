@@ -24,6 +24,17 @@ func.func private @read(%b: {BUF}) {{
 }}"""
 
 
+def across_tests(name: str, n: int, taken: str, body: str, onward: str) -> Lines:
+    """N buffers, and a test of each: `body` is the block `taken`, and `onward` is the other way."""
+    yield from prologue(name)
+    yield from many_buffers(n)
+    for i in range(1, n + 1):
+        yield from positive(f"%p{i}", f"%b{i}")
+        yield f"  cf.cond_br %p{i}, ^{taken}{i}, ^{onward}{i}\n^{taken}{i}:"
+        yield f"{body.format(i=i, BUF=BUF)}\n^{onward}{i}:"
+    yield from use_all(n)
+
+
 def listed(pattern: str, n: int) -> str:
     return ", ".join(pattern.format(i) for i in range(1, n + 1))
 
@@ -68,13 +79,8 @@ def across_loops(n: int) -> Lines:
 
 def across_branches(n: int) -> Lines:
     """N buffers alive across N branches."""
-    yield from prologue("across_branches")
-    yield from many_buffers(n)
-    for i in range(1, n + 1):
-        yield from positive(f"%p{i}", f"%b{i}")
-        yield f"  cf.cond_br %p{i}, ^then{i}, ^join{i}\n^then{i}:"
-        yield f"  memref.store %zero, %b{i}[%c1] : {BUF}\n  cf.br ^join{i}\n^join{i}:"
-    yield from use_all(n)
+    body = "  memref.store %zero, %b{i}[%c1] : {BUF}\n  cf.br ^join{i}"
+    return across_tests("across_branches", n, "then", body, "join")
 
 
 def loop_body(n: int) -> Lines:
@@ -185,13 +191,7 @@ def returns(n: int) -> Lines:
 
 def exits(n: int) -> Lines:
     """N buffers alive across N early returns."""
-    yield from prologue("exits")
-    yield from many_buffers(n)
-    for i in range(1, n + 1):
-        yield from positive(f"%p{i}", f"%b{i}")
-        yield f"  cf.cond_br %p{i}, ^leave{i}, ^next{i}\n^leave{i}:"
-        yield f"  return %b0 : {BUF}\n^next{i}:"
-    yield from use_all(n)
+    return across_tests("exits", n, "leave", "  return %b0 : {BUF}", "next")
 
 
 def failures(n: int) -> Lines:

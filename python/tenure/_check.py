@@ -105,12 +105,4 @@ def check(
             sarif=_sarif_of(context, module) if sarif else None,
         )
 
-    settings = Settings(
-        definitions,
-        allow_unregistered_dialects,
-        mlir_version,
-        threads,
-        on_message,
-        unknown_ops_borrow,
-    )
-    return in_context(settings, work)
+    return in_context(Settings.among(locals()), work)

@@ -8,9 +8,9 @@ in a callback, where ctypes would swallow it.
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from ctypes import byref, c_void_p, string_at
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
 from . import _library as c
@@ -52,6 +52,11 @@ class Settings:
     unknown_ops_borrow: bool = False
     verify_each: bool = False
     remarks: bool = False
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "Settings":
+        """Takes the settings from a public function's arguments, which have the same names."""
+        return cls(**{f.name: arguments[f.name] for f in fields(cls) if f.name in arguments})
 
 
 def message_of(diagnostic: c.Diagnostic, origin: c.Origin) -> Message:

@@ -90,14 +90,4 @@ def optimize(
             _add_statistics(pipeline, statistics)
         return context.written(lambda writer: lib.tn_module_print(module, flags, writer, None))
 
-    settings = Settings(
-        definitions,
-        allow_unregistered_dialects,
-        mlir_version,
-        threads,
-        on_message,
-        unknown_ops_borrow,
-        verify_each,
-        remarks,
-    )
-    return in_context(settings, work)
+    return in_context(Settings.among(locals()), work)

@@ -76,5 +76,4 @@ def report(
         data = json.loads(written(c.REPORT_JSON))
         return Report(data, written(c.REPORT_TABLE), written(c.REPORT_PAGE))
 
-    settings = Settings(definitions, allow_unregistered_dialects, mlir_version, threads, on_message)
-    return in_context(settings, work)
+    return in_context(Settings.among(locals()), work)

@@ -144,44 +144,37 @@ Bdd tn_bdd_choose(Bdds *all, Bdd condition, Bdd if_true, Bdd if_false)
                     node_for(all, level, low, tn_bdd_choose(all, c.high, t.high, f.high)));
 }
 
-Bdd tn_bdd_and_forget(Bdds *all, Bdd a, Bdd b, Bdd cube)
+/* With `unprimes`, each primed variable is renamed on the way. That saves the nodes of the primed
+ * set, which would never be collected. */
+static Bdd and_forget(Bdds *all, Bdd a, Bdd b, Bdd cube, bool unprimes)
 {
     if (a == BDD_FALSE || b == BDD_FALSE || (a == BDD_TRUE && b == BDD_TRUE))
         return a && b;
     uint32_t level = first_level(all, a, level_of(all, b));
-    cube = cube_from(all, cube, level);
+    uint32_t new_level = unprimes ? level & ~1U : level;
+    cube = cube_from(all, cube, new_level);
+    assert(new_level == level || level_of(all, cube) == new_level || bdds_are_spent(all));
     if (cube <= BDD_TRUE)
         return bdd_and(all, a, b);
-    BddMemo key = {AND_FORGET, a, b, cube, BDD_FALSE};
+    BddMemo key = {unprimes ? IMAGE : AND_FORGET, a, b, cube, BDD_FALSE};
     if (recall(all, &key))
         return key.result;
     BddNode left = split(all, a, level), right = split(all, b, level);
-    Bdd low = tn_bdd_and_forget(all, left.low, right.low, cube);
-    Bdd high = tn_bdd_and_forget(all, left.high, right.high, cube);
+    Bdd low = and_forget(all, left.low, right.low, cube, unprimes);
+    Bdd high = and_forget(all, left.high, right.high, cube, unprimes);
     return remember(all, key,
                     level_of(all, cube) == level ? bdd_or(all, low, high)
-                                                 : node_for(all, level, low, high));
+                                                 : node_for(all, new_level, low, high));
 }
 
-/* Renaming on the way saves the nodes of the primed set, which would never be collected. */
+Bdd tn_bdd_and_forget(Bdds *all, Bdd a, Bdd b, Bdd cube)
+{
+    return and_forget(all, a, b, cube, false);
+}
+
 Bdd tn_bdd_image(Bdds *all, Bdd a, Bdd relation, Bdd cube)
 {
-    if (a == BDD_FALSE || relation == BDD_FALSE || (a == BDD_TRUE && relation == BDD_TRUE))
-        return a && relation;
-    uint32_t level = first_level(all, a, level_of(all, relation));
-    cube = cube_from(all, cube, level & ~1U);
-    assert(level % 2 == 0 || level_of(all, cube) == level - 1 || bdds_are_spent(all));
-    if (cube <= BDD_TRUE)
-        return bdd_and(all, a, relation);
-    BddMemo key = {IMAGE, a, relation, cube, BDD_FALSE};
-    if (recall(all, &key))
-        return key.result;
-    BddNode left = split(all, a, level), right = split(all, relation, level);
-    Bdd low = tn_bdd_image(all, left.low, right.low, cube);
-    Bdd high = tn_bdd_image(all, left.high, right.high, cube);
-    return remember(all, key,
-                    level_of(all, cube) == level ? bdd_or(all, low, high)
-                                                 : node_for(all, level & ~1U, low, high));
+    return and_forget(all, a, relation, cube, true);
 }
 
 Bdd tn_bdd_project(Bdds *all, Bdd a, Bdd cube)
