@@ -12,9 +12,18 @@ static inline bool op_lowers_to_stack(const Unit *u, OpId op)
     return clause_holds(u, op, &op_def(u, op)->lowers_to_stack);
 }
 
+/* Whether the op may restore the stack, though no operand is known to be the mark. */
+static inline bool op_may_restore_stack(const Unit *u, OpId op)
+{
+    return clause_holds(u, op, &op_def(u, op)->may_restore_stack);
+}
+
 /* Whether some op restores the stack, so that a slot may end before its scope does. */
 static inline bool unit_restores_stack(const Unit *u)
 {
+    FOR_EACH_OP_WITH(op, u, FEATURE_MAY_RESTORE_STACK)
+        if (op_may_restore_stack(u, op))
+            return true;
     return EXISTS(unit_op_with(u, TRAIT_STACK_RESTORE));
 }
 

@@ -196,6 +196,13 @@ static int64_t mapped_trip_count(const Unit *u, OpId op, const Call *call)
                          attr_is(step, ATTR_INTEGER) ? step->number : DYNAMIC, INT64_MAX);
 }
 
+/* starts_with(string, "prefix") */
+static bool starts_with(const Unit *u, OpId op, const Call *call)
+{
+    const Attr *string = call_attr(u, op, call, 0);
+    return attr_is(string, ATTR_STRING) && text_starts_with(string->text, call_part(call, 1).name);
+}
+
 const Hook tn_questions_hooks[] = {
     {"safe_divisor", .holds = is_safe_divisor},
     {"is_dim_of", .holds = is_dim_of},
@@ -204,6 +211,7 @@ const Hook tn_questions_hooks[] = {
     {"present", .holds = is_present},
     {"links_weakly", .holds = links_weakly},
     {"one_of", .holds = is_one_of},
+    {"starts_with", .holds = starts_with},
     {"count", .trips = counted_trip_count, .bounds = counted_bounds, .extent = tn_counted_extent},
     {"rising", .bounds = rising_bounds},
     {"mapped_count", .trips = mapped_trip_count, .bounds = mapped_bounds,

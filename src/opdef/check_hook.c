@@ -119,6 +119,7 @@ static const OpenHook OPEN_HOOKS[] = {
     {"called_type", IN_FORMAT, 0, {CONSULTED_SYMBOL, OPERAND_TYPES, RESULTS}},
     {"keyword", IN_FORMAT, 0, {ATTR}},
     {"says", IN_CONDITION, 0, {ATTR, WORD}},
+    {"starts_with", IN_CONDITION, 0, {ATTR, WORD}},
     {"safe_divisor", IN_CONDITION, 0, {VALUE}},
     {"is_dim_of", IN_CONDITION, 0, {VALUE, VALUE}},
     {"absent", IN_CONDITION, 5, {PRESENCE, PRESENCE, PRESENCE, PRESENCE, PRESENCE, PRESENCE}},

@@ -2,16 +2,41 @@
  * leave the first's effects behind, so it is refused. */
 #include "opdef/reader.h"
 
-static const char *const SINGLES[] = {
-    "applies",        "refers",      "storage",         "speculatable-if",
-    "replaceable-if", "exposes",     "lowers-to-stack", "trips",
-    "yields",         "returns",     "function",        "calls",
-    "token",          "joins",       "signals",         "awaits",
-    "spawns",         "syncs",       "encloses",        "default-dialect",
-    "picks",          "becomes",     "holds",           "steps",
-    "atomic-if",      "shows",       "locates",         "uncarried-result",
-    "internal",       "reallocates", "freed-by",        "kernel",
-    "counts",         "sequential"};
+static const char *const SINGLES[] = {"applies",
+                                      "refers",
+                                      "storage",
+                                      "speculatable-if",
+                                      "replaceable-if",
+                                      "exposes",
+                                      "lowers-to-stack",
+                                      "trips",
+                                      "yields",
+                                      "returns",
+                                      "function",
+                                      "calls",
+                                      "token",
+                                      "joins",
+                                      "signals",
+                                      "awaits",
+                                      "spawns",
+                                      "syncs",
+                                      "encloses",
+                                      "default-dialect",
+                                      "picks",
+                                      "becomes",
+                                      "holds",
+                                      "steps",
+                                      "atomic-if",
+                                      "shows",
+                                      "locates",
+                                      "uncarried-result",
+                                      "internal",
+                                      "reallocates",
+                                      "freed-by",
+                                      "kernel",
+                                      "counts",
+                                      "sequential",
+                                      "may-restore-stack"};
 
 static const char *const EXACT_ACCESSES[] = {"loads", "stores", "fills", "copies", "sets"};
 

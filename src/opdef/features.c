@@ -47,5 +47,6 @@ uint32_t tn_def_features(const OpDef *def, const Resource *stack)
            (def->kernel.subscripts.hook ? FEATURE_IS_KERNEL : 0) |
            (applies_map(def) ? FEATURE_APPLIES_MAP : 0) |
            (takes_address(def) ? FEATURE_TAKES_ADDRESS : 0) |
-           (has_timing(def) ? FEATURE_HAS_TIMING : 0);
+           (has_timing(def) ? FEATURE_HAS_TIMING : 0) |
+           (def->may_restore_stack.is_given ? FEATURE_MAY_RESTORE_STACK : 0);
 }

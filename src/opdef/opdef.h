@@ -386,6 +386,7 @@ enum {
     FEATURE_APPLIES_MAP = 1 << 7,
     FEATURE_TAKES_ADDRESS = 1 << 8,
     FEATURE_HAS_TIMING = 1 << 9,
+    FEATURE_MAY_RESTORE_STACK = 1 << 10,
 };
 
 typedef struct {
@@ -444,7 +445,8 @@ typedef struct OpDef {
     Ref read_only;          /* an attribute that makes storage constant */
     Call replaceable;       /* where this holds, the linker may choose another body */
     Clause lowers_to_stack; /* its lowering takes stack that only the end of a scope gives back */
-    Ref exposed;            /* operands that later code, which Tenure cannot see, may still use */
+    Clause may_restore_stack;
+    Ref exposed; /* operands that later code, which Tenure cannot see, may still use */
     Clause exposes;
     Timing timing;
     Folding folding;

@@ -187,6 +187,8 @@ static bool read_short_statement(Reader *r)
         tn_add_capture(r, tn_read_ref(r, AN_OPERAND));
     else if (tn_read_accept(r, "lowers-to-stack"))
         op->lowers_to_stack = read_clause(r);
+    else if (tn_read_accept(r, "may-restore-stack"))
+        op->may_restore_stack = read_clause(r);
     else if (tn_read_accept(r, "uncarried-result"))
         op->uncarried = read_clause(r);
     else if (tn_read_accept(r, "sequential"))

@@ -28,9 +28,6 @@ ATTRIBUTES = {
     "tenure.alignment",
 }
 
-# This is the name of a function that LLVM provides.
-INTRINSICS = {"llvm.stackrestore"}
-
 COMMENT_OR_INCLUDE = re.compile(r"/\*.*?\*/|^#include[^\n]*", re.DOTALL | re.MULTILINE)
 DOTTED_STRING = re.compile(r'"([a-z]\w*\.[\w.]*)"')
 NAME = r"(?:(?:\w*def|op_def\([^;\"]*?\))->name(?:\.at)?|def_dialect\([^;\"]*?\))"
@@ -39,9 +36,7 @@ COMPARISON = re.compile(rf'(?:text_\w+|\w+cmp)\(\s*{NAME},\s*(?:text_of\()?"')
 
 def find_faults(root: Path, file: Path) -> Iterator[str]:
     code = COMMENT_OR_INCLUDE.sub(lambda match: "\n" * match[0].count("\n"), file.read_text())
-    spelled = [
-        match for match in DOTTED_STRING.finditer(code) if match[1] not in ATTRIBUTES | INTRINSICS
-    ]
+    spelled = [match for match in DOTTED_STRING.finditer(code) if match[1] not in ATTRIBUTES]
     for match in (*spelled, *COMPARISON.finditer(code)):
         line = code.count("\n", 0, match.start()) + 1
         yield f"{file.relative_to(root)}:{line}: error: ask the op's definition, not its name"

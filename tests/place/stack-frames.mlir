@@ -90,6 +90,17 @@ func.func @restores(%x: i64) {
   return
 }
 
+// CHECK-LABEL: @restores_by_intrinsic(
+// CHECK-NEXT: memref.alloca
+// CHECK-NEXT: llvm.stacksave
+func.func @restores_by_intrinsic(%x: i64) {
+  %top = llvm.call_intrinsic "llvm.stacksave.p0"() : () -> !llvm.ptr
+  %a = memref.alloc() : memref<2xi64>
+  llvm.call_intrinsic "llvm.stackrestore.p0"(%top) : (!llvm.ptr) -> ()
+  affine.store %x, %a[1] : memref<2xi64>
+  return
+}
+
 // HOIST-LABEL: @coroutine(
 // HOIST:      scf.for
 // HOIST-NEXT: memref.alloca

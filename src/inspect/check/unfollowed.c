@@ -1,5 +1,6 @@
 /* unfollowed.c: the checker follows memrefs and pointers, and only in code that runs in a known
  * order. This finds every other allocation and free, so that none is missing from a proof. */
+#include "analysis/stack_use.h"
 #include "inspect/check/pointers.h"
 
 /* The entry points of C's allocator, and of those that MLIR's lowerings and runtimes call. A
@@ -151,17 +152,16 @@ static bool may_be_mark(const Unit *u, ValueId value, const Type *mark_type)
            (alias && alias->kind == ALIAS_CHOICE);
 }
 
-/* An intrinsic is known by its name, as an external function is. */
 static bool may_hide_restore(const Unit *u, OpId op, const Type *mark_type)
 {
+    if (op_may_restore_stack(u, op))
+        return true;
     if (!tn_is_undeclared_action(u, op))
         return false;
     for (uint32_t i = 0; mark_type && i < op_operand_count(u, op); i++)
         if (may_be_mark(u, op_operand(u, op, i), mark_type))
             return true;
-    const Attr *intrinsic = tn_op_attr_named(u, op, "intrin");
-    return attr_is(intrinsic, ATTR_STRING) &&
-           text_starts_with(intrinsic->text, text_of("llvm.stackrestore"));
+    return false;
 }
 
 static void sweep_unit(Checker *checker, const Unit *u, const bool *is_allocator)
@@ -178,7 +178,7 @@ static void sweep_unit(Checker *checker, const Unit *u, const bool *is_allocator
             message =
                 "this op has no declared effects, so a buffer that it returns may need a free";
         else if (may_hide_restore(u, op, mark_type))
-            message = "this op has no declared effects, and may restore the stack";
+            message = "this op may restore the stack, to a mark that cannot be followed";
         if (message)
             tn_add_plain_doubt(checker, DOUBT_UNFOLLOWED, (OpRef){u, op}, message);
     }
