@@ -1,4 +1,4 @@
-// Three buffers, of which only two are ever in use together.
+// Three buffers in one arena. With the dialect `trusted`, the third takes the bytes of the first.
 func.func @brightness(%image: memref<64x64xf32>) -> f32 {
   %once = memref.alloc() : memref<64x64xf32>
   toy.blur %image, %once : memref<64x64xf32>, memref<64x64xf32>

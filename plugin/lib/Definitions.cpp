@@ -26,7 +26,8 @@ size_t Definitions::addAnswer(OperationName name, std::string statements)
     return answers.try_emplace(std::move(statements), answers.size()).first->second;
 }
 
-bool Definitions::derive(Operation *module, const Caution &caution, Messages &messages)
+bool Definitions::derive(Operation *module, const PassOptions &options, const Caution &caution,
+                         Messages &messages)
 {
     DenseMap<OperationName, tn_definition_origin> origins;
     std::vector<Operation *> ops;
@@ -46,7 +47,8 @@ bool Definitions::derive(Operation *module, const Caution &caution, Messages &me
         pools.learnFrom(op);
     for (OperationName free : pools.frees)
         addAnswer(free, Pools::describeFree(free));
-    Describer describer(pools, caution, [&](Operation *op) { return isBuiltIn(op->getName()); });
+    Describer describer(pools, options, caution,
+                        [&](Operation *op) { return isBuiltIn(op->getName()); });
     for (Operation *op : ops)
         answerOf[op] = addAnswer(op->getName(), describer.describe(op));
     nameVariants();

@@ -21,7 +21,8 @@ class Definitions
     {
     }
 
-    bool derive(Operation *module, const Caution &caution, Messages &messages);
+    bool derive(Operation *module, const PassOptions &options, const Caution &caution,
+                Messages &messages);
 
     /// Writes DIALECT.ops into the folder for each dialect, with no variants.
     bool write(StringRef folder, Messages &messages) const;

@@ -71,6 +71,23 @@ static bool isOrdinaryFunction(Operation *op)
             llvm::equal(op->getRegion(0).getArgumentTypes(), type.getInputs()));
 }
 
+Promise Describer::promiseFor(Operation *op) const
+{
+    OperationName name = op->getName();
+    bool isTrusted = llvm::any_of(options.trusted, [&](StringRef trusted) {
+        return trusted == name.getStringRef() || trusted == name.getDialectNamespace();
+    });
+    return {isTrusted, isTrusted || options.unknownOpsBorrow};
+}
+
+bool Describer::isPrivateSlot(Value buffer)
+{
+    auto [entry, isNew] = privateSlots.try_emplace(buffer);
+    if (isNew)
+        entry->second = staysInOneThread(buffer);
+    return entry->second;
+}
+
 std::string Describer::describeWithRegions(Operation *op)
 {
     if (isOrdinaryFunction(op)) {
@@ -84,17 +101,24 @@ std::string Describer::describeWithRegions(Operation *op)
                describeRegions(op, "");
     if (isa<SymbolOpInterface>(op) || op->hasTrait<OpTrait::SymbolTable>())
         return "";
-    std::string flow =
-        hasOrderedRegions(op) && !caution.rigid.contains(op->getName()) ? describeFlow(op) : "";
+    // Only a result shows that the op waits for its regions to end.
+    Promise promise = promiseFor(op);
+    bool mayOrder = !promise.isTrusted && !isMemoryEffectFree(op);
+    bool mayFlow = hasOrderedRegions(op) && !caution.rigid.contains(op->getName()) &&
+                   (!mayOrder || op->getNumResults());
+    std::string flow = mayFlow ? describeFlow(op, mayOrder) : "";
     if (!flow.empty()) {
-        regions[op] = Regions::Flow;
+        regions[op] = mayOrder ? Regions::OrderingFlow : Regions::Flow;
         return describeRegions(op, "") + flow;
     }
-    // Nothing says that the regions run one at a time.
-    std::string effects = describeEffects(op, pools);
+    std::string effects = describeEffects(op, pools, promise);
     if (effects.empty())
         return "";
     regions[op] = Regions::Borrow;
+    // The regions of an op that is not `recursive` may run at any time.
+    if (mayOrder)
+        return describeRegions(op, "") + effects;
+    // Nothing says that the regions run one at a time.
     return describeRegions(op, " parallel") + effects + "  is recursive\n";
 }
 
@@ -106,8 +130,8 @@ std::string Describer::describeTerminator(Operation *op)
     if (op->hasSuccessors())
         return caution.rigid.contains(op->getName()) ? "" : describeBranch(op);
     Regions around = regions.lookup(parent);
-    if (around == Regions::Flow)
-        return describeYield(op);
+    if (around == Regions::Flow || around == Regions::OrderingFlow)
+        return describeYield(op, around == Regions::OrderingFlow);
     if (around == Regions::Borrow && isMemoryEffectFree(op))
         return "  operand operands*\n  is terminator effect-free\n  captures operands\n";
     FunctionType type = signatureOf(parent);
@@ -131,7 +155,7 @@ std::string Describer::describeCall(Operation *op)
         return "";
     for (NamedAttribute entry : op->getAttrs())
         if (entry.getValue() == reference && !entry.getName().strref().contains('.'))
-            return describeCallOf(op, entry.getName());
+            return describeCallOf(op, entry.getName(), promiseFor(op));
     return "";
 }
 
@@ -150,8 +174,10 @@ std::string Describer::describe(Operation *op)
         return describeWithRegions(op);
     if (isa<SymbolOpInterface>(op))
         return describeSymbol(op);
-    std::string access = describeExactAccess(op);
-    return access.empty() ? describeEffects(op, pools) : access;
+    Promise promise = promiseFor(op);
+    std::string access = describeExactAccess(
+        op, [&](Value buffer) { return promise.isTrusted || isPrivateSlot(buffer); });
+    return access.empty() ? describeEffects(op, pools, promise) : access;
 }
 
 } // namespace tenure

@@ -1,11 +1,11 @@
 // Effects.cpp: describes an op by its memory effects, and by what those leave open.
 //
-// The effects say which memory the op touches while it runs. They do not say that it is done when
-// it ends, that it keeps no reference, or that a result is no alias. Those are taken to hold only
-// where the op has nothing in which a buffer could live on:
+// The effects say which memory the op touches. They do not say that it is done when it ends, that
+// it keeps no reference, or that a result is no alias. So an op with effects exposes its buffers,
+// as an external function does, and captures them if it has something in which they could live on:
 //
-//     %v = my.load %m[%i] : vector<4xf32>      reads %m
-//     %d = my.describe %m : !my.descriptor     reads %m, captures %m
+//     %v = my.load %m[%i] : vector<4xf32>      exposes %m, or just reads it if the op is trusted
+//     %d = my.describe %m : !my.descriptor     captures %m
 //
 // An effect on a "full region" is never `whole`, since MLIR's own ops say so of partial writes.
 #include "Describe.h"
@@ -43,8 +43,8 @@ bool mayBeHandle(Value value)
 class EffectDescriber
 {
   public:
-    EffectDescriber(Operation *op, const Pools &pools)
-        : op(op), pools(pools), accesses(op->getNumOperands())
+    EffectDescriber(Operation *op, const Pools &pools, Promise promise)
+        : op(op), pools(pools), promise(promise), accesses(op->getNumOperands())
     {
     }
 
@@ -64,9 +64,11 @@ class EffectDescriber
 
     Operation *op;
     const Pools &pools;
+    Promise promise;
     SmallVector<Access> accesses; // by operand
     Access elsewhere;
     bool hasEffects = false;
+    bool acts = false; // It or its regions do more than allocate its results.
     bool allocatesElsewhere = false, frees = false; // in ways that no pool accounts for
     SmallVector<Value> allocated;
     Value view, viewed;
@@ -83,15 +85,18 @@ bool EffectDescriber::gatherEffects()
     else if (!op->hasTrait<OpTrait::HasRecursiveMemoryEffects>())
         return false;
     hasEffects = !effects.empty();
+    acts = op->getNumRegions() && !isMemoryEffectFree(op);
     for (const auto &effect : effects) {
+        auto result = effect.getEffectValue<OpResult>();
+        bool isAllocation = isa<MemoryEffects::Allocate>(effect.getEffect());
+        bool isOnNewBuffer = result && pools.resources.contains(result);
+        acts |= !isAllocation || !isOnNewBuffer;
         if (isa<MemoryEffects::Free>(effect.getEffect())) {
             frees = elsewhere.writes = true;
             continue;
         }
         auto *operand = effect.getEffectValue<OpOperand *>();
-        auto result = effect.getEffectValue<OpResult>();
-        bool isAllocation = isa<MemoryEffects::Allocate>(effect.getEffect());
-        if (result && pools.resources.contains(result)) {
+        if (isOnNewBuffer) {
             if (isAllocation && !llvm::is_contained(allocated, result))
                 allocated.push_back(result);
             continue;
@@ -105,12 +110,10 @@ bool EffectDescriber::gatherEffects()
     return true;
 }
 
-/// At a lock or an atomic update, what other threads wrote to any buffer may start to show.
+/// Even an op that only reads may be an acquiring load, or may wait for a device.
 bool EffectDescriber::maySynchronize() const
 {
-    bool updates =
-        llvm::any_of(accesses, [](Access access) { return access.reads && access.writes; });
-    return hasEffects && ((updates && op->getNumResults()) || soundsSynchronizing(op));
+    return acts && !promise.isTrusted;
 }
 
 /// A view in another memory space may not be able to free its source.
@@ -173,15 +176,17 @@ void EffectDescriber::writeOperands()
                         return mayReferToOperands(result);
                     });
 
-    // An op that also writes elsewhere may hand its buffers to a queue, as an external function
-    // may.
-    if (elsewhere.writes && !view) {
+    // Even a trusted op may hand its buffers to a queue, if it says that it writes elsewhere.
+    bool mayQueue = elsewhere.writes || (acts && !promise.borrows);
+    if (mayQueue && !view) {
         bool keeps = keepsAll || llvm::any_of(op->getOpOperands(),
                                               [&](OpOperand &use) { return mayKeep(use); });
         out << "  operand operands*\n  reads operands if-buffer\n  writes operands if-buffer\n"
-            << (keeps ? "  captures operands\n" : "  exposes operands\n");
+            << (keeps ? "  captures operands\n" : "") << "  exposes operands\n";
         return;
     }
+    // A definition exposes only one group.
+    auto source = llvm::find(op->getOperands(), viewed) - op->operand_begin();
     unsigned count = op->getNumOperands();
     while (count && isPlainData(op->getOperand(count - 1).getType()))
         count--;
@@ -191,11 +196,14 @@ void EffectDescriber::writeOperands()
         // Some ops that are said to be pure look into a buffer, or let their regions change it.
         if (isBuffer(operand.get()) && !access.any() && operand.get() != viewed)
             access = {true, op->getNumRegions() || writesAtAll()};
+        bool isExposed = mayQueue && operand.getOperandNumber() == source;
+        bool isCaptured = keepsAll || elsewhere.writes || mayKeep(operand) ||
+                          (mayQueue && isBuffer(operand.get()) && operand.get() != viewed);
         out << "  operand " << name << '\n'
             << (access.reads ? "  reads " + name + '\n' : "")
             << (access.writes ? "  writes " + name + '\n' : "")
-            << (keepsAll || elsewhere.writes || mayKeep(operand) ? "  captures " + name + '\n'
-                                                                 : "");
+            << (isExposed ? "  exposes " + name + '\n' : "")
+            << (isCaptured ? "  captures " + name + '\n' : "");
     }
     out << "  operand rest*: integer | index | float | complex | vector | dialect\n"
         << (keepsAll ? "  captures rest\n" : "");
@@ -235,7 +243,7 @@ void EffectDescriber::writeTraits()
         << (allocatesElsewhere ? "  allocates anything on heap\n" : "")
         << (frees ? "  frees anything on heap\n" : "")
         << (isPure && !elsewhere.any() ? "  is pure" : "  is effect-free")
-        << (isAnchored ? " anchored\n" : "\n");
+        << (maySynchronize() ? " synchronizing" : "") << (isAnchored ? " anchored\n" : "\n");
 }
 
 /// A result may be a closure or a future, and a write may store the regions as a callback.
@@ -290,9 +298,9 @@ bool allocatesOffStack(const MemoryEffects::EffectInstance &effect)
            !isa<SideEffects::AutomaticAllocationScopeResource>(effect.getResource());
 }
 
-std::string describeEffects(Operation *op, const Pools &pools)
+std::string describeEffects(Operation *op, const Pools &pools, Promise promise)
 {
-    return EffectDescriber(op, pools).describe();
+    return EffectDescriber(op, pools, promise).describe();
 }
 
 } // namespace tenure

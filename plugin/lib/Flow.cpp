@@ -77,7 +77,7 @@ std::string describeGroups(Operation *op, ArrayRef<List> lists)
 }
 
 /// The op's own effects, in the coarsest terms. None if it allocates or frees something.
-std::string describeOwnEffects(Operation *op)
+std::string describeOwnEffects(Operation *op, bool mayOrder)
 {
     SmallVector<MemoryEffects::EffectInstance> effects;
     auto interface = dyn_cast<MemoryEffectOpInterface>(op);
@@ -88,14 +88,14 @@ std::string describeOwnEffects(Operation *op)
         }))
         return "";
     bool isKnown = interface || op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
-    return isKnown && effects.empty() ? "  is effect-free\n"
-                                      : "  reads anything\n  writes anything\n";
+    return isKnown && effects.empty() && !mayOrder ? "  is effect-free\n"
+                                                   : "  reads anything\n  writes anything\n";
 }
 
 /// The groups and the effects. An op with effects may also have them on what it passes.
-std::string describePasser(Operation *op, ArrayRef<List> lists)
+std::string describePasser(Operation *op, ArrayRef<List> lists, bool mayOrder)
 {
-    std::string groups = describeGroups(op, lists), effects = describeOwnEffects(op);
+    std::string groups = describeGroups(op, lists), effects = describeOwnEffects(op, mayOrder);
     if (effects.empty() || (groups.empty() && (!lists.empty() || op->getNumOperands())))
         return "";
     for (size_t i = 0; i < lists.size() && StringRef(effects).contains("anything"); i++)
@@ -167,7 +167,7 @@ Targets targetsAfter(RegionBranchOpInterface op, Region &region)
         if (block.back().hasSuccessors())
             continue;
         auto terminator = dyn_cast<RegionBranchTerminatorOpInterface>(block.back());
-        if (!terminator || describeYield(terminator).empty())
+        if (!terminator || describeYield(terminator, false).empty())
             return 0;
         SmallVector<RegionSuccessor> successors;
         op.getSuccessorRegions(terminator, successors);
@@ -205,22 +205,22 @@ std::string describeBranch(Operation *op)
         successors += ("  successor successor" + Twine(i) + "(passed" + Twine(i) + ")\n").str();
     }
     // A branch that does not say that it is free of effects may fork, as a coroutine's does.
-    std::string text = isMemoryEffectFree(op) ? describePasser(op, lists) : "";
+    std::string text = isMemoryEffectFree(op) ? describePasser(op, lists, false) : "";
     return text.empty() ? "" : text + successors;
 }
 
-std::string describeYield(Operation *op)
+std::string describeYield(Operation *op, bool mayOrder)
 {
     auto parent = cast<RegionBranchOpInterface>(op->getParentOp());
     auto terminator = cast<RegionBranchTerminatorOpInterface>(op);
     SmallVector<RegionSuccessor> successors;
     parent.getSuccessorRegions(terminator, successors);
     std::optional<List> list = listToAll(parent, terminator, successors);
-    std::string text = list ? describePasser(op, *list) : "";
+    std::string text = list ? describePasser(op, *list, mayOrder) : "";
     return text.empty() ? "" : text + "  yields passed0\n";
 }
 
-std::string describeFlow(Operation *op)
+std::string describeFlow(Operation *op, bool mayOrder)
 {
     auto branch = dyn_cast<RegionBranchOpInterface>(op);
     if (!branch || !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
@@ -241,7 +241,7 @@ std::string describeFlow(Operation *op)
     if (!list || llvm::is_contained(next, 0U) || !reachesEverything(entry, next))
         return "";
     bool hasList = list->count || meeting;
-    std::string text = describePasser(op, hasList ? ArrayRef(*list) : ArrayRef<List>());
+    std::string text = describePasser(op, hasList ? ArrayRef(*list) : ArrayRef<List>(), mayOrder);
     if (text.empty())
         return "";
     // The op may look at a value that it passes on, and its syntax may need one.
@@ -251,19 +251,26 @@ std::string describeFlow(Operation *op)
 
 std::string describeReturn(Operation *op, bool isRigid)
 {
-    std::string effects = describeOwnEffects(op);
+    std::string effects = describeOwnEffects(op, false);
     if (effects.empty() || !segmentsOf(op).empty())
         return "";
     return "  operand passed0*" + (isRigid ? ": " + rigidClass.str() : "") + "\n" + effects +
            "  returns passed0\n";
 }
 
-/// The results are rigid, since the op may accept only callees of its own dialect.
-std::string describeCallOf(Operation *op, StringRef calleeName)
+/// The results are rigid, since the op may accept only callees of its own dialect. Only a
+/// result shows that the op waits for its callee to return.
+std::string describeCallOf(Operation *op, StringRef calleeName, Promise promise)
 {
-    std::string text = describePasser(op, listAt(op, cast<CallOpInterface>(op).getArgOperands()));
+    List arguments = listAt(op, cast<CallOpInterface>(op).getArgOperands());
+    std::string text = describePasser(op, arguments, false);
     if (text.empty())
         return "";
+    bool mayOrder = !promise.isTrusted && !isMemoryEffectFree(op);
+    if (mayOrder)
+        text += "  is synchronizing\n";
+    if (mayOrder && !promise.borrows && !op->getNumResults())
+        text += "  exposes passed0\n";
     return (text + "  attr " + calleeName + ": symbol\n  result results*: " + rigidClass +
             "\n  calls " + calleeName + "(passed0)\n")
         .str();

@@ -39,6 +39,7 @@ class PassWithDefinitions : public PassWrapper<Self, OperationPass<ModuleOp>>
         options.definitions.assign(definitions.begin(), definitions.end());
         options.writeDefinitions = writeDefinitions;
         options.unknownOpsBorrow = unknownOps == UnknownOps::Borrow;
+        options.trusted.assign(trusted.begin(), trusted.end());
         return options;
     }
 
@@ -51,6 +52,9 @@ class PassWithDefinitions : public PassWrapper<Self, OperationPass<ModuleOp>>
         llvm::cl::init(UnknownOps::Capture),
         llvm::cl::values(clEnumValN(UnknownOps::Capture, "capture", "It may keep it"),
                          clEnumValN(UnknownOps::Borrow, "borrow", "It does not keep it"))};
+    Pass::ListOption<std::string> trusted{
+        *this, "trust",
+        llvm::cl::desc("Dialects or ops that are done when they end, and order no threads")};
 };
 
 class TenurePass : public PassWithDefinitions<TenurePass>
@@ -70,6 +74,7 @@ class TenurePass : public PassWithDefinitions<TenurePass>
         definitions = options.definitions;
         writeDefinitions = options.writeDefinitions;
         unknownOps = options.unknownOpsBorrow ? UnknownOps::Borrow : UnknownOps::Capture;
+        trusted = options.trusted;
         remarks = options.remarks;
     }
 

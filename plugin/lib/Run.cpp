@@ -73,7 +73,7 @@ bool Attempt::prepare()
     return messages.accept(tn_context_set_mlir_version(context.get(), version)) &&
            messages.accept(tn_pipeline_create(context.get(), &pipeline)) &&
            messages.accept(tn_pipeline_parse(pipeline, passes.c_str())) &&
-           definitions.derive(input, caution, messages) &&
+           definitions.derive(input, options, caution, messages) &&
            (options.writeDefinitions.empty() ||
             definitions.write(options.writeDefinitions, messages)) &&
            definitions.load(options.definitions, messages);

@@ -1,7 +1,8 @@
 // Slots.cpp: finds the loads and stores that promotion can take.
 //
 // PromotableMemOpInterface lets an op convert the value on its way. So a copy of the op is promoted
-// on the side, and the op is an exact access only if the value passes through it as it is.
+// on the side, and the op is an exact access only if the value passes through it as it is. The
+// interface is also for atomic accesses, whose order matters unless the slot stays in one thread.
 #include "Describe.h"
 
 #include "mlir/IR/Builders.h"
@@ -37,7 +38,19 @@ static bool passesValueThrough(Operation *op, unsigned address, Type element)
            aside.getOperations().size() == 2 && (!loads || user->getOperand(0) == reaching);
 }
 
-std::string describeExactAccess(Operation *op)
+/// Any inner region may run in another thread.
+bool staysInOneThread(Value buffer)
+{
+    auto slot = buffer.getDefiningOp<PromotableAllocationOpInterface>();
+    return slot && llvm::all_of(buffer.getUsers(), [&](Operation *user) {
+               return isa<PromotableMemOpInterface>(user) &&
+                      user->getParentRegion() == slot->getParentRegion() &&
+                      (hasSingleEffect<MemoryEffects::Read>(user, buffer) ||
+                       hasSingleEffect<MemoryEffects::Write>(user, buffer));
+           });
+}
+
+std::string describeExactAccess(Operation *op, function_ref<bool(Value)> isAllowed)
 {
     if (!isa<PromotableMemOpInterface>(op) || !op->getNumOperands() ||
         op->getNumOperands() + op->getNumResults() != 2)
@@ -50,7 +63,7 @@ std::string describeExactAccess(Operation *op)
     if (!type || type.getRank() || type.getElementType() != element || !isPlainData(element) ||
         !(loads ? hasSingleEffect<MemoryEffects::Read>(op, buffer)
                 : hasSingleEffect<MemoryEffects::Write>(op, buffer)) ||
-        !passesValueThrough(op, address, element))
+        !isAllowed(buffer) || !passesValueThrough(op, address, element))
         return "";
     if (loads)
         return "  operand operand0\n  result result0\n  loads result0 from operand0\n";

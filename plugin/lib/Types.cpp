@@ -30,31 +30,18 @@ bool isWideEnoughForAddress(Type type, unsigned leastWidth)
            (element.isInteger() && element.getIntOrFloatBitWidth() >= leastWidth);
 }
 
-/// Whether the op's name or an attribute's has the stem anywhere, or one of the words.
-static bool mentions(Operation *op, StringRef stem, ArrayRef<StringRef> wanted)
+bool soundsAsynchronous(Operation *op)
 {
-    auto sounds = [&](StringRef name) {
+    static constexpr StringLiteral hints[] = {"dma", "enqueue", "launch", "lds", "nowait"};
+    auto sounds = [](StringRef name) {
         SmallVector<StringRef> words;
         llvm::SplitString(name, words, "._");
-        return name.contains_insensitive(stem) || llvm::any_of(words, [&](StringRef word) {
-                   return llvm::is_contained(wanted, word);
-               });
+        return name.contains_insensitive("async") ||
+               llvm::any_of(words, [](StringRef word) { return llvm::is_contained(hints, word); });
     };
     return sounds(op->getName().getStringRef()) ||
            llvm::any_of(op->getAttrs(),
                         [&](NamedAttribute entry) { return sounds(entry.getName()); });
-}
-
-bool soundsAsynchronous(Operation *op)
-{
-    return mentions(op, "async", {"dma", "enqueue", "launch", "lds", "nowait"});
-}
-
-bool soundsSynchronizing(Operation *op)
-{
-    return mentions(op, "atomic",
-                    {"acquire", "barrier", "fence", "lock", "release", "signal", "sync", "unlock",
-                     "volatile", "wait"});
 }
 
 } // namespace tenure

@@ -152,6 +152,11 @@ bool tn_op_exposes(const Unit *u, OpId op, uint32_t operand)
            group_holds(u, op, def->exposed, operand_port(operand));
 }
 
+bool tn_op_exposes_new_buffers(const Unit *u, OpId op)
+{
+    return EXISTS(op) && clause_holds(u, op, &op_def(u, op)->exposes);
+}
+
 bool tn_op_may_fork(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);

@@ -82,4 +82,7 @@ bool tn_op_captures(const Unit *u, OpId op, uint32_t operand);
 /* Whether the definition says that later code, which Tenure cannot see, may still use it. */
 bool tn_op_exposes(const Unit *u, OpId op, uint32_t operand);
 
+/* An op that exposes operands also exposes what it allocates. `op` may be none. */
+bool tn_op_exposes_new_buffers(const Unit *u, OpId op);
+
 #endif

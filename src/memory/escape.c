@@ -103,6 +103,9 @@ static void start_root(Model *model, uint32_t index)
         escape->source = allocator_set(
             model->program,
             tn_allocator_for(model->unit, root_op(model->roots, index), root->resource, type));
+    if (root->kind == ROOT_ALLOCATION &&
+        tn_op_exposes_new_buffers(model->unit, root_op(model->roots, index)))
+        escape->flags |= ESCAPE_EXPOSED;
     if (root->kind == ROOT_RESULT)
         start_call_result(model, index);
     else if (is_borrowed(model, index))

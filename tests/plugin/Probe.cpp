@@ -39,6 +39,11 @@ std::optional<Operation *> AllocOp::buildDealloc(OpBuilder &builder, Value alloc
     return FreeOp::create(builder, alloc.getLoc(), alloc).getOperation();
 }
 
+std::optional<Operation *> FetchOp::buildDealloc(OpBuilder &builder, Value alloc)
+{
+    return FreeOp::create(builder, alloc.getLoc(), alloc).getOperation();
+}
+
 bool LoadOp::loadsFrom(const MemorySlot &slot)
 {
     return getBuffer() == slot.ptr;

@@ -132,6 +132,10 @@ def AllocOp : Probe_Op<"alloc", [DeclareOpInterfaceMethods<AllocationOpInterface
   let results = (outs Res<AnyMemRef, "", [MemAlloc]>:$buffer);
 }
 
+def FetchOp : Probe_Op<"fetch", [DeclareOpInterfaceMethods<AllocationOpInterface, ["buildDealloc"]>]> {
+  let results = (outs Res<AnyMemRef, "", [MemAlloc, MemWrite]>:$buffer);
+}
+
 def FreeOp : Probe_Op<"free"> {
   let arguments = (ins Arg<AnyMemRef, "", [MemFree]>:$buffer);
 }

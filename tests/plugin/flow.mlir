@@ -1,5 +1,5 @@
 // Regions, functions and slots of a dialect that only its interfaces describe.
-// RUN: %plugin %s -p 'builtin.module(tenure{passes=mem2reg,buffer-loop-hoisting,buffer-deallocation-pipeline})' \
+// RUN: %plugin %s -p 'builtin.module(tenure{passes=mem2reg,buffer-loop-hoisting,buffer-deallocation-pipeline trust=probe})' \
 // RUN:   --split-input-file --verify-diagnostics | FileCheck %s
 
 // The slot becomes a value that the loop carries. A load that converts the value is not exact.

@@ -1,10 +1,13 @@
 // Buffers under MLIR's other dialects, with no definition file.
-// RUN: %plugin-frees %s --verify-diagnostics | FileCheck %s --implicit-check-not=memref.dealloc
+// RUN: %plugin-frees %s --verify-diagnostics | FileCheck %s --implicit-check-not=memref.dealloc --check-prefixes=CHECK,LATE
+// RUN: %plugin %s -p 'builtin.module(tenure{passes=buffer-deallocation-pipeline trust=arm_sme,nvgpu,mpi})' \
+// RUN:   --verify-diagnostics | FileCheck %s --implicit-check-not=memref.dealloc --check-prefixes=CHECK,EARLY
 
 // CHECK-LABEL: @tiles
 // CHECK: arm_sme.tile_load
-// CHECK-NEXT: memref.dealloc
+// EARLY-NEXT: memref.dealloc
 // CHECK: arm_sme.tile_store
+// LATE-NEXT: memref.dealloc
 // CHECK-NEXT: memref.dealloc
 func.func @tiles(%n: index, %i: index) {
   %from = memref.alloc(%n, %n) : memref<?x?xi32>
@@ -16,8 +19,9 @@ func.func @tiles(%n: index, %i: index) {
 
 // CHECK-LABEL: @matrices
 // CHECK: nvgpu.ldmatrix
-// CHECK-NEXT: memref.dealloc
+// EARLY-NEXT: memref.dealloc
 // CHECK: nvgpu.warpgroup.mma.store
+// LATE-NEXT: memref.dealloc
 // CHECK-NEXT: memref.dealloc
 !sums = !nvgpu.warpgroup.accumulator<fragmented = vector<64x128xf32>>
 func.func @matrices(%i: index, %sums: !sums) -> vector<4x2xf16> {

@@ -25,8 +25,12 @@ struct PassOptions {
     /// A folder for the derived definitions, with one file for each dialect; or empty.
     std::string writeDefinitions;
 
-    /// A promise that no op without declared effects keeps a buffer.
+    /// A promise that no op keeps a buffer, unless its effects or its types show that it may.
     bool unknownOpsBorrow = false;
+
+    /// A promise that these dialects' ops, or these ops, do only what their interfaces say: each is
+    /// done when it ends, waits for no other, and orders no threads.
+    std::vector<std::string> trusted;
 
     /// Whether passes say what they left undone, and why.
     bool remarks = false;

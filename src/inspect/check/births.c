@@ -86,6 +86,8 @@ void tn_start_root(Reader *r, uint32_t index)
     if (root->kind == ROOT_ALLOCATION) {
         uint32_t kind = allocation_kind(r, index);
         add_event(r, EVENT_BIRTH, index, kind);
+        if (tn_op_exposes_new_buffers(r->unit, r->op))
+            tn_note_exposure(r, index);
         if (kind_is_stack(kind) && tn_restore_may_end(r->q, index))
             add_event(r, EVENT_TRACK, index, 0);
     } else if (root->kind == ROOT_RESULT) {

@@ -30,6 +30,7 @@ static inline bool is_choice(const Unit *u, OpId op, const Alias *alias)
 /* operands.c: the events of the reader's op, on the buffers that it is given. */
 void tn_read_operands(Reader *r);
 void tn_note_deferred_use(Reader *r, uint32_t root);
+void tn_note_exposure(Reader *r, uint32_t root); /* by `r->op`, whose definition `exposes` */
 
 /* record.c: notes what the op may do to the root's buffer. */
 void tn_note_escapes(Reader *r, uint32_t root, OpId op, Escapes escapes, uint8_t pending);

@@ -11,8 +11,8 @@
  *
  * Once a waiter has run, later ones count only while control stays in the region that defines the
  * buffer and takes no branch back: one after that cannot be meant for a buffer that is out of
- * scope. An undeclared op may itself wait for its region, unless a waiter can run after the
- * buffer's life.
+ * scope. An undeclared op may itself wait for its region, and a synchronizing one for the work that
+ * it starts, unless a waiter can run after the buffer's life.
  */
 #include "analysis/effects.h"
 #include "analysis/loops.h"

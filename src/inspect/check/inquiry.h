@@ -30,7 +30,8 @@ typedef struct {
     bool may_be_kept, is_exposed;
 } Escapes;
 
-/* Work on exposed buffers that nothing may have waited for yet; see exposure.c. */
+/* Work on exposed buffers that nothing may have waited for yet; see exposure.c. The op that starts
+ * work of the first kind may itself wait for it. */
 enum { PENDING_REGION = 1, PENDING_LAUNCH = 2 };
 
 typedef struct {

@@ -289,11 +289,19 @@ static void read_wrapped_operand(Reader *r, uint32_t root, uint32_t operand)
         keep(r, root);
 }
 
+/* An op at which threads meet may itself wait for the work that it starts. */
+void tn_note_exposure(Reader *r, uint32_t root)
+{
+    bool may_wait = op_has_trait(r->unit, r->op, TRAIT_SYNCHRONIZES);
+    tn_note_escapes(r, root, r->op, (Escapes){.is_exposed = true},
+                    may_wait ? PENDING_REGION : PENDING_LAUNCH);
+}
+
 static void note_later_use(Reader *r, uint32_t root, uint32_t operand)
 {
     tn_note_deferred_use(r, root);
     if (tn_op_exposes(r->unit, r->op, operand))
-        tn_note_escapes(r, root, r->op, (Escapes){.is_exposed = true}, PENDING_LAUNCH);
+        tn_note_exposure(r, root);
 }
 
 void tn_read_operands(Reader *r)
