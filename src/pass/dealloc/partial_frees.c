@@ -1,9 +1,8 @@
 /* partial_frees.c: finds the calls that may free a buffer which the program leaks on other paths.
  *
- * A root is always freed if it dies only at a free, or at a call that always frees that argument.
- * Such a buffer is best left to the program, which frees it sooner than its caller could. No other
- * root may hold it, so a wrong answer can only be a no, which costs a copy of a function. */
-#include "memory/lifetime.h"
+ * A buffer that is always freed is best left to the program, which frees it sooner than its caller
+ * could. To miss one costs only a copy of a function. */
+#include "memory/always_freed.h"
 #include "pass/dealloc/freed_arguments.h"
 
 /* After these, no function of a cycle counts as always freeing, which keeps the cost linear. */
@@ -17,46 +16,6 @@ typedef struct {
     bool has_news, has_leak;
     FreeingCalls calls;
 } Survey;
-
-static bool is_freed_by(const Survey *s, const Model *model, uint32_t root, OpId op)
-{
-    const Unit *u = model->unit;
-    uint32_t callee = tn_callee(&s->program->calls, u, op);
-    uint32_t first = tn_op_group(u, op, op_def(u, op)->arguments).first;
-    for (uint32_t i = 0; i < op_operand_count(u, op); i++) {
-        if (root_of(model->roots, op_operand(u, op, i)) != root)
-            continue;
-        if (tn_effect_on(u, op, EFFECT_FREE, operand_port(i)) ||
-            (callee != NO_NODE &&
-             tn_argument_summary(s->program->summaries[callee], i - first).escapes &
-                 ESCAPE_RELEASED &&
-             !s->may_keep[callee][i - first]))
-            return true;
-    }
-    return false;
-}
-
-static bool is_always_freed(const Survey *s, Model *model, Liveness *live, uint32_t root)
-{
-    if (!(model->escapes[root].flags & ESCAPE_RELEASED) ||
-        list_of(&model->graph.predecessors, root).count ||
-        list_of(&model->graph.successors, root).count)
-        return false;
-    IndexList uses = list_of(&tn_model_lifetimes(model)->uses, root);
-    IndexList frees = list_of(&tn_model_lifetimes(model)->frees, root);
-    Indices times = {0};
-    for (uint32_t i = 0; i < uses.count + frees.count; i++)
-        VEC_PUSH(model->arena, times,
-                 i < uses.count ? uses.at[i] : model->flow->op_times[frees.at[i - uses.count]]);
-    uint32_t defined = root_at(model->roots, root)->time;
-    tn_live_outline(live, defined, (IndexList){times.at, times.count}, defined);
-    VEC_EACH(const uint32_t, death, live->ends) {
-        OpId op = op_at_time(model->flow, *death);
-        if (!EXISTS(op) || !is_freed_by(s, model, root, op))
-            return false;
-    }
-    return true;
-}
 
 static bool is_selected(const Survey *s, const Unit *u)
 {
@@ -97,7 +56,7 @@ static void survey_function(Survey *s, uint32_t function)
     bool *is_settled = ARENA_ARRAY(model->arena, bool, model->roots->all.count);
     for (uint32_t i = 1; i < model->roots->all.count; i++) {
         const Root *root = root_at(model->roots, i);
-        is_settled[i] = is_always_freed(s, model, &live, i);
+        is_settled[i] = tn_is_always_freed(model, &live, s->may_keep, i);
         if (root->kind == ROOT_ARGUMENT && !is_settled[i] && !s->may_keep[function][root->place])
             s->has_news = s->may_keep[function][root->place] = true;
     }

@@ -17,9 +17,13 @@
 #include "base/order.h"
 #include "pass/dealloc/stored/study.h"
 
+/* A program that frees what it loads may be freeing all. A list would then grow where it did not.
+ */
 bool tn_can_defer(const Cluster *cluster)
 {
-    return !(cluster->summary.traits &
+    uint32_t growing = CLUSTER_FREES_ELEMENTS | CLUSTER_MAKES_MANY;
+    return (cluster->summary.traits & growing) != growing &&
+           !(cluster->summary.traits &
              (CLUSTER_IS_LOST | CLUSTER_IS_FREED_BY_HAND | CLUSTER_HAS_GLOBAL |
               CLUSTER_CANNOT_DEFER | CLUSTER_GROWS_IN_PARALLEL));
 }
@@ -103,6 +107,9 @@ static Indices find_needs(Study *s, const Cluster *cluster)
     }
     VEC_EACH(const OpId, call, cluster->calls)
         add_need(s, cluster, &needs, s->model->flow->op_times[call->index]);
+    VEC_EACH(const OpId, spared, plan_of(s, cluster)->spared)
+        if (cluster->summary.traits & CLUSTER_IS_EXPOSED)
+            add_need(s, cluster, &needs, s->model->flow->op_times[spared->index]);
     tn_sort_indices(needs);
     return needs;
 }
@@ -178,7 +185,7 @@ static bool runs_once_in_a_call(Study *s, uint32_t time)
 }
 
 /* A callee that makes several has said so in its own traits, which the cluster has too. */
-static bool makes_several(Study *s, const Cluster *cluster)
+static void count_buffers(Study *s, Cluster *cluster)
 {
     Indices times = {0};
     VEC_EACH(const uint32_t, root, cluster->members)
@@ -187,8 +194,11 @@ static bool makes_several(Study *s, const Cluster *cluster)
     VEC_EACH(const OpId, call, cluster->calls)
         if (model_callee(s->model, *call)->cluster.lists)
             VEC_PUSH(s->arena, times, s->model->flow->op_times[call->index]);
-    return times.count != 1 || !runs_once_in_a_call(s, times.at[0]) ||
-           s->stored->by_function[s->model->function].is_recursive;
+    bool repeats = s->stored->by_function[s->model->function].is_recursive;
+    VEC_EACH(const uint32_t, time, times)
+        repeats |= !runs_once_in_a_call(s, *time);
+    cluster->summary.traits |= (repeats ? CLUSTER_MAKES_MANY : 0) |
+                               (repeats || times.count != 1 ? CLUSTER_MAKES_SEVERAL : 0);
 }
 
 /* Dropping a container would free what it contains too. */
@@ -209,8 +219,7 @@ void tn_judge_deferring(Study *s, Cluster *cluster)
             judge_source(s, cluster, *root);
     if (!cluster->summary.lists || !tn_can_defer(cluster))
         return;
-    if (makes_several(s, cluster))
-        cluster->summary.traits |= CLUSTER_MAKES_SEVERAL;
+    count_buffers(s, cluster);
     const Flow *flow = s->model->flow;
     Indices needs = find_needs(s, cluster);
     plan->opening = needs.count ? find_opening(flow, needs) : node_at(flow, 0)->start;

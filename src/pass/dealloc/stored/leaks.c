@@ -16,8 +16,26 @@ static const char *obstacle_of(const Study *s, const Cluster *cluster)
                                               : "no list can be kept of such buffers here";
 }
 
+static bool has_hand_frees(const Cluster *cluster)
+{
+    return cluster->summary.traits & (CLUSTER_IS_FREED_BY_HAND | CLUSTER_SPARES_FREES);
+}
+
+static void warn_of_hand_frees(const Study *s, OpId op)
+{
+    tn_op_report(s->unit, op, SEVERITY_WARNING,
+                 "a buffer may never be freed, because '%.*s' puts it in a container, and Tenure "
+                 "can neither follow nor replace the program's own frees of it; if those free it "
+                 "on every path, mark its allocation with '" MANUAL_ATTR "'",
+                 TEXT_ARG(op_def(s->unit, op)->name));
+}
+
 static void warn(const Study *s, const Cluster *cluster, OpId op, bool is_stored)
 {
+    if (has_hand_frees(cluster)) {
+        warn_of_hand_frees(s, op);
+        return;
+    }
     tn_op_report(s->unit, op, SEVERITY_WARNING,
                  "a buffer is never freed, because '%.*s' %s, and %s; free it by hand, or mark its "
                  "allocation with '" MANUAL_ATTR "'",
@@ -38,27 +56,47 @@ static bool is_left_to_callers(const Study *s, const Cluster *cluster)
            !(cluster->summary.traits & (CLUSTER_IS_LOST | CLUSTER_HAS_GLOBAL));
 }
 
+/* The callers do not learn that an argument is stored, if that ends with the call. */
+static bool may_miss_its_free(Study *s, const Cluster *cluster, uint32_t index)
+{
+    const Root *root = root_at(s->model->roots, index);
+    bool is_ours = root->kind == ROOT_ARGUMENT
+                       ? s->model->summary->arguments[root->place].is_stored_locally
+                       : s->model->escapes[index].source != 0;
+    return is_ours && !(cluster->summary.traits & CLUSTER_IS_MANUAL) &&
+           tn_is_partly_freed(s, index);
+}
+
+static bool leaves_sources(const Study *s, const Cluster *cluster)
+{
+    return plan_of(s, cluster)->way >= WAY_GLOBAL && !is_left_to_callers(s, cluster) &&
+           !(has_hand_frees(cluster) && cluster->summary.traits & CLUSTER_IS_MANUAL);
+}
+
 /* There is one warning for each op that takes buffers out of sight. */
 void tn_warn_of_cluster(Study *s, const Cluster *cluster)
 {
     const Model *model = s->model;
-    bool is_global = plan_of(s, cluster)->way == WAY_GLOBAL;
-    if (cluster->summary.traits & CLUSTER_IS_FREED_BY_HAND || is_left_to_callers(s, cluster))
-        return;
+    bool is_global = plan_of(s, cluster)->way == WAY_GLOBAL, leaves = leaves_sources(s, cluster);
     IndexMap warned = {0};
     VEC_EACH(const uint32_t, root, cluster->members) {
         const Escape *escape = &model->escapes[*root];
-        if (!is_source(s, *root) || (is_global && s->stored_at[*root]) ||
+        bool is_left = leaves && is_source(s, *root) && !(is_global && s->stored_at[*root]);
+        if ((!is_left && !may_miss_its_free(s, cluster, *root)) ||
             (*tn_index_map_slot(s->arena, &warned, escape->capturing_op.index))++)
             continue;
-        warn(s, cluster, escape->capturing_op,
-             escape->reason == CAPTURED_BY_STORE || escape->reason == CAPTURED_BY_CALLEE);
-        tn_op_report(s->unit, root_op(model->roots, *root), SEVERITY_NOTE,
-                     "the buffer comes from here");
+        if (is_left)
+            warn(s, cluster, escape->capturing_op,
+                 escape->reason == CAPTURED_BY_STORE || escape->reason == CAPTURED_BY_CALLEE);
+        else
+            warn_of_hand_frees(s, escape->capturing_op);
+        if (EXISTS(root_op(model->roots, *root)))
+            tn_op_report(s->unit, root_op(model->roots, *root), SEVERITY_NOTE,
+                         "the buffer comes from here");
     }
     VEC_EACH(const OpId, call, cluster->calls) {
         ClusterSummary callee = model_callee(model, *call)->cluster;
-        if (callee.lists && !(callee.traits & (CLUSTER_IS_LOST | CLUSTER_HAS_GLOBAL)) &&
+        if (leaves && callee.lists && !(callee.traits & (CLUSTER_IS_LOST | CLUSTER_HAS_GLOBAL)) &&
             !tn_index_map_get(&warned, call->index))
             warn(s, cluster, *call, true);
     }

@@ -2,6 +2,8 @@
  * then callers first, to choose a way for each cluster and edit the functions. */
 #include "analysis/stack_use.h"
 #include "base/order.h"
+#include "memory/always_freed.h"
+#include "pass/dead_ops.h"
 #include "pass/dealloc/stored/study.h"
 
 static bool may_outlive_its_name(const Unit *u, OpId op)
@@ -40,13 +42,13 @@ static void judge_clusters(Study *s)
 {
     uint32_t count = s->model->roots->all.count;
     s->plans = ARENA_ARRAY(s->arena, ClusterPlan, s->clusters.all.count);
-    s->live = tn_liveness(s->arena, s->model->flow);
     s->distant_uses = tn_lists_forward(s->arena, count, s->model->distant_uses);
     s->restores_stack = unit_restores_stack(s->unit);
     s->parents = ARENA_ARRAY(s->arena, uint32_t, count);
     s->stored_at = ARENA_ARRAY(s->arena, uint32_t, count);
     s->deep_uses = ARENA_ARRAY(s->arena, Indices, count);
     find_waits(s);
+    tn_judge_hand_frees(s);
     VEC_EACH(Cluster, cluster, s->clusters.all) {
         if (cluster->summary.traits & CLUSTER_HAS_GLOBAL)
             tn_judge_global(s, cluster);
@@ -61,6 +63,7 @@ static Study open_study(Stored *stored, Unit *u)
     Study s = {stored, .unit = u, .arena = tn_scratch_open(u->ctx)};
     s.model = tn_model_build(s.arena, stored->program, u, op_region(u->parent, u->owner, 0));
     s.clusters = tn_find_clusters(s.model);
+    s.live = tn_liveness(s.arena, s.model->flow);
     if (s.clusters.all.count)
         judge_clusters(&s);
     return s;
@@ -86,6 +89,19 @@ static void note_local_stores(const Study *s, const Cluster *cluster)
     }
 }
 
+/* In a cycle of calls, the answer could change while the summaries grow. */
+static void note_freed_arguments(Study *s)
+{
+    Model *model = s->model;
+    if (s->stored->by_function[model->function].is_recursive)
+        return;
+    for (uint32_t root = 1;
+         root < model->roots->all.count && root_at(model->roots, root)->kind == ROOT_ARGUMENT;
+         root++)
+        s->stored->may_keep[model->function][root_at(model->roots, root)->place] =
+            !tn_is_always_freed(model, &s->live, s->stored->may_keep, root);
+}
+
 static void summarize_function(Program *program, uint32_t function)
 {
     Stored *stored = program->user;
@@ -103,6 +119,7 @@ static void summarize_function(Program *program, uint32_t function)
     }
     VEC_EACH(const Cluster, cluster, s.clusters.all)
         note_local_stores(&s, cluster);
+    note_freed_arguments(&s);
     stored->summarize(s.model);
     tn_summarize_clusters(&s.clusters);
     tn_scratch_close(body->ctx, s.arena);
@@ -116,6 +133,14 @@ static bool stores_to_global(const Unit *u)
         stores |= tn_def_effect(op_def(u, op), EFFECT_WRITE) && op_takes(u, op, type_is_container);
     }
     return names_one && stores;
+}
+
+static bool has_manual_free(const Unit *u)
+{
+    for (OpId op = {0}; u && EXISTS(op = unit_next_op_with(u, op, FEATURE_FREES));)
+        if (op_is_manual(u, op))
+            return true;
+    return false;
 }
 
 static bool returns_buffers(const Type *type)
@@ -141,11 +166,14 @@ static void start_component(Stored *stored, IndexList component, const IndexMap 
                             bool all_keep_abi)
 {
     const CallGraph *calls = &stored->program->calls;
-    bool is_recursive = tn_component_is_recursive(calls, component), stores = false;
+    bool is_recursive = tn_component_is_recursive(calls, component), stores = false, frees = false;
     LIST_EACH(function, component) {
         stores |= stores_to_global(calls->functions.at[function].body);
-        LIST_EACH(callee, list_of(&calls->graph.successors, function))
+        frees |= has_manual_free(calls->functions.at[function].body);
+        LIST_EACH(callee, list_of(&calls->graph.successors, function)) {
             stores |= stored->by_function[callee].stores_to_global;
+            frees |= stored->by_function[callee].has_manual_free;
+        }
     }
     LIST_EACH(function, component) {
         const Function *code = &calls->functions.at[function];
@@ -154,7 +182,12 @@ static void start_component(Stored *stored, IndexList component, const IndexMap 
                            tn_index_map_get(selected, pointer_key(code->unit)),
             .is_recursive = is_recursive,
             .is_called_as_it_is = is_recursive || code->address_taken,
-            .stores_to_global = stores};
+            .stores_to_global = stores,
+            .has_manual_free = frees};
+        uint32_t count = stored->program->summaries[function]->argument_count;
+        stored->may_keep[function] = ARENA_ARRAY(stored->arena, bool, count);
+        for (uint32_t i = 0; i < count; i++)
+            stored->may_keep[function][i] = code->body != NULL;
         stored->program->summaries[function]->has_clusters =
             can_have_versions(stored, function, all_keep_abi);
     }
@@ -180,7 +213,8 @@ static Way choose_way(Study *s, const Cluster *cluster, Way callers)
         return callers;
     if (cluster->summary.traits & CLUSTER_HAS_GLOBAL)
         return tn_global_can_own(s, cluster) ? WAY_GLOBAL : WAY_NONE;
-    if (!cluster->summary.lists || (cluster->is_interface && !can_return_copies(s, cluster)))
+    if (!cluster->summary.lists || (cluster->is_interface && !can_return_copies(s, cluster)) ||
+        tn_may_spare_foreign(s, cluster, false))
         return WAY_NONE;
     if (!cluster->is_interface && tn_can_own(cluster))
         return WAY_OWNING;
@@ -230,7 +264,7 @@ static void edit_function(Stored *stored, Unit *u, Way callers)
     Study s = open_study(stored, u);
     choose_ways(&s, callers);
     VEC_EACH(const Cluster, cluster, s.clusters.all)
-        if (callers == WAY_NONE && plan_of(&s, cluster)->way >= WAY_GLOBAL)
+        if (callers == WAY_NONE)
             tn_warn_of_cluster(&s, cluster);
     Terms terms = tn_terms(s.arena, s.model->flow);
     tn_terms_simplify(&terms, (TermIds){0});
@@ -238,6 +272,14 @@ static void edit_function(Stored *stored, Unit *u, Way callers)
     VEC_EACH(const Cluster, cluster, s.clusters.all)
         emit_cluster(&s, &e, cluster, cluster->is_interface && callers != WAY_NONE);
     tn_emit_finish(&e);
+    OpIds spared = {0};
+    VEC_EACH(const Cluster, cluster, s.clusters.all) {
+        VEC_EACH(const OpId, op, plan_of(&s, cluster)->spared)
+            if (plan_of(&s, cluster)->way < WAY_GLOBAL)
+                VEC_PUSH(s.arena, spared, *op);
+    }
+    if (spared.count)
+        tn_erase_frees(u, spared);
     tn_scratch_close(u->ctx, s.arena);
 }
 
@@ -290,7 +332,8 @@ Stored *tn_free_stored(PassRun *run, Program *program, void (*summarize)(Model *
                  program,
                  summarize,
                  .helpers = {run->scratch, .symbols = &calls->symbols},
-                 .by_function = ARENA_ARRAY(run->scratch, StoredFunction, calls->functions.count)};
+                 .by_function = ARENA_ARRAY(run->scratch, StoredFunction, calls->functions.count),
+                 .may_keep = ARENA_ARRAY(run->scratch, bool *, calls->functions.count)};
     IndexMap selected = tn_selected_units(run);
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
         start_component(stored, list_of(&calls->components, i), &selected, all_keep_abi);

@@ -11,6 +11,8 @@
  *     deferring.c   A list gathers the buffers at run time, and frees them once nothing that may
  *                   lead to one is live.
  *
+ * Where the program frees only some of the buffers, hand_frees.c lets a way replace its frees.
+ *
  * One way serves a whole cluster of memory/clusters.h, in every function that the cluster reaches.
  * So a callee gets a version for each way in which it is called, and the original keeps its ABI. */
 #ifndef TENURE_PASS_DEALLOC_STORED_STORED_H

@@ -18,6 +18,13 @@ enum {
     CLUSTER_IS_THREADED = CLUSTER_FIRST_FREE_TRAIT << 4,
     CLUSTER_IS_HELD_ACROSS_WAIT = CLUSTER_FIRST_FREE_TRAIT << 5,
     CLUSTER_MAKES_SEVERAL = CLUSTER_FIRST_FREE_TRAIT << 6, /* in one call of its function */
+    CLUSTER_MAKES_MANY = CLUSTER_FIRST_FREE_TRAIT << 7,    /* in a loop or a recursion */
+
+    /* These are for hand_frees.c. */
+    CLUSTER_SPARES_FREES = CLUSTER_FIRST_FREE_TRAIT << 8,
+    CLUSTER_FREES_ELEMENTS = CLUSTER_FIRST_FREE_TRAIT << 9, /* that come out of memory */
+    CLUSTER_HOLDS_FOREIGN = CLUSTER_FIRST_FREE_TRAIT << 10,
+    CLUSTER_IS_MANUAL = CLUSTER_FIRST_FREE_TRAIT << 11, /* A member reaches a free so marked. */
 };
 
 /* Keeping is deferring for a single buffer, whose list is just a cell on the stack. */
@@ -35,6 +42,7 @@ typedef struct {
     bool is_selected, is_recursive;
     bool is_called_as_it_is;
     bool stores_to_global; /* It may, itself or in a callee, store a buffer in some global. */
+    bool has_manual_free;  /* itself or in a callee */
 } StoredFunction;
 
 typedef struct {
@@ -61,6 +69,7 @@ struct Stored {
     void (*summarize)(Model *);
     Helpers helpers;
     StoredFunction *by_function;
+    bool **may_keep; /* by function and argument: some path may not free it */
     VEC(ListKind) kinds;
     VEC(Version) unedited;
     VEC(PendingFlag) pending_flags;
@@ -82,6 +91,7 @@ typedef struct {
     uint32_t opening; /* when the lists are made */
     Indices closings; /* when they are freed */
     OpRef global;
+    OpIds spared; /* the input's frees that go if the cluster has a way */
 } ClusterPlan;
 
 typedef struct {
@@ -159,6 +169,15 @@ bool tn_plan_replacements(Study *s, Cluster *cluster, Hazards for_buffers, Hazar
 void tn_find_range(Study *s, uint32_t start, Indices uses);
 
 /* Each judge adds its traits to the cluster, and fills in its part of the plan. */
+
+void tn_judge_hand_frees(Study *s); /* This one comes first, and may make members into sources. */
+
+/* Whether a spared free may take a buffer that no way frees. With `callers_answer`, the way is the
+ * callers', so that is their question for an argument. */
+bool tn_may_spare_foreign(const Study *s, const Cluster *cluster, bool callers_answer);
+
+/* Whether the root may be stored, and has a free that stays but may not run. */
+bool tn_is_partly_freed(Study *s, uint32_t root);
 
 void tn_judge_owning(Study *s, Cluster *cluster);
 bool tn_can_own(const Cluster *cluster);

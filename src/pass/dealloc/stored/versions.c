@@ -12,6 +12,7 @@ uint32_t tn_callee_to_specialize(const Study *s, OpId call, Way way)
     ClusterSummary callee = model_callee(s->model, call)->cluster;
     bool needs_version =
         way == WAY_OWNING ? callee.traits & CLUSTER_IS_WRITTEN : way_has_lists(way) && callee.lists;
+    needs_version |= way < WAY_GLOBAL && callee.traits & CLUSTER_SPARES_FREES;
     return needs_version ? tn_callee(&s->stored->program->calls, s->unit, call) : NO_NODE;
 }
 
