@@ -65,8 +65,7 @@ bool tn_linalg_build_body(Parser *p, Draft *d)
 
 static bool is_flat(const Unit *u, OpId op)
 {
-    const OpExtra *extra = op_extra(u, op);
-    return !extra->region_count && !extra->successor_count && !extra->properties;
+    return !op_region_count(u, op) && !op_successor_count(u, op) && !op_extra(u, op)->properties;
 }
 
 static bool yields_only(const Unit *u, OpId yield, ValueId value)

@@ -163,20 +163,17 @@ static const char *add_op(Edit *edit)
     const tn_op_parts *parts = edit->parts;
     tn_op cause = TN_EXISTS(edit->before) ? edit->before : tn_block_op(edit->block);
     OpSpec spec = {edit->def, op_at(cause.unit, (OpId){cause.id})->offset,
-                   .extra = {ARENA_ARRAY(edit->scratch, RegionId, parts->region_count),
-                             ARENA_ARRAY(edit->scratch, BlockId, parts->successor_count),
-                             .location = op_extra(cause.unit, (OpId){cause.id})->location}};
-    OpExtra *extra = &spec.extra;
+                   .extra.location = op_extra(cause.unit, (OpId){cause.id})->location};
     for (size_t i = 0; i < parts->operand_count; i++)
         VEC_PUSH(edit->scratch, spec.operands, (ValueId){parts->operands[i].id});
     for (size_t i = 0; i < parts->result_count; i++)
         VEC_PUSH(edit->scratch, spec.results, attr_behind(parts->results[i]));
     for (size_t i = 0; i < parts->successor_count; i++)
-        extra->successors[extra->successor_count++] = (BlockId){parts->successors[i].id};
+        VEC_PUSH(edit->scratch, spec.successors, (BlockId){parts->successors[i].id});
     if (parts->region_count && edit->def->traits & TRAIT_ISOLATED)
-        extra->body = tn_unit_new(u->ctx, u->module, u);
-    while (extra->region_count < parts->region_count)
-        extra->regions[extra->region_count++] = tn_region_new(extra->body ? extra->body : u);
+        spec.extra.body = tn_unit_new(u->ctx, u->module, u);
+    while (spec.regions.count < parts->region_count)
+        VEC_PUSH(edit->scratch, spec.regions, tn_region_new(spec.extra.body ? spec.extra.body : u));
     OpId op = tn_op_new(u, &spec);
     tn_op_insert(u, op, cursor_of(edit));
     edit->op = handle_of_op(u, op);

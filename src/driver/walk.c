@@ -54,7 +54,7 @@ const char *tn_op_name(tn_op op)
 tn_value tn_op_operand(tn_op op, size_t index)
 {
     const Op *node = node_of(op);
-    if (!node || index >= node->operand_count)
+    if (!node || index >= node->shape->operand_count)
         return (tn_value){0};
     return handle_of_value(op.unit, op_operand(op.unit, tn_op_behind(op), index));
 }
@@ -207,7 +207,7 @@ tn_use tn_value_first_use(tn_value value)
 tn_use tn_use_next(tn_use use)
 {
     const Op *node = node_of(use.op);
-    bool is_there = node && use.operand < node->operand_count;
+    bool is_there = node && use.operand < node->shape->operand_count;
     const Unit *u = use.op.unit;
     UseId next = is_there ? op_uses(u, tn_op_behind(use.op))[use.operand].next : (UseId){0};
     return handle_of_use(u, use_at(u, next));

@@ -49,13 +49,14 @@ static void copy_block(Cloner *c, BlockId block, RegionId into)
         tn_op_insert(c->to, copy_op(c, op), cursor_at_end(copy));
 }
 
-static RegionId *copy_regions(Cloner *c, const OpExtra *extra)
+/* The op holds regions of the cloner's unit, and may itself be in the one around it. */
+static RegionIds copy_regions(Cloner *c, OpRef owner)
 {
-    RegionId *regions = ARENA_ARRAY(c->map->arena, RegionId, extra->region_count);
-    for (uint32_t i = 0; i < extra->region_count; i++) {
-        regions[i] = tn_region_new(c->to);
-        FOR_EACH_BLOCK(block, c->from, extra->regions[i])
-            copy_block(c, block, regions[i]);
+    RegionIds regions = {0};
+    for (uint32_t i = 0; i < op_region_count(owner.unit, owner.op); i++) {
+        VEC_PUSH(c->map->arena, regions, tn_region_new(c->to));
+        FOR_EACH_BLOCK(block, c->from, op_region(owner.unit, owner.op, i))
+            copy_block(c, block, VEC_LAST(regions));
     }
     return regions;
 }
@@ -78,13 +79,14 @@ static void connect_copies(Cloner *c)
     }
 }
 
-/* Gives `extra` a new unit, which holds copies of its regions. */
-static void copy_body(const Cloner *outer, OpExtra *extra)
+/* Gives `spec` a new unit, which holds copies of the op's regions. */
+static void copy_body(const Cloner *outer, OpId op, OpSpec *spec)
 {
     Unit *body = tn_unit_new(outer->to->ctx, outer->to->module, outer->to);
-    Cloner c = {body, extra->body, &(ValueMap){.arena = outer->map->arena}, .is_new_unit = true};
-    extra->regions = copy_regions(&c, extra);
-    extra->body = body;
+    Cloner c = {body, spec->extra.body, &(ValueMap){.arena = outer->map->arena},
+                .is_new_unit = true};
+    spec->regions = copy_regions(&c, (OpRef){outer->from, op});
+    spec->extra.body = body;
     connect_copies(&c);
 }
 
@@ -94,9 +96,11 @@ static OpId copy_op(Cloner *c, OpId op)
     OpSpec spec = {old->shape->def, old->offset, .attrs = old->shape->attrs,
                    .extra = *op_extra(c->from, op)};
     if (spec.extra.body)
-        copy_body(c, &spec.extra);
+        copy_body(c, op, &spec);
     else
-        spec.extra.regions = copy_regions(c, &spec.extra);
+        spec.regions = copy_regions(c, (OpRef){c->from, op});
+    for (uint32_t i = 0; i < old->shape->successor_count; i++)
+        VEC_PUSH(c->map->arena, spec.successors, op_successor(c->from, op, i));
     for (uint32_t i = 0; i < old->shape->result_count; i++)
         VEC_PUSH(c->map->arena, spec.results, op_result_type(c->from, op, i));
     OpId copy = tn_op_new(c->to, &spec);

@@ -3,13 +3,20 @@
 
 #include <assert.h>
 
+#include "ir/op_order.h"
 #include "ir/shape.h"
 
-/* The new pages lie end to end. */
-static void add_pages(Unit *u, Table *table, size_t page_size, uint32_t count)
+/* The new pages lie end to end. A table grows by at least a sixteenth, up to the longest run. */
+static void add_pages(Unit *u, Table *table, size_t page_size, uint32_t least)
 {
-    char *memory = arena_alloc(&u->arena, count * page_size);
-    for (uint32_t i = 0; i < count; i++)
+    enum { LONGEST_RUN = 256 << 10 };
+    size_t count = table->pages.count / 16;
+    count = count * page_size < LONGEST_RUN ? count : LONGEST_RUN / page_size;
+    count = count > least ? count : least;
+    char *memory = arena_alloc_raw(&u->arena, count * page_size);
+    if (!table->pages.count)
+        memset(memory, 0, page_size); /* The node with the id 0 reads as empty. */
+    for (size_t i = 0; i < count; i++)
         VEC_PUSH(&u->arena, table->pages, memory + i * page_size);
 }
 
@@ -23,14 +30,14 @@ static ALWAYS_INLINE uint32_t table_add(Unit *u, Table *table, size_t node_size,
     return table->limit++;
 }
 
-/* Uses that do not fit in the last page start a new one, so that they form an array. */
+/* Uses that do not fit in the last run of pages start a new one, so that they form an array. */
 static ALWAYS_INLINE UseId new_uses(Unit *u, uint32_t count)
 {
     Table *table = &u->uses;
     uint64_t room = (uint64_t)table->pages.count * USE_PAGE;
     if (table->limit + (uint64_t)count > room) {
         uint64_t start = room ? room : 1;
-        if (start + count > UINT32_MAX - USE_PAGE)
+        if (start + count > UINT32_MAX - MAX_IDS)
             tn_heap_exhausted(u->arena.heap);
         table->limit = (uint32_t)start;
         add_pages(u, table, USE_PAGE * sizeof(Use),
@@ -64,13 +71,15 @@ void tn_module_clear(Module *module)
 
 RegionId tn_region_new(Unit *u)
 {
-    return (RegionId){table_add(u, &u->regions, sizeof(Region), REGION_PAGE)};
+    RegionId region = {table_add(u, &u->regions, sizeof(Region), REGION_PAGE)};
+    *region_at(u, region) = (Region){0};
+    return region;
 }
 
 BlockId tn_block_new(Unit *u)
 {
     BlockId block = {table_add(u, &u->blocks, sizeof(Block), BLOCK_PAGE)};
-    block_at(u, block)->ordered = true;
+    *block_at(u, block) = (Block){0};
     return block;
 }
 
@@ -161,16 +170,13 @@ static ALWAYS_INLINE void unlink_use(Unit *u, const Use *use)
         use_at(u, use->next)->previous = use->previous;
 }
 
-/* The op uses nothing, but may have room for some operands. */
-static ALWAYS_INLINE void link_operands(Unit *u, OpId op, Op *node, ValueIds values)
+/* The op uses nothing, and has room for these. */
+static ALWAYS_INLINE void link_operands(Unit *u, OpId op, UseId first, const ValueId *values,
+                                        uint32_t count)
 {
-    if (values.count > node->operand_count)
-        node->first_operand = new_uses(u, values.count);
-    node->operand_count = values.count;
-    UseId first = node->first_operand;
     Use *uses = use_at(u, first);
-    for (uint32_t i = 0; i < values.count; i++)
-        link_use(u, &uses[i], (UseId){first.index + i}, op, values.at[i]);
+    for (uint32_t i = 0; i < count; i++)
+        link_use(u, &uses[i], (UseId){first.index + i}, op, values[i]);
 }
 
 static void unlink_operands(Unit *u, OpId op)
@@ -182,15 +188,21 @@ static void unlink_operands(Unit *u, OpId op)
 
 static void drop_shape_number(Unit *u, OpId op)
 {
-    if (op_shape(u, op)->number)
-        op_change_shape(u, op, *op_shape(u, op));
+    OpShape shape = *op_shape(u, op);
+    if (shape.number)
+        tn_op_change_shape(u, op, &shape);
 }
 
 static void set_operands(Unit *u, OpId op, ValueIds values)
 {
+    Op *node = op_at(u, op);
+    OpShape shape = *node->shape;
     unlink_operands(u, op);
-    link_operands(u, op, op_at(u, op), values);
-    drop_shape_number(u, op);
+    if (values.count > shape.operand_count)
+        node->first_operand = new_uses(u, values.count);
+    link_operands(u, op, node->first_operand, values.at, values.count);
+    shape.operand_count = values.count;
+    tn_op_change_shape(u, op, &shape);
 }
 
 void tn_op_add_results(Unit *u, OpId op, Types types)
@@ -203,47 +215,49 @@ void tn_op_add_results(Unit *u, OpId op, Types types)
     unit_note_edit(u);
 }
 
-static OpExtra *adopt_extra(Unit *u, OpId op, const OpExtra *given)
-{
-    OpExtra *extra = arena_copy(&u->arena, given, sizeof *given);
-    extra->regions = arena_copy(&u->arena, given->regions, given->region_count * sizeof(RegionId));
-    extra->successors =
-        arena_copy(&u->arena, given->successors, given->successor_count * sizeof(BlockId));
-    if (extra->body)
-        extra->body->owner = op;
-    for (uint32_t i = 0; i < extra->region_count; i++) {
-        Region *region = region_at(extra->body ? extra->body : u, extra->regions[i]);
-        region->op = extra->body ? (OpId){0} : op;
-        region->place = i;
-    }
-    return extra;
-}
-
-OpId tn_op_new_of_shape(Unit *u, const OpShape *shape, ValueIds operands,
+OpId tn_op_new_of_shape(Unit *u, const OpShape *shape, const ValueId *operands,
                         const Type *const *results, uint32_t offset)
 {
     OpId op = {table_add(u, &u->ops, sizeof(Op), OP_PAGE)};
     Op *node = op_at(u, op);
+    UseId first = shape->operand_count ? new_uses(u, shape->operand_count) : (UseId){0};
+    *node = (Op){.first_operand = first,
+                 .first_result = shape->result_count ? u->values.limit : 0,
+                 .offset = offset};
     op_set_shape(u, node, shape);
-    node->offset = offset;
-    link_operands(u, op, node, operands);
-    if (shape->result_count)
-        node->first_result.index = u->values.limit;
+    link_operands(u, op, first, operands, shape->operand_count);
     for (uint32_t i = 0; i < shape->result_count; i++)
         new_value(u, results[i], op.index, i);
     return op;
 }
 
+static void adopt_regions(Unit *u, OpId op)
+{
+    Unit *body = op_extra(u, op)->body;
+    if (body)
+        body->owner = op;
+    for (uint32_t i = 0; i < op_region_count(u, op); i++) {
+        Region *region = region_at(body ? body : u, op_region(u, op, i));
+        region->op = body ? (OpId){0} : op;
+        region->place = i;
+    }
+    u->has_tables |= op_region_count(u, op) && op_may_be_table(u, op);
+}
+
 OpId tn_op_new(Unit *u, const OpSpec *spec)
 {
-    OpShape key = {spec->def, spec->attrs, .result_count = spec->results.count};
-    const OpExtra *extra = &spec->extra;
-    if (extra->region_count || extra->successor_count || extra->discardable || extra->properties ||
-        extra->location)
-        key.extra = adopt_extra(u, (OpId){u->ops.limit}, extra);
-    OpId op =
-        tn_op_new_of_shape(u, tn_shape(u, key), spec->operands, spec->results.at, spec->offset);
-    u->has_tables |= extra->region_count && op_may_be_table(u, op);
+    OpShape key = {spec->def,
+                   spec->attrs,
+                   tn_keep_extra(u, spec->extra),
+                   .operand_count = spec->operands.count,
+                   spec->results.count,
+                   spec->regions.count,
+                   spec->successors.count};
+    const OpShape *shape = key.region_count || key.successor_count
+                               ? tn_shape_with_ids(u, &key, spec->regions.at, spec->successors.at)
+                               : tn_shape(u, &key);
+    OpId op = tn_op_new_of_shape(u, shape, spec->operands.at, spec->results.at, spec->offset);
+    adopt_regions(u, op);
     return op;
 }
 
@@ -256,12 +270,9 @@ void tn_op_insert(Unit *u, OpId op, Cursor at)
     node->previous = *back;
     node->next = at.before;
     *(EXISTS(*back) ? &op_at(u, *back)->next : &block->first) = op;
-
-    uint32_t low = EXISTS(*back) ? op_at(u, *back)->order : 0;
-    uint32_t high = EXISTS(at.before) ? op_at(u, at.before)->order : low + 2 * ORDER_GAP;
-    node->order = low + (high - low) / 2;
-    block->ordered &= low < node->order && node->order < high;
     *back = op;
+    if (block->is_ordered)
+        tn_order_inserted_op(u, op);
     unit_note_edit(u);
 }
 
@@ -289,14 +300,14 @@ void tn_op_erase(Unit *u, OpId op)
 {
     const OpExtra *extra = op_extra(u, op);
     Unit *body = extra->body ? extra->body : u;
-    for (uint32_t i = 0; i < extra->region_count; i++)
-        FOR_EACH_BLOCK(inner, body, extra->regions[i])
+    for (uint32_t i = 0; i < op_region_count(u, op); i++)
+        FOR_EACH_BLOCK(inner, body, op_region(u, op, i))
             while (EXISTS(block_at(body, inner)->last))
                 tn_op_erase(body, block_at(body, inner)->last);
     if (extra->body)
         extra->body->owner = (OpId){0};
     unlink_operands(u, op);
-    op_at(u, op)->operand_count = 0;
+    op_at(u, op)->uses_nothing = true;
     unlink_op(u, op);
 }
 
@@ -309,7 +320,7 @@ void tn_op_set_attr(Unit *u, OpId op, uint32_t index, const Attr *value)
     for (uint32_t i = 0; i < shape.def->attrs.count; i++)
         attrs[i] = i == index ? value : op_attr(u, op, i);
     shape.attrs = attrs;
-    op_change_shape(u, op, shape);
+    tn_op_change_shape(u, op, &shape);
     tn_scratch_close(u->ctx, scratch);
 }
 
@@ -320,7 +331,7 @@ static OpExtra *own_extra(Unit *u, OpId op)
     OpShape shape = *op_shape(u, op);
     OpExtra *extra = arena_copy(&u->arena, op_extra(u, op), sizeof *extra);
     shape.extra = extra;
-    op_change_shape(u, op, shape);
+    tn_op_change_shape(u, op, &shape);
     return extra;
 }
 
@@ -363,7 +374,7 @@ void tn_op_set_def(Unit *u, OpId op, const OpDef *def)
     u->edits++;
     OpShape shape = *op_shape(u, op);
     shape.def = def;
-    op_change_shape(u, op, shape);
+    tn_op_change_shape(u, op, &shape);
     u->has_tables |= op_may_be_table(u, op);
 }
 
@@ -386,7 +397,7 @@ void tn_op_set_operands(Unit *u, OpId op, ValueIds values)
 
 void tn_op_set_successor(Unit *u, OpId op, uint32_t index, BlockId block)
 {
-    op_shape(u, op)->extra->successors[index] = block;
+    own_shape(u, op)->ids[op_region_count(u, op) + index] = block.index;
     unit_note_edit(u);
 }
 

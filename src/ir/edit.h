@@ -41,7 +41,9 @@ typedef struct {
     ValueIds operands;
     Types results;
     const Attr *const *attrs; /* one for each in the definition, or NULL */
-    OpExtra extra;            /* its arrays are copied, and its regions adopted */
+    OpExtra extra;
+    RegionIds regions; /* The op adopts them. */
+    BlockIds successors;
 } OpSpec;
 
 /* The new op is in no block yet. */
@@ -49,7 +51,7 @@ OpId tn_op_new(Unit *u, const OpSpec *spec);
 
 /* The same for an op that shares the shape of another in the module. That has no region or
  * successor, and has not gained or lost a result. */
-OpId tn_op_new_of_shape(Unit *u, const OpShape *shape, ValueIds operands,
+OpId tn_op_new_of_shape(Unit *u, const OpShape *shape, const ValueId *operands,
                         const Type *const *results, uint32_t offset);
 
 /* The name must last as long as the module, and may be NULL. */

@@ -55,13 +55,12 @@ static Span shared_group(const GroupDefs *groups, uint32_t variable, uint32_t to
 
 Span tn_op_group(const Unit *u, OpId op, Ref group)
 {
-    const Op *node = op_at(u, op);
-    const OpShape *shape = node->shape;
+    const OpShape *shape = op_shape(u, op);
     const OpDef *def = shape->def;
     if (group.kind == REF_OPERAND && ref_exists(def->operand_segments))
         return sized_group(shape->attrs[def->operand_segments.index], group.index);
     if (group.kind == REF_OPERAND)
-        return shared_group(&def->operands, def->variable_operands, node->operand_count,
+        return shared_group(&def->operands, def->variable_operands, shape->operand_count,
                             group.index);
     if (group.kind == REF_RESULT && ref_exists(def->result_segments))
         return sized_group(shape->attrs[def->result_segments.index], group.index);
@@ -101,22 +100,6 @@ bool tn_op_successor_operands(const Unit *u, OpId op, Span *spans)
         }
     }
     return def->successors.count > 0;
-}
-
-static void renumber(const Unit *u, BlockId block)
-{
-    uint32_t order = 0;
-    FOR_EACH_OP(op, u, block)
-        op_at(u, op)->order = order += ORDER_GAP;
-    block_at(u, block)->ordered = true;
-}
-
-bool tn_op_precedes(const Unit *u, OpId a, OpId b)
-{
-    BlockId block = op_at(u, a)->block;
-    if (!block_at(u, block)->ordered)
-        renumber(u, block);
-    return op_at(u, a)->order < op_at(u, b)->order;
 }
 
 const Attr *tn_op_location(const Unit *u, OpId op)

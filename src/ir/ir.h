@@ -51,40 +51,38 @@ typedef struct {
 
 /* What most ops do without. */
 typedef struct {
-    RegionId *regions;
-    BlockId *successors;
-    uint32_t region_count, successor_count;
     Unit *body;              /* holds the regions, if the op is isolated */
     const Attr *discardable; /* a dictionary, or NULL */
     const Attr *properties;  /* those that its definition does not list, or NULL */
     const Attr *location;    /* an explicit loc(...), or NULL */
 } OpExtra;
 
-/* An op's *shape*: all of it but its place and its values. A shape never changes, so ops share it
- * where they can, and an edit gives the op another. */
+/* An op's *shape*: all of it but its place and its values. Ops share their shapes where they can.
+ * An edit changes one that is the op's own, and otherwise gives the op another. */
 typedef struct {
     const OpDef *def;
     const Attr *const *attrs; /* one for each in the definition, or NULL if all are absent */
     const OpExtra *extra;     /* or NULL */
     const ValueId *results;   /* NULL if their ids are consecutive */
-    uint32_t result_count;
+    uint32_t operand_count, result_count, region_count, successor_count;
 
     /* Ops with the same number here also agree in their types, and have no region or successor. The
      * parser gives the numbers, so that the verifier and the printer can do their work once for
      * each. An edit to anything but which values the op uses leaves 0. */
     uint32_t number;
+    uint32_t ids[]; /* of its regions, and then of its successors */
 } OpShape;
 enum { MOST_OP_SHAPES = 1 << 16 };
 
+/* Two fit in a line of the cache. */
 typedef struct {
     const OpShape *shape;
     BlockId block; /* none once erased */
     OpId previous, next;
-    UseId first_operand; /* the others follow it, by id and in memory */
-    uint32_t operand_count;
-    ValueId first_result;
-    uint32_t order;  /* grows along the block, if the block is ordered */
-    uint32_t offset; /* in the source; a new op has that of its cause */
+    UseId first_operand;        /* the others follow it, by id and in memory */
+    unsigned first_result : 31; /* the index of a value */
+    bool uses_nothing : 1;      /* It has been erased, and so has left its operands' lists. */
+    uint32_t offset;            /* in the source; a new op has that of its cause */
 } Op;
 
 typedef struct {
@@ -92,7 +90,8 @@ typedef struct {
     BlockId previous, next;
     OpId first, last;
     unsigned location_count : 28;
-    bool ordered : 1, prefers_name : 1;
+    bool is_ordered : 1; /* Its ops have their places in the unit's `orders`. */
+    bool prefers_name : 1;
     const char *name; /* as value_name gives a value's */
     ValueIds arguments;
     const Attr **locations; /* of the first `location_count` arguments */
@@ -104,7 +103,8 @@ typedef struct {
     BlockId first, last;
 } Region;
 
-/* Nodes in small pages, which never move. */
+/* Nodes in small pages, which never move. The pages of a large table lie in long runs, so that the
+ * processor can see a sweep coming and fetch ahead of it. */
 typedef struct {
     VEC(char *) pages;
     uint32_t limit; /* one past the last id */
@@ -130,7 +130,8 @@ struct Unit {
     Arena arena;
     Text first_memory; /* what it took from the lender, which has all of a small function */
     Table ops, values, uses, blocks, regions;
-    const char *text;            /* of the module's source */
+    Indices orders;   /* by op: a number that grows along its block, if that is ordered */
+    const char *text; /* of the module's source */
     VEC(const char *) own_names; /* those of its values that are not in the source */
 };
 
@@ -193,15 +194,6 @@ static ALWAYS_INLINE Region *region_at(const Unit *u, RegionId region)
     return TABLE_AT(Region, u->regions, REGION_PAGE, region);
 }
 
-/* A sweep waits for memory at each op. Ops mostly come in the order of their ids, so this asks
- * early for one further on. */
-static ALWAYS_INLINE void prefetch_after(const Unit *u, OpId op)
-{
-    OpId ahead = {op.index + 2 * OP_PAGE};
-    if (ahead.index < u->ops.limit)
-        __builtin_prefetch(op_at(u, ahead));
-}
-
 /* A small function's nodes lie side by side, so they can all be asked for before its first is read.
  */
 static inline void unit_prefetch(const Unit *u)
@@ -213,7 +205,6 @@ static inline void unit_prefetch(const Unit *u)
 
 static ALWAYS_INLINE OpId op_next(const Unit *u, OpId op)
 {
-    prefetch_after(u, op);
     return op_at(u, op)->next;
 }
 
@@ -233,11 +224,9 @@ static ALWAYS_INLINE OpId op_next(const Unit *u, OpId op)
 
 static inline OpId unit_next_op(const Unit *u, OpId op)
 {
-    while (++op.index < u->ops.limit) {
-        prefetch_after(u, op);
+    while (++op.index < u->ops.limit)
         if (EXISTS(op_at(u, op)->block))
             return op;
-    }
     return (OpId){0};
 }
 
@@ -296,7 +285,7 @@ static inline bool op_may_end_block(const Unit *u, OpId op)
 
 static inline uint32_t op_operand_count(const Unit *u, OpId op)
 {
-    return op_at(u, op)->operand_count;
+    return op_at(u, op)->uses_nothing ? 0 : op_shape(u, op)->operand_count;
 }
 
 /* The op's operands, as an array. */
@@ -319,7 +308,7 @@ static inline ValueId op_result(const Unit *u, OpId op, uint32_t index)
 {
     const Op *node = op_at(u, op);
     return index && node->shape->results ? node->shape->results[index]
-                                         : (ValueId){node->first_result.index + index};
+                                         : (ValueId){node->first_result + index};
 }
 
 static ALWAYS_INLINE const OpExtra *op_extra(const Unit *u, OpId op)
@@ -331,13 +320,13 @@ static ALWAYS_INLINE const OpExtra *op_extra(const Unit *u, OpId op)
 
 static inline uint32_t op_region_count(const Unit *u, OpId op)
 {
-    return op_extra(u, op)->region_count;
+    return op_shape(u, op)->region_count;
 }
 
 /* The id belongs to op_body(u, op). */
 static inline RegionId op_region(const Unit *u, OpId op, uint32_t index)
 {
-    return op_shape(u, op)->extra->regions[index];
+    return (RegionId){op_shape(u, op)->ids[index]};
 }
 
 /* An undefined op with one region may be a symbol table, for all that is known. */
@@ -362,12 +351,12 @@ static inline BlockId op_entry_block(const Unit *u, OpId op, uint32_t region)
 
 static inline uint32_t op_successor_count(const Unit *u, OpId op)
 {
-    return op_extra(u, op)->successor_count;
+    return op_shape(u, op)->successor_count;
 }
 
 static inline BlockId op_successor(const Unit *u, OpId op, uint32_t index)
 {
-    return op_shape(u, op)->extra->successors[index];
+    return (BlockId){op_shape(u, op)->ids[op_region_count(u, op) + index]};
 }
 
 /* The attribute that the definition lists at `index`, or NULL. */
@@ -425,10 +414,7 @@ ValueId tn_op_group_value(const Unit *u, OpId op, Ref group);
 /* Fills in what each successor receives. False, with empty spans, if the op does not say. */
 bool tn_op_successor_operands(const Unit *u, OpId op, Span *spans);
 
-/* Renumbering leaves this much room between two ops, for those that are inserted later. */
-enum { ORDER_GAP = 8 };
-
-/* Both ops are in one block. Amortized O(1): a block is renumbered when its gaps run out. */
+/* Both ops are in one block, of a unit that belongs to this thread. It takes amortized O(1). */
 bool tn_op_precedes(const Unit *u, OpId a, OpId b);
 
 /* The op's loc(...), with an alias looked up, or NULL. It outlasts the module. */

@@ -215,14 +215,13 @@ static bool verify_region_shape(Verifier *v, const Unit *u, OpId op, uint32_t pl
 static bool verify_regions_and_successors(Verifier *v, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    const OpExtra *extra = op_extra(u, op);
     bool regions_repeat = def->regions.count && VEC_LAST(def->regions).arity == ARITY_MANY;
     bool successors_repeat = def->successors.count && VEC_LAST(def->successors).arity == ARITY_MANY;
-    bool ok = verify_list_size(v, (OpRef){u, op}, "regions", extra->region_count,
+    bool ok = verify_list_size(v, (OpRef){u, op}, "regions", op_region_count(u, op),
                                def->regions.count, regions_repeat) &&
-              verify_list_size(v, (OpRef){u, op}, "successors", extra->successor_count,
+              verify_list_size(v, (OpRef){u, op}, "successors", op_successor_count(u, op),
                                def->successors.count, successors_repeat);
-    for (uint32_t i = 0; ok && i < extra->region_count; i++)
+    for (uint32_t i = 0; ok && i < op_region_count(u, op); i++)
         ok = verify_region_shape(v, u, op, i);
     return ok;
 }
@@ -265,7 +264,8 @@ static bool verify_symbol(Verifier *v, const Unit *u, OpId op)
 bool tn_verify_structure(Verifier *v, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    bool is_flat = !op_shape(u, op)->extra && !def->regions.count && !def->successors.count;
+    bool is_flat = !op_region_count(u, op) && !op_successor_count(u, op) && !def->regions.count &&
+                   !def->successors.count;
     return verify_attrs(v, u, op) && verify_count(v, u, op, REF_OPERAND) &&
            verify_count(v, u, op, REF_RESULT) &&
            verify_groups(v, u, op, REF_OPERAND, def->operands) &&

@@ -34,9 +34,8 @@ OpId tn_build(Builder *b, const OpDef *def, const ValueIds *groups, uint32_t gro
         VEC_EACH(const ValueId, value, groups[i])
             VEC_PUSH(scratch, spec.operands, *value);
     }
-    spec.extra.regions = ARENA_ARRAY(scratch, RegionId, def->regions.count);
-    while (spec.extra.region_count < def->regions.count)
-        spec.extra.regions[spec.extra.region_count++] = tn_region_new(u);
+    while (spec.regions.count < def->regions.count)
+        VEC_PUSH(scratch, spec.regions, tn_region_new(u));
     OpId op = place_op(b, &spec);
     if (ref_exists(def->operand_segments))
         tn_op_set_attr(u, op, def->operand_segments.index,
@@ -149,8 +148,7 @@ void tn_build_branch(Builder *b, BlockId target, ValueIds operands)
 
 void tn_build_jump(Builder *b, const OpDef *def, BlockId target, ValueIds operands)
 {
-    OpSpec spec = {.def = def, .operands = operands};
-    spec.extra = (OpExtra){.successors = &target, .successor_count = 1};
+    OpSpec spec = {.def = def, .operands = operands, .successors = {&target, 1, 1}};
     place_op(b, &spec);
 }
 

@@ -17,8 +17,7 @@ Builder tn_build_internal_function(Builder *b, const Attr *name, Types inputs)
 
     spec.def = tn_role(b, "function");
     spec.extra.body = body;
-    spec.extra.regions = &region;
-    spec.extra.region_count = 1;
+    spec.regions = (RegionIds){&region, 1, 1};
     OpId function = tn_op_new(u, &spec);
     tn_op_insert(u, function, b->at);
     tn_op_set_attr(u, function, spec.def->signature.index,
@@ -57,7 +56,7 @@ static OpId add_wrapper_op(Arena *arena, const Function *inner, Unit *body, Regi
     trim_attr_list(u->ctx, old->def, attrs, "arg_attrs", function_input_count(inner->type));
     trim_attr_list(u->ctx, old->def, attrs, "res_attrs", function_result_count(inner->type));
     spec.extra.body = body;
-    spec.extra.regions = &region;
+    spec.regions = (RegionIds){&region, 1, 1};
     OpId op = tn_op_new(u, &spec);
     tn_op_insert(u, op, cursor_after(u, inner->op));
     return op;

@@ -288,10 +288,8 @@ OpId tn_draft_finish(Parser *p, Draft *d, OpSpec *spec)
     spec->def = d->def;
     spec->offset = parse_offset(p, d->at);
     spec->attrs = d->attrs;
-    spec->extra.regions = d->regions.at;
-    spec->extra.region_count = d->regions.count;
-    spec->extra.successors = d->successors.at;
-    spec->extra.successor_count = d->successors.count;
+    spec->regions = d->regions;
+    spec->successors = d->successors;
     spec->extra.body = d->body;
     if (d->body && d->body == p->borrower) {
         const char *start = p->module->lender.next;

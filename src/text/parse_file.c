@@ -98,8 +98,7 @@ static void set_root(Parser *p, BlockId block)
         return;
     }
     Unit *top = module->top = p->unit->parent;
-    OpSpec spec = {.def = def,
-                   .extra = {.regions = &p->region, .region_count = 1, .body = p->unit}};
+    OpSpec spec = {.def = def, .extra.body = p->unit, .regions = {&p->region, 1, 1}};
     module->root = tn_op_new(top, &spec);
     tn_op_insert(top, module->root, cursor_at_end(tn_region_add_block(top, tn_region_new(top))));
 }

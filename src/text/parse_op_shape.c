@@ -187,14 +187,14 @@ static Pattern *find_shape(const Parser *p, OpShapes *t)
 }
 
 /* The same shape with another location, which may be NULL, and another number. */
-static const OpShape *own_shape(Unit *u, OpShape shape, const Attr *location, uint32_t number)
+static const OpShape *shape_at(Unit *u, const OpShape *like, const Attr *location, uint32_t number)
 {
+    OpShape shape = *like;
     OpExtra extra = shape.extra ? *shape.extra : (OpExtra){0};
     extra.location = location;
-    bool has_extra = location || extra.discardable || extra.properties;
-    shape.extra = has_extra ? arena_copy(&u->arena, &extra, sizeof extra) : NULL;
+    shape.extra = tn_keep_extra(u, extra);
     shape.number = number;
-    return tn_shape(u, shape);
+    return tn_shape(u, &shape);
 }
 
 bool tn_accept_by_shape(Parser *p, OpId *op)
@@ -220,10 +220,8 @@ bool tn_accept_by_shape(Parser *p, OpId *op)
         return true;
     const OpShape *shape = pattern->shape;
     if (location || !is_exact)
-        shape = own_shape(p->unit, *shape, location, is_exact ? shape->number : 0);
-    *op =
-        tn_op_new_of_shape(p->unit, shape, (ValueIds){operands, pattern->operand_count, MOST_HOLES},
-                           pattern->results, offset);
+        shape = shape_at(p->unit, shape, location, is_exact ? shape->number : 0);
+    *op = tn_op_new_of_shape(p->unit, shape, operands, pattern->results, offset);
     return true;
 }
 
@@ -257,10 +255,10 @@ static bool fills_outline(const Parser *p, const OpSpec *spec, const char *start
     uint32_t filled = 0;
     for (uint32_t i = 0; i < t->order_count; i++)
         filled |= 1U << t->order[i];
-    return t->start == start && t->end == end && !spec->extra.region_count &&
-           !spec->extra.successor_count && !spec->extra.body &&
-           spec->operands.count == t->hole_count && t->order_count == t->hole_count &&
-           filled + 1 == 1U << t->hole_count && !(spec->def->format_calls.count && names_repeat(t));
+    return t->start == start && t->end == end && !spec->regions.count && !spec->successors.count &&
+           !spec->extra.body && spec->operands.count == t->hole_count &&
+           t->order_count == t->hole_count && filled + 1 == 1U << t->hole_count &&
+           !(spec->def->format_calls.count && names_repeat(t));
 }
 
 void tn_remember_shape(Parser *p, OpId op, const OpSpec *spec, const char *start, const char *end)
@@ -272,7 +270,7 @@ void tn_remember_shape(Parser *p, OpId op, const OpSpec *spec, const char *start
         arena_alloc(p->tables, sizeof(Pattern) + t->order_count * sizeof(const Type *));
     uint32_t number = ++*p->shape_count;
     *pattern = (Pattern){
-        own_shape(p->unit, *op_shape(p->unit, op), NULL, number),
+        shape_at(p->unit, op_shape(p->unit, op), NULL, number),
         arena_copy(p->tables, spec->results.at, spec->results.count * sizeof(const Type *)),
         number,
         t->order_count,

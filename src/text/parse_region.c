@@ -130,7 +130,7 @@ static void add_terminator(Parser *p, const Draft *d, Unit *u, BlockId block, Te
     if (def->regions.count == 1 && def->regions.at[0].arity == ARITY_ONE) {
         region = tn_region_new(u);
         tn_region_add_block(u, region);
-        spec.extra = (OpExtra){.regions = &region, .region_count = 1};
+        spec.regions = (RegionIds){&region, 1, 1};
     }
     tn_op_insert(u, tn_op_new(u, &spec), cursor_at_end(block));
 }

@@ -169,7 +169,7 @@ static void take_ops(Parser *p, BlockId block, const Unit *holder)
 {
     FOR_EACH_OP_IN_UNIT(old, holder) {
         const Op *node = op_at(holder, old);
-        OpId op = tn_op_new_of_shape(p->unit, node->shape, (ValueIds){0}, NULL, node->offset);
+        OpId op = tn_op_new_of_shape(p->unit, node->shape, NULL, NULL, node->offset);
         tn_op_insert(p->unit, op, cursor_at_end(block));
         Unit *body = op_extra(p->unit, op)->body;
         if (!body)

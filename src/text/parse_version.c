@@ -85,7 +85,7 @@ void tn_settle_written_body(Parser *p, const OpSpec *spec)
         note_since(p->module, def->versions.since);
     if (!def_hides_output(def) || !spec->operands.count)
         return;
-    BlockId body = region_at(p->unit, spec->extra.regions[0])->first;
+    BlockId body = region_at(p->unit, spec->regions.at[0])->first;
     const Type *output = value_type(p->unit, VEC_LAST(spec->operands));
     if (EXISTS(body))
         tn_block_add_argument(p->unit, body, type_element(output));

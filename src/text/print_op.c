@@ -244,8 +244,9 @@ static void print_label(Printer *p, const Unit *u, BlockId block, const RegionDe
 static bool is_implicit(const Unit *u, OpId op, const RegionDef *region)
 {
     const Op *node = op_at(u, op);
-    if (!region || !text_equal(node->shape->def->name, region->terminator) || node->operand_count ||
-        node->shape->attrs || op_extra(u, op)->discardable || op_extra(u, op)->properties)
+    if (!region || !text_equal(node->shape->def->name, region->terminator) ||
+        node->shape->operand_count || node->shape->attrs || op_extra(u, op)->discardable ||
+        op_extra(u, op)->properties)
         return false;
     return !op_region_count(u, op) ||
            (op_region_count(u, op) == 1 && node->shape->def->regions.at[0].arity == ARITY_ONE &&
@@ -295,21 +296,20 @@ void tn_print_region(Printer *p, const Unit *u, OpId op, uint32_t place, unsigne
 
 static void print_generic(Printer *p, const Unit *u, OpId op)
 {
-    const OpExtra *extra = op_extra(u, op);
     Span operands = {0, op_operand_count(u, op)};
     tn_print_string(p, op_def(u, op)->name);
     tn_print_enclosed(p, u, op, "(", operands, ')');
-    for (uint32_t i = 0; i < extra->successor_count; i++) {
+    for (uint32_t i = 0; i < op_successor_count(u, op); i++) {
         print(p, i ? ", " : "[");
-        tn_print_block_name(p, u, extra->successors[i]);
+        tn_print_block_name(p, u, op_successor(u, op, i));
     }
-    print(p, extra->successor_count ? "]" : "");
+    print(p, op_successor_count(u, op) ? "]" : "");
     print_properties(p, u, op);
-    for (uint32_t i = 0; i < extra->region_count; i++) {
+    for (uint32_t i = 0; i < op_region_count(u, op); i++) {
         print(p, i ? ", " : " (");
         tn_print_region(p, u, op, i, PRINT_ENTRY_ARGUMENTS | PRINT_TERMINATOR);
     }
-    print(p, extra->region_count ? ")" : "");
+    print(p, op_region_count(u, op) ? ")" : "");
     tn_print_attr_dict(p, u, op, " ", is_discardable);
     print(p, " : (");
     tn_print_span_types(p, u, op, REF_OPERAND, operands);

@@ -202,11 +202,10 @@ static void walk_region(Scopes *s, RegionId region)
         VEC_EACH(const ValueId, argument, block_at(u, block)->arguments)
             mention(s, *argument);
         FOR_EACH_OP(op, u, block) {
-            const OpExtra *extra = op_extra(u, op);
             for (uint32_t i = 0; i < op_operand_count(u, op); i++)
                 mention(s, op_operand(u, op, i));
-            for (uint32_t i = 0; !extra->body && i < extra->region_count; i++)
-                walk_region(s, extra->regions[i]);
+            for (uint32_t i = 0; i < op_region_count(u, op) && op_body(u, op) == u; i++)
+                walk_region(s, op_region(u, op, i));
             for (uint32_t i = 0; i < op_result_count(u, op); i++)
                 mention(s, op_result(u, op, i));
         }

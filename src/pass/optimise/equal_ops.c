@@ -15,7 +15,7 @@ static uint64_t hash_alone(const Unit *u, OpId op, BlockId inside)
     uint64_t hash =
         hash_mix(pointer_key(node->shape->def), pointer_key(op_extra(u, op)->discardable));
     uint64_t operands = 0;
-    for (uint32_t i = 0; i < node->operand_count; i++) {
+    for (uint32_t i = 0; i < node->shape->operand_count; i++) {
         ValueId value = op_operand(u, op, i);
         if (!EXISTS(inside) || !SAME(value_block(u, value), inside))
             operands += hash_mix(hash_mix(1, commutes(u, op) ? 0 : i), value.index);
@@ -66,7 +66,7 @@ static bool match_alone(const Pairing *p, OpId a, OpId b)
     const Unit *u = p->unit;
     const OpExtra *x = op_extra(u, a), *y = op_extra(u, b);
     bool same = op_def(u, a) == op_def(u, b) && x->discardable == y->discardable &&
-                x->properties == y->properties && x->region_count == y->region_count &&
+                x->properties == y->properties && op_region_count(u, a) == op_region_count(u, b) &&
                 op_operand_count(u, a) == op_operand_count(u, b) &&
                 op_result_count(u, a) == op_result_count(u, b);
     for (uint32_t i = 0; same && i < op_def(u, a)->attrs.count; i++)
