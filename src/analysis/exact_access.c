@@ -5,6 +5,8 @@
 
 bool tn_op_is_fixed(const Unit *u, OpId op)
 {
+    if (!(u->features & FEATURE_FIXES_REGION))
+        return false;
     const Region *region = region_at(u, block_at(u, op_at(u, op)->block)->region);
     const RegionDef *def =
         EXISTS(region->op) ? tn_op_region_def(op_def(u, region->op), region->place) : NULL;

@@ -35,15 +35,6 @@ static inline bool op_is_used(const Unit *u, OpId op)
     return false;
 }
 
-/* Whether some region of the definition has one of these flags. */
-static inline bool def_has_region(const OpDef *def, uint32_t flags)
-{
-    VEC_EACH(const RegionDef, region, def->regions)
-        if (region->flags & flags)
-            return true;
-    return false;
-}
-
 static inline const Alias *def_alias(const OpDef *def, AliasKind kind)
 {
     VEC_EACH(const Alias, alias, def->aliases)

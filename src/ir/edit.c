@@ -69,6 +69,13 @@ void tn_module_clear(Module *module)
     tn_arena_free(&module->arena);
 }
 
+void tn_unit_renew_features(Unit *u)
+{
+    u->traits = u->features = 0;
+    FOR_EACH_OP_IN_UNIT(op, u)
+        op_set_shape(u, op_at(u, op), op_shape(u, op));
+}
+
 RegionId tn_region_new(Unit *u)
 {
     RegionId region = {table_add(u, &u->regions, sizeof(Region), REGION_PAGE)};

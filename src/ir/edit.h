@@ -21,6 +21,9 @@ static inline void unit_note_edit(Unit *u)
     u->edits++;
 }
 
+/* Forgets the traits and features that only erased ops had. Every other op must be in a block. */
+void tn_unit_renew_features(Unit *u);
+
 RegionId tn_region_new(Unit *u);
 BlockId tn_block_new(Unit *u);
 

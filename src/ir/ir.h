@@ -124,7 +124,7 @@ struct Unit {
     uint64_t host_edit;   /* the module's count of changes, when the host last edited this */
     uint64_t edits;       /* grows with every change to the unit's ops, values or blocks */
 
-    /* All those of the ops that it has ever had, so that a search for another can end at once. */
+    /* At least those of all its ops, so that a search for another can end at once. */
     uint32_t traits, features;
 
     Arena arena;

@@ -162,11 +162,26 @@ static bool may_prolong_exposure(const Unit *u, OpId call)
     return false;
 }
 
+/* Most ops that change anything are such, which shows without a list of their accesses. */
+static bool always_writes_operand(const Unit *u, OpId op)
+{
+    VEC_EACH(const Effect, effect, op_def(u, op)->effects) {
+        if (effect->kind != EFFECT_WRITE || effect->target.kind != REF_OPERAND ||
+            effect->if_used || ref_exists(effect->condition))
+            continue;
+        ValueId target = tn_op_group_value(u, op, effect->target);
+        return EXISTS(target) && type_is_memref(value_type(u, target));
+    }
+    return false;
+}
+
 bool tn_op_is_dispensable(Program *program, const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
-    if (def_does_nothing(def))
+    if (def->is_simple && !(def->features & FEATURE_CHANGES))
         return !(def->traits & TRAIT_SYMBOL);
+    if (always_writes_operand(u, op))
+        return false;
     const Summary *callee = tn_call_summary(program, u, op);
     if (def->traits & TRAIT_SYMBOL || (callee && callee->may_not_return) ||
         (callee && program->calls_unseen && may_prolong_exposure(u, op)))

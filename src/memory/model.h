@@ -67,6 +67,10 @@ typedef struct KeptModel {
     Arena *arena;
     Model *model; /* or NULL */
     bool is_open; /* A pass holds it. */
+
+    /* This unit had no dead op when it had this count of edits. */
+    const Unit *swept;
+    uint64_t edits_at_sweep;
 } KeptModel;
 
 /* These give back the kept model's memory: at once; only if its function has changed; or only if it

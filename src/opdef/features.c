@@ -27,12 +27,17 @@ static bool takes_address(const OpDef *def)
     return false;
 }
 
+static bool changes(const OpDef *def)
+{
+    VEC_EACH(const Effect, effect, def->effects)
+        if (effect->kind == EFFECT_WRITE || effect->kind == EFFECT_FREE)
+            return true;
+    return false;
+}
+
 static bool has_timing(const OpDef *def)
 {
-    VEC_EACH(const RegionDef, region, def->regions)
-        if (region->flags & REGION_LATER)
-            return true;
-    return def_may_synchronize(def) || ref_exists(def->timing.token) ||
+    return def_has_region(def, REGION_LATER) || def_may_synchronize(def) || ref_exists(def->timing.token) ||
            ref_exists(def->timing.group);
 }
 
@@ -48,5 +53,7 @@ uint32_t tn_def_features(const OpDef *def, const Resource *stack)
            (applies_map(def) ? FEATURE_APPLIES_MAP : 0) |
            (takes_address(def) ? FEATURE_TAKES_ADDRESS : 0) |
            (has_timing(def) ? FEATURE_HAS_TIMING : 0) |
-           (def->may_restore_stack.is_given ? FEATURE_MAY_RESTORE_STACK : 0);
+           (def->may_restore_stack.is_given ? FEATURE_MAY_RESTORE_STACK : 0) |
+(def_has_region(def, REGION_FIXED) ? FEATURE_FIXES_REGION : 0) |
+(changes(def) ? FEATURE_CHANGES : 0);
 }

@@ -387,6 +387,8 @@ enum {
     FEATURE_TAKES_ADDRESS = 1 << 8,
     FEATURE_HAS_TIMING = 1 << 9,
     FEATURE_MAY_RESTORE_STACK = 1 << 10,
+    FEATURE_FIXES_REGION = 1 << 11,
+    FEATURE_CHANGES = 1 << 12, /* It lists a write or a free, of memory or of other state. */
 };
 
 typedef struct {
@@ -498,6 +500,15 @@ static inline const OpDef *def_edition(const OpDef *def, unsigned version)
     while (def && version < def->versions.since)
         def = def->earlier;
     return def && version <= def->versions.until ? def : NULL;
+}
+
+/* Whether some region of the definition has one of these flags. */
+static inline bool def_has_region(const OpDef *def, uint32_t flags)
+{
+    VEC_EACH(const RegionDef, region, def->regions)
+        if (region->flags & flags)
+            return true;
+    return false;
 }
 
 static inline bool def_hides_output(const OpDef *def)

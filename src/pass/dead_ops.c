@@ -6,22 +6,32 @@
 
 #include "analysis/allocator.h"
 #include "analysis/exact_access.h"
+#include "memory/model.h"
 
 typedef struct {
-    uint32_t pins;     /* the ops directly in it that cannot go, and one if it cannot itself */
-    uint32_t unused;   /* how many of its first results are known to be unused */
-    uint32_t needs;    /* of an allocation: the uses that do not serve it */
-    OpId serves;       /* The allocation that it serves, or none. */
-    OpId first_server; /* The first op, other than a view, that serves this allocation. */
-    OpId next_server;
+    uint32_t pins; /* the ops directly in it that cannot go, and one if it cannot itself */
+    union {
+        uint32_t unused;  /* how many of its first results are known to be unused */
+        OpId next_server; /* of the allocation that it serves, if it has no result */
+    };
 } Standing;
+
+typedef struct {
+    uint32_t needs;    /* the uses that do not serve it */
+    OpId op;
+    OpId first_server; /* The first op, other than a view, that serves it. */
+} Allocation;
 
 typedef struct {
     Arena *arena;
     Program *program;
     Unit *unit;
     Standing *ops;
-    OpId *allocations; /* by value: the one that it is, or is a view of */
+    VEC(Allocation) allocations; /* The first stands for none. */
+
+    /* These two name allocations, and are NULL if there is none. */
+    uint32_t *of_value; /* by value: the one that it is, or is a view of */
+    uint32_t *served;   /* by op: the one that it serves */
     OpIds work, inside;
     ValueIds views;
     uint32_t erased;
@@ -58,18 +68,20 @@ static bool is_lone_view(Sweeper *s, OpId op, ValueId source)
     const Alias *alias = op_result_count(u, op) == 1 ? tn_alias_of_result(u, op, 0) : NULL;
     return alias && alias->kind == ALIAS_VIEW && SAME(tn_alias_source(u, op, alias, 0), source) &&
            type_is_pointer(op_result_type(u, op, 0)) && !s->ops[op.index].pins &&
-           !EXISTS(s->ops[op.index].serves) && !tn_op_is_fixed(u, op);
+           !s->served[op.index] && !tn_op_is_fixed(u, op);
 }
 
-static void mark_views(Sweeper *s, OpId allocation)
+static void add_allocation(Sweeper *s, OpId op)
 {
-    VEC_PUSH(s->arena, s->views, op_result(s->unit, allocation, 0));
+    uint32_t allocation = s->allocations.count;
+    VEC_PUSH(s->arena, s->allocations, (Allocation){.op = op});
+    VEC_PUSH(s->arena, s->views, op_result(s->unit, op, 0));
     while (s->views.count) {
         ValueId value = VEC_POP(s->views);
-        s->allocations[value.index] = allocation;
+        s->of_value[value.index] = allocation;
         FOR_EACH_USE(use, s->unit, value) {
             if (is_lone_view(s, use->user, value)) {
-                s->ops[use->user.index].serves = allocation;
+                s->served[use->user.index] = allocation;
                 VEC_PUSH(s->arena, s->views, op_result(s->unit, use->user, 0));
             }
         }
@@ -77,22 +89,23 @@ static void mark_views(Sweeper *s, OpId allocation)
 }
 
 /* The one allocation that the op changes, if it does nothing else that anyone could miss. */
-static OpId only_changed(Sweeper *s, OpId op)
+static uint32_t only_changed(Sweeper *s, OpId op)
 {
     const Unit *u = s->unit;
-    const Summary *callee = tn_call_summary(s->program, u, op);
     if (op_result_count(u, op) || s->ops[op.index].pins != 1 || tn_op_is_fixed(u, op) ||
-        op_has_trait(u, op, TRAIT_TERMINATOR | TRAIT_SYMBOL) || (callee && callee->may_not_return))
-        return (OpId){0};
-    OpId found = {0};
+        op_has_trait(u, op, TRAIT_TERMINATOR | TRAIT_SYMBOL))
+        return 0;
+    const Summary *callee = tn_call_summary(s->program, u, op);
+    if (callee && callee->may_not_return)
+        return 0;
+    uint32_t found = 0;
     Accesses accesses = tn_op_accesses(s->program, u, op);
     VEC_EACH(const Access, access, accesses) {
-        OpId target =
-            access->reach == REACH_VALUE ? s->allocations[access->value.index] : (OpId){0};
+        uint32_t target = access->reach == REACH_VALUE ? s->of_value[access->value.index] : 0;
         if (!(access->mod_ref & MAY_CHANGE))
             continue;
-        if (!EXISTS(target) || (EXISTS(found) && !SAME(found, target)))
-            return (OpId){0};
+        if (!target || (found && found != target))
+            return 0;
         found = target;
     }
     return found;
@@ -110,33 +123,33 @@ static bool keeps_operand(Sweeper *s, OpId op, uint32_t operand)
 static void find_server(Sweeper *s, OpId op)
 {
     const Unit *u = s->unit;
-    OpId allocation = only_changed(s, op);
-    for (uint32_t i = 0; EXISTS(allocation) && i < op_operand_count(u, op); i++)
-        if (SAME(s->allocations[op_operand(u, op, i).index], allocation) && keeps_operand(s, op, i))
+    uint32_t allocation = only_changed(s, op);
+    for (uint32_t i = 0; allocation && i < op_operand_count(u, op); i++)
+        if (s->of_value[op_operand(u, op, i).index] == allocation && keeps_operand(s, op, i))
             return;
-    if (!EXISTS(allocation))
+    if (!allocation)
         return;
-    s->ops[op.index].serves = allocation;
-    s->ops[op.index].next_server = s->ops[allocation.index].first_server;
-    s->ops[allocation.index].first_server = op;
+    s->served[op.index] = allocation;
+    s->ops[op.index].next_server = s->allocations.at[allocation].first_server;
+    s->allocations.at[allocation].first_server = op;
 }
 
-/* The allocation that this operand keeps alive, or none. */
-static OpId needed_by(const Sweeper *s, OpId op, uint32_t operand)
+/* The allocation that this operand keeps alive, or NULL. */
+static Allocation *needed_by(const Sweeper *s, OpId op, uint32_t operand)
 {
-    OpId allocation = s->allocations[op_operand(s->unit, op, operand).index];
-    return SAME(allocation, s->ops[op.index].serves) ? (OpId){0} : allocation;
+    uint32_t allocation = s->of_value ? s->of_value[op_operand(s->unit, op, operand).index] : 0;
+    return allocation && allocation != s->served[op.index] ? &s->allocations.at[allocation] : NULL;
 }
 
 static void release_operands(Sweeper *s, OpId op)
 {
     for (uint32_t i = 0; i < op_operand_count(s->unit, op); i++) {
         OpId source = value_defining_op(s->unit, op_operand(s->unit, op, i));
-        OpId allocation = needed_by(s, op, i);
+        Allocation *allocation = needed_by(s, op, i);
         if (EXISTS(source))
             VEC_PUSH(s->arena, s->work, source);
-        if (EXISTS(allocation) && !--s->ops[allocation.index].needs)
-            VEC_PUSH(s->arena, s->work, allocation);
+        if (allocation && !--allocation->needs)
+            VEC_PUSH(s->arena, s->work, allocation->op);
     }
 }
 
@@ -156,62 +169,93 @@ static void erase(Sweeper *s, OpId op)
     s->erased++;
 }
 
+static void erase_servers(Sweeper *s, Allocation *allocation)
+{
+    while (!allocation->needs && EXISTS(allocation->first_server)) {
+        OpId server = allocation->first_server;
+        allocation->first_server = s->ops[server.index].next_server;
+        if (!op_is_erased(s->unit, server))
+            erase(s, server);
+    }
+}
+
+/* Amortized O(1), since a result that is unused stays so. */
+static bool is_unused(Sweeper *s, OpId op)
+{
+    uint32_t *unused = &s->ops[op.index].unused, count = op_result_count(s->unit, op);
+    while (*unused < count && !value_is_used(s->unit, op_result(s->unit, op, *unused)))
+        ++*unused;
+    return *unused >= count;
+}
+
 static void visit(Sweeper *s, OpId op)
 {
     const Unit *u = s->unit;
-    Standing *standing = &s->ops[op.index];
-    while (!standing->needs && EXISTS(standing->first_server)) {
-        OpId server = standing->first_server;
-        standing->first_server = s->ops[server.index].next_server;
-        if (!op_is_erased(u, server))
-            erase(s, server);
+    if (s->of_value && op_result_count(u, op) == 1) {
+        Allocation *allocation = &s->allocations.at[s->of_value[op_result(u, op, 0).index]];
+        if (SAME(allocation->op, op))
+            erase_servers(s, allocation);
     }
-    while (standing->unused < op_result_count(u, op) &&
-           !value_is_used(u, op_result(u, op, standing->unused)))
-        standing->unused++;
-    if (standing->unused == op_result_count(u, op) && !standing->pins && !op_is_erased(u, op) &&
+    if (is_unused(s, op) && !s->ops[op.index].pins && !op_is_erased(u, op) &&
         !op_has_trait(u, op, TRAIT_TERMINATOR) && !tn_op_is_fixed(u, op))
         erase(s, op);
 }
 
-static void survey(Sweeper *s)
+/* Pins the ops that cannot go, and lists those that might go at once. */
+static OpIds survey(Sweeper *s)
 {
     const Unit *u = s->unit;
     OpIds makers = {0};
-    VEC_RESERVE(s->arena, s->work, u->ops.limit);
     FOR_EACH_OP_IN_UNIT(op, u) {
-        VEC_PUSH(s->arena, s->work, op);
-        if (ref_exists(op_def(u, op)->returns) || !tn_op_is_dispensable(s->program, u, op))
+        const OpDef *def = op_def(u, op);
+        if (ref_exists(def->returns) || !tn_op_is_dispensable(s->program, u, op))
             pin(s, op);
-        if (op_def(u, op)->features & FEATURE_ALLOCATES)
+        else if (def->features & FEATURE_ALLOCATES ||
+                 (!(def->traits & TRAIT_TERMINATOR) && !op_is_used(u, op)))
+            VEC_PUSH(s->arena, s->work, op);
+        if (def->features & FEATURE_ALLOCATES)
             VEC_PUSH(s->arena, makers, op);
     }
-    bool allocates = false;
-    VEC_EACH(const OpId, op, makers) {
-        if (is_plain_allocation(s, *op)) {
-            mark_views(s, *op);
-            allocates = true;
-        }
-    }
-    for (uint32_t i = 0; allocates && i < s->work.count; i++) {
-        OpId op = s->work.at[i];
+    return makers;
+}
+
+static void survey_allocations(Sweeper *s, OpIds makers)
+{
+    const Unit *u = s->unit;
+    s->of_value = ARENA_ARRAY(s->arena, uint32_t, u->values.limit);
+    s->served = ARENA_ARRAY(s->arena, uint32_t, u->ops.limit);
+    VEC_RESERVE(s->arena, s->allocations, makers.count + 1);
+    VEC_PUSH(s->arena, s->allocations, (Allocation){0});
+    VEC_EACH(const OpId, op, makers)
+        if (is_plain_allocation(s, *op))
+            add_allocation(s, *op);
+    FOR_EACH_OP_IN_UNIT(op, u) {
         find_server(s, op);
-        for (uint32_t k = 0; k < op_operand_count(u, op); k++)
-            s->ops[needed_by(s, op, k).index].needs++;
+        for (uint32_t i = 0; i < op_operand_count(u, op); i++)
+            if (needed_by(s, op, i))
+                needed_by(s, op, i)->needs++;
     }
 }
 
 uint32_t tn_remove_dead_ops(Program *program, Unit *u)
 {
+    KeptModel *kept = program->kept;
+    if (kept && kept->swept == u && kept->edits_at_sweep == u->edits)
+        return 0;
     Arena *scratch = tn_scratch_open(u->ctx);
-    Sweeper s = {scratch, program, u, ARENA_ARRAY(scratch, Standing, u->ops.limit),
-                 .allocations = ARENA_ARRAY(scratch, OpId, u->values.limit)};
-    survey(&s);
+    Sweeper s = {scratch, program, u, .ops = ARENA_ARRAY(scratch, Standing, u->ops.limit)};
+    OpIds makers = survey(&s);
+    if (makers.count)
+        survey_allocations(&s, makers);
     while (s.work.count) {
         OpId op = VEC_POP(s.work);
         if (!op_is_erased(u, op))
             visit(&s, op);
     }
     tn_scratch_close(u->ctx, scratch);
+    if (kept) {
+        kept->swept = u;
+        kept->edits_at_sweep = u->edits;
+    }
     return s.erased;
 }

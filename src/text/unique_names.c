@@ -11,6 +11,8 @@
  * So `prefers_name` only decides who keeps a name, and no setting of it can give invalid text. */
 #include "text/unique_names.h"
 
+enum { RUN = 32 };
+
 static bool is_in(const TextMap *set, Text name)
 {
     return tn_text_map_get(set, name);
@@ -30,24 +32,36 @@ static ValueId first_of_pack(const Unit *u, ValueId id)
                : id;
 }
 
-/* The table's entry for the name, or the empty one where it belongs. Each value of an edited unit
- * comes here, so the name is hashed while its end is sought. */
-static ALWAYS_INLINE ValueId *entry_for(const UnitNames *names, const char *name)
+/* A name is hashed while its end is sought. */
+static ALWAYS_INLINE uint64_t hash_name(const char *name)
 {
     uint8_t wanted = is_digit(*name) ? CHAR_DIGIT : CHAR_NAME;
     uint64_t hash = 0;
-    size_t size = 0;
-    for (; tn_char_classes[(uint8_t)name[size]] & wanted; size++)
-        hash = hash * 131 + (uint8_t)name[size];
-    for (uint32_t at = (uint32_t)(hash_mix(0, hash) >> 32);; at++) {
-        ValueId *entry = &names->by_name[at & names->mask];
-        if (!EXISTS(*entry))
-            return entry;
-        const char *other = value_name(names->unit, *entry);
-        size_t same = 0;
-        while (same < size && other[same] == name[same])
-            same++;
-        if (same == size && !(tn_char_classes[(uint8_t)other[size]] & wanted))
+    for (; tn_char_classes[(uint8_t)*name] & wanted; name++)
+        hash = hash * 131 + (uint8_t)*name;
+    return hash_mix(hash_mix(0, hash), 0);
+}
+
+/* An entry is a value's id. The bits that no id needs hold some of its name's hash, so that a search
+ * seldom has to look at another name. */
+static uint32_t tag_of(const UnitNames *names, uint64_t hash)
+{
+    return (uint32_t)(hash >> 32) & ~names->mask;
+}
+
+static ValueId value_in(const UnitNames *names, uint32_t entry)
+{
+    return (ValueId){entry & names->mask};
+}
+
+/* The table's entry for the name, or the empty one where it belongs. */
+static ALWAYS_INLINE uint32_t *entry_for(const UnitNames *names, const char *name, uint64_t hash)
+{
+    for (uint32_t at = (uint32_t)hash;; at++) {
+        uint32_t *entry = &names->by_name[at & names->mask];
+        if (!*entry || ((*entry & ~names->mask) == tag_of(names, hash) &&
+                        text_equal(name_at(value_name(names->unit, value_in(names, *entry))),
+                                   name_at(name))))
             return entry;
     }
 }
@@ -59,25 +73,42 @@ static void note_namesakes(UnitNames *names, ValueId first, ValueId later)
     names->namesakes[first.index] = names->namesakes[later.index] = first;
 }
 
+static void index_value(UnitNames *names, ValueId id, uint64_t hash)
+{
+    uint32_t *entry = entry_for(names, value_name(names->unit, id), hash);
+    if (*entry)
+        note_namesakes(names, value_in(names, *entry), id);
+    else
+        *entry = tag_of(names, hash) | id.index;
+}
+
+/* The entries of a run of values are asked for together, so that the waits for them overlap. */
+static void index_run(UnitNames *names, uint32_t first, uint32_t count)
+{
+    const Unit *u = names->unit;
+    uint64_t hashes[RUN] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (value_at(u, (ValueId){first + i})->prefers_name) {
+            hashes[i] = hash_name(value_name(u, (ValueId){first + i}));
+            __builtin_prefetch(&names->by_name[hashes[i] & names->mask]);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (value_at(u, (ValueId){first + i})->prefers_name)
+            index_value(names, (ValueId){first + i}, hashes[i]);
+}
+
 /* Erased values count too, so that a new value is not mistaken for one that the input had. */
 static void index_values(UnitNames *names)
 {
-    const Unit *u = names->unit;
+    uint32_t limit = names->unit->values.limit;
     if (names->by_name)
         return;
-    for (names->mask = 1; names->mask < 2 * u->values.limit;)
+    for (names->mask = 1; names->mask < limit + limit / 2;)
         names->mask = 2 * names->mask + 1;
-    names->by_name = ARENA_ARRAY(names->arena, ValueId, names->mask + 1);
-    for (ValueId id = {1}; id.index < u->values.limit; id.index++) {
-        const Value *value = value_at(u, id);
-        if (!value->prefers_name)
-            continue;
-        ValueId *entry = entry_for(names, value_name(u, id));
-        if (EXISTS(*entry))
-            note_namesakes(names, *entry, id);
-        else
-            *entry = id;
-    }
+    names->by_name = ARENA_ARRAY(names->arena, uint32_t, names->mask + 1);
+    for (uint32_t first = 1; first < limit; first += RUN)
+        index_run(names, first, limit - first < RUN ? limit - first : RUN);
 }
 
 /* MLIR's parser lets no name hide one from an enclosing unit. */
@@ -87,7 +118,7 @@ static bool is_value_name(UnitNames *names, Text name)
         if (names->unit->values.limit == 1)
             continue;
         index_values(names);
-        if (EXISTS(*entry_for(names, name.at)) || is_in(&names->chosen, name))
+        if (*entry_for(names, name.at, hash_name(name.at)) || is_in(&names->chosen, name))
             return true;
     }
     return false;

@@ -12,7 +12,7 @@ struct UnitNames {
     bool has_renamed; /* some name from the source has had to give way */
 
     /* The rest is filled in when first needed. */
-    ValueId *by_name; /* a hash table of the first value with each name from the source */
+    uint32_t *by_name; /* a hash table of the first value with each name from the source */
     uint32_t mask;
     ValueId *namesakes; /* by id: that first value, if there are several; NULL if none are */
     TextMap chosen, inner, labels; /* sets: new names, the names in inner units, and blocks' */

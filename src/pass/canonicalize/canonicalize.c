@@ -24,29 +24,70 @@ static bool has_many_blocks_somewhere(const Unit *u)
     return false;
 }
 
-static void run_step(Round *round, void (*step)(Round *))
+static bool is_always_needed(const Round *round)
 {
+    (void)round;
+    return true;
+}
+
+static bool may_edit_blocks(const Round *round)
+{
+    return round->edits_blocks && has_many_blocks_somewhere(round->unit);
+}
+
+static bool may_allocate(const Round *round)
+{
+    return round->unit->features & FEATURE_ALLOCATES;
+}
+
+/* All else that is dead has gone in the step before. */
+static void remove_unread_buffers(Round *round)
+{
+    round->changed |= tn_remove_dead_ops(round->program, round->unit) > 0;
+}
+
+static const struct {
+    void (*run)(Round *round);
+    bool (*is_needed)(const Round *round);
+    bool finishes; /* It leaves nothing for another run of itself. */
+} STEPS[] = {
+    {tn_unnest_branches, may_edit_blocks, false},
+    {tn_simplify_ops, is_always_needed, false},
+    {tn_resolve_merges, is_always_needed, false},
+    {tn_remove_dead_code, is_always_needed, true},
+    {remove_unread_buffers, may_allocate, true},
+    {tn_simplify_blocks, may_edit_blocks, false},
+};
+
+/* By step: the unit's count of edits, plus one, when the step was last known to have no work. */
+typedef uint64_t Idleness[COUNT_OF(STEPS)];
+
+/* A step that is held back by the budget, or by limits that the round has outdated, still has work.
+ */
+static void run_step(Round *round, size_t step, Idleness idle_at)
+{
+    const Unit *u = round->unit;
+    uint64_t before = u->edits;
+    if (idle_at[step] == before + 1 || !STEPS[step].is_needed(round))
+        return;
     ArenaMark mark = arena_mark(round->arena);
     round->block_nodes = NULL;
-    step(round);
+    STEPS[step].run(round);
     tn_arena_release(round->arena, mark);
+    bool was_free = round->budget < 0 && !(u->features & FEATURE_APPLIES_MAP);
+    if (STEPS[step].finishes || (was_free && u->edits == before))
+        idle_at[step] = u->edits + 1;
 }
 
 /* True if anything changed. */
-static bool run_round(const PassRun *run, Program *program, Unit *u)
+static bool run_round(const PassRun *run, Program *program, Unit *u, Idleness idle_at)
 {
     Round round = {u, tn_scratch_open(run->ctx), program,
                    .edits_blocks = run->options[REGION_SIMPLIFY] != DISABLED,
                    .budget = run->options[MAX_REWRITES]};
     tn_find_limits(&round);
-    if (round.edits_blocks && has_many_blocks_somewhere(u))
-        run_step(&round, tn_unnest_branches);
-    run_step(&round, tn_simplify_ops);
-    run_step(&round, tn_resolve_merges);
-    run_step(&round, tn_remove_dead_code);
-    round.changed |= tn_remove_dead_ops(program, u) > 0; /* for buffers that nothing reads */
-    if (round.edits_blocks && has_many_blocks_somewhere(u))
-        run_step(&round, tn_simplify_blocks);
+    for (size_t step = 0; step < COUNT_OF(STEPS); step++)
+        run_step(&round, step, idle_at);
     tn_scratch_close(run->ctx, round.arena);
     return round.changed;
 }
@@ -55,9 +96,10 @@ static bool run_round(const PassRun *run, Program *program, Unit *u)
 static bool settle(const PassRun *run, Program *program, Unit *u)
 {
     int64_t most = run->options[MAX_ITERATIONS];
+    Idleness idle_at = {0};
     for (int64_t done = 0; most < 0 || done < most; done++) {
         run->counts[0]++;
-        if (!run_round(run, program, u))
+        if (!run_round(run, program, u, idle_at))
             return true;
     }
     return false;

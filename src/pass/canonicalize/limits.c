@@ -54,7 +54,7 @@ void tn_find_limits(Round *round)
     round->is_pinned = tn_affine_inputs(round->arena, u);
     round->restores_stack = unit_restores_stack(u);
     round->value_limit = u->values.limit;
-    FOR_EACH_OP_IN_UNIT(op, u)
+    for (OpId op = {0}; u->traits & TRAIT_STACK_SCOPE && EXISTS(op = unit_next_op(u, op));)
         if (may_use_stack(op_def(u, op)) || op_lowers_to_stack(u, op))
             note_stack_use(round, op);
 }

@@ -5,6 +5,7 @@
  *     memref.store %x, %a[%i]            memref.store %x, %a[%i]
  *     memref.store %y, %fresh[%i]   ->   memref.store %y, %fresh[%i]
  *     %z = memref.load %a[%i]            (%x for %z) */
+#include "base/order.h"
 #include "pass/optimise/equal_ops.h"
 #include "pass/optimise/optimise.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     IndexMap latest; /* from a key to a fact */
     VEC(Fact) facts; /* from 1 */
     OpId *partners;
+    OpId *first_users; /* by value: the first op with no access that had it as its newest operand */
     uint32_t time, erased;
 } Reuser;
 
@@ -70,26 +72,67 @@ static void erase(Reuser *r, OpId op)
     r->erased++;
 }
 
-static void merge_op(Reuser *r, OpId op)
+/* Whether the earlier op has given the same results, unless memory has changed since. */
+static bool repeats_op(const Reuser *r, OpId op, OpId earlier)
+{
+    const Unit *u = r->unit;
+    return EXISTS(earlier) && !SAME(earlier, op) && !op_is_erased(u, earlier) && tn_ops_are_equal(u, earlier, op, r->partners) &&
+           is_usable(r, op_result(u, earlier, 0)) &&
+           (SAME(op_at(u, earlier)->block, op_at(u, op)->block) ||
+            !tn_op_is_anchored(r->subject, op));
+}
+
+static void replace_op(Reuser *r, OpId op, OpId earlier)
 {
     Unit *u = r->unit;
-    bool is_anchored = tn_op_is_anchored(r->subject, op);
-    BlockId block = is_anchored ? op_at(u, op)->block : (BlockId){0};
+    for (uint32_t i = 0; i < op_result_count(u, op); i++)
+        tn_value_replace_uses(u, op_result(u, op, i), op_result(u, earlier, i));
+    erase(r, op);
+}
+
+static uint32_t sealed_at(const Reuser *r, uint32_t time)
+{
+    return node_at_time(r->subject->flow, time)->scope->sealed;
+}
+
+/* Equal ops have the same newest operand, and most values are that of just one op. Such an op needs
+ * no fact, which saves the table from growing past the cache. False if this op does need one. */
+static bool merge_with_first_user(Reuser *r, OpId op)
+{
+    const Unit *u = r->unit;
+    uint32_t newest = 0;
+    for (uint32_t i = 0; i < op_operand_count(u, op); i++)
+        newest = max_u32(newest, op_operand(u, op, i).index);
+    OpId *first = &r->first_users[newest];
+    if (!EXISTS(*first) || SAME(*first, op)) {
+        *first = op;
+        return true;
+    }
+    if (!repeats_op(r, op, *first) ||
+        sealed_at(r, r->subject->flow->op_times[first->index]) != sealed_at(r, r->time))
+        return false;
+    replace_op(r, op, *first);
+    return true;
+}
+
+static void merge_op(Reuser *r, OpId op)
+{
+    const Unit *u = r->unit;
+    bool reads = op_accesses(r->subject, op).count;
+    if (!reads && merge_with_first_user(r, op))
+        return;
+    BlockId block = tn_op_is_anchored(r->subject, op) ? op_at(u, op)->block : (BlockId){0};
     uint32_t *slot = slot_for(r, hash_mix(tn_op_hash(u, op), block.index));
     Fact old = r->facts.at[*slot];
-    bool repeats = EXISTS(old.op) && !SAME(old.op, op) && is_usable(r, op_result(u, old.op, 0)) &&
-                   (!is_anchored || SAME(op_at(u, old.op)->block, block)) &&
-                   tn_ops_are_equal(u, old.op, op, r->partners);
+    bool repeats = repeats_op(r, op, old.op);
     if (repeats && !tn_reads_are_unchanged(r->subject, op, old.time)) {
         tn_remark_on_change(r->subject, op, "merged with an earlier one");
         repeats = false;
     }
-    if (!repeats || op_accesses(r->subject, op).count)
+    if (!repeats || reads)
         learn(r, slot, (Fact){.op = repeats ? old.op : op});
-    for (uint32_t i = 0; repeats && i < op_result_count(u, op); i++)
-        tn_value_replace_uses(u, op_result(u, op, i), op_result(u, old.op, i));
     if (repeats)
-        erase(r, op);
+        replace_op(r, op, old.op);
 }
 
 static uint64_t access_key(const Footprint *place)
@@ -200,9 +243,9 @@ static uint32_t reuse(const Subject *subject, bool merges_ops)
 {
     const Flow *flow = subject->flow;
     Unit *u = subject->unit;
-    Reuser r = {subject, u, merges_ops, .partners = NULL};
-    if (u->regions.limit > 2)
-        r.partners = ARENA_ARRAY(subject->arena, OpId, u->ops.limit);
+    Reuser r = {subject, u, merges_ops,
+                .partners = arena_alloc_raw(subject->arena, u->ops.limit * sizeof(OpId)),
+                .first_users = ARENA_ARRAY(subject->arena, OpId, u->values.limit)};
     VEC_PUSH(subject->arena, r.facts, (Fact){0});
     const uint32_t *preorder = tn_dominator_preorder(subject->arena, &flow->tree);
     for (uint32_t i = 0; i < flow->tree.reached_count; i++) {

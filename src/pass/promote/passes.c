@@ -64,21 +64,18 @@ static bool try_split(const SlotScope *scope, Slot *slot, uint64_t *pieces)
     return true;
 }
 
-/* A struct that is only ever moved whole is one value already. */
-static bool needs_splitting(const Slot *slot)
-{
-    return tn_slot_is_aggregate(slot) && (!slot_is_simple(slot) || slot->count != 1);
-}
-
 /* Returns the slots that are left. Each is surveyed only now, since splitting one slot turns its
  * copies into loads and stores of another. */
 static OpIds split_each(const PassRun *run, SlotScope *scope, OpIds slots, bool is_last)
 {
     OpIds left = {0};
     VEC_EACH(const OpId, op, slots) {
-        Slot slot = tn_slot_survey(scope, *op);
-        if (!needs_splitting(&slot))
+        Slot slot = tn_slot_of(scope, *op);
+        if (!tn_slot_is_aggregate(&slot))
             continue;
+        slot = tn_slot_survey(scope, *op);
+        if (slot_is_simple(&slot) && slot.count == 1)
+            continue; /* A struct that is only ever moved whole is one value already. */
         if (try_split(scope, &slot, &run->counts[NEW_SLOTS]))
             run->counts[SPLIT_SLOTS]++;
         else if (is_last)
@@ -230,12 +227,15 @@ static bool for_each_scope(const Visit *visit, Work work, int64_t most_growth)
     }
     uint32_t bounded = most_growth < UINT32_MAX ? (uint32_t)most_growth : UINT32_MAX;
     Arena *arena = tn_scratch_open(run->ctx);
+    uint64_t edits = u->edits;
     OpIds stand_ins = tn_stand_ins_add(arena, u);
     for (uint32_t i = 0; i < op_region_count(u->parent, u->owner); i++)
         repeat(run, work,
                (SlotScope){u, op_region(u->parent, u->owner, i), .layouts = *layouts,
                            .most_growth = bounded});
     tn_stand_ins_remove(u, stand_ins);
+    if (u->edits != edits)
+        tn_unit_renew_features(u);
     tn_scratch_close(run->ctx, arena);
     return true;
 }

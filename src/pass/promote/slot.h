@@ -156,6 +156,8 @@ void tn_stand_ins_remove(Unit *u, OpIds stand_ins);
 
 /* survey.c */
 
+/* The first gives only what the slot's own op says, and the second its uses too. */
+Slot tn_slot_of(const SlotScope *scope, OpId op);
 Slot tn_slot_survey(SlotScope *scope, OpId op);
 
 /* Adds the uses of one more value that turns out to be an address in the slot. */

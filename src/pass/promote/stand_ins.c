@@ -13,9 +13,21 @@ static bool may_write_slot(const Unit *u, OpId op)
            ref_exists(def->block_write.byte);
 }
 
+static bool has_branch_with_result(const Unit *u)
+{
+    for (BlockId block = {1}; block.index < u->blocks.limit; block.index++) {
+        OpId last = block_at(u, block)->last;
+        if (EXISTS(last) && op_successor_count(u, last) && op_result_count(u, last))
+            return true;
+    }
+    return false;
+}
+
 OpIds tn_stand_ins_add(Arena *arena, Unit *u)
 {
     OpIds writes = {0}, stand_ins = {0};
+    if (!has_branch_with_result(u))
+        return stand_ins;
     FOR_EACH_OP_IN_UNIT(op, u)
         if (may_write_slot(u, op))
             VEC_PUSH(arena, writes, op);

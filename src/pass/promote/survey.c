@@ -265,14 +265,20 @@ static Position start_typed(const Unit *u, Slot *slot, const Type *type)
     return (Position){0, NULL};
 }
 
-Slot tn_slot_survey(SlotScope *scope, OpId op)
+Slot tn_slot_of(const SlotScope *scope, OpId op)
 {
     const Unit *u = scope->unit;
     Slot slot = {.op = op, .address = op_result(u, op, 0)};
     const Type *type = value_type(u, slot.address);
     slot.start =
         type->kind == TYPE_MEMREF ? start_memref(scope, &slot, type) : start_typed(u, &slot, type);
-    if (value_is_used(u, slot.address))
+    return slot;
+}
+
+Slot tn_slot_survey(SlotScope *scope, OpId op)
+{
+    Slot slot = tn_slot_of(scope, op);
+    if (value_is_used(scope->unit, slot.address))
         tn_slot_survey_address(scope, &slot, slot.address, slot.start);
     else
         slot.obstacle = (Obstacle){0};

@@ -2,6 +2,8 @@
  * Every rule looks a fixed distance into its operands, which keeps the work linear. */
 #include "pass/ssa/fold.h"
 
+#include "base/order.h"
+
 enum { LOOK_DEPTH = 3 };
 
 /* What tells a term from others of its kind, apart from its parts. */
@@ -28,14 +30,33 @@ static bool terms_are_equal(const Folder *f, Term *a, Term *b)
            (!ours.count || memcmp(ours.at, theirs.at, ours.count * sizeof(TermId)) == 0);
 }
 
+/* Equal terms have the same newest part, and most terms are that of just one other. So the first is
+ * found in an array, which is read nearly in order, and only the rest by their hashes. */
+static uint32_t *first_user_slot(Folder *f, Term *term)
+{
+    uint32_t newest = 0;
+    TermIds parts = tn_term_parts(f->terms, term);
+    VEC_EACH(const TermId, part, parts)
+        newest = max_u32(newest, part->index);
+    while (f->first_users.count <= newest)
+        VEC_PUSH(f->scratch, f->first_users, 0);
+    return &f->first_users.at[newest];
+}
+
+static bool may_take_slot(const Folder *f, uint32_t held, Term *term)
+{
+    return !held || terms_are_equal(f, term_at(f->terms, (TermId){held}), term);
+}
+
 /* Of two different terms with one hash, the second is simply not shared. */
 static TermId share(Folder *f, Term term)
 {
-    uint32_t *slot = slot_for(f, &term);
+    uint32_t *slot = first_user_slot(f, &term);
+    if (!may_take_slot(f, *slot, &term) && !may_take_slot(f, *(slot = slot_for(f, &term)), &term))
+        return tn_term_add(f->terms, term);
     if (!*slot)
-        return (TermId){*slot = tn_term_add(f->terms, term).index};
-    TermId old = {*slot};
-    return terms_are_equal(f, term_at(f->terms, old), &term) ? old : tn_term_add(f->terms, term);
+        *slot = tn_term_add(f->terms, term).index;
+    return (TermId){*slot};
 }
 
 /* A computed term can be had as soon as its latest operand can. */

@@ -8,7 +8,8 @@
 typedef struct {
     Terms *terms;
     Arena *scratch;
-    IndexMap known;    /* from a hash to a term */
+    Indices first_users; /* by term: the first that had it as its newest part */
+    IndexMap known;    /* from a hash to any other term */
     IndexMap of_value; /* the first term that was folded for it */
 } Folder;
 
