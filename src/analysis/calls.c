@@ -52,12 +52,6 @@ static void find_functions(CallGraph *calls, const Module *module)
     }
 }
 
-static const Attr *callee_symbol(const Unit *u, OpId op)
-{
-    Ref callee = op_def(u, op)->callee;
-    return callee.kind == REF_ATTR ? op_attr(u, op, callee.index) : NULL;
-}
-
 uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op)
 {
     if (!ref_exists(op_def(u, op)->callee))

@@ -37,6 +37,13 @@ void tn_call_graph_alias(CallGraph *calls, OpRef copy, uint32_t function);
 /* The index of the function that the op is, or NO_NODE. */
 uint32_t tn_function_at(const CallGraph *calls, OpRef ref);
 
+/* NULL unless the op is a call by name. */
+static inline const Attr *callee_symbol(const Unit *u, OpId op)
+{
+    Ref callee = op_def(u, op)->callee;
+    return callee.kind == REF_ATTR ? op_attr(u, op, callee.index) : NULL;
+}
+
 /* The index of the function that the op calls, or NO_NODE if it is unknown or the op is no call. */
 uint32_t tn_callee(CallGraph *calls, const Unit *u, OpId op);
 

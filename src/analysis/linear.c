@@ -174,7 +174,7 @@ static Linear compute(Algebra *algebra, ValueId value, uint32_t depth)
     if (maps_to_one(map, inputs) && op_result_count(u, op) == 1 && map->depth <= 8 * MAX_DEPTH)
         return evaluate(algebra, &(Applied){map, op, inputs.first, depth + 1}, map->items[0]);
     for (size_t i = 0; op_operand_count(u, op) == 2 && i < COUNT_OF(BINARY); i++) {
-        if (def == tn_registry_role(context_registry(u->ctx), BINARY[i].role)) {
+        if (op_plays(u, op, BINARY[i].role)) {
             Linear left = value_at_depth(algebra, op_operand(u, op, 0), depth + 1);
             return combine(algebra, BINARY[i].operation, left,
                            value_at_depth(algebra, op_operand(u, op, 1), depth + 1));

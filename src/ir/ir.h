@@ -273,7 +273,10 @@ static inline const OpDef *unit_edition(const Unit *u, const OpDef *def)
 /* Whether a definition file gives this op the role, such as "function" or "cast". */
 static inline bool op_plays(const Unit *u, OpId op, const char *role)
 {
-    return op_def(u, op) == unit_edition(u, tn_registry_role(context_registry(u->ctx), role));
+    Registry *registry = context_registry(u->ctx);
+    const Text *name = tn_text_map_get(&registry->roles, text_of(role));
+    return name && text_equal(*name, op_def(u, op)->name) &&
+           op_def(u, op) == unit_edition(u, tn_registry_op(registry, *name));
 }
 
 /* The last op of a block may pass its operands on, even if nothing says that it is a terminator. */

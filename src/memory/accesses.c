@@ -166,8 +166,8 @@ static bool may_prolong_exposure(const Unit *u, OpId call)
 static bool always_writes_operand(const Unit *u, OpId op)
 {
     VEC_EACH(const Effect, effect, op_def(u, op)->effects) {
-        if (effect->kind != EFFECT_WRITE || effect->target.kind != REF_OPERAND ||
-            effect->if_used || ref_exists(effect->condition))
+        if (effect->kind != EFFECT_WRITE || effect->target.kind != REF_OPERAND || effect->if_used ||
+            ref_exists(effect->condition))
             continue;
         ValueId target = tn_op_group_value(u, op, effect->target);
         return EXISTS(target) && type_is_memref(value_type(u, target));

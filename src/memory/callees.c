@@ -13,7 +13,13 @@ Synchronization tn_synchronization(Program *program)
 
 const Summary *tn_callee_summary(Program *program, const Unit *u, OpId call)
 {
+    KnownCallee *last = &program->last_callee;
+    const Attr *symbol = callee_symbol(u, call);
+    if (u == last->unit && symbol == last->symbol && !u->has_tables)
+        return program->summaries[last->function];
     uint32_t callee = tn_callee(&program->calls, u, call);
+    if (callee != NO_NODE && symbol)
+        *last = (KnownCallee){u, symbol, callee};
     return callee == NO_NODE ? &UNSEEN : program->summaries[callee];
 }
 

@@ -106,6 +106,14 @@ typedef enum {
     FOR_DEALLOCATION,
 } Purpose;
 
+/* The function that a name stands for in a unit. Analyses ask about one call many times in a row.
+ */
+typedef struct {
+    const Unit *unit;
+    const Attr *symbol;
+    uint32_t function;
+} KnownCallee;
+
 /* A thread works with a copy that has its own context and arena. */
 struct Program {
     Arena *arena;
@@ -123,6 +131,7 @@ struct Program {
     void *user;             /* for a pass's own Summarizer */
     Instances instances;    /* These two are for the op at hand. */
     Accesses accesses;
+    KnownCallee last_callee;
 };
 
 /* Each function with a body starts with an empty summary. */

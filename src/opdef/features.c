@@ -37,8 +37,8 @@ static bool changes(const OpDef *def)
 
 static bool has_timing(const OpDef *def)
 {
-    return def_has_region(def, REGION_LATER) || def_may_synchronize(def) || ref_exists(def->timing.token) ||
-           ref_exists(def->timing.group);
+    return def_has_region(def, REGION_LATER) || def_may_synchronize(def) ||
+           ref_exists(def->timing.token) || ref_exists(def->timing.group);
 }
 
 uint32_t tn_def_features(const OpDef *def, const Resource *stack)
@@ -54,6 +54,6 @@ uint32_t tn_def_features(const OpDef *def, const Resource *stack)
            (takes_address(def) ? FEATURE_TAKES_ADDRESS : 0) |
            (has_timing(def) ? FEATURE_HAS_TIMING : 0) |
            (def->may_restore_stack.is_given ? FEATURE_MAY_RESTORE_STACK : 0) |
-(def_has_region(def, REGION_FIXED) ? FEATURE_FIXES_REGION : 0) |
-(changes(def) ? FEATURE_CHANGES : 0);
+           (def_has_region(def, REGION_FIXED) ? FEATURE_FIXES_REGION : 0) |
+           (changes(def) ? FEATURE_CHANGES : 0);
 }

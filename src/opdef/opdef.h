@@ -395,6 +395,11 @@ typedef struct {
     Text key, value;
 } Datum;
 
+/* Which of the lists that an op passes on can lose values. */
+typedef struct {
+    bool flow, yields, successors;
+} Shrinkable;
+
 typedef struct Deallocator Deallocator; /* the host's; see pass/dealloc/hook_call.h */
 
 /* A range of MLIR's major versions, with both its ends. */
@@ -412,6 +417,7 @@ typedef struct OpDef {
     bool is_rigid; /* passes may not add to or take from the values that it passes on or returns */
     bool
         is_simple; /* does just what `effects` lists, at once: it has no region, callee or timing */
+    Shrinkable shrinkable;
 
     GroupDefs operands, results;
     VEC(AttrDef) attrs;

@@ -184,6 +184,7 @@ static void fill(Reader *r, OpDef *def, Statements body, void (*settle)(Reader *
     if (!r->failed && def->is_users)
         tn_def_mark_colons(def);
     def->is_rigid = !r->failed && def->is_users && tn_def_is_rigid(def);
+    def->shrinkable = r->failed ? (Shrinkable){0} : tn_def_shrinkable(def);
     def->features = tn_def_features(def, tn_registry_resource(r->registry, text_of("stack")));
     def->is_simple = def->traits & TRAIT_EFFECTS_KNOWN &&
                      !(def->features & (FEATURE_HAS_REGIONS | FEATURE_CALLS | FEATURE_HAS_TIMING));

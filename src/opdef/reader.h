@@ -109,6 +109,9 @@ void tn_def_mark_colons(OpDef *def);
 /* rigid.c */
 bool tn_def_is_rigid(const OpDef *def);
 
+/* shrinking.c */
+Shrinkable tn_def_shrinkable(const OpDef *def);
+
 /* check_*.c: what is asked of users' files alone, so that no pass need doubt a definition. */
 void tn_check_is_first(Reader *r);
 void tn_check_clause_is_new(Reader *r, Clauses *seen);

@@ -17,7 +17,7 @@ typedef struct {
 } Standing;
 
 typedef struct {
-    uint32_t needs;    /* the uses that do not serve it */
+    uint32_t needs; /* the uses that do not serve it */
     OpId op;
     OpId first_server; /* The first op, other than a view, that serves it. */
 } Allocation;

@@ -42,8 +42,8 @@ static ALWAYS_INLINE uint64_t hash_name(const char *name)
     return hash_mix(hash_mix(0, hash), 0);
 }
 
-/* An entry is a value's id. The bits that no id needs hold some of its name's hash, so that a search
- * seldom has to look at another name. */
+/* An entry is a value's id. The bits that no id needs hold some of its name's hash, so that a
+ * search seldom has to look at another name. */
 static uint32_t tag_of(const UnitNames *names, uint64_t hash)
 {
     return (uint32_t)(hash >> 32) & ~names->mask;
@@ -59,9 +59,9 @@ static ALWAYS_INLINE uint32_t *entry_for(const UnitNames *names, const char *nam
 {
     for (uint32_t at = (uint32_t)hash;; at++) {
         uint32_t *entry = &names->by_name[at & names->mask];
-        if (!*entry || ((*entry & ~names->mask) == tag_of(names, hash) &&
-                        text_equal(name_at(value_name(names->unit, value_in(names, *entry))),
-                                   name_at(name))))
+        if (!*entry ||
+            ((*entry & ~names->mask) == tag_of(names, hash) &&
+             text_equal(name_at(value_name(names->unit, value_in(names, *entry))), name_at(name))))
             return entry;
     }
 }

@@ -51,12 +51,9 @@ static const struct {
     bool (*is_needed)(const Round *round);
     bool finishes; /* It leaves nothing for another run of itself. */
 } STEPS[] = {
-    {tn_unnest_branches, may_edit_blocks, false},
-    {tn_simplify_ops, is_always_needed, false},
-    {tn_resolve_merges, is_always_needed, false},
-    {tn_remove_dead_code, is_always_needed, true},
-    {remove_unread_buffers, may_allocate, true},
-    {tn_simplify_blocks, may_edit_blocks, false},
+    {tn_unnest_branches, may_edit_blocks, false}, {tn_simplify_ops, is_always_needed, false},
+    {tn_resolve_merges, is_always_needed, false}, {tn_remove_dead_code, is_always_needed, true},
+    {remove_unread_buffers, may_allocate, true},  {tn_simplify_blocks, may_edit_blocks, false},
 };
 
 /* By step: the unit's count of edits, plus one, when the step was last known to have no work. */

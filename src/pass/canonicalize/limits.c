@@ -17,7 +17,7 @@ RegionIds tn_open_regions(Arena *arena, const Unit *u)
 {
     RegionIds regions = {0};
     add_regions(arena, u->parent, u->owner, &regions);
-    for (uint32_t i = 0; i < regions.count; i++)
+    for (uint32_t i = 0; i < regions.count && regions.count + 1 < u->regions.limit; i++)
         FOR_EACH_BLOCK(block, u, regions.at[i])
             FOR_EACH_OP(op, u, block)
                 if (op_body(u, op) == u)

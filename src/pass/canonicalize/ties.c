@@ -1,46 +1,6 @@
 /* ties.c: finds ties from `flow`, `yields` and `successor` statements. */
 #include "pass/canonicalize/ties.h"
 
-/* Whether the definition gives the group a meaning besides being passed on. */
-static bool is_spoken_of(const OpDef *def, Ref group)
-{
-    VEC_EACH(const Effect, effect, def->effects)
-        if (ref_equal(effect->target, group))
-            return true;
-    VEC_EACH(const Alias, alias, def->aliases)
-        if (ref_equal(alias->source, group) || ref_equal(alias->result, group))
-            return true;
-    for (uint32_t i = 0; i < def->operands.count; i++) {
-        if (ref_equal(def->entry_operands, (Ref){.kind = REF_OPERAND, .index = i}))
-            continue;
-        VEC_EACH(const Ref, argument, def->operands.at[i].rule.args)
-            if (ref_equal(*argument, group))
-                return true;
-    }
-    return false;
-}
-
-static bool can_shrink(const OpDef *def, Ref operands)
-{
-    return !def->is_rigid && def->operands.at[operands.index].arity == ARITY_MANY &&
-           !is_spoken_of(def, operands) &&
-           (def->variable_operands == 1 || ref_exists(def->operand_segments));
-}
-
-static bool lists_can_shrink(const OpDef *def)
-{
-    VEC_EACH(const Effect, effect, def->effects)
-        if (effect->target.kind == REF_REGION)
-            return false;
-    if (def->is_rigid)
-        return false;
-    if (ref_exists(def->entry_operands) && !can_shrink(def, def->entry_operands))
-        return false;
-    return !def->results.count ||
-           (def->results.count == 1 && def->results.at[0].arity == ARITY_MANY &&
-            !ref_exists(def->result_segments) && !is_spoken_of(def, (Ref){.kind = REF_RESULT}));
-}
-
 /* Whether the block ends in a way that passes values to the op only by `yields`. */
 static bool ends_plainly(const Unit *u, BlockId block)
 {
@@ -49,7 +9,7 @@ static bool ends_plainly(const Unit *u, BlockId block)
         return false;
     const OpDef *def = op_def(u, last);
     if (ref_exists(def->yields))
-        return can_shrink(def, def->yields);
+        return def->shrinkable.yields;
     return op_successor_count(u, last) || ref_exists(def->returns) ||
            (def->traits & TRAIT_TERMINATOR && !op_operand_count(u, last));
 }
@@ -60,7 +20,7 @@ bool tn_op_is_transparent(const Unit *u, OpId op)
     if (!def->entry || ref_exists(def->timing.token) ||
         def->traits &
             (TRAIT_ISOLATED | TRAIT_AFFINE_SCOPE | TRAIT_SYMBOL_TABLE | TRAIT_TERMINATOR) ||
-        !lists_can_shrink(def))
+        !def->shrinkable.flow)
         return false;
     for (uint32_t i = 0; i < op_region_count(u, op); i++) {
         const RegionDef *region = tn_op_region_def(def, i);
@@ -154,18 +114,9 @@ void tn_op_ties(Arena *arena, const Unit *u, OpId op, Ties *ties)
 
 Span *tn_branch_lists(Arena *arena, const Unit *u, OpId op)
 {
-    const OpDef *def = op_def(u, op);
-    Span *spans = ARENA_ARRAY(arena, Span, op_successor_count(u, op));
-    if (!tn_op_successor_operands(u, op, spans))
-        return NULL;
-    for (uint32_t i = 0; i < def->successors.count; i++) {
-        if (!can_shrink(def, def->successors.at[i].operands))
-            return NULL;
-        for (uint32_t k = 0; k < i; k++)
-            if (ref_equal(def->successors.at[i].operands, def->successors.at[k].operands))
-                return NULL;
-    }
-    return spans;
+    Span *spans = arena_alloc_raw(arena, op_successor_count(u, op) * sizeof *spans);
+    return op_def(u, op)->shrinkable.successors && tn_op_successor_operands(u, op, spans) ? spans
+                                                                                          : NULL;
 }
 
 /* Each target gets a tie, whose width stays 0 if any branch to it is unknown. */

@@ -78,6 +78,8 @@ static void unnest_within(Round *round, RegionId outer)
 void tn_unnest_branches(Round *round)
 {
     const Unit *u = round->unit;
+    if (!(u->features & FEATURE_HAS_REGIONS))
+        return;
     RegionIds regions = tn_open_regions(round->arena, u);
     VEC_EACH(const RegionId, region, regions)
         if (allows_branches(u, *region))

@@ -76,7 +76,8 @@ static void erase(Reuser *r, OpId op)
 static bool repeats_op(const Reuser *r, OpId op, OpId earlier)
 {
     const Unit *u = r->unit;
-    return EXISTS(earlier) && !SAME(earlier, op) && !op_is_erased(u, earlier) && tn_ops_are_equal(u, earlier, op, r->partners) &&
+    return EXISTS(earlier) && !SAME(earlier, op) && !op_is_erased(u, earlier) &&
+           tn_ops_are_equal(u, earlier, op, r->partners) &&
            is_usable(r, op_result(u, earlier, 0)) &&
            (SAME(op_at(u, earlier)->block, op_at(u, op)->block) ||
             !tn_op_is_anchored(r->subject, op));

@@ -125,12 +125,14 @@ void tn_round_admit(Round *round, uint32_t index)
     Slot *slot = &round->slots.at[index];
     if (round->standings[index] != STANDING_OPEN || !slot_is_simple(slot))
         return;
-    prefetch_slots_after(round->scope->unit, round->slots, slot);
+    VEC_EACH(const AddressUse, use, slot_ahead(round->slots, slot)->uses)
+        __builtin_prefetch(&round->flow->op_times[use->op.index]);
     sort_uses(round, slot);
     if (tn_slot_check_regions(round->scope, slot) && tn_slot_check_branches(round->scope, slot) &&
         (!slot->is_read || check_order(round, slot)))
-        round->standings[index] =
-            raise_doubts(round, index) ? STANDING_DOUBTFUL : STANDING_ADMITTED;
+        round->standings[index] = round->scope->has_deferred && raise_doubts(round, index)
+                                      ? STANDING_DOUBTFUL
+                                      : STANDING_ADMITTED;
 }
 
 /* A walk over all that can run while one task does. Marks are the task's node, plus one. */

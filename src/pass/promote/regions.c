@@ -55,6 +55,8 @@ static void enclose_regions(SlotScope *scope, OpId op, RegionIds *work)
     const Unit *u = scope->unit;
     Enclosure outer = enclosure_of(scope, op);
     bool carries = can_carry(u, op), defers = may_defer(u, op);
+    scope->has_closed |= !carries;
+    scope->has_deferred |= defers;
     for (uint32_t i = 0; i < op_region_count(u, op); i++) {
         RegionId region = op_region(u, op, i);
         scope->enclosures[region.index] =
@@ -107,6 +109,8 @@ bool tn_slot_check_regions(const SlotScope *scope, Slot *slot)
         return true;
     if (is_in_graph_region(scope->unit, slot->op))
         return slot_refuse(slot, slot->op, "is in a region whose ops have no order");
+    if (!scope->has_closed)
+        return true;
     RegionId own = enclosure_of(scope, slot->op).closed;
     VEC_EACH(const AddressUse, use, slot->uses) {
         RegionId closed = enclosure_of(scope, use->op).closed;

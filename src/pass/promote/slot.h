@@ -81,7 +81,8 @@ typedef struct {
     DataLayouts *layouts;
     uint64_t most_growth;  /* accesses that a slot's fills and copies may become, for each use */
     Enclosure *enclosures; /* by region */
-    Instances effects;     /* Scratch space for the effects of the op at hand. */
+    bool has_closed, has_deferred; /* Some enclosure has such a region, or such an op. */
+    Instances effects;             /* Scratch space for the effects of the op at hand. */
 } SlotScope;
 
 static inline DataLayout *scope_layout(const SlotScope *scope)
@@ -119,21 +120,17 @@ static inline ValueId stored_value(const Unit *u, const AddressUse *store)
     return tn_access_of(u, store->op).value;
 }
 
-/* A slot's accesses lie all over a large function, so a sweep over slots waits for memory at each.
- * This asks early for the ops of one slot further on, and for what those of a nearer one point to.
- */
-static inline void prefetch_slots_after(const Unit *u, Slots slots, const Slot *slot)
+static inline bool use_goes_with_slot(const AddressUse *use)
 {
-    enum { NEAR = 2, FAR = 4 };
-    if (slots.at + slots.count - slot <= FAR)
-        return;
-    VEC_EACH(const AddressUse, use, slot[FAR].uses)
-        __builtin_prefetch(op_at(u, use->op));
-    VEC_EACH(const AddressUse, use, slot[NEAR].uses) {
-        __builtin_prefetch(op_uses(u, use->op));
-        if (EXISTS(use->value))
-            __builtin_prefetch(value_at(u, use->value));
-    }
+    return use->kind != USE_SHOW && use->kind != USE_KEEP;
+}
+
+/* A slot's accesses lie all over a large function, so a sweep over slots waits for memory at each,
+ * unless it asks early for what it will need of this one. */
+static inline const Slot *slot_ahead(Slots slots, const Slot *slot)
+{
+    enum { DISTANCE = 8 };
+    return slots.at + slots.count - slot > DISTANCE ? slot + DISTANCE : slot;
 }
 
 /* regions.c */

@@ -296,7 +296,7 @@ void tn_slot_erase(Unit *u, const Slot *slot)
 {
     for (uint32_t i = slot->uses.count; i-- > 0;) {
         const AddressUse *use = &slot->uses.at[i];
-        if (use->kind != USE_SHOW && use->kind != USE_KEEP && EXISTS(op_at(u, use->op)->block))
+        if (use_goes_with_slot(use) && EXISTS(op_at(u, use->op)->block))
             tn_op_erase(u, use->op);
     }
     tn_op_erase(u, slot->op);

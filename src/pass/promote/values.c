@@ -24,7 +24,8 @@ static uint32_t find_declaration_time(const Round *round, const Slot *slot)
             continue;
         if (!first && use->kind == USE_STORE)
             first = use->time;
-        if (!first || !tn_flow_is_visible(round->flow, first, use->time))
+        if (!first || first <= node_at_time(round->flow, made)->end ||
+            !tn_flow_is_visible(round->flow, first, use->time))
             return made;
     }
     return first ? first : made;
@@ -33,7 +34,8 @@ static uint32_t find_declaration_time(const Round *round, const Slot *slot)
 void tn_round_describe(const Round *round, const Slot *slot, Variables *vars, Traffic traffic)
 {
     const Flow *flow = round->flow;
-    prefetch_slots_after(flow->unit, round->slots, slot);
+    VEC_EACH(const AddressUse, use, slot_ahead(round->slots, slot)->uses)
+        __builtin_prefetch(&flow->moments.at[use->time]);
     uint32_t start = slot->is_read ? find_declaration_time(round, slot) : 0;
     uint32_t declared_in = start ? node_of_time(flow, start) : 0;
     uint32_t variable = tn_variable_declare(vars, declared_in, slot->type);
@@ -48,13 +50,22 @@ void tn_round_describe(const Round *round, const Slot *slot, Variables *vars, Tr
     }
 }
 
+/* What becomes of an op. */
+enum {
+    STAYS,
+    GOES,     /* It makes an admitted slot, or says something of one. */
+    ACCESSES, /* It goes too, and is a load or store. */
+    GIVES,    /* It is such a load, and some op that is no such store needs its value. */
+};
+
 typedef struct {
     const Round *round;
     Unit *unit;
     Arena *arena;
     VEC(const Slot *) slots; /* by variable */
-    bool *goes;              /* by op: a load or store of one of them */
-    TermId *moved;           /* by such an op: what it loads or stores */
+    uint8_t *fates;          /* by op */
+    uint32_t op_limit;       /* Later ops are new, and have no fate. */
+    TermId *moved;           /* by load or store: what it moves */
     IndexMap llvm_types;     /* those that some llvm slot holds */
     Terms terms;
     Variables vars;
@@ -69,7 +80,7 @@ static TermId stored(void *user, const AddressUse *store)
     OpId source = value_defining_op(p->unit, value);
     if (p->round->dead_stores[store->op.index])
         return TERM_ANY;
-    if (!p->goes[source.index])
+    if (p->fates[source.index] < ACCESSES)
         return p->moved[store->op.index] = term_of_plain_value(&p->terms, value);
     if (!EXISTS(p->moved[source.index]))
         p->moved[source.index] = tn_term_placeholder(&p->terms, value_type(p->unit, value));
@@ -94,8 +105,11 @@ static void choose_slots(Promoter *p)
         VEC_PUSH(p->arena, p->slots, slot);
         if (slot->kind == SLOT_BYTES)
             *tn_index_map_slot(p->arena, &p->llvm_types, pointer_key(slot->type)) = 1;
+        p->fates[slot->op.index] = GOES;
         VEC_EACH(const AddressUse, use, slot->uses)
-            p->goes[use->op.index] |= use->kind == USE_LOAD || use->kind == USE_STORE;
+            if (use_goes_with_slot(use))
+                p->fates[use->op.index] =
+                    use->kind == USE_LOAD || use->kind == USE_STORE ? ACCESSES : GOES;
     }
 }
 
@@ -103,9 +117,19 @@ static void choose_slots(Promoter *p)
 static bool is_used_by_others(const Promoter *p, ValueId value)
 {
     FOR_EACH_USE(use, p->unit, value)
-        if (!p->goes[use->user.index])
+        if (p->fates[use->user.index] < ACCESSES)
             return true;
     return false;
+}
+
+/* A slot's accesses lie all over a large function, so what must look at the ops takes them in the
+ * order of their ids, and not slot by slot. */
+static void find_wanted_loads(Promoter *p)
+{
+    for (OpId op = {1}; op.index < p->op_limit; op.index++)
+        if (p->fates[op.index] == ACCESSES && op_result_count(p->unit, op) &&
+            is_used_by_others(p, op_result(p->unit, op, 0)))
+            p->fates[op.index] = GIVES;
 }
 
 /* Poison would spoil the rest of a value that is written in parts, so llvm's own kind is kept. */
@@ -120,12 +144,11 @@ static const char *undefined_role(const void *user, const Type *type)
 static void emit(Promoter *p)
 {
     TermIds all = {0};
-    VEC_EACH(const Slot *, slot, p->slots) {
-        prefetch_slots_after(p->unit, p->round->slots, *slot);
+    find_wanted_loads(p);
+    VEC_EACH(const Slot *, slot, p->slots)
         VEC_EACH(const AddressUse, use, (*slot)->uses)
-            if (use->kind == USE_LOAD && is_used_by_others(p, use->value))
+            if (use->kind == USE_LOAD && p->fates[use->op.index] == GIVES)
                 VEC_PUSH(p->arena, all, p->moved[use->op.index]);
-    }
     uint32_t loads = all.count;
     VEC_EACH(const Slot *, slot, p->slots) {
         bool is_located = tn_slot_locators(p->arena, *slot).count;
@@ -145,24 +168,38 @@ static ValueId undefined_at(Promoter *p, OpId op, const Type *type)
     return tn_emitted_any(&p->emitter, type, node);
 }
 
-static ValueId value_moved(Promoter *p, const Slot *slot, OpId op)
+static ValueId value_moved(Promoter *p, OpId op, const Type *type)
 {
     ValueId value = tn_emitted_already(&p->emitter, p->moved[op.index]);
-    return EXISTS(value) ? value : undefined_at(p, op, slot->type);
+    return EXISTS(value) ? value : undefined_at(p, op, type);
 }
 
-static void replace_accesses(Promoter *p, const Slot *slot, OpIds locators)
+static void replace_loads(Promoter *p)
 {
     Unit *u = p->unit;
-    prefetch_slots_after(u, p->round->slots, slot);
+    for (OpId op = {1}; op.index < p->op_limit; op.index++)
+        if (p->fates[op.index] == GIVES)
+            tn_value_replace_uses(u, op_result(u, op, 0),
+                                  value_moved(p, op, op_result_type(u, op, 0)));
+}
+
+static void tell_debugger(Promoter *p, const Slot *slot, OpIds locators)
+{
+    Unit *u = p->unit;
     VEC_EACH(const AddressUse, use, slot->uses) {
-        if (use->kind == USE_LOAD && is_used_by_others(p, use->value))
-            tn_value_replace_uses(u, use->value, value_moved(p, slot, use->op));
-        else if (use->kind == USE_STORE && locators.count)
-            tn_debug_show(u, locators, cursor_before(u, use->op), value_moved(p, slot, use->op));
+        if (use->kind == USE_STORE && locators.count)
+            tn_debug_show(u, locators, cursor_before(u, use->op),
+                          value_moved(p, use->op, slot->type));
         else if (use->kind == USE_SHOW)
             tn_debug_hide(u, use->op, undefined_at(p, use->op, value_type(u, use->value)));
     }
+}
+
+static void erase_slots(Promoter *p)
+{
+    for (OpId op = {p->op_limit}; --op.index;)
+        if (p->fates[op.index] != STAYS && !op_is_erased(p->unit, op))
+            tn_op_erase(p->unit, op);
 }
 
 /* Names the new arguments and results after their slots, and returns how many there are. */
@@ -191,7 +228,8 @@ Promoted tn_round_promote(Round *round)
     Promoter p = {round,
                   u,
                   arena,
-                  .goes = ARENA_ARRAY(arena, bool, u->ops.limit),
+                  .fates = ARENA_ARRAY(arena, uint8_t, u->ops.limit),
+                  .op_limit = u->ops.limit,
                   .moved = ARENA_ARRAY(arena, TermId, u->ops.limit),
                   .terms = tn_terms(arena, round->flow),
                   .vars = {.terms = &p.terms, .arena = tn_scratch_open(u->ctx)}};
@@ -202,17 +240,15 @@ Promoted tn_round_promote(Round *round)
     tn_variables_resolve(&p.vars);
     tn_scratch_close(u->ctx, p.vars.arena);
     emit(&p);
+    replace_loads(&p);
     OpIds *locators = ARENA_ARRAY(arena, OpIds, p.slots.count);
     for (uint32_t i = 0; i < p.slots.count; i++) {
         locators[i] = tn_slot_locators(arena, p.slots.at[i]);
-        replace_accesses(&p, p.slots.at[i], locators[i]);
+        tell_debugger(&p, p.slots.at[i], locators[i]);
     }
     Promoted promoted = {p.slots.count, introduce_params(&p, locators)};
     VEC_DROP(arena, p.terms.all);
     tn_emit_finish(&p.emitter);
-    VEC_EACH(const Slot *, slot, p.slots) {
-        prefetch_slots_after(u, round->slots, *slot);
-        tn_slot_erase(u, *slot);
-    }
+    erase_slots(&p);
     return promoted;
 }

@@ -9,8 +9,8 @@ typedef struct {
     Terms *terms;
     Arena *scratch;
     Indices first_users; /* by term: the first that had it as its newest part */
-    IndexMap known;    /* from a hash to any other term */
-    IndexMap of_value; /* the first term that was folded for it */
+    IndexMap known;      /* from a hash to any other term */
+    IndexMap of_value;   /* the first term that was folded for it */
 } Folder;
 
 /* A value has no parts, so its own term can serve. */
