@@ -17,8 +17,7 @@ struct Chunk {
 
 enum { SMALLEST_CHUNK = 1536, SMALLEST_LOAN = 4096 };
 
-/* A large arena grows by what a host can back with one huge page, headers and all. */
-enum { LARGE_TOTAL = 1 << 20, LARGEST_CHUNK = (2 << 20) - 256 };
+enum { LARGEST_CHUNK = 256 << 10 };
 
 /* An arena that is emptied keeps only its small chunks, which are all that most jobs need. */
 enum { LARGEST_SPARE = 64 * 1024 };
@@ -107,7 +106,8 @@ static Chunk *take_chunk(Arena *arena, size_t least)
             return chunk;
         free_chunk(arena, chunk);
     }
-    size_t size = arena->total < LARGE_TOTAL ? SMALLEST_CHUNK + arena->total / 8 : LARGEST_CHUNK;
+    size_t size = SMALLEST_CHUNK + arena->total / 8;
+    size = size < LARGEST_CHUNK ? size : LARGEST_CHUNK;
     Chunk *chunk = resize_chunk(arena->heap, NULL, size < least ? least : size);
     arena->total += chunk->size;
     return chunk;

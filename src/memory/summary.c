@@ -12,46 +12,46 @@ typedef struct {
 } Reaches;
 
 /* `seen` holds, by root, the last result that it was found to reach, plus one. */
-static void reach(const Model *model, uint32_t *seen, Arcs *arcs, uint32_t root, uint32_t result)
+static void reach(Arena *arena, uint32_t *seen, Arcs *arcs, uint32_t root, uint32_t result)
 {
     if (root && seen[root] != result + 1)
-        VEC_PUSH(model->arena, *arcs, (Arc){root, result});
+        VEC_PUSH(arena, *arcs, (Arc){root, result});
     seen[root] = result + 1;
 }
 
-static Arcs walk_from_results(const Model *model)
+static Arcs walk_from_results(Arena *arena, const Model *model)
 {
     const Unit *u = model->unit;
-    uint32_t *seen = ARENA_ARRAY(model->arena, uint32_t, model->roots->all.count);
+    uint32_t *seen = ARENA_ARRAY(arena, uint32_t, model->roots->all.count);
     Arcs arcs = {0};
     for (uint32_t result = 0, next = 0; result < model->summary->result_count; result++) {
         VEC_EACH(const OpId, op, model->returns) {
             Span span = tn_op_group(u, *op, op_def(u, *op)->returns);
             if (result < span.count)
-                reach(model, seen, &arcs,
+                reach(arena, seen, &arcs,
                       root_of(model->roots, op_operand(u, *op, span.first + result)), result);
         }
         for (; next < arcs.count; next++) {
             IndexList feeders = list_of(&model->graph.predecessors, arcs.at[next].from);
             for (uint32_t i = 0; i < feeders.count; i++)
-                reach(model, seen, &arcs, feeders.at[i], result);
+                reach(arena, seen, &arcs, feeders.at[i], result);
         }
     }
     return arcs;
 }
 
-static Reaches find_reaches(const Model *model)
+static Reaches find_reaches(Arena *arena, const Model *model)
 {
     uint32_t root_count = model->roots->all.count, result_count = model->summary->result_count;
-    Arcs arcs = walk_from_results(model);
-    Reaches reaches = {.results = tn_lists_forward(model->arena, root_count, arcs),
-                       .same_as = ARENA_ARRAY(model->arena, uint32_t, result_count)};
+    Arcs arcs = walk_from_results(arena, model);
+    Reaches reaches = {.results = tn_lists_forward(arena, root_count, arcs),
+                       .same_as = ARENA_ARRAY(arena, uint32_t, result_count)};
     for (uint32_t root = 0, next = 0; root < root_count; root++) {
         IndexList results = list_of(&reaches.results, root);
         for (uint32_t i = 0; i < results.count; i++)
             arcs.at[next++] = (Arc){root, results.at[i]};
     }
-    reaches.roots = tn_lists_backward(model->arena, result_count, arcs);
+    reaches.roots = tn_lists_backward(arena, result_count, arcs);
     return reaches;
 }
 
@@ -197,9 +197,11 @@ void tn_summarize_model(Model *model)
     summarize_arguments(model);
     tn_summarize_handovers(model);
     model->summary->has_shifts |= model->has_shifts;
-    Reaches reaches = model->summary->result_count ? find_reaches(model) : (Reaches){0};
+    Arena *scratch = tn_scratch_open(model->unit->ctx);
+    Reaches reaches = model->summary->result_count ? find_reaches(scratch, model) : (Reaches){0};
     for (uint32_t place = 0; place < model->summary->result_count; place++)
         summarize_result(model, place, &reaches);
+    tn_scratch_close(model->unit->ctx, scratch);
     if (model->program->purpose != FOR_DEALLOCATION)
         tn_summarize_sizes(model);
     if (model->program->wants_accesses)

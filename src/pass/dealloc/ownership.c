@@ -25,6 +25,8 @@ static void find_lifetimes(Ownership *o)
     tn_lists_drop(model->arena, &model->graph.predecessors);
     tn_list_live_heirs(o, scratch);
     tn_scratch_close(model->unit->ctx, scratch);
+    if (!model->has_hooks)
+        tn_lists_drop(model->arena, &model->lifetimes->uses);
 }
 
 Ownership *tn_ownership_start(Model *model, Convention *convention)
@@ -37,6 +39,7 @@ Ownership *tn_ownership_start(Model *model, Convention *convention)
     o->planning = tn_scratch_open(model->unit->ctx);
     o->variables = (Variables){.terms = &o->terms, .arena = o->planning};
     tn_model_lifetimes(model);
+    tn_lists_drop(model->arena, &model->lifetimes->frees);
     VEC_DROP(model->arena, model->roots->values);
     o->groups = ARENA_ARRAY(o->planning, uint32_t, count);
     o->is_heir = ARENA_ARRAY(o->planning, bool, count);

@@ -62,7 +62,7 @@ typedef struct {
 } Ownership;
 
 /* Finds when each root dies. No root has an ownership yet. Opens a scratch arena, and uses up the
- * model's feeds, graph and list of values. */
+ * model's feeds, graph, lifetimes and list of values. */
 Ownership *tn_ownership_start(Model *model, Convention *convention);
 
 /* Whether the root may hold a buffer that the function must free. */

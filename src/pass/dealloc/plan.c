@@ -8,8 +8,9 @@
 #include "pass/dealloc/hook_call.h"
 
 typedef struct {
-    uint32_t older, younger;
-    bool is_listed;
+    uint32_t older;
+    unsigned younger : 31;
+    bool is_listed : 1;
 } Heir;
 
 typedef struct {

@@ -112,9 +112,10 @@ static Slots survey_all(SlotScope *scope)
 {
     Slots slots = {0};
     OpIds ops = tn_scope_scan(scope);
+    VEC_RESERVE(scope->surveys, slots, ops.count);
     VEC_EACH(const OpId, op, ops) {
         prefetch_uses_after(scope->unit, ops, op);
-        VEC_PUSH(scope->arena, slots, tn_slot_survey(scope, *op));
+        VEC_PUSH(scope->surveys, slots, tn_slot_survey(scope, *op));
     }
     return slots;
 }
@@ -201,6 +202,7 @@ static void repeat(const PassRun *run, Work work, SlotScope first)
     for (uint32_t round = 0; again; round++) {
         SlotScope scope = first;
         scope.arena = tn_scratch_open(run->ctx);
+        scope.surveys = tn_scratch_open(run->ctx);
         again = work(run, &scope, round);
         tn_scratch_close(run->ctx, scope.arena);
     }

@@ -63,7 +63,8 @@ typedef struct {
     uint32_t slots, arguments;
 } Promoted;
 
-/* Replaces the admitted slots with values. The round and its flow graph are then used up. */
+/* Replaces the admitted slots with values. If there are any, the round is then used up, with
+ * its slots and its flow graph. */
 Promoted tn_round_promote(Round *round);
 
 #endif

@@ -78,6 +78,7 @@ typedef struct {
     Unit *unit;
     RegionId region;
     Arena *arena;
+    Arena *surveys; /* It holds only slots and their uses, which a round can give back early. */
     DataLayouts *layouts;
     uint64_t most_growth;  /* accesses that a slot's fills and copies may become, for each use */
     Enclosure *enclosures; /* by region */

@@ -28,7 +28,7 @@ static bool is_operand(const Survey *s, Ref group)
 
 static bool add(const Survey *s, UseKind kind, ValueId value, int64_t length)
 {
-    VEC_PUSH(s->scope->arena, s->slot->uses,
+    VEC_PUSH(s->scope->surveys, s->slot->uses,
              (AddressUse){kind, (int)length, s->op, value, 0, s->at});
     return true;
 }
@@ -282,7 +282,7 @@ Slot tn_slot_survey(SlotScope *scope, OpId op)
         tn_slot_survey_address(scope, &slot, slot.address, slot.start);
     else
         slot.obstacle = (Obstacle){0};
-    VEC_TRIM(scope->arena, slot.uses);
+    VEC_TRIM(scope->surveys, slot.uses);
     return slot;
 }
 

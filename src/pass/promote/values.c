@@ -58,11 +58,24 @@ enum {
     GIVES,    /* It is such a load, and some op that is no such store needs its value. */
 };
 
+/* A slot that a debugger knows of. */
+typedef struct {
+    Slot slot;
+    OpIds locators;
+} Watched;
+
+/* What is kept of an admitted slot. */
+typedef struct {
+    ValueId address;
+    uint32_t watched; /* its place among those, plus one; or 0 */
+} PromotedSlot;
+
 typedef struct {
     const Round *round;
     Unit *unit;
     Arena *arena;
-    VEC(const Slot *) slots; /* by variable */
+    VEC(PromotedSlot) slots; /* by variable */
+    VEC(Watched) watched;
     uint8_t *fates;          /* by op */
     uint32_t op_limit;       /* Later ops are new, and have no fate. */
     TermId *moved;           /* by load or store: what it moves */
@@ -96,21 +109,28 @@ static void loaded(void *user, const AddressUse *load, TermId term)
         p->moved[load->op.index] = term;
 }
 
-static void choose_slots(Promoter *p)
+static uint32_t watch(Promoter *p, const Slot *slot)
 {
-    for (uint32_t i = 0; i < p->round->slots.count; i++) {
-        const Slot *slot = &p->round->slots.at[i];
-        if (p->round->standings[i] != STANDING_ADMITTED)
-            continue;
-        VEC_PUSH(p->arena, p->slots, slot);
-        if (slot->kind == SLOT_BYTES)
-            *tn_index_map_slot(p->arena, &p->llvm_types, pointer_key(slot->type)) = 1;
-        p->fates[slot->op.index] = GOES;
-        VEC_EACH(const AddressUse, use, slot->uses)
-            if (use_goes_with_slot(use))
-                p->fates[use->op.index] =
-                    use->kind == USE_LOAD || use->kind == USE_STORE ? ACCESSES : GOES;
+    Watched watched = {*slot, tn_slot_locators(p->arena, slot)};
+    VEC_MOVE(p->arena, watched.slot.uses);
+    VEC_PUSH(p->arena, p->watched, watched);
+    return p->watched.count;
+}
+
+static void add_slot(Promoter *p, const Slot *slot)
+{
+    bool is_watched = false;
+    if (slot->kind == SLOT_BYTES)
+        *tn_index_map_slot(p->arena, &p->llvm_types, pointer_key(slot->type)) = 1;
+    p->fates[slot->op.index] = GOES;
+    VEC_EACH(const AddressUse, use, slot->uses) {
+        is_watched |= use->kind == USE_LOCATE || use->kind == USE_SHOW;
+        if (use_goes_with_slot(use))
+            p->fates[use->op.index] =
+                use->kind == USE_LOAD || use->kind == USE_STORE ? ACCESSES : GOES;
     }
+    PromotedSlot kept = {slot->address, is_watched ? watch(p, slot) : 0};
+    VEC_PUSH(p->arena, p->slots, kept);
 }
 
 /* Whether the value matters other than as what is stored in a slot that goes. */
@@ -132,6 +152,23 @@ static void find_wanted_loads(Promoter *p)
             p->fates[op.index] = GIVES;
 }
 
+/* Makes the variables, and returns the terms of the loads whose values are needed. */
+static TermIds describe_slots(Promoter *p)
+{
+    const Round *round = p->round;
+    TermIds wanted = {0};
+    find_wanted_loads(p);
+    for (uint32_t i = 0; i < round->slots.count; i++) {
+        if (round->standings[i] != STANDING_ADMITTED)
+            continue;
+        tn_round_describe(round, &round->slots.at[i], &p->vars, (Traffic){stored, loaded, p});
+        VEC_EACH(const AddressUse, use, round->slots.at[i].uses)
+            if (use->kind == USE_LOAD && p->fates[use->op.index] == GIVES)
+                VEC_PUSH(p->arena, wanted, p->moved[use->op.index]);
+    }
+    return wanted;
+}
+
 /* Poison would spoil the rest of a value that is written in parts, so llvm's own kind is kept. */
 static const char *undefined_role(const void *user, const Type *type)
 {
@@ -141,21 +178,13 @@ static const char *undefined_role(const void *user, const Type *type)
 }
 
 /* What is only stored is simplified too, for the debugger's sake, but gets no merges for it. */
-static void emit(Promoter *p)
+static void emit(Promoter *p, TermIds all)
 {
-    TermIds all = {0};
-    find_wanted_loads(p);
-    VEC_EACH(const Slot *, slot, p->slots)
-        VEC_EACH(const AddressUse, use, (*slot)->uses)
-            if (use->kind == USE_LOAD && p->fates[use->op.index] == GIVES)
-                VEC_PUSH(p->arena, all, p->moved[use->op.index]);
     uint32_t loads = all.count;
-    VEC_EACH(const Slot *, slot, p->slots) {
-        bool is_located = tn_slot_locators(p->arena, *slot).count;
-        VEC_EACH(const AddressUse, use, (*slot)->uses)
-            if (is_located && use->kind == USE_STORE)
+    VEC_EACH(const Watched, watched, p->watched)
+        VEC_EACH(const AddressUse, use, watched->slot.uses)
+            if (watched->locators.count && use->kind == USE_STORE)
                 VEC_PUSH(p->arena, all, p->moved[use->op.index]);
-    }
     tn_terms_simplify(&p->terms, all);
     p->emitter = tn_emit_terms(p->unit, &p->terms, (TermIds){all.at, loads, loads},
                                (EmitStyle){.undefined_role = undefined_role, .user = p});
@@ -203,19 +232,20 @@ static void erase_slots(Promoter *p)
 }
 
 /* Names the new arguments and results after their slots, and returns how many there are. */
-static uint32_t introduce_params(Promoter *p, const OpIds *locators)
+static uint32_t introduce_params(Promoter *p)
 {
     const Flow *flow = p->round->flow;
     VEC_EACH(const VariableMerge, merge, p->vars.merges) {
-        const Slot *slot = p->slots.at[merge->variable];
+        const PromotedSlot *slot = &p->slots.at[merge->variable];
         LIST_EACH(target, tn_merge_targets(flow, &term_at(&p->terms, merge->term)->node)) {
             ValueId param = tn_emitted_param(&p->emitter, merge->term, target);
             if (!EXISTS(param))
                 continue;
             if (!value_name(p->unit, param))
                 tn_value_set_name(p->unit, param, value_name(p->unit, slot->address));
-            tn_debug_show(p->unit, locators[merge->variable], tn_debug_place_for(p->unit, param),
-                          param);
+            if (slot->watched)
+                tn_debug_show(p->unit, p->watched.at[slot->watched - 1].locators,
+                              tn_debug_place_for(p->unit, param), param);
         }
     }
     return p->emitter.param_count;
@@ -233,20 +263,20 @@ Promoted tn_round_promote(Round *round)
                   .moved = ARENA_ARRAY(arena, TermId, u->ops.limit),
                   .terms = tn_terms(arena, round->flow),
                   .vars = {.terms = &p.terms, .arena = tn_scratch_open(u->ctx)}};
-    choose_slots(&p);
-    VEC_EACH(const Slot *, slot, p.slots)
-        tn_round_describe(round, *slot, &p.vars, (Traffic){stored, loaded, &p});
+    for (uint32_t i = 0; i < round->slots.count; i++)
+        if (round->standings[i] == STANDING_ADMITTED)
+            add_slot(&p, &round->slots.at[i]);
+    TermIds wanted = describe_slots(&p);
     ARENA_DROP(arena, round->dead_stores, u->ops.limit);
+    if (p.slots.count)
+        arena_reset(round->scope->surveys);
     tn_variables_resolve(&p.vars);
     tn_scratch_close(u->ctx, p.vars.arena);
-    emit(&p);
+    emit(&p, wanted);
     replace_loads(&p);
-    OpIds *locators = ARENA_ARRAY(arena, OpIds, p.slots.count);
-    for (uint32_t i = 0; i < p.slots.count; i++) {
-        locators[i] = tn_slot_locators(arena, p.slots.at[i]);
-        tell_debugger(&p, p.slots.at[i], locators[i]);
-    }
-    Promoted promoted = {p.slots.count, introduce_params(&p, locators)};
+    VEC_EACH(const Watched, watched, p.watched)
+        tell_debugger(&p, &watched->slot, watched->locators);
+    Promoted promoted = {p.slots.count, introduce_params(&p)};
     VEC_DROP(arena, p.terms.all);
     tn_emit_finish(&p.emitter);
     erase_slots(&p);
