@@ -20,7 +20,6 @@ typedef struct {
     Arena *arena;
     const Unit *unit;
     Flow *flow;
-    Scope *scopes; /* by region */
     Arcs arcs;
     VEC(Span) spans; /* for one branch at a time */
     VEC(PendingRegion) pending;
@@ -44,9 +43,9 @@ static void add_arc(Builder *b, uint32_t from, uint32_t to)
     VEC_PUSH(b->arena, b->arcs, (Arc){from, to});
 }
 
-static void set_passed(Builder *b, uint32_t from, OpId sender, Span passed)
+static void set_passed(Builder *b, uint32_t from, Span passed)
 {
-    node(b, from)->sender = sender;
+    node(b, from)->has_sender = true;
     node(b, from)->passed = passed;
 }
 
@@ -159,7 +158,7 @@ static void link_region(Builder *b, uint32_t after, uint32_t place, const Juncti
     uint32_t from = carries ? junction_for(all, 2U << (region - def->regions.at)) : all->first;
     uint32_t to = carries ? junction_for(all, region->next) : all->first;
 
-    Scope *scope = &b->scopes[op_region(u, op, place).index];
+    Scope *scope = &b->flow->scopes[op_region(u, op, place).index];
     *scope = *node(b, after)->scope;
     scope->region = op_region(u, op, place);
     scope->depth++;
@@ -193,13 +192,14 @@ static uint32_t add_region_op(Builder *b, uint32_t before, OpId op)
     all.first = b->flow->nodes.count;
     for (uint32_t i = 0; i < all.count; i++)
         add_node(b, NODE_JUNCTION, op, scope);
-    uint32_t after = b->flow->after_nodes[op.index] = add_node(b, NODE_AFTER, op, scope);
+    uint32_t after = add_node(b, NODE_AFTER, op, scope);
+    b->flow->splits_block[op.index] = true;
     node(b, after)->block = node(b, before)->block;
 
     node(b, before)->closed = true;
     add_arc(b, before, carries ? junction_for(&all, def->entry) : all.first);
     if (carries)
-        set_passed(b, before, op, tn_op_group(u, op, def->entry_operands));
+        set_passed(b, before, tn_op_group(u, op, def->entry_operands));
     for (uint32_t i = 0; i < op_region_count(u, op); i++)
         link_region(b, after, i, &all, carries);
     uint32_t exit = junction_for(&all, FLOW_TO_EXIT);
@@ -232,7 +232,7 @@ static void add_branches(Builder *b, uint32_t from, OpId branch)
             add_arc(b, from, edge);
         }
         if (declared)
-            set_passed(b, edge, branch, spans[i]);
+            set_passed(b, edge, spans[i]);
         add_arc(b, edge, b->flow->block_nodes[op_successor(u, branch, i).index]);
     }
 }
@@ -242,9 +242,7 @@ static void add_block(Builder *b, BlockId block, const PendingRegion *region)
     const Unit *u = b->unit;
     uint32_t current = b->flow->block_nodes[block.index];
     FOR_EACH_OP(op, u, block) {
-        Node *run = node(b, current);
-        run->first = EXISTS(run->first) ? run->first : op;
-        run->last = op;
+        node(b, current)->last = op;
         b->moment_count++;
         if (op_region_count(u, op) && op_body(u, op) == u)
             current = add_region_op(b, current, op);
@@ -258,7 +256,7 @@ static void add_block(Builder *b, BlockId block, const PendingRegion *region)
     } else if (region->junction != NO_NODE && !region->carries) {
         add_arc(b, current, region->junction);
     } else if (region->junction != NO_NODE && def && ref_exists(def->yields)) {
-        set_passed(b, current, last, tn_op_group(u, last, def->yields));
+        set_passed(b, current, tn_op_group(u, last, def->yields));
         add_arc(b, current, region->junction);
     }
 }
@@ -276,7 +274,7 @@ static void add_regions(Builder *b)
     }
     while (visited.count > 1) {
         const Scope *scope = VEC_POP(visited);
-        b->scopes[node(b, scope->after)->scope->region.index].nest.count += scope->nest.count;
+        b->flow->scopes[node(b, scope->after)->scope->region.index].nest.count += scope->nest.count;
     }
     VEC_DROP(b->arena, visited);
     VEC_DROP(b->arena, b->pending);
@@ -298,9 +296,10 @@ static void number_moments(Builder *b)
     for (uint32_t i = 0; i < flow->tree.reached_count; i++) {
         uint32_t index = flow->tree.order[i];
         Node *run = node(b, index);
+        OpId first = tn_node_first(flow, run);
         run->start = flow->moments.count;
         add_moment(b, index, (OpId){0});
-        for (OpId op = run->first; EXISTS(op);) {
+        for (OpId op = first; EXISTS(op);) {
             add_moment(b, index, op);
             op = SAME(op, run->last) ? (OpId){0} : op_next(b->unit, op);
         }
@@ -317,12 +316,12 @@ Flow *tn_flow_build(Arena *arena, const Unit *u, RegionId body)
     Flow *flow = ARENA_NEW(arena, Flow);
     flow->unit = u;
     flow->op_times = ARENA_ARRAY(arena, uint32_t, u->ops.limit);
-    flow->after_nodes = ARENA_ARRAY(arena, uint32_t, u->ops.limit);
+    flow->splits_block = ARENA_ARRAY(arena, bool, u->ops.limit);
     flow->block_nodes = ARENA_ARRAY(arena, uint32_t, u->blocks.limit);
     Builder b = {.arena = arena, .unit = u, .flow = flow, .moment_count = 1};
-    b.scopes = ARENA_ARRAY(arena, Scope, u->regions.limit);
-    b.scopes[body.index] = (Scope){body, .after = NO_NODE, .pinned = NO_NODE};
-    open_region(&b, (PendingRegion){&b.scopes[body.index], NO_NODE, false}, true);
+    flow->scopes = ARENA_ARRAY(arena, Scope, u->regions.limit);
+    flow->scopes[body.index] = (Scope){body, .after = NO_NODE, .pinned = NO_NODE};
+    open_region(&b, (PendingRegion){&flow->scopes[body.index], NO_NODE, false}, true);
     add_regions(&b);
     flow->graph = tn_graph(arena, flow->nodes.count, b.arcs);
     VEC_DROP(arena, b.arcs);

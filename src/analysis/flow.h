@@ -44,13 +44,13 @@ typedef struct {
     unsigned place : 28;
     OpId op;
     BlockId block;
-    OpId first, last;
+    OpId last; /* none if it holds no op */
 
     Span params;   /* defined at its start, from what the predecessors of `meet` pass */
     uint32_t meet; /* itself or its junction; NO_NODE if nothing is known to feed it */
-    OpId sender;   /* the op whose operands it passes along its only edge, or none */
-    Span passed;
-    uint32_t slot; /* its place among the predecessors of its only successor */
+    Span passed;   /* the operands of its sender that go along its only edge */
+    bool has_sender : 1;
+    unsigned slot : 31; /* its place among the predecessors of its only successor */
 
     uint32_t start, end; /* its first and last times */
 } Node;
@@ -70,7 +70,8 @@ typedef struct {
     Dominators tree;
     VEC(Moment) moments;
     uint32_t *op_times;    /* by op; 0 if it cannot run */
-    uint32_t *after_nodes; /* by op with regions: its NODE_AFTER */
+    bool *splits_block;    /* by op: its regions are in the graph, and a NODE_AFTER follows it */
+    Scope *scopes;         /* by region */
     uint32_t *block_nodes; /* by block */
     ValueIds params;       /* Each node's `params` is a span of these. */
 } Flow;
@@ -102,6 +103,19 @@ static inline OpId op_at_time(const Flow *flow, uint32_t time)
     return flow->moments.at[time].op;
 }
 
+/* The op whose operands the node passes on, or none. */
+static inline OpId node_sender(const Node *node)
+{
+    return !node->has_sender ? (OpId){0} : EXISTS(node->last) ? node->last : node->op;
+}
+
+/* The NODE_AFTER of an op with regions, or 0. */
+static inline uint32_t node_after(const Flow *flow, OpId op)
+{
+    return flow->splits_block[op.index] ? flow->scopes[op_region(flow->unit, op, 0).index].after
+                                        : 0;
+}
+
 static inline IndexList node_successors(const Flow *flow, uint32_t node)
 {
     return list_of(&flow->graph.successors, node);
@@ -129,8 +143,11 @@ static inline Span junctions_before(const Flow *flow, uint32_t after)
 static inline ValueId node_passed(const Flow *flow, uint32_t node, uint32_t index)
 {
     const Node *from = node_at(flow, node);
-    return op_operand(flow->unit, from->sender, from->passed.first + index);
+    return op_operand(flow->unit, node_sender(from), from->passed.first + index);
 }
+
+/* None if the node holds no op. One that has no times gives the op that is now at its start. */
+OpId tn_node_first(const Flow *flow, const Node *node);
 
 /* The op that followed this time in its block when the graph was built, or none. */
 OpId tn_flow_op_after(const Flow *flow, uint32_t time);

@@ -1,18 +1,28 @@
 /* flow_query.c: answers questions about times and places in a finished flow graph. */
 #include "analysis/flow.h"
 
+OpId tn_node_first(const Flow *flow, const Node *node)
+{
+    if (!EXISTS(node->last))
+        return (OpId){0};
+    if (node->start)
+        return op_at_time(flow, node->start + 1);
+    return node->kind == NODE_AFTER ? op_next(flow->unit, node->op)
+                                    : block_at(flow->unit, node->block)->first;
+}
+
 OpId tn_flow_op_after(const Flow *flow, uint32_t time)
 {
     const Moment *moment = &flow->moments.at[time];
     if (time < node_at(flow, moment->node)->end)
         return moment[1].op;
-    uint32_t after = flow->after_nodes[moment->op.index];
-    return after ? node_at(flow, after)->first : (OpId){0};
+    uint32_t after = node_after(flow, moment->op);
+    return after ? tn_node_first(flow, node_at(flow, after)) : (OpId){0};
 }
 
 uint32_t tn_flow_end_of(const Flow *flow, OpId op)
 {
-    uint32_t after = flow->after_nodes[op.index];
+    uint32_t after = node_after(flow, op);
     return after ? node_at(flow, after)->start : flow->op_times[op.index];
 }
 
@@ -59,10 +69,10 @@ bool tn_flow_passes(const Flow *flow, OpId op, uint32_t operand)
     uint32_t index = node_of_time(flow, flow->op_times[op.index]);
     if (index == NO_NODE)
         return false;
-    if (SAME(node_at(flow, index)->sender, op))
+    if (SAME(node_sender(node_at(flow, index)), op))
         return span_holds(node_at(flow, index)->passed, operand);
     if (!op_successor_count(flow->unit, op) ||
-        !EXISTS(node_at(flow, node_successors(flow, index).at[0])->sender))
+        !node_at(flow, node_successors(flow, index).at[0])->has_sender)
         return false;
     VEC_EACH(const SuccessorDef, successor, op_def(flow->unit, op)->successors)
         if (span_holds(tn_op_group(flow->unit, op, successor->operands), operand))
@@ -76,5 +86,5 @@ OpId tn_flow_op_near(const Flow *flow, uint32_t time)
     const Node *node = node_at(flow, moment->node);
     if (EXISTS(moment->op) || EXISTS(node->op))
         return EXISTS(moment->op) ? moment->op : node->op;
-    return EXISTS(node->first) ? node->first : node_at(flow, node->scope->after)->op;
+    return EXISTS(node->last) ? tn_node_first(flow, node) : node_at(flow, node->scope->after)->op;
 }

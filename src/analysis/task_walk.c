@@ -28,7 +28,7 @@ static bool step(TaskWalk *w, uint32_t index)
 {
     const Node *node = node_at(w->flow, index);
     IndexList next = node_successors(w->flow, index);
-    uint32_t after = EXISTS(node->last) ? w->flow->after_nodes[node->last.index] : 0;
+    uint32_t after = EXISTS(node->last) ? node_after(w->flow, node->last) : 0;
     if (after && node_at(w->flow, after)->meet == NO_NODE)
         next = (IndexList){&after, 1}; /* a wait in a region that may not run proves nothing */
     for (uint32_t i = 0; i < next.count; i++)

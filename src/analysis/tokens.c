@@ -265,7 +265,7 @@ static void leave_node(TokenWalk *w, const Visit *set)
 {
     const Flow *flow = w->flow;
     const Node *node = node_at(flow, set->node);
-    uint32_t after = EXISTS(node->last) ? flow->after_nodes[node->last.index] : 0;
+    uint32_t after = EXISTS(node->last) ? node_after(flow, node->last) : 0;
     if (after && node_at(flow, after)->meet == NO_NODE) {
         enter(w, set, set->node, after);
         return;

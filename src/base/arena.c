@@ -132,6 +132,12 @@ void *tn_arena_alloc_slow(Arena *arena, size_t size)
     return arena->next - size;
 }
 
+void tn_arena_expect(Arena *arena, size_t size)
+{
+    if ((uintptr_t)arena->end - (uintptr_t)arena->next < size)
+        add_chunk(arena, size);
+}
+
 void tn_arena_drop(Arena *arena, void *memory, size_t size)
 {
     if (size >= ARENA_LARGE)
@@ -193,8 +199,7 @@ void tn_arena_release(Arena *arena, ArenaMark mark)
 
 void tn_arena_lend(Arena *lender, Arena *borrower)
 {
-    if ((uintptr_t)lender->end - (uintptr_t)lender->next < SMALLEST_LOAN)
-        add_chunk(lender, SMALLEST_LOAN);
+    tn_arena_expect(lender, SMALLEST_LOAN);
     borrower->next = lender->next;
     borrower->end = lender->end;
 }

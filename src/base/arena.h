@@ -78,6 +78,10 @@ static inline void *arena_copy(Arena *arena, const void *from, size_t size)
 #define ARENA_DROP(arena, array, count) \
     (tn_arena_drop(arena, array, sizeof *(array) * (size_t)(count)), (array) = NULL)
 
+/* Makes room for small allocations of about this total in one piece, which the host can take back
+ * whole. */
+void tn_arena_expect(Arena *arena, size_t size);
+
 /* Enlarges an allocation, which may move. The added bytes are not zeroed. */
 void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size);
 

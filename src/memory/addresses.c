@@ -310,7 +310,7 @@ static Escapes escapes_in_op(const Unit *u, OpId op, uint32_t operand)
 static void follow_op(Tracer *t, OpId op, uint32_t operand, bool is_distant)
 {
     const Unit *u = t->unit;
-    uint32_t after = t->flow->after_nodes[op.index];
+    uint32_t after = node_after(t->flow, op);
     bool results_are_merges = after && node_at(t->flow, after)->meet != NO_NODE;
     bool accesses = is_accessed(u, op, operand);
     if (!def_does_nothing(op_def(u, op)) || tn_op_exposes(u, op, operand))

@@ -220,6 +220,7 @@ static Contents *find_contents(Arena *arena, Aliasing *aliasing)
     Lists declared = declare_variables(&b);
     for (uint32_t i = 0; i < flow->tree.reached_count; i++)
         add_node(&b, flow->tree.order[i], list_of(&declared, flow->tree.order[i]));
+    tn_lists_drop(b.classes.arena, &declared);
     tn_variables_resolve(&b.classes);
     tn_scratch_close(ctx, b.classes.arena);
     Arcs arcs = link_steps(&b);

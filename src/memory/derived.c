@@ -190,7 +190,7 @@ bool tn_op_loses_track(const Model *model, OpId op)
         return true;
     if (ref_exists(op_def(u, op)->callee))
         return declared_call_loses_track(model, op, model_callee(model, op));
-    uint32_t after = model->flow->after_nodes[op.index];
+    uint32_t after = node_after(model->flow, op);
     bool carries = after && node_at(model->flow, after)->meet != NO_NODE;
     for (uint32_t i = 0; !carries && i < op_result_count(u, op); i++)
         if (may_be_an_operand(model, op, i))

@@ -216,7 +216,7 @@ Roots *tn_roots_find(Arena *arena, const Flow *flow, RootScope scope)
         const Moment *moment = &flow->moments.at[time];
         if (time == node_at(flow, moment->node)->start)
             add_node_start(&f, moment->node);
-        else if (EXISTS(moment->op) && !flow->after_nodes[moment->op.index])
+        else if (EXISTS(moment->op) && !node_after(flow, moment->op))
             add_results(&f, moment->op, time);
     }
     for (uint32_t root = 1; root < roots->all.count; root++)

@@ -57,5 +57,6 @@ uint32_t *tn_find_sharing(Arena *arena, Model *model, const bool *chosen)
         else if (root_at(model->roots, root)->kind == ROOT_MERGE)
             share_among_inputs(&s, root);
     }
+    ARENA_DROP(arena, s.groups, count);
     return s.leaders;
 }

@@ -212,7 +212,7 @@ static void note_passed(Model *model, uint32_t index)
         if (root && !type_is_future(value_type(model->unit, value)))
             tn_use_in_scope(model, root, node->end);
         else if (root)
-            tn_capture(model, root, node->sender, CAPTURED_BY_OP);
+            tn_capture(model, root, node_sender(node), CAPTURED_BY_OP);
     }
 }
 

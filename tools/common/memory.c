@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20, HEAP_STEP = 4 * HUGE_PAGE };
+enum { HUGE_PAGE = 2 << 20, HEAP_STEP = 2 * HUGE_PAGE };
 
 /* The most of a huge page that may go unused. Tables of 1.5 and 3 MiB are common. */
 enum { MOST_WASTE = HUGE_PAGE / 8 };

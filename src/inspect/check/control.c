@@ -41,7 +41,7 @@ static bool is_described(const Machine *m, uint32_t source)
 {
     const Node *node = node_at(m->flow, source);
     return node->kind != NODE_JUNCTION ||
-           node_at(m->flow, m->flow->after_nodes[node->op.index])->meet != NO_NODE;
+           node_at(m->flow, node_after(m->flow, node->op))->meet != NO_NODE;
 }
 
 ValueId tn_guard_of(const Machine *m, uint32_t index, bool *truth)
@@ -72,7 +72,7 @@ static bool carries_variables(const Machine *m, const Node *node)
 
 bool tn_is_inert(const Machine *m, OpId op)
 {
-    const Node *after = node_at(m->flow, m->flow->after_nodes[op.index]);
+    const Node *after = node_at(m->flow, node_after(m->flow, op));
     uint32_t start = m->flow->op_times[op.index];
     return after->start > start && m->changes[after->start - 1] == m->changes[start] &&
            !carries_variables(m, after);
@@ -83,7 +83,7 @@ static int64_t trip_count_of(const Machine *m, OpId op)
 {
     const OpDef *def = op_def(m->unit, op);
     if (op_region_count(m->unit, op) != 1 ||
-        junctions_before(m->flow, m->flow->after_nodes[op.index]).count != 1)
+        junctions_before(m->flow, node_after(m->flow, op)).count != 1)
         return DYNAMIC;
     return tn_def_is_loop(def) ? tn_trip_count(m->unit, op) : tn_op_runs_later(def) ? 1 : DYNAMIC;
 }
@@ -100,7 +100,7 @@ static uint32_t last_count(int64_t trip_count)
 
 static void start_counter(Machine *m, uint32_t junction, OpId op)
 {
-    uint32_t after = m->flow->after_nodes[op.index], outer = node_at(m->flow, after)->scope->after;
+    uint32_t after = node_after(m->flow, op), outer = node_at(m->flow, after)->scope->after;
     uint32_t repeats = m->repeats[after] = outer == NO_NODE ? 1 : m->repeats[outer];
     int64_t trip_count = trip_count_of(m, op);
     if (trip_count == DYNAMIC || (trip_count && tn_is_inert(m, op)) ||

@@ -22,7 +22,7 @@ static Graph find_flows(const Inquiry *q)
         if (event->kind == EVENT_COPY && event->detail)
             VEC_PUSH(q->arena, arcs, (Arc){event->detail, event->root});
         if (event->kind != EVENT_TRACK || !event->root || !EXISTS(event->op) ||
-            q->flow->after_nodes[event->op.index])
+            node_after(q->flow, event->op))
             continue;
         bool is_result = SAME(root_op(q->roots, event->root), event->op);
         VEC_PUSH(q->arena, arcs, is_result ? (Arc){hub, event->root} : (Arc){event->root, hub});

@@ -234,7 +234,7 @@ static void encode_action(Machine *m, OpId op)
     else if (ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)))
         tn_encode_return(m, op);
     else
-        for (uint32_t i = 0; !m->flow->after_nodes[op.index] && i < op_result_count(u, op); i++)
+        for (uint32_t i = 0; !node_after(m->flow, op) && i < op_result_count(u, op); i++)
             if (!encode_result(m, op, i))
                 tn_add_unknown_flag(m, op_result(u, op, i));
 }

@@ -116,7 +116,7 @@ Bdd tn_encode_syncs(Machine *m)
         make_orphans(m, node->op);
     if (node->kind == NODE_AFTER && m->time == node->start)
         return ended_by(m, node->op);
-    bool is_over = EXISTS(moment->op) && !m->flow->after_nodes[moment->op.index];
+    bool is_over = EXISTS(moment->op) && !node_after(m->flow, moment->op);
     return is_over ? ended_by(m, moment->op) : BDD_FALSE;
 }
 

@@ -14,8 +14,9 @@ static Note way_into_region(const Machine *m, const Node *node, OpId op)
         return (Note){{u, op}, is_loop ? "the loop ends" : "this op ends"};
     if (is_loop || op_region_count(u, op) == 1)
         return (Note){{u, op}, is_loop ? "the loop's body runs" : "this op's region runs"};
-    if (EXISTS(node->first) && op_at(u, node->first)->offset > op_at(u, op)->offset)
-        return (Note){{u, node->first}, "the region that starts here is chosen"};
+    OpId first = tn_node_first(m->flow, node);
+    if (EXISTS(first) && op_at(u, first)->offset > op_at(u, op)->offset)
+        return (Note){{u, first}, "the region that starts here is chosen"};
     return (Note){{u, op}, "an empty region of this op is chosen"};
 }
 
@@ -55,9 +56,8 @@ static Note branch_into(const Machine *m, uint32_t index)
 
 static Note change_at(const Machine *m, const Stop *stop)
 {
-    const Moment *moment = &m->flow->moments.at[stop->step->time];
-    const Node *node = node_at(m->flow, moment->node);
-    OpId op = EXISTS(moment->op) ? moment->op : EXISTS(node->op) ? node->op : node->first;
+    OpId op = tn_flow_op_near(m->flow, stop->step->time);
+    bool is_at_op = EXISTS(op_at_time(m->flow, stop->step->time));
     bool is_call = ref_exists(op_def(m->unit, op)->callee);
     OpRef at = {m->unit, op};
     if (!stop->gives_birth && !stop->frees)
@@ -68,11 +68,11 @@ static Note change_at(const Machine *m, const Stop *stop)
         return (Note){at, tn_def_effect(op_def(m->unit, op), EFFECT_ALLOCATE)
                               ? "the buffer is allocated here"
                               : "the buffer comes from here"};
-    if (op_has_trait(m->unit, op, TRAIT_STACK_RESTORE) && EXISTS(moment->op))
+    if (op_has_trait(m->unit, op, TRAIT_STACK_RESTORE) && is_at_op)
         return (Note){at, "this op ends the slot"};
-    return (Note){at, !EXISTS(moment->op) ? "its stack scope ends here"
-                      : is_call           ? "this call frees it"
-                                          : "it is freed here"};
+    return (Note){at, !is_at_op ? "its stack scope ends here"
+                      : is_call ? "this call frees it"
+                                : "it is freed here"};
 }
 
 /* Where the focus is born. Without a birth it is an argument's, and the whole path counts. */

@@ -156,7 +156,7 @@ static Mask sweep_op(Sweep *s, OpId op)
     for (uint32_t i = 0; i < op_operand_count(u, op); i++)
         if (!tn_token_use_is_clear(s->q, op, i))
             s->unclear |= included(s, op_operand(u, op, i));
-    uint32_t after = s->flow->after_nodes[op.index];
+    uint32_t after = node_after(s->flow, op);
     uint32_t own = op_result_count(u, op) - (after ? node_at(s->flow, after)->params.count : 0);
     Arcs links = is_task ? (Arcs){0} : links_at(s->q, op);
     for (uint32_t i = 0; i < own; i++) {

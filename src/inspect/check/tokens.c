@@ -258,7 +258,7 @@ static void take_over_tasks(Machine *m, OpId call)
 static void encode_op_end(Machine *m, OpId op)
 {
     const Unit *u = m->unit;
-    uint32_t after = m->flow->after_nodes[op.index];
+    uint32_t after = node_after(m->flow, op);
     uint32_t own = op_result_count(u, op) - (after ? node_at(m->flow, after)->params.count : 0);
     bool is_task = tn_op_is_task(u, op);
     for (uint32_t i = 0; i < own; i++) {
@@ -315,6 +315,6 @@ void tn_encode_tokens(Machine *m)
         encode_op_end(m, node->op);
     else if (EXISTS(op) && ref_exists(op_def(u, op)->returns) && !EXISTS(op_parent(u, op)))
         hand_over_tasks(m, op);
-    else if (EXISTS(op) && !m->flow->after_nodes[op.index])
+    else if (EXISTS(op) && !node_after(m->flow, op))
         encode_op_end(m, op);
 }

@@ -48,7 +48,7 @@ static void mark_busy(Finder *f, OpId op)
     for (; EXISTS(op) && !f->is_marked[op.index]; op = op_parent(u, op)) {
         f->is_marked[op.index] = f->survey->is_busy[op.index] = true;
         want(f, deciding_flag(u, op));
-        for (uint32_t i = 0; f->flow->after_nodes[op.index] && i < op_region_count(u, op); i++)
+        for (uint32_t i = 0; node_after(f->flow, op) && i < op_region_count(u, op); i++)
             want_branches(f, op_region(u, op, i));
     }
 }
@@ -123,7 +123,7 @@ static bool uses_contents(const Finder *f, OpId op, uint32_t operand, const Node
         return true;
     if (op_successor_count(u, op) || def->traits & TRAIT_FREES_SET ||
         tn_effect_on(u, op, EFFECT_FREE, operand_port(operand)) ||
-        (SAME(node->sender, op) && span_holds(node->passed, operand)))
+        (SAME(node_sender(node), op) && span_holds(node->passed, operand)))
         return false;
     return !def->aliases.count || tn_op_captures(u, op, operand);
 }
@@ -154,7 +154,7 @@ static void note_uses(Finder *f)
         uint32_t around = idle_times[holder.index];
         f->survey->step_times[time] = around ? around : time;
         for (uint32_t i = 0; time == node->end && i < node->passed.count; i++)
-            keep(f, op_operand(f->unit, node->sender, node->passed.first + i), time);
+            keep(f, op_operand(f->unit, node_sender(node), node->passed.first + i), time);
         if (!EXISTS(op))
             continue;
         idle_times[op.index] = around || f->survey->is_busy[op.index] ? around : time;

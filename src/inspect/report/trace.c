@@ -81,7 +81,7 @@ static void run(Tracer *t, const State *state)
     tn_state_load(t, state);
     for (bool is_due = state->position % 2 == 0;; is_due = true) {
         const Moment *moment = &flow->moments.at[t->time];
-        uint32_t after = flow->after_nodes[moment->op.index];
+        uint32_t after = node_after(flow, moment->op);
         t->work--;
         if (is_due && EXISTS(moment->op) && !tn_step_op(t, moment->op))
             return;

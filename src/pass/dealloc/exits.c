@@ -16,7 +16,7 @@ static bool jumps_to_join(const Flow *flow, uint32_t tail)
 {
     const Node *node = node_at(flow, tail);
     IndexList next = node_successors(flow, tail);
-    if (next.count != 1 || !EXISTS(node->sender) || node_at(flow, next.at[0])->kind != NODE_BLOCK ||
+    if (next.count != 1 || !node->has_sender || node_at(flow, next.at[0])->kind != NODE_BLOCK ||
         node_predecessors(flow, next.at[0]).count == 1)
         return false;
     return node->kind == NODE_EDGE ||
@@ -32,8 +32,7 @@ static bool leaves_region(const Flow *flow, uint32_t tail)
         op_successor_count(flow->unit, last))
         return false;
     const OpDef *def = op_def(flow->unit, last);
-    return ref_exists(def->returns) ||
-           (ref_exists(def->yields) && EXISTS(node_at(flow, tail)->sender));
+    return ref_exists(def->returns) || (ref_exists(def->yields) && node_at(flow, tail)->has_sender);
 }
 
 typedef struct {

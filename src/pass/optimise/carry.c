@@ -117,7 +117,7 @@ static void describe(Carrier *c, const Accumulator *a, Ends *ends)
             tn_variable_write(&c->vars, node, variable,
                               term_for(c, op_operand(u, *op, stored_operand(u, *op))));
     }
-    ends->last = tn_variable_read(&c->vars, flow->after_nodes[a->loop.index], variable);
+    ends->last = tn_variable_read(&c->vars, node_after(flow, a->loop), variable);
     VEC_PUSH(c->subject->arena, c->wanted, ends->last);
 }
 

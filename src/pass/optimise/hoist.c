@@ -197,7 +197,7 @@ static void step(Hoister *h)
     OpId op = frame->next;
     if (EXISTS(op)) {
         frame->next = op_at(h->unit, op)->next;
-        if (h->subject->flow->op_times[op.index] && h->subject->flow->after_nodes[op.index])
+        if (h->subject->flow->op_times[op.index] && node_after(h->subject->flow, op))
             enter(h, op, 0);
         else if (h->subject->flow->op_times[op.index])
             finish_op(h, op);

@@ -40,7 +40,7 @@ bool tn_region_lets_ops_out(const Subject *subject, OpId op, uint32_t region)
 {
     const Flow *flow = subject->flow;
     const OpDef *def = op_def(subject->unit, op);
-    bool carries = node_at(flow, flow->after_nodes[op.index])->meet != NO_NODE;
+    bool carries = node_at(flow, node_after(flow, op))->meet != NO_NODE;
     return (carries || def->traits & TRAIT_LOOP) && !(def->traits & TRAIT_AFFINE_SCOPE) &&
            !tn_op_is_opaque(subject->program, subject->unit, op) &&
            !(tn_op_region_def(def, region)->flags & (REGION_FIXED | REGION_GRAPH));

@@ -52,7 +52,7 @@ bool tn_is_sure_to_run(Buffers *all, uint32_t from, uint32_t to)
 uint32_t tn_way_in(const Buffers *all, uint32_t header)
 {
     const Node *above = node_at(all->flow, all->flow->tree.parent[header]);
-    return above->kind == NODE_EDGE && EXISTS(above->sender)
+    return above->kind == NODE_EDGE && above->has_sender
                ? above->start
                : time_before(all, tn_op_before_meeting(all->flow, header));
 }

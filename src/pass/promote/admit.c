@@ -89,7 +89,7 @@ static Writes find_writes(Round *round, const Slot *slot)
 static bool all_come_before(Round *round, Writes writes, OpId task)
 {
     const Flow *flow = round->flow;
-    return writes.lowest > component_of(round, flow->after_nodes[task.index]) &&
+    return writes.lowest > component_of(round, node_after(flow, task)) &&
            (!writes.latest_local ||
             tn_flow_is_visible(flow, writes.latest_local, time_of(round, task)));
 }
@@ -113,8 +113,7 @@ static bool raise_doubts(Round *round, uint32_t index)
             writes = know_writes ? writes : find_writes(round, slot);
             know_writes = true;
             if (!all_come_before(round, writes, task))
-                VEC_PUSH(scope->arena, round->doubts,
-                         (Arc){round->flow->after_nodes[task.index], index});
+                VEC_PUSH(scope->arena, round->doubts, (Arc){node_after(round->flow, task), index});
         }
     }
     return round->doubts.count > before;
@@ -173,7 +172,7 @@ static OpId op_ending_at(const Flow *flow, uint32_t time)
     OpId op = op_at_time(flow, time);
     if (node->kind == NODE_AFTER && time == node->start)
         return node->op;
-    return flow->after_nodes[op.index] ? (OpId){0} : op;
+    return node_after(flow, op) ? (OpId){0} : op;
 }
 
 /* False if the node's ops from this time on include the walk's end. */

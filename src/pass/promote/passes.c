@@ -21,6 +21,9 @@
  * stores take one round, however long they are. */
 enum { MOST_ROUNDS = 32 };
 
+/* Of one slot. */
+enum { USUAL_USES = 4 };
+
 enum { NEW_ARGUMENTS, PROMOTED_SLOTS };
 enum { SPLIT_SLOTS, NEW_SLOTS };
 
@@ -113,6 +116,7 @@ static Slots survey_all(SlotScope *scope)
     Slots slots = {0};
     OpIds ops = tn_scope_scan(scope);
     VEC_RESERVE(scope->surveys, slots, ops.count);
+    tn_arena_expect(scope->surveys, sizeof(AddressUse) * USUAL_USES * ops.count);
     VEC_EACH(const OpId, op, ops) {
         prefetch_uses_after(scope->unit, ops, op);
         VEC_PUSH(scope->surveys, slots, tn_slot_survey(scope, *op));

@@ -76,10 +76,10 @@ typedef struct {
     Arena *arena;
     VEC(PromotedSlot) slots; /* by variable */
     VEC(Watched) watched;
-    uint8_t *fates;          /* by op */
-    uint32_t op_limit;       /* Later ops are new, and have no fate. */
-    TermId *moved;           /* by load or store: what it moves */
-    IndexMap llvm_types;     /* those that some llvm slot holds */
+    uint8_t *fates;      /* by op */
+    uint32_t op_limit;   /* Later ops are new, and have no fate. */
+    TermId *moved;       /* by load or store: what it moves */
+    IndexMap llvm_types; /* those that some llvm slot holds */
     Terms terms;
     Variables vars;
     Emitter emitter;

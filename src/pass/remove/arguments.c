@@ -36,8 +36,8 @@ typedef struct {
     Arena *arena;
     CallGraph *calls;
     Callee *by_function;
-    bool *taken;     /* that of the function at hand */
-    IndexMap judged; /* the calls of the function at hand whose guarantees are counted */
+    bool *taken;      /* that of the function at hand */
+    VEC(bool) judged; /* by op of the function at hand: it is a call whose guarantees are counted */
 } Specializer;
 
 static Guarantee guarantee_at(Schedule *s, OpId call, Span arguments, uint32_t place)
@@ -71,12 +71,21 @@ static void note_gift(Specializer *sp, Schedule *s, Callee *callee, uint32_t pla
         VEC_PUSH(sp->arena, callee->gifts, (Gift){place, s->unit, buffer->free, is_taken});
 }
 
+static bool judges_for_first_time(Specializer *sp, OpId call)
+{
+    while (sp->judged.count <= call.index)
+        VEC_PUSH(sp->arena, sp->judged, false);
+    bool was_judged = sp->judged.at[call.index];
+    sp->judged.at[call.index] = true;
+    return !was_judged;
+}
+
 /* With no schedule, the call guarantees nothing. */
 static void count_call(Specializer *sp, Schedule *s, Unit *u, OpId call)
 {
     uint32_t function = tn_callee(sp->calls, u, call);
     if (function == NO_NODE || !sp->by_function[function].is_candidate ||
-        (*tn_index_map_slot(sp->arena, &sp->judged, pointer_key(op_at(u, call))))++)
+        !judges_for_first_time(sp, call))
         return;
     Callee *callee = &sp->by_function[function];
     Span arguments = tn_op_group(u, call, op_def(u, call)->arguments);
@@ -157,6 +166,7 @@ static void specialize(Specializer *sp, uint32_t function)
     }
     job.visit = callee->leads_to_candidate ? count_calls_in : NULL;
     job.state = sp;
+    sp->judged.count = 0;
     sp->taken = callee->taken = job.taken;
     if (body && (job.sweeps || job.visit) &&
         tn_index_map_get(&r->selected, pointer_key(code->body)))

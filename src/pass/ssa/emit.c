@@ -22,7 +22,7 @@ static Cursor split_edge(Emitter *e, uint32_t index)
     ValueIds operands = {0};
     for (uint32_t i = 0; i < target->params.count; i++)
         VEC_PUSH(e->terms->arena, operands,
-                 EXISTS(edge->sender)
+                 edge->has_sender
                      ? node_passed(e->terms->flow, index, i)
                      : tn_block_add_argument(u, block,
                                              value_type(u, node_param(e->terms->flow, target, i))));
@@ -42,8 +42,8 @@ static Cursor open_node(Emitter *e, uint32_t index)
             .at;
     /* A block with no other way in is as good as the edge. */
     uint32_t target = node_successors(flow, index).at[0];
-    if (node_predecessors(flow, target).count == 1 && EXISTS(node->sender))
-        return (Cursor){node_at(flow, target)->block, node_at(flow, target)->first};
+    if (node_predecessors(flow, target).count == 1 && node->has_sender)
+        return (Cursor){node_at(flow, target)->block, tn_node_first(flow, node_at(flow, target))};
     return split_edge(e, index);
 }
 
@@ -79,7 +79,7 @@ static ValueId constant_for(Emitter *e, const Type *type, TermId term, uint32_t 
     if (*slot)
         return (ValueId){*slot};
     const Node *top = node_at(e->terms->flow, sealed);
-    Builder b = {e->unit, cursor_at_start(e->unit, top->block), top->first};
+    Builder b = {e->unit, cursor_at_start(e->unit, top->block), tn_node_first(e->terms->flow, top)};
     ValueId value = is_undefined
                         ? tn_build_undefined(&b, e->style.undefined_role(e->style.user, type), type)
                         : tn_build_constant(&b, type, truth);
@@ -293,9 +293,9 @@ static void finish_sender(Emitter *e, uint32_t index, ValueIds extra)
 {
     Unit *u = e->unit;
     const Node *node = node_at(e->terms->flow, index);
-    if (node->kind == NODE_EDGE && EXISTS(node->sender) && !e->split[index])
+    if (node->kind == NODE_EDGE && node->has_sender && !e->split[index])
         return;
-    OpId sender = EXISTS(node->block) ? node->sender : opening_of(e, index).before;
+    OpId sender = EXISTS(node->block) ? node_sender(node) : opening_of(e, index).before;
     const OpDef *def = op_def(u, sender);
     Ref group = def->successors.count ? def->successors.at[0].operands
                 : def->entry          ? def->entry_operands
@@ -314,8 +314,8 @@ void tn_emit_finish(Emitter *e)
             finish_sender(e, index, extra_passed(e, index));
     for (uint32_t index = 0; index < flow->nodes.count; index++) {
         const Node *node = node_at(flow, index);
-        if (node->kind == NODE_EDGE && !node->place && EXISTS(node->sender))
-            finish_branch(e, node->sender,
+        if (node->kind == NODE_EDGE && !node->place && node->has_sender)
+            finish_branch(e, node_sender(node),
                           node_successors(flow, node_predecessors(flow, index).at[0]));
     }
 }
