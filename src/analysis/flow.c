@@ -321,8 +321,11 @@ Flow *tn_flow_build(Arena *arena, const Unit *u, RegionId body)
     Builder b = {.arena = arena, .unit = u, .flow = flow, .moment_count = 1};
     flow->scopes = ARENA_ARRAY(arena, Scope, u->regions.limit);
     flow->scopes[body.index] = (Scope){body, .after = NO_NODE, .pinned = NO_NODE};
+    VEC_RESERVE(arena, flow->nodes,
+                u->blocks.limit + 2 * u->regions.limit); /* and more for edges */
     open_region(&b, (PendingRegion){&flow->scopes[body.index], NO_NODE, false}, true);
     add_regions(&b);
+    VEC_SHRINK(arena, flow->nodes);
     flow->graph = tn_graph(arena, flow->nodes.count, b.arcs);
     VEC_DROP(arena, b.arcs);
     for (uint32_t index = 0; index < flow->nodes.count; index++) {

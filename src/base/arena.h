@@ -82,7 +82,8 @@ static inline void *arena_copy(Arena *arena, const void *from, size_t size)
  * whole. */
 void tn_arena_expect(Arena *arena, size_t size);
 
-/* Enlarges an allocation, which may move. The added bytes are not zeroed. */
+/* Enlarges an allocation, or shrinks one that stays large. It may move, and added bytes are not
+ * zeroed. */
 void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size);
 
 /* The same for an array, to twice its capacity. */

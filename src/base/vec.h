@@ -54,6 +54,16 @@ static ALWAYS_INLINE void *vec_grow(Arena *arena, void *items, uint32_t *capacit
             (vec).capacity = (vec).count;                                     \
     } while (0)
 
+/* Gives back the unused room of a vector that is large, wherever it lies. It may move. */
+#define VEC_SHRINK(arena, vec)                                                           \
+    do {                                                                                 \
+        if ((vec).count * sizeof *(vec).at >= ARENA_LARGE) {                             \
+            (vec).at = tn_arena_grow(arena, (vec).at, (vec).capacity * sizeof *(vec).at, \
+                                     (vec).count * sizeof *(vec).at);                    \
+            (vec).capacity = (vec).count;                                                \
+        }                                                                                \
+    } while (0)
+
 /* Makes the vector a copy of itself in another arena, with no room to spare. */
 #define VEC_MOVE(arena, vec)                                                 \
     ((vec).at = arena_copy(arena, (vec).at, (vec).count * sizeof *(vec).at), \

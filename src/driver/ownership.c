@@ -269,7 +269,7 @@ static const char *copy_unless(Request *request, Ownership *o)
         !tn_can_duplicate(o->model->unit->ctx, allocator, operand_type(request)))
         return "needs a copy that the operand's allocator cannot make";
     tn_ownership_require(o, (PlannedCopy){call->op, operand, owned, allocator,
-                                          root_at(o->model->roots, root)->alignment});
+                                          root_alignment(root_at(o->model->roots, root))});
     return NULL;
 }
 

@@ -25,9 +25,10 @@ static void assign(Finder *f, ValueId value, uint32_t root)
         EXISTS(op) && op_shape(f->unit, op)->attrs && type_is_buffer(value_type(f->unit, value))
             ? tn_op_attr_named(f->unit, op, "alignment")
             : NULL;
-    int64_t *largest = &f->roots->all.at[root].alignment;
-    if (attr_is(alignment, ATTR_INTEGER) && alignment->number > *largest)
-        *largest = alignment->number;
+    Root *own = &f->roots->all.at[root];
+    while (attr_is(alignment, ATTR_INTEGER) && root_alignment(own) < alignment->number &&
+           root_alignment(own) <= INT64_MAX / 2)
+        own->alignment_width++;
 }
 
 static void add_root(Finder *f, Root root)
@@ -210,6 +211,7 @@ Roots *tn_roots_find(Arena *arena, const Flow *flow, RootScope scope)
     Roots *roots = ARENA_NEW(arena, Roots);
     *roots = (Roots){.flow = flow, .value_limit = u->values.limit};
     roots->of_value = ARENA_ARRAY(arena, uint32_t, u->values.limit);
+    VEC_RESERVE(arena, roots->all, u->values.limit);
     VEC_PUSH(arena, roots->all, (Root){0});
     Finder f = {arena, u, roots, scope};
     for (uint32_t time = 1; time < flow->moments.count; time++) {
@@ -219,6 +221,7 @@ Roots *tn_roots_find(Arena *arena, const Flow *flow, RootScope scope)
         else if (EXISTS(moment->op) && !node_after(flow, moment->op))
             add_results(&f, moment->op, time);
     }
+    VEC_SHRINK(arena, roots->all);
     for (uint32_t root = 1; root < roots->all.count; root++)
         add_feeds(&f, root);
     return roots;

@@ -33,10 +33,10 @@ typedef struct {
     RootKind kind : 3;
     bool has_unknown_input : 1; /* a merge that some branch reaches without saying what it passes */
     bool takes_view : 1; /* a merge or a choice that may be given a view; see tn_is_proper_view */
+    uint8_t alignment_width; /* See root_alignment. */
     ValueId value;
     uint32_t time, place;
     const Resource *resource;
-    int64_t alignment; /* the largest that it, or a view of it, declares; or 0 */
 } Root;
 
 typedef struct {
@@ -57,6 +57,12 @@ Roots *tn_roots_find(Arena *arena, const Flow *flow, RootScope scope);
 static inline const Root *root_at(const Roots *roots, uint32_t root)
 {
     return &roots->all.at[root];
+}
+
+/* The largest that it, or a view of it, declares, as a power of two; or 0. */
+static inline int64_t root_alignment(const Root *root)
+{
+    return root->alignment_width ? (int64_t)1 << (root->alignment_width - 1) : 0;
 }
 
 static inline uint32_t root_of(const Roots *roots, ValueId value)

@@ -138,6 +138,7 @@ static void list_accesses(const Model *model, Origins *origins)
     }
     while (done < time_count)
         origins->access_ends[done++] = origins->accesses.count;
+    VEC_SHRINK(model->arena, origins->accesses);
 }
 
 static bool add_origin(Pointer *to, uint32_t origin)
@@ -239,10 +240,12 @@ static void find_pointers(Model *model, Origins *origins)
     Arena *arena = model->arena;
     origins->roots = model->roots;
     Finder f = {arena, model, model->program, model->unit, model->flow, .origins = origins};
+    VEC_RESERVE(arena, origins->pointers, UNKNOWN_POINTER + model->roots->all.count);
     add_pointer(&f, (Pointer){0});
     add_pointer(&f, (Pointer){.kind = ORIGIN_UNKNOWN});
     add_roots(&f);
     note_accesses(&f);
+    VEC_SHRINK(arena, origins->pointers);
     for (uint32_t i = 1; i < origins->pointers.count; i++)
         if (pointer(&f, i)->kind != ORIGIN_NONE)
             add_origin(pointer(&f, i), i);

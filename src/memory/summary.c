@@ -115,7 +115,7 @@ static bool add_source(const Model *model, ResultSummary *result, uint32_t index
     result->may_be_copied |= root->kind == ROOT_ARGUMENT;
     int64_t inherited =
         root->kind == ROOT_OUTSIDE ? symbol_alignment(model, op) : called->alignment;
-    result->alignment = max_i64(result->alignment, max_i64(root->alignment, inherited));
+    result->alignment = max_i64(result->alignment, max_i64(root_alignment(root), inherited));
     return is_managed;
 }
 

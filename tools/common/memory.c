@@ -9,7 +9,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20, HEAP_STEP = 2 * HUGE_PAGE };
+/* Each step of the heap ends in small pages, so the first is enough for most jobs. Later ones are
+ * shorter, since a step's worth of freed memory stays resident. */
+enum { HUGE_PAGE = 2 << 20, FIRST_STEP = 20 * HUGE_PAGE, LATER_STEP = 2 * HUGE_PAGE };
 
 /* The most of a huge page that may go unused. Tables of 1.5 and 3 MiB are common. */
 enum { MOST_WASTE = HUGE_PAGE / 8 };
@@ -25,6 +27,14 @@ static void *take_huge_pages(size_t size)
     return block;
 }
 
+static void set_heap_step(int size)
+{
+#ifdef __GLIBC__
+    mallopt(M_TOP_PAD, size);
+#endif
+    (void)size;
+}
+
 static void *resize(void *user, void *old, size_t size)
 {
     HugeHeap *heap = user;
@@ -37,6 +47,7 @@ static void *resize(void *user, void *old, size_t size)
     if (end != heap->end) {
         heap->end = end;
         madvise(heap->start, (size_t)(end - heap->start), MADV_HUGEPAGE);
+        set_heap_step(end - heap->start < FIRST_STEP + FIRST_STEP / 2 ? FIRST_STEP : LATER_STEP);
     }
     return block;
 }
@@ -44,8 +55,8 @@ static void *resize(void *user, void *old, size_t size)
 /* Left alone, glibc gives each thread a heap of small pages, and keeps ever larger freed blocks. */
 tn_allocator huge_heap_start(HugeHeap *heap)
 {
+    set_heap_step(FIRST_STEP);
 #ifdef __GLIBC__
-    mallopt(M_TOP_PAD, HEAP_STEP);
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
 #endif

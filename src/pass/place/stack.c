@@ -126,7 +126,7 @@ static Cursor place_for(const Buffers *all, uint32_t root)
 /* Its elements may be viewed as wider ones, for which the heap would have been aligned. */
 static int64_t alignment_for(const Buffers *all, uint32_t root)
 {
-    return max_i64(root_at(all->roots, root)->alignment,
+    return max_i64(root_alignment(root_at(all->roots, root)),
                    tn_natural_alignment(all->model, buffer_type(all, root), MALLOC_ALIGNMENT));
 }
 

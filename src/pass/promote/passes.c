@@ -154,17 +154,15 @@ static Promoted promote_simple_slots(SlotScope *scope, Slots slots)
     if (!any)
         return (Promoted){0};
     const Unit *u = scope->unit;
-    Round round = {scope,
-                   tn_flow_build(scope->arena, u, scope->region),
-                   slots,
+    Round round = {scope, tn_flow_build(scope->arena, u, scope->region), slots,
                    ARENA_ARRAY(scope->arena, Standing, slots.count),
-                   ARENA_ARRAY(scope->arena, bool, u->ops.limit),
-                   .seen_for = ARENA_ARRAY(scope->arena, uint32_t, u->ops.limit)};
+                   .dead_stores = ARENA_ARRAY(scope->arena, bool, u->ops.limit)};
+    if (scope->has_deferred)
+        round.seen_for = ARENA_ARRAY(scope->arena, uint32_t, u->ops.limit);
     tn_round_forward_addresses(&round);
     for (uint32_t i = 0; i < slots.count; i++)
         tn_round_admit(&round, i);
     tn_round_settle_doubts(&round);
-    ARENA_DROP(scope->arena, round.seen_for, u->ops.limit);
     return tn_round_promote(&round);
 }
 

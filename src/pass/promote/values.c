@@ -76,14 +76,26 @@ typedef struct {
     Arena *arena;
     VEC(PromotedSlot) slots; /* by variable */
     VEC(Watched) watched;
-    uint8_t *fates;      /* by op */
-    uint32_t op_limit;   /* Later ops are new, and have no fate. */
-    TermId *moved;       /* by load or store: what it moves */
-    IndexMap llvm_types; /* those that some llvm slot holds */
+    uint8_t *fates;       /* by op */
+    uint32_t op_limit;    /* Later ops are new, and have no fate. */
+    TermId *moved;        /* by load or store: what it moves */
+    IndexMap kept_values; /* from a stored value that has several uses to its term */
+    IndexMap llvm_types;  /* those that some llvm slot holds */
     Terms terms;
     Variables vars;
     Emitter emitter;
 } Promoter;
+
+/* One value, such as a zero, often starts many slots, and then gets just one term. */
+static TermId term_for_kept_value(Promoter *p, ValueId value)
+{
+    const Use *use = value_first_use(p->unit, value);
+    if (!EXISTS(use->next))
+        return term_of_plain_value(&p->terms, value);
+    uint32_t *term = tn_index_map_slot(p->vars.arena, &p->kept_values, value.index);
+    *term = *term ? *term : term_of_plain_value(&p->terms, value).index;
+    return (TermId){*term};
+}
 
 /* What another load gives may not be known yet. */
 static TermId stored(void *user, const AddressUse *store)
@@ -94,7 +106,7 @@ static TermId stored(void *user, const AddressUse *store)
     if (p->round->dead_stores[store->op.index])
         return TERM_ANY;
     if (p->fates[source.index] < ACCESSES)
-        return p->moved[store->op.index] = term_of_plain_value(&p->terms, value);
+        return p->moved[store->op.index] = term_for_kept_value(p, value);
     if (!EXISTS(p->moved[source.index]))
         p->moved[source.index] = tn_term_placeholder(&p->terms, value_type(p->unit, value));
     return p->moved[store->op.index] = p->moved[source.index];

@@ -175,7 +175,7 @@ static Buffer *buffer_for_root(Buffers *all, uint32_t index, const Guarantee *gu
     buffer->is_shared = model->escapes[index].flags & ESCAPE_SHARED;
     buffer->is_needed = model->escapes[index].flags & (ESCAPE_RETURNED | ESCAPE_RELEASED) ||
                         (buffer->is_borrowed && !given.is_given_up);
-    buffer->alignment = max_i64(root->alignment, given.alignment);
+    buffer->alignment = max_i64(root_alignment(root), given.alignment);
     if (is_result)
         buffer->alignment =
             tn_result_summary(model_callee(model, root_op(model->roots, index)), root->place)
@@ -220,6 +220,7 @@ void tn_find_buffers(Buffers *all, const Guarantee *guarantees)
     Buffer **by_root = ARENA_ARRAY(all->arena, Buffer *, roots->all.count);
     all->outside = classes[CLASS_OUTSIDE] = new_memory(all);
     all->constants = new_memory(all);
+    VEC_RESERVE(all->arena, all->of_value, all->unit->values.limit);
     for (uint32_t root = 1; root < roots->all.count; root++)
         by_root[root] = buffer_for_root(all, root, guarantees, classes);
     VEC_EACH(const ValueId, value, roots->values)

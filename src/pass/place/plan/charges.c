@@ -176,7 +176,7 @@ static void charge_other_buffers(Plan *plan, Usage *usage)
         if (!is_other[root])
             continue;
         Samples bytes =
-            padded(plan, tn_sample_root(plan, root), root_at(all->roots, root)->alignment);
+            padded(plan, tn_sample_root(plan, root), root_alignment(root_at(all->roots, root)));
         uint32_t *place = &places[tn_set_find(leaders, root)];
         if (!*place) {
             VEC_PUSH(plan->arena, usage->others, charge_of(plan, root, bytes));
@@ -222,6 +222,17 @@ static Samples peak_of_callee(const Plan *plan, uint32_t callee, uint32_t alloca
     return bytes;
 }
 
+/* A run of like calls is one charge, unless a message on the capacity may have to name each. */
+static void add_call_charge(Plan *plan, Charges *charges, Charge call)
+{
+    Charge *latest = charges->count && plan->capacity == NOT_GIVEN ? &VEC_LAST(*charges) : NULL;
+    if (latest && latest->first <= latest->last && latest->last + 1 == call.first &&
+        memcmp(&latest->bytes, &call.bytes, sizeof call.bytes) == 0)
+        latest->last = call.last;
+    else
+        VEC_PUSH(plan->arena, *charges, call);
+}
+
 static void charge_callees(Plan *plan, Usage *usage)
 {
     const Buffers *all = plan->all;
@@ -235,7 +246,7 @@ static void charge_callees(Plan *plan, Usage *usage)
         Samples bytes =
             callee == NO_NODE ? (Samples){0} : peak_of_callee(plan, callee, usage->allocator);
         if (memcmp(&bytes, &(Samples){0}, sizeof bytes) != 0)
-            VEC_PUSH(plan->arena, usage->others, (Charge){time, time, op, bytes});
+            add_call_charge(plan, &usage->others, (Charge){time, time, op, bytes});
     }
 }
 
@@ -253,7 +264,7 @@ HolderCharges tn_charge_holders(Plan *plan, const Usage *usage)
     for (uint32_t root = 1; root < all->roots->all.count; root++)
         if (all->model->escapes[root].source & allocator_bit(usage->allocator))
             bytes[root] =
-                padded(plan, tn_sample_root(plan, root), root_at(all->roots, root)->alignment);
+                padded(plan, tn_sample_root(plan, root), root_alignment(root_at(all->roots, root)));
     VEC_EACH(Tenant *const, tenant, usage->tenants)
         VEC_EACH(const Occupant, buffer, (*tenant)->buffers)
             bytes[buffer->root] = (*tenant)->charges.at[0].bytes;

@@ -23,7 +23,7 @@ static bool keeps_alignment(const Plan *plan, uint32_t root)
 {
     const Buffers *all = plan->all;
     const Attr *own = tn_op_attr_named(all->unit, buffer_op(all, root), "alignment");
-    int64_t kept = root_at(all->roots, root)->alignment;
+    int64_t kept = root_alignment(root_at(all->roots, root));
     return !own || (attr_is(own, ATTR_INTEGER) && own->number <= kept && !(kept & (kept - 1)) &&
                     tn_takes_alignment(plan->planner, allocator_of(all, root)));
 }
@@ -48,7 +48,7 @@ static bool fits_an_arena(const Plan *plan, uint32_t root)
     if (buffer_may_own_elements(all, root))
         return tn_buffer_stays(all, root, "it holds buffers, which could then not be freed");
     Size bytes = bytes_of(all, root);
-    if (!size_is_known(bytes) || root_at(all->roots, root)->alignment > LARGEST_BUFFER)
+    if (!size_is_known(bytes) || root_alignment(root_at(all->roots, root)) > LARGEST_BUFFER)
         return tn_buffer_stays(all, root, "its size is not known");
     if (may_be_shared(all, root, allocator))
         return tn_buffer_stays(all, root, "threads may share its memory space");
@@ -87,7 +87,7 @@ void tn_choose_buffers(Plan *plan)
             continue;
         int64_t size = size_number(bytes_of(all, *root));
         size = size == DYNAMIC ? LARGEST_SAMPLE : size;
-        room -= 4 * (size + root_at(all->roots, *root)->alignment + 1);
+        room -= 4 * (size + root_alignment(root_at(all->roots, *root)) + 1);
         all->chosen[*root] =
             room > LARGEST_BUFFER || tn_buffer_stays(all, *root, "the arena would be too large");
         room = room > 0 ? room : 0;
@@ -99,7 +99,7 @@ static int64_t alignment_of(const Buffers *all, uint32_t root, Size bytes)
     bool is_heap = tn_buffer_allocator(all, root).resource == heap_resource(all->unit->ctx);
     int64_t size = is_heap || bytes.count ? MALLOC_ALIGNMENT : bytes.number;
     return max_i64(tn_natural_alignment(all->model, buffer_type(all, root), size),
-                   root_at(all->roots, root)->alignment);
+                   root_alignment(root_at(all->roots, root)));
 }
 
 /* The buffers of one tenant have static sizes, or equal ones. */
