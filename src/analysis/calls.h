@@ -12,6 +12,7 @@ typedef struct {
     OpId op;
     Unit *body;         /* NULL if it is only declared */
     const Type *type;   /* its signature */
+    bool calls_unknown; /* one of its calls leads to no function */
     bool address_taken; /* something other than a function's call refers to it */
     bool
         is_replaceable; /* the linker may choose another body, so callers cannot rely on this one */
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    const Module *module;
     Symbols symbols;
     VEC(Function) functions;
     IndexMap by_node; /* from a function's op, or a stand-in's type, to its index plus one */

@@ -3,6 +3,7 @@
 
 #include "analysis/effects.h"
 #include "analysis/waits.h"
+#include "ir/team.h"
 
 /* A raw pointer may have come from the code that kept the buffer. */
 static bool reaches_beyond_buffers(const Unit *u, OpId op, const Effect *effect)
@@ -59,34 +60,54 @@ static bool loads_a_buffer(const Unit *u, OpId op)
     return EXISTS(loaded) && type_is_buffer(value_type(u, loaded));
 }
 
-static bool function_synchronizes(Synchronization known, const Function *function)
+static bool body_synchronizes(const Unit *u)
 {
-    if (!function->body)
-        return declaration_synchronizes(function);
-    const Unit *u = function->body;
-    unit_prefetch(u);
     FOR_EACH_OP_IN_UNIT(op, u)
-        if (tn_op_may_synchronize(known, u, op) || loads_a_buffer(u, op))
+        if ((!def_does_nothing(op_def(u, op)) && synchronizes_itself(u, op)) ||
+            loads_a_buffer(u, op))
             return true;
-    return function->is_replaceable;
+    return false;
+}
+
+static bool is_called(const CallGraph *calls, uint32_t function)
+{
+    return calls->functions.at[function].address_taken ||
+           list_of(&calls->graph.predecessors, function).count;
+}
+
+/* By function, without what its callees do. */
+static bool *find_synchronizing_alone(Arena *arena, const CallGraph *calls)
+{
+    uint32_t count = calls->graph.successors.node_count;
+    Unit **bodies = ARENA_ARRAY(arena, Unit *, calls->functions.count);
+    for (uint32_t i = 0; i < count; i++)
+        bodies[i] = is_called(calls, i) ? calls->functions.at[i].body : NULL;
+    bool *alone =
+        tn_test_units(arena, calls->module, bodies, calls->functions.count, body_synchronizes);
+    for (uint32_t i = 0; i < count; i++) {
+        const Function *function = &calls->functions.at[i];
+        if (is_called(calls, i))
+            alone[i] |= function->body ? function->is_replaceable || function->calls_unknown
+                                       : declaration_synchronizes(function);
+    }
+    ARENA_DROP(arena, bodies, calls->functions.count);
+    return alone;
 }
 
 /* The functions of a cycle all reach one another, so they share one answer. */
 const bool *tn_find_synchronizing(Arena *arena, CallGraph *calls)
 {
-    bool *by_function = ARENA_ARRAY(arena, bool, calls->functions.count);
+    bool *by_function = find_synchronizing_alone(arena, calls);
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
         IndexList members = list_of(&calls->components, i);
         bool found = false;
-        for (uint32_t k = 0; k < members.count && !found; k++) {
-            const Function *function = &calls->functions.at[members.at[k]];
-            bool is_called =
-                function->address_taken || list_of(&calls->graph.predecessors, members.at[k]).count;
-            found =
-                is_called && function_synchronizes((Synchronization){calls, by_function}, function);
+        LIST_EACH(function, members) {
+            found |= by_function[function];
+            LIST_EACH(callee, list_of(&calls->graph.successors, function))
+                found |= by_function[callee] && is_called(calls, function);
         }
-        for (uint32_t k = 0; k < members.count; k++)
-            by_function[members.at[k]] = found;
+        LIST_EACH(function, members)
+            by_function[function] = found;
     }
     return by_function;
 }

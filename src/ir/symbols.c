@@ -77,6 +77,12 @@ OpRef tn_symbol_in(Symbols *symbols, OpRef table, const Attr *name)
     return (OpRef){op_body(table.unit, table.op), found};
 }
 
+void tn_symbols_index(Symbols *symbols, OpRef table)
+{
+    if (op_region_count(table.unit, table.op) == 1)
+        names_in(symbols, table);
+}
+
 static OpRef follow(Symbols *symbols, OpRef at, const Attr *reference)
 {
     for (uint32_t i = 0; i < reference->item_count; i++)

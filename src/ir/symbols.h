@@ -26,6 +26,9 @@ const OpDef *tn_external_def(const Unit *u, OpId op);
 /* The first op in `table` with this name, or none. */
 OpRef tn_symbol_in(Symbols *symbols, OpRef table, const Attr *name);
 
+/* Indexes a table now, for the caches that will share this one. */
+void tn_symbols_index(Symbols *symbols, OpRef table);
+
 /* A name such as `f_suffix` or `f_suffix1`, for a symbol beside this one. It is not in their table,
  * and this cache has not given it out before. */
 const Attr *tn_fresh_symbol(Symbols *symbols, OpRef beside, const char *suffix);

@@ -17,6 +17,11 @@ IndexMap tn_selected_units(const PassRun *run)
     return selected;
 }
 
+const bool *tn_test_selected(const PassRun *run, UnitTest test)
+{
+    return tn_test_units(run->scratch, run->module, run->units.at, run->units.count, test);
+}
+
 PassRun tn_pass_for_helper(const PassRun *run, Context *helper, uint64_t *counts)
 {
     PassRun own = *run;

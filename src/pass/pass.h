@@ -3,6 +3,7 @@
 #define TENURE_PASS_PASS_H
 
 #include "ir/edit.h"
+#include "ir/team.h"
 
 typedef enum {
     OPTION_CHOICE, /* one of a few words; the pass sees the word's index */
@@ -63,6 +64,9 @@ struct Program *tn_run_program(const PassRun *run);
 
 /* The run's units, as a set of pointers. */
 IndexMap tn_selected_units(const PassRun *run);
+
+/* By place among the run's units; see tn_test_units. */
+const bool *tn_test_selected(const PassRun *run, UnitTest test);
 
 /* The run as a helper sees it, with its own context and scratch memory. `counts` must be zero, and
  * tn_pass_add_counts then adds them to the whole run's. */

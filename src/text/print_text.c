@@ -79,19 +79,17 @@ void tn_print_word_or_string(Printer *p, Text text)
         tn_print_string(p, text);
 }
 
+/* Nobody reads a deeper indent, which would make the text quadratic in the depth of its regions. */
 void tn_print_newline(Printer *p)
 {
-    static const char BLANKS[] = "\n                                ";
-    size_t most = sizeof BLANKS - 2, left = p->indent, now = left < most ? left : most;
-    /* A copy of fixed size takes no call. */
-    if (left <= most && (size_t)(p->end - p->at) >= sizeof BLANKS) {
-        memcpy(p->at, BLANKS, sizeof BLANKS);
-        p->at += left + 1;
+    enum { USUAL = 32, DEEPEST = 128 };
+    size_t indent = p->indent < DEEPEST ? p->indent : DEEPEST;
+    print_char(p, '\n');
+    if (indent <= USUAL && p->end - p->at >= USUAL) {
+        memset(p->at, ' ', USUAL); /* A fixed size takes no call. */
+        p->at += indent;
         return;
     }
-    print_text(p, (Text){BLANKS, now + 1});
-    for (left -= now; left; left -= now) {
-        now = left < most ? left : most;
-        print_text(p, (Text){BLANKS + 1, now});
-    }
+    while (indent--)
+        print_char(p, ' ');
 }

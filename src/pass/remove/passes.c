@@ -2,6 +2,7 @@
  * again where the callers of a function guarantee something about its arguments. */
 #include "pass/remove/passes.h"
 
+#include "ir/team.h"
 #include "pass/function_pass.h"
 #include "pass/remove/remover.h"
 
@@ -28,14 +29,11 @@ static bool module_has_frees(const Module *module)
     return false;
 }
 
-static bool module_minds_alignment(const Module *module)
+static bool minds_alignment(const Unit *u)
 {
-    VEC_EACH(Unit *const, unit, module->units) {
-        unit_prefetch(*unit);
-        for (OpId op = {0}; EXISTS((*unit)->owner) && EXISTS(op = unit_next_op(*unit, op));)
-            if (relies_on_alignment(*unit, op))
-                return true;
-    }
+    FOR_EACH_OP_IN_UNIT(op, u)
+        if (relies_on_alignment(u, op))
+            return true;
     return false;
 }
 
@@ -75,7 +73,7 @@ static const Remover *survey(const PassRun *run, Program *program)
     if (!may_have_any || program->user)
         return program->user;
     Remover r = {.selected = tn_selected_units(run),
-                 .minds_alignment = module_minds_alignment(run->module),
+                 .minds_alignment = tn_some_unit(run->module, minds_alignment),
                  module_has_frees(run->module),
                  find_write_only_callees(run->scratch, &program->calls)};
     program->wants_accesses = true;

@@ -172,10 +172,10 @@ static bool promote_round(Unit *u)
 
 void tn_promote_cells(const PassRun *run)
 {
-    VEC_EACH(Unit *const, unit, run->units) {
-        Unit *u = *unit;
-        bool goes_on = EXISTS(u->owner) && ref_exists(op_def(u->parent, u->owner)->signature) &&
-                       makes_some_cell(u);
+    const bool *has_cells = tn_test_selected(run, makes_some_cell);
+    for (uint32_t i = 0; i < run->units.count; i++) {
+        Unit *u = run->units.at[i];
+        bool goes_on = has_cells[i] && ref_exists(op_def(u->parent, u->owner)->signature);
         for (uint32_t round = 0; goes_on && round < MOST_ROUNDS; round++)
             goes_on = promote_round(u);
     }

@@ -11,17 +11,17 @@ static bool may_outlive_its_name(const Unit *u, OpId op)
     return op_def(u, op)->features & FEATURE_TAKES_ADDRESS || tn_op_has_timing(u, op);
 }
 
+static bool may_store_buffers(const Unit *u)
+{
+    FOR_EACH_OP_WITH(op, u, FEATURE_TAKES_ADDRESS | FEATURE_HAS_TIMING)
+        if (may_outlive_its_name(u, op))
+            return true;
+    return tn_has_containers(u);
+}
+
 bool tn_may_need_stored(const PassRun *run)
 {
-    VEC_EACH(Unit *const, unit, run->units) {
-        unit_prefetch(*unit);
-        if (tn_has_containers(*unit))
-            return true;
-        FOR_EACH_OP_WITH(op, *unit, FEATURE_TAKES_ADDRESS | FEATURE_HAS_TIMING)
-            if (may_outlive_its_name(*unit, op))
-                return true;
-    }
-    return false;
+    return memchr(tn_test_selected(run, may_store_buffers), true, run->units.count);
 }
 
 static void find_waits(Study *s)
