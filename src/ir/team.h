@@ -31,12 +31,12 @@ bool tn_share_ops(const Unit *u, OpsTask task, void *data);
 
 /* Asks a question of each unit that has not been erased, and returns the answers by place; false
  * for a NULL unit. The test changes nothing, and may be run on several threads. */
-typedef bool (*UnitTest)(const Unit *u);
+typedef bool (*UnitPredicate)(const Unit *u);
 bool *tn_test_units(Arena *arena, const Module *module, Unit *const *units, uint32_t count,
-                    UnitTest test);
+                    UnitPredicate test);
 
 /* Whether one of the module's units passes such a test. */
-bool tn_some_unit(const Module *module, UnitTest test);
+bool tn_some_unit(const Module *module, UnitPredicate test);
 
 /* Waits until every earlier batch is done, so that the rest of this one runs as if on one thread.
  * Outside shared work it returns at once. */

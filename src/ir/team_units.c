@@ -5,7 +5,7 @@
 
 typedef struct {
     Unit *const *units;
-    UnitTest test;
+    UnitPredicate test;
     bool *answers;
 } Poll;
 
@@ -30,7 +30,7 @@ static void test_some(Context *ctx, void *data, Span items)
 }
 
 bool *tn_test_units(Arena *arena, const Module *module, Unit *const *units, uint32_t count,
-                    UnitTest test)
+                    UnitPredicate test)
 {
     Context *ctx = module->top->ctx;
     Poll poll = {units, test, ARENA_ARRAY(arena, bool, count)};
@@ -39,7 +39,7 @@ bool *tn_test_units(Arena *arena, const Module *module, Unit *const *units, uint
     return poll.answers;
 }
 
-bool tn_some_unit(const Module *module, UnitTest test)
+bool tn_some_unit(const Module *module, UnitPredicate test)
 {
     Arena *scratch = tn_scratch_open(module->top->ctx);
     uint32_t count = module->units.count;

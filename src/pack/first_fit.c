@@ -45,6 +45,25 @@ int64_t tn_pack_lowest_gap(const Piece *piece, SortKey *taken, uint32_t count)
     return offset;
 }
 
+/* The order leaps about the part, so the data of the pieces further on is asked for early, each
+ * step of it once the step before has had time to come. */
+static ALWAYS_INLINE void prefetch_after(const Part *part, const Obstacles *obstacles,
+                                         const int64_t *offsets, const uint32_t *order,
+                                         uint32_t rank)
+{
+    enum { STEP = 2 };
+    if (rank + 3 * STEP >= part->count)
+        return;
+    __builtin_prefetch(&obstacles->start[order[rank + 3 * STEP]]);
+    __builtin_prefetch(&obstacles->pieces[obstacles->start[order[rank + 2 * STEP]]]);
+    uint32_t next = order[rank + STEP];
+    __builtin_prefetch(&part->pieces[next]);
+    for (size_t i = obstacles->start[next]; i < obstacles->start[next + 1]; i++) {
+        __builtin_prefetch(&offsets[obstacles->pieces[i]]);
+        __builtin_prefetch(&part->pieces[obstacles->pieces[i]].size);
+    }
+}
+
 void tn_pack_first_fit(Arena *arena, Part *part, const uint32_t *order)
 {
     Obstacles obstacles = find_obstacles(arena, part, order);
@@ -52,6 +71,7 @@ void tn_pack_first_fit(Arena *arena, Part *part, const uint32_t *order)
     SortKey *taken = ARENA_ARRAY(arena, SortKey, part->count);
     for (uint32_t rank = 0; rank < part->count; rank++) {
         uint32_t index = order[rank], count = 0;
+        prefetch_after(part, &obstacles, offsets, order, rank);
         for (size_t i = obstacles.start[index]; i < obstacles.start[index + 1]; i++) {
             uint32_t other = obstacles.pieces[i];
             taken[count++] =

@@ -21,19 +21,22 @@ typedef struct {
     uint32_t first, end;
 } Entry;
 
+/* A piece's rank and then its slot among the entries, so that the earlier piece is the less. */
+typedef uint64_t Pick;
+#define NO_PICK ((Pick)NO_RANK << 32)
+
 /* The unplaced pieces under a node of a binary tree. Those with like lifetimes are neighbours. */
 typedef struct {
-    Entry best; /* the earliest in the order */
+    Pick best;           /* the earliest in the order */
+    uint32_t first, end; /* of that one */
     uint32_t latest_first, earliest_end;
 } Group;
 
-/* All that placing a piece needs, side by side, since each further array costs a cache miss. */
+/* What else placing a piece needs, side by side, since each further array costs a cache miss. */
 typedef struct {
     int64_t size, alignment;
-    uint32_t first, end;
-    uint32_t slot;  /* in `entries` */
     uint32_t index; /* in the part */
-} Ranked;
+} Detail;
 
 /* A run of sections at one height. */
 typedef struct {
@@ -47,8 +50,8 @@ typedef struct {
     const uint32_t *order;
     Entry *entries;
     Group *groups;
-    uint32_t width; /* how many leaves there are, and the node of the first */
-    Ranked *ranked;
+    uint32_t width;  /* how many leaves there are, and the node of the first */
+    Detail *details; /* by slot */
     /* Each section s has the first slot that is not before the lifetime [s, s). */
     uint32_t *corners;
     /* The skyline is two stacks, whose tops meet. The left one steps down towards its top. */
@@ -59,24 +62,37 @@ static const Entry NO_ENTRY = {NO_RANK, 0, UINT32_MAX};
 
 static Group joined(Group a, Group b)
 {
-    return (Group){a.best.rank < b.best.rank ? a.best : b.best,
-                   max_u32(a.latest_first, b.latest_first),
-                   a.earliest_end < b.earliest_end ? a.earliest_end : b.earliest_end};
+    Group both = a.best < b.best ? a : b;
+    both.latest_first = max_u32(a.latest_first, b.latest_first);
+    both.earliest_end = a.earliest_end < b.earliest_end ? a.earliest_end : b.earliest_end;
+    return both;
 }
 
-static const Entry *leaf_entries(const Skyline *sky, size_t node)
+static uint32_t first_slot(const Skyline *sky, size_t leaf)
 {
-    return &sky->entries[(node - sky->width) * LEAF_SIZE];
+    return (uint32_t)(leaf - sky->width) * LEAF_SIZE;
+}
+
+static Pick pick_at(const Skyline *sky, uint32_t slot)
+{
+    return (Pick)sky->entries[slot].rank << 32 | slot;
 }
 
 static Group group_at(const Skyline *sky, size_t node)
 {
     if (node < sky->width)
         return joined(sky->groups[2 * node], sky->groups[2 * node + 1]);
-    const Entry *entries = leaf_entries(sky, node);
-    Group group = {NO_ENTRY, NO_ENTRY.first, NO_ENTRY.end};
-    for (uint32_t i = 0; i < LEAF_SIZE; i++)
-        group = joined(group, (Group){entries[i], entries[i].first, entries[i].end});
+    Group group = {NO_PICK, .earliest_end = NO_ENTRY.end};
+    for (uint32_t slot = first_slot(sky, node); slot < first_slot(sky, node + 1); slot++) {
+        Entry entry = sky->entries[slot];
+        group.best = pick_at(sky, slot) < group.best ? pick_at(sky, slot) : group.best;
+        group.latest_first = max_u32(group.latest_first, entry.first);
+        group.earliest_end = entry.end < group.earliest_end ? entry.end : group.earliest_end;
+    }
+    if (group.best != NO_PICK) {
+        group.first = sky->entries[(uint32_t)group.best].first;
+        group.end = sky->entries[(uint32_t)group.best].end;
+    }
     return group;
 }
 
@@ -107,7 +123,7 @@ static void build_groups(Skyline *sky)
         sky->width *= 2;
     sky->entries = ARENA_ARRAY(sky->arena, Entry, (size_t)sky->width * LEAF_SIZE);
     sky->groups = ARENA_ARRAY(sky->arena, Group, 2 * (size_t)sky->width);
-    sky->ranked = ARENA_ARRAY(sky->arena, Ranked, count);
+    sky->details = ARENA_ARRAY(sky->arena, Detail, count);
     SortKey *keys = ARENA_ARRAY(sky->arena, SortKey, count);
     for (uint32_t rank = 0; rank < count; rank++)
         keys[sky->order[rank]].minor = rank;
@@ -121,8 +137,7 @@ static void build_groups(Skyline *sky)
     for (uint32_t i = 0; i < count; i++) {
         const Piece *piece = &sky->part->pieces[keys[i].index];
         sky->entries[i] = (Entry){(uint32_t)keys[i].minor, piece->first, piece->end};
-        sky->ranked[keys[i].minor] =
-            (Ranked){piece->size, piece->alignment, piece->first, piece->end, i, keys[i].index};
+        sky->details[i] = (Detail){piece->size, piece->alignment, keys[i].index};
     }
     for (uint32_t i = count; i < sky->width * LEAF_SIZE; i++)
         sky->entries[i] = NO_ENTRY;
@@ -149,37 +164,39 @@ static ALWAYS_INLINE void prefetch_below(const Skyline *sky, size_t node)
         return;
     }
     for (size_t byte = 0; byte < LEAF_SIZE * sizeof(Entry); byte += CACHE_LINE)
-        __builtin_prefetch((const char *)leaf_entries(sky, node) + byte);
+        __builtin_prefetch((const char *)&sky->entries[first_slot(sky, node)] + byte);
 }
 
-/* The earliest rank, if it is before `best`, of a piece under `node` that lies in [first, end). */
-static uint32_t best_within(const Skyline *sky, size_t node, uint32_t first, uint32_t end,
-                            uint32_t best)
+/* The earliest piece, if it is before `best`, under `node` that lies in [first, end). */
+static Pick best_within(const Skyline *sky, size_t node, uint32_t first, uint32_t end, Pick best)
 {
     Group group = sky->groups[node];
-    if (group.best.rank >= best || group.latest_first < first || group.earliest_end > end)
+    if (group.best >= best || group.latest_first < first || group.earliest_end > end)
         return best;
-    if (group.best.first >= first && group.best.end <= end)
-        return group.best.rank;
+    if (group.first >= first && group.end <= end) {
+        prefetch_below(sky, sky->width + (uint32_t)group.best / LEAF_SIZE);
+        __builtin_prefetch(&sky->details[(uint32_t)group.best]);
+        return group.best;
+    }
     if (node >= sky->width) {
-        const Entry *entries = leaf_entries(sky, node);
-        for (uint32_t i = 0; i < LEAF_SIZE; i++) {
-            bool is_within = (entries[i].first >= first) & (entries[i].end <= end);
-            uint32_t rank = is_within ? entries[i].rank : NO_RANK;
-            best = rank < best ? rank : best;
+        for (uint32_t slot = first_slot(sky, node); slot < first_slot(sky, node + 1); slot++) {
+            bool is_within = (sky->entries[slot].first >= first) & (sky->entries[slot].end <= end);
+            Pick pick = is_within ? pick_at(sky, slot) : NO_PICK;
+            best = pick < best ? pick : best;
         }
+        __builtin_prefetch(&sky->details[(uint32_t)best]);
         return best;
     }
     prefetch_below(sky, 2 * node);
     prefetch_below(sky, 2 * node + 1);
-    size_t child = 2 * node + (sky->groups[2 * node].best.rank != group.best.rank);
+    size_t child = 2 * node + (sky->groups[2 * node].best != group.best);
     best = best_within(sky, child ^ 1, first, end, best);
     return best_within(sky, child, first, end, best);
 }
 
 /* The lifetimes within [first, end) lie between its two corners on the curve, so the cost does not
  * grow with the whole tree. */
-static uint32_t best_on_ledge(const Skyline *sky, uint32_t first, uint32_t end)
+static Pick best_on_ledge(const Skyline *sky, uint32_t first, uint32_t end)
 {
     size_t low = sky->width + sky->corners[first] / LEAF_SIZE;
     size_t high = sky->width + (sky->corners[end] + LEAF_SIZE - 1) / LEAF_SIZE;
@@ -191,12 +208,9 @@ static uint32_t best_on_ledge(const Skyline *sky, uint32_t first, uint32_t end)
             nodes[count++] = --high;
     }
     /* The largest go first, since what they yield rules out most of the rest. */
-    uint32_t best = NO_RANK;
-    while (count > 0) {
+    Pick best = NO_PICK;
+    while (count > 0)
         best = best_within(sky, nodes[--count], first, end, best);
-        if (best != NO_RANK)
-            __builtin_prefetch(&sky->ranked[best]);
-    }
     return best;
 }
 
@@ -228,11 +242,11 @@ static void fill_valley(Skyline *sky, Ledge valley)
     put_ledge(sky, min_i64(left, VEC_LAST(sky->right).height), valley.first, valley.end);
 }
 
-static void cover_valley(Skyline *sky, Ledge valley, const Ranked *piece, int64_t top)
+static void cover_valley(Skyline *sky, Ledge valley, Entry piece, int64_t top)
 {
-    put_ledge(sky, valley.height, piece->end, valley.end);
-    put_ledge(sky, aligned_up(top, sky->part->grain), piece->first, piece->end);
-    put_ledge(sky, valley.height, valley.first, piece->first);
+    put_ledge(sky, valley.height, piece.end, valley.end);
+    put_ledge(sky, aligned_up(top, sky->part->grain), piece.first, piece.end);
+    put_ledge(sky, valley.height, valley.first, piece.first);
 }
 
 void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
@@ -243,20 +257,21 @@ void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
     put_ledge(&sky, 0, 0, part->sections);
 
     int64_t *offsets = ARENA_ARRAY(arena, int64_t, part->count);
-    while (sky.groups[1].best.rank != NO_RANK) {
+    while (sky.groups[1].best != NO_PICK) {
         Ledge valley = take_valley(&sky);
-        uint32_t rank = best_on_ledge(&sky, valley.first, valley.end);
-        if (rank == NO_RANK) {
+        Pick pick = best_on_ledge(&sky, valley.first, valley.end);
+        if (pick == NO_PICK) {
             fill_valley(&sky, valley);
             continue;
         }
-        const Ranked *piece = &sky.ranked[rank];
+        uint32_t slot = (uint32_t)pick;
+        const Detail *piece = &sky.details[slot];
         int64_t offset = aligned_up(valley.height, piece->alignment);
         if (offset + piece->size >= part->height)
             return;
         offsets[piece->index] = offset;
-        remove_piece(&sky, piece->slot);
-        cover_valley(&sky, valley, piece, offset + piece->size);
+        cover_valley(&sky, valley, sky.entries[slot], offset + piece->size);
+        remove_piece(&sky, slot);
     }
     tn_pack_offer(part, offsets);
 }

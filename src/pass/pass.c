@@ -17,7 +17,7 @@ IndexMap tn_selected_units(const PassRun *run)
     return selected;
 }
 
-const bool *tn_test_selected(const PassRun *run, UnitTest test)
+const bool *tn_test_selected(const PassRun *run, UnitPredicate test)
 {
     return tn_test_units(run->scratch, run->module, run->units.at, run->units.count, test);
 }

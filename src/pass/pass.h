@@ -66,7 +66,7 @@ struct Program *tn_run_program(const PassRun *run);
 IndexMap tn_selected_units(const PassRun *run);
 
 /* By place among the run's units; see tn_test_units. */
-const bool *tn_test_selected(const PassRun *run, UnitTest test);
+const bool *tn_test_selected(const PassRun *run, UnitPredicate test);
 
 /* The run as a helper sees it, with its own context and scratch memory. `counts` must be zero, and
  * tn_pass_add_counts then adds them to the whole run's. */
