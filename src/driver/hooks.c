@@ -82,6 +82,7 @@ static void give_deallocator(Registry *registry, OpDef *variant, const Deallocat
     const Resource *ownership = tn_registry_resource(registry, text_of("ownership"));
     if (variant->traits & TRAIT_EFFECTS_KNOWN)
         VEC_PUSH(&registry->arena, variant->effects, (Effect){EFFECT_WRITE, .resource = ownership});
+    variant->features = tn_def_features(variant, tn_registry_resource(registry, text_of("stack")));
 }
 
 static const OpDef *read_variant(tn_context *context, Arena *scratch, const OpDef *base,

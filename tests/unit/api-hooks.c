@@ -319,6 +319,21 @@ static void hooked_ops_are_not_merged_after_their_frees_are_placed(void **state)
     assert_prints(module, 0, "scf.if %second {\n    memref.dealloc %b");
 }
 
+static void a_hooked_op_that_only_reads_is_not_dead(void **state)
+{
+    Log log = {0};
+    tn_context *context = with_dialect(state, &log);
+    OK(tn_context_hook_deallocation(context, "my.try", take_over, NULL));
+    tn_module *module =
+        after_passes(context, "builtin.module(buffer-deallocation-pipeline,cse,canonicalize)",
+                     "func.func @f() {\n"
+                     "  %a = memref.alloc() : memref<i8>\n"
+                     "  %failed = \"my.try\"(%a) : (memref<i8>) -> i1\n"
+                     "  return\n"
+                     "}");
+    assert_prints(module, 0, "\"my.try\"(%a)");
+}
+
 static tn_status pass_own_result(void *user, tn_op op, tn_ownership *state)
 {
     (void)user;
@@ -435,6 +450,7 @@ int main(void)
         TEST(a_buffer_that_is_taken_with_no_declared_free_is_not_called_a_leak),
         TEST(a_store_outlives_the_free_of_a_copy),
         TEST(hooked_ops_are_not_merged_after_their_frees_are_placed),
+        TEST(a_hooked_op_that_only_reads_is_not_dead),
         TEST(an_op_cannot_be_told_what_only_it_knows),
         TEST(an_analysis_ends_when_hooks_change_what_ops_do),
         TEST(a_hook_that_goes_wrong_fails_the_pass),
