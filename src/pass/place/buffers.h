@@ -71,6 +71,21 @@ static inline OpId buffer_op(const Buffers *all, uint32_t root)
     return root_op(all->roots, root);
 }
 
+static inline const Attr *buffer_alignment_attr(const Buffers *all, uint32_t root)
+{
+    return tn_op_attr_named(all->unit, buffer_op(all, root), "alignment");
+}
+
+/* Whether no other allocation could keep the alignment that its op asks for. A user's op may carry
+ * one that its definition does not list, or check. */
+static inline bool buffer_has_odd_alignment(const Buffers *all, uint32_t root)
+{
+    const Attr *own = buffer_alignment_attr(all, root);
+    int64_t kept = root_alignment(root_at(all->roots, root));
+    return own && (!attr_is(own, ATTR_INTEGER) || own->number > kept ||
+                   (own->number > 0 && own->number & (own->number - 1)));
+}
+
 static inline ValueId buffer_value(const Buffers *all, uint32_t root)
 {
     return root_at(all->roots, root)->value;

@@ -269,6 +269,8 @@ static bool can_promote(Buffers *all, uint32_t root)
         !takes_only_sizes(all, root) || !tn_buffer_may_outlast_loop(all, root) ||
         !has_a_frame(all, root))
         return false;
+    if (buffer_has_odd_alignment(all, root))
+        return tn_buffer_stays(all, root, "a slot could not keep its alignment");
     return !tn_buffer_is_measured(all, root) ||
            tn_buffer_stays(all, root, "an affine map depends on its size");
 }

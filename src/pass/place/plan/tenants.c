@@ -18,14 +18,12 @@ bool tn_takes_alignment(const Planner *planner, uint32_t allocator)
     return tn_def_find(tn_registry_op(registry, allocate), REF_ATTR, text_of("alignment")) >= 0;
 }
 
-/* A user's op may carry an alignment that its definition does not list, or check. */
 static bool keeps_alignment(const Plan *plan, uint32_t root)
 {
     const Buffers *all = plan->all;
-    const Attr *own = tn_op_attr_named(all->unit, buffer_op(all, root), "alignment");
-    int64_t kept = root_alignment(root_at(all->roots, root));
-    return !own || (attr_is(own, ATTR_INTEGER) && own->number <= kept && !(kept & (kept - 1)) &&
-                    tn_takes_alignment(plan->planner, allocator_of(all, root)));
+    return !buffer_alignment_attr(all, root) ||
+           (!buffer_has_odd_alignment(all, root) &&
+            tn_takes_alignment(plan->planner, allocator_of(all, root)));
 }
 
 /* Sizes that are no dimensions may ask for any number of bytes. */
