@@ -211,3 +211,29 @@ func.func @manual(%i: index) {
   memref.dealloc %x {bufferization.manual_deallocation} : !m
   return
 }
+
+// -----
+
+// The callee's free may take the argument, which is in no cluster since its address is kept.
+// CHECK-LABEL: @with_a_lost_argument
+// CHECK: call @keep_or_free(
+!m = memref<2xi64>
+func.func private @keep_or_free(%c: i1, %a: !m, %list: memref<2x!m>) {
+  scf.if %c {
+    affine.store %a, %list[0] : memref<2x!m>
+  } else {
+    memref.dealloc %a : !m
+  }
+  return
+}
+func.func @with_a_lost_argument(%c: i1, %d: i1, %given: !m, %out: memref<index>) {
+  %list = memref.alloca() : memref<2x!m>
+  %address = memref.extract_aligned_pointer_as_index %given : !m -> index
+  memref.store %address, %out[] : memref<index>
+  // expected-note @+1 {{the buffer comes from here}}
+  %a = memref.alloc() : !m
+  %either = arith.select %d, %a, %given : !m
+  // expected-warning @+1 {{may never be freed}}
+  call @keep_or_free(%c, %either, %list) : (i1, !m, memref<2x!m>) -> ()
+  return
+}

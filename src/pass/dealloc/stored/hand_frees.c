@@ -79,9 +79,13 @@ static bool callers_answer_for(const Study *s, const Cluster *cluster)
     return cluster->is_interface && s->model->summary->has_clusters;
 }
 
-/* A member that keeps some free of its own is foreign too. */
+/* A member that keeps some free of its own is foreign too, as is one that may be given a buffer
+ * which is lost, and so is in no cluster. */
 static bool is_left_alone(const Study *s, uint32_t root, bool callers_answer)
 {
+    LIST_EACH(feeder, list_of(&s->model->graph.predecessors, root))
+        if (!cluster_of(&s->clusters, feeder))
+            return true;
     return s->model->escapes[root].flags & ESCAPE_RELEASED || is_foreign(s, root, callers_answer);
 }
 
@@ -174,12 +178,8 @@ bool tn_may_spare_foreign(const Study *s, const Cluster *cluster, bool callers_a
  */
 static bool may_hand_out_foreign(const Study *s, uint32_t root, bool callers_answer)
 {
-    if (!(s->model->escapes[root].flags & (ESCAPE_CAPTURED | ESCAPE_RETURNED)))
-        return false;
-    LIST_EACH(feeder, list_of(&s->model->graph.predecessors, root))
-        if (!cluster_of(&s->clusters, feeder))
-            return true;
-    return is_left_alone(s, root, callers_answer);
+    return s->model->escapes[root].flags & (ESCAPE_CAPTURED | ESCAPE_RETURNED) &&
+           is_left_alone(s, root, callers_answer);
 }
 
 static void judge_cluster(Study *s, Cluster *cluster, const uint32_t *other_frees)
