@@ -63,8 +63,8 @@ static bool loads_a_buffer(const Unit *u, OpId op)
 static bool body_synchronizes(const Unit *u)
 {
     FOR_EACH_OP_IN_UNIT(op, u)
-        if ((!def_does_nothing(op_def(u, op)) && synchronizes_itself(u, op)) ||
-            loads_a_buffer(u, op))
+        if (!def_does_nothing(op_def(u, op)) &&
+            (synchronizes_itself(u, op) || loads_a_buffer(u, op)))
             return true;
     return false;
 }

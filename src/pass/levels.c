@@ -94,8 +94,8 @@ void tn_for_each_component(const PassRun *run, Program *program, bool may_share,
     Lists levels = find_levels(run->scratch, &program->calls);
     may_share = may_share && tn_may_share(run->ctx, run->module) && !run->ctx->has_deallocators &&
                 !has_nested_functions(&program->calls);
-    if (may_share)
-        tn_synchronization(program); /* Threads only read the answer. */
+    /* Threads only read this answer. Edits could change it, so one thread asks for it now too. */
+    tn_synchronization(program);
     uint32_t first_message = run->ctx->diagnostics.messages.count;
     for (uint32_t i = 0; i < levels.node_count; i++) {
         level.components = list_of(&levels, i);
