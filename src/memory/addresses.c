@@ -189,7 +189,7 @@ static Escapes escapes_in_call(Tracer *t, OpId call, const Summary *callee, uint
     if (callee->is_unseen && !t->unit->ctx->unknown_ops_borrow)
         escapes |= ESCAPE_EXPOSED;
     if (is_given_back(t, call, place))
-        escapes |= ESCAPE_RELEASED | ESCAPE_FREED;
+        escapes |= ESCAPE_BY_HAND;
     return escapes & ESCAPE_INHERITED;
 }
 
@@ -303,7 +303,7 @@ static Escapes escapes_in_op(const Unit *u, OpId op, uint32_t operand)
         if (effect->kind == EFFECT_FREE &&
             (effect->target.kind != REF_OPERAND ||
              group_holds(u, op, effect->target, operand_port(operand))))
-            escapes |= ESCAPE_RELEASED | ESCAPE_FREED;
+            escapes |= ESCAPE_BY_HAND;
     return escapes;
 }
 

@@ -122,7 +122,7 @@ static void start_root(Model *model, uint32_t index)
     if (root->takes_view)
         escape->flags |= HOLDS_VIEW;
     if (escape->source && op_is_manual(model->unit, root_op(model->roots, index)))
-        escape->flags |= ESCAPE_RELEASED | ESCAPE_FREED;
+        escape->flags |= ESCAPE_BY_HAND;
     if (escape->source && !model_is_function(model) && is_in_graph_region(model, index))
         tn_capture(model, index, root_op(model->roots, index), CAPTURED_BY_GRAPH);
 }

@@ -23,29 +23,31 @@ enum {
     ESCAPE_RESIZED = 1 << 4,         /* It may reach a resize. */
     ESCAPE_FREED = 1 << 5,           /* It may reach some other free. */
     ESCAPE_LOST = 1 << 6,            /* It is captured in a way that clusters.h cannot follow. */
-    ESCAPE_INHERITED = (1 << 7) - 1, /* A call's operand gets these from the callee's argument. */
-    ESCAPE_RETURNED = 1 << 7,        /* The function may return it. */
-    ESCAPE_IN_FUTURE = 1 << 8,       /* A task may yield it. */
-    ESCAPE_SHARED = 1 << 9,          /* Other threads may use it, so a barrier can change it. */
-    ESCAPE_BACKWARD = (1 << 10) - 1,
+    ESCAPE_ENTRUSTED = 1 << 7,       /* It is manual, or may reach more than a plain free. */
+    ESCAPE_INHERITED = (1 << 8) - 1, /* A call's operand gets these from the callee's argument. */
+    ESCAPE_RETURNED = 1 << 8,        /* The function may return it. */
+    ESCAPE_IN_FUTURE = 1 << 9,       /* A task may yield it. */
+    ESCAPE_SHARED = 1 << 10,         /* Other threads may use it, so a barrier can change it. */
+    ESCAPE_BACKWARD = (1 << 11) - 1,
+    ESCAPE_BY_HAND = ESCAPE_RELEASED | ESCAPE_FREED | ESCAPE_ENTRUSTED,
     ESCAPE_FOR_EVER = ESCAPE_CAPTURED | ESCAPE_LOST,
     ESCAPE_UNMANAGED = ESCAPE_CAPTURED | ESCAPE_RELEASED,
     ESCAPE_OUT_OF_SIGHT = ESCAPE_CAPTURED | ESCAPE_EXPOSED | ESCAPE_UNTRACKED | ESCAPE_IN_FUTURE,
 
-    HOLDS_BORROWED = 1 << 10,  /* It may be an argument, a stack slot or a global. */
-    HOLDS_UNMANAGED = 1 << 11, /* It may be some other buffer that the function must not free. */
-    HOLDS_MANUAL = 1 << 12,    /* It may be one that the program allocates and frees by hand. */
-    HOLDS_EXPOSED = 1 << 13,
-    HOLDS_VIEW = 1 << 14, /* It may be a view, which no free may take. */
-    HOLDS_LENT = 1 << 15, /* It may be borrowed memory that a free here really gives back. */
-    HOLDS_FORWARD = (1 << 16) - 1 - ESCAPE_BACKWARD,
+    HOLDS_BORROWED = 1 << 11,  /* It may be an argument, a stack slot or a global. */
+    HOLDS_UNMANAGED = 1 << 12, /* It may be some other buffer that the function must not free. */
+    HOLDS_MANUAL = 1 << 13,    /* It may be one that the program allocates and frees by hand. */
+    HOLDS_EXPOSED = 1 << 14,
+    HOLDS_VIEW = 1 << 15, /* It may be a view, which no free may take. */
+    HOLDS_LENT = 1 << 16, /* It may be borrowed memory that a free here really gives back. */
+    HOLDS_FORWARD = (1 << 17) - 1 - ESCAPE_BACKWARD,
     HOLDS_FOREIGN = HOLDS_BORROWED | HOLDS_UNMANAGED,
     HOLDS_UNOWNED = HOLDS_LENT | HOLDS_UNMANAGED, /* A free that may take one of these stays. */
 
     /* These are about the root alone. */
-    ROOT_MUST_BE_OWNED = 1 << 16, /* It is returned under the ABI. */
-    ROOT_IS_ADOPTED = 1 << 17,    /* It is a new buffer only when its op's hook says so. */
-    ROOT_IS_FREED = 1 << 18,      /* A free may take whatever it holds. */
+    ROOT_MUST_BE_OWNED = 1 << 17, /* It is returned under the ABI. */
+    ROOT_IS_ADOPTED = 1 << 18,    /* It is a new buffer only when its op's hook says so. */
+    ROOT_IS_FREED = 1 << 19,      /* A free may take whatever it holds. */
 };
 
 typedef enum {

@@ -61,8 +61,8 @@ typedef struct {
     AddressSummary address;
     ModRef mod_ref;
     bool joins_cluster;
-    bool
-        is_stored_locally; /* Only containers that end with the call hold it: that is no capture. */
+    bool is_stored_locally; /* Only containers that end with the call hold it, so none captures. */
+    bool may_miss_its_free; /* Some path may not free it; see always_freed.h. */
 } ArgumentSummary;
 
 typedef struct {

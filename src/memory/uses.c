@@ -67,7 +67,7 @@ static void note_free(Model *model, uint32_t root, OpId op, const Effect *effect
                     !op_region_count(u, op) && only_frees(u, op, effect);
     bool is_removable = (is_plain || resizes) && !op_is_manual(u, op);
     if (!is_removable)
-        model->escapes[root].flags |= ESCAPE_RELEASED | ESCAPE_FREED;
+        model->escapes[root].flags |= ESCAPE_BY_HAND;
     else
         model->escapes[root].flags |= resizes ? ESCAPE_RESIZED : ESCAPE_FREED;
     if (is_removable)
@@ -154,7 +154,7 @@ static void note_operand(Model *model, uint32_t root, OpId op, uint32_t operand,
         return;
     }
     if (frees_blindly(def) && !def->deallocator)
-        model->escapes[root].flags |= ESCAPE_RELEASED | ESCAPE_FREED;
+        model->escapes[root].flags |= ESCAPE_BY_HAND;
     if (tn_op_exposes(u, op, operand))
         model->escapes[root].flags |= ESCAPE_EXPOSED;
     tn_use_by_op(model, root, op);

@@ -12,7 +12,6 @@ typedef struct {
     Arena *arena;
     Program *program;
     IndexMap selected;
-    bool **may_keep; /* by function and argument: some path does not free it */
     bool has_news, has_leak;
     FreeingCalls calls;
 } Survey;
@@ -54,24 +53,14 @@ static void survey_function(Survey *s, uint32_t function)
     Model *model = tn_function_model(s->program, function);
     Liveness live = tn_liveness(model->arena, model->flow);
     bool *is_settled = ARENA_ARRAY(model->arena, bool, model->roots->all.count);
-    for (uint32_t i = 1; i < model->roots->all.count; i++) {
-        const Root *root = root_at(model->roots, i);
-        is_settled[i] = tn_is_always_freed(model, &live, s->may_keep, i);
-        if (root->kind == ROOT_ARGUMENT && !is_settled[i] && !s->may_keep[function][root->place])
-            s->has_news = s->may_keep[function][root->place] = true;
-    }
+    s->has_news |= tn_note_missed_frees(model, &live);
+    for (uint32_t i = 1; i < model->roots->all.count; i++)
+        is_settled[i] = tn_is_always_freed(model, &live, i);
     VEC_EACH(const Moment, moment, model->flow->moments)
         if (EXISTS(moment->op) && is_selected(s, model->unit) &&
             op_plays(model->unit, moment->op, "call"))
             survey_call(s, model, is_settled, moment->op);
     tn_model_close(model);
-}
-
-static void give_up_on(Survey *s, IndexList cycle)
-{
-    for (uint32_t i = 0; i < cycle.count; i++)
-        for (uint32_t k = 0; k < s->program->summaries[cycle.at[i]]->argument_count; k++)
-            s->may_keep[cycle.at[i]][k] = true;
 }
 
 /* A cycle starts from the hope that it frees all, and only its last round's calls count. */
@@ -82,7 +71,7 @@ static void survey_component(Survey *s, IndexList component)
         s->calls.count = count;
         s->has_news = false;
         if (round++ == MOST_ROUNDS)
-            give_up_on(s, component);
+            tn_assume_missed_frees(s->program, component);
         for (uint32_t i = 0; i < component.count; i++)
             survey_function(s, component.at[i]);
     } while (s->has_news && tn_component_is_recursive(&s->program->calls, component));
@@ -100,13 +89,10 @@ static bool frees_an_argument(const Program *program, uint32_t function)
 FreeingCalls tn_find_partial_frees(const PassRun *run, Program *program)
 {
     uint32_t count = program->calls.functions.count;
-    Survey s = {run->scratch, program, tn_selected_units(run),
-                .may_keep = ARENA_ARRAY(run->scratch, bool *, count)};
+    Survey s = {run->scratch, program, tn_selected_units(run), .calls = {0}};
     bool any_frees = false;
-    for (uint32_t i = 0; i < count; i++) {
-        s.may_keep[i] = ARENA_ARRAY(run->scratch, bool, program->summaries[i]->argument_count);
+    for (uint32_t i = 0; i < count; i++)
         any_frees |= frees_an_argument(program, i);
-    }
     for (uint32_t i = 0; any_frees && i < program->calls.components.node_count; i++)
         survey_component(&s, list_of(&program->calls.components, i));
     return s.has_leak ? s.calls : (FreeingCalls){0};

@@ -1,4 +1,5 @@
 /* warnings.c: tells the user of each buffer that neither the pass nor the program frees. */
+#include "memory/always_freed.h"
 #include "pass/dealloc/ownership.h"
 
 static void warn_of_too_many_allocators(const Model *model)
@@ -28,6 +29,34 @@ static void warn_of_resizes(const Model *model)
                 "buffers which the program frees; free it by hand");
 }
 
+/* A resize and a container have warnings of their own, and a result is its receiver's concern. */
+static bool rests_on_hand_frees(const Escape *escape, Standing standing)
+{
+    if (standing == STUDIED && escape->flags & ESCAPE_CAPTURED && !(escape->flags & ESCAPE_LOST))
+        return false;
+    Escapes excuses = ESCAPE_ENTRUSTED | ESCAPE_RESIZED | ESCAPE_RETURNED | ESCAPE_IN_FUTURE;
+    return (escape->flags & (ESCAPE_RELEASED | excuses)) == ESCAPE_RELEASED;
+}
+
+/* The pass adds no free for a buffer that may reach one which has to stay. */
+static void warn_of_hand_frees(Model *model, Standing standing)
+{
+    Liveness live = {0};
+    for (uint32_t root = 1; root < model->roots->all.count; root++) {
+        if (!rests_on_hand_frees(&model->escapes[root], standing))
+            continue;
+        if (!live.flow) {
+            live = tn_liveness(model->arena, model->flow);
+            tn_note_missed_frees(model, &live);
+        }
+        if (model->escapes[root].source && !tn_is_always_freed(model, &live, root))
+            tn_op_report(model->unit, root_op(model->roots, root), SEVERITY_WARNING,
+                         "this buffer may never be freed, because Tenure can neither follow nor "
+                         "replace the program's own frees of it; if those free it on every path, "
+                         "mark it with '" MANUAL_ATTR "'");
+    }
+}
+
 /* One warning for each op that keeps buffers which the program does not free either. */
 void tn_warn_of_leaks(Model *model, Standing standing)
 {
@@ -53,6 +82,7 @@ void tn_warn_of_leaks(Model *model, Standing standing)
         return;
     warn_of_too_many_allocators(model);
     warn_of_resizes(model);
+    warn_of_hand_frees(model, standing);
     IndexMap warned = {0};
     for (uint32_t root = 1; root < model->roots->all.count; root++) {
         const Escape *escape = &model->escapes[root];

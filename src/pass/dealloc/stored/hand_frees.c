@@ -96,7 +96,7 @@ bool tn_is_partly_freed(Study *s, uint32_t root)
     return (escape->flags & ESCAPE_UNMANAGED) == ESCAPE_UNMANAGED &&
            (escape->reason == CAPTURED_BY_STORE || escape->reason == CAPTURED_BY_CALLEE) &&
            !(EXISTS(op) && op_is_manual(s->unit, op)) &&
-           !tn_is_always_freed(s->model, &s->live, s->stored->may_keep, root);
+           !tn_is_always_freed(s->model, &s->live, root);
 }
 
 static bool has_only_plain_frees(const Study *s, uint32_t root, const uint32_t *other_frees)

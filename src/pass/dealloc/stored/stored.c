@@ -89,19 +89,6 @@ static void note_local_stores(const Study *s, const Cluster *cluster)
     }
 }
 
-/* In a cycle of calls, the answer could change while the summaries grow. */
-static void note_freed_arguments(Study *s)
-{
-    Model *model = s->model;
-    if (s->stored->by_function[model->function].is_recursive)
-        return;
-    for (uint32_t root = 1;
-         root < model->roots->all.count && root_at(model->roots, root)->kind == ROOT_ARGUMENT;
-         root++)
-        s->stored->may_keep[model->function][root_at(model->roots, root)->place] =
-            !tn_is_always_freed(model, &s->live, s->stored->may_keep, root);
-}
-
 static void summarize_function(Program *program, uint32_t function)
 {
     Stored *stored = program->user;
@@ -119,7 +106,7 @@ static void summarize_function(Program *program, uint32_t function)
     }
     VEC_EACH(const Cluster, cluster, s.clusters.all)
         note_local_stores(&s, cluster);
-    note_freed_arguments(&s);
+    tn_note_missed_frees(s.model, &s.live);
     stored->summarize(s.model);
     tn_summarize_clusters(&s.clusters);
     tn_scratch_close(body->ctx, s.arena);
@@ -184,13 +171,12 @@ static void start_component(Stored *stored, IndexList component, const IndexMap 
             .is_called_as_it_is = is_recursive || code->address_taken,
             .stores_to_global = stores,
             .has_manual_free = frees};
-        uint32_t count = stored->program->summaries[function]->argument_count;
-        stored->may_keep[function] = ARENA_ARRAY(stored->arena, bool, count);
-        for (uint32_t i = 0; i < count; i++)
-            stored->may_keep[function][i] = code->body != NULL;
         stored->program->summaries[function]->has_clusters =
             can_have_versions(stored, function, all_keep_abi);
     }
+    /* Otherwise the answer could change while the summaries grow. */
+    if (is_recursive)
+        tn_assume_missed_frees(stored->program, component);
 }
 
 /* Callers first */
@@ -332,8 +318,7 @@ Stored *tn_free_stored(PassRun *run, Program *program, void (*summarize)(Model *
                  program,
                  summarize,
                  .helpers = {run->scratch, .symbols = &calls->symbols},
-                 .by_function = ARENA_ARRAY(run->scratch, StoredFunction, calls->functions.count),
-                 .may_keep = ARENA_ARRAY(run->scratch, bool *, calls->functions.count)};
+                 .by_function = ARENA_ARRAY(run->scratch, StoredFunction, calls->functions.count)};
     IndexMap selected = tn_selected_units(run);
     for (uint32_t i = 0; i < calls->components.node_count; i++) {
         start_component(stored, list_of(&calls->components, i), &selected, all_keep_abi);

@@ -69,7 +69,6 @@ struct Stored {
     void (*summarize)(Model *);
     Helpers helpers;
     StoredFunction *by_function;
-    bool **may_keep; /* by function and argument: some path may not free it */
     VEC(ListKind) kinds;
     VEC(Version) unedited;
     VEC(PendingFlag) pending_flags;
