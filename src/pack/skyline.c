@@ -145,15 +145,24 @@ static void build_groups(Skyline *sky)
         sky->groups[node] = group_at(sky, node);
 }
 
-static void remove_piece(Skyline *sky, uint32_t slot)
+static Entry take_piece(Skyline *sky, uint32_t slot)
 {
+    size_t leaf = sky->width + slot / LEAF_SIZE;
+    for (size_t node = leaf; node > 1; node /= 2) {
+        __builtin_prefetch(&sky->groups[node]);
+        __builtin_prefetch(&sky->groups[node ^ 1]);
+    }
+    Entry taken = sky->entries[slot];
+    __builtin_prefetch(&sky->corners[taken.first]);
+    __builtin_prefetch(&sky->corners[taken.end]);
     sky->entries[slot] = NO_ENTRY;
-    for (size_t node = sky->width + slot / LEAF_SIZE; node > 0; node /= 2) {
+    for (size_t node = leaf; node > 0; node /= 2) {
         Group group = group_at(sky, node);
         if (memcmp(&group, &sky->groups[node], sizeof group) == 0)
-            return;
+            break;
         sky->groups[node] = group;
     }
+    return taken;
 }
 
 /* GCC drops a call that only prefetches, unless it is inlined. */
@@ -207,6 +216,8 @@ static Pick best_on_ledge(const Skyline *sky, uint32_t first, uint32_t end)
         if (high % 2)
             nodes[count++] = --high;
     }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&sky->groups[nodes[i]]);
     /* The largest go first, since what they yield rules out most of the rest. */
     Pick best = NO_PICK;
     while (count > 0)
@@ -265,13 +276,13 @@ void tn_pack_skyline(Arena *arena, Part *part, const uint32_t *order)
             continue;
         }
         uint32_t slot = (uint32_t)pick;
+        Entry taken = take_piece(&sky, slot);
         const Detail *piece = &sky.details[slot];
         int64_t offset = aligned_up(valley.height, piece->alignment);
         if (offset + piece->size >= part->height)
             return;
         offsets[piece->index] = offset;
-        cover_valley(&sky, valley, sky.entries[slot], offset + piece->size);
-        remove_piece(&sky, slot);
+        cover_valley(&sky, valley, taken, offset + piece->size);
     }
     tn_pack_offer(part, offsets);
 }
