@@ -65,11 +65,10 @@ static bool structured_op_of(Arena *arena, const Unit *u, OpId op, Kernel *kerne
     for (uint32_t loop = 0; loop < MAX_KERNEL_RANK; loop++)
         kernel->sizes[loop] = DYNAMIC;
     for (uint32_t i = 0; i < outputs.first + outputs.count; i++) {
-        KernelOperand operand = {op_operand(u, op, i), op, .operand = i};
-        if (!read_subscripts(u, kernel, &operand))
+        VEC_PUSH(arena, kernel->operands, (KernelOperand){op_operand(u, op, i), op, .operand = i});
+        if (!read_subscripts(u, kernel, &VEC_LAST(kernel->operands)))
             return false;
-        read_effects(u, kernel, outputs, &operand);
-        VEC_PUSH(arena, kernel->operands, operand);
+        read_effects(u, kernel, outputs, &VEC_LAST(kernel->operands));
     }
     return true;
 }

@@ -1,7 +1,7 @@
 /* print_file.c: a whole file: the user's aliases, the ops, and the metadata. */
 #include "text/print_internal.h"
 
-enum { BUFFER_SIZE = 64 * 1024, LONGEST_PLAIN_STRING = 64 };
+enum { BUFFER_SIZE = 128 * 1024, LONGEST_PLAIN_STRING = 64 };
 
 /* An alias for a scalar would turn up wherever that scalar does, which the user never wrote. */
 static bool is_worth_an_alias(const Attr *value)

@@ -26,14 +26,14 @@ static long long number_in(const char *folder, const char *name, int place)
 }
 
 /* Version 1 of control groups has two files for what version 2 has in one. */
-static unsigned quota_of(const char *folder)
+static unsigned quota_of(const char *folder, bool is_version_1)
 {
-    long long time = number_in(folder, "cpu.max", 0), period = number_in(folder, "cpu.max", 1);
-    if (time <= 0) {
-        time = number_in(folder, "cpu.cfs_quota_us", 0);
-        period = number_in(folder, "cpu.cfs_period_us", 0);
-    }
-    long long count = time > 0 && period > 0 ? (time - 1) / period + 1 : UINT_MAX;
+    long long time = number_in(folder, is_version_1 ? "cpu.cfs_quota_us" : "cpu.max", 0);
+    if (time <= 0)
+        return UINT_MAX;
+    long long period =
+        is_version_1 ? number_in(folder, "cpu.cfs_period_us", 0) : number_in(folder, "cpu.max", 1);
+    long long count = period > 0 ? (time - 1) / period + 1 : UINT_MAX;
     return count < UINT_MAX ? (unsigned)count : UINT_MAX;
 }
 
@@ -57,7 +57,7 @@ static unsigned quota_in_line(const char *root, char *line)
     for (char *slash = group + strlen(group); slash; slash = strrchr(group, '/')) {
         *slash = '\0';
         snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%s", root, controllers, group);
-        quota = least(quota, quota_of(folder));
+        quota = least(quota, quota_of(folder, *controllers));
     }
     return quota;
 }
