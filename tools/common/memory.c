@@ -35,6 +35,12 @@ static void set_heap_step(int size)
     (void)size;
 }
 
+/* A huge page costs as much as some thirty small ones, so the heap's small start is left unused. */
+static void skip_to_huge_page(HugeHeap *heap, const char *next)
+{
+    heap->skipped = malloc(HUGE_PAGE - (uintptr_t)next % HUGE_PAGE);
+}
+
 static void *resize(void *user, void *old, size_t size)
 {
     HugeHeap *heap = user;
@@ -42,12 +48,14 @@ static void *resize(void *user, void *old, size_t size)
         free(old);
         return NULL;
     }
-    void *block = old || size < HUGE_PAGE - MOST_WASTE ? realloc(old, size) : take_huge_pages(size);
+    char *block = old || size < HUGE_PAGE - MOST_WASTE ? realloc(old, size) : take_huge_pages(size);
     char *end = sbrk(0);
     if (end != heap->end) {
         heap->end = end;
         madvise(heap->start, (size_t)(end - heap->start), MADV_HUGEPAGE);
         set_heap_step(end - heap->start < FIRST_STEP + FIRST_STEP / 2 ? FIRST_STEP : LATER_STEP);
+        if (block && !heap->skipped)
+            skip_to_huge_page(heap, block + size);
     }
     return block;
 }
@@ -60,7 +68,7 @@ tn_allocator huge_heap_start(HugeHeap *heap)
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
 #endif
-    /* Clearing a huge page costs more than a small job takes, so the heap so far is left out. */
+    heap->skipped = NULL;
     heap->end = sbrk(0);
     heap->start = heap->end - (uintptr_t)heap->end % (uintptr_t)sysconf(_SC_PAGESIZE);
     return (tn_allocator){resize, heap};

@@ -8,6 +8,7 @@
 typedef struct {
     char *start;
     char *_Atomic end;
+    void *_Atomic skipped; /* It is never touched, and so takes no memory. */
 } HugeHeap;
 
 /* It is malloc, set up for a process that does one job. Threads may share it. */
