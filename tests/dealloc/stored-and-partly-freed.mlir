@@ -129,6 +129,28 @@ func.func private @in_place(%c: i1, %n: index) {
   return
 }
 
+// The list takes only the buffers that the loop does not free.
+// CHECK-LABEL: func.func private @keeps_one_of_many(
+// CHECK: scf.if
+// CHECK: call @{{.*}}list_add(
+// CHECK-NEXT: } else {
+// CHECK-NEXT: memref.dealloc %a
+func.func private @keeps_one_of_many(%c: i1, %n: index) {
+  %list = memref.alloca() : !list
+  affine.for %i = 0 to 1000 {
+    %a = memref.alloc() : !m
+    func.call @fill(%a) : (!m) -> ()
+    %is_kept = arith.cmpi eq, %i, %n : index
+    scf.if %is_kept {
+      memref.store %a, %list[%n] : !list
+    } else {
+      memref.dealloc %a : !m
+    }
+  }
+  call @read_if(%c, %list, %n) : (i1, !list, index) -> ()
+  return
+}
+
 // This program frees all, and as soon as anything could.
 func.func private @use_and_free(%a: !m) {
   call @use(%a) : (!m) -> ()
@@ -161,6 +183,7 @@ func.func private @test(%c: i1, %n: index) {
   call @nested(%n) : (index) -> ()
   call @by_a_callee(%c, %n) : (i1, index) -> ()
   call @in_place(%c, %n) : (i1, index) -> ()
+  call @keeps_one_of_many(%c, %n) : (i1, index) -> ()
   call @always(%c, %n) : (i1, index) -> ()
   return
 }

@@ -83,6 +83,28 @@ func.func @would_grow(%n: index, %i: index) {
 
 // -----
 
+// So would it here, where the free comes before another use of the name.
+// CHECK-LABEL: @would_grow_by_name
+// CHECK: memref.dealloc %a
+!m = memref<2xi64>
+func.func @would_grow_by_name(%frees: i1, %keeps: i1) {
+  %list = memref.alloca() : memref<2x!m>
+  affine.for %k = 0 to 65 {
+    // expected-note @+1 {{the buffer comes from here}}
+    %a = memref.alloc() : !m
+    scf.if %frees {
+      memref.dealloc %a : !m
+    }
+    scf.if %keeps {
+      // expected-warning @+1 {{may never be freed}}
+      affine.store %a, %list[0] : memref<2x!m>
+    }
+  }
+  return
+}
+
+// -----
+
 // CHECK-LABEL: @through_a_callee
 // CHECK: call @release(
 !m = memref<2xi64>

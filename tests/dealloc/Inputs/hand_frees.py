@@ -52,7 +52,8 @@ func.func private @keep_or_free(%c: i1, %a: !m, %list: !list, %i: index) {
   return
 }
 """
-STEPS = ["store", "make", "keep_or_free", "branch", "move", "free", "free_at", "release", "select"]
+PUTS = ["store", "make", "keep_or_free", "branch", "two_tests", "two_branches", "loop"]
+STEPS = [*PUTS, "move", "free", "free_at", "release", "select"]
 LISTS = ["memref.alloc() : !list", "memref.alloca() : !list", "call @new_list() : () -> !list"]
 
 
@@ -79,18 +80,26 @@ class Body:
         self.lines.append(f"call @read({name}) : (!m) -> ()")
 
     def put(self, step: str, number: int, i: int) -> None:
-        a = "" if step == "make" else self.new(f"%a{number}")
-        store = f"memref.store {a}, %list[%i{i}] : !list"
+        a = f"%a{number}" if step in ("make", "loop") else self.new(f"%a{number}")
+        store, free = f"memref.store {a}, %list[%i{i}] : !list", f"memref.dealloc {a} : !m"
+        trips = self.random.choice([3, 100])
         self.lines.append(
             {
                 "store": store,
                 "make": f"call @make(%list, %i{i}) : (!list, index) -> ()",
                 "keep_or_free": f"call @keep_or_free(%c, {a}, %list, %i{i})"
                 " : (i1, !m, !list, index) -> ()",
-                "branch": f"scf.if %c {{ {store} }} else {{ memref.dealloc {a} : !m }}",
+                "branch": f"scf.if %c {{ {store} }} else {{ {free} }}",
+                "two_tests": f"scf.if %c {{ {free} }}\nscf.if %c {{ }} else {{ {store} }}",
+                "two_branches": f"cf.cond_br %c, ^free{number}, ^keep{number}\n"
+                f"^free{number}: {store}\n{free}\ncf.br ^end{number}\n"
+                f"^keep{number}: {store}\ncf.br ^end{number}\n^end{number}:",
+                "loop": f"affine.for %k = 0 to {trips} {{ {a} = memref.alloc() : !m\n"
+                f"%keeps = arith.cmpi eq, %k, %i{i} : index\n"
+                f"scf.if %keeps {{ {store} }} else {{ scf.if %c {{ {free} }} }} }}",
             }[step]
         )
-        self.places[i] = number if step in ("store", "make") else None
+        self.places[i] = number if step in ("store", "make", "loop") else None
 
     def take(self, step: str, number: int, i: int) -> None:
         x, other = f"%x{number}", self.random.randrange(3)
@@ -117,7 +126,7 @@ class Body:
         steps = [self.random.choice(STEPS[:2]), *self.random.sample(STEPS, 3)]
         for number in range(12):
             step, i = self.random.choice(steps), self.random.randrange(3)
-            if step in STEPS[:4]:
+            if step in PUTS:
                 self.put(step, number, i)
             elif self.places[i] is not None:
                 self.take(step, number, i)

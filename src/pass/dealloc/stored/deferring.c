@@ -7,9 +7,10 @@
  *     }
  *     use(load %tape[%j])                  call @list_close(%list)
  *
- * A buffer goes on a list once, where it is made, so it does not matter where else it goes, nor how
- * often. The lists are opened at a place that dominates every member, so no member can be live
- * there from an earlier iteration. A callee that makes such buffers is given the lists.
+ * A buffer goes on a list once, where it is made or at a miss (final_frees.c), so it does not
+ * matter where else it goes, nor how often. The lists are opened at a place that dominates every
+ * member, so no member can be live there from an earlier iteration. A callee that makes such
+ * buffers is given the lists.
  *
  * A cluster that can make only one buffer, such as a box that a helper fills, needs no array. It
  * *keeps* that buffer in a cell on the stack, and so asks the heap for nothing. */
@@ -17,15 +18,15 @@
 #include "base/order.h"
 #include "pass/dealloc/stored/study.h"
 
-/* A program that frees what it loads may be freeing all. A list would then grow where it did not.
- */
+/* A program that frees some of many buffers may be freeing nearly all. A list that took over from
+ * it would then grow where the program did not. */
 bool tn_can_defer(const Cluster *cluster)
 {
-    uint32_t growing = CLUSTER_FREES_ELEMENTS | CLUSTER_MAKES_MANY;
-    return (cluster->summary.traits & growing) != growing &&
-           !(cluster->summary.traits &
-             (CLUSTER_IS_LOST | CLUSTER_IS_FREED_BY_HAND | CLUSTER_HAS_GLOBAL |
-              CLUSTER_CANNOT_DEFER | CLUSTER_GROWS_IN_PARALLEL));
+    uint32_t traits = cluster->summary.traits;
+    if (traits & CLUSTER_MAKES_MANY && traits & (CLUSTER_FREES_ELEMENTS | CLUSTER_PUTS_OFF_FREES))
+        return false;
+    return !(traits & (CLUSTER_IS_LOST | CLUSTER_IS_FREED_BY_HAND | CLUSTER_HAS_GLOBAL |
+                       CLUSTER_CANNOT_DEFER | CLUSTER_GROWS_IN_PARALLEL));
 }
 
 /* The kind of list for a source, or MAX_LIST_KINDS if there can be none. */
@@ -104,6 +105,8 @@ static Indices find_needs(Study *s, const Cluster *cluster)
             add_need(s, cluster, &needs, time);
         LIST_EACH(time, list_of(&s->distant_uses, *root))
             add_need(s, cluster, &needs, time);
+        VEC_EACH(const uint32_t, time, s->misses[*root])
+            add_need(s, cluster, &needs, *time);
     }
     VEC_EACH(const OpId, call, cluster->calls)
         add_need(s, cluster, &needs, s->model->flow->op_times[call->index]);
@@ -177,30 +180,6 @@ static bool plan_closings(Study *s, ClusterPlan *plan, Indices needs)
     return true;
 }
 
-static bool runs_once_in_a_call(Study *s, uint32_t time)
-{
-    const Nesting *nesting = tn_model_nesting(s->model);
-    const Nest *nest = nest_at(nesting, s->model->flow, time);
-    return !nesting->is_irreducible && !nest->depth && nest->opaque == NO_NODE;
-}
-
-/* A callee that makes several has said so in its own traits, which the cluster has too. */
-static void count_buffers(Study *s, Cluster *cluster)
-{
-    Indices times = {0};
-    VEC_EACH(const uint32_t, root, cluster->members)
-        if (is_source(s, *root))
-            VEC_PUSH(s->arena, times, root_at(s->model->roots, *root)->time);
-    VEC_EACH(const OpId, call, cluster->calls)
-        if (model_callee(s->model, *call)->cluster.lists)
-            VEC_PUSH(s->arena, times, s->model->flow->op_times[call->index]);
-    bool repeats = s->stored->by_function[s->model->function].is_recursive;
-    VEC_EACH(const uint32_t, time, times)
-        repeats |= !runs_once_in_a_call(s, *time);
-    cluster->summary.traits |= (repeats ? CLUSTER_MAKES_MANY : 0) |
-                               (repeats || times.count != 1 ? CLUSTER_MAKES_SEVERAL : 0);
-}
-
 /* Dropping a container would free what it contains too. */
 bool tn_can_keep(Study *s, const Cluster *cluster)
 {
@@ -208,7 +187,7 @@ bool tn_can_keep(Study *s, const Cluster *cluster)
     return !(cluster->summary.traits & CLUSTER_MAKES_SEVERAL) && !type_is_container(element) &&
            tn_has_empty_mark(s->unit->ctx, element) && !s->restores_stack &&
            op_plays(s->unit->parent, s->unit->owner, "function") &&
-           runs_once_in_a_call(s, plan_of(s, cluster)->opening);
+           tn_runs_once_in_a_call(s, plan_of(s, cluster)->opening);
 }
 
 void tn_judge_deferring(Study *s, Cluster *cluster)
@@ -219,7 +198,7 @@ void tn_judge_deferring(Study *s, Cluster *cluster)
             judge_source(s, cluster, *root);
     if (!cluster->summary.lists || !tn_can_defer(cluster))
         return;
-    count_buffers(s, cluster);
+    tn_count_buffers(s, cluster);
     const Flow *flow = s->model->flow;
     Indices needs = find_needs(s, cluster);
     plan->opening = needs.count ? find_opening(flow, needs) : node_at(flow, 0)->start;
@@ -271,13 +250,14 @@ static void close_lists(Study *s, Builder b, Way way, uint64_t kinds, ValueId *l
     }
 }
 
-static void add_to_list(Study *s, Emitter *e, Way way, uint32_t index, const ValueId *lists)
+static void add_to_list(Study *s, Emitter *e, Way way, uint32_t index, uint32_t time,
+                        const ValueId *lists)
 {
     Stored *stored = s->stored;
     const Root *root = root_at(s->model->roots, index);
     OpId made = root_op(s->model->roots, index);
     uint32_t kind = kind_for(s, index);
-    Builder b = tn_emit_at(e, root->time, made);
+    Builder b = tn_emit_at(e, time, made);
     Allocator allocator = stored->program->allocators->at[stored->kinds.at[kind].allocator];
     ValueId flag = tn_build_constant(&b, s->unit->ctx->bool_type, true);
     ValueIds arguments = {(ValueId[]){flag, lists[kind], tn_build_base(&b, allocator, root->value)},
@@ -312,9 +292,12 @@ void tn_emit_deferring(Study *s, Emitter *e, const Cluster *cluster, ValueId *li
     if (!are_given)
         open_lists(s, tn_emit_at(e, plan->opening, (OpId){0}), plan->way, cluster->summary.lists,
                    lists);
-    VEC_EACH(const uint32_t, root, cluster->members)
-        if (is_source(s, *root))
-            add_to_list(s, e, plan->way, *root, lists);
+    VEC_EACH(const uint32_t, root, cluster->members) {
+        if (is_source(s, *root) && !s->misses[*root].count)
+            add_to_list(s, e, plan->way, *root, root_at(s->model->roots, *root)->time, lists);
+        VEC_EACH(const uint32_t, time, s->misses[*root])
+            add_to_list(s, e, plan->way, *root, *time, lists);
+    }
     if (are_given)
         return;
     for (uint32_t i = 0; cluster->is_interface && i < s->model->returns.count; i++)

@@ -8,6 +8,7 @@
  * buffer that a spared free could have taken. So a *foreign* member, which no way frees, must be
  * out of their reach; and the free of an element that comes out of memory reaches every member. */
 #include "memory/always_freed.h"
+#include "pass/dead_ops.h"
 #include "pass/dealloc/stored/study.h"
 
 static bool comes_from_memory(const Model *model, uint32_t root)
@@ -107,10 +108,21 @@ static bool has_only_plain_frees(const Study *s, uint32_t root, const uint32_t *
            !list_of(&model->graph.predecessors, root).count;
 }
 
+/* Whether the root may be each of many buffers in turn, as far as this function can tell. */
+static bool may_stand_for_many(Study *s, const Cluster *cluster, uint32_t root)
+{
+    return cluster->is_interface || !s->model->escapes[root].source ||
+           tn_most_runs(s, root_at(s->model->roots, root)->time) == MANY_RUNS;
+}
+
 static void spare(Study *s, Cluster *cluster, uint32_t root)
 {
     s->model->escapes[root].flags &= ~(Escapes)(ESCAPE_RELEASED | HOLDS_MANUAL);
     cluster->summary.traits |= CLUSTER_SPARES_FREES;
+    if (tn_plan_final_frees(s, cluster, root))
+        return;
+    if (may_stand_for_many(s, cluster, root))
+        cluster->summary.traits |= CLUSTER_PUTS_OFF_FREES;
     LIST_EACH(op, list_of(&tn_model_lifetimes(s->model)->frees, root))
         VEC_PUSH(s->arena, plan_of(s, cluster)->spared, (OpId){op});
 }
@@ -158,6 +170,13 @@ static bool callee_spares(const Study *s, const Cluster *cluster)
     return false;
 }
 
+/* Sparing a root's frees has taken ESCAPE_RELEASED from it, and has left ESCAPE_FREED. */
+static bool may_reach_spared_free(const Study *s, uint32_t root, bool some_callee_spares)
+{
+    Escapes flags = s->model->escapes[root].flags;
+    return flags & ESCAPE_FREED && (some_callee_spares || !(flags & ESCAPE_RELEASED));
+}
+
 bool tn_may_spare_foreign(const Study *s, const Cluster *cluster, bool callers_answer)
 {
     uint32_t traits = cluster->summary.traits;
@@ -165,9 +184,8 @@ bool tn_may_spare_foreign(const Study *s, const Cluster *cluster, bool callers_a
         return false;
     bool reaches_all = traits & CLUSTER_FREES_ELEMENTS, calls = callee_spares(s, cluster);
     VEC_EACH(const uint32_t, root, cluster->members) {
-        Escapes flags = s->model->escapes[*root].flags;
-        bool is_spared = flags & ESCAPE_FREED && (calls || !(flags & ESCAPE_RELEASED));
-        if ((is_spared || (reaches_all && flags & ESCAPE_CAPTURED)) &&
+        bool is_stored = s->model->escapes[*root].flags & ESCAPE_CAPTURED;
+        if ((may_reach_spared_free(s, *root, calls) || (reaches_all && is_stored)) &&
             is_left_alone(s, *root, callers_answer))
             return true;
     }
@@ -210,4 +228,18 @@ void tn_judge_hand_frees(Study *s)
     const uint32_t *other_frees = count_other_frees(s);
     VEC_EACH(Cluster, cluster, s->clusters.all)
         judge_cluster(s, cluster, other_frees);
+}
+
+void tn_erase_spared_frees(const Study *s)
+{
+    OpIds frees = {0};
+    VEC_EACH(const Cluster, cluster, s->clusters.all) {
+        const ClusterPlan *plan = plan_of(s, cluster);
+        for (uint32_t i = 0; plan->way < WAY_GLOBAL && i < plan->spared.count; i++)
+            VEC_PUSH(s->arena, frees, plan->spared.at[i]);
+        for (uint32_t i = 0; plan->way == WAY_OWNING && i < plan->final_frees.count; i++)
+            VEC_PUSH(s->arena, frees, plan->final_frees.at[i]);
+    }
+    if (frees.count)
+        tn_erase_frees(s->unit, frees);
 }

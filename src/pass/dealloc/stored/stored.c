@@ -3,7 +3,6 @@
 #include "analysis/stack_use.h"
 #include "base/order.h"
 #include "memory/always_freed.h"
-#include "pass/dead_ops.h"
 #include "pass/dealloc/stored/study.h"
 
 static bool may_outlive_its_name(const Unit *u, OpId op)
@@ -47,6 +46,7 @@ static void judge_clusters(Study *s)
     s->parents = ARENA_ARRAY(s->arena, uint32_t, count);
     s->stored_at = ARENA_ARRAY(s->arena, uint32_t, count);
     s->deep_uses = ARENA_ARRAY(s->arena, Indices, count);
+    s->misses = ARENA_ARRAY(s->arena, Indices, count);
     find_waits(s);
     tn_judge_hand_frees(s);
     VEC_EACH(Cluster, cluster, s->clusters.all) {
@@ -258,14 +258,7 @@ static void edit_function(Stored *stored, Unit *u, Way callers)
     VEC_EACH(const Cluster, cluster, s.clusters.all)
         emit_cluster(&s, &e, cluster, cluster->is_interface && callers != WAY_NONE);
     tn_emit_finish(&e);
-    OpIds spared = {0};
-    VEC_EACH(const Cluster, cluster, s.clusters.all) {
-        VEC_EACH(const OpId, op, plan_of(&s, cluster)->spared)
-            if (plan_of(&s, cluster)->way < WAY_GLOBAL)
-                VEC_PUSH(s.arena, spared, *op);
-    }
-    if (spared.count)
-        tn_erase_frees(u, spared);
+    tn_erase_spared_frees(&s);
     tn_scratch_close(u->ctx, s.arena);
 }
 

@@ -18,13 +18,14 @@ enum {
     CLUSTER_IS_THREADED = CLUSTER_FIRST_FREE_TRAIT << 4,
     CLUSTER_IS_HELD_ACROSS_WAIT = CLUSTER_FIRST_FREE_TRAIT << 5,
     CLUSTER_MAKES_SEVERAL = CLUSTER_FIRST_FREE_TRAIT << 6, /* in one call of its function */
-    CLUSTER_MAKES_MANY = CLUSTER_FIRST_FREE_TRAIT << 7,    /* in a loop or a recursion */
+    CLUSTER_MAKES_MANY = CLUSTER_FIRST_FREE_TRAIT << 7,    /* more than a short loop would */
 
     /* These are for hand_frees.c. */
     CLUSTER_SPARES_FREES = CLUSTER_FIRST_FREE_TRAIT << 8,
     CLUSTER_FREES_ELEMENTS = CLUSTER_FIRST_FREE_TRAIT << 9, /* that come out of memory */
     CLUSTER_HOLDS_FOREIGN = CLUSTER_FIRST_FREE_TRAIT << 10,
     CLUSTER_IS_MANUAL = CLUSTER_FIRST_FREE_TRAIT << 11, /* A member reaches a free so marked. */
+    CLUSTER_PUTS_OFF_FREES = CLUSTER_FIRST_FREE_TRAIT << 12, /* A list would, of many buffers. */
 };
 
 /* Keeping is deferring for a single buffer, whose list is just a cell on the stack. */
@@ -90,7 +91,8 @@ typedef struct {
     uint32_t opening; /* when the lists are made */
     Indices closings; /* when they are freed */
     OpRef global;
-    OpIds spared; /* the input's frees that go if the cluster has a way */
+    OpIds spared;      /* the input's frees that go if the cluster has a way */
+    OpIds final_frees; /* those that go only if that way has no list */
 } ClusterPlan;
 
 typedef struct {
@@ -102,6 +104,7 @@ typedef struct {
     ClusterPlan *plans; /* by cluster */
     Liveness live;
     Lists distant_uses; /* by root */
+    Indices *misses;    /* by root: empty unless its frees are final; see final_frees.c */
     bool restores_stack;
 
     /* These are for holders.c. */
@@ -167,9 +170,23 @@ bool tn_plan_replacements(Study *s, Cluster *cluster, Hazards for_buffers, Hazar
 /* Leaves in the study's `live` the range from a time to those uses that it reaches. */
 void tn_find_range(Study *s, uint32_t start, Indices uses);
 
+/* counts.c */
+
+enum { MANY_RUNS = 65 };
+
+/* How often the op at this time may run in one call, or MANY_RUNS if that may be as many. */
+uint32_t tn_most_runs(Study *s, uint32_t time);
+bool tn_runs_once_in_a_call(Study *s, uint32_t time);
+
+/* Adds the traits that say how many buffers the cluster makes. */
+void tn_count_buffers(Study *s, Cluster *cluster);
+
 /* Each judge adds its traits to the cluster, and fills in its part of the plan. */
 
 void tn_judge_hand_frees(Study *s); /* This one comes first, and may make members into sources. */
+
+/* Erases the frees that the clusters' ways have taken over. */
+void tn_erase_spared_frees(const Study *s);
 
 /* Whether a spared free may take a buffer that no way frees. With `callers_answer`, the way is the
  * callers', so that is their question for an argument. */
@@ -177,6 +194,10 @@ bool tn_may_spare_foreign(const Study *s, const Cluster *cluster, bool callers_a
 
 /* Whether the root may be stored, and has a free that stays but may not run. */
 bool tn_is_partly_freed(Study *s, uint32_t root);
+
+/* Notes the source's frees and misses, or returns false if a list could not leave those frees be.
+ */
+bool tn_plan_final_frees(Study *s, const Cluster *cluster, uint32_t root);
 
 void tn_judge_owning(Study *s, Cluster *cluster);
 bool tn_can_own(const Cluster *cluster);
