@@ -11,7 +11,8 @@
  * So `prefers_name` only decides who keeps a name, and no setting of it can give invalid text. */
 #include "text/unique_names.h"
 
-enum { RUN = 32 };
+/* A search steps past the neighbours that a name's like have taken. The step is odd. */
+enum { STRIDE = 17 };
 
 static bool is_in(const TextMap *set, Text name)
 {
@@ -32,14 +33,22 @@ static ValueId first_of_pack(const Unit *u, ValueId id)
                : id;
 }
 
-/* A name is hashed while its end is sought. */
+/* The last digit of each number in a name only shifts its place a little. So names that are made
+ * one after another, such as %x7_0 and %x8_0, share a line of the cache. */
 static ALWAYS_INLINE uint64_t hash_name(const char *name)
 {
     uint8_t wanted = is_digit(*name) ? CHAR_DIGIT : CHAR_NAME;
     uint64_t hash = 0;
-    for (; tn_char_classes[(uint8_t)*name] & wanted; name++)
-        hash = hash * 131 + (uint8_t)*name;
-    return hash_mix(hash_mix(0, hash), 0);
+    uint32_t shift = 0;
+    for (uint32_t weight = 1; tn_char_classes[(uint8_t)*name] & wanted; name++) {
+        if (is_digit(name[0]) && !is_digit(name[1]) && weight < 100) {
+            shift += weight * (uint32_t)(*name - '0');
+            weight *= 10;
+        } else {
+            hash = hash * 131 + (uint8_t)*name;
+        }
+    }
+    return hash_mix(hash_mix(0, hash), 0) + shift + ((uint64_t)shift << 56);
 }
 
 /* An entry is a value's id. The bits that no id needs hold some of its name's hash, so that a
@@ -57,7 +66,7 @@ static ValueId value_in(const UnitNames *names, uint32_t entry)
 /* The table's entry for the name, or the empty one where it belongs. */
 static ALWAYS_INLINE uint32_t *entry_for(const UnitNames *names, const char *name, uint64_t hash)
 {
-    for (uint32_t at = (uint32_t)hash;; at++) {
+    for (uint32_t at = (uint32_t)hash;; at += STRIDE) {
         uint32_t *entry = &names->by_name[at & names->mask];
         if (!*entry ||
             ((*entry & ~names->mask) == tag_of(names, hash) &&
@@ -73,29 +82,15 @@ static void note_namesakes(UnitNames *names, ValueId first, ValueId later)
     names->namesakes[first.index] = names->namesakes[later.index] = first;
 }
 
-static void index_value(UnitNames *names, ValueId id, uint64_t hash)
+static void index_value(UnitNames *names, ValueId id)
 {
-    uint32_t *entry = entry_for(names, value_name(names->unit, id), hash);
+    const char *name = value_name(names->unit, id);
+    uint64_t hash = hash_name(name);
+    uint32_t *entry = entry_for(names, name, hash);
     if (*entry)
         note_namesakes(names, value_in(names, *entry), id);
     else
         *entry = tag_of(names, hash) | id.index;
-}
-
-/* The entries of a run of values are asked for together, so that the waits for them overlap. */
-static void index_run(UnitNames *names, uint32_t first, uint32_t count)
-{
-    const Unit *u = names->unit;
-    uint64_t hashes[RUN] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        if (value_at(u, (ValueId){first + i})->prefers_name) {
-            hashes[i] = hash_name(value_name(u, (ValueId){first + i}));
-            __builtin_prefetch(&names->by_name[hashes[i] & names->mask]);
-        }
-    }
-    for (uint32_t i = 0; i < count; i++)
-        if (value_at(u, (ValueId){first + i})->prefers_name)
-            index_value(names, (ValueId){first + i}, hashes[i]);
 }
 
 /* Erased values count too, so that a new value is not mistaken for one that the input had. */
@@ -107,8 +102,9 @@ static void index_values(UnitNames *names)
     for (names->mask = 1; names->mask < limit + limit / 2;)
         names->mask = 2 * names->mask + 1;
     names->by_name = ARENA_ARRAY(names->arena, uint32_t, names->mask + 1);
-    for (uint32_t first = 1; first < limit; first += RUN)
-        index_run(names, first, limit - first < RUN ? limit - first : RUN);
+    for (ValueId id = {1}; id.index < limit; id.index++)
+        if (value_at(names->unit, id)->prefers_name)
+            index_value(names, id);
 }
 
 /* MLIR's parser lets no name hide one from an enclosing unit. */
