@@ -41,6 +41,19 @@ func.func @freed_in_place_of_an_argument(%c: i1, %other: memref<4xf32>) {
   return
 }
 
+func.func @freed_under_a_flag(%c: i1) {
+  %a = memref.alloc() : memref<4xf32>
+  %other = "user.give"() : () -> memref<4xf32>
+  "user.keep"(%a) : (memref<4xf32>) -> ()
+  %either = arith.select %c, %a, %other : memref<4xf32>
+  scf.if %c {
+    memref.dealloc %either : memref<4xf32>
+  } else {
+    memref.dealloc %a : memref<4xf32>
+  }
+  return
+}
+
 func.func private @always_frees(%a: memref<4xf32>) {
   "user.keep"(%a) : (memref<4xf32>) -> ()
   memref.dealloc %a : memref<4xf32>

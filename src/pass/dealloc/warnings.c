@@ -38,10 +38,31 @@ static bool rests_on_hand_frees(const Escape *escape, Standing standing)
     return (escape->flags & (ESCAPE_RELEASED | excuses)) == ESCAPE_RELEASED;
 }
 
+/* Such a program may carry ownership flags, as deallocation's own output does. */
+static bool frees_under_a_test(const Model *model)
+{
+    VEC_EACH(const InputFree, found, model->frees)
+        if (found->stays && EXISTS(op_parent(model->unit, found->op)))
+            return true;
+    return false;
+}
+
+/* Whether its buffer may go by another name, or its name stand for another buffer. */
+static bool is_mixed(const Model *model, uint32_t index)
+{
+    const Root *root = root_at(model->roots, index);
+    if (root->kind == ROOT_RESULT &&
+        tn_result_summary(model_callee(model, root_op(model->roots, index)), root->place)->outside)
+        return true;
+    return list_of(&model->graph.successors, index).count ||
+           list_of(&model->graph.predecessors, index).count;
+}
+
 /* The pass adds no free for a buffer that may reach one which has to stay. */
 static void warn_of_hand_frees(Model *model, Standing standing)
 {
     Liveness live = {0};
+    bool may_have_flags = frees_under_a_test(model);
     for (uint32_t root = 1; root < model->roots->all.count; root++) {
         if (!rests_on_hand_frees(&model->escapes[root], standing))
             continue;
@@ -49,7 +70,8 @@ static void warn_of_hand_frees(Model *model, Standing standing)
             live = tn_liveness(model->arena, model->flow);
             tn_note_missed_frees(model, &live);
         }
-        if (model->escapes[root].source && !tn_is_always_freed(model, &live, root))
+        if (model->escapes[root].source &&
+            (is_mixed(model, root) ? !may_have_flags : !tn_is_always_freed(model, &live, root)))
             tn_op_report(model->unit, root_op(model->roots, root), SEVERITY_WARNING,
                          "this buffer may never be freed, because Tenure can neither follow nor "
                          "replace the program's own frees of it; if those free it on every path, "
