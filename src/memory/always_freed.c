@@ -47,8 +47,8 @@ bool tn_is_always_freed(Model *model, Liveness *live, uint32_t root)
 bool tn_note_missed_frees(Model *model, Liveness *live)
 {
     bool has_news = false;
-    for (uint32_t root = 1;
-         root < model->roots->all.count && root_at(model->roots, root)->kind == ROOT_ARGUMENT;
+    for (uint32_t root = 1; model_is_function(model) && root < model->roots->all.count &&
+                            root_at(model->roots, root)->kind == ROOT_ARGUMENT;
          root++) {
         ArgumentSummary *argument = &model->summary->arguments[root_at(model->roots, root)->place];
         if (!argument->may_miss_its_free && !tn_is_always_freed(model, live, root))

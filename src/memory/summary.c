@@ -235,6 +235,9 @@ void tn_summarize_stand_in(Program *program, uint32_t function)
         any->has_shifts |= target->has_shifts;
         for (uint32_t i = 0; i < any->argument_count; i++) {
             any->arguments[i].escapes |= target->arguments[i].escapes;
+            any->arguments[i].may_miss_its_free |=
+                target->arguments[i].may_miss_its_free ||
+                !(target->arguments[i].escapes & ESCAPE_RELEASED);
             any->arguments[i].address.results |= target->arguments[i].address.results;
         }
         for (uint32_t i = 0; i < any->result_count; i++)

@@ -1,6 +1,7 @@
 /* passes.c: deallocates a module, callees first. docs/deallocation.md has the rules. */
 #include "pass/dealloc/passes.h"
 
+#include "memory/always_freed.h"
 #include "pass/dead_ops.h"
 #include "pass/dealloc/free_set.h"
 #include "pass/dealloc/freed_arguments.h"
@@ -21,8 +22,11 @@ static const char *const SIGNATURES[] = {[SIGNATURES_WRAPPED] = "inner",
                                          [SIGNATURES_KEPT] = "false",
                                          NULL};
 
+/* Each function is looked at once for missed frees, which is too few if they call one another. */
 static void settle_cycle(Conventions *all, IndexList cycle)
 {
+    if (cycle.count > 1)
+        tn_assume_missed_frees(all->program, cycle);
     tn_summarize_cycle(all->program, cycle, tn_summarize_deallocated);
     for (uint32_t i = 0; i < cycle.count; i++) {
         tn_settle_claims(all->program->summaries[cycle.at[i]]);

@@ -58,7 +58,8 @@ static bool is_mixed(const Model *model, uint32_t index)
            list_of(&model->graph.predecessors, index).count;
 }
 
-/* The pass adds no free for a buffer that may reach one which has to stay. */
+/* The pass adds no free for a buffer that may reach one which has to stay. A version repeats none
+ * of its original's warnings, but its callers still ask what it does with their buffers. */
 static void warn_of_hand_frees(Model *model, Standing standing)
 {
     Liveness live = {0};
@@ -70,7 +71,7 @@ static void warn_of_hand_frees(Model *model, Standing standing)
             live = tn_liveness(model->arena, model->flow);
             tn_note_missed_frees(model, &live);
         }
-        if (model->escapes[root].source &&
+        if (standing != STUDIED_VERSION && model->escapes[root].source &&
             (is_mixed(model, root) ? !may_have_flags : !tn_is_always_freed(model, &live, root)))
             tn_op_report(model->unit, root_op(model->roots, root), SEVERITY_WARNING,
                          "this buffer may never be freed, because Tenure can neither follow nor "
@@ -100,11 +101,11 @@ void tn_warn_of_leaks(Model *model, Standing standing)
                                "follow them all; split the function",
         [CAPTURED_BY_GRAPH] = "stands in a region whose ops have no order; move it into a function",
     };
+    warn_of_hand_frees(model, standing);
     if (standing == STUDIED_VERSION)
         return;
     warn_of_too_many_allocators(model);
     warn_of_resizes(model);
-    warn_of_hand_frees(model, standing);
     IndexMap warned = {0};
     for (uint32_t root = 1; root < model->roots->all.count; root++) {
         const Escape *escape = &model->escapes[root];

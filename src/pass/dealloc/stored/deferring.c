@@ -168,12 +168,9 @@ static bool grows_in_parallel(const Study *s, const Cluster *cluster, uint32_t o
 
 static bool plan_closings(Study *s, ClusterPlan *plan, Indices needs)
 {
-    const Flow *flow = s->model->flow;
-    tn_find_range(s, plan->opening, needs);
-    VEC_EACH(const uint32_t, end, s->live.ends) {
-        if (pinned_at(flow, *end) != pinned_at(flow, plan->opening))
-            continue;
-        if (!tn_flow_has_room(flow, *end))
+    Indices ends = tn_find_ends(s, plan->opening, needs);
+    VEC_EACH(const uint32_t, end, ends) {
+        if (!tn_flow_has_room(s->model->flow, *end))
             return false;
         VEC_PUSH(s->arena, plan->closings, *end);
     }

@@ -10,6 +10,10 @@
 #include "base/order.h"
 #include "pass/dealloc/stored/study.h"
 
+/* A buffer may have this many more misses than uses. Many buffers that are live across as many
+ * early exits would otherwise need a call for each pair. */
+enum { MOST_EXTRA_MISSES = 16 };
+
 static Indices times_of_frees(const Study *s, uint32_t root)
 {
     Indices times = {0};
@@ -19,48 +23,75 @@ static Indices times_of_frees(const Study *s, uint32_t root)
     return times;
 }
 
-static void find_range_with_frees(Study *s, uint32_t root, Indices frees)
-{
-    Indices times = frees;
-    VEC_MOVE(s->arena, times);
-    LIST_EACH(time, list_of(&tn_model_lifetimes(s->model)->uses, root))
-        VEC_PUSH(s->arena, times, time);
-    tn_find_range(s, root_at(s->model->roots, root)->time, times);
-}
-
 static bool is_among(Indices sorted, uint32_t time)
 {
     uint32_t place = tn_count_below((IndexList){sorted.at, sorted.count}, time);
     return place < sorted.count && sorted.at[place] == time;
 }
 
-/* False if some free is not final, or some miss has no room for a call. */
+/* False if some free is not final, or if the misses are too many or one has no room for a call. */
 static bool find_misses(Study *s, uint32_t root, Indices frees, Indices *misses)
 {
-    const Flow *flow = s->model->flow;
-    uint32_t own = pinned_at(flow, root_at(s->model->roots, root)->time), final_count = 0;
-    find_range_with_frees(s, root, frees);
-    VEC_EACH(const uint32_t, end, s->live.ends) {
-        if (pinned_at(flow, *end) != own)
-            continue;
+    Indices uses = frees;
+    VEC_MOVE(s->arena, uses);
+    LIST_EACH(time, list_of(&tn_model_lifetimes(s->model)->uses, root))
+        VEC_PUSH(s->arena, uses, time);
+    Indices ends = tn_find_ends(s, root_at(s->model->roots, root)->time, uses);
+    if (ends.count > uses.count + MOST_EXTRA_MISSES)
+        return false;
+    VEC_EACH(const uint32_t, end, ends) {
         if (is_among(frees, *end))
-            final_count++;
-        else if (tn_flow_has_room(flow, *end))
-            VEC_PUSH(s->arena, *misses, *end);
-        else
+            continue;
+        if (!tn_flow_has_room(s->model->flow, *end))
             return false;
+        VEC_PUSH(s->arena, *misses, *end);
     }
-    return final_count == frees.count;
+    return ends.count == misses->count + frees.count;
 }
 
+/* A final free may leave its buffer in a container, from where it may be loaded and returned. The
+ * program need not use that result, but the ABI's copy would read it. So such frees go after all.
+ */
 bool tn_plan_final_frees(Study *s, const Cluster *cluster, uint32_t root)
 {
     Indices frees = times_of_frees(s, root), misses = {0};
     if (!s->model->escapes[root].source || cluster->summary.traits & CLUSTER_FREES_ELEMENTS ||
         !frees.count || !find_misses(s, root, frees, &misses) || !misses.count)
         return false;
-    s->misses[root] = misses;
+    bool may_be_copied =
+        cluster->is_interface && s->stored->by_function[s->model->function].has_copied_elements;
+    OpIds *planned =
+        may_be_copied ? &plan_of(s, cluster)->spared : &plan_of(s, cluster)->final_frees;
     VEC_EACH(const uint32_t, time, frees)
-        VEC_PUSH(s->arena, plan_of(s, cluster)->final_frees, op_at_time(s->model->flow, *time));
+        VEC_PUSH(s->arena, *planned, op_at_time(s->model->flow, *time));
+    if (!may_be_copied)
+        s->misses[root] = misses;
     return true;
+}
+
+static bool copies_an_element(const Program *program, uint32_t function)
+{
+    const Summary *summary = program->summaries[function];
+    const Type *type = program->calls.functions.at[function].type;
+    for (uint32_t i = 0; summary->keeps_abi && i < summary->result_count; i++)
+        if (summary->results[i].joins_cluster &&
+            (type->kind != TYPE_FUNCTION || !type_is_container(function_result(type, i))))
+            return true;
+    return false;
+}
+
+void tn_note_copied_elements(Stored *stored)
+{
+    const CallGraph *calls = &stored->program->calls;
+    for (uint32_t i = calls->components.node_count; i-- > 0;) {
+        IndexList component = list_of(&calls->components, i);
+        bool are_copied = false;
+        LIST_EACH(function, component) {
+            are_copied |= copies_an_element(stored->program, function);
+            LIST_EACH(caller, list_of(&calls->graph.predecessors, function))
+                are_copied |= stored->by_function[caller].has_copied_elements;
+        }
+        LIST_EACH(function, component)
+            stored->by_function[function].has_copied_elements = are_copied;
+    }
 }

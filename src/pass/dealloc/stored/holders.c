@@ -70,7 +70,7 @@ bool tn_trace_holders(Study *s, const Cluster *cluster)
 }
 
 /* A use in an op that only borrows lasts to the end of that op. */
-void tn_find_range(Study *s, uint32_t start, Indices uses)
+static IndexList reached_uses(Study *s, uint32_t start, Indices uses)
 {
     const Flow *flow = s->model->flow;
     uint32_t own = pinned_at(flow, start);
@@ -82,7 +82,18 @@ void tn_find_range(Study *s, uint32_t start, Indices uses)
             time = pinned == own || pinned == NO_NODE ? 0 : node_at(flow, pinned)->start;
         }
     }
-    tn_live_range(&s->live, start, (IndexList){reached.at, reached.count});
+    return (IndexList){reached.at, reached.count};
+}
+
+Indices tn_find_ends(Study *s, uint32_t start, Indices uses)
+{
+    const Flow *flow = s->model->flow;
+    Indices ends = {0};
+    tn_live_outline(&s->live, start, reached_uses(s, start, uses), start);
+    VEC_EACH(const uint32_t, end, s->live.ends)
+        if (pinned_at(flow, *end) == pinned_at(flow, start))
+            VEC_PUSH(s->arena, ends, *end);
+    return ends;
 }
 
 static uint32_t count_within(Indices sorted, Arc span)
@@ -132,7 +143,7 @@ static bool check_holder(Study *s, Cluster *cluster, uint32_t root, Hazards haza
     const Flow *flow = s->model->flow;
     uint32_t start = s->stored_at[root] ? s->stored_at[root] : root_at(s->model->roots, root)->time;
     const Node *first = node_at_time(flow, start);
-    tn_find_range(s, start, s->deep_uses[root]);
+    tn_live_range(&s->live, start, reached_uses(s, start, s->deep_uses[root]));
     Arcs spans = live_spans(s);
     bool meets_store = false;
     VEC_EACH(const Arc, span, spans) {

@@ -64,10 +64,8 @@ static bool plan_drains(Study *s, ClusterPlan *plan, uint32_t root)
 {
     const Flow *flow = s->model->flow;
     uint32_t made = root_at(s->model->roots, root)->time;
-    tn_find_range(s, made, s->deep_uses[root]);
-    VEC_EACH(const uint32_t, end, s->live.ends) {
-        if (pinned_at(flow, *end) != pinned_at(flow, made))
-            continue;
+    Indices ends = tn_find_ends(s, made, s->deep_uses[root]);
+    VEC_EACH(const uint32_t, end, ends) {
         if (tn_flow_has_room(flow, *end))
             VEC_PUSH(s->arena, plan->drains, (Arc){root, *end});
         else if (!is_handed_over(s, root, *end))

@@ -319,6 +319,7 @@ Stored *tn_free_stored(PassRun *run, Program *program, void (*summarize)(Model *
     }
     if (stored->cells.count)
         tn_spoil_unseen_globals(stored);
+    tn_note_copied_elements(stored);
     uint32_t first_message = run->ctx->diagnostics.messages.count;
     for (uint32_t i = calls->components.node_count; i-- > 0;) {
         run->ctx->diagnostics.rank = i;

@@ -42,8 +42,9 @@ typedef struct {
     OpId versions[VERSION_COUNT]; /* They stand in the unit of the original. */
     bool is_selected, is_recursive;
     bool is_called_as_it_is;
-    bool stores_to_global; /* It may, itself or in a callee, store a buffer in some global. */
-    bool has_manual_free;  /* itself or in a callee */
+    bool stores_to_global;    /* It may, itself or in a callee, store a buffer in some global. */
+    bool has_manual_free;     /* itself or in a callee */
+    bool has_copied_elements; /* It, or some caller above it, returns an element under the ABI. */
 } StoredFunction;
 
 typedef struct {
@@ -167,8 +168,9 @@ bool tn_trace_holders(Study *s, const Cluster *cluster);
 /* Fills in the plan's replacements. False if some free cannot wait for all who hold its buffer. */
 bool tn_plan_replacements(Study *s, Cluster *cluster, Hazards for_buffers, Hazards for_containers);
 
-/* Leaves in the study's `live` the range from a time to those uses that it reaches. */
-void tn_find_range(Study *s, uint32_t start, Indices uses);
+/* Where the range from a time to those uses that it reaches ends: once on each path, and never in
+ * an op that only borrows. */
+Indices tn_find_ends(Study *s, uint32_t start, Indices uses);
 
 /* counts.c */
 
@@ -198,6 +200,9 @@ bool tn_is_partly_freed(Study *s, uint32_t root);
 /* Notes the source's frees and misses, or returns false if a list could not leave those frees be.
  */
 bool tn_plan_final_frees(Study *s, const Cluster *cluster, uint32_t root);
+
+/* Sets each function's `has_copied_elements`, once all have their summaries. */
+void tn_note_copied_elements(Stored *stored);
 
 void tn_judge_owning(Study *s, Cluster *cluster);
 bool tn_can_own(const Cluster *cluster);
