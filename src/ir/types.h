@@ -147,6 +147,14 @@ static inline const Type *function_result(const Type *function, uint32_t index)
     return function->items[function_input_count(function) + index];
 }
 
+static inline bool function_returns_memref(const Type *type)
+{
+    for (uint32_t i = 0; i < function_result_count(type); i++)
+        if (type_is_memref(function_result(type, i)))
+            return true;
+    return false;
+}
+
 bool tn_may_be_equal(const Attr *a, const Attr *b);
 
 /* False only if MLIR is sure to see two types: unread text that differs proves nothing. */

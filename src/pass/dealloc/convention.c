@@ -32,20 +32,12 @@ static bool has_unknown_exit(const Function *function)
     return false;
 }
 
-static bool returns_buffers(const Type *type)
-{
-    for (uint32_t i = 0; i < function_result_count(type); i++)
-        if (type_is_memref(function_result(type, i)))
-            return true;
-    return false;
-}
-
 static void decide_on_inference(Conventions *all, uint32_t index, Signatures signatures)
 {
     const Function *function = &all->program->calls.functions.at[index];
     Convention *convention = &all->by_function[index];
     if (!function->body || function->is_replaceable || function->address_taken ||
-        function->type->kind != TYPE_FUNCTION || !returns_buffers(function->type) ||
+        function->type->kind != TYPE_FUNCTION || !function_returns_memref(function->type) ||
         signatures == SIGNATURES_KEPT || has_unknown_exit(function))
         return;
     convention->is_linked = signatures == SIGNATURES_PRIVATE ? tn_function_is_exported(function)

@@ -58,26 +58,39 @@ static bool is_mixed(const Model *model, uint32_t index)
            list_of(&model->graph.predecessors, index).count;
 }
 
-/* The pass adds no free for a buffer that may reach one which has to stay. A version repeats none
- * of its original's warnings, but its callers still ask what it does with their buffers. */
-static void warn_of_hand_frees(Model *model, Standing standing)
+static Indices find_hand_freed(const Model *model, Standing standing)
 {
-    Liveness live = {0};
+    Indices roots = {0};
+    for (uint32_t root = 1; root < model->roots->all.count; root++)
+        if (rests_on_hand_frees(&model->escapes[root], standing))
+            VEC_PUSH(model->arena, roots, root);
+    return roots;
+}
+
+/* The pass adds no free for a buffer that may reach one which has to stay. */
+static void warn_of_missed_frees(Model *model, Liveness *live, Indices roots)
+{
     bool may_have_flags = frees_under_a_test(model);
-    for (uint32_t root = 1; root < model->roots->all.count; root++) {
-        if (!rests_on_hand_frees(&model->escapes[root], standing))
-            continue;
-        if (!live.flow) {
-            live = tn_liveness(model->arena, model->flow);
-            tn_note_missed_frees(model, &live);
-        }
-        if (standing != STUDIED_VERSION && model->escapes[root].source &&
-            (is_mixed(model, root) ? !may_have_flags : !tn_is_always_freed(model, &live, root)))
-            tn_op_report(model->unit, root_op(model->roots, root), SEVERITY_WARNING,
+    VEC_EACH(const uint32_t, root, roots)
+        if (model->escapes[*root].source &&
+            (is_mixed(model, *root) ? !may_have_flags : !tn_is_always_freed(model, live, *root)))
+            tn_op_report(model->unit, root_op(model->roots, *root), SEVERITY_WARNING,
                          "this buffer may never be freed, because Tenure can neither follow nor "
                          "replace the program's own frees of it; if those free it on every path, "
                          "mark it with '" MANUAL_ATTR "'");
-    }
+}
+
+/* The callers warn of the arguments, from what is noted in the summary. That holds for a version
+ * too, though it repeats none of its original's warnings. */
+static void follow_hand_frees(Model *model, Standing standing)
+{
+    Indices roots = find_hand_freed(model, standing);
+    if (!roots.count)
+        return;
+    Liveness live = tn_liveness(model->arena, model->flow);
+    tn_note_missed_frees(model, &live);
+    if (standing != STUDIED_VERSION)
+        warn_of_missed_frees(model, &live, roots);
 }
 
 /* One warning for each op that keeps buffers which the program does not free either. */
@@ -101,7 +114,7 @@ void tn_warn_of_leaks(Model *model, Standing standing)
                                "follow them all; split the function",
         [CAPTURED_BY_GRAPH] = "stands in a region whose ops have no order; move it into a function",
     };
-    warn_of_hand_frees(model, standing);
+    follow_hand_frees(model, standing);
     if (standing == STUDIED_VERSION)
         return;
     warn_of_too_many_allocators(model);

@@ -21,7 +21,7 @@ static bool has_hand_frees(const Cluster *cluster)
     return cluster->summary.traits & (CLUSTER_IS_FREED_BY_HAND | CLUSTER_SPARES_FREES);
 }
 
-static void warn_of_hand_frees(const Study *s, OpId op)
+static void warn_of_stored_buffer(const Study *s, OpId op)
 {
     tn_op_report(s->unit, op, SEVERITY_WARNING,
                  "a buffer may never be freed, because '%.*s' puts it in a container, and Tenure "
@@ -33,7 +33,7 @@ static void warn_of_hand_frees(const Study *s, OpId op)
 static void warn(const Study *s, const Cluster *cluster, OpId op, bool is_stored)
 {
     if (has_hand_frees(cluster)) {
-        warn_of_hand_frees(s, op);
+        warn_of_stored_buffer(s, op);
         return;
     }
     tn_op_report(s->unit, op, SEVERITY_WARNING,
@@ -57,7 +57,7 @@ static bool is_left_to_callers(const Study *s, const Cluster *cluster)
 }
 
 /* The callers do not learn that an argument is stored, if that ends with the call. */
-static bool may_miss_its_free(Study *s, const Cluster *cluster, uint32_t index)
+static bool is_ours_and_partly_freed(Study *s, const Cluster *cluster, uint32_t index)
 {
     const Root *root = root_at(s->model->roots, index);
     bool is_ours = root->kind == ROOT_ARGUMENT
@@ -82,14 +82,14 @@ void tn_warn_of_cluster(Study *s, const Cluster *cluster)
     VEC_EACH(const uint32_t, root, cluster->members) {
         const Escape *escape = &model->escapes[*root];
         bool is_left = leaves && is_source(s, *root) && !(is_global && s->stored_at[*root]);
-        if ((!is_left && !may_miss_its_free(s, cluster, *root)) ||
+        if ((!is_left && !is_ours_and_partly_freed(s, cluster, *root)) ||
             (*tn_index_map_slot(s->arena, &warned, escape->capturing_op.index))++)
             continue;
         if (is_left)
             warn(s, cluster, escape->capturing_op,
                  escape->reason == CAPTURED_BY_STORE || escape->reason == CAPTURED_BY_CALLEE);
         else
-            warn_of_hand_frees(s, escape->capturing_op);
+            warn_of_stored_buffer(s, escape->capturing_op);
         if (EXISTS(root_op(model->roots, *root)))
             tn_op_report(s->unit, root_op(model->roots, *root), SEVERITY_NOTE,
                          "the buffer comes from here");

@@ -130,14 +130,6 @@ static bool has_manual_free(const Unit *u)
     return false;
 }
 
-static bool returns_buffers(const Type *type)
-{
-    for (uint32_t i = 0; i < function_result_count(type); i++)
-        if (type_is_memref(function_result(type, i)))
-            return true;
-    return false;
-}
-
 /* A version is internal, so it may get another convention than its original, whose summary would
  * then not describe it. */
 static bool can_have_versions(const Stored *stored, uint32_t function, bool all_keep_abi)
@@ -146,7 +138,7 @@ static bool can_have_versions(const Stored *stored, uint32_t function, bool all_
     return stored->by_function[function].is_selected && !code->is_replaceable &&
            !code->body->has_inner_units && op_plays(code->unit, code->op, "function") &&
            (all_keep_abi || !stored->program->summaries[function]->keeps_abi ||
-            !returns_buffers(code->type));
+            !function_returns_memref(code->type));
 }
 
 static void start_component(Stored *stored, IndexList component, const IndexMap *selected,
