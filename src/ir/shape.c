@@ -38,11 +38,12 @@ static bool is_same(const OpShape *a, const OpShape *b)
            (!a->attrs || memcmp(a->attrs, b->attrs, attrs_size(a)) == 0);
 }
 
-/* The copy has room for its ids. */
+/* The copy has room for its ids. One without any keeps its padding, which an assignment reads. */
 static OpShape *copy_shape(Unit *u, const OpShape *key, const Attr *const *attrs)
 {
     size_t ids_size = ((size_t)key->region_count + key->successor_count) * sizeof(uint32_t);
-    OpShape *shape = arena_alloc_raw(&u->arena, offsetof(OpShape, ids) + ids_size);
+    size_t size = ids_size ? offsetof(OpShape, ids) + ids_size : sizeof(OpShape);
+    OpShape *shape = arena_alloc_raw(&u->arena, size);
     memcpy(shape, key, offsetof(OpShape, ids));
     shape->attrs = attrs;
     return shape;
