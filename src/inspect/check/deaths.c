@@ -120,6 +120,12 @@ static Step *last_to_need(const Sweep *s, uint32_t variable, Step *otherwise)
                                                                : otherwise;
 }
 
+/* A check outlasts the table of deaths. */
+static IndexList copy_of(Arena *arena, IndexList list)
+{
+    return (IndexList){arena_copy(arena, list.at, list.count * sizeof *list.at), list.count};
+}
+
 /* A variable that the node's last step has just given a new value lives on in the next node. */
 static void forget_dying(Sweep *s)
 {
@@ -153,7 +159,7 @@ static void forget_dying(Sweep *s)
         drop_dead(s);
     if (loses_hold)
         check_leak(s, &step, is_gone ? BDD_FALSE : holders, has_several_roots ? 0 : root,
-                   has_several_roots ? dying : (IndexList){0});
+                   has_several_roots ? copy_of(m->q->arena, dying) : (IndexList){0});
     tn_add_step(m, step);
     if (loses_hold)
         tn_end_classes(m, dying, (IndexList){s->live.at, s->live.count});
