@@ -126,10 +126,11 @@ void *tn_arena_alloc_slow(Arena *arena, size_t size)
 {
     if (size >= ARENA_LARGE)
         return alloc_large(arena, size);
-    size = rounded_up(size);
-    add_chunk(arena, size);
-    arena->next += size;
-    return arena->next - size;
+    add_chunk(arena, rounded_up(size));
+    char *memory = arena->next;
+    arena->next += rounded_up(size);
+    MARK_LIVE(memory, size);
+    return memory;
 }
 
 void tn_arena_expect(Arena *arena, size_t size)
@@ -142,6 +143,8 @@ void tn_arena_drop(Arena *arena, void *memory, size_t size)
 {
     if (size >= ARENA_LARGE)
         free_large(arena, large_chunk_of(memory));
+    else
+        MARK_DEAD(memory, size);
 }
 
 /* The newest allocation can change its size where it is, if it is small and stays so. */
@@ -153,6 +156,8 @@ bool tn_arena_trim(Arena *arena, void *newest, size_t old_size, size_t new_size)
         rounded_up(new_size) > (size_t)(arena->end - memory))
         return false;
     arena->next = memory + rounded_up(new_size);
+    MARK_DEAD(memory, old_size);
+    MARK_LIVE(memory, new_size);
     return true;
 }
 
@@ -166,7 +171,10 @@ void *tn_arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
     if (tn_arena_trim(arena, old, old_size, new_size))
         return old;
     void *memory = arena_alloc_raw(arena, new_size);
-    return old_size ? memcpy(memory, old, old_size) : memory;
+    if (old_size)
+        memcpy(memory, old, old_size);
+    MARK_DEAD(old, old_size);
+    return memory;
 }
 
 void *tn_arena_double(Arena *arena, void *items, uint32_t *capacity, size_t item_size)
@@ -190,11 +198,13 @@ void tn_arena_release(Arena *arena, ArenaMark mark)
             free_chunk(arena, chunk);
             continue;
         }
+        MARK_DEAD(chunk->bytes, chunk->size);
         chunk->older = arena->spare;
         arena->spare = chunk;
     }
     arena->next = mark.next;
     arena->end = mark.chunk ? mark.chunk->bytes + mark.chunk->size : NULL;
+    MARK_DEAD(arena->next, mark.chunk ? (size_t)(arena->end - arena->next) : 0);
 }
 
 void tn_arena_lend(Arena *lender, Arena *borrower)

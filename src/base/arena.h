@@ -49,6 +49,17 @@ enum { ARENA_ALIGN = 8, ARENA_LARGE = 1 };
 enum { ARENA_ALIGN = 8, ARENA_LARGE = 32 * 1024 };
 #endif
 
+/* A small allocation stays in its chunk when its life ends, where a large one would be gone. ASan is
+ * told of that end, so that small tests find what would fail only on a large input. */
+#ifdef TENURE_SANITIZE
+#include <sanitizer/asan_interface.h>
+#define MARK_LIVE(memory, size) ASAN_UNPOISON_MEMORY_REGION(memory, size)
+#define MARK_DEAD(memory, size) ASAN_POISON_MEMORY_REGION(memory, size)
+#else
+#define MARK_LIVE(memory, size) ((void)0)
+#define MARK_DEAD(memory, size) ((void)0)
+#endif
+
 void *tn_arena_alloc_slow(Arena *arena, size_t size);
 
 /* For memory that the caller fills at once. */
@@ -59,6 +70,7 @@ static ALWAYS_INLINE void *arena_alloc_raw(Arena *arena, size_t size)
         return tn_arena_alloc_slow(arena, size);
     char *memory = arena->next;
     arena->next += rounded;
+    MARK_LIVE(memory, size);
     return memory;
 }
 
@@ -107,10 +119,12 @@ void tn_arena_free(Arena *arena);
 /* The same, for where there is seldom more than a few bytes to take back. */
 static ALWAYS_INLINE void arena_release(Arena *arena, ArenaMark mark)
 {
-    if (arena->chunks == mark.chunk && arena->large_count == mark.large_count)
-        arena->next = mark.next;
-    else
+    if (arena->chunks != mark.chunk || arena->large_count != mark.large_count) {
         tn_arena_release(arena, mark);
+        return;
+    }
+    MARK_DEAD(mark.next, (uintptr_t)arena->next - (uintptr_t)mark.next);
+    arena->next = mark.next;
 }
 
 /* Lets an empty arena take its first bytes from another, so that many small ones lie end to end
