@@ -84,6 +84,31 @@ static bool result_types_survive(const Unit *u, OpId op, GroupDefs groups)
     return true;
 }
 
+static bool is_respelled(const Type *a, const Type *b)
+{
+    return a != b && tn_may_be_equal(a, b);
+}
+
+/* Likewise, a loop's form has one type for a carried value's start, its argument and its result.
+ * Carried values come last in each list, and an op with more regions has results of its own. */
+static bool carried_types_survive(const Unit *u, OpId op)
+{
+    Ref starts = op_def(u, op)->entry_operands;
+    if (!ref_exists(starts) || !op_region_count(u, op) || !EXISTS(op_entry_block(u, op, 0)))
+        return true;
+    const Unit *body = op_body(u, op);
+    ValueIds arguments = block_at(body, op_entry_block(u, op, 0))->arguments;
+    Span span = tn_op_group(u, op, starts);
+    uint32_t results = op_region_count(u, op) == 1 ? op_result_count(u, op) : 0;
+    for (uint32_t back = 1; back <= span.count && back <= arguments.count; back++) {
+        const Type *type = op_operand_type(u, op, span.first + span.count - back);
+        if (is_respelled(type, value_type(body, arguments.at[arguments.count - back])) ||
+            (back <= results && is_respelled(type, op_result_type(u, op, results - back))))
+            return false;
+    }
+    return true;
+}
+
 bool tn_part_is_present(const Unit *u, OpId op, Ref part)
 {
     const OpDef *def = op_def(u, op);
@@ -214,7 +239,8 @@ bool tn_format_fits(const Unit *u, OpId op)
     if (!def->has_format || tn_edition_is_in_doubt(u, op) || op_extra(u, op)->properties ||
         !attrs_fit(u, op) || (def->is_users && users_format_fails(u, op, def->format)))
         return false;
-    if (!operand_types_survive(u, op, def->operands) || !result_types_survive(u, op, def->results))
+    if (!operand_types_survive(u, op, def->operands) ||
+        !result_types_survive(u, op, def->results) || !carried_types_survive(u, op))
         return false;
     VEC_EACH(const Call *const, call, def->format_calls)
         if ((*call)->hook->fits && !(*call)->hook->fits(u, op, *call))

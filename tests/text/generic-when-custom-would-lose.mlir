@@ -41,3 +41,20 @@ func.func @result_spelled_unlike_its_rule() {
   %usual = "async.coro.id"() : () -> !async.coro.id
   return
 }
+
+// CHECK-LABEL: @carried_type_spelled_in_two_ways
+// CHECK: "affine.for"(%start)
+// CHECK: "scf.for"(%n, %n, %n, %start)
+// CHECK: scf.for %k
+func.func @carried_type_spelled_in_two_ways(%start: !my.pair<1, 2>, %n: index) {
+  %a = affine.for %i = 0 to 4 iter_args(%x = %start) -> (!my.pair<1,2>) {
+    affine.yield %x : !my.pair<1,2>
+  }
+  %b = scf.for %j = %n to %n step %n iter_args(%x = %start) -> (!my.pair<1,2>) {
+    scf.yield %x : !my.pair<1,2>
+  }
+  %c = scf.for %k = %n to %n step %n iter_args(%x = %start) -> (!my.pair<1, 2>) {
+    scf.yield %x : !my.pair<1, 2>
+  }
+  return
+}
