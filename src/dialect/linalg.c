@@ -206,10 +206,10 @@ static bool parse_short_form(Parser *p, Draft *d, const Call *call)
     Text name;
     if (!tn_parse_word(p, &name))
         return false;
-    const OpDef *def = tn_any_op(p->ctx, name);
-    if (!(def->traits & TRAIT_DEFINED) && !p->ctx->allow_unregistered &&
-        !tn_registry_is_registered(context_registry(p->ctx), def_dialect(def)))
-        return tn_parse_error(p, name.at, "the op '%.*s' is unknown", TEXT_ARG(name));
+    const char *problem = NULL;
+    const OpDef *def = tn_generic_def(p->ctx, p->arena, name, &problem);
+    if (!def)
+        return tn_parse_error(p, name.at, "%s", problem);
     if (!(def = tn_parse_edition(p, def, name.at)))
         return false;
     Draft payload = tn_draft_start(p, def, name.at);

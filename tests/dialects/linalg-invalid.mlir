@@ -223,3 +223,11 @@ func.func @f(%a: memref<?x?x?xf32>, %k: memref<?xf32>) {
     outs(%a : memref<?x?x?xf32>)
   return
 }
+
+// -----
+
+func.func @f(%a: memref<4xf32>) {
+  // expected-error @+1 {{the dialect 'math' has no op 'math.expo'}}
+  linalg.map { math.expo } ins(%a : memref<4xf32>) outs(%a : memref<4xf32>)
+  return
+}
