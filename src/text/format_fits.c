@@ -16,13 +16,23 @@ static bool flags_are_tidy(const EnumDef *def, Text flags)
     return false;
 }
 
+static bool bits_have_names(const EnumDef *def, int64_t bits)
+{
+    int64_t named = 0;
+    VEC_EACH(const EnumCase, flag, def->cases)
+        named |= flag->value & ~bits ? 0 : flag->value;
+    return named == bits;
+}
+
 static bool has_keywords(const EnumDef *def, const Attr *value)
 {
+    if (value->kind != ATTR_OPAQUE)
+        return !def->separator.size || bits_have_names(def, value->number);
     Text word = tn_enum_word(def, value);
     return word.size && (!def->separator.size || flags_are_tidy(def, word));
 }
 
-/* A dialect attribute that is spelled in an unusual way has no keyword to print. */
+/* An unknown flag, or a dialect attribute that is spelled in an unusual way, has no keyword. */
 static bool attrs_fit(const Unit *u, OpId op)
 {
     const OpDef *def = op_def(u, op);
@@ -31,8 +41,7 @@ static bool attrs_fit(const Unit *u, OpId op)
         const Attr *value = op_attr(u, op, i);
         if (!value || !attr->spelled)
             continue;
-        if (attr->form == FORM_ENUM && value->kind == ATTR_OPAQUE &&
-            !has_keywords(attr->enumeration, value))
+        if (attr->form == FORM_ENUM && !has_keywords(attr->enumeration, value))
             return false;
         if ((attr->form == FORM_STRING || attr->form == FORM_SYMBOL_NAME) && value->type)
             return false;

@@ -58,3 +58,12 @@ func.func @carried_type_spelled_in_two_ways(%start: !my.pair<1, 2>, %n: index) {
   }
   return
 }
+
+// CHECK-LABEL: @flag_without_a_name
+// CHECK: <{overflowFlags = 5 : i32}>
+// CHECK: overflow<nsw, nuw>
+func.func @flag_without_a_name(%x: i32) {
+  %unknown = "llvm.add"(%x, %x) <{overflowFlags = 5 : i32}> : (i32, i32) -> i32
+  %known = "llvm.add"(%x, %x) <{overflowFlags = 3 : i32}> : (i32, i32) -> i32
+  return
+}
