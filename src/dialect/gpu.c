@@ -1,12 +1,13 @@
 /* gpu.c: small pieces of the gpu dialect's syntax. gpu_kernel.c has the ops that hold kernels. */
 #include "dialect/common.h"
 
+static const char TOKEN[] = "!gpu.async.token";
+
 /* gpu_async(token, dependencies): 'async'? ('[' values ']')? */
 static bool parse_async(Parser *p, Draft *d, const Call *call)
 {
     if (accept_token(p, "async"))
-        VEC_PUSH(p->arena, *draft_results(d, call, 0),
-                 tn_type_named(p->ctx, text_of("!gpu.async.token")));
+        VEC_PUSH(p->arena, *draft_results(d, call, 0), tn_type_named(p->ctx, text_of(TOKEN)));
     return !peek_char(p, '[') ||
            tn_parse_enclosed_values(p, "[]", &draft_operands(d, call, 1)->refs);
 }
@@ -17,6 +18,12 @@ static void print_async(Printer *p, const Unit *u, OpId op, const Call *call)
     print(p, has_token ? "async" : "");
     if (call_span(u, op, call, 1).count)
         tn_print_enclosed(p, u, op, has_token ? " [" : "[", call_span(u, op, call, 1), ']');
+}
+
+static bool async_fits(const Unit *u, OpId op, const Call *call)
+{
+    Span token = call_span(u, op, call, 0);
+    return !token.count || text_is(op_result_type(u, op, token.first)->text, TOKEN);
 }
 
 /* gpu_size_type(grid-size, cluster-x, cluster-y, cluster-z): `: type`, or nothing for index. */
@@ -130,7 +137,7 @@ static bool verify_distributes(Verifier *v, const Unit *u, OpId op, const Call *
 }
 
 const Hook tn_gpu_hooks[] = {
-    {"gpu_async", .parse = parse_async, .print = print_async},
+    {"gpu_async", parse_async, print_async, .fits = async_fits},
     {"gpu_size_type", parse_size_type, print_size_type, .fits = size_type_fits},
     {"gpu_arguments", .parse = parse_arguments, .print = print_arguments},
     {"gpu_handler", parse_handler, print_handler, .fits = handler_fits},

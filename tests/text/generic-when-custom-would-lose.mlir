@@ -67,3 +67,12 @@ func.func @flag_without_a_name(%x: i32) {
   %known = "llvm.add"(%x, %x) <{overflowFlags = 3 : i32}> : (i32, i32) -> i32
   return
 }
+
+// CHECK-LABEL: @token_spelled_unlike_its_keyword
+// CHECK: "gpu.wait"() : () -> !my.token
+// CHECK: = gpu.wait async{{$}}
+func.func @token_spelled_unlike_its_keyword() {
+  %other = "gpu.wait"() : () -> !my.token
+  %usual = "gpu.wait"() : () -> !gpu.async.token
+  return
+}
