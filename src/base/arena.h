@@ -49,8 +49,8 @@ enum { ARENA_ALIGN = 8, ARENA_LARGE = 1 };
 enum { ARENA_ALIGN = 8, ARENA_LARGE = 32 * 1024 };
 #endif
 
-/* A small allocation stays in its chunk when its life ends, where a large one would be gone. ASan is
- * told of that end, so that small tests find what would fail only on a large input. */
+/* A small allocation stays in its chunk when its life ends, where a large one would be gone. ASan
+ * is told of that end, so that small tests find what would fail only on a large input. */
 #ifdef TENURE_SANITIZE
 #include <sanitizer/asan_interface.h>
 #define MARK_LIVE(memory, size) ASAN_UNPOISON_MEMORY_REGION(memory, size)
