@@ -275,9 +275,9 @@ void tn_fuse_kernels(Schedule *s)
 }
 
 /* The allocation need not be a temporary: loads can be forwarded from a loop's counter too. */
-static bool is_unit_kernel(Schedule *s, const Kernel *kernel)
+static bool works_on_a_scalar(Schedule *s, const Kernel *kernel)
 {
-    bool has_scalar = false, is_unit = tn_kernel_has_open_body(s->unit, kernel);
+    bool has_scalar = false, is_unit = true;
     for (uint32_t loop = 0; loop < kernel->loop_count; loop++)
         is_unit &= kernel->sizes[loop] == 1;
     VEC_EACH(const KernelOperand, operand, kernel->operands) {
@@ -286,7 +286,13 @@ static bool is_unit_kernel(Schedule *s, const Kernel *kernel)
         has_scalar |=
             buffer && buffer->is_allocation && tn_element_count(whole_type(s->all, buffer)) == 1;
     }
-    return is_unit && has_scalar && weight_of(s->unit, kernel->body) < MOST_FUSED_OPS;
+    return is_unit && has_scalar;
+}
+
+static bool is_unit_kernel(Schedule *s, const Kernel *kernel)
+{
+    return tn_kernel_has_open_body(s->unit, kernel) && works_on_a_scalar(s, kernel) &&
+           weight_of(s->unit, kernel->body) < MOST_FUSED_OPS;
 }
 
 static ValueIds zeros_for(Schedule *s, Builder *b, ValueId buffer)
@@ -328,5 +334,31 @@ void tn_inline_unit_kernels(Schedule *s)
         if (tn_turn_to_kernel(s, step, &kernel) && is_unit_kernel(s, &kernel) &&
             tn_begin_rewrite(s))
             inline_kernel(s, &kernel);
+    }
+}
+
+static bool is_unit_copy(Schedule *s, const Kernel *kernel)
+{
+    const Unit *u = s->unit;
+    OpId op = kernel->op;
+    return op_plays(u, op, "copy") && !op_extra(u, op)->discardable &&
+           tn_holds_plain_numbers(op_operand_type(u, op, 0)) &&
+           tn_holds_plain_numbers(op_operand_type(u, op, 1)) && works_on_a_scalar(s, kernel);
+}
+
+/* This comes after the sweeps that may remove such a copy together with its buffer. */
+void tn_inline_unit_copies(Schedule *s)
+{
+    Unit *u = s->unit;
+    for (uint32_t step = 0; step < s->steps.count; step++) {
+        Kernel kernel;
+        if (!tn_turn_to_kernel(s, step, &kernel) || !is_unit_copy(s, &kernel) ||
+            !tn_begin_rewrite(s))
+            continue;
+        Builder b = {u, cursor_before(u, kernel.op), kernel.op};
+        ValueId from = op_operand(u, kernel.op, 0), to = op_operand(u, kernel.op, 1);
+        ValueIds zeros = zeros_for(s, &b, from);
+        tn_build_store(&b, tn_build_load(&b, from, zeros, NULL), to, zeros, NULL);
+        tn_op_erase(u, kernel.op);
     }
 }

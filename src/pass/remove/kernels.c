@@ -196,13 +196,18 @@ void tn_drop_kernel_inputs(Schedule *s, OpId op, const Buffer *buffer)
     tn_block_drop_arguments(u, op_entry_block(u, op, 0), dropped);
 }
 
+bool tn_holds_plain_numbers(const Type *memref)
+{
+    AttrKind element = memref->type->kind;
+    return memref->kind == TYPE_MEMREF && !memref_space(memref) &&
+           (element == TYPE_INTEGER || element == TYPE_FLOAT || element == TYPE_INDEX ||
+            element == TYPE_COMPLEX);
+}
+
 /* A pipeline that has lowered its structured ops already would not lower a new one. */
 bool tn_can_build_move(const Buffers *all, const Type *memref)
 {
-    AttrKind element = memref->type->kind;
-    return all->has_structured_ops && memref->kind == TYPE_MEMREF && !memref_space(memref) &&
-           (element == TYPE_INTEGER || element == TYPE_FLOAT || element == TYPE_INDEX ||
-            element == TYPE_COMPLEX);
+    return all->has_structured_ops && tn_holds_plain_numbers(memref);
 }
 
 OpId tn_build_move(Builder *b, const char *role, ValueId from, ValueId to)

@@ -124,13 +124,9 @@ static void finish(const PassRun *run, Program *program, void *state)
 
 static Start eliminate_copies(const PassRun *run, Program *program)
 {
-    static const Sweep SWEEPS[] = {tn_forward_extents,
-                                   tn_split_buffers,
-                                   tn_fold_copies,
-                                   tn_copy_in_place,
-                                   tn_write_destinations,
-                                   tn_sink_fills,
-                                   NULL};
+    static const Sweep SWEEPS[] = {
+        tn_forward_extents,    tn_split_buffers, tn_fold_copies,        tn_copy_in_place,
+        tn_write_destinations, tn_sink_fills,    tn_inline_unit_copies, NULL};
     return start(run, program, SWEEPS, true);
 }
 

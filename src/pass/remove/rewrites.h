@@ -13,6 +13,7 @@ void tn_fold_moves(Schedule *s);
 void tn_sink_fills(Schedule *s);
 void tn_fuse_kernels(Schedule *s);
 void tn_inline_unit_kernels(Schedule *s);
+void tn_inline_unit_copies(Schedule *s);
 void tn_copy_in_place(Schedule *s);
 void tn_write_in_place(Schedule *s);
 void tn_write_destinations(Schedule *s);
@@ -57,6 +58,9 @@ ValueId tn_add_kernel_input(Unit *u, OpId op, ValueId buffer, const int8_t *loop
  */
 void tn_drop_kernel_inputs(Schedule *s, OpId op, const Buffer *buffer);
 void tn_set_kernel_map(Unit *u, OpId op, uint32_t operand, const int8_t *loops);
+
+/* Whether the memref is ranked and in the default space, so that a loop can move its numbers. */
+bool tn_holds_plain_numbers(const Type *memref);
 
 /* Builds the op of the role "fill" or "kernel-copy". */
 OpId tn_build_move(Builder *b, const char *role, ValueId from, ValueId to);
