@@ -240,6 +240,16 @@ bool tn_same_shape(const Type *a, const Type *b)
     return rank == type_rank(b) && (!rank || memcmp(a->ints, b->ints, rank * sizeof *a->ints) == 0);
 }
 
+bool tn_has_padding(const Type *element)
+{
+    if (element->kind == TYPE_INTEGER || element->kind == TYPE_FLOAT)
+        return element->number < 8 || element->number & (element->number - 1);
+    if (element->kind != TYPE_VECTOR && element->kind != TYPE_COMPLEX)
+        return false;
+    uint64_t count = element->kind == TYPE_VECTOR ? (uint64_t)tn_element_count(element) : 2;
+    return count & (count - 1) || tn_has_padding(element->type);
+}
+
 int64_t tn_dynamic_add(int64_t a, int64_t b)
 {
     int64_t sum = 0;

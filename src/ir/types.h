@@ -172,6 +172,10 @@ bool tn_same_shape(const Type *a, const Type *b);
 /* DYNAMIC if a size is, or if the product overflows. */
 int64_t tn_element_count(const Type *ranked);
 
+/* Whether an element, such as an i24, has bits in memory that are no part of its value. A copy
+ * moves them and a load does not, which a view of the same bytes may tell apart. */
+bool tn_has_padding(const Type *element);
+
 /* Fills in a ranked memref's offset and `rank` strides. False if its layout is not strided. */
 bool tn_memref_strides(const Type *memref, int64_t *offset, int64_t *strides);
 

@@ -150,7 +150,7 @@ static bool suits_other_end(const Survey *s, const BlockWrite *write, ValueId ot
     const Type *type = value_type(s->unit, other);
     if (s->slot->kind == SLOT_MEMREF)
         return !ref_exists(write->length) && type->kind == TYPE_MEMREF &&
-               type->type == s->slot->type &&
+               type->type == s->slot->type && !tn_has_padding(type->type) &&
                (!s->at.shape || type_rank(type) == type_rank(s->at.shape));
     if (ref_exists(write->byte))
         return type == tn_integer_type(s->unit->ctx, 8);

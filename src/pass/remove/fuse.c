@@ -343,7 +343,8 @@ static bool is_unit_copy(Schedule *s, const Kernel *kernel)
     OpId op = kernel->op;
     return op_plays(u, op, "copy") && !op_extra(u, op)->discardable &&
            tn_holds_plain_numbers(op_operand_type(u, op, 0)) &&
-           tn_holds_plain_numbers(op_operand_type(u, op, 1)) && works_on_a_scalar(s, kernel);
+           tn_holds_plain_numbers(op_operand_type(u, op, 1)) &&
+           !tn_has_padding(op_operand_type(u, op, 0)->type) && works_on_a_scalar(s, kernel);
 }
 
 /* This comes after the sweeps that may remove such a copy together with its buffer. */

@@ -229,7 +229,8 @@ void tn_restate_strided_copies(Buffers *all)
         if (!tn_is_strided_copy(u, op) || op_extra(u, op)->discardable)
             continue;
         const Type *from = op_operand_type(u, op, 0), *to = op_operand_type(u, op, 1);
-        if (!tn_can_build_move(all, from) || !tn_can_build_move(all, to))
+        if (!tn_can_build_move(all, from) || !tn_can_build_move(all, to) ||
+            tn_has_padding(to->type))
             continue;
         Builder b = {u, cursor_before(u, op), op};
         tn_build_move(&b, "kernel-copy", op_operand(u, op, 0), op_operand(u, op, 1));
